@@ -1,0 +1,1 @@
+"""English in, a checked robot plan out."""

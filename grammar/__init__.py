@@ -1,0 +1,1 @@
+"""English to instruction trees, and back."""

@@ -1,0 +1,1 @@
+"""What words refer to in a world."""

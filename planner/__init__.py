@@ -1,0 +1,1 @@
+"""From a formula and a world to a checked plan."""
