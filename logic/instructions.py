@@ -1,0 +1,236 @@
+"""Instruction trees: what was said, with its descriptions not yet resolved against any world.
+
+Words (`verb`, `noun`, `word`) are phrases of a lexicon in their plain form: "turn off", "mug", "next to".
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal, TypeAlias, TypeVar
+
+Determiner: TypeAlias = Literal["the", "a", "all", "no", "exactly", "name"]
+OBJECT = "object"  # the role of a verb's direct object
+ONE = "one"  # as a noun, stands for the noun of an earlier description: "the red one"
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    """An adjective ("red", "nearest", "other"), or a relation to a `target` ("on" the table, "of" Anna).
+
+    "is" relates a thing to itself, so "except x" is a negated "is" x. If `inverse`, the target bears the
+    relation to the thing described: the room where Tom is has an inverse "in" Tom.
+    """
+
+    word: str
+    target: Reference | None = None
+    negated: bool = False
+    inverse: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """ "the mugs" is "all" mug; "two mugs" is "a" mug with a count; "both mugs" is "the" mug with a count."""
+
+    noun: str
+    determiner: Determiner = "the"  # "name" is for a bare noun: "Tom", "mug1"
+    properties: tuple[Property, ...] = ()
+    count: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Pronoun:
+    word: Literal["it", "them", "him", "there", "you"]  # "him" is any one person; "you" is the robot
+
+
+@dataclass(frozen=True, slots=True)
+class Several:
+    """ "x and y", or with `either`, "x or y"."""
+
+    parts: tuple[Reference, ...]
+    either: bool = False
+
+
+Reference: TypeAlias = Description | Pronoun | Several
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    word: str  # OBJECT, or a preposition: "to", "in", "on", "next to", "with", "via", ...
+    filler: Reference
+
+
+@dataclass(frozen=True, slots=True)
+class Do:
+    """One job: a verb and its roles, in the order said."""
+
+    verb: str
+    roles: tuple[Role, ...] = ()
+
+    def filler(self, word: str) -> Reference | None:
+        return next((role.filler for role in self.roles if role.word == word), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Be:
+    """A state to bring about or, in a condition, to test. With no properties: the subject exists."""
+
+    subject: Reference
+    properties: tuple[Property, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Together:
+    """All the parts, in any order that makes sense."""
+
+    parts: tuple[Clause, ...]
+    ends_anywhere: bool = False  # "in any order": the robot need not end at the last place named
+
+
+@dataclass(frozen=True, slots=True)
+class InOrder:
+    """The parts, earliest first."""
+
+    parts: tuple[Clause, ...]
+    immediately: bool = False  # "right after"
+    said_backwards: bool = False  # "b after a": pronouns follow the order of the words
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    parts: tuple[Clause, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Never:
+    """A prohibition. A `Together` body forbids its parts at the same moment: "while holding the knife"."""
+
+    body: Clause
+    until: Clause | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Keep:
+    """A state to hold on to, once it is so."""
+
+    body: Clause
+    until: Clause | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AtEnd:
+    """About the last state only. If `undisturbed` ("leave it closed"), better still never to change it."""
+
+    body: Clause
+    undisturbed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    """Tests the starting state. "a unless c" has only an `otherwise`."""
+
+    condition: Clause
+    then: Clause | None
+    otherwise: Clause | None = None
+    said_backwards: bool = False  # "a if c"
+
+
+@dataclass(frozen=True, slots=True)
+class Unsettled:
+    """Readings of the same words, likeliest first, for grounding to choose among."""
+
+    readings: tuple[Clause, ...]
+
+
+Clause: TypeAlias = Do | Be | Together | InOrder | Either | Never | Keep | AtEnd | If | Unsettled
+Node: TypeAlias = Clause | Reference | Role | Property
+AnyNode = TypeVar("AnyNode", bound=Node)
+YOU = Pronoun("you")
+SPEAKER = Description("me", "name")
+
+
+def _fields(node: Node) -> Iterator[tuple[str, Any]]:
+    return ((field.name, getattr(node, field.name)) for field in fields(node))
+
+
+def branches(node: Node) -> Iterator[Node]:
+    """The nodes directly under this one."""
+    for _, value in _fields(node):
+        if isinstance(value, tuple):
+            yield from value
+        elif isinstance(value, Node):
+            yield value
+
+
+def nodes(node: Node) -> Iterator[Node]:
+    """The node and all under it, outermost first."""
+    yield node
+    for branch in branches(node):
+        yield from nodes(branch)
+
+
+def rewrite(node: AnyNode, change: Callable[[Any], Any]) -> AnyNode:
+    """A copy in which every node, innermost first, is replaced by what `change` makes of it."""
+    changed: dict[str, Any] = {}
+    for name, value in _fields(node):
+        if isinstance(value, tuple):
+            changed[name] = tuple(rewrite(part, change) for part in value)
+        elif isinstance(value, Node):
+            changed[name] = rewrite(value, change)
+    result: AnyNode = change(replace(node, **changed))
+    return result
+
+
+def together(parts: list[Clause]) -> Clause:
+    return parts[0] if len(parts) == 1 else Together(tuple(parts))
+
+
+def unsettled(readings: list[Clause]) -> Clause:
+    distinct = tuple(dict.fromkeys(readings))
+    return distinct[0] if len(distinct) == 1 else Unsettled(distinct)
+
+
+def outline(clause: Clause) -> str:
+    """The tree as indented text, one job a line."""
+    return "\n".join(_lines(clause))
+
+
+def _lines(clause: Clause) -> list[str]:
+    match clause:
+        case Do(verb, roles):
+            return [f"{verb}({', '.join(f'{role.word}: {_bracketed(role.filler)}' for role in roles)})"]
+        case Be(subject, properties):
+            return [f"be({_bracketed(subject)}{''.join(map(_bracketed, properties))})"]
+        case Together(parts, ends_anywhere):
+            return _block("in any order" if ends_anywhere else "together", *parts)
+        case InOrder(parts, immediately):
+            return _block("one right after another" if immediately else "in order", *parts)
+        case Either(parts):
+            return _block("either", *parts)
+        case Never(body, until) | Keep(body, until):
+            return _block("never" if isinstance(clause, Never) else "keep", body) + _block("until", until)
+        case AtEnd(body, undisturbed):
+            return _block("leave" if undisturbed else "at the end", body)
+        case If(condition, then, otherwise):
+            return _block("if", condition) + _block("then", then) + _block("otherwise", otherwise)
+        case Unsettled(readings):
+            return _block("one of these readings", *readings)
+
+
+def _block(title: str, *parts: Clause | None) -> list[str]:
+    lines = ["  " + line for part in parts if part for line in _lines(part)]
+    return [title + ":", *lines] if lines else []
+
+
+def _bracketed(node: Reference | Property) -> str:
+    match node:
+        case Pronoun(word):
+            return word
+        case Several(parts, either):
+            return "(" + (" or " if either else " and ").join(map(_bracketed, parts)) + ")"
+        case Description(noun, determiner, properties, count):
+            words = [determiner] if determiner != "name" else []
+            return " ".join(words + [str(count)] * (count != 1) + [noun]) + "".join(map(_bracketed, properties))
+        case Property(word, target, negated, inverse):
+            words = [word] if target is None else [word, _bracketed(target)]
+            return f" [{'not ' * negated}{' '.join([*words[::-1], 'it'] if inverse else words)}]"
