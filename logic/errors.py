@@ -1,0 +1,16 @@
+"""The one error that bad input raises."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """A file, formula or option that cannot be used. The message names the place and the cause."""
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A clause that offers the choice nearest to a misspelt word; empty if none is near."""
+    near = get_close_matches(word, list(choices), n=1, cutoff=0.7)
+    return f"; did you mean {near[0]!r}?" if near else ""

@@ -1,0 +1,168 @@
+"""The text form of formulas, which reads back as the same formula."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import (
+    FALSE,
+    TRUE,
+    Always,
+    And,
+    Atom,
+    Does,
+    Equal,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Next,
+    Not,
+    Or,
+    Term,
+    Until,
+    Var,
+    children,
+    free_variables,
+    implies,
+)
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+MAX_LENGTH = 10_000_000
+MAX_DEPTH = 120
+
+_GRAMMAR = r"""
+?formula: disjunction | disjunction "implies" formula -> implies
+    | "exists" variable scope ":" formula -> exists
+    | "at" "least" NAME variable scope ":" formula -> at_least
+    | "forall" variable scope ":" formula -> forall
+?disjunction: conjunction ("or" conjunction)*
+?conjunction: until ("and" until)*
+?until: unary | unary "until" until | unary "unless" until -> unless
+?unary: "not" unary -> not_ | "eventually" unary -> eventually | "always" unary -> always | "next" unary -> next_
+    | "(" formula ")" | "true" -> true | "false" -> false
+    | predicate arguments -> atom | "does" predicate arguments -> does | term "=" term -> equal
+!?predicate: name | "in" -> keyword | "at" -> keyword
+arguments: "(" (term ("," term)*)? ")"
+?scope: "in" name | "in" "{" (name ("," name)*)? "}" -> listed
+?term: name | variable
+variable: VARIABLE
+name: NAME | STRING -> quoted
+VARIABLE: /\?[\w-]+/
+NAME: /\w[\w-]*/
+STRING: /"([^"\\\x00-\x1f]|\\["\\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/
+%ignore /\s+/
+"""
+_KEYWORDS = frozenset(re.findall(r'"([a-z]+)"', _GRAMMAR))
+_BARE = re.compile(r"\w[\w-]*")
+_PREFIXES = {Not: "not", Eventually: "eventually", Always: "always", Next: "next"}
+_QUANTIFIER, _OR, _AND, _UNTIL, _UNARY = range(5)
+
+_MEANINGS: dict[str, Callable[..., Any]] = {
+    "implies": implies,
+    "exists": Exists,
+    "at_least": lambda count, var, scope, body: Exists(var, scope, body, _count(count)),
+    "forall": ForAll,
+    "disjunction": lambda *parts: Or(parts),
+    "conjunction": lambda *parts: And(parts),
+    "until": Until,
+    "unless": lambda hold, release: Until(hold, release, weak=True),
+    "not_": Not,
+    "eventually": Eventually,
+    "always": Always,
+    "next_": Next,
+    "true": lambda: TRUE,
+    "false": lambda: FALSE,
+    "atom": Atom,
+    "does": Does,
+    "equal": Equal,
+    "arguments": lambda *terms: terms,
+    "listed": lambda *names: names,
+    "variable": lambda token: Var(token[1:]),
+    "name": str,
+    "keyword": str,
+    "quoted": json.loads,
+}
+
+
+def show(formula: Formula) -> str:
+    return _show(formula, _QUANTIFIER)
+
+
+def read(text: str) -> Formula:
+    from lark import UnexpectedInput
+
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+    try:
+        formula: Formula = _parser().parse(text)  # type: ignore[assignment]
+    except UnexpectedInput as error:
+        ended = getattr(getattr(error, "token", None), "type", None) == "$END"
+        cause = "it ends too early" if ended else f"it cannot be read at line {error.line}, column {error.column}"
+        shown = f":\n{error.get_context(text).rstrip()}" if text.strip() and not ended else ""
+        raise InputError(f"not a formula, such as in(mug1, sink): {cause}{shown}") from None
+    level = [formula]
+    for _ in range(MAX_DEPTH):
+        level = [part for parent in level for part in children(parent)]
+    if level:
+        raise InputError(f"the formula is nested more than {MAX_DEPTH} deep")
+    if free := free_variables(formula):
+        raise InputError(f"the formula uses ?{free[0].name} outside any 'exists' or 'forall' that introduces it")
+    return formula
+
+
+@cache
+def _parser() -> Lark:
+    from lark import Lark, Transformer
+
+    methods = {rule: staticmethod(lambda parts, make=make: make(*parts)) for rule, make in _MEANINGS.items()}
+    return Lark(_GRAMMAR, start="formula", parser="lalr", transformer=type("Meaning", (Transformer,), methods)())
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) <= 6):
+        raise InputError(f"'at least' takes a whole number under a million, not {str(text)!r}")
+    return int(text)
+
+
+def _show(formula: Formula, context: int) -> str:
+    text, level = _layout(formula)
+    return f"({text})" if level < context else text
+
+
+def _layout(formula: Formula) -> tuple[str, int]:
+    """The text, and how tightly it binds."""
+    match formula:
+        case Atom(name, args) | Does(name, args):
+            head = name if name in ("in", "at") else _term(name)
+            return f"{'does ' if isinstance(formula, Does) else ''}{head}({', '.join(map(_term, args))})", _UNARY
+        case Equal(left, right):
+            return f"{_term(left)} = {_term(right)}", _UNARY
+        case And(()) | Or(()):
+            return "true" if formula == TRUE else "false", _UNARY
+        case And(parts):
+            return " and ".join(_show(part, _UNTIL) for part in parts), _AND
+        case Or(parts):
+            return " or ".join(_show(part, _AND) for part in parts), _OR
+        case Until(hold, release, weak):
+            return f"{_show(hold, _UNARY)} {'unless' if weak else 'until'} {_show(release, _UNTIL)}", _UNTIL
+        case Exists(var, scope, body) | ForAll(var, scope, body):
+            word = "forall"
+            if isinstance(formula, Exists):
+                word = "exists" if formula.count == 1 else f"at least {formula.count}"
+            over = _term(scope) if isinstance(scope, str) else "{" + ", ".join(map(_term, scope)) + "}"
+            return f"{word} {_term(var)} in {over}: {show(body)}", _QUANTIFIER
+    return f"{_PREFIXES[type(formula)]} {_show(children(formula)[0], _UNARY)}", _UNARY
+
+
+def _term(term: Term) -> str:
+    if isinstance(term, Var):
+        return f"?{term.name}"
+    return term if _BARE.fullmatch(term) and term not in _KEYWORDS else json.dumps(term, ensure_ascii=False)

@@ -1,0 +1,241 @@
+"""The truth of formulas on a finite trace.
+
+A set of moments is an integer whose bit i stands for state i, so one pass over a formula judges the whole trace.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Protocol, TypeAlias
+
+from wayword.logic.definitions import Definition, Parameters
+from wayword.logic.facts import Facts, FactTable
+from wayword.logic.formulas import (
+    ANY,
+    TEMPORAL,
+    Always,
+    And,
+    Atom,
+    Does,
+    Equal,
+    Eventually,
+    Exists,
+    Fact,
+    ForAll,
+    Formula,
+    Next,
+    Not,
+    Or,
+    Scope,
+    Step,
+    Term,
+    Until,
+    Var,
+    terms,
+)
+
+Binding: TypeAlias = Mapping[str, str]  # a variable's name -> an object
+
+
+class Start(Protocol):
+    """What a trace starts from."""
+
+    @property
+    def facts(self) -> Facts: ...
+
+    @property
+    def definitions(self) -> Mapping[str, Definition]: ...
+
+    def members(self, type_name: str) -> Collection[str]: ...
+
+
+def ground(atom: Atom, binding: Binding) -> Fact:
+    return (atom.predicate, *[binding[term.name] if isinstance(term, Var) else term for term in atom.args])
+
+
+class Trace:
+    """A start and the steps taken from it."""
+
+    def __init__(self, start: Start) -> None:
+        self._start = start
+        self._facts, self._definitions = start.facts, start.definitions
+        self._moments: dict[Fact, int] = {}  # of the facts that changed; negative while the fact still holds
+        self._added = FactTable()
+        self._events: dict[str, list[tuple[tuple[str, ...], int]]] = {}
+        self._derived: dict[Fact, int] = {}
+        self._deriving: dict[frozenset[str], dict[Fact, int]] = {}
+        self._now = 1
+
+    def extend(self, step: Step, changes: Mapping[Fact, bool]) -> None:
+        self._now <<= 1
+        self._events.setdefault(step.action, []).append((step.args, self._now))
+        self._derived.clear()
+        for fact, value in changes.items():
+            moments = self._moments.get(fact, -(fact in self._facts))
+            if value != (moments < 0):
+                self._moments[fact] = moments ^ -self._now
+                if value and fact not in self._facts:
+                    self._added.add(fact)
+
+    def changes(self) -> dict[Fact, bool]:
+        """The last value of each fact that a step touched."""
+        return {fact: moments < 0 for fact, moments in self._moments.items()}
+
+    def holds(self, formula: Formula, binding: Binding | None = None) -> bool:
+        """Whether the trace meets a goal; for a formula with no temporal part, whether it is true in the last state."""
+        return bool(self._when(formula, binding or {}, self._now, True))
+
+    def solutions(self, variables: Parameters, condition: Formula, binding: Binding) -> Iterator[Binding]:
+        """Each way to bind the variables so that the condition is true in the last state."""
+        if not variables:
+            if self._when(condition, binding, self._now):
+                yield binding
+            return
+        free = {name: value for name, value in binding.items() if all(name != var.name for var, _ in variables)}
+        ranges = [(self._range(var, scope, condition, free, True), var.name) for var, scope in variables]
+        values, name = min(ranges, key=lambda entry: len(entry[0]))
+        rest = tuple(variable for variable in variables if variable[0].name != name)
+        for value in values:
+            yield from self.solutions(rest, condition, {**free, name: value})
+
+    def _when(self, formula: Formula, binding: Binding, asked: int, outermost: bool = False) -> int:
+        """Those of the moments asked about at which the formula is true."""
+        if type(formula) is Atom:
+            fact = ground(formula, binding)
+            if formula.predicate in self._definitions:
+                return self._when_defined(fact, asked)
+            moments = self._moments.get(fact)
+            return (asked if fact in self._facts else 0) if moments is None else asked & moments
+        if type(formula) is Not:
+            return asked ^ self._when(formula.body, binding, asked, outermost)
+        if type(formula) is And:
+            for part in formula.parts:
+                if not (asked := self._when(part, binding, asked, outermost)):
+                    break
+            return asked
+        if type(formula) is Or:
+            unmet = asked
+            for part in formula.parts:
+                if not (unmet := unmet ^ self._when(part, binding, unmet, outermost)):
+                    break
+            return asked ^ unmet
+        if isinstance(formula, Exists | ForAll):
+            return self._when_quantified(formula, binding, asked, outermost)
+        if isinstance(formula, TEMPORAL):
+            moments = self._when_temporal(formula, binding)
+            return asked * (moments & 1) if outermost else asked & moments
+        values = [_value(term, binding) for term in terms(formula)]
+        if isinstance(formula, Equal):
+            return asked if values[0] == values[1] else 0
+        assert isinstance(formula, Does)
+        return asked & sum(
+            moment
+            for args, moment in self._events.get(formula.action, ())
+            if len(values) <= len(args) and all(value in (None, arg) for value, arg in zip(values, args, strict=False))
+        )
+
+    def _when_quantified(self, formula: Exists | ForAll, binding: Binding, asked: int, outermost: bool) -> int:
+        """A universal is false where at least one object makes its body false."""
+        wanted, count = (True, formula.count) if isinstance(formula, Exists) else (False, 1)
+        name = formula.var.name
+        inner = {key: value for key, value in binding.items() if key != name}
+        at_least = [asked] + [0] * count
+        for inner[name] in self._range(formula.var, formula.scope, formula.body, inner, wanted):
+            if not (unsettled := asked ^ at_least[count]):
+                break
+            moments = self._when(formula.body, inner, unsettled, outermost) ^ (0 if wanted else unsettled)
+            for n in range(count if moments else 0, 0, -1):
+                at_least[n] |= at_least[n - 1] & moments
+        return at_least[count] if wanted else asked ^ at_least[count]
+
+    def _when_temporal(self, formula: Eventually | Always | Next | Until, binding: Binding) -> int:
+        every = 2 * self._now - 1
+        if isinstance(formula, Until):
+            hold = self._when(formula.hold, binding, every)
+            moments = self._when(formula.release, binding, every) | (hold & self._now if formula.weak else 0)
+            shift = 1
+            while hold:  # carry the release back through runs of `hold`, twice as far each time
+                moments |= hold & moments >> shift
+                hold &= hold >> shift
+                shift *= 2
+            return moments
+        moments = self._when(formula.body, binding, every)
+        if isinstance(formula, Next):
+            return moments >> 1
+        if isinstance(formula, Eventually):
+            return (1 << moments.bit_length()) - 1
+        return every ^ (1 << (every ^ moments).bit_length()) - 1
+
+    def _when_defined(self, fact: Fact, asked: int) -> int:
+        cycle = self._definitions[fact[0]].cycle
+        if not cycle:
+            return self._unfold(fact, asked)
+        if fact not in self._derived:
+            if cycle in self._deriving:
+                return asked & self._deriving[cycle].setdefault(fact, 0)
+            table = self._deriving[cycle] = {fact: 0}
+            before: dict[Fact, int] = {}
+            while table != before:  # the least fixed point, over just the facts that this one asks about
+                before = dict(table)
+                for pending in reversed(before):
+                    table[pending] = self._unfold(pending, 2 * self._now - 1)
+            self._derived.update(self._deriving.pop(cycle))
+        return asked & self._derived[fact]
+
+    def _unfold(self, fact: Fact, asked: int) -> int:
+        definition = self._definitions[fact[0]]
+        binding = {var.name: value for (var, _), value in zip(definition.parameters, fact[1:], strict=True)}
+        return self._when(definition.body, binding, asked)
+
+    def _range(self, var: Var, scope: Scope, body: Formula, binding: Binding, wanted: bool) -> Collection[str]:
+        """The objects in scope, less those that the indexes show can never give the body the wanted value."""
+        if not isinstance(scope, str):
+            return dict.fromkeys(scope)
+        members = self._start.members(scope)
+        leads = self._leads(var.name, body, binding, wanted)
+        if leads is None:
+            return members
+        return {fact[column]: None for facts, column in leads for fact in facts if fact[column] in members}
+
+    def _leads(
+        self, name: str, formula: Formula, binding: Binding, wanted: bool
+    ) -> list[tuple[Sequence[Fact], int]] | None:
+        """Columns of facts in which the variable's value must stand, or None if it could be anything."""
+        if type(formula) is Not:
+            return self._leads(name, formula.body, binding, not wanted)
+        if type(formula) is Atom:
+            return self._atom_leads(name, formula, binding) if wanted else None
+        if isinstance(formula, And | Or):
+            found = [self._leads(name, part, binding, wanted) for part in formula.parts]
+            known = [leads for leads in found if leads is not None]
+            if isinstance(formula, And) == wanted:
+                return min(known, key=lambda leads: sum(len(facts) for facts, _ in leads), default=None)
+            return list(chain.from_iterable(known)) if len(known) == len(found) else None
+        if isinstance(formula, Exists if wanted else ForAll) and getattr(formula, "count", 1):
+            assert isinstance(formula, Exists | ForAll)
+            if formula.var.name != name:
+                inner = {key: value for key, value in binding.items() if key != formula.var.name}
+                return self._leads(name, formula.body, inner, wanted)
+        if isinstance(formula, Eventually | Always):
+            return self._leads(name, formula.body, binding, wanted)
+        return None
+
+    def _atom_leads(self, name: str, atom: Atom, binding: Binding) -> list[tuple[Sequence[Fact], int]] | None:
+        column, known = 0, []
+        for position, term in enumerate(atom.args):
+            if isinstance(term, Var) and term.name == name:
+                column = position + 1
+            elif (value := _value(term, binding)) is not None:
+                known.append((position, value))
+        predicate = atom.predicate
+        if not column or predicate in self._definitions:
+            return None
+        sources: Iterable[Facts | FactTable] = (self._facts, self._added)
+        if not known:
+            return [(source.of(predicate), column) for source in sources]
+        return [(min((source.matching(predicate, *key) for key in known), key=len), column) for source in sources]
+
+
+def _value(term: Term, binding: Binding) -> str | None:
+    return term if isinstance(term, str) else None if term == ANY else binding.get(term.name)

@@ -1,0 +1,34 @@
+"""What planning ends in. Causes of failure are data: the planner knows no English."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from wayword.logic.formulas import Formula, Step
+from wayword.worlds.domain import GroundAction
+from wayword.worlds.world import World
+
+Ending: TypeAlias = Literal["circular", "fixed", "forbidden", "clash", "exhausted"]
+
+
+@dataclass(frozen=True, slots=True)
+class Solved:
+    steps: tuple[Step, ...]
+    cost: float
+    world: World  # after the plan
+    actions: tuple[GroundAction, ...]  # the steps as the domain has them
+
+
+@dataclass(frozen=True, slots=True)
+class Impossible:
+    """Proof that no plan exists.
+
+    `chain` holds ground literals, each needed for the one before. It ends in one that came up earlier ("circular"),
+    that nothing can bring about ("fixed") or that a demand rules out ("forbidden"). With "clash" its literals cannot
+    hold together, and with "exhausted" it is empty: the search tried everything.
+    """
+
+    demands: tuple[Formula, ...]  # conjuncts of the goal that cannot be met together
+    chain: tuple[Formula, ...] = ()
+    ending: Ending = "exhausted"

@@ -1,0 +1,118 @@
+"""A world: a domain, its objects, and what is true of them now."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from wayword.logic.definitions import Definition
+from wayword.logic.facts import Facts
+from wayword.logic.formulas import Atom, Fact, Formula
+from wayword.logic.truth import Trace, ground
+from wayword.worlds import invariants
+from wayword.worlds.domain import Domain, GroundAction
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """What language can say of an object, besides its facts."""
+
+    type: str
+    aka: tuple[str, ...] = ()
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, repr=False)
+class World:
+    domain: Domain
+    objects: Mapping[str, str]  # name -> type in the domain
+    facts: Facts
+    functions: Mapping[Fact, float] | None = None  # the values that costs refer to; None where every step costs 1
+    entities: Mapping[str, Entity] = field(default_factory=dict)
+    rules: tuple[str, ...] = ()
+    lexicon_source: str | None = None
+    name: str = field(default="world", compare=False)
+    # What is prepared once. The worlds that follow from this one share it, so it holds nothing that a step changes.
+    shared: dict[Any, Any] = field(default_factory=dict, compare=False)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name!r}: {len(self.entities or self.objects)} objects>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "shared": {}}
+
+    @staticmethod
+    def from_networkx(graph: nx.Graph[Any]) -> World:
+        from wayword.worlds.readers.graphs import from_networkx
+
+        return from_networkx(graph)
+
+    @staticmethod
+    def from_problem(problem: Any) -> World:
+        """The world of a unified-planning `Problem`, whose goal is not read."""
+        from wayword.worlds.unified import from_problem
+
+        return from_problem(problem)
+
+    @cached_property
+    def graph(self) -> nx.Graph[Any]:
+        from wayword.worlds.readers.graphs import to_networkx
+
+        return to_networkx(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        from wayword.worlds.readers import save_world
+
+        save_world(self, path)
+
+    @property
+    def definitions(self) -> Mapping[str, Definition]:
+        return self.domain.derived
+
+    def members(self, type_name: str) -> Collection[str]:
+        """The objects of a type or of its subtypes, in the world's order."""
+        members: Collection[str] | None = self.shared.get(("members", type_name))
+        if members is None:
+            kinds = {kind for kind in {*self.objects.values()} if type_name in self.domain.supertypes(kind)}
+            members = {name: None for name, kind in self.objects.items() if kind in kinds}
+            self.shared["members", type_name] = members
+        return members
+
+    def holds(self, formula: Formula) -> bool:
+        return Trace(self).holds(formula)
+
+    def changed(self, changes: Mapping[Fact, bool]) -> Self:
+        return replace(self, facts=self.facts.changed(changes))
+
+    def cost(self, action: GroundAction) -> float | None:
+        """None if the cost refers to a value that the world does not give: such a step cannot be taken."""
+        if self.functions is None:
+            return 1
+        schema, total = self.domain.actions[action.name], 0.0
+        for term in schema.cost:
+            if isinstance(term, Atom):
+                binding = {var.name: arg for (var, _), arg in zip(schema.parameters, action.args, strict=True)}
+                if (value := self.functions.get(ground(term, binding))) is None:
+                    return None
+                total += value
+            else:
+                total += term
+        return total
+
+    def clash(self, literals: Iterable[Formula]) -> bool:
+        """True only if the ground literals can never hold together. Other formulas among them are passed over."""
+        return invariants.clash(self, *invariants.split(literals))
+
+    def undoes(self, later: Formula, earlier: Formula) -> bool:
+        """Whether someone who asks for the later literal would not expect the earlier one to last."""
+        return self.clash([later, earlier]) or invariants.displaces(self, later, earlier)
+
+    def tidiness(self, goal: Formula, objects: Collection[str]) -> list[Formula]:
+        """What a plan that handles these objects should also meet, unless the goal needs otherwise."""
+        return []
