@@ -9,8 +9,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-TRAITS = ("portable", "surface", "container", "person", "washes", "heats", "cools", "cuts", "sliceable")
-
 _WORD_BREAK = re.compile(r"[\s_-]+|(?<=[a-z])(?=[A-Z])")
 _HOLDS = {"container", "surface"}
 
