@@ -1,0 +1,55 @@
+"""Fast Downward, whose licence is the GPL, as a separate process in a private folder."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+from wayword.logic.deadline import Deadline
+from wayword.planner.processes import EngineError, run_program
+from wayword.worlds.pddl_writer import PddlTask
+
+_LAMA_FIRST = (
+    "let(hlm, eval_modify_costs(landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()),pref=false),cost_type=one),"
+    "let(hff, eval_modify_costs(ff(), cost_type=one),"
+    "lazy_greedy([hff, hlm], preferred=[hff, hlm], cost_type=one, reopen_closed=false)))"
+)
+_NO_PLAN = (10, 11, 12)  # exit codes; these searches have no bound and prune only dead ends, so 12 is a proof too
+_UNSUPPORTED = 34
+
+
+def lama_first(task: PddlTask, deadline: Deadline) -> str | None:
+    return _solve(task, deadline, [_LAMA_FIRST])
+
+
+def optimal(task: PddlTask, deadline: Deadline) -> str | None:
+    """LM-cut is the stronger heuristic, but takes no conditional effects or axioms."""
+    return _solve(task, deadline, ["astar(lmcut())", "astar(hmax())"])
+
+
+def _solve(task: PddlTask, deadline: Deadline, searches: list[str]) -> str | None:
+    """Translate, then run the first of the searches that supports the task."""
+    package = find_spec("up_fast_downward")  # found, not imported: that would import unified-planning
+    if package is None or package.origin is None:
+        raise EngineError("Fast Downward is not installed: pip install up-fast-downward")
+    search_program = Path(package.origin).parent / "downward" / "builds" / "release" / "bin" / "downward"
+    with tempfile.TemporaryDirectory(prefix="wayword-") as name:
+        folder = Path(name)
+        # By default disjunctions are multiplied out, and a goal has one for each "eventually".
+        options = ["--condition-normalization-strategy", "axiomatize_disjunctions"]
+        done = run_program(
+            [sys.executable, "-m", "fast_downward.translate", *task.save(folder), *options], folder, deadline
+        )
+        if done.returncode == 0:
+            for search in searches:
+                with (folder / "output.sas").open("rb") as translated:
+                    done = run_program([search_program, "--search", search], folder, deadline, stdin=translated)
+                if done.returncode != _UNSUPPORTED:
+                    break
+        if done.returncode in _NO_PLAN:
+            return None
+        if done.returncode != 0:
+            raise EngineError.from_process("Fast Downward", done)
+        return (folder / "sas_plan").read_text(encoding="utf-8")

@@ -1,0 +1,243 @@
+"""A classical task as PDDL text, with its names mapped both ways."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from wayword.logic.deadline import Deadline
+from wayword.logic.definitions import Parameters
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import (
+    TRUE,
+    And,
+    Atom,
+    Equal,
+    Exists,
+    Fact,
+    ForAll,
+    Formula,
+    Not,
+    Or,
+    Term,
+    Var,
+    conjuncts,
+    named_objects,
+)
+from wayword.worlds.domain import ROOT, Action, Effect, GroundAction
+from wayword.worlds.files import write_text
+from wayword.worlds.pddl_names import Kind, safe_names, spelling, unused
+from wayword.worlds.pddl_passes import PASSES, ClassicalTask, formulas_of
+
+_PLAN_STEP = re.compile(r"\(([^()]*)\)")
+
+
+@dataclass(frozen=True, slots=True)
+class PddlTask:
+    domain: str
+    problem: str
+    names: Mapping[Kind, Mapping[str, str]]  # for each kind: the world's name -> the one in the text
+    recursive: tuple[str, ...]  # the derived predicates that could not be written out
+    cost_scale: int  # its costs, over the world's
+
+    def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
+        """Write domain.pddl and problem.pddl, and give their paths."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        domain, problem = Path(folder, "domain.pddl"), Path(folder, "problem.pddl")
+        write_text(domain, self.domain)
+        write_text(problem, self.problem)
+        return domain, problem
+
+    def refuse_recursion(self) -> None:
+        if self.recursive:
+            names = ", ".join(self.recursive)
+            raise InputError(f"unified-planning has no derived predicates, and these are recursive: {names}")
+
+    def words(self, action: GroundAction) -> list[str]:
+        """The action and its arguments as the text names them."""
+        return [self.names["action"][action.name], *(self.names["object"][arg] for arg in action.args)]
+
+    def read_plan(self, text: str) -> list[GroundAction]:
+        """A plan as planners print it, `(action argument ...)` for each step, in the world's own names."""
+        actions, objects = ({safe: name for name, safe in self.names[kind].items()} for kind in ("action", "object"))
+        steps = []
+        for number, line in enumerate(text.splitlines(), 1):
+            content = line.partition(";")[0].strip()
+            found = [step.lower().split() for step in _PLAN_STEP.findall(content)]
+            if content and not (found and all(found)):
+                raise InputError(f"the plan, line {number}: expected (action argument ...), but found {content!r}")
+            for action, *args in found:
+                try:
+                    steps.append(GroundAction(actions[action], tuple(objects[arg] for arg in args)))
+                except KeyError as unknown:
+                    raise InputError(f"the plan, line {number}: the task has no action or object {unknown}") from None
+        return steps
+
+
+def write_pddl(task: ClassicalTask, deadline: Deadline) -> PddlTask:
+    for apply_pass in PASSES:
+        task = apply_pass(task)
+        deadline.check()
+    writer = _Writer(task)
+    problem = writer.problem()  # first, as the domain declares the requirements of the goal too
+    return PddlTask(writer.domain(), problem, writer.names, tuple(task.world.domain.derived), task.cost_scale)
+
+
+class _Writer:
+    def __init__(self, task: ClassicalTask) -> None:
+        self._task, self._world, self._domain = task, task.world, task.world.domain
+        actions = self._domain.actions.values()
+        self._functions = {
+            cost.predicate: tuple((var, kind) for var, kind in action.parameters if var in cost.args)
+            for action in actions
+            for cost in action.cost
+            if isinstance(cost, Atom) and self._world.functions is not None
+        }
+        formulas = [formula for action in actions for formula, _ in formulas_of(action)]
+        formulas += [definition.body for definition in self._domain.derived.values()]
+        self._constants = dict.fromkeys(name for formula in formulas for name in named_objects(formula))
+        self.names = safe_names(
+            {
+                "action": self._domain.actions,
+                "object": self._world.objects,
+                "predicate": self._domain.predicates,
+                "function": self._functions,
+                "type": [ROOT, *self._domain.types],  # Readers disagree on `object`, so the root gets a name too.
+            }
+        )
+        self._title = f"wayword-{spelling(self._domain.name)}"
+        self._needs = {":strips", ":typing"}
+
+    def domain(self) -> str:
+        domain, types = self._domain, self.names["type"]
+        parents_first = sorted(types, key=lambda kind: len(domain.supertypes(kind)))
+        sections = [
+            _block(":types", (f"{types[kind]} - {self._parent(kind)}" for kind in parents_first)),
+            _block(":constants", self._objects(self._constants)),
+            _block(":predicates", (self._declaration("predicate", *entry) for entry in domain.predicates.items())),
+        ]
+        if self._world.functions is not None:
+            self._needs.add(":action-costs")
+            functions = [self._declaration("function", *entry) for entry in self._functions.items()]
+            sections.append(_block(":functions", (f"{function} - number" for function in ["(total-cost)", *functions])))
+        for name, definition in domain.derived.items():
+            self._needs.add(":derived-predicates")
+            body = self._formula(definition.body, self._bind(definition.parameters, {})[1])
+            sections.append(_block(f":derived {self._declaration('predicate', name, definition.parameters)}", [body]))
+        sections += map(self._action, domain.actions.values())
+        requirements = f"(:requirements {' '.join(sorted(self._needs))})"
+        return _block(f"define (domain {self._title})", [requirements, *sections]) + "\n"
+
+    def problem(self) -> str:
+        world = self._world
+        init = [self._fact("predicate", fact) for fact in world.facts]
+        if world.functions is not None:
+            init += [f"(= {self._fact('function', fact)} {value})" for fact, value in world.functions.items()]
+            init.append("(= (total-cost) 0)")
+        goal = [self._formula(part, {}) for part in conjuncts(self._task.goal)]
+        sections = [
+            f"(:domain {self._title})",
+            _block(":objects", self._objects(name for name in world.objects if name not in self._constants)),
+            _block(":init", init) or "(:init)",
+            _block(":goal", [_block("and", goal) or "(and)"]),
+            "(:metric minimize (total-cost))" if world.functions is not None else "",
+        ]
+        notes = [f"{safe} is {json.dumps(name)}" for name, safe in self.names["object"].items() if safe != name.lower()]
+        if self._task.cost_scale != 1:
+            notes.append(f"costs are multiplied by {self._task.cost_scale}")
+        definition = _block(f"define (problem {self._title}-task)", sections)
+        return "".join(f"; {note}\n" for note in notes) + definition + "\n"
+
+    def _parent(self, kind: str) -> str:
+        parent = next((parent for parent in self._domain.types.get(kind, ()) if parent != ROOT), ROOT)
+        return "object" if kind == ROOT else self.names["type"][parent]
+
+    def _objects(self, names: Iterable[str]) -> list[str]:
+        return [f"{self.names['object'][name]} - {self.names['type'][self._world.objects[name]]}" for name in names]
+
+    def _fact(self, kind: Kind, fact: Fact) -> str:
+        return _form(self.names[kind][fact[0]], *(self.names["object"][name] for name in fact[1:]))
+
+    def _declaration(self, kind: Kind, name: str, parameters: Parameters) -> str:
+        return _form(self.names[kind][name], *self._bind(parameters, {})[0])
+
+    def _bind(self, variables: Parameters, outer: Mapping[Var, str]) -> tuple[list[str], dict[Var, str]]:
+        """The variables' declarations, and the names in scope under them. None hides another."""
+        declared, scope, taken = [], dict(outer), set(outer.values())
+        for var, kind in variables:
+            scope[var] = unused(f"?{spelling(var.name)}", taken)
+            taken.add(scope[var])
+            declared.append(f"{scope[var]} - {self.names['type'][kind]}")
+        return declared, scope
+
+    def _action(self, action: Action) -> str:
+        parameters, scope = self._bind(action.parameters, {})
+        conditions = [self._formula(part, scope) for part in conjuncts(action.precondition)]
+        effects = [text for effect in action.effects for text in self._effect(effect, scope)]
+        if self._world.functions is not None:
+            cost = action.cost[0]
+            amount = self._atom("function", cost, scope) if isinstance(cost, Atom) else cost
+            effects.append(f"(increase (total-cost) {amount})")
+        parts = [
+            f":parameters {_form(*parameters)}",
+            f":precondition {_block('and', conditions) or '(and)'}",
+            f":effect {_block('and', effects) or '(and)'}",
+        ]
+        return _block(f":action {self.names['action'][action.name]}", parts)
+
+    def _effect(self, effect: Effect, outer: Mapping[Var, str]) -> Iterator[str]:
+        variables, scope = self._bind(effect.variables, outer)
+        changes = [f"(not {self._atom('predicate', atom, scope)})" for atom in effect.deletes]
+        changes += [self._atom("predicate", atom, scope) for atom in effect.adds]
+        if effect.condition == TRUE and not variables:
+            yield from changes
+        elif changes:
+            self._needs.add(":conditional-effects")
+            text = changes[0] if len(changes) == 1 else _form("and", *changes)
+            if effect.condition != TRUE:
+                text = _form("when", self._formula(effect.condition, scope), text)
+            yield _form("forall", _form(*variables), text) if variables else text
+
+    def _formula(self, formula: Formula, scope: Mapping[Var, str]) -> str:
+        match formula:
+            case Atom():
+                return self._atom("predicate", formula, scope)
+            case Equal(left, right):
+                self._needs.add(":equality")
+                return _form("=", self._term(left, scope), self._term(right, scope))
+            case Not(body):
+                self._needs.add(":negative-preconditions")
+                if not isinstance(body, Atom | Equal):
+                    self._needs.add(":disjunctive-preconditions")
+                return _form("not", self._formula(body, scope))
+            case And(parts):
+                return _form("and", *(self._formula(part, scope) for part in parts))
+            case Or(parts):
+                self._needs.add(":disjunctive-preconditions")
+                return _form("or", *(self._formula(part, scope) for part in parts))
+            case Exists(var, str(kind), body, 1) | ForAll(var, str(kind), body):
+                word, need = ("exists", "existential") if isinstance(formula, Exists) else ("forall", "universal")
+                self._needs.add(f":{need}-preconditions")
+                variables, inner = self._bind(((var, kind),), scope)
+                return _form(word, _form(*variables), self._formula(body, inner))
+        raise ValueError(f"not a classical formula: {formula}")
+
+    def _atom(self, kind: Kind, atom: Atom, scope: Mapping[Var, str]) -> str:
+        return _form(self.names[kind][atom.predicate], *(self._term(term, scope) for term in atom.args))
+
+    def _term(self, term: Term, scope: Mapping[Var, str]) -> str:
+        return scope[term] if isinstance(term, Var) else self.names["object"][term]
+
+
+def _form(*words: str) -> str:
+    return f"({' '.join(words)})"
+
+
+def _block(title: str, entries: Iterable[str]) -> str:
+    """One entry a line, indented; nothing at all if there is none."""
+    body = "\n".join(entry for entry in entries if entry).replace("\n", "\n  ")
+    return f"({title}\n  {body})" if body else ""
