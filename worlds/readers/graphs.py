@@ -72,7 +72,8 @@ def _world(graph: nx.Graph[Any], origin: str, name: str, folder: Path) -> World:
 def _house_graph(house: House) -> nx.MultiDiGraph[str]:
     data = world_data(house)
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
-    graph.graph |= {OURS: data["version"], **{key: data[key] for key in ("rules", "lexicon") if key in data}}
+    graph.graph[OURS] = data["version"]
+    graph.graph.update((key, data[key]) for key in ("rules", "lexicon") if key in data)
     edges = [*_thing_edges(data["things"]), *_passage_edges(data["passages"])]
     for section, role in ("rooms", "room"), ("things", "thing"):
         graph.add_nodes_from((name, details | {"node_type": role}) for name, details in data[section].items())

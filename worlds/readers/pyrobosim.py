@@ -62,7 +62,7 @@ def _passage(hallway: dict[str, Any], place: Place, rooms: Table) -> dict[str, A
     bends_place = (*place, "conn_points")
     bends = [values.point(bend, bends_place) for bend in values.items(hallway.get("conn_points"), bends_place)]
     length = sum(math.dist(a, b) for a, b in pairwise([rooms[start]["position"], *bends, rooms[end]["position"]]))
-    passage = {"between": [start, end], "length": round(length, 2) or 1}
+    passage: dict[str, Any] = {"between": [start, end], "length": round(length, 2) or 1}
     if states := _states(hallway, place):
         passage |= {"door": f"hall_{start}_{end}", "aka": [f"{start} {end} hallway", f"{start} {end} door"], **states}
     return passage
