@@ -110,7 +110,7 @@ def tabulate_costs(task: ClassicalTask) -> ClassicalTask:
     """Each action costs one whole number or one function's value. A step with no cost given is ruled out."""
     world = task.world
     if world.functions is None:
-        return task
+        return _with_domain(task, actions={name: replace(a, cost=()) for name, a in world.domain.actions.items()})
     tables = {name: _cost_table(action, world) for name, action in world.domain.actions.items()}
     costs = {cost for _, table in tables.values() for cost in table.values()}
     scales = (10**n for n in range(MOST_DECIMALS))

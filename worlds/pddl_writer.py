@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,12 +29,17 @@ from wayword.logic.formulas import (
     conjuncts,
     named_objects,
 )
-from wayword.worlds.domain import ROOT, Action, Effect, GroundAction
+from wayword.worlds.domain import ROOT, Action, Domain, Effect, GroundAction
 from wayword.worlds.files import write_text
 from wayword.worlds.pddl_names import Kind, safe_names, spelling, unused
 from wayword.worlds.pddl_passes import PASSES, ClassicalTask, formulas_of
+from wayword.worlds.world import World
 
 _PLAN_STEP = re.compile(r"\(([^()]*)\)")
+_WORD = re.compile(r"[^\s(),;?-][^\s(),;?]*")
+_COMPOUND_TYPE = re.compile(
+    r" or | and |^\("
+)  # how the reader names `either`, and the type of an object declared twice
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,91 +85,125 @@ class PddlTask:
 
 
 def write_pddl(task: ClassicalTask, deadline: Deadline) -> PddlTask:
+    """The task for other planners, in the plainest PDDL that can hold it."""
     for apply_pass in PASSES:
         task = apply_pass(task)
         deadline.check()
-    writer = _Writer(task)
-    problem = writer.problem()  # first, as the domain declares the requirements of the goal too
-    return PddlTask(writer.domain(), problem, writer.names, tuple(task.world.domain.derived), task.cost_scale)
+    world = task.world
+    names = safe_names(_names_in(world))  # Readers disagree on the type `object`, so it is renamed too.
+    title = f"wayword-{spelling(world.domain.name)}"
+    domain, problem = _Writer(world, names).texts(task.goal, title, f"{title}-task")
+    notes = [f"{safe} is {json.dumps(name)}" for name, safe in names["object"].items() if safe != name.lower()]
+    if task.cost_scale != 1:
+        notes.append(f"costs are multiplied by {task.cost_scale}")
+    problem = "".join(f"; {note}\n" for note in notes) + problem
+    return PddlTask(domain, problem, names, tuple(world.domain.derived), task.cost_scale)
+
+
+def world_as_pddl(world: World) -> tuple[str, str]:
+    """A domain and a problem that `parse_pddl` reads back as this world, with its own spellings."""
+    names: dict[Kind, dict[str, str]] = {}
+    for kind, group in _names_in(world).items():
+        names[kind] = {name: _as_declared(name) if kind == "type" else name for name in group}
+        words = [name.lower() for name in group if kind != "type" or not _COMPOUND_TYPE.search(name)]
+        if odd := [word for word, count in Counter(words).items() if count > 1 or not _WORD.fullmatch(word)]:
+            raise InputError(f"the world cannot be saved: PDDL cannot spell the {kind} {odd[0]!r}, or tell it apart")
+    return _Writer(world, names, as_it_is=True).texts(TRUE, world.domain.name, spelling(world.name))
+
+
+def _as_declared(kind: str) -> str:
+    return _form("either", *kind.split(" or ")) if " or " in kind else kind
+
+
+def _names_in(world: World) -> dict[Kind, Iterable[str]]:
+    domain = world.domain
+    return {
+        "action": domain.actions,
+        "object": world.objects,
+        "predicate": domain.predicates,
+        "function": dict.fromkeys([*_cost_functions(domain), *(fact[0] for fact in world.functions or ())]),
+        "type": dict.fromkeys([ROOT, *domain.types]),
+    }
+
+
+def _cost_functions(domain: Domain) -> dict[str, Parameters]:
+    return {
+        cost.predicate: tuple((Var(f"x{n}"), kinds.get(term, ROOT)) for n, term in enumerate(cost.args, 1))
+        for action in domain.actions.values()
+        for kinds in [dict[Term, str](action.parameters)]
+        for cost in action.cost
+        if isinstance(cost, Atom)
+    }
 
 
 class _Writer:
-    def __init__(self, task: ClassicalTask) -> None:
-        self._task, self._world, self._domain = task, task.world, task.world.domain
-        actions = self._domain.actions.values()
-        self._functions = {
-            cost.predicate: tuple((var, kind) for var, kind in action.parameters if var in cost.args)
-            for action in actions
-            for cost in action.cost
-            if isinstance(cost, Atom) and self._world.functions is not None
-        }
-        formulas = [formula for action in actions for formula, _ in formulas_of(action)]
+    def __init__(self, world: World, names: Mapping[Kind, Mapping[str, str]], *, as_it_is: bool = False) -> None:
+        self._world, self._domain, self._names, self._as_it_is = world, world.domain, names, as_it_is
+        formulas = [formula for action in self._domain.actions.values() for formula, _ in formulas_of(action)]
         formulas += [definition.body for definition in self._domain.derived.values()]
         self._constants = dict.fromkeys(name for formula in formulas for name in named_objects(formula))
-        self.names = safe_names(
-            {
-                "action": self._domain.actions,
-                "object": self._world.objects,
-                "predicate": self._domain.predicates,
-                "function": self._functions,
-                "type": [ROOT, *self._domain.types],  # Readers disagree on `object`, so the root gets a name too.
-            }
-        )
-        self._title = f"wayword-{spelling(self._domain.name)}"
         self._needs = {":strips", ":typing"}
 
-    def domain(self) -> str:
-        domain, types = self._domain, self.names["type"]
-        parents_first = sorted(types, key=lambda kind: len(domain.supertypes(kind)))
+    def texts(self, goal: Formula, domain_name: str, problem_name: str) -> tuple[str, str]:
+        problem = [f"(:domain {domain_name})", *self._problem_sections(goal)]
+        domain = self._domain_sections()
+        domain.insert(0, _form(":requirements", *sorted(self._needs)))
+        return (
+            _block(f"define (domain {domain_name})", domain) + "\n",
+            _block(f"define (problem {problem_name})", problem) + "\n",
+        )
+
+    def _domain_sections(self) -> list[str]:
+        domain = self._domain
         sections = [
-            _block(":types", (f"{types[kind]} - {self._parent(kind)}" for kind in parents_first)),
+            _block(":types", self._types()),
             _block(":constants", self._objects(self._constants)),
             _block(":predicates", (self._declaration("predicate", *entry) for entry in domain.predicates.items())),
         ]
-        if self._world.functions is not None:
+        if any(action.cost for action in domain.actions.values()):
             self._needs.add(":action-costs")
-            functions = [self._declaration("function", *entry) for entry in self._functions.items()]
+            functions = [self._declaration("function", *entry) for entry in _cost_functions(domain).items()]
             sections.append(_block(":functions", (f"{function} - number" for function in ["(total-cost)", *functions])))
         for name, definition in domain.derived.items():
             self._needs.add(":derived-predicates")
             body = self._formula(definition.body, self._bind(definition.parameters, {})[1])
             sections.append(_block(f":derived {self._declaration('predicate', name, definition.parameters)}", [body]))
-        sections += map(self._action, domain.actions.values())
-        requirements = f"(:requirements {' '.join(sorted(self._needs))})"
-        return _block(f"define (domain {self._title})", [requirements, *sections]) + "\n"
+        return [*sections, *map(self._action, domain.actions.values())]
 
-    def problem(self) -> str:
+    def _problem_sections(self, goal: Formula) -> list[str]:
         world = self._world
         init = [self._fact("predicate", fact) for fact in world.facts]
         if world.functions is not None:
             init += [f"(= {self._fact('function', fact)} {value})" for fact, value in world.functions.items()]
-            init.append("(= (total-cost) 0)")
-        goal = [self._formula(part, {}) for part in conjuncts(self._task.goal)]
-        sections = [
-            f"(:domain {self._title})",
+            init += [] if self._as_it_is else ["(= (total-cost) 0)"]
+        return [
             _block(":objects", self._objects(name for name in world.objects if name not in self._constants)),
             _block(":init", init) or "(:init)",
-            _block(":goal", [_block("and", goal) or "(and)"]),
+            _block(":goal", [_block("and", (self._formula(part, {}) for part in conjuncts(goal))) or "(and)"]),
             "(:metric minimize (total-cost))" if world.functions is not None else "",
         ]
-        notes = [f"{safe} is {json.dumps(name)}" for name, safe in self.names["object"].items() if safe != name.lower()]
-        if self._task.cost_scale != 1:
-            notes.append(f"costs are multiplied by {self._task.cost_scale}")
-        definition = _block(f"define (problem {self._title}-task)", sections)
-        return "".join(f"; {note}\n" for note in notes) + definition + "\n"
 
-    def _parent(self, kind: str) -> str:
-        parent = next((parent for parent in self._domain.types.get(kind, ()) if parent != ROOT), ROOT)
-        return "object" if kind == ROOT else self.names["type"][parent]
+    def _types(self) -> Iterator[str]:
+        names = self._names["type"]
+        if not self._as_it_is:
+            yield f"{names[ROOT]} - {ROOT}"
+        for kind in sorted(names, key=lambda kind: len(self._domain.supertypes(kind))):
+            if kind != ROOT and not _COMPOUND_TYPE.search(names[kind]):
+                parents = self._domain.types[kind]
+                if not self._as_it_is:
+                    parents = tuple(parent for parent in parents if parent != ROOT) or (ROOT,)
+                yield from (f"{names[kind]} - {names[parent]}" for parent in parents)
 
-    def _objects(self, names: Iterable[str]) -> list[str]:
-        return [f"{self.names['object'][name]} - {self.names['type'][self._world.objects[name]]}" for name in names]
+    def _objects(self, names: Iterable[str]) -> Iterator[str]:
+        for name in names:
+            for kind in self._names["type"][self._world.objects[name]].split(" and "):
+                yield f"{self._names['object'][name]} - {kind}"
 
     def _fact(self, kind: Kind, fact: Fact) -> str:
-        return _form(self.names[kind][fact[0]], *(self.names["object"][name] for name in fact[1:]))
+        return _form(self._names[kind][fact[0]], *(self._names["object"][name] for name in fact[1:]))
 
     def _declaration(self, kind: Kind, name: str, parameters: Parameters) -> str:
-        return _form(self.names[kind][name], *self._bind(parameters, {})[0])
+        return _form(self._names[kind][name], *self._bind(parameters, {})[0])
 
     def _bind(self, variables: Parameters, outer: Mapping[Var, str]) -> tuple[list[str], dict[Var, str]]:
         """The variables' declarations, and the names in scope under them. None hides another."""
@@ -171,15 +211,14 @@ class _Writer:
         for var, kind in variables:
             scope[var] = unused(f"?{spelling(var.name)}", taken)
             taken.add(scope[var])
-            declared.append(f"{scope[var]} - {self.names['type'][kind]}")
+            declared.append(f"{scope[var]} - {self._names['type'][kind]}")
         return declared, scope
 
     def _action(self, action: Action) -> str:
         parameters, scope = self._bind(action.parameters, {})
         conditions = [self._formula(part, scope) for part in conjuncts(action.precondition)]
         effects = [text for effect in action.effects for text in self._effect(effect, scope)]
-        if self._world.functions is not None:
-            cost = action.cost[0]
+        for cost in action.cost:
             amount = self._atom("function", cost, scope) if isinstance(cost, Atom) else cost
             effects.append(f"(increase (total-cost) {amount})")
         parts = [
@@ -187,7 +226,7 @@ class _Writer:
             f":precondition {_block('and', conditions) or '(and)'}",
             f":effect {_block('and', effects) or '(and)'}",
         ]
-        return _block(f":action {self.names['action'][action.name]}", parts)
+        return _block(f":action {self._names['action'][action.name]}", parts)
 
     def _effect(self, effect: Effect, outer: Mapping[Var, str]) -> Iterator[str]:
         variables, scope = self._bind(effect.variables, outer)
@@ -227,10 +266,10 @@ class _Writer:
         raise ValueError(f"not a classical formula: {formula}")
 
     def _atom(self, kind: Kind, atom: Atom, scope: Mapping[Var, str]) -> str:
-        return _form(self.names[kind][atom.predicate], *(self._term(term, scope) for term in atom.args))
+        return _form(self._names[kind][atom.predicate], *(self._term(term, scope) for term in atom.args))
 
     def _term(self, term: Term, scope: Mapping[Var, str]) -> str:
-        return scope[term] if isinstance(term, Var) else self.names["object"][term]
+        return scope[term] if isinstance(term, Var) else self._names["object"][term]
 
 
 def _form(*words: str) -> str:
