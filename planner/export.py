@@ -44,7 +44,7 @@ from wayword.logic.formulas import (
 from wayword.planner.automaton import Transition, build_automaton
 from wayword.worlds.domain import Action, Effect
 from wayword.worlds.pddl_names import unused
-from wayword.worlds.pddl_passes import ClassicalTask, formulas_of
+from wayword.worlds.pddl_passes import ClassicalTask, formulas_of, with_goal_action
 from wayword.worlds.pddl_writer import PddlTask, write_pddl
 from wayword.worlds.world import World
 
@@ -52,7 +52,12 @@ MOST_COUNT_CASES = 100_000
 
 
 def export(
-    goal: Formula, world: World, objects: Collection[str] | None = None, deadline: Deadline | None = None
+    goal: Formula,
+    world: World,
+    objects: Collection[str] | None = None,
+    deadline: Deadline | None = None,
+    *,
+    goal_action: bool = False,
 ) -> PddlTask:
     """The task as PDDL, on the whole world or on just these objects."""
     deadline = deadline or Deadline()
@@ -60,7 +65,7 @@ def export(
         world = _restricted(world, goal, objects)
     task = _Compiler(world, deadline).compile(goal)
     deadline.check()
-    return write_pddl(task, deadline)
+    return write_pddl(with_goal_action(task) if goal_action else task, deadline)
 
 
 def _restricted(world: World, goal: Formula, objects: Collection[str]) -> World:

@@ -15,6 +15,8 @@ from wayword.worlds.pddl_writer import PddlTask
 
 _PLAN_FILE = "answer.plan"
 _UNSOLVABLE = 11  # the child's exit code
+# unified-planning sees these in every cost function; ours are whole numbers, given wherever they are read.
+_HARMLESS = {"UNDEFINED_INITIAL_NUMERIC", "REAL_NUMBERS_IN_ACTIONS_COST"}
 
 
 def installed_planners() -> dict[str, UnifiedEngine]:
@@ -57,7 +59,7 @@ def _solve_here(location: str, search_path: str, domain: str, problem: str) -> i
     sys.path[:0] = json.loads(search_path)
     task = PDDLReader().parse_problem(domain, problem)
     with pkgutil.resolve_name(location)() as engine:
-        if lacking := task.kind.features - engine.supported_kind().features - {"UNDEFINED_INITIAL_NUMERIC"}:
+        if lacking := task.kind.features - engine.supported_kind().features - _HARMLESS:
             return f"it does not support what this task needs: {', '.join(sorted(lacking)).lower().replace('_', ' ')}"
         engine.skip_checks = True
         answer = engine.solve(task)

@@ -11,11 +11,13 @@ from typing import Any
 from wayword.logic.definitions import Parameters, predicates_under
 from wayword.logic.facts import Facts
 from wayword.logic.formulas import (
+    TRUE,
     Atom,
     Exists,
     Fact,
     ForAll,
     Formula,
+    Not,
     Var,
     all_of,
     children,
@@ -23,12 +25,12 @@ from wayword.logic.formulas import (
     implies,
     map_children,
 )
-from wayword.worlds.domain import ROOT, Action, Domain
+from wayword.worlds.domain import ROOT, Action, Domain, Effect
 from wayword.worlds.pddl_names import unused
 from wayword.worlds.world import World
 
 MOST_DECIMALS = 3  # of a cost; Fast Downward takes whole numbers only
-MOST_FILLED_COSTS = 2_500
+MOST_FILLED_COSTS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,7 @@ class ClassicalTask:
     world: World
     goal: Formula
     cost_scale: int = 1  # its costs, over those of the world that it was made from
+    goal_action: str | None = None  # an action that only ends the plan
 
 
 def formulas_of(action: Action) -> Iterator[tuple[Formula, Parameters]]:
@@ -130,11 +133,11 @@ def tabulate_costs(task: ClassicalTask) -> ClassicalTask:
             actions[name] = replace(action, cost=(round(max(distinct, default=0) * scale),))
             continue
         actions[name] = replace(action, cost=(Atom(f"{name}-cost", args),))
-        # unified-planning picks no engine for a task with a value left out, even one that is never read.
+        # unified-planning's validator balks at a value left out, even one that is never read.
         for values in product(*ranges) if cells <= MOST_FILLED_COSTS else table:
             functions[f"{name}-cost", *values] = round(table.get(values, 0) * scale)
     task = _with_domain(task, predicates=predicates, actions=actions)
-    return ClassicalTask(replace(task.world, facts=Facts(facts), functions=functions), task.goal, scale)
+    return replace(task, world=replace(task.world, facts=Facts(facts), functions=functions), cost_scale=scale)
 
 
 def widen_signatures(task: ClassicalTask) -> ClassicalTask:
@@ -170,6 +173,16 @@ def widen_signatures(task: ClassicalTask) -> ClassicalTask:
         for name, shape in domain.predicates.items()
     }
     return _with_domain(task, predicates=predicates)
+
+
+def with_goal_action(task: ClassicalTask) -> ClassicalTask:
+    """The goal becomes the precondition of a last, free action, for planners that take only simple goals."""
+    domain = task.world.domain
+    met, finish = Atom(unused("goal-met", domain.predicates)), unused("finish", domain.actions)
+    actions = {name: replace(a, precondition=all_of([a.precondition, Not(met)])) for name, a in domain.actions.items()}
+    actions[finish] = Action(finish, (), task.goal, (Effect((), TRUE, (met,), ()),), ())
+    task = _with_domain(task, predicates={**domain.predicates, met.predicate: ()}, actions=actions)
+    return replace(task, goal=met, goal_action=finish)
 
 
 PASSES = (inline_definitions, untangle_types, tabulate_costs, widen_signatures)

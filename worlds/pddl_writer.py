@@ -49,6 +49,7 @@ class PddlTask:
     names: Mapping[Kind, Mapping[str, str]]  # for each kind: the world's name -> the one in the text
     recursive: tuple[str, ...]  # the derived predicates that could not be written out
     cost_scale: int  # its costs, over the world's
+    goal_action: str | None = None  # a last action that is no step of the world
 
     def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write domain.pddl and problem.pddl, and give their paths."""
@@ -81,7 +82,7 @@ class PddlTask:
                     steps.append(GroundAction(actions[action], tuple(objects[arg] for arg in args)))
                 except KeyError as unknown:
                     raise InputError(f"the plan, line {number}: the task has no action or object {unknown}") from None
-        return steps
+        return [step for step in steps if step.name != self.goal_action]
 
 
 def write_pddl(task: ClassicalTask, deadline: Deadline) -> PddlTask:
@@ -97,7 +98,7 @@ def write_pddl(task: ClassicalTask, deadline: Deadline) -> PddlTask:
     if task.cost_scale != 1:
         notes.append(f"costs are multiplied by {task.cost_scale}")
     problem = "".join(f"; {note}\n" for note in notes) + problem
-    return PddlTask(domain, problem, names, tuple(world.domain.derived), task.cost_scale)
+    return PddlTask(domain, problem, names, tuple(world.domain.derived), task.cost_scale, task.goal_action)
 
 
 def world_as_pddl(world: World) -> tuple[str, str]:
