@@ -83,7 +83,7 @@ class _Conversion:
         if not self._rooms:
             raise Fault(
                 (),
-                f"none of this graph's {len(self._names)} nodes is a room, so it describes no world. Give rooms "
+                "no node is a room, so this graph describes no world. Give rooms "
                 "the attribute node_type: room, things a type and an edge to their holder, and add a node called robot",
             )
         for source, target, relation, data in edges:
@@ -104,7 +104,7 @@ class _Conversion:
         return (re.sub(r"[\s_-]+", " ", str(data.pop(key))).lower().removeprefix("is ") if key else None), data
 
     def _add_node(self, node: Hashable, data: Data, *, is_joined: bool) -> None:
-        name = str(data.pop("name", node) if isinstance(node, int) or str(node).isdecimal() else node)
+        name = str(data.pop("name", node) if str(node).isdecimal() and not self._is_ours else node)
         role_key = next((key for key in _ROLE_KEYS if str(data.get(key)).lower() in _ROLES), None)
         role = _ROLES[str(data.pop(role_key)).lower()] if role_key else None
         if not self._is_ours:

@@ -1,14 +1,12 @@
 """Checked reads of loosely typed data. An empty value counts as one that was left out."""
 
 import math
-import re
+import unicodedata
 from typing import Any
 
 from wayword.worlds.readers.faults import Fault, Place, described, wrong_type
 
 MAX_NAME_CHARACTERS = 200
-
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def mapping(value: object, place: Place, expected: str = "a mapping") -> dict[str, Any]:
@@ -37,7 +35,7 @@ def name(value: object, place: Place) -> str:
     if type(value) is str:
         if len(value) > MAX_NAME_CHARACTERS:
             raise Fault(place, f"a name may have at most {MAX_NAME_CHARACTERS} characters")
-        if not value.isprintable() and _UNPRINTABLE.search(value):
+        if not value.isprintable() and _has_control(value):
             raise Fault(place, f"the name {value!r} has a control character in it")
         if stripped := value.strip():
             return stripped
@@ -79,7 +77,7 @@ def point(value: object, place: Place) -> tuple[float, float]:
 def text(value: object, place: Place) -> str:
     if not isinstance(value, str):
         raise wrong_type(place, "text", value)
-    if not value.isprintable() and _UNPRINTABLE.search("".join(value.split())):
+    if not value.isprintable() and _has_control("".join(value.split())):
         raise Fault(place, f"the text {described(value)} has a control character in it")
     return value
 
@@ -88,3 +86,7 @@ def sentences(value: object, place: Place) -> tuple[str, ...]:
     listed = [value] if isinstance(value, str) else items(value, place, "a list of sentences")
     stripped = (text(item, (*place, index)).strip() for index, item in enumerate(listed) if item is not None)
     return tuple(filter(None, stripped))
+
+
+def _has_control(characters: str) -> bool:
+    return any(unicodedata.category(one) in ("Cc", "Cs") or one in "\ufffe\uffff" for one in characters)

@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.representer import SafeRepresenter
 
 from wayword.logic.errors import InputError
 from wayword.worlds.readers.faults import Place
@@ -16,6 +17,7 @@ from wayword.worlds.readers.faults import Place
 MAX_VALUES = 500_000
 
 _TAG = "tag:yaml.org,2002:"
+_BARE_TEXT = re.compile(r"\w[\w -]*")
 _PLAIN_INTEGER = re.compile(r"-?(0|[1-9]\d{0,99})")
 
 
@@ -49,11 +51,22 @@ def yaml_line(text: str, place: Place) -> int:
 
 def yaml_text(data: Any) -> str:
     yaml = YAML(typ="safe", pure=True)
-    yaml.default_flow_style, yaml.width = None, 120
-    yaml.representer.sort_base_mapping_type_on_output = False
-    yaml.representer.ignore_aliases = lambda _: True
+    yaml.Representer = _Representer
+    yaml.default_flow_style, yaml.width = None, 10_000
+    yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     yaml.dump(data, text := io.StringIO())
     return text.getvalue()
+
+
+class _Representer(SafeRepresenter):
+    def represent_data(self, data: Any) -> Any:
+        # ruamel leaves some text bare that it then reads as something else, such as ?x in a list.
+        if isinstance(data, str) and not _BARE_TEXT.fullmatch(data):
+            return self.represent_scalar(_TAG + "str", data, style='"')
+        return super().represent_data(data)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
 
 
 def _compose(text: str, max_nesting: int) -> Any:

@@ -1,0 +1,49 @@
+import json
+from importlib.resources import files
+
+import pytest
+
+from wayword.worlds.catalogue import ENTRIES, entry
+from wayword.worlds.house import TRAITS
+
+
+def test_every_name_is_listed_once_with_real_traits():
+    groups = json.loads(files("wayword.worlds").joinpath("catalogue.json").read_bytes())
+    names = [name for group in groups for synonyms in group["types"] for name in synonyms.split("/")]
+    assert len(names) == len(ENTRIES) > 500
+    assert all(known.traits <= set(TRAITS) for known in ENTRIES.values())
+
+
+def test_synonyms_hold_both_ways():
+    assert "couch" in entry("sofa").synonyms
+    assert all(name in ENTRIES[other].synonyms for name, known in ENTRIES.items() for other in known.synonyms)
+
+
+def test_kinds_and_traits():
+    assert entry("apple").kind_of == ("fruit", "food")
+    assert entry("apple").traits == {"portable", "sliceable"}
+    assert entry("fridge").traits == {"container", "cools"}
+
+
+@pytest.mark.parametrize("spelling", ["trash_can", "TrashCan", "Trash-can", " trash  can"])
+def test_spelling_does_not_matter(spelling):
+    assert entry(spelling) is ENTRIES["trash can"]
+
+
+@pytest.mark.parametrize(
+    ("compound", "kind", "traits"),
+    [
+        ("bread knife", "knife", {"portable", "cuts"}),
+        ("slice of bread", None, None),
+        ("bottle of water", "bottle", {"portable"}),
+        ("oak coffee table", "coffee table", {"surface"}),
+        ("boxes", "box", {"portable", "container"}),
+        ("toy truck", "toy", {"portable"}),
+        ("toy chest", "chest", {"container"}),
+        ("flux capacitor", None, None),
+        ("", None, None),
+    ],
+)
+def test_a_compound_is_a_kind_of_its_head_noun(compound, kind, traits):
+    known = entry(compound)
+    assert (known and (known.kind_of[0], known.traits)) == (kind and (kind, traits))
