@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import networkx as nx
 import pytest
@@ -80,13 +81,15 @@ def test_any_names_and_attributes_survive(tmp_path_factory, ending, names, attri
 @pytest.mark.parametrize("ending", ["yaml", "json"])
 def test_a_pddl_world_keeps_its_spelling_costs_and_derived_predicates(tmp_path, ending):
     world = parse_pddl(DOMAIN, PROBLEM).changed({("At", "Mini", "Home"): False, ("At", "Mini", "Île"): True})
-    assert reloaded(world, tmp_path / f"saved.{ending}") == world
+    again = reloaded(world, tmp_path / f"saved.{ending}")
+    assert set(again.domain.supertypes("Car")) == {"Car", "Car or Bike", "object"}
+    assert replace(again, domain=replace(again.domain, types=world.domain.types)) == world
 
 
 def test_a_damaged_pddl_world_is_refused(tmp_path):
     parse_pddl(DOMAIN, PROBLEM).save(path := tmp_path / "saved.json")
-    path.write_text(path.read_text(encoding="utf-8").replace('["At", "Mini"', '["At", "Minni"'), encoding="utf-8")
-    with pytest.raises(InputError, match=r"line \d+: facts > item 2: .*did you mean 'Mini'"):
+    path.write_text(path.read_text(encoding="utf-8").replace("(At Mini", "(At Minni"), encoding="utf-8")
+    with pytest.raises(InputError, match=r"line \d+: pddl: problem.*did you mean 'Mini'"):
         load_world(path)
 
 

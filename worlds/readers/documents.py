@@ -34,7 +34,7 @@ class Document:
         try:
             yield
         except Fault as fault:
-            if not fault.place:
+            if not fault.place or (isinstance(self.data, dict) and fault.place[0] not in self.data):
                 raise InputError(f"{self.path}: {fault}") from None
             raise InputError(f"{self.path}, line {self._line_of(fault.place)}: {fault}") from None
 

@@ -28,7 +28,7 @@ def described(value: object) -> str:
         case bool():
             return str(value).lower()
         case str():
-            return repr(_shortened(value))
+            return _shortened(repr(value))
         case dict():
             return "a mapping"
         case list() | tuple():
@@ -37,4 +37,5 @@ def described(value: object) -> str:
 
 
 def _shortened(text: str) -> str:
+    text = text if text.isprintable() else repr(text)[1:-1]
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."

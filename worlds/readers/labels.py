@@ -33,7 +33,7 @@ def read_labels(source: LabelSource | None) -> Labels:
             return _labels(dict(source))
         except Fault as fault:
             raise InputError(f"labels: {fault}") from None
-    if (path := Path(source)).suffix.lower() == ".csv":
+    if (path := Path(source)).suffix.lower() in (".csv", ".tsv"):
         return Labels(_csv_names(path))
     document = parse_document(read_text(path), path)
     with document.blamed():
@@ -74,13 +74,14 @@ def _label(value: object, place: Place) -> str:
 
 
 def _csv_names(path: Path) -> dict[str, str]:
-    rows = csv.reader(read_text(path).splitlines())
+    lines = read_text(path).splitlines(keepends=True)
+    rows = csv.reader(lines, delimiter=max(",;\t", key="".join(lines[:1]).count))
     names = {}
     try:
         header = [column.strip().lower() for column in next(rows, [])]
         number_column = next((column for column in ("label", "id") if column in header), None)
         if number_column is None or "name" not in header:
-            raise Fault((), "expected a header with the columns 'name' and either 'label' or 'id', between commas")
+            raise Fault((), "expected a header with the columns 'name' and either 'label' or 'id'")
         for row in (dict(zip(header, cells, strict=False)) for cells in rows):
             if row.get("name", "").strip():
                 names[_label(row.get(number_column), ())] = values.name(row["name"], ())

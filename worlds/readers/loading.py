@@ -9,13 +9,13 @@ from typing import Any
 from wayword.logic.errors import InputError, suggestion
 from wayword.worlds.files import read_text
 from wayword.worlds.house import build_house
-from wayword.worlds.pddl import read_pddl
+from wayword.worlds.pddl import parse_pddl, read_pddl
 from wayword.worlds.readers import values
 from wayword.worlds.readers.documents import parse_document
 from wayword.worlds.readers.faults import Fault, wrong_type
 from wayword.worlds.readers.house_format import read_house
+from wayword.worlds.readers.house_things import refuse_unknown_keys
 from wayword.worlds.readers.labels import LabelSource, read_labels
-from wayword.worlds.readers.saved_pddl import read_saved_pddl
 from wayword.worlds.world import World
 
 FORMAT_VERSION = 1
@@ -24,7 +24,6 @@ Source = str | os.PathLike[str]
 _EXAMPLES = Path(__file__).parent.with_name("examples")
 _PDDL_START = re.compile(r"(?:\s|;.*)*+\(\s*define\s*\(\s*(domain)?", re.IGNORECASE)
 _XML_START = re.compile(r"\s*<(?!<)")
-_SAVED_PDDL = {"domain", "actions"}
 _LABELS_UNUSED = "a label table is only for Spark-DSG scene graphs, and this is not one"
 
 
@@ -53,7 +52,7 @@ def world_from_data(data: dict[str, Any], name: str, folder: Path) -> World:
     version = data.get("version", FORMAT_VERSION)
     if version is not None and (type(version) is not int or not 1 <= version <= FORMAT_VERSION):
         raise wrong_type(("version",), f"{FORMAT_VERSION}, the format that this release of wayword reads", version)
-    world = read_saved_pddl(data, name) if data.keys() >= _SAVED_PDDL else build_house(read_house(data, name))
+    world = _saved_pddl(data) if "pddl" in data else build_house(read_house(data, name))
     if not data.get("lexicon"):
         return world
     lexicon = values.text(data["lexicon"], ("lexicon",))
@@ -115,7 +114,7 @@ def _rewritten(data: dict[str, Any], labels: LabelSource | None) -> dict[str, An
         return house_from_spark_dsg(data, read_labels(labels))
     if labels is not None:
         raise Fault((), _LABELS_UNUSED)
-    if data.keys() & {"things", "passages", "robot"} or data.keys() >= _SAVED_PDDL:
+    if data.keys() & {"things", "passages", "robot", "pddl"}:
         return None
     if "nodes" in data:
         from wayword.worlds.readers.scene_graphs import house_from_node_link
@@ -124,3 +123,14 @@ def _rewritten(data: dict[str, Any], labels: LabelSource | None) -> dict[str, An
     from wayword.worlds.readers.pyrobosim import house_from_pyrobosim, is_pyrobosim
 
     return house_from_pyrobosim(data) if is_pyrobosim(data) else None
+
+
+def _saved_pddl(data: dict[str, Any]) -> World:
+    refuse_unknown_keys(data, (), ("pddl", "rules", "lexicon", "version"), "section")
+    texts = values.mapping(data["pddl"], ("pddl",))
+    domain, problem = (values.text(texts.get(part), ("pddl", part)) for part in ("domain", "problem"))
+    try:
+        world = parse_pddl(domain, problem)
+    except InputError as error:
+        raise Fault(("pddl",), str(error)) from None
+    return replace(world, rules=values.sentences(data.get("rules"), ("rules",)))

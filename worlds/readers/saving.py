@@ -11,7 +11,6 @@ from wayword.worlds.files import write_text
 from wayword.worlds.house import House, HouseSpec, Passage, Thing
 from wayword.worlds.readers.documents import MAX_YAML_CHARACTERS
 from wayword.worlds.readers.loading import FORMAT_VERSION, Source
-from wayword.worlds.readers.saved_pddl import pddl_data
 from wayword.worlds.world import Entity, World
 
 
@@ -41,7 +40,7 @@ def save_world(world: World, path: Source) -> None:
 def world_data(world: World, folder: Path | None = None) -> dict[str, Any]:
     """The world as plain data. Given the `folder` that it will lie in, a lexicon file is named from there."""
     data: dict[str, Any] = {"version": FORMAT_VERSION}
-    data |= _house_data(world.spec()) if isinstance(world, House) else pddl_data(world)
+    data |= _house_data(world.spec()) if isinstance(world, House) else _pddl_data(world)
     if world.rules:
         data["rules"] = list(world.rules)
     if lexicon := world.lexicon_source:
@@ -51,6 +50,13 @@ def world_data(world: World, folder: Path | None = None) -> dict[str, Any]:
             lexicon = os.path.relpath(file, Path(folder or "").resolve()) if is_beside else str(file)
         data["lexicon"] = lexicon
     return data
+
+
+def _pddl_data(world: World) -> dict[str, Any]:
+    from wayword.worlds.pddl_writer import world_as_pddl
+
+    domain, problem = world_as_pddl(world)
+    return {"pddl": {"domain": domain, "problem": problem}}
 
 
 def _house_data(spec: HouseSpec) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A graph of rooms and things, whatever file it came from, rewritten in the house format."""
 
 import json
+import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
@@ -101,7 +102,7 @@ class _Conversion:
     def _relation(self, data: Data) -> tuple[str | None, Data]:
         data = _cleaned(data)
         key = next((key for key in _RELATION_KEYS if key in data), None)
-        return (re.sub(r"[\s_-]+", " ", str(data.pop(key))).lower().removeprefix("is ") if key else None), data
+        return (re.sub(r"[\s_-]+", " ", str(data.pop(key))).strip().lower().removeprefix("is ") if key else None), data
 
     def _add_node(self, node: Hashable, data: Data, *, is_joined: bool) -> None:
         name = str(data.pop("name", node) if str(node).isdecimal() and not self._is_ours else node)
@@ -245,7 +246,11 @@ def _cleaned(data: Data) -> Data:
             value = value.tolist()
         elif isinstance(value, tuple | set | frozenset):
             value = list(value)
-        if value is None or (isinstance(value, str) and not value.strip()):
+        if (
+            value is None
+            or (isinstance(value, float) and math.isnan(value))
+            or (isinstance(value, str) and not value.strip())
+        ):
             continue
         if isinstance(value, str) and key in STATES:
             value = {"true": True, "false": False, "1": True, "0": False}.get(value.strip().lower(), value)

@@ -35,10 +35,9 @@ def name(value: object, place: Place) -> str:
     if type(value) is str:
         if len(value) > MAX_NAME_CHARACTERS:
             raise Fault(place, f"a name may have at most {MAX_NAME_CHARACTERS} characters")
-        if not value.isprintable() and _has_control(value):
-            raise Fault(place, f"the name {value!r} has a control character in it")
-        if stripped := value.strip():
-            return stripped
+        # No-break spaces and tabs come with pasted text, and look like spaces.
+        if spaced := value.strip() if value.isprintable() else " ".join(text(value, place).split()):
+            return spaced
     elif type(value) is int:
         return str(value)
     raise wrong_type(place, "a name in quotes" if isinstance(value, float | bool) else "a name", value)

@@ -62,7 +62,7 @@ class _Representer(SafeRepresenter):
     def represent_data(self, data: Any) -> Any:
         # ruamel leaves some text bare that it then reads as something else, such as ?x in a list.
         if isinstance(data, str) and not _BARE_TEXT.fullmatch(data):
-            return self.represent_scalar(_TAG + "str", data, style='"')
+            return self.represent_scalar(_TAG + "str", data, style="|" if "\n" in data else '"')
         return super().represent_data(data)
 
     def ignore_aliases(self, data: Any) -> bool:
