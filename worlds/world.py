@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
 
 from wayword.logic.definitions import Definition
@@ -43,6 +44,10 @@ class World:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}: {len(self.entities or self.objects)} objects>"
+
+    def _repr_html_(self) -> str:
+        """For notebooks. Pictures lie a layer above, so they are found by name when asked for."""
+        return str(import_module("wayword.pictures").Picture(self)._repr_html_())
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "shared": {}}

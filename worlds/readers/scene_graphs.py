@@ -95,7 +95,7 @@ class _Conversion:
             self._place(thing, holders, robot)
         attributes = _cleaned(self._graph.attributes)
         extras: Data = {key: attributes[key] for key in ("rules", "lexicon") if key in attributes}
-        extras |= {"version": attributes[OURS]} if self._is_ours else {}
+        extras |= {"version": attributes.get(OURS)} if self._is_ours else {}
         passages = list(self._passages.values())
         return {"rooms": self._rooms, "passages": passages, "things": self._things, "robot": robot, **extras}
 

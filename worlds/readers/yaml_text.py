@@ -31,7 +31,12 @@ def parse_yaml(text: str, path: Path, max_nesting: int) -> Any:
         begun = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
         cause = f"not valid YAML: {error.problem}{begun}"
         raise InputError(f"{path}, line {mark.line + 1}, column {mark.column + 1}: {cause}") from None
-    except (YAMLError, ValueError, AssertionError) as error:  # ruamel asserts on an unknown %YAML version
+    except (
+        YAMLError,
+        ValueError,
+        OverflowError,
+        AssertionError,
+    ) as error:  # ruamel asserts on an unknown %YAML version
         raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
     if root is None:
         raise InputError(f"{path}: the file is empty but for comments")
