@@ -24,7 +24,6 @@ from wayword.logic.formulas import (
     Atom,
     Does,
     Equal,
-    Eventually,
     Exists,
     Fact,
     ForAll,
@@ -33,7 +32,6 @@ from wayword.logic.formulas import (
     Or,
     all_of,
     any_of,
-    conjuncts,
     map_children,
     named_objects,
     negate,
@@ -42,6 +40,7 @@ from wayword.logic.formulas import (
     walk,
 )
 from wayword.planner.automaton import Transition, build_automaton
+from wayword.planner.demands import split
 from wayword.worlds.domain import Action, Effect
 from wayword.worlds.pddl_names import unused
 from wayword.worlds.pddl_passes import ClassicalTask, formulas_of, with_goal_action
@@ -91,7 +90,7 @@ class _Compiler:
 
     def compile(self, goal: Formula) -> ClassicalTask:
         banned, demands = [], []
-        for demand in conjuncts(self._expanded(goal)):
+        for demand in split(self._expanded(goal)):
             match demand:
                 case Always(Not(Does() as event)):
                     banned.append(event)
@@ -122,13 +121,8 @@ class _Compiler:
                 return _at_least(formula.count, cases) if isinstance(formula, Exists) else all_of(cases)
             case And(parts) | Or(parts):
                 return (all_of if isinstance(formula, And) else any_of)(map(self._expanded, parts))
-            case Not(Eventually(body)):
-                return self._expanded(Always(negate(body)))
             case Not(body):
-                inner = self._expanded(body)
-                return all_of(map(self._expanded, map(negate, inner.parts))) if isinstance(inner, Or) else negate(inner)
-            case Always(body):
-                return all_of(map(Always, conjuncts(self._expanded(body))))
+                return negate(self._expanded(body))
             case Equal(str(left), str(right)):
                 return TRUE if left == right else FALSE
             case Atom(predicate, args) if predicate in world.domain.static and all(isinstance(a, str) for a in args):
