@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class InputError(ValueError):
@@ -12,5 +11,7 @@ class InputError(ValueError):
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A clause that offers the choice nearest to a misspelt word; empty if none is near."""
-    near = get_close_matches(word, list(choices), n=1, cutoff=0.7)
+    from rapidfuzz import fuzz, process
+
+    near = process.extractOne(word, list(choices), scorer=fuzz.ratio, processor=str.lower, score_cutoff=70)
     return f"; did you mean {near[0]!r}?" if near else ""

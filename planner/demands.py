@@ -1,0 +1,92 @@
+"""A goal taken apart into the separate things that it demands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wayword.logic.formulas import (
+    Always,
+    And,
+    Atom,
+    Does,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Next,
+    Not,
+    Or,
+    Until,
+    children,
+    free_variables,
+    negate,
+    substitute,
+)
+
+_MAX_SPELT_OUT = 2000
+
+
+def split(formula: Formula) -> Iterator[Formula]:
+    """Conjuncts, found also under negation, `always` and quantifiers over listed objects."""
+    match formula:
+        case And(parts):
+            for part in parts:
+                yield from split(part)
+        case Not(Or(parts)):
+            for part in parts:
+                yield from split(negate(part))
+        case Not(Not(body)):
+            yield from split(body)
+        case Not(Eventually(body)):
+            yield from split(Always(negate(body)))
+        case Not(Exists(var, scope, body, 1)):
+            yield from split(ForAll(var, scope, negate(body)))
+        case ForAll(var, tuple(names), body) if len(names) <= _MAX_SPELT_OUT:
+            for name in names:
+                yield from split(substitute(body, {var: name}))
+        case Exists(var, tuple(names), body, count) if count == len(set(names)) <= _MAX_SPELT_OUT:
+            yield from split(ForAll(var, names, body))
+        case Always(body):
+            yield from map(Always, split(body))
+        case _:
+            yield formula
+
+
+def banned_steps(demands: list[Formula]) -> Iterator[Does]:
+    for demand in demands:
+        match demand:
+            case Always(Not(Does() as step)):
+                yield step
+
+
+def always_true(demands: list[Formula]) -> Iterator[Formula]:
+    return (demand.body for demand in demands if isinstance(demand, Always))
+
+
+def kept_throughout(demands: list[Formula]) -> Iterator[Formula]:
+    """What the demands hold true from the start: to the end, or until something releases it."""
+    for demand in demands:
+        if isinstance(demand, Always | Until):
+            yield from (part for part in split(children(demand)[0]) if not free_variables(part))
+
+
+def mentions(formula: Formula, value: bool = True) -> Iterator[tuple[Atom | Does, bool]]:
+    """Each atom and event, with the truth value that serves the formula."""
+    if isinstance(formula, Atom | Does):
+        yield formula, value
+    for part in children(formula):
+        yield from mentions(part, value != isinstance(formula, Not))
+
+
+def counts_steps(formula: Formula, value: bool = True, awaited: bool = True) -> bool:
+    """Whether a step that changes nothing of note could help to meet the formula, by passing the time."""
+    match formula:
+        case Next():
+            return True
+        case Does():
+            return awaited and not value
+        case Eventually(body) | Always(body):
+            return counts_steps(body, value, isinstance(formula, Eventually) == value)
+        case Until(hold, release):
+            return counts_steps(hold, value, not value) or counts_steps(release, value, True)
+    return any(counts_steps(part, value != isinstance(formula, Not), awaited) for part in children(formula))

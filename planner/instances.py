@@ -1,0 +1,156 @@
+"""The instances of the rules that could ever apply among some objects, if nothing were deleted."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+from wayword.logic.definitions import predicates_under
+from wayword.logic.formulas import Atom, Formula
+from wayword.planner.demands import counts_steps, mentions
+from wayword.planner.joins import Columns, Getter, Join, Row, Tables, constant_columns, fact_getter, getter
+from wayword.planner.rules import Change, Clause, Rule, relevant, rules_of
+from wayword.planner.travel import travel_of
+from wayword.worlds.world import World
+
+
+class Template:
+    """Turns the rows that match a clause into facts."""
+
+    def __init__(self, join: Join, when: Clause, change: Change, static: Collection[str]) -> None:
+        def getters(atoms: Iterable[Atom]) -> list[Getter]:
+            return [fact_getter(atom, join.columns) for atom in atoms]
+
+        self.join = join
+        self.true = getters(atom for atom in when.true if atom.predicate not in static)
+        self.false = getters(atom for atom in when.false if atom.predicate not in static)
+        self.adds, self.deletes = getters(change.adds), getters(change.deletes)
+
+
+class Schema:
+    """A rule, compiled. `effects` have conditions or variables of their own, and extend the rule's rows."""
+
+    def __init__(self, rule: Rule, position: Collection[str], static: Collection[str]) -> None:
+        self.rule = rule
+        changed = [clause for c in rule.changes for clause in (c.when, Clause(true=c.adds, false=c.deletes))]
+        constants = constant_columns([rule.when, *changed])
+        self.seed: Row = tuple(map(str, constants))
+        join = Join(rule.when, constants, position, static)
+        plain = [change for change in rule.changes if change.when == Clause()]
+        merged = Change(Clause(), sum((c.adds for c in plain), ()), sum((c.deletes for c in plain), ()))
+        self.main = Template(join, rule.when, merged, static)
+        self.width = len(join.columns)
+        self.args = getter([join.columns[var] for var, _ in rule.action.parameters] if rule.action else [])
+        self.effects = [
+            template
+            for change in rule.changes
+            if change not in plain
+            for template in _effect_templates(change, join.columns, position, static)
+        ]
+        self.is_move = False
+
+
+def _effect_templates(
+    change: Change, columns: Columns, position: Collection[str], static: Collection[str]
+) -> list[Template]:
+    when = change.when
+    pieces = [(when, replace(change, deletes=()))] if change.adds else []
+    # Only a fact that can be true needs deleting, so the deleted atom narrows the join.
+    pieces += [(when & Clause(true=(atom,)), Change(when, (), (atom,))) for atom in change.deletes]
+    return [
+        Template(Join(clause, columns, position if piece.adds else (), static), when, piece, static)
+        for clause, piece in pieces
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """The schemas that can serve goals of one kind."""
+
+    schemas: list[Schema]
+    predicates: list[str]
+    position: frozenset[str]  # empty if travel cannot be contracted
+
+
+def program_for(goal: Formula, world: World) -> Program:
+    domain, rules, travel = world.domain, rules_of(world.domain), travel_of(world)
+    wanted: set[tuple[str, bool]] = set()
+    events: set[str] = set()
+    for part, value in mentions(goal):
+        if not isinstance(part, Atom):
+            events.update([part.action] if value else [])
+        elif part.predicate in domain.derived:
+            wanted.update((name, v) for name in predicates_under(part, domain.derived) for v in (True, False))
+        else:
+            wanted.add((part.predicate, value))
+    if counts_steps(goal):
+        events = {domain.signature(name)[0] for name in domain.actions}
+    key = "program", frozenset(wanted), frozenset(events), travel.position
+    if key not in domain.shared:
+        named = {name for name in domain.actions if domain.signature(name)[0] in events}
+        spelt_out = {name for name, definition in domain.derived.items() if not definition.cycle}
+        kept = relevant(rules, [entry for entry in wanted if entry[0] not in spelt_out], named)
+        read = {atom.predicate for rule in kept if not rule.action for atom, _ in rule.when.literals()}
+        position = travel.position if read.isdisjoint(travel.position) else frozenset()
+        schemas = [_schema(rule, position, world) for rule in kept]
+        clauses = [clause for rule in kept for clause in (rule.when, *(change.when for change in rule.changes))]
+        predicates = {atom.predicate for clause in clauses for atom, _ in clause.literals()} | {n for n, _ in wanted}
+        domain.shared[key] = Program(schemas, sorted(predicates - rules.derived.keys()), position)
+    program: Program = domain.shared[key]
+    return program
+
+
+def _schema(rule: Rule, position: frozenset[str], world: World) -> Schema:
+    key = "schema", rule.action and rule.action.name, rule.when, rule.changes, position
+    if key not in world.domain.shared:
+        schema = Schema(rule, position, world.domain.static)
+        changed = {atom.predicate for change in rule.changes for atom, _ in change.literals()}
+        schema.is_move = bool(changed) and changed <= position and not any(c.conditional for c in rule.changes)
+        world.domain.shared[key] = schema
+    compiled: Schema = world.domain.shared[key]
+    return compiled
+
+
+def instantiate(
+    schemas: list[Schema], tables: Tables, move_tables: Tables, banned: dict[str, set[tuple[str | None, ...]]]
+) -> dict[Schema, list[Row]]:
+    """Each schema's rows. The tables' facts grow by all that those add. `banned` lists events by the domain's action."""
+    facts = tables.facts
+    rows: dict[Schema, list[Row]] = {schema: [] for schema in schemas}
+    seen: dict[Template, int] = {}
+
+    def stale(template: Template) -> bool:
+        size = sum([len(facts.of(name)) for name in template.join.reads])
+        changed, seen[template] = seen.get(template) != size, size
+        return changed
+
+    def add(template: Template, matches: list[Row]) -> None:
+        for fact in template.adds:
+            for new in [found for found in map(fact, matches) if found not in facts.all]:
+                facts.add(new)
+
+    schemas = [s for s in schemas if not (s.rule.action and () in banned.get(s.rule.action.name, ()))]
+    size = None
+    while size != (size := len(facts.all)):
+        for schema in schemas:
+            if renewed := stale(schema.main):
+                found = schema.main.join.run([schema.seed], move_tables if schema.is_move else tables)
+                if found and schema.rule.action and (patterns := banned.get(schema.rule.action.name)):
+                    found = _allowed(found, schema.args, patterns)
+                renewed, rows[schema] = len(found) > len(rows[schema]), found
+                add(schema.main, found if renewed else [])
+            for effect in schema.effects if rows[schema] else ():
+                if effect.adds and (stale(effect) or renewed):
+                    add(effect, effect.join.run(rows[schema], move_tables))
+    return rows
+
+
+def _allowed(rows: list[Row], args: Getter, patterns: Collection[tuple[str | None, ...]]) -> list[Row]:
+    refused: dict[tuple[int, ...], set[Row]] = {}
+    for pattern in patterns:
+        given = {place: arg for place, arg in enumerate(pattern) if arg is not None}
+        refused.setdefault(tuple(given), set()).add(tuple(given.values()))
+    for places, values in refused.items():
+        pick = getter(places)
+        rows = [row for row in rows if pick(args(row)) not in values]
+    return rows

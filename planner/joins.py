@@ -1,0 +1,138 @@
+"""Finding every match of a clause, a whole table of rows at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+from wayword.logic.deadline import Deadline
+from wayword.logic.facts import FactTable
+from wayword.logic.formulas import Atom, Term, Var
+from wayword.planner.rules import Clause
+
+Row: TypeAlias = tuple[str, ...]
+Getter: TypeAlias = Callable[[Row], Row]
+Columns: TypeAlias = Mapping[Term, int]  # a row holds constants and predicates' names too, so one getter builds a fact
+
+_ROWS_BETWEEN_CHECKS = 200
+
+
+def getter(indexes: Sequence[int]) -> Getter:
+    if len(indexes) > 1:
+        return itemgetter(*indexes)
+    return itemgetter(slice(indexes[0], indexes[0] + 1) if indexes else slice(0))
+
+
+def fact_getter(atom: Atom, columns: Columns) -> Getter:
+    return getter([columns[term] for term in (atom.predicate, *atom.args)])
+
+
+@dataclass(frozen=True, slots=True)
+class _Lookup:
+    """Extend each row with the facts that agree with it; with no predicate, with the objects of a type."""
+
+    shape: tuple[str | None, tuple[int, ...], tuple[tuple[int, str], ...]]  # predicate; known and new columns of a fact
+    key: Getter
+
+
+class Join:
+    """A clause, with the order in which its variables get bound."""
+
+    def __init__(self, clause: Clause, columns: Columns, assumed: Collection[str], static: Collection[str]) -> None:
+        """Atoms of `assumed` predicates are taken to be true, and negated ones that are not static to be false."""
+        self.columns = dict(columns)
+        self.lookups: list[_Lookup] = []
+        self._same: list[tuple[int, int]] = []
+        types = dict(clause.variables)
+        atoms = [atom for atom in clause.true if atom.predicate not in assumed]
+        self.reads = {atom.predicate for atom in atoms} - set(static)
+        while atoms:
+            atoms.remove(atom := min(atoms, key=lambda atom: self._rank(atom, static)))
+            self._add_lookup(atom.predicate, atom.args, types)
+        for var in types:
+            if var not in self.columns:
+                self._add_lookup(None, (var,), types)
+        self._same += [(self.columns[left], self.columns[right]) for left, right in clause.same]
+        self._different = [(self.columns[left], self.columns[right]) for left, right in clause.different]
+        self._absent = [fact_getter(atom, self.columns) for atom in clause.false if atom.predicate in static]
+
+    def _rank(self, atom: Atom, static: Collection[str]) -> tuple[bool, bool, bool, int]:
+        """Tests come first, then atoms that join on something known."""
+        unknown = sum(term not in self.columns for term in atom.args)
+        return unknown > 0, unknown == len(atom.args), atom.predicate not in static, unknown
+
+    def _add_lookup(self, predicate: str | None, args: tuple[Term, ...], types: Mapping[Var, str]) -> None:
+        known = [place for place, term in enumerate(args, 1) if term in self.columns]
+        key = getter([self.columns[args[place - 1]] for place in known])
+        new = []
+        for place, term in enumerate(args, 1):
+            if place not in known:
+                assert isinstance(term, Var)
+                new.append((place, types[term]))
+                if term in self.columns:  # the variable stands twice in this atom
+                    self._same.append((self.columns[term], len(self.columns)))
+                    term = Var(f"{term.name}#again{len(self.columns)}")
+                self.columns[term] = len(self.columns)
+        self.lookups.append(_Lookup((predicate, tuple(known), tuple(new)), key))
+
+    def run(self, rows: list[Row], tables: Tables) -> list[Row]:
+        for lookup in self.lookups:
+            if not rows:
+                return rows
+            find, key, found = tables.index(lookup).get, lookup.key, []
+            for start in range(0, len(rows), _ROWS_BETWEEN_CHECKS):
+                tables.deadline.check()
+                found += [row + new for row in rows[start : start + _ROWS_BETWEEN_CHECKS] for new in find(key(row), ())]
+            rows = found
+        vague, facts = tables.vague, tables.facts.all
+        for left, right in self._same:
+            rows = [row for row in rows if row[left] == row[right]]
+        for left, right in self._different:
+            rows = [row for row in rows if row[left] != row[right] or row[left] in vague]
+        for fact in self._absent:
+            rows = [row for row in rows if fact(row) not in facts or not vague.isdisjoint(fact(row)[1:])]
+        return rows
+
+
+class Tables:
+    """Indexes over a table of facts that may grow."""
+
+    def __init__(
+        self,
+        facts: FactTable,
+        members: Callable[[str], Collection[str]],
+        deadline: Deadline,
+        vague: Iterable[str] = (),
+    ) -> None:
+        """A vague object stands for many, so nothing is known to be false of it."""
+        self.facts, self.deadline, self.vague = facts, deadline, frozenset(vague)
+        self._members = members
+        self._indexes: dict[Any, tuple[dict[Row, list[Row]], int]] = {}
+
+    def index(self, lookup: _Lookup) -> Mapping[Row, Sequence[Row]]:
+        predicate, known, new = lookup.shape
+        index, done = self._indexes.get(lookup.shape) or ({}, 0)
+        if predicate is None:
+            facts: Sequence[Row] = [] if done else [("", name) for name in self._members(new[0][1])]
+        else:
+            facts = self.facts.of(predicate)[done:]
+        if facts:
+            self._indexes[lookup.shape] = index, done + len(facts)
+            for place, kind in new:
+                members = self._members(kind)
+                facts = [fact for fact in facts if fact[place] in members]
+            key, values = getter(known), getter([place for place, _ in new])
+            for fact in facts:
+                index.setdefault(key(fact), []).append(values(fact))
+        return index
+
+
+def constant_columns(clauses: Iterable[Clause]) -> dict[Term, int]:
+    """Columns for the constants and predicates' names in the clauses. Their keys, in order, are the first row."""
+    words: list[Term] = []
+    for clause in clauses:
+        words += [term for atom, _ in clause.literals() for term in (atom.predicate, *atom.args)]
+        words += [term for pair in clause.same + clause.different for term in pair]
+    return {word: column for column, word in enumerate(dict.fromkeys(w for w in words if isinstance(w, str)))}

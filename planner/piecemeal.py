@@ -1,0 +1,109 @@
+"""Goals with very many parts, met a few neighbouring parts at a time, so that the work grows linearly."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeAlias
+
+from wayword.logic.deadline import Deadline
+from wayword.logic.formulas import (
+    Always,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Until,
+    all_of,
+    is_temporal,
+    named_objects,
+    negate,
+    substitute,
+    walk,
+)
+from wayword.planner.demands import split
+from wayword.planner.outcomes import Solved
+from wayword.planner.places import Locator
+from wayword.planner.replay import Replay
+from wayword.worlds.world import World
+
+Tidiness: TypeAlias = Callable[[Collection[str]], list[Formula]]
+
+_MANY = 12
+_AT_A_TIME = 2
+
+
+def solve_piecemeal(
+    goal: Formula, world: World, solve: Callable[[Formula, World, Tidiness], Solved | None], deadline: Deadline
+) -> Solved | None:
+    """None if the goal has few parts, or they cannot be met one after another."""
+    locator = Locator(world)
+    if not locator.travel.position:
+        return None
+    demands = [part for demand in split(goal) for part in _spelt_out(demand, locator)]
+    bulk = {d: names for d in demands if not is_temporal(d) and not world.holds(d) and (names := named_objects(d))}
+    if len(bulk) <= _MANY:
+        return None
+    run, put_off = Replay(world), dict[Formula, None]()
+    kept = [demand for demand in demands if isinstance(demand, Always)]
+
+    def advance(parts: list[Formula]) -> bool:
+        def tidiness(objects: Collection[str]) -> list[Formula]:
+            tidy = world.tidiness(goal, objects)
+            put_off.update(dict.fromkeys(wish for wish in tidy if not is_temporal(wish)))
+            return [wish for wish in tidy if is_temporal(wish)]
+
+        solved = solve(all_of(kept + parts), run.solved().world, tidiness)
+        for action in solved.actions if solved else ():
+            deadline.check()
+            run.take(action)
+        return solved is not None
+
+    waits = [demand for demand in demands if isinstance(demand, Until)]
+    first = [Eventually(wait.release) for wait in waits if not bulk.keys().isdisjoint(_parts_of(wait.hold))]
+    if first and not advance(first + waits):
+        return None
+    kept += [
+        Always(wait.hold) for wait in waits if not run.trace.holds(Eventually(wait.release)) and _allows(wait, bulk)
+    ]
+    ordered = _by_nearness(bulk, locator)
+    for start in range(0, len(ordered), _AT_A_TIME):
+        if not advance(ordered[start : start + _AT_A_TIME]):
+            return None
+    kept = [demand for demand in demands if isinstance(demand, Always)]
+    rest = [d for d in demands if not (run.trace.holds(d) and (d in bulk or is_temporal(d)))]
+    if not (advance(rest + list(put_off)) or advance(rest)):
+        return None
+    return run.solved() if run.trace.holds(goal) else None
+
+
+def _spelt_out(demand: Formula, locator: Locator) -> Iterator[Formula]:
+    """A demand on many objects, as one demand for each: those that fall short, or the nearest that would do."""
+    world = locator.world
+    if isinstance(demand, ForAll) and not is_temporal(demand):
+        short = Replay(world).trace.solutions(((demand.var, demand.scope),), negate(demand.body), {})
+        names = [binding[demand.var.name] for binding in short]
+    elif isinstance(demand, Exists) and demand.count > _MANY // 2 and not isinstance(demand.scope, str):
+        done = [name for name in demand.scope if world.holds(substitute(demand.body, {demand.var: name}))]
+        names = list(dict.fromkeys(done + locator.nearest(demand.scope, demand.count)))[: demand.count]
+    else:
+        names = []
+    if len(names) <= _MANY // 2:
+        yield demand
+    else:
+        assert isinstance(demand, ForAll | Exists)
+        yield from (part for name in names for part in split(substitute(demand.body, {demand.var: name})))
+
+
+def _parts_of(formula: Formula) -> list[Formula]:
+    return [inner for part in walk(formula) for inner in split(part)]
+
+
+def _allows(wait: Until, bulk: Collection[Formula]) -> bool:
+    return not any(part in bulk for part in _parts_of(wait.hold))
+
+
+def _by_nearness(bulk: dict[Formula, list[str]], locator: Locator) -> list[Formula]:
+    """Parts about one object together, and objects in one place together, the nearest places first."""
+    subjects = dict.fromkeys(names[0] for names in bulk.values())
+    order = {name: n for n, name in enumerate(locator.nearest(subjects, len(subjects) - 1))}
+    return sorted(bulk, key=lambda part: order.get(bulk[part][0], len(order)))

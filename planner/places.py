@@ -1,0 +1,65 @@
+"""Where things are on the map, and which are nearest."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+
+from wayword.planner.travel import travel_of
+from wayword.worlds.world import World
+
+_MAX_LINKS = 4
+
+
+class Locator:
+    """Finds an object's place by following facts from it: an item's location, that location's room."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.travel = world, travel_of(world)
+        self._links: dict[str, list[str]] = {}
+        self._places: dict[str, str | None] = {}
+
+    def place(self, name: str, links: int = _MAX_LINKS) -> str | None:
+        edges = self.travel.edges
+        if name in edges or not edges:
+            return name if edges else None
+        if name not in self._places:
+            onward = []
+            for other in self.onward(name):
+                if other in edges:
+                    return other
+                onward.append(other)
+            self._places[name] = None
+            found = (self.place(other, links - 1) for other in onward[: _MAX_LINKS * links])
+            self._places[name] = next(filter(None, found), None)
+        return self._places[name]
+
+    def onward(self, name: str) -> Iterator[str]:
+        """What the object stands in a relation to."""
+        for predicate in self._predicates(self.world.objects[name]):
+            for fact in self.world.facts.matching(predicate, 0, name):
+                yield fact[2]
+
+    def nearest(self, names: Collection[str], count: int, origin: str | None = None) -> list[str]:
+        """By travel from the origin, or else from the agent. What has no place is taken to be at hand."""
+        if len(names) <= count:
+            return list(names)
+        by_place = self.by_place(names)
+        found = by_place.pop(None, [])
+        for reached in self.travel.spread([origin] if origin else self.travel.here(self.world), lambda _: 0):
+            if len(found) >= count or not by_place:
+                break
+            found += by_place.pop(reached.place, ())
+        return [*found, *(name for rest in by_place.values() for name in rest)][:count]
+
+    def by_place(self, names: Iterable[str]) -> dict[str | None, list[str]]:
+        groups: dict[str | None, list[str]] = {}
+        for name in names:
+            groups.setdefault(self.place(name), []).append(name)
+        return groups
+
+    def _predicates(self, kind: str) -> list[str]:
+        if kind not in self._links:
+            domain = self.world.domain
+            kinds = domain.supertypes(kind)
+            self._links[kind] = [n for n, p in domain.predicates.items() if len(p) == 2 and p[0][1] in kinds]
+        return self._links[kind]

@@ -1,0 +1,107 @@
+"""A part of a world, and its facts."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+
+from wayword.logic.formulas import Fact
+from wayword.worlds.world import World
+
+_SCAN_LIMIT = 50_000  # a predicate with more facts than this is never read whole
+
+
+@dataclass(eq=False)
+class Slice:
+    """Plans touch these objects only; the rest of the world stays as it is."""
+
+    world: World
+    objects: Mapping[str, str]  # with their types
+    passing: Collection[str] = ()  # those of them that the agent only travels through
+    cut_off: Collection[str] = ()  # places on the far side of what looks hard to pass
+    _members: dict[tuple[str, bool], dict[str, None]] = field(default_factory=dict)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.objects) == len(self.world.objects) and not self.passing
+
+    @property
+    def vague(self) -> Collection[str]:
+        return ()
+
+    def stand_in(self, name: str) -> str:
+        return name
+
+    def members(self, type_name: str, passing: bool = True) -> Collection[str]:
+        if (type_name, passing) not in self._members:
+            supertypes = self.world.domain.supertypes
+            kinds = {kind for kind in {*self.objects.values()} if type_name in supertypes(kind)}
+            self._members[type_name, passing] = {
+                name: None
+                for name, kind in self.objects.items()
+                if kind in kinds and (passing or name not in self.passing)
+            }
+        return self._members[type_name, passing]
+
+    def facts(self, predicate: str) -> Iterable[Fact]:
+        facts, objects = self.world.facts, self.objects
+        arity = len(self.world.domain.predicates[predicate])
+        if arity and len(facts.loaded.of(predicate)) > len(objects):
+            if arity == 1:
+                return [(predicate, name) for name in objects if (predicate, name) in facts]
+            found: Iterable[Fact] = [fact for name in objects for fact in facts.matching(predicate, 0, name)]
+        else:
+            found = facts.of(predicate)
+        for column in range(1, arity + 1):
+            found = [fact for fact in found if fact[column] in objects]
+        return found
+
+
+class Summary(Slice):
+    """A slice in which vague objects stand for all the others of their types.
+
+    Whatever a plan in the whole world brings about can be brought about here, if nothing is ever deleted.
+    """
+
+    def __init__(self, part: Slice) -> None:
+        world = part.world
+        self._exact = part.objects
+        self._facts: dict[str, dict[Fact, None]] = {}
+        groups = [(kind, False) for kind in world.domain.types if _has_others(part, kind)]
+        groups += [(world.objects[name], True) for name in part.cut_off if name not in part.objects]
+        self._vague = {(kind, far): f"\0{kind}\0{far}" for kind, far in dict.fromkeys(groups)}
+        objects = {**part.objects, **{name: kind for (kind, _), name in self._vague.items()}}
+        super().__init__(world, objects, (), part.cut_off)
+
+    @property
+    def vague(self) -> Collection[str]:
+        return frozenset(self._vague.values())
+
+    def stand_in(self, name: str) -> str:
+        if name in self._exact:
+            return name
+        kind = self.world.objects[name]
+        return self._vague.get((kind, name in self.cut_off)) or self._vague[kind, False]
+
+    def facts(self, predicate: str) -> Iterable[Fact]:
+        if predicate not in self._facts:
+            self._facts[predicate] = dict.fromkeys(self._summarise(predicate))
+        return self._facts[predicate]
+
+    def _summarise(self, predicate: str) -> Iterator[Fact]:
+        facts, parameters = self.world.facts, self.world.domain.predicates[predicate]
+        found: Iterable[Fact] = facts.of(predicate)
+        if len(facts.loaded.of(predicate)) > _SCAN_LIMIT:
+            found = [
+                f for name in self._exact for at in range(len(parameters)) for f in facts.matching(predicate, at, name)
+            ]
+            vague = self.vague
+            others = [[name for name in self.members(kind) if name in vague] for _, kind in parameters]
+            yield from ((predicate, *args) for args in product(*others))
+        yield from ((predicate, *map(self.stand_in, fact[1:])) for fact in found)
+
+
+def _has_others(part: Slice, kind: str) -> bool:
+    objects = part.world.objects
+    return any(objects[name] == kind and name not in part.objects for name in part.world.members(kind))

@@ -1,0 +1,222 @@
+"""Choosing the objects that a goal can need, by chaining back from it through the domain's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from wayword.logic.deadline import Deadline
+from wayword.logic.formulas import (
+    And,
+    Atom,
+    Does,
+    Equal,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Not,
+    Or,
+    Var,
+    children,
+    negate,
+    terms,
+)
+from wayword.logic.truth import Binding, Trace, ground
+from wayword.planner.achievers import Achievers, Way, unify
+from wayword.planner.corridors import Corridors
+from wayword.planner.demands import banned_steps, kept_throughout, split
+from wayword.planner.encoding import event_of
+from wayword.planner.places import Locator
+from wayword.planner.rules import rules_of
+from wayword.planner.slices import Slice
+from wayword.planner.travel import Literal
+from wayword.worlds import invariants
+from wayword.worlds.world import World
+
+_LEVELS = 3
+_SMALL_WORLD = 30  # objects; with no travel to contract, slicing such a world saves nothing
+_FEW = 12
+
+
+def whole(world: World) -> Slice:
+    return Slice(world, world.objects)
+
+
+def slices(goal: Formula, world: World, deadline: Deadline) -> Iterator[Slice]:
+    """Ever wider slices. The last is the whole world."""
+    locator = Locator(world)
+    size = 0
+    for level in range(_LEVELS if locator.travel.position or len(world.objects) > _SMALL_WORLD else 0):
+        part = _Slicer(goal, locator, level, deadline).slice()
+        if part.is_whole:
+            break
+        if len(part.objects) - len(part.passing) > size:
+            size = len(part.objects) - len(part.passing)
+            yield part
+    yield whole(world)
+
+
+class _Slicer:
+    def __init__(self, goal: Formula, locator: Locator, level: int, deadline: Deadline) -> None:
+        self._goal, self._locator, self._level, self._deadline = goal, locator, level, deadline
+        self._world = world = locator.world
+        self._now, self._rules = Trace(world), rules_of(world.domain)
+        demands = list(split(goal))
+        wishes = sum(not any(kept_throughout([demand])) for demand in demands)
+        self._breadth = max(2, min(6, _FEW // max(wishes, 1))) * 4**level
+        self._is_short = len(demands) <= 2 * _FEW
+        shown = {step.action for step in banned_steps(demands) if not step.args}
+        banned = {name for name in world.domain.actions if world.domain.signature(name)[0] in shown}
+        self._achievers = Achievers(world, locator, self._breadth, banned)
+        true, false = invariants.split(kept_throughout(demands))
+        self._forbidden = {(fact, False) for fact in true} | {(fact, True) for fact in false}
+        self._corridors = Corridors(locator, level, self._forbidden, self._is_hard)
+        self._objects: dict[str, None] = {}
+        self._seen: set[Literal] = set()
+        self._agenda: list[Literal] = []
+
+    def slice(self) -> Slice:
+        world = self._world
+        for fact in (fact for name in sorted(self._locator.travel.position) for fact in world.facts.of(name)):
+            self._seen.add((fact, True))
+            self._pursue(fact, True)
+        self._walk(self._goal, {}, True)
+        while True:
+            while self._agenda:
+                self._deadline.check()
+                self._pursue(*self._agenda.pop())
+            for gate in self._corridors.connect():
+                self._want(*gate)
+            if not self._agenda:
+                break
+        if self._level:
+            self._add_neighbours()
+        for name in {world.objects[name]: name for name in self._objects}.values():
+            members = world.members(world.objects[name])
+            if len(members) <= _FEW and self._locator.travel.edges and not any(map(self._locator.place, members)):
+                self._objects.update(dict.fromkeys(members))  # such as the counts of a counter
+        on_route = self._corridors.objects()
+        passing = on_route.keys() - self._objects.keys() if self._corridors.is_large else ()
+        return Slice(
+            world, {name: world.objects[name] for name in self._objects | on_route}, passing, self._corridors.cut_off
+        )
+
+    def _walk(self, formula: Formula, binding: Binding, value: bool) -> None:
+        self._deadline.check()
+        if isinstance(formula, Atom):
+            fact = ground(formula, binding)
+            if formula.predicate in self._world.domain.static or (fact in self._world.facts) != value:
+                self._want(fact, value)
+            elif self._is_short and (value or self._level):  # true now, but it may have to be made so again
+                self._want(fact, value, again=bool(self._level))
+            elif formula.predicate in self._rules.derived:
+                self._want(fact, value)
+        elif isinstance(formula, Does):
+            if value:
+                self._follow(self._achievers.of_step(*event_of(formula, binding)))
+        elif isinstance(formula, Exists | ForAll):
+            for name in self._witnesses(formula, binding, value):
+                self._objects[name] = None
+                self._walk(formula.body, {**binding, formula.var.name: name}, value)
+        elif not (isinstance(formula, And | Or) and self._is_settled(formula, binding)):
+            for part in children(formula):
+                self._walk(part, binding, value != isinstance(formula, Not))
+
+    def _is_settled(self, formula: And | Or, binding: Binding) -> bool:
+        """Whether a part that can never change decides the whole."""
+        for part in formula.parts:
+            atom = part.body if isinstance(part, Not) else part
+            is_fixed = isinstance(atom, Equal) or (
+                isinstance(atom, Atom) and atom.predicate in self._world.domain.static
+            )
+            if is_fixed and self._now.holds(part, binding) == isinstance(formula, Or):
+                return True
+        return False
+
+    def _witnesses(self, formula: Exists | ForAll, binding: Binding, value: bool) -> list[str]:
+        """Where all must comply, those that do not yet; where some must, the nearest of those that could."""
+        var, scope, body = formula.var, formula.scope, formula.body if value else negate(formula.body)
+        outer = {name: given for name, given in binding.items() if name != var.name}
+
+        def making(condition: Formula) -> Iterator[str]:
+            for solution in self._now.solutions(((var, scope),), condition, outer):
+                self._deadline.check()
+                yield solution[var.name]
+
+        if isinstance(formula, Exists) != value:
+            return list(scope if not isinstance(scope, str) and len(scope) <= _FEW else making(negate(body)))
+        needed = getattr(formula, "count", 1)
+        fixed = [atom for atom in _required(body, {var}) if atom.predicate in self._world.domain.static]
+        able = list(making(And(tuple(a for a in fixed if all(_is_known(t, var, outer) for t in terms(a))))))
+        if len(able) < needed + self._breadth:
+            return able
+        done = list(islice(making(body), needed))
+        return list(dict.fromkeys(done + self._locator.nearest(able, needed + self._breadth - 1)))
+
+    def _want(self, fact: tuple[str, ...], value: bool, again: bool = False) -> None:
+        if (fact, value) not in self._seen:
+            self._seen.add((fact, value))
+            self._objects.update(dict.fromkeys(fact[1:]))
+            if again or fact[0] in self._rules.derived or (fact in self._world.facts) != value:
+                self._agenda.append((fact, value))
+
+    def _pursue(self, fact: tuple[str, ...], value: bool) -> None:
+        self._objects.update(dict.fromkeys(fact[1:]))
+        if place := self._locator.travel.place_of(fact):
+            self._corridors.visit(place) if value else self._corridors.leave(place)
+        elif fact[0] not in self._rules.derived:
+            self._follow(self._achievers.of_fact(fact, value, every=self._level > 1))
+        elif value:
+            self._follow(self._achievers.of_fact(fact, True))
+        else:
+            for way in self._achievers.of_fact(fact, True):
+                if all(self._is_true(need) == wanted for need, wanted in way.needs):
+                    self._follow([Way(way.objects, [(need, not wanted) for need, wanted in way.needs])])
+
+    def _follow(self, ways: list[Way]) -> None:
+        for way in ways:
+            self._objects.update(dict.fromkeys(way.objects))
+            for need in way.needs:
+                self._want(*need)
+
+    def _is_true(self, fact: tuple[str, ...]) -> bool:
+        if definition := self._rules.derived.get(fact[0]):
+            return self._now.holds(definition.body, unify([var for var, _ in definition.parameters], fact[1:], {}))
+        return fact in self._world.facts
+
+    def _is_hard(self, gate: Literal) -> bool:
+        """Whether opening a gate takes more than going there."""
+        position = self._locator.travel.position
+        return not any(
+            all(need[0] in position or self._is_true(need) == wanted for need, wanted in way.needs)
+            for way in self._achievers.of_fact(*gate)
+        )
+
+    def _add_neighbours(self) -> None:
+        """Objects that share a fact with the slice's, where they are few, and some of every type."""
+        world, limit = self._world, self._breadth // 4
+        named = [name for name in self._objects if name not in self._locator.travel.edges]
+        for predicate, parameters in world.domain.predicates.items():
+            for at in range(len(parameters) if len(parameters) > 1 else 0):
+                for name in named:
+                    if len(found := world.facts.matching(predicate, at, name)) <= limit:
+                        self._objects.update(dict.fromkeys(other for fact in found for other in fact[1:]))
+        for kind in world.domain.types:
+            if len(members := world.members(kind)) <= self._breadth:
+                self._objects.update(dict.fromkeys(members))
+
+
+def _is_known(term: object, var: Var, binding: Binding) -> bool:
+    return not isinstance(term, Var) or term == var or term.name in binding
+
+
+def _required(formula: Formula, variables: set[Var]) -> Iterator[Atom]:
+    """Atoms on the variables that must at some time be true for the formula to be."""
+    if isinstance(formula, Atom) and not variables.isdisjoint(formula.args):
+        yield formula
+    elif isinstance(formula, And | Eventually):
+        for part in children(formula):
+            yield from _required(part, variables)
+    elif isinstance(formula, Exists) and formula.count:
+        yield from _required(formula.body, variables - {formula.var})
