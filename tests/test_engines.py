@@ -61,7 +61,8 @@ def unified_engine(monkeypatch):
 
 
 def test_the_optimal_engine_keeps_order_prohibitions_and_costs():
-    goal = "placed(mug1, sink) and (always not robot_in(study)) and eventually (robot_in(bathroom) and eventually clean(mug1))"
+    goal = "placed(mug1, sink) and always not robot_in(study)"
+    goal += " and eventually (robot_in(bathroom) and eventually clean(mug1))"
     solved = solve("fast-downward-opt", goal, ["shelf"])
     assert solved.cost == 11
     assert "go(living room)" in map(str, solved.steps)

@@ -25,7 +25,8 @@ UNRULY = (
         :effect (and (not (at ?x ?a)) (at ?x ?b) (increase (total-cost) (+ (toll ?a ?b) (weight ?x)))))
       (:action feed :parameters (?x - dog) :precondition (home ?x) :effect (and (fed ?x) (seen ?x))))""",
     """(define (problem p) (:domain unruly) (:objects Tom - cat Rex - dog Rex - cat Base far mid - place)
-      (:init (at tom far) (at rex far) (= (toll far mid) 0.25) (= (toll mid base) 1) (= (weight tom) 1) (= (weight rex) 2))
+      (:init (at tom far) (at rex far) (= (toll far mid) 0.25) (= (toll mid base) 1)
+        (= (weight tom) 1) (= (weight rex) 2))
       (:metric minimize (total-cost)))""",
 )
 TOWER = (
