@@ -9,7 +9,6 @@ from string import Template
 from typing import TYPE_CHECKING
 
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import Fact
 from wayword.pictures.drawing import Drawing
 from wayword.pictures.house_scene import house_scene
 from wayword.pictures.markup import element, escaped
@@ -73,10 +72,5 @@ def picture_format(path: str | os.PathLike[str]) -> str:
 
 def _changes(result: Result) -> Iterator[Change]:
     run = Replay(result.start)
-    before: dict[Fact, bool] = {}
     for action, step, caption in zip(result.actions, result.steps, result.step_texts(), strict=True):
-        run.take(action)
-        after = run.trace.changes()
-        changed = {fact: true for fact, true in after.items() if true != before.get(fact, fact in result.start.facts)}
-        yield Change(caption, step.args, changed)
-        before = after
+        yield Change(caption, step.args, run.take(action))
