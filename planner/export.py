@@ -61,13 +61,13 @@ def export(
     """The task as PDDL, on the whole world or on just these objects."""
     deadline = deadline or Deadline()
     if objects is not None:
-        world = _restricted(world, goal, objects)
+        world = restricted(world, goal, objects)
     task = _Compiler(world, deadline).compile(goal)
     deadline.check()
     return write_pddl(with_goal_action(task) if goal_action else task, deadline)
 
 
-def _restricted(world: World, goal: Formula, objects: Collection[str]) -> World:
+def restricted(world: World, goal: Formula, objects: Collection[str]) -> World:
     """The world with these objects only, and those that the goal's atoms or the domain name."""
     domain = world.domain
     named = [part for part in walk(goal) if isinstance(part, Atom | Does | Equal)]

@@ -35,6 +35,8 @@ from wayword.worlds.pddl_names import Kind, safe_names, spelling, unused
 from wayword.worlds.pddl_passes import PASSES, ClassicalTask, formulas_of
 from wayword.worlds.world import World
 
+HEADER = "; Exported by wayword."
+
 _PLAN_STEP = re.compile(r"\(([^()]*)\)")
 _WORD = re.compile(r"[^\s(),;?-][^\s(),;?]*")
 _COMPOUND_TYPE = re.compile(
@@ -97,7 +99,7 @@ def write_pddl(task: ClassicalTask, deadline: Deadline) -> PddlTask:
     notes = [f"{safe} is {json.dumps(name)}" for name, safe in names["object"].items() if safe != name.lower()]
     if task.cost_scale != 1:
         notes.append(f"costs are multiplied by {task.cost_scale}")
-    problem = "".join(f"; {note}\n" for note in notes) + problem
+    domain, problem = f"{HEADER}\n{domain}", "\n".join([HEADER, *(f"; {note}" for note in notes), problem])
     return PddlTask(domain, problem, names, tuple(world.domain.derived), task.cost_scale, task.goal_action)
 
 
