@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from wayword.logic.formulas import Atom, Fact, Term, Var
-from wayword.logic.truth import Binding, ground
+from wayword.logic.truth import Binding
 from wayword.planner.places import Locator
-from wayword.planner.rules import Change, Clause, Rule, rules_of
+from wayword.planner.rules import Change, Rule, rules_of
 from wayword.planner.travel import Literal
 from wayword.worlds.world import World
 
 _MAX_GUESSES = 4
+_LINKED, _TRUE_OF_IT, _TRUE_NOW, _UNLINKED, _TRUE_OF_MANY, _POSITION = range(
+    6
+)  # the order in which atoms bind variables
+
+_Pattern = tuple[str, ...]  # a predicate and its terms; a variable's name begins with a character that no object's does
+_Values = dict[str, str]  # of variables, and of each other word as itself
+_MARK = "\0"
 
 
 class Way(NamedTuple):
@@ -20,9 +27,27 @@ class Way(NamedTuple):
     needs: list[Literal]  # its conditions that can change
 
 
-class _Goal(NamedTuple):
-    clause: Clause
-    types: dict[str, str]  # by variable name
+class _Conditions:
+    """What a change needs. For a move that leaves out where it starts, as that could be anywhere."""
+
+    def __init__(self, rule: Rule, change: Change | None, world: World, is_move: bool) -> None:
+        clause = rule.when & change.when if change else rule.when
+        left: set[Term] = set()
+        if is_move:
+            left = {term for c in rule.changes for atom in c.deletes for term in atom.args}
+            left &= {var for var, _ in rule.when.variables}
+            left -= {term for c in rule.changes for atom in c.adds for term in atom.args}
+        static = world.domain.static
+        literals = [(_pattern(atom), value) for atom, value in clause.literals() if left.isdisjoint(atom.args)]
+        pairs = [(pair, True) for pair in clause.same] + [(pair, False) for pair in clause.different]
+        self.members = {_word(var): world.members(kind) for var, kind in clause.variables}
+        self.variables = [_word(var) for var, _ in clause.variables if var not in left]
+        self.atoms = [(pattern, pattern[0] in static) for pattern, value in literals if value]
+        self.absent = [pattern for pattern, value in literals if not value and pattern[0] in static]
+        self.needs = [(pattern, value) for pattern, value in literals if pattern[0] not in static]
+        self.pairs = [(_word(a), _word(b), same) for (a, b), same in pairs if left.isdisjoint((a, b))]
+        words = [word for pattern, _ in literals for word in pattern] + [w for *pair, _ in self.pairs for w in pair]
+        self.constants = {word: word for word in words if word[0] != _MARK}
 
 
 def unify(args: Sequence[Term], values: Sequence[str], binding: Binding) -> dict[str, str] | None:
@@ -34,138 +59,148 @@ def unify(args: Sequence[Term], values: Sequence[str], binding: Binding) -> dict
 
 
 class Achievers:
-    def __init__(self, world: World, locator: Locator, breadth: int, banned: Collection[str]) -> None:
+    def __init__(self, locator: Locator, breadth: int, banned: Collection[str]) -> None:
         """Of the objects that could fill a role, the nearest `breadth` are tried. `banned` actions are not."""
-        self._world, self._locator, self._breadth, self._banned = world, locator, breadth, banned
-        self._rules, self._static, self._position = rules_of(world.domain), world.domain.static, locator.travel.position
-        self._goals: dict[tuple[Rule, int], _Goal] = world.shared.setdefault("achiever goals", {})
-        self._chosen: dict[object, list[Fact]] = {}
+        self._world = world = locator.world
+        self._locator, self._breadth, self._banned = locator, breadth, banned
+        self._rules, self._position = rules_of(world.domain), locator.travel.position
+        self._conditions: dict[tuple[Rule, int], _Conditions] = world.shared.setdefault("conditions", {})
+        self._chosen: dict[object, Sequence[Fact]] = {}
+        self._favoured: Collection[str] = ()
+        self._held_back = False  # whether one more guess could have given more ways
 
-    def of_fact(self, fact: Fact, value: bool, every: bool = False) -> list[Way]:
-        """Those that leave the least to chance, or all of them; side effects only if nothing brings the fact itself."""
-        starts: tuple[list[tuple[_Goal, Binding]], ...] = ([], [])
+    def of_fact(self, fact: Fact, value: bool, favoured: Collection[str] = (), every: bool = False) -> list[Way]:
+        """Those that leave least to guess, and side effects only if nothing else will do; or else every kind.
+
+        A guess falls on `favoured` objects if any fits.
+        """
+        starts: tuple[list[tuple[_Conditions, Binding]], ...] = ([], [])
         for rule, change, atom in self._rules.achievers.get((fact[0], value), ()):
-            binding = unify(atom.args, fact[1:], {})
-            if binding is not None and not (rule.action and rule.action.name in self._banned):
-                starts[change.conditional and not every].append((self._goal(rule, change), binding))
-        return self._ways(starts[0], every) or self._ways(starts[1], every)
+            if not (rule.action and rule.action.name in self._banned):
+                if (binding := unify(atom.args, fact[1:], {})) is not None:
+                    starts[change.conditional and not every].append((self._needs(rule, change), binding))
+        self._favoured = favoured
+        return self._ways(starts[0], int(every)) or self._ways(starts[1], 0)
 
     def of_step(self, shown: str, args: Sequence[str | None]) -> list[Way]:
-        starts: list[tuple[_Goal, Binding]] = []
+        starts: list[tuple[_Conditions, Binding]] = []
         for rule in self._rules.actions:
             if rule.action and self._world.domain.signature(rule.action.name)[0] == shown:
                 given = zip(rule.action.parameters, args, strict=False)
-                starts.append((self._goal(rule, None), {var.name: arg for (var, _), arg in given if arg is not None}))
-        return self._ways(starts, False)
+                starts.append((self._needs(rule, None), {var.name: arg for (var, _), arg in given if arg is not None}))
+        self._favoured = ()
+        return self._ways(starts, 0)
 
-    def _ways(self, starts: list[tuple[_Goal, Binding]], every: bool) -> list[Way]:
-        members = self._world.members
-        starts = [
-            (goal, b) for goal, b in starts if all(value in members(goal.types[name]) for name, value in b.items())
+    def _needs(self, rule: Rule, change: Change | None) -> _Conditions:
+        key = rule, id(change)
+        if key not in self._conditions:
+            is_move = bool(rule.action and rule.action.name in self._locator.travel.moves)
+            self._conditions[key] = _Conditions(rule, change, self._world, is_move)
+        return self._conditions[key]
+
+    def _ways(self, starts: list[tuple[_Conditions, Binding]], least: int) -> list[Way]:
+        begun = [
+            (conditions, conditions.constants | {_MARK + name: value for name, value in binding.items()})
+            for conditions, binding in starts
+            if all(value in conditions.members[_MARK + name] for name, value in binding.items())
         ]
-        for guesses in [1] * every + list(range(every, _MAX_GUESSES + 1)) if starts else ():
+        for guesses in range(least, _MAX_GUESSES + 1):
+            self._held_back = False
             ways = [
                 Way(
-                    list(full.values()),
-                    [(ground(a, full), v) for a, v in goal.clause.literals() if a.predicate not in self._static],
+                    [full[name] for name in conditions.variables],
+                    [(tuple([full[word] for word in pattern]), value) for pattern, value in conditions.needs],
                 )
-                for goal, binding in starts
-                for full in self._complete(goal, goal.clause.true, binding, guesses)
+                for conditions, values in begun
+                for full in self._complete(conditions, conditions.atoms, values, guesses)
             ]
-            if ways:
+            if ways or not self._held_back:
                 return ways
         return []
 
-    def _goal(self, rule: Rule, change: Change | None) -> _Goal:
-        """The conditions of a change. Those of a move leave out where it starts, as that could be anywhere."""
-        key = rule, id(change)
-        if key not in self._goals:
-            clause = rule.when & change.when if change else rule.when
-            if rule.action and rule.action.name in self._locator.travel.moves:
-                kept = {term for c in rule.changes for atom in c.adds for term in atom.args}
-                left = {t for c in rule.changes for atom in c.deletes for t in atom.args if isinstance(t, Var)} - kept
-                left &= {var for var, _ in rule.when.variables}
-                clause = Clause(
-                    tuple(variable for variable in clause.variables if variable[0] not in left),
-                    *(tuple(a for a in atoms if left.isdisjoint(a.args)) for atoms in (clause.true, clause.false)),
-                )
-                types = {
-                    var.name: kind for var, kind in rule.when.variables + (change.when.variables if change else ())
-                }
+    def _complete(
+        self, conditions: _Conditions, atoms: list[tuple[_Pattern, bool]], values: _Values, guesses: int
+    ) -> list[_Values]:
+        """Bind the other variables: by static facts, else by what is true now, else freely, which is a guess."""
+        facts, get = self._world.facts, values.get
+        pending: list[tuple[int, int, _Pattern, bool, Sequence[Fact]]] = []
+        for pattern, is_static in atoms:
+            given = tuple(map(get, pattern))
+            if None not in given:
+                if is_static and given not in facts.loaded.all:
+                    return []
+                continue
+            for at in range(1, len(given)):
+                if known := given[at]:
+                    found, rank = facts.matching(pattern[0], at - 1, known), _LINKED if is_static else _TRUE_OF_IT
+                    break
             else:
-                types = {var.name: kind for var, kind in clause.variables}
-            self._goals[key] = _Goal(clause, types)
-        return self._goals[key]
-
-    def _complete(self, goal: _Goal, atoms: Sequence[Atom], binding: Binding, guesses: int) -> Iterator[Binding]:
-        """Bind the other variables: by static facts, else by what is true now, else, at the price of a guess, freely."""
-        facts, static = self._world.facts, self._static
-        pending: list[tuple[int, int, Atom, Sequence[Fact]]] = []
-        for atom in atoms:
-            known = [
-                (at, v) for at, t in enumerate(atom.args) if (v := binding.get(t.name) if isinstance(t, Var) else t)
-            ]
-            is_static = atom.predicate in static
-            if len(known) < len(atom.args):
-                found = facts.matching(atom.predicate, *known[0]) if known else facts.of(atom.predicate)
-                rank = (
-                    4
-                    if atom.predicate in self._position
-                    else (0 if is_static else 1)
-                    if known
-                    else 3
-                    if is_static
-                    else 2
-                )
-                pending.append((rank, len(found), atom, found))
-            elif is_static and ground(atom, binding) not in facts:
-                return
-        pending.sort(key=lambda entry: entry[:2])
-        rest = [entry[2] for entry in pending]
-        for rank, size, atom, found in pending:
-            price = rank == 3 or (rank == 2 and size > self._breadth)
-            results = (
-                []
-                if price > guesses
-                else [
+                found, rank = facts.of(pattern[0]), _UNLINKED if is_static else _TRUE_NOW
+            if is_static and not found:
+                return []
+            if rank == _TRUE_NOW and len(found) > self._breadth:
+                rank = _TRUE_OF_MANY
+            pending.append((_POSITION if pattern[0] in self._position else rank, len(found), pattern, is_static, found))
+        pending.sort()
+        rest = [entry[2:4] for entry in pending]
+        for rank, _, pattern, is_static, found in pending:
+            price = rank in (_UNLINKED, _TRUE_OF_MANY)
+            self._held_back |= price > guesses
+            results: list[_Values] = []
+            for fact in self._choices(conditions, pattern, found, values, price) if price <= guesses else ():
+                extended = dict(values)
+                if tuple(map(extended.setdefault, pattern, fact)) == fact:
+                    results += self._complete(conditions, rest, extended, guesses - price)
+            if results or is_static:
+                return results
+        for name in conditions.variables:
+            if name not in values:
+                members = conditions.members[name]
+                if (price := len(members) > 1) > guesses:
+                    self._held_back = True
+                    return []
+                favoured = [other for other in self._favoured if other in members]
+                chosen = self._locator.nearest(favoured or members, self._breadth, self._anchor(conditions, values))
+                return [
                     full
-                    for extended in self._extensions(goal, atom, found, binding)
-                    for full in self._complete(goal, rest, extended, guesses - price)
+                    for o in chosen
+                    for full in self._complete(conditions, rest, {**values, name: o}, guesses - price)
                 ]
-            )
-            if results or rank in (0, 3):
-                yield from results
-                return
-        for var, kind in goal.clause.variables:
-            if var.name not in binding:
-                members = self._world.members(kind)
-                if (price := len(members) > 1) <= guesses:
-                    for name in self._locator.nearest(members, self._breadth, self._anchor(binding)):
-                        yield from self._complete(goal, rest, {**binding, var.name: name}, guesses - price)
-                return
-        if not any(atom.predicate in static and ground(atom, binding) in facts for atom in goal.clause.false):
-            pairs = [(pair, True) for pair in goal.clause.same] + [(pair, False) for pair in goal.clause.different]
-            if all((len(set(ground(Atom("", pair), binding)[1:])) == 1) == same for pair, same in pairs):
-                yield binding
+        if any(tuple(map(get, pattern)) in facts.loaded.all for pattern in conditions.absent):
+            return []
+        return [values] if all((values[a] == values[b]) == same for a, b, same in conditions.pairs) else []
 
-    def _extensions(self, goal: _Goal, atom: Atom, found: Sequence[Fact], binding: Binding) -> Iterator[Binding]:
-        free = [(at, t.name) for at, t in enumerate(atom.args, 1) if isinstance(t, Var) and t.name not in binding]
-        for at, name in free:
-            members = self._world.members(goal.types[name])
-            found = [fact for fact in found if fact[at] in members]
-        if len(found) > self._breadth:
-            key = (
-                atom.predicate,
-                *(binding.get(t.name) if isinstance(t, Var) else t for t in atom.args),
-                self._anchor(binding),
-            )
-            if key not in self._chosen:
-                fitting = [fact for fact in found if unify(atom.args, fact[1:], binding) is not None]
-                names = dict.fromkeys(fact[free[0][0]] for fact in fitting)
-                near = set(self._locator.nearest(names, self._breadth, self._anchor(binding)))
-                self._chosen[key] = [fact for fact in fitting if fact[free[0][0]] in near]
-            found = self._chosen[key]
-        return (extended for fact in found if (extended := unify(atom.args, fact[1:], binding)) is not None)
+    def _choices(
+        self, conditions: _Conditions, pattern: _Pattern, found: Sequence[Fact], values: _Values, is_guess: bool
+    ) -> Iterable[Fact]:
+        free = [at for at, word in enumerate(pattern) if word not in values]
+        if is_guess and len(pattern) == 2:
+            members = conditions.members[pattern[1]]
+            facts = [(pattern[0], name) for name in self._favoured if name in members]
+            if favoured := [fact for fact in facts if fact in self._world.facts]:
+                return favoured[: self._breadth]
+        key = len(found) > self._breadth and (tuple(map(values.get, pattern)), self._anchor(conditions, values))
+        if key in self._chosen:
+            return self._chosen[key]
+        for at, word in enumerate(pattern):
+            if at in free:
+                members = conditions.members[word]
+                found = [fact for fact in found if fact[at] in members]
+            elif at and key:
+                found = [fact for fact in found if fact[at] == values[word]]
+        if key:
+            near = set(self._locator.nearest(dict.fromkeys(fact[free[0]] for fact in found), self._breadth, key[1]))
+            found = self._chosen[key] = [fact for fact in found if fact[free[0]] in near]
+        return found
 
-    def _anchor(self, binding: Binding) -> str | None:
-        return next(filter(None, map(self._locator.place, binding.values())), None)
+    def _anchor(self, conditions: _Conditions, values: _Values) -> str | None:
+        """The place of what the step is about."""
+        return next(filter(None, (self._locator.place(values[n]) for n in conditions.variables if n in values)), None)
+
+
+def _word(term: Term) -> str:
+    return _MARK + term.name if isinstance(term, Var) else term
+
+
+def _pattern(atom: Atom) -> _Pattern:
+    return atom.predicate, *map(_word, atom.args)

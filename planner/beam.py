@@ -3,52 +3,87 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
+from heapq import heappop, heappush
+from itertools import count
 
 from wayword.logic.deadline import Deadline
 from wayword.planner.relaxation import Estimate, Relaxation
 from wayword.planner.search import Path
 from wayword.planner.space import Leg, State
+from wayword.planner.task import Operator
 
-_PATIENCE = 8  # levels with no estimate better than all before, after which the beam is lost
 
+class Beam:
+    """Paths compete only with those that have as many steps left, since relaxed travel is far too cheap to compare.
 
-def beam_search(
-    relaxation: Relaxation, first: Estimate, width: int, deadline: Deadline, below: float = math.inf
-) -> Path[State, Leg] | None:
-    space = relaxation.space
-    # Relaxed travel is far too cheap, so that staying put would look best. Each step still to take is charged for it.
-    surcharge = first.cost / max(first.steps, 1)
+    A path is estimated only when its turn comes. Until then it is taken to be one step on from its parent.
+    """
 
-    def rank(cost: float, estimate: Estimate) -> float:
-        return cost + estimate.cost + surcharge * estimate.steps
+    def __init__(self, relaxation: Relaxation, deadline: Deadline, best: Path[State, Leg] | None = None) -> None:
+        self._relaxation, self._space, self._deadline = relaxation, relaxation.space, deadline
+        self.best = best
+        self._order = count()
+        self._costs = {self._space.start: 0.0}
+        self._by_steps: dict[int, list[tuple[float, int, Path[State, Leg]]]] = defaultdict(list)
 
-    beam: list[tuple[Path[State, Leg], Estimate]] = [(Path(space.start), first)]
-    costs = {space.start: 0.0}
-    found, fewest, stalled = None, first.steps, 0
-    while beam and stalled < _PATIENCE + first.steps // 4:
-        candidates: dict[State, tuple[Path[State, Leg], Estimate]] = {}
-        for path, estimate in beam:
-            successors = list(space.successors(path.state, estimate.helpful))
-            if not any(state not in costs for _, state, _ in successors) and not found:
-                successors = list(space.successors(path.state))
-            for leg, state, cost in successors:
-                total = path.cost + cost
-                if total < below and total < (
-                    candidates[state][0].cost if state in candidates else costs.get(state, math.inf)
-                ):
-                    candidates[state] = Path(state, total, (path, leg)), estimate
-                    if space.is_goal(state):
-                        found, below = candidates.pop(state)[0], total
-        judged, advanced = [], 0
-        for path, before in sorted(candidates.values(), key=lambda entry: rank(entry[0].cost, entry[1])):
-            deadline.check()
-            if path.cost < below and (now := relaxation.estimate(path.state)):
-                if found is None or path.cost + now.cost < below:
-                    judged.append((path, now))
-                if (advanced := advanced + (now.steps < before.steps)) >= width:
-                    break
-        beam = sorted(judged, key=lambda entry: rank(entry[0].cost, entry[1]))[:width]
-        costs.update({path.state: path.cost for path, _ in beam})
-        steps = min((estimate.steps for _, estimate in beam), default=fewest)
-        fewest, stalled = (steps, 0) if steps < fewest else (fewest, stalled + 1)
-    return found
+    def search(self, width: int, estimates: float) -> Path[State, Leg] | None:
+        """One sweep that keeps `width` paths for each number of steps left; failing that, greedily on."""
+        first = self._relaxation.estimate(self._space.start)
+        assert first
+        self._push(first.steps, 0, Path(self._space.start))
+        for steps in range(first.steps, -1, -1):
+            expanded = 0
+            while self._by_steps[steps] and expanded < width:
+                expanded += self._expand(steps, width > 1)
+        while self.best is None and (estimates := estimates - 1) > 0:
+            waiting = [steps for steps, paths in self._by_steps.items() if paths]
+            if not waiting:
+                break
+            self._expand(min(waiting), False)
+        return self.best
+
+    def _push(self, steps: int, rank: float, path: Path[State, Leg]) -> None:
+        heappush(self._by_steps[max(steps, 0)], (rank, next(self._order), path))
+
+    def _expand(self, steps: int, make_room: bool) -> bool:
+        """Take the best path with that many steps left. False if it proves to belong elsewhere."""
+        self._deadline.check()
+        rank, _, path = heappop(self._by_steps[steps])
+        if path.cost > self._costs[path.state] or path.cost >= self._bound():
+            return False
+        estimate = self._relaxation.estimate(path.state)
+        if estimate is None:
+            return False
+        if estimate.steps != steps:
+            self._push(estimate.steps, rank, path)
+            return False
+        if not self._offer(path, estimate, estimate.helpful, steps - 1) and self.best is None:
+            self._offer(path, estimate, None, steps - 1)
+        if make_room:
+            self._offer(path, estimate, self._relaxation.making_room(estimate, path.state), steps, on_the_spot=True)
+        return True
+
+    def _offer(
+        self,
+        path: Path[State, Leg],
+        estimate: Estimate,
+        among: list[Operator] | None,
+        steps: int,
+        on_the_spot: bool = False,
+    ) -> bool:
+        offered = False
+        for leg, state, cost in self._space.successors(path.state, among):
+            total = path.cost + cost
+            if on_the_spot and not (leg.operator and cost == leg.operator.cost):
+                continue
+            if total < self._costs.get(state, math.inf) and total < self._bound():
+                self._costs[state], offered = total, True
+                if self._space.is_goal(state):
+                    self.best = Path(state, total, (path, leg))
+                else:
+                    self._push(steps, total + estimate.cost - (steps < estimate.steps), Path(state, total, (path, leg)))
+        return offered
+
+    def _bound(self) -> float:
+        return self.best.cost if self.best else math.inf

@@ -12,8 +12,8 @@ from wayword.logic.formulas import Exists, Fact, ForAll, Formula
 from wayword.logic.truth import Binding
 from wayword.planner.demands import banned_steps, split
 from wayword.planner.encoding import Event, encode, event_of, matches
-from wayword.planner.instances import Schema, Template, instantiate, program_for
-from wayword.planner.joins import Row, Tables
+from wayword.planner.instances import Schema, Sweep, Template, instantiate, program_for
+from wayword.planner.joins import Row, Tables, getter
 from wayword.planner.monitor import NO, YES, Bits, Node
 from wayword.planner.rules import rules_of
 from wayword.planner.slices import Slice
@@ -40,8 +40,10 @@ class Grounder:
         self.initial = set(self.possible.all)
         self._tables = Tables(self.possible, part.members, deadline, self._vague)
         core = Tables(self.possible, lambda kind: part.members(kind, False), deadline) if part.passing else self._tables
+        self._never = {event_of(step, {}) for step in banned_steps(list(split(goal)))}
         self._rows = instantiate(self._program.schemas, core, self._tables, self._banned())
         self._bits: dict[Fact, int] = {}
+        self._sweeps: dict[tuple[str, tuple[int, ...]], dict[Row, list[Fact]]] = {}
         self._events: dict[Event, int] = {}
         self.asked: dict[tuple[Fact, bool], None] = {}  # the goal's literals, and the steps that it wants taken
         self.asked_steps: dict[Event, None] = {}
@@ -51,6 +53,10 @@ class Grounder:
         effects = {t: t.join.run(rows, self._tables) for schema, rows in instances for t in schema.effects}
         matched = chain(((schema.main, rows) for schema, rows in instances), effects.items())
         deleted = {fact for template, rows in matched for get in template.deletes for fact in map(get, rows)}
+        for schema, rows in instances:
+            for sweep in schema.sweeps:
+                groups = self._swept(sweep)
+                deleted.update(fact for key in set(map(sweep.values, rows)) for fact in groups.get(key, ()))
         changing = [f for f in self.possible.all if f not in self.initial or f in deleted or self._is_vague(f)]
         self._bits = {fact: 1 << index for index, fact in enumerate(changing)}
         goal = encode(self._goal, self)
@@ -95,6 +101,8 @@ class Grounder:
             return YES
         if any(arg is not None and arg not in self._part.objects for arg in args):
             return NO if value else YES
+        if event in self._never and not value:  # no operator is made for it
+            return YES
         if value:
             self.asked_steps[action, args] = None
         bit = self._events.setdefault((action, args), 1 << len(self._bits) + len(self._events))
@@ -127,14 +135,22 @@ class Grounder:
 
     def _banned(self) -> dict[str, set[tuple[str | None, ...]]]:
         by_name: dict[str, set[tuple[str | None, ...]]] = {}
-        for step in banned_steps(list(split(self._goal))):
-            by_name.setdefault(step.action, set()).add(event_of(step, {})[1])
+        for action, pattern in self._never:
+            by_name.setdefault(action, set()).add(pattern)
         signatures = {name: self._world.domain.signature(name) for name in self._world.domain.actions}
         return {
             name: {pattern for pattern in by_name[shown] if len(pattern) <= arity}
             for name, (shown, arity) in signatures.items()
             if shown in by_name
         }
+
+    def _swept(self, sweep: Sweep) -> dict[Row, list[Fact]]:
+        if sweep[:2] not in self._sweeps:
+            groups = self._sweeps[sweep[:2]] = {}
+            key = getter(sweep.columns)
+            for fact in self.possible.of(sweep.predicate):
+                groups.setdefault(key(fact), []).append(fact)
+        return self._sweeps[sweep[:2]]
 
     def _stratum(self, schema: Schema) -> object:
         head = schema.rule.changes[0].adds[0].predicate
@@ -185,6 +201,11 @@ class Grounder:
                     found[row] = operator = Operator(action, cost, *condition, *changes, [], schema.is_move)
                     for event, bit in events:
                         operator.events |= bit if matches(event, shown, action.args[:arity]) else 0
+        for sweep in schema.sweeps:
+            groups = self._swept(sweep)
+            masks = {key: self._mask(groups.get(key, ())) for key in set(map(sweep.values, found))}
+            for row, operator in found.items():
+                operator.delete |= masks[sweep.values(row)]
         for template in schema.effects:
             for row in effects[template]:
                 if (owner := found.get(row[: schema.width])) and (condition := self._condition(template, row)):

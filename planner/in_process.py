@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from wayword.logic.deadline import Deadline
-from wayword.planner.beam import beam_search
+from wayword.planner.beam import Beam
 from wayword.planner.best_first import GaveUp, cheapest
+from wayword.planner.lower_bound import LowerBound
 from wayword.planner.relaxation import Relaxation
 from wayword.planner.search import Path
 from wayword.planner.space import Leg, State, TaskSpace
@@ -18,11 +19,14 @@ from wayword.worlds.domain import GroundAction
 
 # Effort is counted in work, never in time, so that one task always gets one answer.
 _SMALL_TASK = 150  # operators other than moves
+_TINY_TASK = 50
+_SMALL_GAP = 5  # between the best plan and the lower bound
 _SHORT_PLAN = 7  # steps other than moves
-_PROOF_EXPANSIONS = 400
+_PROOF_EXPANSIONS = 250
 _BEAM_WORK = 150_000
 _MAX_WIDTH = 6
-_FALLBACK_WORK = 300_000
+_GREEDY_WORK = 500_000
+_FALLBACK_WORK = 100_000
 
 
 @dataclass(frozen=True)
@@ -56,21 +60,34 @@ def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
     relaxation = Relaxation(space)
     if (first := relaxation.estimate(space.start)) is None:
         return None
-    path = None
+    best = None
     if len(space.actions) <= _SMALL_TASK and first.steps <= _SHORT_PLAN:
-        path = beam_search(relaxation, first, 1, deadline)
+        best = Beam(relaxation, deadline).search(1, _SMALL_TASK)
         with suppress(GaveUp):
-            below = path.cost - 1e-9 if path else math.inf
-            return cheapest(space, deadline, below=below, expansions=_PROOF_EXPANSIONS) or path
+            return _cheaper(best, relaxation, deadline) or best
     width = max(1, min(_MAX_WIDTH, _BEAM_WORK // (relaxation.work * max(first.steps, 1))))
-    path = beam_search(relaxation, first, width, deadline, path.cost if path else math.inf) or path
-    if path is None and width < _MAX_WIDTH:
-        path = beam_search(relaxation, first, width + 2, deadline)
-    if path:
-        return path
+    if best := Beam(relaxation, deadline, best).search(width, _GREEDY_WORK / relaxation.work):
+        return best
 
     def potential(state: State) -> float:
         estimate = relaxation.estimate(state)
         return estimate.cost + estimate.steps if estimate else math.inf
 
     return cheapest(_Guided(space, potential), deadline, weight=5, expansions=_FALLBACK_WORK / relaxation.work)
+
+
+def _cheaper(best: Path[State, Leg] | None, relaxation: Relaxation, deadline: Deadline) -> Path[State, Leg] | None:
+    """The cheapest path, if it is cheaper than the best so far. Raises GaveUp if that is not soon settled."""
+    space, below = relaxation.space, best.cost - 1e-9 if best else math.inf
+    if any(
+        effect.add & space.position or effect.delete & space.position
+        for op in space.actions
+        for effect in op.conditional
+    ):
+        return cheapest(space, deadline, below=below, expansions=_PROOF_EXPANSIONS)
+    bound = LowerBound(relaxation)
+    if (gap := below - bound(space.start)) <= 0:
+        return None
+    if best and gap > _SMALL_GAP and len(space.actions) > _TINY_TASK:
+        raise GaveUp
+    return cheapest(_Guided(space, bound), deadline, below=below, expansions=_PROOF_EXPANSIONS)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from wayword.logic.definitions import predicates_under
-from wayword.logic.formulas import Atom, Formula
+from wayword.logic.formulas import Atom, Formula, Term
 from wayword.planner.demands import counts_steps, mentions
 from wayword.planner.joins import Columns, Getter, Join, Row, Tables, constant_columns, fact_getter, getter
 from wayword.planner.rules import Change, Clause, Rule, relevant, rules_of
 from wayword.planner.travel import travel_of
+from wayword.worlds.domain import Domain
 from wayword.worlds.world import World
 
 
@@ -27,11 +29,19 @@ class Template:
         self.adds, self.deletes = getters(change.adds), getters(change.deletes)
 
 
+class Sweep(NamedTuple):
+    """An effect that deletes all of a predicate's facts that have given values in some columns."""
+
+    predicate: str
+    columns: tuple[int, ...]
+    values: Getter
+
+
 class Schema:
     """A rule, compiled. `effects` have conditions or variables of their own, and extend the rule's rows."""
 
-    def __init__(self, rule: Rule, position: Collection[str], static: Collection[str]) -> None:
-        self.rule = rule
+    def __init__(self, rule: Rule, position: frozenset[str], domain: Domain) -> None:
+        self.rule, static = rule, domain.static
         changed = [clause for c in rule.changes for clause in (c.when, Clause(true=c.adds, false=c.deletes))]
         constants = constant_columns([rule.when, *changed])
         self.seed: Row = tuple(map(str, constants))
@@ -41,13 +51,30 @@ class Schema:
         self.main = Template(join, rule.when, merged, static)
         self.width = len(join.columns)
         self.args = getter([join.columns[var] for var, _ in rule.action.parameters] if rule.action else [])
-        self.effects = [
-            template
-            for change in rule.changes
-            if change not in plain
-            for template in _effect_templates(change, join.columns, position, static)
-        ]
-        self.is_move = False
+        self.is_move = bool(rule.writes) and rule.writes <= position and not any(c.conditional for c in rule.changes)
+        self.effects: list[Template] = []
+        self.sweeps: list[Sweep] = []
+        for change in rule.changes:
+            if change not in plain:
+                sweeps = [_sweep(atom, change, join.columns, domain) for atom in change.deletes]
+                self.sweeps += filter(None, sweeps)
+                others = tuple(atom for atom, sweep in zip(change.deletes, sweeps, strict=True) if not sweep)
+                self.effects += _effect_templates(replace(change, deletes=others), join.columns, position, static)
+
+
+def _sweep(atom: Atom, change: Change, columns: Columns, domain: Domain) -> Sweep | None:
+    types: dict[Term, str] = dict(change.when.variables)
+    free = [
+        (term, kind)
+        for term, (_, kind) in zip(atom.args, domain.predicates[atom.predicate], strict=True)
+        if term in types
+    ]
+    if change.conditional or len(dict(free)) != len(free) or len(free) < len(types):
+        return None
+    if any(types[term] not in domain.supertypes(kind) for term, kind in free):
+        return None
+    known = tuple(at for at, term in enumerate(atom.args, 1) if term not in types)
+    return Sweep(atom.predicate, known, getter([columns[atom.args[at - 1]] for at in known]))
 
 
 def _effect_templates(
@@ -89,26 +116,21 @@ def program_for(goal: Formula, world: World) -> Program:
     if key not in domain.shared:
         named = {name for name in domain.actions if domain.signature(name)[0] in events}
         spelt_out = {name for name, definition in domain.derived.items() if not definition.cycle}
-        kept = relevant(rules, [entry for entry in wanted if entry[0] not in spelt_out], named)
-        read = {atom.predicate for rule in kept if not rule.action for atom, _ in rule.when.literals()}
-        position = travel.position if read.isdisjoint(travel.position) else frozenset()
-        schemas = [_schema(rule, position, world) for rule in kept]
-        clauses = [clause for rule in kept for clause in (rule.when, *(change.when for change in rule.changes))]
-        predicates = {atom.predicate for clause in clauses for atom, _ in clause.literals()} | {n for n, _ in wanted}
+        kept, predicates = relevant(rules, [entry for entry in wanted if entry[0] not in spelt_out], named)
+        derived_from = {name for rule in kept if not rule.action for name, _ in rule.needs}
+        position = travel.position if derived_from.isdisjoint(travel.position) else frozenset()
+        schemas = [_schema(rule, rule.writes & predicates, position, domain) for rule in kept]
         domain.shared[key] = Program(schemas, sorted(predicates - rules.derived.keys()), position)
     program: Program = domain.shared[key]
     return program
 
 
-def _schema(rule: Rule, position: frozenset[str], world: World) -> Schema:
-    key = "schema", rule.action and rule.action.name, rule.when, rule.changes, position
-    if key not in world.domain.shared:
-        schema = Schema(rule, position, world.domain.static)
-        changed = {atom.predicate for change in rule.changes for atom, _ in change.literals()}
-        schema.is_move = bool(changed) and changed <= position and not any(c.conditional for c in rule.changes)
-        world.domain.shared[key] = schema
-    compiled: Schema = world.domain.shared[key]
-    return compiled
+def _schema(rule: Rule, writes: frozenset[str], position: frozenset[str], domain: Domain) -> Schema:
+    key = "schema", rule, writes, position
+    if key not in domain.shared:
+        domain.shared[key] = Schema(rule.writing_only(writes), position, domain)
+    schema: Schema = domain.shared[key]
+    return schema
 
 
 def instantiate(

@@ -6,7 +6,7 @@ import math
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from wayword.planner.monitor import NO, YES, AtEnd, AtLeast, Bits, Hold, Node, at_least, demands, every, mentioned
+from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, demands, mentioned
 from wayword.planner.space import State, TaskSpace
 from wayword.planner.task import Operator, each_bit
 
@@ -17,6 +17,7 @@ class Estimate(NamedTuple):
     steps: int  # other than moves
     cost: float
     helpful: list[Operator]
+    pursued: set[int]  # the literals that its steps are for
 
 
 def literals(true: int, false: int) -> list[int]:
@@ -50,14 +51,15 @@ class Relaxation:
         self._counts = [len(needs) for needs in self._needs]
         self._unconditional = [rule for rule, count in enumerate(self._counts) if not count]
         self._users: list[list[int]] = [[] for _ in range(self._size)]
-        self._givers: dict[int, list[Operator]] = {}
+        self.givers: dict[int, list[Operator]] = {}
         for rule, needs in enumerate(self._needs):
             for literal in needs:
                 self._users[literal].append(rule)
             if (operator := self._operators[rule]) and not operator.is_move:
                 for literal in self._gives[rule]:
-                    self._givers.setdefault(literal, []).append(operator)
+                    self.givers.setdefault(literal, []).append(operator)
         self._views: dict[int, tuple[Node, list[tuple[Node, list[int]]]]] = {}
+        self._estimates: dict[State, Estimate | None] = {}
         self._literals: dict[Bits, list[int]] = {}
         self.work = self._size + sum(self._counts) + sum(map(len, self._gives))  # of one estimate
 
@@ -133,16 +135,40 @@ class Relaxation:
         prices = sorted([self.price(part, cost) for part in node.parts])
         return sum(prices[: node.number]) if prices else math.inf
 
+    def users(self, literal: int) -> int:
+        return len(self._users[literal])
+
+    def making_room(self, estimate: Estimate, state: State) -> list[Operator]:
+        """Steps that give more of what the plan's steps use up, such as putting down what is no longer needed."""
+        used_up = 0
+        for literal in estimate.pursued:
+            for operator in self.givers[literal]:
+                used_up |= operator.true & operator.delete
+        lacking = used_up & ~state[0] & ~self.space.position
+        found = (
+            op
+            for literal in literals(lacking, 0)
+            if literal not in estimate.pursued
+            for op in self.givers.get(literal, ())
+        )
+        return [operator for operator in dict.fromkeys(found) if operator not in estimate.helpful]
+
     def estimate(self, state: State) -> Estimate | None:
         """None if the goal is out of reach from the state."""
+        if state not in self._estimates:
+            self._estimates[state] = self._estimate(state)
+        return self._estimates[state]
+
+    def _estimate(self, state: State) -> Estimate | None:
         if self.space.is_goal(state):
-            return Estimate(0, 0.0, [])
+            return Estimate(0, 0.0, [], set())
         cost, supporter = self.explore(state)
         goal = self.needed(state)
         if self.price(goal, cost) == math.inf:
             return None
         plan: dict[Operator, None] = {}
         helpful: dict[Operator, None] = {}
+        pursued: set[int] = set()
         is_ready, bits = self.space.is_ready, state[0]
 
         def achieve(wanted: list[int], given: set[int], steps: dict[Operator, None]) -> None:
@@ -160,8 +186,10 @@ class Relaxation:
                 given.update(self._gives[rule])
                 if operator := self._operators[rule]:
                     steps[operator] = None
-                    if not operator.is_move and is_ready(operator, bits):
-                        helpful.update({op: None for op in self._givers[literal] if is_ready(op, bits)})
+                    if not operator.is_move:
+                        pursued.add(literal)
+                        if is_ready(operator, bits):
+                            helpful.update({op: None for op in self.givers[literal] if is_ready(op, bits)})
 
         def choose(node: Node, chosen: list[int], others: list[list[int]]) -> None:
             if type(node) is Bits:
@@ -171,7 +199,7 @@ class Relaxation:
             priced = sorted(((self.price(part, cost), n, part) for n, part in enumerate(node.parts)))
             for _, _, part in priced[: node.number]:
                 choose(part, chosen, others)
-            if priced[node.number - 1][0]:
+            if priced[node.number - 1][0] and node.number < len(priced):
                 for price, _, part in priced[node.number : node.number + _ALTERNATIVES]:
                     if price < math.inf:
                         others.append(other := [])
@@ -187,13 +215,13 @@ class Relaxation:
         achieve(chosen, given := set[int](), plan)
         for other in others:
             achieve(other, set(given), {})
-        return self._summary(plan, list(helpful), state)
+        return Estimate(*self._measure(plan, state), list(helpful), pursued)
 
     def _is_at_hand(self, rule: int, bits: int) -> bool:
         operator = self._operators[rule]
         return operator is not None and not operator.is_move and self.space.is_ready(operator, bits)
 
-    def _summary(self, plan: dict[Operator, None], helpful: list[Operator], state: State) -> Estimate:
+    def _measure(self, plan: dict[Operator, None], state: State) -> tuple[int, float]:
         steps = cleared = added = 0
         for operator in plan:
             if not operator.is_move:
@@ -204,11 +232,8 @@ class Relaxation:
         undone = 0  # goals that hold now, but that the plan undoes on its way
         if type(final) is Bits:
             undone = (final.true & state[0] & cleared | final.false & ~state[0] & added).bit_count()
-        return Estimate(
-            steps + undone + _waits(self.space.monitor.pending[state[1]]),
-            sum([op.cost for op in plan]) + undone,
-            helpful,
-        )
+        waits = _waits(self.space.monitor.pending[state[1]])
+        return steps + undone + waits, sum([operator.cost for operator in plan]) + undone
 
     def _literals_of(self, node: Bits) -> list[int]:
         if node not in self._literals:
@@ -225,7 +250,7 @@ class Relaxation:
                     true, false = mentioned(release)
                     if not (true | false) & self.space.task.derived:
                         guards.append((release, self._breaking(kept, true, false)))
-            self._views[watcher] = every([self.space.final, _needed(pending)]), guards
+            self._views[watcher] = AtLeast(2, (self.space.final, _needed(pending))), guards
         return self._views[watcher]
 
     def _breaking(self, kept: Bits, release_true: int, release_false: int) -> list[int]:
@@ -246,7 +271,7 @@ def _needed(node: Node) -> Node:
     if type(node) is Bits:
         return node
     if type(node) is AtLeast:
-        return NO if node == NO else at_least(node.number, map(_needed, node.parts))
+        return AtLeast(node.number, tuple(map(_needed, node.parts)))  # not merged: they may hold at different times
     if type(node) is Hold:
         return YES if node.weak else _needed(node.release)
     return _needed(node.body) if isinstance(node, AtEnd) or not node.weak else YES

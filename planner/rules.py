@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import count, product
 from math import prod
 
@@ -67,13 +67,32 @@ class Change:
         return bool(self.when.true or self.when.false or self.when.same or self.when.different)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Rule:
     """One way to meet an action's precondition or, with no action, a derived predicate's definition."""
 
     action: Action | None
     when: Clause  # its variables begin with the action's parameters
     changes: tuple[Change, ...]
+
+    @cached_property
+    def writes(self) -> frozenset[str]:
+        return frozenset(atom.predicate for change in self.changes for atom in change.adds + change.deletes)
+
+    @cached_property
+    def needs(self) -> frozenset[tuple[str, bool]]:
+        """The predicates that it reads, with the values that can be of use to it."""
+        both = [atom for change in self.changes for atom, _ in change.when.literals()]
+        both += [] if self.action else [atom for atom, _ in self.when.literals()]
+        plain = [(atom.predicate, value) for atom, value in self.when.literals()]
+        return frozenset(plain + [(atom.predicate, value) for atom in both for value in (True, False)])
+
+    def writing_only(self, predicates: frozenset[str]) -> Rule:
+        def kept(atoms: tuple[Atom, ...]) -> tuple[Atom, ...]:
+            return tuple(atom for atom in atoms if atom.predicate in predicates)
+
+        changes = [Change(change.when, kept(change.adds), kept(change.deletes)) for change in self.changes]
+        return replace(self, changes=tuple(change for change in changes if change.adds or change.deletes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,31 +110,19 @@ def rules_of(domain: Domain) -> Rules:
     return rules
 
 
-def relevant(rules: Rules, wanted: Iterable[tuple[str, bool]], events: Iterable[str]) -> list[Rule]:
-    """The rules that can serve the wanted predicate values or are named actions, less their unread effects."""
-    needed = dict.fromkeys(wanted)
-    kept = {rule for rule in rules.actions if rule.action and rule.action.name in events}
-    size = None
-    while size != (size := (len(needed), len(kept))):
-        read = {name for name, _ in needed}
-        for name, value in list(needed):
-            kept.update(rule for rule, _, _ in rules.achievers.get((name, value or name in rules.derived), ()))
-        for rule in kept:
-            for atom, value in rule.when.literals():
-                for option in (value,) if rule.action else (True, False):
-                    needed[atom.predicate, option] = None
-            for change in rule.changes:
-                if any(atom.predicate in read for atom, _ in change.literals()):
-                    needed.update({(a.predicate, v): None for a, _ in change.when.literals() for v in (True, False)})
-    return [_reading(rule, read) for rule in rules.actions + rules.axioms if rule in kept]
-
-
-def _reading(rule: Rule, read: set[str]) -> Rule:
-    def kept(atoms: tuple[Atom, ...]) -> tuple[Atom, ...]:
-        return tuple(atom for atom in atoms if atom.predicate in read)
-
-    changes = [Change(change.when, kept(change.adds), kept(change.deletes)) for change in rule.changes]
-    return replace(rule, changes=tuple(change for change in changes if change.adds or change.deletes))
+def relevant(rules: Rules, wanted: Iterable[tuple[str, bool]], actions: Collection[str]) -> tuple[list[Rule], set[str]]:
+    """The rules of the named actions and those that can serve a wanted value, and the predicates that matter."""
+    kept = {rule for rule in rules.actions if rule.action and rule.action.name in actions}
+    needed = {*wanted, *(need for rule in kept for need in rule.needs)}
+    pending = list(needed)
+    while pending:
+        name, value = pending.pop()
+        for rule, _, _ in rules.achievers.get((name, value or name in rules.derived), ()):
+            if rule not in kept:
+                kept.add(rule)
+                pending += rule.needs - needed
+                needed |= rule.needs
+    return [rule for rule in rules.actions + rules.axioms if rule in kept], {name for name, _ in needed}
 
 
 class _Normaliser:

@@ -13,6 +13,7 @@ from wayword.logic.formulas import (
     Equal,
     Eventually,
     Exists,
+    Fact,
     ForAll,
     Formula,
     Not,
@@ -37,6 +38,7 @@ from wayword.worlds.world import World
 _LEVELS = 3
 _SMALL_WORLD = 30  # objects; with no travel to contract, slicing such a world saves nothing
 _FEW = 12
+_MAX_DEPTH = 40
 
 
 def whole(world: World) -> Slice:
@@ -68,39 +70,49 @@ class _Slicer:
         self._is_short = len(demands) <= 2 * _FEW
         shown = {step.action for step in banned_steps(demands) if not step.args}
         banned = {name for name in world.domain.actions if world.domain.signature(name)[0] in shown}
-        self._achievers = Achievers(world, locator, self._breadth, banned)
+        self._achievers = Achievers(locator, self._breadth, banned)
         true, false = invariants.split(kept_throughout(demands))
         self._forbidden = {(fact, False) for fact in true} | {(fact, True) for fact in false}
         self._corridors = Corridors(locator, level, self._forbidden, self._is_hard)
         self._objects: dict[str, None] = {}
-        self._seen: set[Literal] = set()
-        self._agenda: list[Literal] = []
+        self._jobs = 0  # how many of the goal's literals are not yet true
+        self._viable: dict[
+            Literal, bool
+        ] = {}  # false while a literal is being pursued, so that no way goes in a circle
 
     def slice(self) -> Slice:
         world = self._world
         for fact in (fact for name in sorted(self._locator.travel.position) for fact in world.facts.of(name)):
-            self._seen.add((fact, True))
-            self._pursue(fact, True)
+            self._want(fact, True, again=True)
         self._walk(self._goal, {}, True)
-        while True:
-            while self._agenda:
-                self._deadline.check()
-                self._pursue(*self._agenda.pop())
-            for gate in self._corridors.connect():
-                self._want(*gate)
-            if not self._agenda:
-                break
+        self._connect()
         if self._level:
             self._add_neighbours()
-        for name in {world.objects[name]: name for name in self._objects}.values():
-            members = world.members(world.objects[name])
-            if len(members) <= _FEW and self._locator.travel.edges and not any(map(self._locator.place, members)):
-                self._objects.update(dict.fromkeys(members))  # such as the counts of a counter
+        self._add_counters()
+        self._connect()
         on_route = self._corridors.objects()
         passing = on_route.keys() - self._objects.keys() if self._corridors.is_large else ()
         return Slice(
             world, {name: world.objects[name] for name in self._objects | on_route}, passing, self._corridors.cut_off
         )
+
+    def _connect(self) -> None:
+        while gates := self._corridors.connect():
+            for gate in gates:
+                self._objects.update(dict.fromkeys(gate[0][1:]))
+                self._want(*gate, depth=1)
+
+    def _add_counters(self) -> None:
+        """A few objects with no place, such as numbers of free hands, come together, and with what frees them."""
+        world, locator = self._world, self._locator
+        for kind in dict.fromkeys(world.objects[name] for name in self._objects) if locator.travel.edges else ():
+            members = world.members(kind)
+            if 1 < len(members) <= _FEW and not any(map(locator.place, members)):
+                self._objects.update(dict.fromkeys(members))
+                for predicate in sorted(world.domain.fluents) if self._jobs > 1 else ():
+                    if [declared for _, declared in world.domain.predicates[predicate]] == [kind]:
+                        for name in members:
+                            self._want((predicate, name), True, depth=1)
 
     def _walk(self, formula: Formula, binding: Binding, value: bool) -> None:
         self._deadline.check()
@@ -154,33 +166,41 @@ class _Slicer:
         done = list(islice(making(body), needed))
         return list(dict.fromkeys(done + self._locator.nearest(able, needed + self._breadth - 1)))
 
-    def _want(self, fact: tuple[str, ...], value: bool, again: bool = False) -> None:
-        if (fact, value) not in self._seen:
-            self._seen.add((fact, value))
+    def _want(self, fact: Fact, value: bool, again: bool = False, depth: int = 0) -> bool:
+        """Take in what the literal needs. False if there seems to be no way to it."""
+        if not depth:
             self._objects.update(dict.fromkeys(fact[1:]))
-            if again or fact[0] in self._rules.derived or (fact in self._world.facts) != value:
-                self._agenda.append((fact, value))
+        if not again and fact[0] not in self._rules.derived and (fact in self._world.facts) == value:
+            return True
+        if (fact, value) not in self._viable:
+            self._deadline.check()
+            self._jobs += not depth and not again
+            self._viable[fact, value] = False
+            self._viable[fact, value] = depth > _MAX_DEPTH or self._pursue(fact, value, depth)
+        return self._viable[fact, value]
 
-    def _pursue(self, fact: tuple[str, ...], value: bool) -> None:
-        self._objects.update(dict.fromkeys(fact[1:]))
+    def _pursue(self, fact: Fact, value: bool, depth: int) -> bool:
         if place := self._locator.travel.place_of(fact):
-            self._corridors.visit(place) if value else self._corridors.leave(place)
-        elif fact[0] not in self._rules.derived:
-            self._follow(self._achievers.of_fact(fact, value, every=self._level > 1))
-        elif value:
-            self._follow(self._achievers.of_fact(fact, True))
-        else:
-            for way in self._achievers.of_fact(fact, True):
+            (self._corridors.visit if value else self._corridors.leave)(place)
+            return True
+        if fact[0] in self._rules.derived and not value:
+            for way in self._achievers.of_fact(fact, True) if self._is_true(fact) else ():
                 if all(self._is_true(need) == wanted for need, wanted in way.needs):
-                    self._follow([Way(way.objects, [(need, not wanted) for need, wanted in way.needs])])
+                    self._follow([Way(way.objects, [(need, not wanted)]) for need, wanted in way.needs], depth)
+            return True
+        favoured = self._objects if depth and not self._level else ()
+        return self._follow(self._achievers.of_fact(fact, value, favoured, every=self._level > 1), depth)
 
-    def _follow(self, ways: list[Way]) -> None:
+    def _follow(self, ways: list[Way], depth: int = 0) -> bool:
+        found = False
         for way in ways:
-            self._objects.update(dict.fromkeys(way.objects))
-            for need in way.needs:
-                self._want(*need)
+            circular = any(self._viable.get(need) is False and self._is_true(need[0]) != need[1] for need in way.needs)
+            if not circular and all(self._want(*need, depth=depth + 1) for need in way.needs):
+                self._objects.update(dict.fromkeys(way.objects))
+                found = True
+        return found
 
-    def _is_true(self, fact: tuple[str, ...]) -> bool:
+    def _is_true(self, fact: Fact) -> bool:
         if definition := self._rules.derived.get(fact[0]):
             return self._now.holds(definition.body, unify([var for var, _ in definition.parameters], fact[1:], {}))
         return fact in self._world.facts

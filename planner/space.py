@@ -18,6 +18,7 @@ class Trips:
     def __init__(self) -> None:
         self.reached: dict[int, tuple[float, int, Operator | None]] = {}  # position -> cost, the one before, the move
         self.stops: dict[State, tuple[float, int, Operator]] = {}  # likewise, where the monitor changes
+        self.places: dict[tuple[int, int], dict[int, tuple[float, int, Operator | None]]] = {}  # those that fit a test
         self.ends: dict[Operator, list[tuple[int, float]]] = {}  # where each operator is worth applying
 
     def moves_to(self, position: int) -> list[Operator]:
@@ -47,7 +48,7 @@ class TaskSpace:
         self.moves = [operator for operator in task.operators if operator.is_move]
         self.actions = [operator for operator in task.operators if not operator.is_move]
         position = task.position if self.moves else 0
-        self._position, self._rest = position, ~position
+        self.position, self._rest = position, ~position
         self._needs = {op: (op.true & ~position, op.false & ~position) for op in self.actions}
         self._gates_true = self._gates_false = move_events = 0
         self._moves_by_bit: dict[int, list[Operator]] = {}
@@ -103,7 +104,7 @@ class TaskSpace:
     def trips(self, state: State) -> Trips:
         bits, watcher = state
         watching = self._is_watching(state)
-        mask = self._position | self._gates_true | self._gates_false | (self.monitor.watched if watching else 0)
+        mask = self.position | self._gates_true | self._gates_false | (self.monitor.watched if watching else 0)
         key = bits & mask, watcher if watching else -1
         trips = self._trips.get(key)
         if trips is None:
@@ -115,7 +116,7 @@ class TaskSpace:
 
     def _explore(self, state: State, watching: bool) -> Trips:
         bits, watcher = state
-        trips, rest, start = Trips(), bits & self._rest, bits & self._position
+        trips, rest, start = Trips(), bits & self._rest, bits & self.position
         reached, best = trips.reached, {start: 0.0}
         queue: list[tuple[float, int, int, Operator | None]] = [(0.0, start, start, None)]
         while queue:
@@ -123,7 +124,7 @@ class TaskSpace:
             if position in reached:
                 continue
             reached[position] = cost, before, last
-            for move, target, true, false in self._exits.get(position) or self._find_exits(position):
+            for move, target, true, false in self._exits.get(position) or self.exits(position):
                 if rest & true != true or rest & false:
                     continue
                 total = cost + move.cost
@@ -136,26 +137,32 @@ class TaskSpace:
                     heapq.heappush(queue, (total, target, position, move))
         return trips
 
-    def _find_exits(self, position: int) -> list[tuple[Operator, int, int, int]]:
+    def exits(self, position: int) -> list[tuple[Operator, int, int, int]]:
+        """Each move from there, where it leads, and the other facts that it needs true and false."""
+        if position in self._exits:
+            return self._exits[position]
         rest = self._rest
         moves = [m for index in (-1, *each_bit(position)) for m in self._moves_by_bit.get(index + 1, ())]
         exits = self._exits[position] = [
             (move, position & ~move.delete | move.add, move.true & rest, move.false & rest)
             for move in moves
-            if not move.true & self._position & ~position and not move.false & position
+            if not move.true & self.position & ~position and not move.false & position
         ]
         return exits
 
     def _ends(self, trips: Trips, operator: Operator, state: State) -> list[tuple[int, float]]:
-        true, false = operator.true & self._position, operator.false & self._position
-        found = {p: entry for p, entry in trips.reached.items() if p & true == true and not p & false}
+        true, false = operator.true & self.position, operator.false & self.position
+        found = trips.places.get((true, false))
+        if found is None:
+            found = {p: entry for p, entry in trips.reached.items() if p & true == true and not p & false}
+            trips.places[true, false] = found
         if len(found) > 1:
             sets, clears, reads = operator.add, operator.delete, 0
             for effect in operator.conditional:
                 sets, clears, reads = sets | effect.add, clears | effect.delete, reads | effect.true | effect.false
-            if reads & self._position:
+            if reads & self.position:
                 pass
-            elif (sets | clears) & self._position:
+            elif (sets | clears) & self.position:
                 if not operator.conditional:  # keep the cheapest way to each position that the step leaves us in
                     cheapest = {p & ~operator.delete | operator.add: p for p in reversed(found)}
                     found = {p: found[p] for p in cheapest.values()}

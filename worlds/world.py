@@ -49,6 +49,9 @@ class World:
         """For notebooks. Pictures lie a layer above, so they are found by name when asked for."""
         return str(import_module("wayword.pictures").Picture(self)._repr_html_())
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "shared": {}}
 
