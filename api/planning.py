@@ -1,0 +1,229 @@
+"""English or a logical form in, a checked plan out."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from wayword.explanations import explain
+from wayword.grammar import parsing
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.speaking import listing, sentence
+from wayword.grammar.wording import Wording
+from wayword.grounding.answers import meant_by
+from wayword.grounding.lowering import ground
+from wayword.grounding.naming import Namer
+from wayword.grounding.outcomes import Grounded, Question, Unmatched
+from wayword.grounding.scene import Scene
+from wayword.logic.deadline import Deadline, OutOfTime
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import FALSE, TRUE, Formula, all_of
+from wayword.logic.instructions import Clause
+from wayword.planner import solving
+from wayword.planner.outcomes import Impossible
+from wayword.results import Option, Result
+from wayword.rules import standing_rules
+from wayword.worlds import readers
+from wayword.worlds.lexicon import lexicon_of
+from wayword.worlds.pddl_goal import checked_goal, read_goal
+from wayword.worlds.world import World
+
+if TYPE_CHECKING:
+    from wayword.planner.engines import Engine
+
+DEFAULT_TIMEOUT = 30.0
+MAX_OPTIONS = 100
+_MAX_TREES = 6
+
+Source = str | os.PathLike[str]
+
+
+def load_world(
+    source: Source, *, domain: Source | None = None, lexicon: Source | None = None, labels: Any = None
+) -> World:
+    """Read a world from a file, or a bundled example by its name, check its words and rules, and index it.
+
+    With `domain`, the file is a PDDL problem. `lexicon` is a file or a bundled name.
+    """
+    world = readers.load_world(source, domain=domain, lexicon=lexicon, labels=labels)
+    lexicon_of(world)
+    standing_rules(world)
+    solving.prepare(world)
+    return world
+
+
+def parse(text: str, world: World) -> Clause:
+    """The instruction tree that best fits the world. Raises NotUnderstood."""
+    trees = list(islice(parsing.parse(text, lexicon_of(world)), _MAX_TREES))
+    try:
+        return _best_reading(trees, world, {}, Deadline()).instruction
+    except Unmatched:
+        return trees[0]
+
+
+def understand(text: str, world: World) -> Formula:
+    """The goal that the text asks for, with no planning. Raises InputError unless it has one clear meaning."""
+    try:
+        grounded = _best_reading(parsing.parse(text, lexicon_of(world)), world, {}, Deadline())
+    except (NotUnderstood, Unmatched) as failure:
+        raise InputError(f"{text!r}: {failure}") from None
+    if grounded.questions:
+        question = grounded.questions[0]
+        raise InputError(f'{text!r}: "{question.words}" could be {listing(question.candidates[:MAX_OPTIONS], "or")}')
+    return grounded.goal
+
+
+def plan(
+    instruction: str | Clause,
+    world: World,
+    *,
+    guess: bool = False,
+    timeout: float | None = DEFAULT_TIMEOUT,
+    engine: str | Engine | None = None,
+    answers: Sequence[str] = (),
+) -> Result:
+    """Plan an English instruction, or an instruction tree.
+
+    `guess` takes the likeliest reading instead of asking. `answers` answer its questions, in order.
+    """
+    if not isinstance(instruction, str | Clause):
+        raise TypeError(f"the instruction must be text or an instruction tree, not {type(instruction).__name__}")
+    began = perf_counter()
+    result = _Task(_checked(world), _checked_timeout(timeout), engine, instruction, guess).run()
+    for answer in [answers] if isinstance(answers, str) else answers:
+        if result.status == "question":
+            result = result.answer(answer)
+    return replace(result, seconds=perf_counter() - began)
+
+
+def plan_goal(
+    goal: str | Formula, world: World, *, timeout: float | None = DEFAULT_TIMEOUT, engine: str | Engine | None = None
+) -> Result:
+    """Plan a formula, given as itself, in its text form or as a PDDL goal."""
+    began = perf_counter()
+    task = _Task(_checked(world), _checked_timeout(timeout), engine)
+    deadline = Deadline(timeout)
+    formula = read_goal(goal, world) if isinstance(goal, str) else checked_goal(goal, world)
+    return replace(task.solve(formula, deadline), seconds=perf_counter() - began)
+
+
+def _checked(world: World) -> World:
+    if not isinstance(world, World):
+        raise TypeError(f"the world must come from wayword.load_world, not be a {type(world).__name__}")
+    return world
+
+
+def _checked_timeout(timeout: float | None) -> float | None:
+    if timeout is not None and (math.isnan(timeout) or timeout <= 0):
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+    return timeout
+
+
+def _best_reading(
+    trees: Iterable[Clause], world: World, answers: Mapping[Question, str], deadline: Deadline
+) -> Grounded:
+    """The first tree that fits the world. Each tree is another way of telling verbs from nouns and adjectives."""
+    failures: list[Exception] = []
+    for tree in islice(trees, _MAX_TREES):
+        try:
+            return ground(tree, world, answers, deadline)
+        except (Unmatched, NotUnderstood) as failure:
+            failures.append(failure)
+    raise failures[0]
+
+
+@dataclass(frozen=True)
+class _Task:
+    world: World
+    timeout: float | None
+    engine: str | Engine | None
+    instruction: str | Clause = ""
+    guess: bool = False
+    answers: Mapping[Question, str] = field(default_factory=dict)
+
+    def run(self) -> Result:
+        world, deadline = self.world, Deadline(self.timeout)
+        try:
+            grounded = _best_reading(self._trees(), world, self.answers, deadline)
+        except NotUnderstood as failure:
+            return Result("not_understood", str(failure), world, world)
+        except Unmatched as failure:
+            return Result("impossible", str(failure), world, world, next(self._trees()), FALSE)
+        except OutOfTime:
+            return self._out_of_time()
+        if grounded.questions and not self.guess:
+            return replace(self._ask(grounded.questions[0]), instruction=grounded.instruction)
+        result = self.solve(grounded.goal, deadline, grounded.preferred)
+        guessed = listing([f'"{question.words}"' for question in grounded.questions])
+        assumed = f" I took {guessed} to mean whichever is easiest." if guessed else ""
+        return replace(result, instruction=grounded.instruction, reading=result.reading + assumed)
+
+    def _trees(self) -> Iterator[Clause]:
+        said = self.instruction
+        return parsing.parse(said, lexicon_of(self.world)) if isinstance(said, str) else iter([said])
+
+    def solve(self, goal: Formula, deadline: Deadline, preferred: Formula = TRUE) -> Result:
+        world = self.world
+        rules = standing_rules(world)
+        wording = Wording(world, Namer(Scene(world)).short)
+        understood = Result("plan", "", world, world, None, goal, all_of(rules.values()), sentence(wording.goal(goal)))
+        try:
+            for wishes in dict.fromkeys([preferred, TRUE]):
+                outcome = solving.solve(all_of([goal, *rules.values(), wishes]), world, deadline, self.engine)
+                if not isinstance(outcome, Impossible):
+                    break
+        except OutOfTime:
+            return replace(understood, status="timeout", message=self._out_of_time().message)
+        if isinstance(outcome, Impossible):
+            return replace(understood, status="impossible", message=explain(outcome, rules, wording))
+        count = len(outcome.steps)
+        message = f"A plan of {count} step{'s' * (count > 1)}." if count else "Nothing needs doing."
+        return replace(
+            understood,
+            message=message,
+            world=outcome.world,
+            steps=outcome.steps,
+            actions=outcome.actions,
+            cost=outcome.cost,
+        )
+
+    def _out_of_time(self) -> Result:
+        message = f"No answer within {self.timeout:g} seconds. That says nothing on whether a plan exists."
+        return Result("timeout", message, self.world, self.world)
+
+    def _ask(self, question: Question, candidates: Sequence[str] = ()) -> Result:
+        candidates = candidates or question.candidates
+        namer, shown = Namer(Scene(self.world)), candidates[:MAX_OPTIONS]
+        texts = [namer.among(name, shown) for name in shown]
+        options = tuple(
+            Option(name, text if texts.count(text) == 1 else f"{text} ({name})")
+            for name, text in zip(shown, texts, strict=True)
+        )
+        message = f'Which do you mean by "{question.words}"?'
+        if len(candidates) > len(shown):
+            message += f" There are {len(candidates):,}; here are the first {len(shown)}."
+        return Result(
+            "question",
+            message,
+            self.world,
+            self.world,
+            options=options,
+            resume=partial(self._resume, question, candidates),
+        )
+
+    def _resume(self, question: Question, candidates: Sequence[str], answer: str) -> Result:
+        began = perf_counter()
+        meant = meant_by(answer, replace(question, candidates=tuple(candidates)), self.world)
+        if not meant:
+            raise InputError(f"the answer {answer!r} fits none of the options: {', '.join(candidates[:MAX_OPTIONS])}")
+        if len(meant) > 1:
+            result = self._ask(question, meant)
+        else:
+            result = replace(self, answers={**self.answers, question: meant[0]}).run()
+        return replace(result, seconds=perf_counter() - began)

@@ -1,0 +1,276 @@
+"""Clauses: one method for each rule of the grammar from the verb upwards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from lark import Token
+
+from wayword.grammar.complements import Divider, Frame, Strands
+from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, settled
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.sequencing import Item, ordered, sequence, with_tail
+from wayword.grammar.words import POINTING, START
+from wayword.logic.instructions import (
+    OBJECT,
+    SPEAKER,
+    YOU,
+    AtEnd,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Either,
+    If,
+    Keep,
+    Never,
+    Pronoun,
+    Property,
+    Role,
+    Together,
+    Unsettled,
+    rewrite,
+    together,
+    unsettled,
+)
+from wayword.worlds.lexicon import Lexicon
+
+_NOTHING = Strands([[]], [])
+_WHERE_IT_WAS = Description("place", "the", (Property("placed on", Pronoun("it"), inverse=True),))
+
+
+class Passive(NamedTuple):
+    verb: str
+    rest: Strands
+    mood: str
+
+
+class Marked(NamedTuple):
+    """A clause with a closing word that bears on its place in the series: "first", "last", "before"."""
+
+    clause: Clause
+    mark: str
+
+
+class ClauseBuilder(PhraseBuilder):
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__(visit_tokens=False)
+        self._lexicon = lexicon
+
+    def start(self, sentences: list[list[Item]]) -> Clause:
+        items = [item._replace(joints=item.joints + (".",) * (i == 0)) for s in sentences for i, item in enumerate(s)]
+        return rewrite(sequence(items), settled)
+
+    def joints(self, tokens: list[Token]) -> list[str]:
+        return [token.value for token in tokens]
+
+    def series(self, parts: list[Any]) -> list[Item]:
+        items, joints = [], []
+        for part in parts:
+            if isinstance(part, list):
+                joints = part
+            else:
+                items.append(Item(tuple(joints), *(part if isinstance(part, Marked) else (part, ""))))
+        return items
+
+    def otherwise(self, parts: list[list[Item]]) -> Clause:
+        return sequence(parts[0])
+
+    def if_first(self, parts: list[Any]) -> Clause:
+        return _conditional(parts[0].value, parts[1], sequence(parts[2]), parts[3:], said_backwards=False)
+
+    def if_last(self, parts: list[Any]) -> Any:
+        return _inside(parts[0], lambda c: _conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
+
+    def order_first(self, parts: list[Any]) -> Clause:
+        return ordered(sequence(parts[2]), parts[0].value, parts[1], main_first=False)
+
+    def order_last(self, parts: list[Any]) -> Any:
+        joined = _inside(parts[0], lambda main: ordered(main, parts[1].value, parts[2], main_first=True))
+        return joined if isinstance(joined, Marked) else Marked(joined, parts[1].value)
+
+    def tail(self, parts: list[Any]) -> Any:
+        word = parts[1].value
+        marked = _inside(parts[0], lambda clause: with_tail(clause, word))
+        return Marked(marked.clause if isinstance(marked, Marked) else marked, word) if word else marked
+
+    def never(self, parts: list[Clause]) -> Clause:
+        return Never(parts[0])
+
+    def avoid(self, parts: list[Strands]) -> Clause:
+        return Never(self._job("avoid", parts[0]))
+
+    def without(self, parts: list[Any]) -> Any:
+        def limited(main: Clause) -> Clause:
+            if isinstance(main, Never) and main.until is None:  # "don't leave without closing it"
+                return Never(main.body, parts[1])
+            return Together((main, Never(parts[1])))
+
+        return _inside(parts[0], limited)
+
+    def not_via(self, parts: list[Any]) -> Any:
+        return _inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))
+
+    def actions(self, parts: list[Clause]) -> Clause:
+        return parts[0] if len(parts) == 1 else Either(tuple(parts))
+
+    gerunds = actions
+
+    def strands(self, parts: list[Any]) -> Strands:
+        return Strands(parts[::2], [token.value for token in parts[1::2]])
+
+    def action(self, parts: list[Any]) -> Clause:
+        return self._job(parts[0].value, parts[1] if len(parts) > 1 else _NOTHING)
+
+    def use(self, parts: list[Any]) -> Clause:
+        tool = self._job("use", Strands([parts[0]], []))
+        tool = tool.readings[0] if isinstance(tool, Unsettled) else tool
+        if not isinstance(tool, Do):
+            raise NotUnderstood("I cannot tell what is to be used.")
+        role = Role("with", tool.roles[0].filler)
+        return rewrite(parts[1], lambda node: Do(node.verb, (role, *node.roles)) if isinstance(node, Do) else node)
+
+    def facts(self, parts: list[Any]) -> Clause:
+        joints = {token.value for token in parts[1::2]}
+        if len(joints) > 1:
+            raise NotUnderstood('I cannot tell how "and" and "or" are grouped.')
+        return Either(tuple(parts[::2])) if joints == {"or"} else together(parts[::2])
+
+    def statement(self, parts: list[Any]) -> Strands:
+        split = next((i for i, part in enumerate(parts) if isinstance(part, Token)), len(parts))
+        return self.strands([parts[:split], *parts[split:]])
+
+    def passive(self, parts: list[Any]) -> Passive:
+        rest = parts.pop() if isinstance(parts[-1], Strands) else _NOTHING
+        denied = any(token.value in ("not", "never") for token in parts[:-1])
+        return Passive(parts[-1].value, rest, "never" if denied else "")
+
+    def fact(self, parts: list[Any]) -> Clause:
+        subject, said = parts
+        rest: Strands = said.rest if isinstance(said, Passive) else said
+        last = subject.strands[-1] + rest.strands[0]
+        whole = Strands([*subject.strands[:-1], last, *rest.strands[1:]], subject.joints + rest.joints)
+        if isinstance(said, Passive):
+            job = self._job(said.verb, whole)
+            return Never(job) if said.mood else job
+        main = rest.strands[0][0]
+        if any(piece.kind == "head" for strand in subject.strands for piece in strand[1:]):
+            raise NotUnderstood("I cannot tell what the sentence is about.")
+        state = self._state(whole, starts_at=main)
+        return Never(state) if main.mood == "never" else Keep(state) if main.mood else state
+
+    def there_is(self, parts: list[Any]) -> Clause:
+        def make(frame: Frame) -> list[Clause]:
+            subject = frame.pieces[0].says.target
+            if len(frame.pieces) > 1 or frame.particle or frame.pieces[0].kind != "head" or not subject:
+                return []
+            if isinstance(subject, Description) and subject.determiner in ("all", "name"):
+                subject = replace(subject, determiner="a")
+            if len(parts) > 1 and parts[0].value in ("not", "never"):
+                if not isinstance(subject, Description) or subject.count > 1:
+                    return []
+                subject = replace(subject, determiner="no")
+            return [Be(subject)]
+
+        return self._divide(Divider(make, self._lexicon.is_relation), parts[-1], "there is")
+
+    def there_should_be(self, parts: list[Strands]) -> Clause:
+        return self._state(parts[0])
+
+    def keep(self, parts: list[Any]) -> Clause:
+        how, given = parts[0].value, parts[1]
+        first = given.strands[0]
+        if how in ("stay", "end") or (how == "keep" and first[0].kind == "link"):  # "keep holding it"
+            given = Strands([[Piece("head", Property("", YOU)), *first], *given.strands[1:]], given.joints)
+        if how == "want" and not any(piece.kind in ("main", "link", "result", "particle") for piece in first):
+            return self._job("bring", given)
+        if how == "leave" and given.strands[-1][-1] == Piece("particle", Property("alone")):
+            return Never(self._job("touch", Strands([*given.strands[:-1], given.strands[-1][:-1]], given.joints)))
+        state = self._state(given)
+        if how == "want" and self._lexicon.accepts("bring", {OBJECT}):
+            try:
+                return Unsettled((state, self._job("bring", given)))
+            except NotUnderstood:
+                return state
+        if how == "leave":
+            return AtEnd(state, undisturbed=True)
+        return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
+
+    def _state(self, given: Strands, starts_at: Piece | None = None) -> Clause:
+        def allows(pieces: list[Piece]) -> bool:
+            return starts_at not in pieces or pieces.index(starts_at) == 1 if starts_at else True
+
+        return self._divide(Divider(self._states, self._lexicon.is_relation, allows), given, "be")
+
+    def _states(self, frame: Frame) -> list[Clause]:
+        subject, *said = frame.pieces or [Piece("link", Property(""))]
+        properties = [Property(frame.particle)] if frame.particle else []
+        for piece in said:
+            says = replace(piece.says, word="in") if piece.says.word == "to" else piece.says
+            if says.word == "from":  # "keep it out of the hall"
+                says = replace(says, word="in", negated=not says.negated)
+            if piece.kind == "head":
+                return []
+            if piece.kind == "or" and properties and not properties[-1].negated:
+                properties[-1] = any_property([properties[-1], says])
+            else:
+                properties.append(replace(says, negated=True) if piece.kind == "or" else says)
+        known = all(self._lexicon.is_adjective(each.word) for each in properties if each.target is None)
+        if subject.kind != "head" or not subject.says.target or not properties or not known:
+            return []
+        return [Be(subject.says.target, tuple(properties))]
+
+    def _job(self, verb: str, given: Strands) -> Clause:
+        def allows(pieces: list[Piece]) -> bool:
+            return all(piece.kind not in ("and", "or") for piece in pieces)
+
+        return self._divide(
+            Divider(lambda frame: self._jobs(verb, frame), self._lexicon.is_relation, allows), given, verb
+        )
+
+    def _jobs(self, verb: str, frame: Frame) -> list[Clause]:
+        if any(piece.kind == "result" for piece in frame.pieces):  # "put it on the table", where that is an adjective
+            return self._states(frame) if self._lexicon.places(verb) else []
+        heads = [piece for piece in frame.pieces if piece.kind == "head"]
+        if len(heads) > 2 or any(piece.kind not in ("head", "link") for piece in frame.pieces):
+            return []
+        roles = [
+            Role(piece.says.word or (OBJECT if piece is heads[-1] else "to"), piece.says.target)
+            for piece in frame.pieces
+            if piece.says.target
+        ]
+        whole = f"{verb} {frame.particle}".strip()
+        options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
+        if any(role.word not in (OBJECT, "from") for role in roles):
+            options += [(verb, roles)] if frame.particle in POINTING else []
+        elif whole in ("go back", "come back", "return") and not roles:
+            options.append(("go", [Role("to", START)]))
+        elif whole == "put back":
+            options.append(("put", [*roles, Role("to", _WHERE_IT_WAS)]))
+        elif frame.particle in ("in", "inside"):  # "open the box and put the ball inside"
+            options.append((verb, [*roles, Role("in", Pronoun("there"))]))
+        for word, given in options:
+            words = [role.word for role in given]
+            if len(set(words)) == len(words) and self._lexicon.accepts(word, set(words)):
+                return [Do(word, tuple(given))]
+        return []
+
+    def _divide(self, divider: Divider, given: Strands, verb: str) -> Clause:
+        if readings := divider.readings(given):
+            return unsettled(readings)
+        if verb in ("be", "there is"):
+            raise NotUnderstood("I cannot tell what is said to be so.")
+        raise NotUnderstood(f'I cannot fit what follows "{verb}" to it. {self._lexicon.usage(verb)}'.strip())
+
+
+def _inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause | Marked:
+    return Marked(change(part.clause), part.mark) if isinstance(part, Marked) else change(part)
+
+
+def _conditional(word: str, condition: Clause, main: Clause, rest: list[Clause], *, said_backwards: bool) -> Clause:
+    other = rest[0] if rest else None
+    if word == "unless":
+        return If(condition, other, main, said_backwards)
+    return If(condition, main, other, said_backwards)

@@ -1,0 +1,182 @@
+"""Splits text into words, and lists every terminal that could begin at each of them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from wayword.grammar.words import AFTER_COMMA, CLOSED, COUNTING, NUMBERS, ORDINALS, OTHER, UNJOINED, Head, Quantifier
+from wayword.logic.instructions import YOU
+from wayword.worlds.lexicon import Lexicon
+from wayword.worlds.spelling import key_of, singulars, with_s, without_ed, without_ing
+
+LONGEST_PHRASE = 10  # in words
+
+_WORD = re.compile(r"\w+n't\b|(?<=\w)'(?:s|ve|re|d|m)\b|\w+(?:[-|/.]\d\w*|[-|/]\w+)*|[^\s\"\u201c\u201d`]", re.I)
+_ARTICLES = ("the", "a", "an")
+_UNSTRESSED = frozenset({*_ARTICLES, "is", "are", "be", "should", "must", "your"})
+_PAUSES = frozenset(",;.!?:")
+# Which terminal to try first, among matches of one length. A noun is likelier to modify the next word than to end
+# its phrase, and an adjective that stands alone is a last resort.
+_ORDER = [*CLOSED, "RELATION", "DONE", "ADJECTIVE"]
+_ORDER[_ORDER.index("_USE") : 0] = ["VERB", "GERUND"]
+_ORDER.insert(_ORDER.index("HEAD"), "COMPOUND")
+_ORDER.insert(_ORDER.index("QUANTIFIER"), "NUMBER")
+_RANK = {terminal: rank for rank, terminal in enumerate(_ORDER)} | {
+    "DONE": len(_ORDER),
+    "ADJECTIVE": _ORDER.index("THE"),
+}
+
+
+class Word(NamedTuple):
+    text: str  # in lower case
+    start: int
+    end: int
+
+
+class Match(NamedTuple):
+    terminal: str
+    value: Any
+    length: int  # in words
+
+
+def _closed_phrases() -> dict[str, list[tuple[str, Any]]]:
+    meanings = defaultdict(list)
+    for terminal, phrases in CLOSED.items():
+        for phrase, value in phrases.items():
+            meanings[phrase].append((terminal, value))
+    return dict(meanings)
+
+
+_CLOSED_PHRASES = _closed_phrases()
+_CLOSED_WORDS = frozenset(word for phrase in _CLOSED_PHRASES for word in phrase.split())
+
+
+class Scanner:
+    def __init__(self, text: str, lexicon: Lexicon) -> None:
+        self.text = text.replace("\u2019", "'")
+        self.words = [Word(found[0].lower(), *found.span()) for found in _WORD.finditer(self.text)]
+        self._lexicon = lexicon
+        self._matches: dict[int, list[Match]] = {}
+
+    def matches(self, position: int) -> list[Match]:
+        """What could begin at this word, longest first."""
+        if position not in self._matches:
+            found = [*self._phrases(position), *self._numbers(position)]
+            word = self.words[position].text
+            if word == "," and position + 1 < len(self.words) and self.words[position + 1].text != ",":
+                later = self.matches(position + 1)
+                found += [m._replace(length=m.length + 1) for m in later if m.terminal in AFTER_COMMA]
+            if any(match.terminal == "VERB" for match in found) and not self._follows_determiner(position):
+                found = [match for match in found if not self._is_absent(match, shortest=1)]  # "and switch on ..."
+            found.sort(key=lambda match: (self._is_absent(match), -_reach(match, word), _RANK[match.terminal]))
+            if word in UNJOINED:
+                found.append(Match("JOINT", "and", 0))
+            self._matches[position] = [*found, Match("_UNSAID_THAT", None, 0)]
+        return self._matches[position]
+
+    def unknown_words(self) -> list[Word]:
+        """The words that are no part of any phrase."""
+        covered = {start + i for start in range(len(self.words)) for m in self.matches(start) for i in range(m.length)}
+        return [word for i, word in enumerate(self.words) if i not in covered and word.text not in _CLOSED_WORDS]
+
+    def _follows_determiner(self, position: int) -> bool:
+        before = self.matches(position - 1) if position - 1 in self._matches else []
+        return any(match.terminal in ("THE", "QUANTIFIER", "OWNER", "MODIFIER", "_POSSESSIVE") for match in before)
+
+    def _is_absent(self, match: Match, shortest: int = 2) -> bool:
+        """A compound that only the catalogue knows is tried last: a "glass table" may be a table of glass."""
+        if match.length < shortest or match.terminal not in ("HEAD", "COMPOUND"):
+            return False
+        phrase = match.value.noun if match.terminal == "HEAD" else match.value
+        return not (self._lexicon.things.has(phrase) or self._lexicon.is_adjective(phrase))
+
+    def _phrases(self, position: int) -> Iterator[Match]:
+        words = self.words[position : position + LONGEST_PHRASE]
+        first = words[0].text
+        forms = [("VERB", first), *(("GERUND", stem) for stem in without_ing(first))]
+        forms += [("DONE", stem) for stem in without_ed(first)]
+        said: list[str] = []
+        paused = False
+        for length, word in enumerate(words, 1):
+            said.append(word.text)
+            phrase = " ".join(said)
+            for terminal, value in _CLOSED_PHRASES.get(phrase, ()):
+                yield Match(terminal, value, length)
+            written = self.text[words[0].start : word.end]
+            paused = paused or word.text in _PAUSES
+            if paused or not (first[0].isalnum() and word.text[-1].isalnum()) or word.text == "'s":
+                if self._lexicon.things.spells(written):
+                    yield Match("HEAD", Head(written), length)
+            elif length == 1 or word.text not in _ARTICLES:
+                yield from self._statement(said, length)
+                yield from self._nouns(written, said, length)
+                if length <= 6:
+                    yield from self._open_classes(phrase, said, forms, length)
+
+    def _statement(self, said: list[str], length: int) -> Iterator[Match]:
+        """ "the hand is empty", for a predicate with no arguments."""
+        entries = self._lexicon.entries
+        if entries.statements or entries.movers:
+            key = "".join(word for word in said if word not in _UNSTRESSED)
+            if key in entries.statements and said[-1] not in _UNSTRESSED:
+                yield Match("VERB", key, length)
+            if key in entries.movers and said[-1] == key and (length == 1 or said[:-1] == ["the"]):
+                yield Match("REFERENCE", YOU, length)
+
+    def _nouns(self, written: str, said: list[str], length: int) -> Iterator[Match]:
+        things = self._lexicon.things
+        if length > 1 and said[0] in _ARTICLES and not things.spells(written):
+            return
+        if length > 1 and (said[-1] in NUMBERS or said[0] in ORDINALS) and not things.is_noun(written):
+            written = " ".join(str(NUMBERS.get(word, ORDINALS.get(word, word))) for word in said)
+        heads = [Head(written)] if things.is_noun(written) else []
+        heads += [Head(noun, plural=True) for noun in singulars(written) if things.is_common_noun(noun)][:1]
+        if len(heads) > 1 and not things.has(written) and things.has(heads[1].noun):
+            heads.reverse()
+        if heads and not heads[0].plural and not self._lexicon.is_adjective(written):
+            yield Match("COMPOUND", written, length)
+        for head in heads:
+            yield Match("HEAD", head, length)
+
+    def _open_classes(self, phrase: str, said: list[str], forms: list[tuple[str, str]], length: int) -> Iterator[Match]:
+        lexicon = self._lexicon
+        rest = "".join(" " + word for word in said[1:] if word not in _ARTICLES)
+        plain = said[0] + rest
+        if lexicon.is_adjective(phrase) or (plain != phrase and lexicon.is_adjective(plain)):
+            adjective = phrase if lexicon.is_adjective(phrase) else plain
+            yield Match("COMPOUND" if lexicon.things.has(phrase) else "MODIFIER", adjective, length)
+            yield Match("ADJECTIVE", adjective, length)
+        if key_of(plain) in lexicon.relations:
+            yield Match("RELATION" if said[0].endswith("s") else "PREPOSITION", plain, length)
+        for terminal, stem in forms:
+            if key_of(stem + rest) in lexicon.verbs:
+                yield Match(terminal, stem + rest, length)
+            if terminal != "DONE" and key_of(finite := with_s(stem) + rest) in lexicon.relations:
+                yield Match("RELATION" if terminal == "VERB" else "PREPOSITION", finite, length)
+
+    def _numbers(self, position: int) -> Iterator[Match]:
+        """ "two", "exactly two", "two more", "two of"."""
+        words = [word.text for word in self.words[position : position + 5]]
+        skipped = next((n for n in (2, 1) if " ".join(words[:n]) in COUNTING), 0)
+        digits = words[skipped] if skipped < len(words) else ""
+        count = int(digits) if digits.isdecimal() and len(digits) < 7 else NUMBERS.get(digits)
+        if not count:
+            return
+        length = skipped + 1
+        more = words[length : length + 1] == ["more"]
+        others = (OTHER,) if more or words[0] == "another" else ()
+        quantifier = Quantifier(COUNTING.get(" ".join(words[:skipped]), "a"), count, others)
+        length += more
+        if words[length : length + 1] == ["of"]:
+            yield Match("QUANTIFIER", quantifier, length + 1)
+        yield Match("NUMBER", quantifier, length)
+
+
+def _reach(match: Match, word: str) -> float:
+    """How long a match counts as. What joins clauses is tried before what joins nouns, and a bare comma first."""
+    if match.terminal in ("NOUN_JOINT", "SIBLING"):
+        return match.length / 10
+    return match.length - (word == "," and match.terminal == "PREPOSITION")

@@ -1,0 +1,173 @@
+"""Formulas and steps in English: the reading of a goal, and the parts of an explanation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from wayword.grammar.speaking import listing, number_word, with_article
+from wayword.logic.formulas import (
+    ANY,
+    Always,
+    And,
+    Atom,
+    Does,
+    Equal,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Next,
+    Not,
+    Or,
+    Step,
+    Term,
+    Until,
+    Var,
+    conjuncts,
+    is_temporal,
+    negate,
+)
+from wayword.worlds.house import House
+from wayword.worlds.lexicon import lexicon_of
+from wayword.worlds.spelling import name_parts, plural
+from wayword.worlds.world import World
+
+_PLACEHOLDERS = "xyzw"
+_PLACEHOLDER = re.compile(r"\?(at|[xyzw])\b")
+_MOST_LISTED = 12
+
+
+@dataclass
+class Wording:
+    """`name` says an object in English."""
+
+    world: World
+    name: Callable[[str], str]
+    _variables: dict[Var, list[str]] = field(default_factory=dict)  # a first mention, then the later ones
+    _examples: dict[Var, str] = field(default_factory=dict)
+
+    def goal(self, goal: Formula) -> str:
+        parts = conjuncts(goal)
+        finals = [self.formula(part) for part in parts if not is_temporal(part)]
+        others = [self.formula(part) for part in parts if is_temporal(part)]
+        said = [f"in the end {_some_of(finals)}"] * bool(finals) + others
+        return (
+            "; ".join(said[: 2 * _MOST_LISTED] + ["and so on"] * (len(said) > 2 * _MOST_LISTED)) or "nothing is asked"
+        )
+
+    def step(self, step: Step) -> str:
+        return self._action(step.action, step.args)
+
+    def formula(self, formula: Formula, denial: str = "") -> str:
+        """`denial` is "not" or "never", to say that the formula is false."""
+        match formula:
+            case Not(body) if denial != "never":
+                return self.formula(body, "" if denial else "not")
+            case Not(Atom() as body):
+                return self.formula(body, "always")
+            case Atom(predicate, args):
+                return _denied(self._fact(predicate, args), denial)
+            case Does(action, args):
+                verb = {"": "does", "not": "does not"}.get(denial, f"does {denial}").replace("does never", "must never")
+                return f"the robot {verb} {self._action(action, args)}"
+            case Equal(left, right):
+                return _denied(f"{self._term(left)} is {self._term(right)}", denial)
+            case Or(parts) if denial and parts:
+                return _some_of([self.formula(part, denial) for part in parts])
+            case _ if denial:
+                return f"it is {denial} so that {self.formula(formula)}"
+            case And(parts):
+                return _some_of([self.formula(part) for part in parts]) or "anything goes"
+            case Or(parts):
+                return (
+                    "either " + _some_of([self.formula(part) for part in parts], "or") if parts else "nothing will do"
+                )
+            case Exists() | ForAll():
+                return self._quantified(formula)
+            case Eventually(And((first, Eventually() as later))):
+                return f"at some point {self.formula(first)}, and {self.formula(later).replace('at some point', 'later', 1)}"
+            case Eventually(body):
+                return f"at some point {self.formula(body)}"
+            case Always(body):
+                return (
+                    self.formula(body.body, "never") if isinstance(body, Not) else self.formula(negate(body), "never")
+                )
+            case Next(body):
+                return f"one step later {self.formula(body)}"
+            case Until(hold, Always(after), True) if negate(hold) == after:
+                return f"it never newly becomes so that {self.formula(hold)}"
+            case Until(Not(later), release, weak):
+                return f"{self.formula(later)} only {'once' if weak else 'after'} {self.formula(release)}"
+            case Until(hold, release):
+                return f"{self.formula(hold)} until {self.formula(release)}"
+        raise TypeError(formula)
+
+    def _quantified(self, formula: Exists | ForAll) -> str:
+        scope, things = formula.scope, lexicon_of(self.world).things
+        count = formula.count if isinstance(formula, Exists) else 0
+        noun = scope if isinstance(scope, str) else things.label(scope[0]) if scope else "thing"
+        if isinstance(scope, str) or (
+            len(kind := things.find(noun, plural=True).own) == len(scope) and scope[-1] in kind
+        ):
+            first = {0: f"every {noun}", 1: with_article(noun)}.get(
+                count, f"each of {number_word(count)} {plural(noun)}"
+            )
+        else:
+            options = _some_of([self.name(name) for name in scope[: _MOST_LISTED + 1]], "and", len(scope))
+            first = {0: "each", 1: "one"}.get(count, f"each of {number_word(count)}") + f" of {options}"
+            noun = noun if all(things.label(name) == noun for name in scope[:_MOST_LISTED]) else "one"
+        self._variables[formula.var] = [first, f"that {noun}"]
+        self._examples.update({formula.var: scope[0]} if scope and not isinstance(scope, str) else {})
+        return self.formula(formula.body)
+
+    def _term(self, term: Term) -> str:
+        if isinstance(term, str):
+            return self.name(term)
+        mentions = self._variables.get(term, ["something"])
+        return mentions.pop(0) if len(mentions) > 1 else mentions[0]
+
+    def _fact(self, predicate: str, args: Sequence[Term]) -> str:
+        words = " ".join(name_parts(predicate))
+        plain = {0: f"{words} holds", 1: f"?x is {words}", 2: f"?x is {words} ?y"}.get(len(args))
+        if predicate in self.world.domain.types and predicate not in self.world.domain.predicates:
+            plain = f"?x is {with_article(words)}"
+        template = lexicon_of(self.world).entries.say.get(predicate, plain)
+        return (
+            self._filled(template, args) if template else f"{words} holds of {listing([self._term(a) for a in args])}"
+        )
+
+    def _action(self, action: str, args: Sequence[Term]) -> str:
+        if template := lexicon_of(self.world).entries.steps.get(action):
+            return self._filled(template, args)
+        return f"{' '.join(name_parts(action))} {', '.join(self._term(arg) for arg in args if arg != ANY)}".strip()
+
+    def _filled(self, template: str, args: Sequence[Term]) -> str:
+        def value(found: re.Match[str]) -> str:
+            if found[1] == "at":
+                return self._preposition(args)
+            position = _PLACEHOLDERS.index(found[1])
+            return self._term(args[position]) if position < len(args) else "something"
+
+        return _PLACEHOLDER.sub(value, template)
+
+    def _preposition(self, args: Sequence[Term]) -> str:
+        names = [arg if isinstance(arg, str) else self._examples.get(arg, "") for arg in args]
+        return self.world.preposition(*names[:2]) if isinstance(self.world, House) and len(names) > 1 else "in"
+
+
+def _denied(statement: str, denial: str) -> str:
+    if not denial:
+        return statement
+    if " is " in statement:
+        return statement.replace(" is ", f" is {denial} ", 1)
+    if " can " in statement and denial == "not":
+        return statement.replace(" can ", " cannot ", 1)
+    return f"it is {denial} so that {statement}"
+
+
+def _some_of(parts: list[str], joint: str = "and", total: int = 0) -> str:
+    if (total := total or len(parts)) > _MOST_LISTED:
+        parts = [*parts[:_MOST_LISTED], f"{total - _MOST_LISTED} more"]
+    return listing(parts, joint)

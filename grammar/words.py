@@ -1,0 +1,232 @@
+"""The closed classes of English: for each terminal of the grammar, its phrases and what each one means."""
+
+from typing import Any, NamedTuple
+
+from wayword.logic.instructions import ONE, SPEAKER, YOU, Description, Pronoun, Property
+
+
+class Head(NamedTuple):
+    noun: str
+    plural: bool = False
+    properties: tuple[Property, ...] = ()
+
+
+class Quantifier(NamedTuple):
+    determiner: str
+    count: int = 1
+    properties: tuple[Property, ...] = ()
+
+
+OTHER = Property("other")
+THING = "thing"
+START = Description("room", "the", (Property("current"),))
+NUMBERS = {
+    word: number
+    for number, word in enumerate(
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "  # noqa: SIM905
+        "seventeen eighteen nineteen twenty".split(),
+        1,
+    )
+}
+ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th", "sixth": "6th"}
+# Words that go before a number: "exactly two", "any two".
+COUNTING = {"exactly": "exactly", "only": "exactly", "just": "exactly", "at least": "a", "any": "a", "another": "a"}
+# A clause may begin with one of these with no "and" before it: "go home avoiding the hall".
+UNJOINED = frozenset({"avoiding", "keeping", "staying", "leaving", "making", "ensuring"})
+# Particles that only point the way, and add nothing when a destination is given: "take it back to Anna".
+POINTING = frozenset({"back", "over", "down", "up", "out", "away", "along"})
+# Terminals that a comma may come before.
+AFTER_COMMA = frozenset(
+    {"IF", "ORDER", "TAIL", "PREPOSITION", "SIBLING", "WHERE", "_WITHOUT", "_NOT_VIA", "_THAT", "_EXCEPT", "_WHOSE"}
+    | {"_NOR", "_LISTING", "_OTHERWISE", "FACT_JOINT", "NOUN_JOINT", "_STOP", "BE", "_SHOULD"}
+)
+
+
+def _phrases(text: str, value: Any = None) -> dict[str, Any]:
+    return dict.fromkeys((phrase.strip() for phrase in text.split("|")), value)
+
+
+def _joined(firsts: str, seconds: str, value: Any = None) -> dict[str, Any]:
+    return {f"{first} {second}".strip(): value for first in _phrases(firsts) for second in _phrases(seconds)}
+
+
+_WISH = "i want | i need | i would like | i 'd like | we want | we need"
+_POLITE = (
+    _phrases(
+        """please | kindly | now | just | also | simply | robot | hey | ok | okay | hello | hi | eventually | always
+        | could you | can you | would you | will you | go and | go ahead and | come and | go | try to | remember to
+        | don't forget to | do not forget to | be sure to | make sure to | make sure you | make sure that you
+        | ensure you | ensure that you | be careful to | take care to | be careful | your task is to | your job is to
+        | the task is to | the goal is to | my goal is to | your goal is to | proceed to | whatever you do
+        | in addition | meanwhile | while | all while | on the way | on your way | along the way | either | both""",
+        "and",
+    )
+    | _joined(_WISH, "you to", "and")
+    | _joined("you", "must | should | need to | have to | are to | will need to | ought to", "and")
+)
+_DONE = "when | once | after"
+_THEN = _phrases(
+    """then | next | after that | after this | afterwards | afterward | finally | lastly | last | last of all | second
+    | secondly | third | thirdly | subsequently | following that | later | only then | from there | after which
+    | after doing that | after doing so | having done that | at the end | in the end | to finish""",
+    "then",
+) | _joined(_DONE, "you are done | you 're done | that is done | that 's done | you have done that | done", "then")
+_AT_ONCE = _joined("right | immediately | straight | directly", "after that | afterwards", "at once")
+_PARTICLES = "on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside"
+
+_NEVER = "never | not | not ever"
+_KEEP_OUT = "stay | keep | staying | keeping"
+
+# Earlier terminals are tried first, among matches of the same length.
+CLOSED: dict[str, dict[str, Any]] = {
+    "_STOP": _phrases(". | ! | ? | ; | . . . | ! !"),
+    "_OTHERWISE": _joined(
+        "| . | ; | and | but", "otherwise | else | or else | if not | if it is not | if it isn't | if there is none"
+    ),
+    "_NOR": _phrases("or | nor"),
+    "_LISTING": _phrases("or | nor | and | ,"),
+    "FACT_JOINT": _phrases("and | , | but | and that | and if", "and") | _phrases("or | or if", "or"),
+    "JOINT": _POLITE
+    | _THEN
+    | _AT_ONCE
+    | _phrases(",", ",")
+    | _phrases("and | : | - | \u2013 | \u2014 | as well as | plus", "and")
+    | _phrases("but | however | though", "but")
+    | _phrases("or | or else", "or")
+    | _phrases("only", "only")
+    | _phrases("first | firstly | first of all | before that | before this | beforehand | before you do", "first")
+    | _phrases("before doing so | before doing that | before you do that | before anything else | to start", "first")
+    | _phrases("before you do anything else | before doing anything else | to begin with", "first"),
+    "TAIL": _phrases("please | now | too | as well | again | at all | right now | right away | at any point", "")
+    | _phrases("at any time | at all times | on the way | on your way | along the way | the whole time | ever", "")
+    | _phrases("throughout | one at a time | one by one | under any circumstances | for any reason | entirely", "")
+    | _phrases("if necessary | if needed | if you need to | instead | while you do | while doing so | behind you", "")
+    | _joined("| . | !", "thanks | thank you", "")
+    | _phrases("first | beforehand | before that | first of all", "first")
+    | _phrases("afterwards | afterward | after that | last | at the end | in the end | when finished | next", "last")
+    | _joined(_DONE, "you are done | you 're done | you are finished | you have finished | you finish | done", "last")
+    | _phrases("in any order | in either order | in whichever order | in any order you like", "any order")
+    | _phrases("in that order | in this order | in order | in turn | in sequence | one after another", "in order"),
+    "IF": _phrases("if | only if | provided | provided that | in case | but only if", "if")
+    | _phrases("unless | except if | but not if", "unless"),
+    "ORDER": _phrases("after | once | when | having | but only after | but only once | but not until", "after")
+    | _phrases("but not before", "after")
+    | _phrases("only after | only once | only when", "only after")
+    | _joined("right | immediately | straight | directly | just", "after", "right after")
+    | _phrases("as soon as", "after")
+    | _phrases("before | prior to", "before")
+    | _joined("right | immediately | directly | just", "before", "right before")
+    | _phrases("until | till | until after", "until")
+    | _phrases("while | whilst | as long as", "while"),
+    "_DONT": _phrases("don't | dont | do not | never | never ever | don't ever | do not ever | neither | not to")
+    | _joined("you must | you should | you may | you can", _NEVER)
+    | _phrases("you cannot | you can't | you mustn't | you shouldn't | you are not allowed to | you are not to")
+    | _joined("the robot must | the robot should | the robot may", _NEVER)
+    | _phrases("be careful not to | take care not to | make sure not to | be sure not to | try not to")
+    | _phrases("at no point | under no circumstances | on no account"),
+    "_NOT_VIA": _joined("but not | not | but never | and not", "via | through | by way of"),
+    "_AVOID": _phrases("avoid | avoiding | without | refrain from | steer clear of | steering clear of")
+    | _joined(_KEEP_OUT, "out of | away from | clear of | off | outside"),
+    "_WITHOUT": _phrases("without | without ever | but without | and without | without first"),
+    "_MAKE_SURE": _joined("make sure | making sure | ensure | ensuring | be sure | make it so | see to it", "| that")
+    | _joined("my goal is | the goal is | your goal is | our goal is", "that | to have that | to have")
+    | _joined(_WISH, "that")
+    | _phrases("see that | arrange that | goal :"),
+    "_SHOULD": _phrases("should | must | needs to | need to | has to | have to | ought to | shall | is to | are to"),
+    "_THERE_SHOULD_BE": _joined("there", "should be | must be | needs to be | has to be"),
+    "_THERE_IS": _phrases("there is | there are | there 's | there is still | there are still | there is already"),
+    "KEEP": _phrases("keep | keeping", "keep")
+    | _phrases("leave | leaving", "leave")
+    | _phrases("stay | staying | remain | wait | keep on", "stay")
+    | _phrases("be | end up | end | finish | finish up", "end")
+    | _phrases(_WISH, "want")
+    | _phrases("make | have | my goal is to have | the goal is to have | end with | finish with", "make"),
+    "_USE": _phrases("use"),
+    "_IN_ORDER_TO": _phrases("to"),
+    "_YOU": _phrases("you | you have | you 've | you have first | you first | you have already | the robot has"),
+    "NOT": _phrases("not | does not | do not | doesn't | don't | no longer | neither | not yet | not already", "not")
+    | _phrases("never", "never")
+    | _phrases("always", "keep")
+    | _phrases("still | already | currently | both | all | also | now | either | each", ""),
+    "BE": _phrases("is | are | be | am | 's | 're | 'm | has been | have been | ends up | end up | gets | get", "")
+    | _phrases("to be | sits | stands | lies | is located | is kept | is sitting | is standing | is lying", "")
+    | _phrases("isn't | aren't", "not")
+    | _phrases("stay | stays | remain | remains | be kept", "keep"),
+    "_EXCEPT": _phrases("except | except for | but | but not | apart from | other than | excluding | besides")
+    | _phrases("aside from | with the exception of"),
+    "SIBLING": _phrases("and | but", "and") | _phrases("or", "or") | _phrases("nor", "nor"),
+    "NOUN_JOINT": _phrases("and | as well as | and also | along with | together with | plus", "and")
+    | _phrases(",", ",")
+    | _phrases("or | nor", "or")
+    | _joined("| and", "then | finally | then finally | after that | next | lastly | afterwards", "then")
+    | _phrases("followed by | before", "then")
+    | _phrases("after", "after")
+    | _joined("right | immediately | straight | directly", "after", "right after"),
+    "_THAT": _phrases("that | which | who"),
+    "WHERE": _phrases("where | in which", "in") | _phrases("on which", "on"),
+    "_WHOSE": _phrases("whose"),
+    "_IN_IT": _phrases("in it | on it | inside it | in them | on them | inside | on top | on top of it"),
+    "_POSTURE": _phrases("lying | sitting | standing | located | kept | stored | placed | resting | hanging | parked")
+    | _phrases("currently | right | directly | straight | somewhere | anywhere | all the way | going | passing"),
+    "PREPOSITION": _phrases("in | inside | inside of | within", "in")
+    | _phrases("on | on top of | upon | atop | on the top of", "on")
+    | _phrases("into | in to", "into")
+    | _phrases("onto | on to", "onto")
+    | _phrases("next to | beside | by | near | near to | close to | alongside | adjacent to", "next to")
+    | _phrases("from | out of | off | off of | out from | from inside | from on top of | away from", "from")
+    | _phrases("via | through | by way of | by going through | by passing through | across", "via")
+    | _phrases("with | using", "with")
+    | _phrases("to | towards | toward", "to")
+    | {word: word for word in ("at", "for", "of", "under")},
+    "PLACE": _phrases("there | in there | on there", Pronoun("there"))
+    | _phrases("here | over here", SPEAKER)
+    | _joined("| to", "where you started | where you began | where you are now | where you start", START),
+    "PARTICLE": {word: word for word in _phrases(_PARTICLES)}
+    | {f"back {word}": word for word in ("on", "off", "up", "down")}
+    | _phrases("where it is | where they are | as it is | untouched", "alone"),
+    "QUANTIFIER": _phrases("a | an | any | some | any of | any one of | either of | a single", Quantifier("a"))
+    | _phrases("all | all of | every | each | each of | every one of | every single", Quantifier("all"))
+    | _phrases("both of | both", Quantifier("both", 2))
+    | _phrases("either", Quantifier("either"))
+    | _phrases("no | none of", Quantifier("no"))
+    | _phrases("another | one more | a different | a second", Quantifier("a", 1, (OTHER,)))
+    | _phrases("a pair of | a couple of", Quantifier("a", 2))
+    | _phrases("the rest of", Quantifier("all", 1, (OTHER,))),
+    "THE": _phrases("the | that | this | those | these"),
+    "OWNER": _phrases("my | our", SPEAKER)
+    | _phrases("his | her", Pronoun("him"))
+    | _phrases("its", Pronoun("it"))
+    | _phrases("their", Pronoun("them")),
+    "_POSSESSIVE": _phrases("'s | '"),
+    "REFERENCE": _phrases("it | that", Pronoun("it"))
+    | _phrases("them | they | those | them all | them both | both | these", Pronoun("them"))
+    | _phrases("him | her | he | she", Pronoun("him"))
+    | _phrases("you | yourself | the robot", YOU)
+    | _phrases("me | i | us", SPEAKER)
+    | _phrases("mine", Description(ONE, "the", (Property("belongs to", SPEAKER),)))
+    | _phrases("his | hers", Description(ONE, "the", (Property("belongs to", Pronoun("him")),)))
+    | _phrases("everything | whatever | what | all", Description(THING, "all"))
+    | _phrases("everything else", Description(THING, "all", (OTHER,)))
+    | _phrases("something | anything", Description(THING, "a"))
+    | _phrases("anything else", Description(THING, "a", (OTHER,)))
+    | _phrases("nothing", Description(THING, "no"))
+    | _phrases("everyone | everybody", Description("person", "all"))
+    | _phrases("someone | somebody | anyone | anybody", Description("person", "a"))
+    | _phrases("whoever", Description("person", "the"))
+    | _phrases("nobody | no one", Description("person", "no"))
+    | _phrases("another", Description(ONE, "a", (OTHER,)))
+    | _phrases("this room | the start | your starting point | the starting room | your starting room", START)
+    | _phrases("the room you started in | the room where you started", START),
+    "MODIFIER_JOINT": _phrases(",", ",")
+    | _phrases("and", "and")
+    | _phrases("or | or the | or a", "or")
+    | _phrases("and the", "and the"),
+    "MODIFIER": _phrases("other | remaining", "other")
+    | _phrases("nearest | closest", "nearest")
+    | _phrases("farthest | furthest", "farthest")
+    | _phrases("same", "same"),
+    "HEAD": _phrases("one", Head(ONE))
+    | _phrases("ones", Head(ONE, plural=True))
+    | _phrases("other", Head(ONE, False, (OTHER,)))
+    | _phrases("others | rest", Head(ONE, True, (OTHER,))),
+}

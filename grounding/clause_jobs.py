@@ -1,0 +1,186 @@
+"""The jobs of one simple clause, `Do` or `Be`, be it a goal, a prohibition or a condition."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.speaking import phrase, say
+from wayword.grammar.words import THING
+from wayword.grounding.discourse import DIRECT, Discourse
+from wayword.grounding.jobs import Job, JobMaker, Request, has_possessive
+from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.reference import Force, Referent, Slot
+from wayword.grounding.requests import job_request, state_request
+from wayword.grounding.scene import Scene
+from wayword.grounding.schedule import Part, in_turn
+from wayword.logic.formulas import FALSE, TRUE, Equal, Formula, Var, all_of, any_of, free_variables, negate, substitute
+from wayword.logic.instructions import OBJECT, Be, Description, Do, Pronoun, Property, Reference, Several, rewrite
+from wayword.worlds.lexicon import GO_VIA
+from wayword.worlds.lexicon_entries import X
+
+
+class ClauseJobs:
+    def __init__(self, scene: Scene, discourse: Discourse) -> None:
+        self._scene, self._discourse, self._lexicon = scene, discourse, scene.lexicon
+        self._maker = JobMaker(scene, discourse)
+        self._resolver = self._maker.resolver
+
+    def part(self, clause: Do | Be, force: Force, *, prefers_done: bool = False) -> Part:
+        self._discourse.clause += 1
+        if isinstance(clause, Be):
+            return Part(self._states(clause, force, prefers_done))
+        request, route = job_request(clause, self._lexicon, force)
+        jobs = self._each_with_its_own(request) or self._maker.jobs(request)
+        if force == "goal" and jobs and jobs[-1].visit and len(jobs[-1].terms) == 1:
+            self._discourse.visited = jobs[-1].terms[0] if len(jobs) == 1 else None
+        source = clause.filler("from")
+        if isinstance(source, Description) and isinstance(clause.filler(OBJECT), Pronoun):
+            self._note_source(source)
+        places = self._discourse.places
+        stops = [stop for place in route for stop in (place.parts if _is_list(place) else [place])]  # type: ignore[union-attr]
+        passages = [Part(self._passing(stop, jobs)) for stop in stops]
+        self._discourse.places = places
+        return in_turn([*passages, Part(jobs)])
+
+    def _note_source(self, source: Description) -> None:
+        """ "Take it out of the fridge" needs no source, but one that does not exist is not passed over."""
+        if not self._resolver.matches(source := self._resolver.with_noun(source)):
+            raise self._resolver.absent(source)
+
+    def _passing(self, place: Reference, jobs: list[Job]) -> list[Job]:
+        """A visit on the way, made with the thing in hand if one thing is being carried."""
+        senses = self._lexicon.senses(GO_VIA, [OBJECT])
+        if not senses:
+            raise NotUnderstood(f'I do not know how to go via "{phrase(place)}" in this world.')
+        visits = self._maker.jobs(Request(GO_VIA, senses, [("via", place)], "goal"))
+        carrying = self._lexicon.senses("pick up", [OBJECT])
+        if len(jobs) == 1 and jobs[0].handles and not jobs[0].holds and jobs[0].subject and carrying:
+            for visit in visits:
+                visit.wanted = substitute(carrying[0][0].effect, {X: jobs[0].subject})
+        return visits
+
+    def _each_with_its_own(self, request: Request) -> list[Job]:
+        """ "Give each parcel to its owner": the other roles are found anew for every member."""
+        objects = [filler for word, filler in request.roles if _is_group(filler) and not has_possessive(filler)]
+        if len(objects) != 1 or not any(has_possessive(filler) for _, filler in request.roles):
+            return []
+        group = self._resolver.resolve(objects[0], Slot(request.force, list, direct=True))
+        if not all(isinstance(term, str) for term in group.terms):
+            return []
+        jobs = []
+        for name in map(str, group.terms):
+            self._discourse.clause += 1
+            member = Description(name, "name")
+            roles = [
+                (word, member if filler is objects[0] else self._singular(filler, name))
+                for word, filler in request.roles
+            ]
+            jobs += self._maker.jobs(replace(request, roles=roles))
+        self._discourse.mention(group.terms, "", DIRECT, plural=True)
+        return jobs
+
+    def _singular(self, filler: Reference, name: str) -> Reference:
+        def change(node: object) -> object:
+            if isinstance(node, Property) and isinstance(node.target, Pronoun) and node.word in ("belongs to", "of"):
+                fits = node.target.word != "him" or self._resolver.are_people([name])
+                return replace(node, target=Description(name, "name")) if fits else node
+            return node
+
+        return rewrite(filler, change)
+
+    def _states(self, clause: Be, force: Force, prefers_done: bool) -> list[Job]:
+        subject, properties = clause.subject, clause.properties
+        if not properties:
+            if force == "goal" or not isinstance(subject, Description):
+                raise NotUnderstood(f'I cannot bring about "{say(clause)}".')
+            return self._existence(subject, force)
+        jobs: list[Job] = []
+        for index, state in enumerate(properties):
+            jobs += self._state(subject, state, force, prefers_done)
+            if index + 1 < len(properties) and subject != Pronoun("you"):
+                last = next(m for m in self._discourse.mentions[::-1] if m.rank == DIRECT)
+                subject = Pronoun("them" if last.plural else "him" if self._resolver.is_person(last) else "it")
+                self._discourse.clause += 1
+                self._discourse.mention(last.terms, "", DIRECT, plural=last.plural)
+        return [Job(all_of(job.effect for job in jobs))] if force == "forbid" and len(properties) > 1 else jobs
+
+    def _existence(self, subject: Description, force: Force) -> list[Job]:
+        """ "There is a mug in the sink" is the state "a mug is in the sink"."""
+        where = [each for each in subject.properties if each.target and self._lexicon.is_relation(each.word)][-1:]
+        rest = replace(subject, properties=tuple(each for each in subject.properties if each not in where))
+        if where:
+            return self._state(rest, where[0], force, prefers_done=False)
+        referent = self._resolver.resolve(rest, Slot("test", list, direct=True))
+        exists = any(len(self._discourse.scope(term)) >= self._discourse.count(term) for term in referent.terms)
+        return [Job(TRUE if exists != referent.none else FALSE)]
+
+    def _state(self, subject: Reference, state: Property, force: Force, prefers_done: bool) -> list[Job]:
+        if request := state_request(subject, state, self._lexicon, force):
+            return self._maker.jobs(replace(request, prefers_done=prefers_done))
+        referent = self._resolver.resolve(subject, Slot(force, list, direct=True))
+        for var, words in referent.unsure:
+            self._resolver.settle(var, words, force)
+        options = _alternatives(state)
+        if options and all(state_request(subject, option, self._lexicon, force) for option in options):
+            return self._any_state(referent, options, force)
+        return [self._fixed_state(term, state, referent, force) for term in referent.terms]
+
+    def _any_state(self, referent: Referent, options: list[Property], force: Force) -> list[Job]:
+        """ "in the sink or on the table"."""
+        jobs = []
+        for term in referent.terms:
+            effects = []
+            for option in options:
+                self._discourse.clause += 1
+                self._discourse.mention([term], "", DIRECT)
+                effects.append(all_of(job.effect for job in self._state(Pronoun("it"), option, force, False)))
+            jobs.append(Job(negate(any_of(effects)) if referent.none else any_of(effects), (term,), term, stated=True))
+        return jobs
+
+    def _fixed_state(self, term: str | Var, state: Property, referent: Referent, force: Force) -> Job:
+        """A property that no step changes: it is simply true or false of each candidate."""
+        scope = self._discourse.scope(term)
+        having = list(self._resolver.having(state, dict.fromkeys(scope)))
+        if force == "goal" and not having and not referent.none:
+            raise Unmatched(
+                f'Nothing that the robot can do would "{say(Be(Description(scope[0], "name"), (state,)))}".'
+            )
+        truth = TRUE if scope and len(having) == len(scope) else any_of(Equal(term, name) for name in having)
+        return Job(negate(truth) if referent.none else truth, (term,), term, stated=True)
+
+    def condition(self, clause: Do | Be) -> Formula:
+        """The state in which the clause is true. "If there is an apple, bring it" narrows "it" to such apples."""
+        discourse = self._discourse
+        known = set(discourse.choices)
+        jobs = self.part(clause, "test").jobs
+        formula = all_of(job.effect for job in jobs)
+        pointed = isinstance(clause, Be) and clause.subject == Pronoun("them")
+        if pointed and len({self._scene.holds(j.effect) for j in jobs if not free_variables(j.effect)}) > 1:
+            raise NotUnderstood('The condition is true of some of "them" and false of others.')
+        own = [var for var in discourse.choices if var not in known]
+        closed = discourse.closed(formula, own)
+        for var in (var for var in own if var in free_variables(formula)):
+            rest = discourse.closed(formula, set(own) - {var})
+            if free_variables(rest) == [var] and (met := self._scene.such_that(rest, var, discourse.scope(var))):
+                discourse.narrow(var, met)
+        return closed
+
+
+def _alternatives(state: Property) -> list[Property]:
+    target = state.target
+    if state.word != "is" or state.negated or not isinstance(target, Several):
+        return []
+    plain = [p for p in target.parts if isinstance(p, Description) and p.noun == THING and len(p.properties) == 1]
+    options = [part.properties[0] for part in plain] if len(plain) == len(target.parts) else []
+    return [inner for option in options for inner in _alternatives(option) or [option]]
+
+
+def _is_list(reference: Reference) -> bool:
+    return isinstance(reference, Several) and not reference.either
+
+
+def _is_group(reference: Reference) -> bool:
+    if isinstance(reference, Description):
+        return reference.determiner == "all" or (reference.determiner == "the" and reference.count > 1)
+    return _is_list(reference) or reference == Pronoun("them")

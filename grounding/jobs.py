@@ -1,0 +1,359 @@
+"""One verb or state with its roles, as a formula for each combination of the things that it names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, product
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.wording import Wording
+from wayword.grounding.discourse import Discourse
+from wayword.grounding.naming import Namer
+from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.reference import Force, Referent, Resolver, Slot
+from wayword.grounding.scene import Scene
+from wayword.logic.formulas import (
+    FALSE,
+    TRUE,
+    Does,
+    Equal,
+    Exists,
+    Formula,
+    Not,
+    Term,
+    Var,
+    all_of,
+    any_of,
+    conjuncts,
+    negate,
+    substitute,
+    walk,
+)
+from wayword.logic.instructions import OBJECT, Description, Pronoun, Property, Reference, Several, nodes
+from wayword.worlds.lexicon_entries import Sense, X, Y
+
+MAX_COMBINATIONS = 50_000
+_NARROWED, _VACUOUS, _ON_THE_FLOOR = 2, 20, 11  # how much each counts against a reading
+_PLACES = ("to", "in", "on", "into", "onto", "at")
+
+Filled = tuple[Sense, list[Var]]  # a sense, and its variable for each role
+
+
+@dataclass(eq=False)
+class Job:
+    """One thing to bring about."""
+
+    effect: Formula
+    terms: tuple[Term, ...] = ()
+    subject: Term | None = None  # the direct object
+    wanted: Formula = TRUE  # of the subject as well: "a clean plate"
+    midway: Formula | None = None
+    visit: bool = False
+    handles: bool = False
+    holds: bool = False  # it is a picking up
+    stated: bool = False  # said as a state, which has no place in an order unless it is given one
+    may_end: bool = True  # a visit at which the robot can be left
+    at_end: bool = False
+    step: object = None  # the same for all the jobs of one verb
+
+    @property
+    def done(self) -> Formula:
+        return all_of([self.effect, self.wanted])
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A verb or a state, ready to be grounded."""
+
+    words: str  # for messages
+    senses: list[Filled]
+    roles: list[tuple[str, Reference]]
+    force: Force
+    negated: bool = False
+    stated: bool = False
+    prefers_done: bool = False  # "keep the door shut" is about the door that is shut
+
+
+def lasting(formula: Formula) -> Formula:
+    """The formula less its events, which are true for one moment only."""
+    return all_of(part for part in conjuncts(formula) if not any(isinstance(inner, Does) for inner in walk(part)))
+
+
+class JobMaker:
+    def __init__(self, scene: Scene, discourse: Discourse) -> None:
+        self._scene, self._discourse = scene, discourse
+        self.resolver = Resolver(scene, discourse)
+        self._pick_up = [sense for sense, _ in scene.lexicon.senses("pick up", [OBJECT])]
+
+    def jobs(self, request: Request) -> list[Job]:
+        discourse, roles = self._discourse, request.roles
+        discourse.deadline.check()
+        referents = self._referents(request)
+        for index, referent in enumerate(referents):
+            for var, words in referent.unsure:
+                self._narrow_by_sense(request, referents, index, var, definite=True)
+                self.resolver.settle(var, words, request.force)
+            for var in referent.fresh if request.force == "goal" else ():
+                self._narrow_by_sense(request, referents, index, var, definite=False)
+        if request.force == "forbid":
+            referents = [self._each_candidate(referent) for referent in referents]
+        if sum(referent.none for referent in referents) % 2:
+            request = replace(request, negated=not request.negated)
+        combinations = self._combinations(referents, _subject(request))
+        jobs = [job for terms in combinations if (job := self._job(request, referents, terms))]
+        if not jobs and all(referent.terms for referent in referents) and referents:
+            if request.force == "goal" and not request.negated:
+                raise self._unfit(request, [discourse.scope(referent.terms[0])[0] for referent in referents])
+            discourse.doubt += _VACUOUS
+        for (word, filler), referent in zip(roles, referents, strict=True):
+            place = word in _PLACES or (jobs and jobs[0].visit)
+            if place and len(referent.terms) == 1:
+                discourse.places += referent.terms
+                if word in ("in", "on") and len(roles) > 1 and self._is_room(referent.terms[0]):
+                    discourse.doubt += _ON_THE_FLOOR
+            if len(referent.terms) > 1 and not isinstance(filler, Several):
+                for job in jobs:
+                    job.may_end = False
+        return jobs
+
+    def _is_room(self, term: Term) -> bool:
+        return self._discourse.scope(term)[0] in self._scene.members("room") if self._scene.world.entities else False
+
+    def _referents(self, request: Request) -> list[Referent]:
+        """In the order said, but a role with "her" or "its" in it waits for the others: "give her pen to Anna"."""
+        roles, found = request.roles, {}
+        for index in sorted(range(len(roles)), key=lambda index: has_possessive(roles[index][1])):
+            word, filler = roles[index]
+            direct = word == OBJECT and not all(sense.visit for sense, _ in request.senses)
+            taken = tuple(term for referent in found.values() for term in referent.terms)  # type: ignore[var-annotated]
+            handled = direct and all(self._handles(sense) for sense, _ in request.senses)
+            slot = Slot(
+                request.force, self._fitting(request, index), direct, handled or (direct and request.stated), taken
+            )
+            found[index] = self.resolver.resolve(filler, slot)
+        return [found[index] for index in range(len(roles))]
+
+    def _fitting(self, request: Request, index: int) -> Callable[[Collection[str]], list[str]]:
+        def fitting(names: Collection[str]) -> list[str]:
+            fit: dict[str, None] = {}
+            for sense, variables in request.senses:
+                needs = all_of(sense.needs_by_variable[variables[index]])
+                fit |= dict.fromkeys(self._scene.such_that(needs, variables[index], names))
+                if len(fit) == len(names):
+                    return list(names)
+            return [name for name in names if name in fit]
+
+        return fitting
+
+    def _handles(self, sense: Sense) -> bool:
+        return not sense.visit and any(set(pick.needs) <= set(sense.needs) for pick in self._pick_up)
+
+    def _narrow_by_sense(
+        self, request: Request, referents: list[Referent], index: int, var: Var, *, definite: bool
+    ) -> None:
+        """Prefers what the verb can apply to, what is where the robot was sent, and what is not so already."""
+        discourse = self._discourse
+        others = [[n for term in referent.terms for n in discourse.scope(term)[:8]][:8] for referent in referents]
+
+        def prefer(test: Callable[[str], bool]) -> bool:
+            scope = discourse.scope(var)
+            kept = [name for name in scope if test(name)] if len(scope) > discourse.count(var) else scope
+            if discourse.count(var) <= len(kept) < len(scope):
+                discourse.narrow(var, kept)
+            return len(discourse.scope(var)) < len(scope)
+
+        def combinations(name: str) -> Iterator[tuple[str, ...]]:
+            return product(*others[:index], [name], *others[index + 1 :])
+
+        def is_done(name: str) -> bool:
+            effects = (self._instance(request, names) for names in combinations(name))
+            return all(e is not None and self._scene.holds(lasting(e)) != request.negated for e in effects)
+
+        if definite or any(sense.meaning.guard != TRUE for sense, _ in request.senses):
+            prefer(lambda name: any(self._sense_for(request, names, guarded=True) for names in combinations(name)))
+        if request.force == "test":
+            return
+        if discourse.visited is not None and isinstance(place := discourse.settled(discourse.visited), str):
+            prefer(self._at(place, discourse.scope(var)).__contains__)
+        if request.prefers_done:
+            prefer(is_done)
+        elif definite and request.force == "goal" and len(referents) > 1:
+            discourse.doubt += _NARROWED * prefer(lambda name: not is_done(name))
+        elif definite or (len(referents) == 1 and not request.stated and not self._is_transient(request)):
+            prefer(lambda name: not is_done(name))
+
+    def _is_transient(self, request: Request) -> bool:
+        return any(sense.visit or sense in self._pick_up for sense, _ in request.senses)
+
+    def _at(self, place: str, names: Collection[str]) -> set[str]:
+        senses = [sense for sense in self._scene.lexicon.relations.of("in") if not sense.last_resort]
+        scene = self._scene
+        found = {n for n in names for sense in senses if scene.holds(sense.meaning.formula, {X: n, Y: place})}
+        return found | {place}
+
+    def _each_candidate(self, referent: Referent) -> Referent:
+        """A prohibition covers every candidate that is left."""
+        own = {*referent.fresh, *(var for var, _ in referent.unsure)}
+        names = (name for term in referent.terms for name in (self._discourse.scope(term) if term in own else [term]))
+        return replace(referent, terms=tuple(names), fresh=(), unsure=())
+
+    def _combinations(self, referents: list[Referent], subject: int | None) -> Iterator[tuple[Term, ...]]:
+        """With "a mug on each table", every table gets a mug of its own."""
+        discourse = self._discourse
+        combinations = list(islice(product(*(referent.terms for referent in referents)), MAX_COMBINATIONS + 1))
+        if len(combinations) > MAX_COMBINATIONS:
+            raise NotUnderstood(f"The instruction names more than the limit of {MAX_COMBINATIONS:,} things at once.")
+        used: set[Term] = set()
+        for terms in combinations:
+            if subject is not None and (term := terms[subject]) in referents[subject].fresh:
+                if term in used:
+                    another = discourse.choose(discourse.scope(term), discourse.count(term))
+                    terms = (*terms[:subject], another, *terms[subject + 1 :])
+                used.add(term)
+            yield terms
+
+    def _job(self, request: Request, referents: list[Referent], terms: tuple[Term, ...]) -> Job | None:
+        discourse = self._discourse
+        said, terms = terms, tuple(map(discourse.settled, terms))
+        sense, effect = self._effect(request, terms)
+        if sense is None:
+            if request.force == "test":
+                return Job(TRUE if request.negated else FALSE, terms)
+            if request.force == "forbid" or request.negated or self._can_be_left_out(request, referents, terms):
+                return None
+            raise self._unfit(request, [discourse.scope(term)[0] for term in terms])
+        if effect == TRUE and request.force == "goal" and not request.stated:
+            raise NotUnderstood(f'"{request.words}" does not say what should come of it.')
+        index = _subject(request)
+        subject = terms[index] if index is not None and not sense.visit else None
+        wanted = [
+            substitute(formula, {var: term})
+            for referent, term, original in zip(referents, terms, said, strict=True)
+            for var, formula in referent.wanted
+            if isinstance(var, Var) and (var == original or original not in referent.terms)
+        ]
+        for referent, term in zip(referents, said, strict=True):
+            if referent.exactly and isinstance(term, Var):
+                more = Var(f"{term.name}_")
+                too_many = Exists(
+                    more, discourse.scope(term), substitute(lasting(effect), {term: more}), discourse.count(term) + 1
+                )
+                wanted += [Not(too_many)] if len(discourse.scope(term)) > discourse.count(term) else []
+        midway = sense.meaning.midway
+        return Job(
+            negate(effect) if request.negated else effect,
+            terms,
+            subject,
+            all_of(wanted),
+            substitute(midway, {X: subject}) if midway and subject else None,
+            visit=sense.visit,
+            handles=self._handles(sense),
+            holds=any(sense.effect == pick.effect for pick in self._pick_up) and not request.negated,
+            stated=request.stated,
+            step=request,
+            may_end=all(discourse.count(term) == 1 for term in terms),
+        )
+
+    def _can_be_left_out(self, request: Request, referents: list[Referent], terms: tuple[Term, ...]) -> bool:
+        """ "Close all the boxes" does not mind a box that has no lid."""
+        for index, (referent, term) in enumerate(zip(referents, terms, strict=True)):
+            if isinstance(term, str) and len(referent.terms) > 1 and not self._fitting(request, index)([term]):
+                sense, variables = request.senses[0]
+                already = len(terms) == 1 and self._scene.holds(sense.effect, {variables[0]: term})
+                return term in referent.optional or already
+        return False
+
+    def _effect(self, request: Request, terms: tuple[Term, ...]) -> tuple[Sense | None, Formula]:
+        scopes = [self._discourse.scope(term) for term in terms]
+        if not all(scopes):
+            return None, FALSE
+        chosen = self._sense_for(request, tuple(scope[0] for scope in scopes))
+        if chosen and all(map(self._serves_all(request, chosen), range(len(terms)), scopes)):
+            return chosen[0], self._formula(request, chosen, terms)
+        options, first = [], None
+        for names in islice(product(*scopes), MAX_COMBINATIONS):
+            if filled := self._sense_for(request, names):
+                first = first or filled[0]
+                which = [Equal(term, name) for term, name in zip(terms, names, strict=True) if isinstance(term, Var)]
+                options.append(all_of([*which, self._formula(request, filled, names)]))
+        return first, any_of(options)
+
+    def _serves_all(self, request: Request, filled: Filled) -> Callable[[int, tuple[str, ...]], bool]:
+        sense, variables = filled
+
+        def serves(index: int, scope: tuple[str, ...]) -> bool:
+            if len(scope) == 1:
+                return True
+            needs = sense.needs_by_variable
+            fit = self._scene.such_that(all_of(needs[variables[index]]), variables[index], scope)
+            return (
+                not needs[None]
+                and len(fit) == len(scope)
+                and not any(isinstance(p, Exists) for p in walk(sense.effect))
+            )
+
+        return serves
+
+    def _sense_for(self, request: Request, names: tuple[str, ...], *, guarded: bool = False) -> Filled | None:
+        """The first sense that these objects suit, preferring one that an action can bring about for them."""
+        suitable, last_resorts = [], []
+        for sense, variables in request.senses:
+            values = dict(zip(variables, names, strict=True))
+            if not all(self._scene.holds(need, values) for need in sense.needs):
+                continue
+            possible = self._scene.holds(sense.meaning.guard, values)
+            if sense.last_resort:
+                last_resorts += [(sense, variables)] * possible
+            elif possible or self._scene.holds(sense.effect, values):
+                return sense, variables
+            else:
+                suitable.append((sense, variables))
+        if len({sense.effect for sense, _ in last_resorts}) == 1:
+            return last_resorts[0]
+        return suitable[0] if suitable and not guarded else None
+
+    def _instance(self, request: Request, names: tuple[str, ...]) -> Formula | None:
+        filled = self._sense_for(request, names)
+        return self._formula(request, filled, names) if filled else None
+
+    def _formula(self, request: Request, filled: Filled, terms: tuple[Term, ...]) -> Formula:
+        sense, variables = filled
+        forbids = sense.meaning.forbids if request.force == "forbid" else None
+        formula = sense.effect if forbids is None else all_of(p for p in conjuncts(forbids) if p not in sense.needs)
+        formula = self._scene.unfolded(substitute(formula, dict(zip(variables, terms, strict=True))))
+        if "me" not in self._scene.world.objects and any("me" in getattr(part, "args", ()) for part in walk(formula)):
+            raise self.resolver.absent(Description("me"))
+        return formula
+
+    def _unfit(self, request: Request, names: list[str]) -> Unmatched:
+        wording = Wording(self._scene.world, Namer(self._scene).short)
+
+        def unmet(filled: Filled) -> list[Formula]:
+            values = dict(zip(filled[1], names, strict=True))
+            return [substitute(need, values) for need in filled[0].needs if not self._scene.holds(need, values)]
+
+        needs = min(
+            map(unmet, request.senses[::-1]), key=lambda needs: (sum(map(self._scene.is_type_test, needs)), len(needs))
+        )
+        roles = [f"{word} {wording.name(name)}" for (word, _), name in zip(request.roles, names, strict=True)]
+        order = sorted(roles, key=lambda role: not role.startswith(OBJECT))
+        said = " ".join(role.removeprefix(f"{OBJECT} ") for role in order)
+        cause = f": {wording.formula(needs[0], 'not')}" if needs else ""
+        return Unmatched(
+            f'"{request.words}" cannot apply to {said}{cause}.'
+            if request.stated
+            else f"I cannot {request.words} {said}{cause}."
+        )
+
+
+def _subject(request: Request) -> int | None:
+    words = [word for word, _ in request.roles]
+    return words.index(OBJECT) if OBJECT in words else None
+
+
+def has_possessive(reference: Reference) -> bool:
+    return any(
+        isinstance(node, Property) and isinstance(node.target, Pronoun) and node.word in ("belongs to", "of")
+        for node in nodes(reference)
+    )

@@ -1,0 +1,62 @@
+"""Turns a verb or a state into requests: finds its senses, and unfolds routes, sources and "each ... its"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from wayword.grammar.phrases import with_properties
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.speaking import say
+from wayword.grounding.jobs import Request
+from wayword.grounding.matching import as_robot_job
+from wayword.grounding.reference import Force
+from wayword.logic.instructions import OBJECT, YOU, Do, Pronoun, Property, Reference, Role
+from wayword.worlds.lexicon import GO_VIA, Lexicon
+from wayword.worlds.lexicon_entries import X, Y
+
+
+def job_request(job: Do, lexicon: Lexicon, force: Force) -> tuple[Request, list[Reference]]:
+    """The job, and the places that its route must pass."""
+    verb, roles = job.verb, list(job.roles)
+    if job.filler(OBJECT) == YOU:  # "move the robot to the hall"
+        verb, roles = "go", [role for role in roles if role.word != OBJECT]
+    route: list[Reference] = []
+    if not lexicon.senses(verb, [role.word for role in roles]):
+        source = job.filler("from")
+        route = [role.filler for role in roles if role.word == "via"]
+        roles = [role for role in roles if role.word not in ("via", "from")]
+        if source and all(role.word != OBJECT for role in roles):
+            route.insert(0, source)
+        elif source:
+            roles = [_taken_from(role, source) for role in roles]
+        if not roles and route:
+            verb, roles = GO_VIA, [Role(OBJECT, route.pop())]
+    senses = lexicon.senses(verb, [role.word for role in roles])
+    if not senses or (route and force != "goal"):
+        raise NotUnderstood(f'I do not know how to "{say(job)}". {lexicon.usage(job.verb)}'.strip())
+    return Request(verb, senses, [(role.word, role.filler) for role in roles], force), route
+
+
+def _taken_from(role: Role, source: Reference) -> Role:
+    if role.word != OBJECT or isinstance(role.filler, Pronoun):
+        return role
+    return Role(OBJECT, with_properties(role.filler, [Property("from", source)]))
+
+
+def state_request(subject: Reference, state: Property, lexicon: Lexicon, force: Force) -> Request | None:
+    """None for a property that no formula defines, such as a colour."""
+    target = state.target
+    if state.inverse and target:
+        subject, target = target, subject
+    if subject == YOU and target:
+        verb, role = as_robot_job(state.word)
+        request, _ = job_request(Do(verb, (Role(role, target),)), lexicon, force)
+        return replace(request, negated=state.negated, stated=True)
+    if target is None:
+        senses = [(sense, [X]) for sense in lexicon.entries.adjectives.of(state.word)]
+        roles = [(OBJECT, subject)]
+    else:
+        word = {"into": "in", "onto": "on"}.get(state.word, state.word)
+        senses = [(sense, [X, Y]) for sense in lexicon.relations.of(word)]
+        roles = [(OBJECT, subject), (word, target)]
+    return Request(state.word, senses, roles, force, state.negated, stated=True) if senses else None

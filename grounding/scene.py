@@ -1,0 +1,106 @@
+"""The starting state as language sees it: the world's facts, with types and attributes as further predicates."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, cast
+
+from wayword.logic.facts import Facts
+from wayword.logic.formulas import (
+    And,
+    Atom,
+    Exists,
+    Fact,
+    Formula,
+    Not,
+    Var,
+    all_of,
+    any_of,
+    conjuncts,
+    free_variables,
+    map_children,
+    substitute,
+)
+from wayword.logic.truth import Trace
+from wayword.worlds.domain import ROOT
+from wayword.worlds.lexicon import lexicon_of
+from wayword.worlds.lexicon_entries import changes
+from wayword.worlds.world import World
+
+
+class Scene:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.lexicon = lexicon_of(world)
+        self.definitions, self.members = world.definitions, world.members
+        self.facts = cast(Facts, self)
+        self._predicates = world.domain.predicates
+        self._trace = Trace(self)
+
+    def __contains__(self, fact: Fact) -> bool:
+        if fact[0] in self._predicates:
+            return fact in self.world.facts
+        if len(fact) == 2:
+            return fact[1] in self.members(fact[0])
+        return fact in self.lexicon.things.attribute(fact[0]).all
+
+    def of(self, predicate: str) -> Sequence[Fact]:
+        return self._table(predicate).of(predicate)  # type: ignore[no-any-return]
+
+    def matching(self, predicate: str, position: int, value: str) -> Sequence[Fact]:
+        return self._table(predicate).matching(predicate, position, value)  # type: ignore[no-any-return]
+
+    def _table(self, predicate: str) -> Any:
+        return self.world.facts if predicate in self._predicates else self.lexicon.things.attribute(predicate)
+
+    def holds(self, formula: Formula, values: Mapping[Var, str] | None = None) -> bool:
+        return self._trace.holds(formula, {var.name: name for var, name in values.items()} if values else None)
+
+    def such_that(self, formula: Formula, var: Var, among: Iterable[str]) -> list[str]:
+        """Those of the objects that make the formula true."""
+        if type(formula) is And:
+            for part in formula.parts:
+                among = self.such_that(part, var, among)
+            return list(among)
+        atom = formula.body if type(formula) is Not else formula
+        if type(atom) is Atom and atom.args == (var,) and atom.predicate not in self.definitions:
+            wanted, predicate = atom is formula, atom.predicate
+            if predicate in self._predicates:
+                facts = self.world.facts
+                return [name for name in among if ((predicate, name) in facts) == wanted]
+            members = self.members(predicate)
+            return [name for name in among if (name in members) == wanted]
+        return [name for name in among if self._trace.holds(formula, {var.name: name})]
+
+    def solutions(self, formula: Formula, var: Var, values: Mapping[Var, str]) -> Collection[str]:
+        """Every object that makes the formula true, found through the indexes of facts."""
+        binding = {other.name: name for other, name in values.items()}
+        indexed = all_of(part for part in conjuncts(formula) if not self.is_type_test(part))
+        attribute = next(
+            (p for p in conjuncts(indexed) if type(p) is Atom and p.predicate not in self._predicates), None
+        )
+        if attribute and len(attribute.args) == 2 and (known := set(attribute.args) & values.keys()):
+            position = attribute.args.index(other := known.pop())
+            found = [fact[2 - position] for fact in self.matching(attribute.predicate, position, binding[other.name])]
+        else:
+            found = [each[var.name] for each in self._trace.solutions(((var, ROOT),), indexed, binding)]
+        return [name for name in found if self._trace.holds(formula, {**binding, var.name: name})]
+
+    def is_type_test(self, formula: Formula) -> bool:
+        return type(formula) is Atom and len(formula.args) == 1 and formula.predicate not in self._predicates
+
+    def unfolded(self, formula: Formula) -> Formula:
+        """Spells out "some x with a fixed property" as the few objects that have it, to spare the planner."""
+        if not isinstance(formula, Exists) or formula.count != 1 or not isinstance(formula.scope, str):
+            return map_children(formula, self.unfolded)
+        variables, body = [], cast(Formula, formula)
+        while isinstance(body, Exists) and body.count == 1 and isinstance(body.scope, str):
+            variables.append((body.var, body.scope))
+            body = body.body
+        fixed = [part for part in conjuncts(body) if not changes(part, self.world.domain)]
+        few = fixed or all(len(self.members(scope)) == 1 for _, scope in variables)
+        if not few or set(free_variables(all_of(fixed))) - {var for var, _ in variables}:
+            return map_children(formula, self.unfolded)
+        rest = all_of(part for part in conjuncts(body) if part not in fixed)
+        bindings = self._trace.solutions(tuple(variables), all_of(fixed), {})
+        return any_of(self.unfolded(substitute(rest, {Var(k): v for k, v in found.items()})) for found in bindings)

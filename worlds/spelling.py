@@ -1,0 +1,74 @@
+"""How words are matched: one key for all spellings of a phrase, and English endings."""
+
+import re
+import unicodedata
+
+_BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
+_NOT_IN_KEY = re.compile(r"[^\w\0]|_")
+_NAME_PART = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
+_PLURALS = {
+    "people": "person", "children": "child", "men": "man", "women": "woman", "mice": "mouse", "feet": "foot",
+    "teeth": "tooth", "geese": "goose", "cacti": "cactus",
+}  # fmt: skip
+_PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
+_PARTICIPLES = {
+    "put": "put", "set": "set", "cut": "cut", "shut": "shut", "come": "come", "run": "run", "gone": "go",
+    "been": "go", "taken": "take", "given": "give", "brought": "bring", "found": "find", "got": "get",
+    "gotten": "get", "left": "leave", "laid": "lay", "held": "hold", "thrown": "throw", "stuck": "stick",
+    "hung": "hang", "flown": "fly", "driven": "drive", "sent": "send", "made": "make", "lit": "light",
+}  # fmt: skip
+
+
+def key_of(phrase: str) -> str:
+    """The same for "counter top", "CounterTop" and "counter_top", and with or without accents."""
+    folded = phrase.casefold()
+    if not folded.isascii():
+        folded = unicodedata.normalize("NFKD", folded)
+    return folded if folded.isalnum() else _NOT_IN_KEY.sub("", _BETWEEN_DIGITS.sub("\0", folded))
+
+
+def name_parts(name: str) -> list[str]:
+    """The words and numbers in an identifier: "item44_tvStand" gives item, 44, tv, stand."""
+    return [part.lower() for part in _NAME_PART.findall(name)]
+
+
+def singulars(phrase: str) -> list[str]:
+    """What the phrase might be the plural of: "glasses", "bottles of water"."""
+    head, of, rest = phrase.partition(" of ")
+    first, space, last = head.rpartition(" ")
+    lower = last.lower()
+    stems = [last[: -len(ending)] + plain for ending, plain in _PLURAL_ENDINGS if lower.endswith(ending)]
+    return [first + space + stem + of + rest for stem in ([_PLURALS[lower]] if lower in _PLURALS else stems) if stem]
+
+
+def plural(noun: str) -> str:
+    head, of, rest = noun.partition(" of ")
+    first, space, last = head.rpartition(" ")
+    irregular = next((many for many, one in _PLURALS.items() if one == last), None)
+    return first + space + (irregular or with_s(last)) + of + rest
+
+
+def with_s(word: str) -> str:
+    if word == "have":
+        return "has"
+    if word.endswith("y") and word[-2:-1] not in "aeiou":
+        return word[:-1] + "ies"
+    return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh", "go", "to")) else "s")
+
+
+def without_ing(word: str) -> list[str]:
+    """What the word might be the -ing form of."""
+    return _stems(word[:-3]) if word.endswith("ing") else []
+
+
+def without_ed(word: str) -> list[str]:
+    """What the word might be the past participle of."""
+    if word in _PARTICIPLES:
+        return [_PARTICIPLES[word]]
+    if word.endswith("ied"):
+        return [word[:-3] + "y"]
+    return _stems(word[:-2]) if word.endswith("ed") else []
+
+
+def _stems(stem: str) -> list[str]:
+    return [stem, stem + "e"] + [stem[:-1]] * (stem[-1:] == stem[-2:-1]) if len(stem) > 1 else []
