@@ -1,0 +1,87 @@
+"""The `wayword` command. Each subcommand is a module here, with `add_options(parser)` and `run(options)`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from wayword.logic.errors import InputError
+
+COMMANDS = {
+    "plan": "turn an instruction into a checked plan",
+    "parse": "show how an instruction is understood, without planning",
+    "show": "draw a world and a plan's route, as SVG or as a page that steps through it",
+    "export": "write an instruction's task as PDDL for another planner",
+    "lexicon": "write a starter lexicon for a world, and list what has no words yet",
+    "check": "test a world, its lexicon and an engine on generated instructions",
+    "follow": "follow route directions with a trained follower",
+    "train": "train a model on your own data",
+}
+BAD_INPUT = 2
+INTERRUPTED = 130
+BROKEN_PIPE = 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One message, like every other bad input, and not the whole usage."""
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+class _ShowVersion(argparse.Action):
+    """argparse's own wants the version beforehand, and looking it up would slow every command."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print("wayword", version("wayword"))
+        parser.exit()
+
+
+def _run(arguments: Sequence[str]) -> int:
+    parser = _Parser(prog="wayword", description="English in, a checked robot plan out.", allow_abbrev=False)
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if arguments and arguments[0] == name:  # Only the chosen command pays for its imports.
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.add_options(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments or ["--help"])
+    exit_code: int = options.run(options)
+    sys.stdout.flush()
+    return exit_code
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    """The exit code of `wayword ARGUMENTS`. What a user can cause ends in a message, never a traceback."""
+    try:
+        return _run(arguments)
+    except InputError as error:
+        print(f"wayword: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("\nwayword: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
+        return BROKEN_PIPE
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"wayword: {place}{error.strerror or error}", file=sys.stderr)
+        return BAD_INPUT
+
+
+def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Unwind when told to stop, so that engines' processes and files are cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    return run_command(sys.argv[1:])
