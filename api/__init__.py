@@ -1,8 +1,46 @@
 """English in, a checked robot plan out."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from wayword.logic.errors import InputError
 from wayword.planning import load_world, parse, plan, plan_goal, understand
 from wayword.results import Option, Result
 from wayword.worlds.world import World
 
-__all__ = ["InputError", "Option", "Result", "World", "load_world", "parse", "plan", "plan_goal", "understand"]
+if TYPE_CHECKING:
+    from wayword.batches import plan_many
+    from wayword.exporting import to_pddl, to_sequential_plan, to_unified_planning
+    from wayword.planner.engines import register_engine
+
+__all__ = [
+    "InputError",
+    "Option",
+    "Result",
+    "World",
+    "load_world",
+    "parse",
+    "plan",
+    "plan_goal",
+    "plan_many",
+    "register_engine",
+    "to_pddl",
+    "to_sequential_plan",
+    "to_unified_planning",
+    "understand",
+]
+
+# Imported on first use, so that planning one instruction does not pay for them.
+_LAZY = {
+    "plan_many": "wayword.batches",
+    "register_engine": "wayword.planner.engines",
+    "to_pddl": "wayword.exporting",
+    "to_sequential_plan": "wayword.exporting",
+    "to_unified_planning": "wayword.exporting",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'wayword' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
