@@ -57,6 +57,11 @@ class Result:
         wording = Wording(self.start, Namer(Scene(self.start)).short)
         return [wording.step(step) for step in self.steps]
 
+    def _repr_html_(self) -> str:
+        from wayword.pictures import Picture
+
+        return Picture(self)._repr_html_()
+
     def to_json(self) -> dict[str, Any]:
         answer: dict[str, Any] = {"status": self.status, "message": self.message, "seconds": round(self.seconds, 6)}
         if self.status in ("plan", "impossible", "timeout"):
