@@ -105,7 +105,9 @@ class Drawing:
         looks = {n: moment.changes[link.door] for n, moment in enumerate(moments) if link.door in moment.changes}
         name = f"{link.door} ({length})" if length else link.door
         lines = textwrap.wrap(name, 13, max_lines=3, placeholder="…")
-        if path[0][0] == path[-1][0]:
+        if len(path) > 2:  # down the middle of the gap, where no box is
+            classes, left, top = "door-name", path[1][0] - x, path[1][1] - y + 40
+        elif path[0][0] == path[-1][0]:
             classes, left, top = "door-name beside", 30, 10 - 6 * len(lines)
         else:
             classes, left, top = "door-name", 0, 40
