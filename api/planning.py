@@ -19,7 +19,7 @@ from wayword.grammar.wording import Wording
 from wayword.grounding.answers import meant_by
 from wayword.grounding.lowering import ground
 from wayword.grounding.naming import Namer
-from wayword.grounding.outcomes import Grounded, Question, Unmatched
+from wayword.grounding.outcomes import Grounded, Question, Talk, Unmatched
 from wayword.grounding.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
@@ -87,15 +87,19 @@ def plan(
     timeout: float | None = DEFAULT_TIMEOUT,
     engine: str | Engine | None = None,
     answers: Sequence[str] = (),
+    after: Result | None = None,
 ) -> Result:
     """Plan an English instruction, or an instruction tree.
 
     `guess` takes the likeliest reading instead of asking. `answers` answer its questions, in order.
+    With `after`, "it", "there" and "the other one" may point back at that result's instruction.
     """
     if not isinstance(instruction, str | Clause):
         raise TypeError(f"the instruction must be text or an instruction tree, not {type(instruction).__name__}")
     began = perf_counter()
-    result = _Task(_checked(world), _checked_timeout(timeout), engine, instruction, guess).run()
+    result = _Task(
+        _checked(world), _checked_timeout(timeout), engine, instruction, guess, after.talk if after else None
+    ).run()
     for answer in [answers] if isinstance(answers, str) else answers:
         if result.status == "question":
             result = result.answer(answer)
@@ -126,13 +130,17 @@ def _checked_timeout(timeout: float | None) -> float | None:
 
 
 def _best_reading(
-    trees: Iterable[Clause], world: World, answers: Mapping[Question, str], deadline: Deadline
+    trees: Iterable[Clause],
+    world: World,
+    answers: Mapping[Question, str],
+    deadline: Deadline,
+    earlier: Talk | None = None,
 ) -> Grounded:
     """The first tree that fits the world. Each tree is another way of telling verbs from nouns and adjectives."""
     failures: list[Exception] = []
     for tree in islice(trees, _MAX_TREES):
         try:
-            return ground(tree, world, answers, deadline)
+            return ground(tree, world, answers, deadline, earlier)
         except (Unmatched, NotUnderstood) as failure:
             failures.append(failure)
     raise failures[0]
@@ -145,12 +153,13 @@ class _Task:
     engine: str | Engine | None
     instruction: str | Clause = ""
     guess: bool = False
+    earlier: Talk | None = None
     answers: Mapping[Question, str] = field(default_factory=dict)
 
     def run(self) -> Result:
         world, deadline = self.world, Deadline(self.timeout)
         try:
-            grounded = _best_reading(self._trees(), world, self.answers, deadline)
+            grounded = _best_reading(self._trees(), world, self.answers, deadline, self.earlier)
         except NotUnderstood as failure:
             return Result("not_understood", str(failure), world, world)
         except Unmatched as failure:
@@ -158,11 +167,14 @@ class _Task:
         except OutOfTime:
             return self._out_of_time()
         if grounded.questions and not self.guess:
-            return replace(self._ask(grounded.questions[0]), instruction=grounded.instruction)
+            return replace(
+                self._ask(grounded.questions[0]), instruction=grounded.instruction, talk=grounded.talk.after(())
+            )
         result = self.solve(grounded.goal, deadline, grounded.preferred)
         guessed = listing([f'"{question.words}"' for question in grounded.questions])
         assumed = f" I took {guessed} to mean whichever is easiest." if guessed else ""
-        return replace(result, instruction=grounded.instruction, reading=result.reading + assumed)
+        talk = grounded.talk.after({name for step in result.steps for name in step.args})
+        return replace(result, instruction=grounded.instruction, talk=talk, reading=result.reading + assumed)
 
     def _trees(self) -> Iterator[Clause]:
         said = self.instruction

@@ -8,10 +8,11 @@ from typing import Any, Literal
 
 from wayword.grammar.wording import Wording
 from wayword.grounding.naming import Namer
+from wayword.grounding.outcomes import Talk
 from wayword.grounding.scene import Scene
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula, Step
-from wayword.logic.instructions import Clause
+from wayword.logic.instructions import Clause, Description
 from wayword.logic.text import show
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.world import World
@@ -40,12 +41,18 @@ class Result:
     cost: float = 0
     options: tuple[Option, ...] = ()
     seconds: float = field(default=0.0, compare=False)
+    talk: Talk = field(default_factory=Talk, repr=False, compare=False)
     resume: Callable[[str], Result] | None = field(default=None, repr=False, compare=False)
 
     @property
     def goal(self) -> str | None:
         """The logical form, as text that `plan_goal` reads back."""
         return None if self.formula is None else show(self.formula)
+
+    @property
+    def meanings(self) -> dict[Description, tuple[str, ...]]:
+        """The objects that each role's description in `instruction` was taken to mean."""
+        return {description: tuple(map(str, names)) for description, names in self.talk.meanings}
 
     def answer(self, answer: str) -> Result:
         """Answers a question with an option's id or in English ("the red one"), and goes on."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from wayword.grammar.complements import Divider, Frame, Strands
-from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, settled
+from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, settled, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.sequencing import Item, ordered, sequence, with_tail
 from wayword.grammar.words import POINTING, START
@@ -31,6 +31,7 @@ from wayword.logic.instructions import (
     Role,
     Together,
     Unsettled,
+    nodes,
     rewrite,
     together,
     unsettled,
@@ -80,6 +81,13 @@ class ClauseBuilder(PhraseBuilder):
 
     def if_first(self, parts: list[Any]) -> Clause:
         return _conditional(parts[0].value, parts[1], sequence(parts[2]), parts[3:], said_backwards=False)
+
+    def except_first(self, parts: list[Any]) -> Clause:
+        exception, clause = self.exception(parts[:-1]).says, sequence(parts[-1])
+        wholes = (node for node in nodes(clause) if isinstance(node, Description) and node.determiner == "all")
+        if (whole := next(wholes, None)) is None:
+            raise NotUnderstood("I cannot tell what the exception is taken from.")
+        return rewrite(clause, lambda node: with_properties(node, [exception]) if node == whole else node)
 
     def if_last(self, parts: list[Any]) -> Any:
         return _inside(parts[0], lambda c: _conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))

@@ -65,7 +65,7 @@ def attachments(reference: Reference, pieces: Sequence[Piece]) -> list[Reference
         raise NotUnderstood(f"A description has more than the limit of {MAX_PIECES} parts.")
     if not pieces:
         return [reference]
-    if isinstance(reference, Pronoun) and pieces[0].kind != "except":
+    if pieces[0].kind == "result" or (isinstance(reference, Pronoun) and pieces[0].kind != "except"):
         return []
     ways = islice(_properties(reference, pieces, []), MAX_ATTACHMENTS)
     return [with_properties(reference, properties) for properties in ways]

@@ -136,7 +136,7 @@ class Scanner:
         heads += [Head(noun, plural=True) for noun in singulars(written) if things.is_common_noun(noun)][:1]
         if len(heads) > 1 and not things.has(written) and things.has(heads[1].noun):
             heads.reverse()
-        if heads and not heads[0].plural and not self._lexicon.is_adjective(written):
+        if heads and not heads[0].plural and not self._lexicon.is_adjective(written) and said != ["me"]:
             yield Match("COMPOUND", written, length)
         for head in heads:
             yield Match("HEAD", head, length)
@@ -149,12 +149,12 @@ class Scanner:
             adjective = phrase if lexicon.is_adjective(phrase) else plain
             yield Match("COMPOUND" if lexicon.things.has(phrase) else "MODIFIER", adjective, length)
             yield Match("ADJECTIVE", adjective, length)
-        if key_of(plain) in lexicon.relations:
+        if lexicon.is_relation(plain):
             yield Match("RELATION" if said[0].endswith("s") else "PREPOSITION", plain, length)
         for terminal, stem in forms:
             if key_of(stem + rest) in lexicon.verbs:
                 yield Match(terminal, stem + rest, length)
-            if terminal != "DONE" and key_of(finite := with_s(stem) + rest) in lexicon.relations:
+            if terminal != "DONE" and lexicon.is_relation(finite := with_s(stem) + rest):
                 yield Match("RELATION" if terminal == "VERB" else "PREPOSITION", finite, length)
 
     def _numbers(self, position: int) -> Iterator[Match]:

@@ -10,6 +10,7 @@ from wayword.logic.instructions import (
     AtEnd,
     Be,
     Clause,
+    Description,
     Do,
     Either,
     InOrder,
@@ -19,6 +20,7 @@ from wayword.logic.instructions import (
     Several,
     Together,
     Unsettled,
+    nodes,
     together,
 )
 
@@ -120,6 +122,12 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return AtEnd(clause if isinstance(clause, Be) else clause.body)
     if word == "last" and isinstance(clause, Never):
         raise NotUnderstood("I cannot tell when the prohibition begins.")
+    if word == "once":
+        if not isinstance(clause, Do) or any(
+            isinstance(n, Description) and n.determiner not in ("the", "name") for n in nodes(clause)
+        ):
+            raise NotUnderstood('I can only use "once" with a job about definite things.')
+        return Together((clause, *(Never(InOrder((part, part))) for part in _one_by_one(clause))))
     if word not in ("in order", "any order"):
         return clause
     parts = clause.parts if isinstance(clause, Together) else _one_by_one(clause)

@@ -103,6 +103,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("if necessary | if needed | if you need to | instead | while you do | while doing so | behind you", "")
     | _joined("| . | !", "thanks | thank you", "")
     | _phrases("first | beforehand | before that | first of all", "first")
+    | _joined("once | only once | exactly once | just once", "| each", "once")
     | _phrases("afterwards | afterward | after that | last | at the end | in the end | when finished | next", "last")
     | _joined(_DONE, "you are done | you 're done | you are finished | you have finished | you finish | done", "last")
     | _phrases("in any order | in either order | in whichever order | in any order you like", "any order")
@@ -167,7 +168,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_WHOSE": _phrases("whose"),
     "_IN_IT": _phrases("in it | on it | inside it | in them | on them | inside | on top | on top of it"),
     "_POSTURE": _phrases("lying | sitting | standing | located | kept | stored | placed | resting | hanging | parked")
-    | _phrases("currently | right | directly | straight | somewhere | anywhere | all the way | going | passing"),
+    | _phrases("currently | right | directly | straight | somewhere | anywhere | all the way | going | passing")
+    | _phrases("either | both"),
     "PREPOSITION": _phrases("in | inside | inside of | within", "in")
     | _phrases("on | on top of | upon | atop | on the top of", "on")
     | _phrases("into | in to", "into")

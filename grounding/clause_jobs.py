@@ -7,9 +7,9 @@ from dataclasses import replace
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase, say
 from wayword.grammar.words import THING
-from wayword.grounding.discourse import DIRECT, Discourse
+from wayword.grounding.discourse import Discourse
 from wayword.grounding.jobs import Job, JobMaker, Request, has_possessive
-from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.outcomes import DIRECT, Unmatched
 from wayword.grounding.reference import Force, Referent, Slot
 from wayword.grounding.requests import job_request, state_request
 from wayword.grounding.scene import Scene

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from wayword.grounding.outcomes import Question
+from wayword.grounding.outcomes import Mention, Question
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import (
     Exists,
@@ -17,9 +17,7 @@ from wayword.logic.formulas import (
     free_variables,
     substitute,
 )
-
-# Where a thing was mentioned: as a direct object, as a place or person in another role, or inside a description.
-DIRECT, OBLIQUE, NESTED = range(3)
+from wayword.logic.instructions import Description
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,21 +29,13 @@ class Choice:
     conditions: tuple[Formula, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
-    terms: tuple[Term, ...]
-    noun: str
-    rank: int
-    clause: int
-    plural: bool = False
-
-
 @dataclass
 class Discourse:
     answers: Mapping[Question, str]
     deadline: Deadline
     choices: dict[Var, Choice] = field(default_factory=dict)
     mentions: tuple[Mention, ...] = ()
+    meanings: tuple[tuple[Description, tuple[Term, ...]], ...] = ()
     questions: tuple[Question, ...] = ()
     places: tuple[Term, ...] = ()  # what "there" may mean, latest last
     visited: Term | None = None  # where the robot was last sent

@@ -128,8 +128,16 @@ class JobMaker:
             direct = word == OBJECT and not all(sense.visit for sense, _ in request.senses)
             taken = tuple(term for referent in found.values() for term in referent.terms)  # type: ignore[var-annotated]
             handled = direct and all(self._handles(sense) for sense, _ in request.senses)
+            placed = direct and request.stated and len(roles) > 1
+            tool = not direct and (word == "with" or all(lasting(s.effect) != s.effect for s, _ in request.senses))
             slot = Slot(
-                request.force, self._fitting(request, index), direct, handled or (direct and request.stated), taken
+                request.force,
+                self._fitting(request, index),
+                direct=direct,
+                handled=handled or placed,
+                prefers_direct=placed or request.force == "test",
+                tool=tool,
+                taken=taken,
             )
             found[index] = self.resolver.resolve(filler, slot)
         return [found[index] for index in range(len(roles))]

@@ -11,7 +11,8 @@ from wayword.grammar.speaking import say
 from wayword.grounding.clause_jobs import ClauseJobs
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.jobs import Job
-from wayword.grounding.outcomes import Grounded, NoAntecedent, Question, Unmatched
+from wayword.grounding.matching import Matcher
+from wayword.grounding.outcomes import Grounded, NoAntecedent, Question, Talk, Unmatched
 from wayword.grounding.scene import Scene
 from wayword.grounding.schedule import Part, Schedule, in_turn, side_by_side
 from wayword.logic.deadline import Deadline
@@ -33,6 +34,7 @@ from wayword.logic.instructions import (
     AtEnd,
     Be,
     Clause,
+    Description,
     Do,
     Either,
     If,
@@ -46,14 +48,30 @@ from wayword.logic.instructions import (
 from wayword.worlds.world import World
 
 T = TypeVar("T")
+_REMEMBERED = 30  # mentions from earlier instructions
 _ALREADY_SO = 1  # counts against reading "I want the book on the sofa" as a state that holds
 
 
 def ground(
-    instruction: Clause, world: World, answers: Mapping[Question, str] | None = None, deadline: Deadline | None = None
+    instruction: Clause,
+    world: World,
+    answers: Mapping[Question, str] | None = None,
+    deadline: Deadline | None = None,
+    earlier: Talk | None = None,
 ) -> Grounded:
     """Raises Unmatched if something is absent, and NotUnderstood if the tree makes no sense in this world."""
-    return _Lowering(Scene(world), Discourse(answers or {}, deadline or Deadline())).grounded(instruction)
+    discourse = Discourse(answers or {}, deadline or Deadline())
+    if earlier:
+        discourse.mentions, discourse.places = earlier.mentions[-_REMEMBERED:], earlier.places[-_REMEMBERED:]
+        discourse.clause = max((mention.clause for mention in earlier.mentions), default=0)
+    return _Lowering(Scene(world), discourse).grounded(instruction)
+
+
+def candidates(description: Description, world: World) -> list[str]:
+    """All that the description fits, before any verb or question narrows it."""
+    matcher = Matcher(Scene(world), Discourse({}, Deadline()))
+    description = matcher.with_noun(description)
+    return matcher.ranked(description, matcher.matches(description, quietly=True))
 
 
 class _Lowering:
@@ -68,7 +86,10 @@ class _Lowering:
         goal = discourse.closed(Schedule(part, self._scene, discourse).formula())
         preferred = [Always(job.effect) for job in part.undisturbed if self._can_stay(job, part)]
         settled = self._settled(instruction)
-        return Grounded(settled, goal, all_of(preferred), tuple(dict.fromkeys(discourse.questions)), discourse.doubt)
+        scopes = {var: choice.scope for var, choice in discourse.choices.items()}
+        talk = Talk(discourse.mentions, discourse.places, discourse.meanings, scopes)
+        questions = tuple(dict.fromkeys(discourse.questions))
+        return Grounded(settled, goal, all_of(preferred), questions, discourse.doubt, talk)
 
     def _settled(self, clause: Clause) -> Clause:
         if not self._chosen:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
 from wayword.grammar.words import THING
-from wayword.grounding.discourse import DIRECT, NESTED, Discourse, Mention
-from wayword.grounding.outcomes import NoAntecedent, Question, Unmatched
+from wayword.grounding.discourse import Discourse
+from wayword.grounding.outcomes import DIRECT, NESTED, Mention, NoAntecedent, Question, Unmatched
 from wayword.grounding.scene import Scene
 from wayword.logic.formulas import TRUE, Term, all_of
 from wayword.logic.instructions import ONE, YOU, Description, Pronoun, Property, Reference, Several
@@ -243,7 +243,7 @@ class Matcher:
 
     def antecedents(self, pronoun: Pronoun) -> list[Mention]:
         """Latest clause first, and in it the direct object first."""
-        mentions = sorted(self.discourse.mentions[::-1], key=lambda mention: (-mention.clause, mention.rank))
+        mentions = sorted(self.discourse.mentions, key=lambda mention: (mention.clause, -mention.rank))[::-1]
         mentions = [mention for mention in mentions if mention.terms and mention.terms != ("me",)]
         if pronoun.word == "them":
             return [mention for mention in mentions if mention.plural]

@@ -2,11 +2,48 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.logic.formulas import Formula
-from wayword.logic.instructions import Clause
+from wayword.logic.formulas import Formula, Term, Var
+from wayword.logic.instructions import Clause, Description
+
+# Where a thing was mentioned: as a direct object, as a place or person in another role, or inside a description.
+DIRECT, OBLIQUE, NESTED = range(3)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    terms: tuple[Term, ...]
+    noun: str
+    rank: int
+    clause: int
+    plural: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Talk:
+    """What an instruction spoke of, for a later one to point back at. `scopes` says what each variable may be."""
+
+    mentions: tuple[Mention, ...] = ()
+    places: tuple[Term, ...] = ()
+    meanings: tuple[tuple[Description, tuple[Term, ...]], ...] = ()
+    scopes: Mapping[Var, tuple[str, ...]] = field(default_factory=dict)
+
+    def after(self, used: Collection[str]) -> Talk:
+        """With each variable replaced by the objects that a plan used for it, or else by all that it may be."""
+
+        def names(terms: tuple[Term, ...]) -> tuple[str, ...]:
+            scopes = [self.scopes[term] if isinstance(term, Var) else (term,) for term in terms]
+            return tuple(name for scope in scopes for name in [name for name in scope if name in used] or scope)
+
+        mentions = (replace(mention, terms=names(mention.terms)) for mention in self.mentions)
+        return Talk(
+            tuple(mention for mention in mentions if mention.plural or len(mention.terms) == 1),
+            tuple(found[0] for place in self.places if len(found := names((place,))) == 1),
+            tuple((description, names(terms)) for description, terms in self.meanings),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +61,7 @@ class Grounded:
     preferred: Formula  # to be met as well, if that can be done
     questions: tuple[Question, ...]  # while any is open, the goal takes whichever candidate is cheapest
     doubt: int  # 0 for a reading with nothing against it
+    talk: Talk
 
 
 class NoAntecedent(NotUnderstood):

@@ -8,9 +8,8 @@ from typing import Literal
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
-from wayword.grounding.discourse import DIRECT, NESTED, OBLIQUE, Mention
 from wayword.grounding.matching import RANKING, Matcher
-from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, Unmatched
 from wayword.logic.formulas import Atom, Equal, Formula, Not, Term, Var, conjuncts, substitute
 from wayword.logic.instructions import Description, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon_entries import X
@@ -27,6 +26,8 @@ class Slot:
     fitting: Callable[[Collection[str]], list[str]]  # those of some objects that the verb can apply to
     direct: bool = False
     handled: bool = False  # the robot picks the thing up, so it can wash or heat it on the way
+    prefers_direct: bool = False  # "it" is the last direct object, even if another role would fit
+    tool: bool = False  # "with the knife": an unlikely thing for "it" to mean
     taken: tuple[Term, ...] = ()  # by the clause's other roles
 
 
@@ -55,7 +56,7 @@ class Referent:
 
 class Resolver(Matcher):
     def resolve(self, reference: Reference, slot: Slot) -> Referent:
-        rank = DIRECT if slot.direct else OBLIQUE
+        rank = DIRECT if slot.direct else NESTED if slot.tool else OBLIQUE
         if isinstance(reference, Several):
             referent = self._either(reference, slot) if reference.either else self._both(reference, slot)
             self.discourse.mention(referent.terms, "", rank, plural=not reference.either)
@@ -64,13 +65,14 @@ class Resolver(Matcher):
             referent, noun = self._pronoun(reference, slot), ""
             plural = reference.word == "them"
         else:
-            reference = self.with_noun(reference)
+            said, reference = reference, self.with_noun(reference)
             noun, plural = reference.noun, reference.determiner == "all" or reference.count > 1
             try:
                 referent = self._description(reference, slot)
             except Unmatched:
                 self.discourse.mention((), noun, rank)  # for "bring me the pear if there is one"
                 raise
+            self.discourse.meanings += ((said, referent.terms),)
         self.discourse.mention(referent.terms, noun, rank, plural=plural)
         return referent
 
@@ -141,7 +143,7 @@ class Resolver(Matcher):
         first = fitting[0]
         rivals = [m for m in fitting if m.clause == first.clause and (m.rank == NESTED) == (first.rank == NESTED)]
         options = list(dict.fromkeys(discourse.settled(term) for mention in rivals for term in mention.terms))
-        if len(options) == 1 or first.plural or (slot.force == "test" and first.rank == DIRECT):
+        if len(options) == 1 or first.plural or (slot.prefers_direct and first.rank == DIRECT):
             return Referent(first.terms)
         if any(isinstance(option, Var) for option in options) or (first.rank == DIRECT and first.noun == ""):
             return Referent(first.terms)
@@ -161,6 +163,8 @@ class Resolver(Matcher):
 
     def _description(self, description: Description, slot: Slot) -> Referent:
         determiner, discourse = description.determiner, self.discourse
+        if determiner == "name" and any(map(self._achievement, description.properties)):  # "hot soup"
+            determiner = "a"
         definite = determiner in ("the", "name")
         described, wanted = description, []
         if determiner in ("a", "exactly") and slot.force == "goal" and slot.handled:

@@ -30,10 +30,10 @@ class Lexicon:
 
     def is_adjective(self, phrase: str) -> bool:
         key = key_of(phrase)
-        return key in self.entries.adjectives or self.things.is_quality(key) or phrase in SUPERLATIVES
+        return bool(self.entries.adjectives.get(key)) or self.things.is_quality(key) or phrase in SUPERLATIVES
 
     def is_relation(self, phrase: str) -> bool:
-        return key_of(phrase) in self.relations
+        return bool(self.relations.of(phrase))
 
     def places(self, verb: str) -> bool:
         return verb in PLACING

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,6 +20,7 @@ from wayword.logic.formulas import (
 from wayword.worlds.domain import ROOT, Domain
 from wayword.worlds.spelling import key_of
 
+_PARTICLES = frozenset({"on", "off", "up", "down", "out", "away", "back", "over"})
 X, Y = Var("x"), Var("y")
 ANY_ROLE = frozenset({"*"})  # filled by the next role said, whatever its preposition
 Slots = tuple[tuple[frozenset[str], Var], ...]  # for each variable, the role words that can fill it
@@ -100,9 +101,12 @@ def changes(formula: Formula, domain: Domain) -> bool:
 class Senses(dict[str, list[Sense]]):
     """Senses by the key of their phrase, likeliest first."""
 
-    def add(self, phrases: Iterable[str], senses: Collection[Sense]) -> None:
+    def add(self, phrases: Collection[str], senses: Collection[Sense]) -> None:
         for key in dict.fromkeys(map(key_of, phrases)):
             self[key] = [*self.get(key, ()), *senses]
+        for phrase in phrases:
+            if " " in phrase and (words := phrase.split())[-1] in _PARTICLES:
+                self.setdefault(words[0], [])  # "switch", for "switch the lamp on"
 
     def of(self, phrase: str) -> list[Sense]:
         return self.get(key_of(phrase), [])

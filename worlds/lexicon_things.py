@@ -25,6 +25,8 @@ COMMON_QUALITIES = frozenset(
 )
 _CLASS_PREDICATE = ("type", "class", "kind", "category", "isa")
 _UNSPOKEN = frozenset({"position", "owner"})
+# Attributes whose values are nouns as well: "the nurse", for a role.
+_NAMING = frozenset({"role", "job", "occupation", "profession", "title", "name", "kind", "category", "relation"})
 _NUMBERED = re.compile(r"([^\W\d_]+(?:[-_][^\W\d_]+)*?)[-_]?\d+(?:[-_]([^\W\d_]+(?:[-_][^\W\d_]+)*))?")
 
 
@@ -157,6 +159,8 @@ class Things:
             if attribute in _UNSPOKEN or value is False:
                 continue
             phrases = [attribute] if value is True else [f"{attribute} {value}", f"{value} {attribute}"]
+            if isinstance(value, str) and attribute in _NAMING:
+                self._noun(value, members, self._called)
             if isinstance(value, str):
                 phrases += [value, f"made of {value}", f"labelled {value}", f"labeled {value}", f"marked {value}"]
             for phrase in phrases:

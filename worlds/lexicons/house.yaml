@@ -59,7 +59,7 @@ relations:
 visits:
   go | come | walk | move | head | drive | travel | proceed | return | navigate | get | run | step | make your way | roll:
     to|into|in|onto|on|at|next to ?y: ["robot_in(?y)", "near(?y)"]
-  enter | visit | reach | approach | find | locate | look for | search for | stop by | stop at | pass | cross | stand by:
+  enter | set foot in | visit | reach | approach | find | locate | look for | search for | stop by | stop at | pass | cross | stand by:
     ?y: ["robot_in(?y)", "near(?y)"]
   pass | cut:
     via ?y: robot_in(?y)
