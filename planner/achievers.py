@@ -194,8 +194,9 @@ class Achievers:
         return found
 
     def _anchor(self, conditions: _Conditions, values: _Values) -> str | None:
-        """The place of what the step is about."""
-        return next(filter(None, (self._locator.place(values[n]) for n in conditions.variables if n in values)), None)
+        """The place of the object that was bound last."""
+        bound = (name for word, name in reversed(values.items()) if word in conditions.members)
+        return next(filter(None, map(self._locator.place, bound)), None)
 
 
 def _word(term: Term) -> str:

@@ -25,6 +25,8 @@ class Beam:
         self.best = best
         self._order = count()
         self._costs = {self._space.start: 0.0}
+        self._looks: set[tuple[float, ...]] = set()
+        self._twins: list[tuple[int, float, Path[State, Leg]]] = []
         self._by_steps: dict[int, list[tuple[float, int, Path[State, Leg]]]] = defaultdict(list)
 
     def search(self, width: int, estimates: float) -> Path[State, Leg] | None:
@@ -36,6 +38,8 @@ class Beam:
             expanded = 0
             while self._by_steps[steps] and expanded < width:
                 expanded += self._expand(steps, width > 1)
+        for twin in self._twins:
+            self._push(*twin)
         while self.best is None and (estimates := estimates - 1) > 0:
             waiting = [steps for steps, paths in self._by_steps.items() if paths]
             if not waiting:
@@ -46,7 +50,7 @@ class Beam:
     def _push(self, steps: int, rank: float, path: Path[State, Leg]) -> None:
         heappush(self._by_steps[max(steps, 0)], (rank, next(self._order), path))
 
-    def _expand(self, steps: int, make_room: bool) -> bool:
+    def _expand(self, steps: int, wide: bool) -> bool:
         """Take the best path with that many steps left. False if it proves to belong elsewhere."""
         self._deadline.check()
         rank, _, path = heappop(self._by_steps[steps])
@@ -58,9 +62,22 @@ class Beam:
         if estimate.steps != steps:
             self._push(estimate.steps, rank, path)
             return False
+        # Twins make many paths that differ only in names, and would fill the beam.
+        looks = (
+            steps,
+            path.cost,
+            estimate.cost,
+            len(estimate.helpful),
+            path.state[0] & self._space.position,
+            path.state[1],
+        )
+        if wide and looks in self._looks:
+            self._twins.append((steps, rank, path))
+            return False
+        self._looks.add(looks)
         if not self._offer(path, estimate, estimate.helpful, steps - 1) and self.best is None:
             self._offer(path, estimate, None, steps - 1)
-        if make_room:
+        if wide:
             self._offer(path, estimate, self._relaxation.making_room(estimate, path.state), steps, on_the_spot=True)
         return True
 

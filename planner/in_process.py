@@ -13,6 +13,7 @@ from wayword.planner.best_first import GaveUp, cheapest
 from wayword.planner.lower_bound import LowerBound
 from wayword.planner.relaxation import Relaxation
 from wayword.planner.search import Path
+from wayword.planner.shortening import shortened
 from wayword.planner.space import Leg, State, TaskSpace
 from wayword.planner.task import Task, pruned
 from wayword.worlds.domain import GroundAction
@@ -67,7 +68,7 @@ def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
             return _cheaper(best, relaxation, deadline) or best
     width = max(1, min(_MAX_WIDTH, _BEAM_WORK // (relaxation.work * max(first.steps, 1))))
     if best := Beam(relaxation, deadline, best).search(width, _GREEDY_WORK / relaxation.work):
-        return best
+        return shortened(best, space, first.steps, deadline)
 
     def potential(state: State) -> float:
         estimate = relaxation.estimate(state)

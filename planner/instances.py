@@ -2,139 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Collection
+from itertools import permutations
 
-from wayword.logic.definitions import predicates_under
-from wayword.logic.formulas import Atom, Formula, Term
-from wayword.planner.demands import counts_steps, mentions
-from wayword.planner.joins import Columns, Getter, Join, Row, Tables, constant_columns, fact_getter, getter
-from wayword.planner.rules import Change, Clause, Rule, relevant, rules_of
-from wayword.planner.travel import travel_of
-from wayword.worlds.domain import Domain
-from wayword.worlds.world import World
+from wayword.logic.formulas import Atom, Fact
+from wayword.planner.joins import Getter, Row, Tables, fact_getter, getter
+from wayword.planner.rules import Clause
+from wayword.planner.schemas import Schema, Template
 
 
-class Template:
-    """Turns the rows that match a clause into facts."""
+class Twins:
+    """Where one predicate is only ever added along with another, as an item's container is with its location, most
+    pairs of their facts never hold together. Keeping only those that came together is a guess, fit for a slice.
+    """
 
-    def __init__(self, join: Join, when: Clause, change: Change, static: Collection[str]) -> None:
-        def getters(atoms: Iterable[Atom]) -> list[Getter]:
-            return [fact_getter(atom, join.columns) for atom in atoms]
+    def __init__(self, schemas: list[Schema], initial: Collection[Fact]) -> None:
+        self._initial, self._together = initial, set[tuple[Fact, Fact]]()
+        added = [{atom.predicate for c in s.rule.changes for atom in c.adds} for s in schemas]
+        loose = {atom.predicate for s in schemas for c in s.rule.changes if c.when != Clause() for atom in c.adds}
+        self._needed: dict[Schema, list[tuple[Getter, Getter]]] = {}
+        self._given: dict[Schema, list[tuple[Getter, Getter]]] = {}
+        names = set()
+        for schema in (schema for schema in schemas if not schema.is_move):
+            for first, second in permutations(schema.rule.when.true, 2):
+                givers = [group for group in added if first.predicate in group]
+                shared, pair = set(first.args) & set(second.args), (first.predicate, second.predicate)
+                if givers and all(second.predicate in group for group in givers) and loose.isdisjoint(pair):
+                    if shared and shared < set(first.args) and shared < set(second.args) and pair[0] != pair[1]:
+                        self._needed.setdefault(schema, []).append(_getters(schema, first, second))
+                        names.add(pair)
+        for schema in schemas if names else ():
+            pairs = permutations([atom for change in schema.rule.changes for atom in change.adds], 2)
+            self._given[schema] = [_getters(schema, a, b) for a, b in pairs if (a.predicate, b.predicate) in names]
 
-        self.join = join
-        self.true = getters(atom for atom in when.true if atom.predicate not in static)
-        self.false = getters(atom for atom in when.false if atom.predicate not in static)
-        self.adds, self.deletes = getters(change.adds), getters(change.deletes)
-
-
-class Sweep(NamedTuple):
-    """An effect that deletes all of a predicate's facts that have given values in some columns."""
-
-    predicate: str
-    columns: tuple[int, ...]
-    values: Getter
-
-
-class Schema:
-    """A rule, compiled. `effects` have conditions or variables of their own, and extend the rule's rows."""
-
-    def __init__(self, rule: Rule, position: frozenset[str], domain: Domain) -> None:
-        self.rule, static = rule, domain.static
-        changed = [clause for c in rule.changes for clause in (c.when, Clause(true=c.adds, false=c.deletes))]
-        constants = constant_columns([rule.when, *changed])
-        self.seed: Row = tuple(map(str, constants))
-        join = Join(rule.when, constants, position, static)
-        plain = [change for change in rule.changes if change.when == Clause()]
-        merged = Change(Clause(), sum((c.adds for c in plain), ()), sum((c.deletes for c in plain), ()))
-        self.main = Template(join, rule.when, merged, static)
-        self.width = len(join.columns)
-        self.args = getter([join.columns[var] for var, _ in rule.action.parameters] if rule.action else [])
-        self.is_move = bool(rule.writes) and rule.writes <= position and not any(c.conditional for c in rule.changes)
-        self.effects: list[Template] = []
-        self.sweeps: list[Sweep] = []
-        for change in rule.changes:
-            if change not in plain:
-                sweeps = [_sweep(atom, change, join.columns, domain) for atom in change.deletes]
-                self.sweeps += filter(None, sweeps)
-                others = tuple(atom for atom, sweep in zip(change.deletes, sweeps, strict=True) if not sweep)
-                self.effects += _effect_templates(replace(change, deletes=others), join.columns, position, static)
+    def sift(self, schema: Schema, rows: list[Row]) -> list[Row]:
+        initial, together = self._initial, self._together
+        for first, second in self._needed.get(schema, ()):
+            rows = [
+                r
+                for r in rows
+                if (pair := (first(r), second(r))) in together or (pair[0] in initial and pair[1] in initial)
+            ]
+        for first, second in self._given.get(schema, ()):
+            together.update(zip(map(first, rows), map(second, rows), strict=True))
+        return rows
 
 
-def _sweep(atom: Atom, change: Change, columns: Columns, domain: Domain) -> Sweep | None:
-    types: dict[Term, str] = dict(change.when.variables)
-    free = [
-        (term, kind)
-        for term, (_, kind) in zip(atom.args, domain.predicates[atom.predicate], strict=True)
-        if term in types
-    ]
-    if change.conditional or len(dict(free)) != len(free) or len(free) < len(types):
-        return None
-    if any(types[term] not in domain.supertypes(kind) for term, kind in free):
-        return None
-    known = tuple(at for at, term in enumerate(atom.args, 1) if term not in types)
-    return Sweep(atom.predicate, known, getter([columns[atom.args[at - 1]] for at in known]))
-
-
-def _effect_templates(
-    change: Change, columns: Columns, position: Collection[str], static: Collection[str]
-) -> list[Template]:
-    when = change.when
-    pieces = [(when, replace(change, deletes=()))] if change.adds else []
-    # Only a fact that can be true needs deleting, so the deleted atom narrows the join.
-    pieces += [(when & Clause(true=(atom,)), Change(when, (), (atom,))) for atom in change.deletes]
-    return [
-        Template(Join(clause, columns, position if piece.adds else (), static), when, piece, static)
-        for clause, piece in pieces
-    ]
-
-
-@dataclass(frozen=True, eq=False)
-class Program:
-    """The schemas that can serve goals of one kind."""
-
-    schemas: list[Schema]
-    predicates: list[str]
-    position: frozenset[str]  # empty if travel cannot be contracted
-
-
-def program_for(goal: Formula, world: World) -> Program:
-    domain, rules, travel = world.domain, rules_of(world.domain), travel_of(world)
-    wanted: set[tuple[str, bool]] = set()
-    events: set[str] = set()
-    for part, value in mentions(goal):
-        if not isinstance(part, Atom):
-            events.update([part.action] if value else [])
-        elif part.predicate in domain.derived:
-            wanted.update((name, v) for name in predicates_under(part, domain.derived) for v in (True, False))
-        else:
-            wanted.add((part.predicate, value))
-    if counts_steps(goal):
-        events = {domain.signature(name)[0] for name in domain.actions}
-    key = "program", frozenset(wanted), frozenset(events), travel.position
-    if key not in domain.shared:
-        named = {name for name in domain.actions if domain.signature(name)[0] in events}
-        spelt_out = {name for name, definition in domain.derived.items() if not definition.cycle}
-        kept, predicates = relevant(rules, [entry for entry in wanted if entry[0] not in spelt_out], named)
-        derived_from = {name for rule in kept if not rule.action for name, _ in rule.needs}
-        position = travel.position if derived_from.isdisjoint(travel.position) else frozenset()
-        schemas = [_schema(rule, rule.writes & predicates, position, domain) for rule in kept]
-        domain.shared[key] = Program(schemas, sorted(predicates - rules.derived.keys()), position)
-    program: Program = domain.shared[key]
-    return program
-
-
-def _schema(rule: Rule, writes: frozenset[str], position: frozenset[str], domain: Domain) -> Schema:
-    key = "schema", rule, writes, position
-    if key not in domain.shared:
-        domain.shared[key] = Schema(rule.writing_only(writes), position, domain)
-    schema: Schema = domain.shared[key]
-    return schema
+def _getters(schema: Schema, first: Atom, second: Atom) -> tuple[Getter, Getter]:
+    return fact_getter(first, schema.main.join.columns), fact_getter(second, schema.main.join.columns)
 
 
 def instantiate(
-    schemas: list[Schema], tables: Tables, move_tables: Tables, banned: dict[str, set[tuple[str | None, ...]]]
+    schemas: list[Schema],
+    tables: Tables,
+    move_tables: Tables,
+    banned: dict[str, set[tuple[str | None, ...]]],
+    twins: Twins | None,
 ) -> dict[Schema, list[Row]]:
     """Each schema's rows. The tables' facts grow by all that those add. `banned` lists events by the domain's action."""
     facts = tables.facts
@@ -159,6 +82,7 @@ def instantiate(
                 found = schema.main.join.run([schema.seed], move_tables if schema.is_move else tables)
                 if found and schema.rule.action and (patterns := banned.get(schema.rule.action.name)):
                     found = _allowed(found, schema.args, patterns)
+                found = twins.sift(schema, found) if twins else found
                 renewed, rows[schema] = len(found) > len(rows[schema]), found
                 add(schema.main, found if renewed else [])
             for effect in schema.effects if rows[schema] else ():

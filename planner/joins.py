@@ -131,8 +131,5 @@ class Tables:
 
 def constant_columns(clauses: Iterable[Clause]) -> dict[Term, int]:
     """Columns for the constants and predicates' names in the clauses. Their keys, in order, are the first row."""
-    words: list[Term] = []
-    for clause in clauses:
-        words += [term for atom, _ in clause.literals() for term in (atom.predicate, *atom.args)]
-        words += [term for pair in clause.same + clause.different for term in pair]
+    words = [word for c in clauses for word in (*(atom.predicate for atom in c.true + c.false), *c.terms())]
     return {word: column for column, word in enumerate(dict.fromkeys(w for w in words if isinstance(w, str)))}

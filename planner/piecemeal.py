@@ -105,5 +105,5 @@ def _allows(wait: Until, bulk: Collection[Formula]) -> bool:
 def _by_nearness(bulk: dict[Formula, list[str]], locator: Locator) -> list[Formula]:
     """Parts about one object together, and objects in one place together, the nearest places first."""
     subjects = dict.fromkeys(names[0] for names in bulk.values())
-    order = {name: n for n, name in enumerate(locator.nearest(subjects, len(subjects) - 1))}
+    order = {name: n for n, name in enumerate(locator.nearest(subjects, len(subjects)))}
     return sorted(bulk, key=lambda part: order.get(bulk[part][0], len(order)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from wayword.planner.travel import travel_of
 from wayword.worlds.world import World
@@ -41,8 +42,8 @@ class Locator:
 
     def nearest(self, names: Collection[str], count: int, origin: str | None = None) -> list[str]:
         """By travel from the origin, or else from the agent. What has no place is taken to be at hand."""
-        if len(names) <= count:
-            return list(names)
+        if len(names) <= 1 or not self.travel.edges:
+            return list(islice(names, count))
         by_place = self.by_place(names)
         found = by_place.pop(None, [])
         for reached in self.travel.spread([origin] if origin else self.travel.here(self.world), lambda _: 0):

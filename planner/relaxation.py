@@ -10,6 +10,7 @@ from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, deman
 from wayword.planner.space import State, TaskSpace
 from wayword.planner.task import Operator, each_bit
 
+_FEW_GOALS = 8
 _ALTERNATIVES = 3  # of a choice, how many options beyond the cheapest also count as helpful
 
 
@@ -213,9 +214,24 @@ class Relaxation:
             key=lambda literal: (cost[literal] and not self._is_at_hand(supporter[literal], bits), cost[literal])
         )
         achieve(chosen, given := set[int](), plan)
+        for literal in chosen if len(chosen) <= _FEW_GOALS else ():
+            others += self._other_ways(literal, cost, supporter[literal])
         for other in others:
             achieve(other, set(given), {})
         return Estimate(*self._measure(plan, state), list(helpful), pursued)
+
+    def _other_ways(self, literal: int, cost: list[float], best: int) -> list[list[int]]:
+        """What the next cheapest steps to a goal need, if they would handle other objects."""
+        if not cost[literal] or len(self.givers.get(literal, ())) < 2:
+            return []
+        ways: dict[tuple[int, ...], float] = {}
+        for operator in self.givers[literal]:
+            needs = tuple(literals(operator.true & ~self.space.position, operator.false & ~self.space.position))
+            ways[needs] = sum([cost[need] for need in needs])
+        ranked = sorted(ways, key=ways.__getitem__)[: _ALTERNATIVES + 1]
+        return [
+            list(needs) for needs in ranked if 0 < ways[needs] < math.inf and not set(needs) <= set(self._needs[best])
+        ]
 
     def _is_at_hand(self, rule: int, bits: int) -> bool:
         operator = self._operators[rule]

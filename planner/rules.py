@@ -52,6 +52,10 @@ class Clause:
         yield from ((atom, True) for atom in self.true)
         yield from ((atom, False) for atom in self.false)
 
+    def terms(self) -> list[Term]:
+        groups = [*(atom.args for atom in self.true + self.false), *self.same, *self.different]
+        return [term for group in groups for term in group]
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -87,6 +91,10 @@ class Rule:
         plain = [(atom.predicate, value) for atom, value in self.when.literals()]
         return frozenset(plain + [(atom.predicate, value) for atom in both for value in (True, False)])
 
+    def clauses(self) -> list[Clause]:
+        """Its conditions, and its effects as if they were conditions."""
+        return [self.when, *(c.when & Clause(true=c.adds, false=c.deletes) for c in self.changes)]
+
     def writing_only(self, predicates: frozenset[str]) -> Rule:
         def kept(atoms: tuple[Atom, ...]) -> tuple[Atom, ...]:
             return tuple(atom for atom in atoms if atom.predicate in predicates)
@@ -101,6 +109,12 @@ class Rules:
     axioms: tuple[Rule, ...]  # each after those that it rests on, cycles aside
     derived: dict[str, Definition]  # the domain's, and those made here
     achievers: dict[tuple[str, bool], list[tuple[Rule, Change, Atom]]]  # by predicate and the value given to it
+
+    @cached_property
+    def constants(self) -> list[str]:
+        """The objects that the rules name, which belong to every slice."""
+        found = [term for rule in self.actions + self.axioms for clause in rule.clauses() for term in clause.terms()]
+        return list(dict.fromkeys(term for term in found if isinstance(term, str)))
 
 
 def rules_of(domain: Domain) -> Rules:

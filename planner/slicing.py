@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -74,7 +75,7 @@ class _Slicer:
         true, false = invariants.split(kept_throughout(demands))
         self._forbidden = {(fact, False) for fact in true} | {(fact, True) for fact in false}
         self._corridors = Corridors(locator, level, self._forbidden, self._is_hard)
-        self._objects: dict[str, None] = {}
+        self._objects = dict.fromkeys(self._rules.constants)
         self._jobs = 0  # how many of the goal's literals are not yet true
         self._viable: dict[
             Literal, bool
@@ -161,10 +162,24 @@ class _Slicer:
         needed = getattr(formula, "count", 1)
         fixed = [atom for atom in _required(body, {var}) if atom.predicate in self._world.domain.static]
         able = list(making(And(tuple(a for a in fixed if all(_is_known(t, var, outer) for t in terms(a))))))
-        if len(able) < needed + self._breadth:
-            return able
-        done = list(islice(making(body), needed))
-        return list(dict.fromkeys(done + self._locator.nearest(able, needed + self._breadth - 1)))
+        done = list(islice(making(body), needed)) if len(able) > needed else []
+        near = self._locator.nearest(able, 3 * (needed + self._breadth))
+        seen: Counter[frozenset[Fact]] = Counter()
+        unlike = []
+        for name in near if needed < len(near) and not self._level else ():
+            seen[facts := self._facts_about(name)] += 1
+            unlike += [name] if seen[facts] <= needed else []  # more twins than are needed add no choice
+        return list(dict.fromkeys(done + (unlike or near)[: needed + self._breadth - 1]))
+
+    def _facts_about(self, name: str) -> frozenset[Fact]:
+        """With the object's own name left out."""
+        facts, found = self._world.facts, []
+        for predicate, parameters in self._world.domain.predicates.items():
+            if len(parameters) == 1:
+                found += [(predicate,)] if (predicate, name) in facts else []
+            for at in range(len(parameters) if len(parameters) > 1 else 0):
+                found += [(*fact[: at + 1], "", *fact[at + 2 :]) for fact in facts.matching(predicate, at, name)]
+        return frozenset(found)
 
     def _want(self, fact: Fact, value: bool, again: bool = False, depth: int = 0) -> bool:
         """Take in what the literal needs. False if there seems to be no way to it."""

@@ -16,6 +16,7 @@ from wayword.planner.obstacles import find_clash, find_obstacle, smallest
 from wayword.planner.outcomes import Impossible, Solved
 from wayword.planner.piecemeal import solve_piecemeal
 from wayword.planner.replay import InvalidPlan, replay
+from wayword.planner.rivalry import find_rivalry
 from wayword.planner.slices import Slice, Summary
 from wayword.planner.slicing import slices, whole
 from wayword.planner.travel import travel_of
@@ -45,7 +46,7 @@ def solve(
     """Raises OutOfTime, and EngineError if an engine fails or gives a plan that does not replay."""
     if world.holds(goal):
         return Solved((), 0.0, world, ())
-    if clash := find_clash(goal, world):
+    if clash := find_clash(goal, world) or find_rivalry(goal, world, deadline):
         return clash
     solver = _Solver(deadline, engine)
     if sliced and (solved := solve_piecemeal(goal, world, solver.first_slices, deadline)):

@@ -76,8 +76,7 @@ def travel_of(world: World) -> Travel:
 
 def _find_travel(world: World) -> Travel:
     rules = rules_of(world.domain)
-    clauses = [c for rule in rules.actions + rules.axioms for c in (rule.when, *(ch.when for ch in rule.changes))]
-    read = {atom.predicate for clause in clauses for atom, _ in clause.literals()}
+    read = {name for rule in rules.actions + rules.axioms for name, _ in rule.needs}
     single = {
         name
         for name in world.domain.fluents & read
@@ -88,9 +87,7 @@ def _find_travel(world: World) -> Travel:
         )
         and (name, True) in rules.achievers
     }
-    changed = {
-        rule: {atom.predicate for c in rule.changes for atom, _ in c.literals()} & read for rule in rules.actions
-    }
+    changed = {rule: rule.writes & read for rule in rules.actions}
     moves = [rule for rule, names in changed.items() if names <= single and any(_added(rule, name) for name in names)]
     movers = {name: [rule for rule in moves if _added(rule, name)] for name in sorted(single)}
     position = frozenset(name for name in movers if movers[name])
