@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from wayword.logic.deadline import Deadline
@@ -12,7 +12,9 @@ from wayword.planner.export import export, restricted
 from wayword.planner.replay import InvalidPlan, Replay, replay
 from wayword.planner.slicing import slices
 from wayword.results import Result
+from wayword.worlds.domain import GroundAction
 from wayword.worlds.pddl_writer import PddlTask
+from wayword.worlds.world import World
 
 
 def to_pddl(result: Result, *, whole: bool = False, goal_action: bool = False) -> PddlTask:
@@ -26,7 +28,7 @@ def to_pddl(result: Result, *, whole: bool = False, goal_action: bool = False) -
     goal, world = all_of(filter(None, [result.formula, result.rules])), result.start
     if result.status != "plan":
         return export(goal, world, goal_action=goal_action)
-    objects = None if whole else _needed_objects(goal, result)
+    objects = None if whole else needed_objects(goal, world, result.actions)
     run = Replay(world)
     for action in result.actions:
         run.take(action)
@@ -62,13 +64,13 @@ def _sequential(problem: Any, steps: list[list[str]]) -> Any:
     return SequentialPlan(instances, problem.environment)
 
 
-def _needed_objects(goal: Formula, result: Result) -> Collection[str] | None:
+def needed_objects(goal: Formula, world: World, actions: Sequence[GroundAction]) -> Collection[str] | None:
     """The narrowest slice in which the plan is still one."""
-    used = [name for action in result.actions for name in action.args]
-    for part in slices(goal, result.start, Deadline()):
+    used = [name for action in actions for name in action.args]
+    for part in slices(goal, world, Deadline()):
         objects = dict.fromkeys([*part.objects, *used])
         try:
-            replay(result.actions, goal, restricted(result.start, goal, objects))
+            replay(actions, goal, restricted(world, goal, objects))
         except InvalidPlan:
             continue
         return objects

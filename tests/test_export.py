@@ -8,8 +8,7 @@ from wayword.logic.formulas import TRUE, Atom, Exists, Var, all_of
 from wayword.logic.text import read
 from wayword.planner.export import export
 from wayword.planner.replay import InvalidPlan, replay
-from wayword.testing.goals import formulas, walks, witnessed_goals
-from wayword.testing.houses import houses
+from wayword.testing import formulas, houses, walks, witnessed_goals
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.pddl import parse_pddl
 from wayword.worlds.pddl_goal import read_goal

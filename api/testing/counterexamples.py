@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from wayword.logic.formulas import Formula
 from wayword.logic.text import show
 
@@ -12,6 +14,7 @@ class Counterexample(AssertionError):
     def __init__(self, case: str | Formula, fault: str) -> None:
         super().__init__(case, fault)
         self.case, self.fault = case, " ".join(fault.split())
+        self.shown = json.dumps(case, ensure_ascii=False) if isinstance(case, str) else f"`{show(case)}`"
 
     def __str__(self) -> str:
-        return f'"{self.case}": {self.fault}' if isinstance(self.case, str) else f"`{show(self.case)}`: {self.fault}"
+        return f"{self.shown}: {self.fault}"

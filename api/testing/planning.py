@@ -5,13 +5,17 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from wayword.exporting import needed_objects
 from wayword.logic.deadline import Deadline, OutOfTime
+from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula, all_of
 from wayword.logic.text import read, show
-from wayword.planner.engines import run_engine
+from wayword.planner.engines import find_engine, run_engine
+from wayword.planner.export import restricted
 from wayword.planner.outcomes import Impossible, Solved
 from wayword.planner.processes import EngineError
 from wayword.planner.replay import InvalidPlan, replay
+from wayword.planner.slicing import slices
 from wayword.planner.solving import solve
 from wayword.testing.counterexamples import Counterexample
 
@@ -40,6 +44,30 @@ def assert_possible(
     """A goal that some known steps meet is never called impossible."""
     if isinstance(_outcome(goal, world, engine, timeout), Impossible):
         raise Counterexample(goal, f"it is called impossible, but these steps meet it: {_listed(witness)}")
+
+
+def assert_engine_agrees(goal: Formula, world: World, engine: str | Engine, *, timeout: float = 30) -> None:
+    """On the objects that the goal needs, the engine's plan replays, and it has one if the built-in search has."""
+    ours = _outcome(goal, world, None, timeout)
+    if isinstance(ours, Solved):
+        objects = needed_objects(goal, world, ours.actions)
+    else:
+        objects = next(slices(goal, world, Deadline(timeout))).objects
+    solve_task = find_engine(engine)
+    try:
+        actions = run_engine(solve_task, goal, world, objects, Deadline(timeout))
+    except OutOfTime:
+        raise
+    except Exception as error:
+        fault = str(error) if isinstance(error, InputError) else f"the engine raised {error!r}"
+        raise Counterexample(goal, fault) from error
+    if actions is None and isinstance(ours, Solved):
+        raise Counterexample(goal, f"the engine says that there is no plan, but these steps are one: {_listed(ours)}")
+    if actions is not None:
+        try:
+            replay(actions, goal, world if objects is None else restricted(world, goal, objects))
+        except InvalidPlan as error:
+            raise Counterexample(goal, f"the engine's plan does not replay: {error}") from None
 
 
 def assert_slicing_keeps_solvability(goal: Formula, world: World, *, timeout: float = 30) -> None:

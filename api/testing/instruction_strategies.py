@@ -1,0 +1,105 @@
+"""Random English instructions in a world's own words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, product
+
+from hypothesis import strategies as st
+
+from wayword.grounding.naming import Namer
+from wayword.grounding.scene import Scene
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import TRUE, Var, all_of
+from wayword.logic.instructions import OBJECT
+from wayword.testing.goal_strategies import drawn, one_of
+from wayword.worlds.lexicon_entries import ANY_ROLE, Sense, Senses
+from wayword.worlds.world import World
+
+_MOST_TRIED = 2_000  # combinations of objects, for one sense
+_MOST_FILLINGS = 200
+_PATTERNS = ("{}", "{} and {}", "{}, then {}", "{}, but do not {}", "{} or {}")
+_PLAINEST_FIRST = (OBJECT, "to", "in", "on", "at")
+
+
+def instructions(world: World) -> st.SearchStrategy[str]:
+    """One or two jobs, each a verb of the lexicon said of things that it suits. Some are impossible."""
+    phrasebook = Phrasebook(world)
+    usages = [usage for usage in phrasebook.verbs if usage.sense.effect != TRUE and phrasebook.fillings(usage.sense)]
+    if not usages:
+        raise InputError(f"{world.name}: no verb of the lexicon suits anything in the world; try `wayword lexicon`")
+
+    def instruction(draw: st.DrawFn) -> str:
+        def job() -> str:
+            usage = one_of(draw, usages)
+            return phrasebook.sentence(usage, one_of(draw, phrasebook.fillings(usage.sense)))
+
+        pattern = one_of(draw, _PATTERNS)
+        return pattern.format(*(job() for _ in range(pattern.count("{}"))))
+
+    return drawn(instruction)
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """A phrase in one of its senses. `pattern` has a `{}` for each of the sense's variables."""
+
+    phrase: str
+    sense: Sense
+    pattern: str
+
+
+class Phrasebook:
+    """Everything that a world's lexicon lets one ask for."""
+
+    def __init__(self, world: World) -> None:
+        self.scene = Scene(world)
+        self.name = Namer(self.scene).short
+        self.things = list(world.entities or world.objects)
+        self._fillings: dict[Sense, list[dict[Var, str]]] = {}
+
+    @cached_property
+    def verbs(self) -> list[Usage]:
+        usages = []
+        for phrase, sense in _each(self.scene.lexicon.entries.verbs):
+            roles = [_preposition(words, first=not at) for at, (words, _) in enumerate(sense.slots)]
+            usages.append(Usage(phrase, sense, " ".join([phrase, *(f"{role} {{}}".strip() for role in roles)])))
+        return usages
+
+    @cached_property
+    def states(self) -> list[Usage]:
+        entries = self.scene.lexicon.entries
+        usages = [Usage(phrase, sense, f"{{}} should be {phrase}") for phrase, sense in _each(entries.adjectives)]
+        return usages + [Usage(word, sense, f"{{}} should be {word} {{}}") for word, sense in _each(entries.relations)]
+
+    def fillings(self, sense: Sense) -> list[dict[Var, str]]:
+        """Different objects for the sense's variables, such as it suits."""
+        if sense not in self._fillings:
+            needs, variables = sense.needs_by_variable, [var for _, var in sense.slots]
+            ranges = [self.scene.such_that(all_of([*needs[var]]), var, self.things) for var in variables]
+            distinct = (names for names in islice(product(*ranges), _MOST_TRIED) if len({*names}) == len(names))
+            fillings = (dict(zip(variables, names, strict=True)) for names in distinct)
+            suited = (filling for filling in fillings if self.suits(sense, filling))
+            self._fillings[sense] = list(islice(suited, _MOST_FILLINGS))
+        return self._fillings[sense]
+
+    def suits(self, sense: Sense, filling: Mapping[Var, str]) -> bool:
+        return self.scene.holds(all_of([*sense.needs, sense.meaning.guard]), filling)
+
+    def sentence(self, usage: Usage, filling: Mapping[Var, str]) -> str:
+        first, *rest = usage.pattern.split("{}")
+        names = [self.name(filling[var]) for _, var in usage.sense.slots]
+        return first + "".join(name + text for name, text in zip(names, rest, strict=True))
+
+
+def _each(senses: Senses) -> Iterator[tuple[str, Sense]]:
+    return ((senses.phrases[key], sense) for key, meanings in senses.items() for sense in meanings)
+
+
+def _preposition(words: frozenset[str], *, first: bool) -> str:
+    if words is ANY_ROLE:
+        return "" if first else "with"
+    word = next((word for word in _PLAINEST_FIRST if word in words), min(words))
+    return "" if word == OBJECT else word

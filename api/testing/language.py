@@ -1,0 +1,99 @@
+"""What must be true of a world's words. Each function raises `Counterexample` if it is not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from wayword.grammar.parsing import NotUnderstood, parse, parse_reference
+from wayword.grammar.wording import Wording
+from wayword.grounding.discourse import Discourse
+from wayword.grounding.matching import Matcher
+from wayword.grounding.naming import Namer
+from wayword.grounding.scene import Scene
+from wayword.logic.deadline import Deadline
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import FALSE, TRUE, Atom, Formula, walk
+from wayword.logic.instructions import Description
+from wayword.logic.text import show
+from wayword.planning import understand
+from wayword.testing.counterexamples import Counterexample
+from wayword.testing.instruction_strategies import Phrasebook, Usage
+from wayword.worlds.world import World
+
+_OPPOSITES = (
+    (("open", "opened"), ("close", "closed", "shut")),
+    (("lock", "locked"), ("unlock", "unlocked")),
+    (("on", "turn on", "switch on"), ("off", "turn off", "switch off")),
+    (("clean", "wash"), ("dirty",)),
+    (("hot", "heat", "warm"), ("cold", "cool", "chill")),
+    (("full", "fill"), ("empty",)),
+    (("on", "above", "over", "on top of"), ("under", "below", "beneath", "underneath")),
+    (("left of",), ("right of",)),
+)
+
+
+def assert_names(phrase: str, thing: str, world: World) -> None:
+    """The noun phrase picks out the thing, and nothing else."""
+    scene = Scene(world)
+    matcher = Matcher(scene, Discourse({}, Deadline()))
+    try:
+        descriptions = [found for found in parse_reference(phrase, scene.lexicon) if isinstance(found, Description)]
+        meant = next(filter(None, (matcher.matches(found, quietly=True) for found in descriptions)), [])
+    except NotUnderstood:
+        raise Counterexample(phrase, f"it should name {thing}, but is not understood") from None
+    if meant != [thing]:
+        raise Counterexample(phrase, f"it should name {thing}, but names {' or '.join(meant[:5]) or 'nothing'}")
+
+
+def assert_reads_back(fact: Atom, state: World, world: World) -> None:
+    """A fact of a later state, put into words and asked for in `world`, asks for something true in that state."""
+    sentence = Wording(world, Namer(Scene(world)).short).formula(fact)
+    if (goal := _goal(sentence, world)) is not None and not state.holds(goal):
+        raise Counterexample(sentence, f"it is how {show(fact)} is said, but it reads back as {show(goal)}")
+
+
+def assert_usable(usages: list[Usage], phrasebook: Phrasebook) -> None:
+    """A phrase, in these senses of it, can be said of what it suits, and does not turn its roles round."""
+    world = phrasebook.scene.world
+    wording = Wording(world, phrasebook.name)
+    for usage in usages:
+        for filling in phrasebook.fillings(usage.sense)[:1] if usage.sense.effect != TRUE else ():
+            sentence = phrasebook.sentence(usage, filling)
+            try:
+                next(parse(sentence, phrasebook.scene.lexicon))
+            except NotUnderstood as error:
+                raise Counterexample(sentence, f"the lexicon defines it, but it is not understood: {error}") from None
+            if len(filling) == 2 and (goal := _goal(sentence, world)) is not None:
+                first, second = map(phrasebook.name, filling.values())
+                link = usage.pattern.split("{}")[1].removeprefix(" should be")
+                said = [wording.formula(part) for part in walk(goal) if isinstance(part, Atom)]
+                if (turned := f"{second} is{link}{first}") in said and f"{first} is{link}{second}" not in said:
+                    raise Counterexample(sentence, f'it reads back as "{turned}"')
+
+
+def assert_opposites_differ(phrasebook: Phrasebook) -> None:
+    """Words such as "open" and "close", or "on" and "under", never ask for the same."""
+    world = phrasebook.scene.world
+    for one, other in _opposite_usages(phrasebook):
+        for filling in phrasebook.fillings(other.sense)[:1] if one.sense.effect == other.sense.effect else ():
+            sentence, opposite = (phrasebook.sentence(usage, filling) for usage in (other, one))
+            if (goal := _goal(sentence, world)) is not None and goal == _goal(opposite, world):
+                raise Counterexample(sentence, f'it asks for {show(goal)}, just as "{opposite}" does')
+
+
+def _opposite_usages(phrasebook: Phrasebook) -> Iterator[tuple[Usage, Usage]]:
+    usages = [usage for usage in phrasebook.verbs + phrasebook.states if not usage.sense.last_resort]
+    for sides in _OPPOSITES:
+        for one, other in product(*([usage for usage in usages if usage.phrase in side] for side in sides)):
+            if [var for _, var in one.sense.slots] == [var for _, var in other.sense.slots]:
+                yield one, other
+
+
+def _goal(sentence: str, world: World) -> Formula | None:
+    """None unless the grammar gives the sentence one clear meaning, which some step could bear on."""
+    try:
+        goal = understand(sentence, world)
+    except InputError:
+        return None
+    return None if goal in (TRUE, FALSE) else goal
