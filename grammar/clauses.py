@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from wayword.grammar.complements import Divider, Frame, Strands
-from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, settled, with_properties
+from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, is_plural, settled, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.sequencing import Item, ordered, sequence, with_tail
-from wayword.grammar.words import POINTING, START
+from wayword.grammar.words import EMPTYING, IMPLIED_DESTINATIONS, POINTING, START, SWAPPING, THING
 from wayword.logic.instructions import (
     OBJECT,
     SPEAKER,
@@ -24,11 +24,13 @@ from wayword.logic.instructions import (
     Do,
     Either,
     If,
+    InOrder,
     Keep,
     Never,
     Pronoun,
     Property,
     Role,
+    Several,
     Together,
     Unsettled,
     nodes,
@@ -39,7 +41,6 @@ from wayword.logic.instructions import (
 from wayword.worlds.lexicon import Lexicon
 
 _NOTHING = Strands([[]], [])
-_WHERE_IT_WAS = Description("place", "the", (Property("placed on", Pronoun("it"), inverse=True),))
 
 
 class Passive(NamedTuple):
@@ -76,8 +77,75 @@ class ClauseBuilder(PhraseBuilder):
                 items.append(Item(tuple(joints), *(part if isinstance(part, Marked) else (part, ""))))
         return items
 
-    def otherwise(self, parts: list[list[Item]]) -> Clause:
-        return sequence(parts[0])
+    def otherwise(self, parts: list[Any]) -> Marked:
+        return Marked(sequence(parts[1]), parts[0].value)
+
+    def check(self, parts: list[Any]) -> Clause:
+        return _conditional("if", parts[0], sequence(parts[1]), parts[2:], said_backwards=False)
+
+    def on_the_way_to(self, parts: list[Any]) -> Clause:
+        going = self._job(
+            "go",
+            Strands(
+                [[replace(parts[0][0], kind="link", says=replace(parts[0][0].says, word="to")), *parts[0][1:]]], []
+            ),
+        )
+        return InOrder((sequence(parts[1]), going), said_backwards=True)
+
+    def on_the_way(self, parts: list[Any]) -> Any:
+        return _inside(parts[0], lambda main: InOrder((parts[1], main), said_backwards=True))
+
+    def by_doing(self, parts: list[Any]) -> Marked:
+        return Marked(parts[1], parts[0].value)
+
+    def nothing(self, _: list[Any]) -> Clause:
+        return Together(())
+
+    def shared_object(self, parts: list[Any]) -> Clause:
+        """ "Wash and slice the apple" is "wash the apple and slice it"."""
+        verbs, last = [token.value for token in parts[:-1:2]], self._job(parts[-2].value, parts[-1])
+        readings = []
+        for reading in last.readings if isinstance(last, Unsettled) else [last]:
+            if isinstance(reading, Do) and (subject := reading.filler(OBJECT)):
+                again = Role(OBJECT, Pronoun("them" if is_plural(subject) else "it"))
+                final = Do(reading.verb, tuple(again if role.word == OBJECT else role for role in reading.roles))
+                jobs = (Do(verbs[0], (Role(OBJECT, subject),)), *(Do(verb, (again,)) for verb in verbs[1:-1]), final)
+                readings.append(InOrder(jobs) if parts[-3].value == "then" else Together(jobs))
+        if not readings or not all(self._lexicon.accepts(verb, {OBJECT}) for verb in verbs[:-1]):
+            raise NotUnderstood(f'I cannot tell what to "{verbs[0]}".')
+        return unsettled(readings)
+
+    def not_left(self, parts: list[Strands]) -> Clause:
+        def denied(node: Any) -> Any:
+            if not isinstance(node, Be):
+                return node
+            if len(node.properties) > 1:
+                raise NotUnderstood('I cannot tell how far "not" reaches.')
+            subject = node.subject
+            if isinstance(subject, Description) and subject.determiner == "a":
+                subject = replace(subject, determiner="all")
+            subject = replace(subject, either=False) if isinstance(subject, Several) else subject
+            return Be(subject, (replace(node.properties[0], negated=not node.properties[0].negated),))
+
+        return AtEnd(rewrite(self._state(parts[0]), denied))
+
+    def without_leaving(self, parts: list[Any]) -> Any:
+        return _inside(parts[0], lambda main: Together((main, self.not_left(parts[1:]))))
+
+    def with_kept(self, parts: list[Any]) -> Any:
+        return _inside(parts[0], lambda main: Together((main, Keep(Be(parts[1], (parts[2].says,))))))
+
+    def off_limits(self, parts: list[Strands]) -> Clause:
+        return Never(self._job("use" if self._lexicon.accepts("use", {OBJECT}) else "avoid", parts[0]))
+
+    def hold_on_to(self, parts: list[Strands]) -> Clause:
+        return Keep(self._job("pick up", parts[0]))
+
+    def forbidden_fact(self, parts: list[Any]) -> Clause:
+        said = self.fact(parts)
+        if isinstance(said, Never | Keep):
+            raise NotUnderstood("I cannot tell what is ruled out.")
+        return Never(said)
 
     def if_first(self, parts: list[Any]) -> Clause:
         return _conditional(parts[0].value, parts[1], sequence(parts[2]), parts[3:], said_backwards=False)
@@ -87,7 +155,12 @@ class ClauseBuilder(PhraseBuilder):
         wholes = (node for node in nodes(clause) if isinstance(node, Description) and node.determiner == "all")
         if (whole := next(wholes, None)) is None:
             raise NotUnderstood("I cannot tell what the exception is taken from.")
-        return rewrite(clause, lambda node: with_properties(node, [exception]) if node == whole else node)
+
+        def excepted(node: Any) -> Any:
+            same = isinstance(node, Description) and (node.noun, node.determiner) == (whole.noun, "all")
+            return with_properties(node, [exception]) if same else node
+
+        return rewrite(clause, excepted)
 
     def if_last(self, parts: list[Any]) -> Any:
         return _inside(parts[0], lambda c: _conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
@@ -214,7 +287,7 @@ class ClauseBuilder(PhraseBuilder):
 
     def _states(self, frame: Frame) -> list[Clause]:
         subject, *said = frame.pieces or [Piece("link", Property(""))]
-        properties = [Property(frame.particle)] if frame.particle else []
+        properties = [Property(frame.particle)] if frame.particle and not (said and frame.particle == "back") else []
         for piece in said:
             says = replace(piece.says, word="in") if piece.says.word == "to" else piece.says
             if says.word == "from":  # "keep it out of the hall"
@@ -250,18 +323,23 @@ class ClauseBuilder(PhraseBuilder):
             if piece.says.target
         ]
         whole = f"{verb} {frame.particle}".strip()
+        if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
+            return [spelt_out]
         options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
         if any(role.word not in (OBJECT, "from") for role in roles):
             options += [(verb, roles)] if frame.particle in POINTING else []
+            options.append((whole, [role for role in roles if role != Role("with", YOU)] * (len(roles) > 2)))
         elif whole in ("go back", "come back", "return") and not roles:
             options.append(("go", [Role("to", START)]))
-        elif whole == "put back":
-            options.append(("put", [*roles, Role("to", _WHERE_IT_WAS)]))
+        elif whole in IMPLIED_DESTINATIONS and roles:
+            options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
+        elif frame.particle in POINTING and verb in ("bring", "fetch"):
+            options.append((verb, roles))
         elif frame.particle in ("in", "inside"):  # "open the box and put the ball inside"
             options.append((verb, [*roles, Role("in", Pronoun("there"))]))
         for word, given in options:
             words = [role.word for role in given]
-            if len(set(words)) == len(words) and self._lexicon.accepts(word, set(words)):
+            if len(set(words)) == len(words) and (given or not roles) and self._lexicon.accepts(word, set(words)):
                 return [Do(word, tuple(given))]
         return []
 
@@ -273,12 +351,30 @@ class ClauseBuilder(PhraseBuilder):
         raise NotUnderstood(f'I cannot fit what follows "{verb}" to it. {self._lexicon.usage(verb)}'.strip())
 
 
+def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
+    """Emptying and swapping are about where things are at the start, so they are said as plain moves."""
+    words, fillers = [role.word for role in roles], [role.filler for role in roles]
+    if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in (["into"], ["onto"]):
+        contents = Description(THING, "all", (Property("placed on", fillers[0]),))
+        return Do("put", (Role(OBJECT, contents), roles[1]))
+    if verb in SWAPPING and words == [OBJECT] and isinstance(fillers[0], Several) and not fillers[0].either:
+        words, fillers = [OBJECT, "with"], list(fillers[0].parts)
+    if verb in SWAPPING and words in ([OBJECT, "with"], [OBJECT, "for"]) and len(fillers) == 2:
+        places = [Description("place", "the", (Property("placed on", each, inverse=True),)) for each in fillers[::-1]]
+        return Together(
+            tuple(Do("put", (Role(OBJECT, a), Role("to", b))) for a, b in zip(fillers, places, strict=True))
+        )
+    return None
+
+
 def _inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause | Marked:
     return Marked(change(part.clause), part.mark) if isinstance(part, Marked) else change(part)
 
 
-def _conditional(word: str, condition: Clause, main: Clause, rest: list[Clause], *, said_backwards: bool) -> Clause:
-    other = rest[0] if rest else None
+def _conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], *, said_backwards: bool) -> Clause:
+    other = rest[0].clause if rest else None
+    if rest and rest[0].mark != "else" and word != "unless":
+        raise NotUnderstood(f'I cannot tell which case "{rest[0].mark}" means.')
     if word == "unless":
         return If(condition, other, main, said_backwards)
     return If(condition, main, other, said_backwards)

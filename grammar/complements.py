@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from wayword.grammar.phrases import MAX_PIECES, Piece, attachments, coordinate, takes_exceptions
+from wayword.grammar.phrases import MAX_PIECES, Piece, attachments, coordinate, is_plural, takes_exceptions
 from wayword.grammar.refusal import NotUnderstood
-from wayword.logic.instructions import Clause, Either, InOrder, Pronoun, Reference, Several, Together, unsettled
+from wayword.logic.instructions import Clause, Either, InOrder, Together, unsettled
 
 MAX_READINGS = 16
 _MAX_ROLES = 3
@@ -217,15 +217,9 @@ def _with_exception_moved(segments: list[list[Piece]]) -> list[list[Piece]]:
     """In "put all the books on the shelf except the red one", the exception goes back to the books."""
     last = segments[-1]
     start = next((i for i, piece in enumerate(last) if piece.kind == "except"), 0)
-    if not start or _is_plural(last[0].says.target):
+    if not start or is_plural(last[0].says.target):
         return segments
     for index, segment in enumerate(segments[:-1]):
         if takes_exceptions(segment[0].says.target):
             return [*segments[:index], segment + last[start:], *segments[index + 1 : -1], last[:start]]
     return segments
-
-
-def _is_plural(reference: Reference | None) -> bool:
-    if isinstance(reference, Several | Pronoun) or reference is None:
-        return False
-    return reference.determiner == "all"

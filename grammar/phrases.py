@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from lark import Token, Transformer
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import THING, Head, Quantifier
+from wayword.grammar.words import START, THING, Head, Quantifier
 from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several
 
 MAX_ATTACHMENTS = 8
@@ -54,6 +54,12 @@ def takes_exceptions(reference: Reference | None) -> bool:
     return isinstance(reference, Description) and (reference.determiner in ("all", "a", "no") or reference.count > 1)
 
 
+def is_plural(reference: Reference | None) -> bool:
+    if isinstance(reference, Description):
+        return reference.determiner == "all" or reference.count > 1
+    return not reference.either if isinstance(reference, Several) else reference == Pronoun("them")
+
+
 def any_property(properties: Sequence[Property]) -> Property:
     """One property that holds if any of these does."""
     return Property("is", Several(tuple(Description(THING, "a", (each,)) for each in properties), either=True))
@@ -65,24 +71,31 @@ def attachments(reference: Reference, pieces: Sequence[Piece]) -> list[Reference
         raise NotUnderstood(f"A description has more than the limit of {MAX_PIECES} parts.")
     if not pieces:
         return [reference]
-    if pieces[0].kind == "result" or (isinstance(reference, Pronoun) and pieces[0].kind != "except"):
+    indefinite = isinstance(reference, Description) and reference.noun == THING  # "something hot"
+    if (pieces[0].kind == "result" and not indefinite) or (
+        isinstance(reference, Pronoun) and pieces[0].kind != "except"
+    ):
         return []
     ways = islice(_properties(reference, pieces, []), MAX_ATTACHMENTS)
     return [with_properties(reference, properties) for properties in ways]
 
 
-def _properties(head: Reference, pieces: Sequence[Piece], earlier: list[Property]) -> Iterator[list[Property]]:
+def _properties(
+    head: Reference, pieces: Sequence[Piece], earlier: list[Property], nested: bool = False
+) -> Iterator[list[Property]]:
     if not pieces:
         yield earlier
         return
     piece, target = pieces[0], pieces[0].says.target
     if piece.kind in ("and", "or") and not earlier:
         return
-    if piece.kind == "except" and not (takes_exceptions(head) or head == Pronoun("them")):
+    if piece.kind == "except" and nested and not takes_exceptions(head):
         return
+    if piece.says.word == "to" and target in (Pronoun("there"), START):  # "the lamp there"
+        piece = replace(piece, says=replace(piece.says, word="in"))
     takes_more = target is not None and not isinstance(target, Pronoun)
     for end in range(len(pieces) if takes_more else 1, 0, -1):
-        for inner in _properties(target, pieces[1:end], []) if target else [[]]:
+        for inner in _properties(target, pieces[1:end], [], nested=True) if target else [[]]:
             says = replace(piece.says, target=with_properties(target, inner)) if target and inner else piece.says
             if piece.kind != "or":
                 joined = [*earlier, says]
@@ -90,7 +103,7 @@ def _properties(head: Reference, pieces: Sequence[Piece], earlier: list[Property
                 joined = [*earlier, replace(says, negated=True)]
             else:
                 joined = [*earlier[:-1], any_property([earlier[-1], says])]
-            yield from _properties(head, pieces[end:], joined)
+            yield from _properties(head, pieces[end:], joined, nested)
 
 
 def coordinate(parts: Sequence[Reference], *, either: bool) -> Reference:
@@ -148,6 +161,10 @@ def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -
 def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
     determiner: Any = quantifier.determiner
     count = quantifier.count
+    if determiner in ("any", "some"):
+        if is_plural(reference) and determiner == "some":
+            raise NotUnderstood('I cannot tell how many "some" are: give a number.')
+        determiner = "all" if is_plural(reference) else "a"
     if isinstance(reference, Several):
         if determiner in ("both", "either"):
             return reference
@@ -200,6 +217,13 @@ class PhraseBuilder(Transformer[Token, Any]):
         words = parts[1] if len(parts) == 2 else Words(Head(ONE), ((),), "", None)
         return _describe(words, definite=True, owner=parts[0])
 
+    def whichever(self, parts: list[Any]) -> Reference:
+        subject = _describe(parts[1], definite=True) if len(parts) == 3 else parts[0].value
+        return with_properties(subject, [self.relative(parts[-1:]).says])
+
+    def wherever(self, parts: list[Any]) -> Reference:
+        return Description("place", "the", (Property("placed on", parts[0], inverse=True),))
+
     def quantified(self, parts: list[Any]) -> Reference:
         return _quantify(parts[0].value, parts[1])
 
@@ -216,7 +240,8 @@ class PhraseBuilder(Transformer[Token, Any]):
         return Piece("particle", Property(parts[0].value))
 
     def result(self, parts: list[Any]) -> Piece:
-        return Piece("result", Property(parts[0].value))
+        word = parts[0].value
+        return Piece("relative" if word in ("nearest", "farthest") else "result", Property(word))
 
     def bare(self, parts: list[Any]) -> Piece:
         negated, mood = _mood(parts)

@@ -7,7 +7,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from wayword.grammar.words import AFTER_COMMA, CLOSED, COUNTING, NUMBERS, ORDINALS, OTHER, UNJOINED, Head, Quantifier
+from wayword.grammar.words import (
+    AFTER_COMMA,
+    CLOSED,
+    COUNTING,
+    EMPTYING,
+    IMPLIED_DESTINATIONS,
+    NUMBERS,
+    ORDINALS,
+    OTHER,
+    SWAPPING,
+    UNJOINED,
+    Head,
+    Quantifier,
+)
 from wayword.logic.instructions import YOU
 from wayword.worlds.lexicon import Lexicon
 from wayword.worlds.spelling import key_of, singulars, with_s, without_ed, without_ing
@@ -17,11 +30,13 @@ LONGEST_PHRASE = 10  # in words
 _WORD = re.compile(r"\w+n't\b|(?<=\w)'(?:s|ve|re|d|m)\b|\w+(?:[-|/.]\d\w*|[-|/]\w+)*|[^\s\"\u201c\u201d`]", re.I)
 _ARTICLES = ("the", "a", "an")
 _UNSTRESSED = frozenset({*_ARTICLES, "is", "are", "be", "should", "must", "your"})
+_ASIDES = ("(", ")", "\u2013", "\u2014")  # read as commas
+_SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, "throw"})
 _PAUSES = frozenset(",;.!?:")
 # Which terminal to try first, among matches of one length. A noun is likelier to modify the next word than to end
 # its phrase, and an adjective that stands alone is a last resort.
-_ORDER = [*CLOSED, "RELATION", "DONE", "ADJECTIVE"]
-_ORDER[_ORDER.index("_USE") : 0] = ["VERB", "GERUND"]
+_ORDER = [*CLOSED, "RELATION", "DONE"]
+_ORDER[_ORDER.index("_WITH") : 0] = ["VERB", "GERUND"]
 _ORDER.insert(_ORDER.index("HEAD"), "COMPOUND")
 _ORDER.insert(_ORDER.index("QUANTIFIER"), "NUMBER")
 _RANK = {terminal: rank for rank, terminal in enumerate(_ORDER)} | {
@@ -57,7 +72,10 @@ _CLOSED_WORDS = frozenset(word for phrase in _CLOSED_PHRASES for word in phrase.
 class Scanner:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text = text.replace("\u2019", "'")
-        self.words = [Word(found[0].lower(), *found.span()) for found in _WORD.finditer(self.text)]
+        found = _WORD.finditer(self.text)
+        self.words = [Word("," if word[0] in _ASIDES else word[0].lower(), *word.span()) for word in found]
+        if self.words and self.words[-1].text == "," and self.text.rstrip()[-1] == ")":
+            self.words[-1] = self.words[-1]._replace(text=".")
         self._lexicon = lexicon
         self._matches: dict[int, list[Match]] = {}
 
@@ -152,7 +170,9 @@ class Scanner:
         if lexicon.is_relation(plain):
             yield Match("RELATION" if said[0].endswith("s") else "PREPOSITION", plain, length)
         for terminal, stem in forms:
-            if key_of(stem + rest) in lexicon.verbs:
+            if key_of(stem + rest) in lexicon.verbs or (
+                stem + rest in _SHORTHANDS and lexicon.is_relation("placed on")
+            ):
                 yield Match(terminal, stem + rest, length)
             if terminal != "DONE" and lexicon.is_relation(finite := with_s(stem) + rest):
                 yield Match("RELATION" if terminal == "VERB" else "PREPOSITION", finite, length)
@@ -177,6 +197,6 @@ class Scanner:
 
 def _reach(match: Match, word: str) -> float:
     """How long a match counts as. What joins clauses is tried before what joins nouns, and a bare comma first."""
-    if match.terminal in ("NOUN_JOINT", "SIBLING"):
+    if match.terminal in ("NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE"):
         return match.length / 10
     return match.length - (word == "," and match.terminal == "PREPOSITION")

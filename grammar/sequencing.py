@@ -106,12 +106,18 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         return replace(main, body=InOrder((other, main.body), word == "right after", main_first))
     if isinstance(main, Together) and isinstance(main.parts[-1], Never) and word == "until":
         return Together((*main.parts[:-1], ordered(main.parts[-1], word, other, main_first=main_first)))
+    if word == "while" and (isinstance(other, Keep) or _is_carrying(other)):
+        return Together((other if isinstance(other, Keep) else Keep(other), main)[:: -1 if main_first else 1])
     if word in ("until", "while") or isinstance(main, Never | Keep):
         raise NotUnderstood(f'I cannot use "{word}" with that kind of clause.')
     immediately = word.startswith("right")
     if word.endswith("after"):
         return InOrder((other, main), immediately, said_backwards=main_first)
     return InOrder((main, other), immediately, said_backwards=not main_first)
+
+
+def _is_carrying(clause: Clause) -> bool:
+    return isinstance(clause, Do) and clause.verb in ("hold", "carry") and len(clause.roles) == 1
 
 
 def with_tail(clause: Clause, word: str) -> Clause:

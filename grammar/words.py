@@ -20,6 +20,7 @@ class Quantifier(NamedTuple):
 OTHER = Property("other")
 THING = "thing"
 START = Description("room", "the", (Property("current"),))
+WHERE_IT_WAS = Description("place", "the", (Property("placed on", Pronoun("it"), inverse=True),))
 NUMBERS = {
     word: number
     for number, word in enumerate(
@@ -32,13 +33,27 @@ ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "f
 # Words that go before a number: "exactly two", "any two".
 COUNTING = {"exactly": "exactly", "only": "exactly", "just": "exactly", "at least": "a", "any": "a", "another": "a"}
 # A clause may begin with one of these with no "and" before it: "go home avoiding the hall".
-UNJOINED = frozenset({"avoiding", "keeping", "staying", "leaving", "making", "ensuring"})
+UNJOINED = frozenset({"avoiding", "keeping", "staying", "leaving", "making", "ensuring", "ending", "finishing"})
 # Particles that only point the way, and add nothing when a destination is given: "take it back to Anna".
-POINTING = frozenset({"back", "over", "down", "up", "out", "away", "along"})
+POINTING = frozenset({"back", "over", "down", "up", "out", "away", "along", "round", "across", "off"})
 # Terminals that a comma may come before.
 AFTER_COMMA = frozenset(
     {"IF", "ORDER", "TAIL", "PREPOSITION", "SIBLING", "WHERE", "_WITHOUT", "_NOT_VIA", "_THAT", "_EXCEPT", "_WHOSE"}
-    | {"_NOR", "_LISTING", "_OTHERWISE", "FACT_JOINT", "NOUN_JOINT", "_STOP", "BE", "_SHOULD"}
+    | {
+        "_NOR",
+        "_LISTING",
+        "OTHERWISE",
+        "_IF_SO",
+        "_POSTURE",
+        "_WITH",
+        "_ON_THE_WAY",
+        "VERB_JOINT",
+        "FACT_JOINT",
+        "NOUN_JOINT",
+        "_STOP",
+        "BE",
+        "_SHOULD",
+    }
 )
 
 
@@ -58,7 +73,9 @@ _POLITE = (
         | don't forget to | do not forget to | be sure to | make sure to | make sure you | make sure that you
         | ensure you | ensure that you | be careful to | take care to | be careful | your task is to | your job is to
         | the task is to | the goal is to | my goal is to | your goal is to | proceed to | whatever you do
-        | in addition | meanwhile | while | all while | on the way | on your way | along the way | either | both""",
+        | in addition | meanwhile | while | all while | either | both | in the meantime | let 's | quickly | carefully
+        | would you be so kind as to | be so kind as to | i 'd be grateful if you could | i would be grateful if you could
+        | it would be great if you could | is it possible to | are you able to | the plan is to | be certain to""",
         "and",
     )
     | _joined(_WISH, "you to", "and")
@@ -72,17 +89,34 @@ _THEN = _phrases(
     "then",
 ) | _joined(_DONE, "you are done | you 're done | that is done | that 's done | you have done that | done", "then")
 _AT_ONCE = _joined("right | immediately | straight | directly", "after that | afterwards", "at once")
-_PARTICLES = "on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside"
+_PARTICLES = "on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside | round | across"
 
+_BREAK = "| . | ; | and | but"
+_EN_ROUTE = "on the way | on your way | along the way | en route | on the way there | on your way there"
 _NEVER = "never | not | not ever"
 _KEEP_OUT = "stay | keep | staying | keeping"
 
 # Earlier terminals are tried first, among matches of the same length.
 CLOSED: dict[str, dict[str, Any]] = {
     "_STOP": _phrases(". | ! | ? | ; | . . . | ! !"),
-    "_OTHERWISE": _joined(
-        "| . | ; | and | but", "otherwise | else | or else | if not | if it is not | if it isn't | if there is none"
-    ),
+    "OTHERWISE": _joined(
+        _BREAK, "otherwise | else | or else | if not | failing that | or otherwise | or if not", "else"
+    )
+    | _joined(_BREAK, " | ".join(_joined("if it | if he | if she | if there", "is not | isn't | 's not")), "else")
+    | _joined(_BREAK, "if they are not | if they aren't | if there is none | if there are none", "else")
+    | _phrases("in which case | ; in that case | . in that case", "in which case"),
+    "_CHECK": _joined("check | see | find out", "if | whether"),
+    "_IF_SO": _joined(_BREAK, "if so | if it is | if he is | if she is | if there is | if they are"),
+    "_ON_THE_WAY_TO": _phrases("on the way to | on your way to | en route to"),
+    "_ON_THE_WAY": _phrases(_EN_ROUTE),
+    "BY": _phrases("start by | begin by | start off by", "first")
+    | _phrases("finish by | end by | finish off by | finish up by | follow that by", "last")
+    | _phrases("would you mind | do you mind | how about", ""),
+    "_NOTHING": _phrases("do nothing | do not do anything | don't do anything"),
+    "_LEAVE": _phrases("leave | leaving"),
+    "_OFF_LIMITS": _joined("is | are", "off limits | off-limits | out of bounds | forbidden | to be avoided | barred"),
+    "_HOLD_ON_TO": _joined("hold | hang | holding | hanging", "on to | onto") | _joined("keep | keeping", "hold of"),
+    "_KEPT": _phrases("kept | staying | remaining | left"),
     "_NOR": _phrases("or | nor"),
     "_LISTING": _phrases("or | nor | and | ,"),
     "FACT_JOINT": _phrases("and | , | but | and that | and if", "and") | _phrases("or | or if", "or"),
@@ -90,26 +124,33 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _THEN
     | _AT_ONCE
     | _phrases(",", ",")
-    | _phrases("and | : | - | \u2013 | \u2014 | as well as | plus", "and")
+    | _phrases("and | : | - | as well as | plus", "and")
     | _phrases("but | however | though", "but")
     | _phrases("or | or else", "or")
     | _phrases("only", "only")
     | _phrases("first | firstly | first of all | before that | before this | beforehand | before you do", "first")
     | _phrases("before doing so | before doing that | before you do that | before anything else | to start", "first")
-    | _phrases("before you do anything else | before doing anything else | to begin with", "first"),
+    | _phrases("before you do anything else | before doing anything else | to begin with", "first")
+    | _phrases(f"to start with | to begin | {_EN_ROUTE}", "first"),
     "TAIL": _phrases("please | now | too | as well | again | at all | right now | right away | at any point", "")
-    | _phrases("at any time | at all times | on the way | on your way | along the way | the whole time | ever", "")
+    | _phrases("at any time | at all times | the whole time | the whole way | ever | each | apiece | for now", "")
     | _phrases("throughout | one at a time | one by one | under any circumstances | for any reason | entirely", "")
     | _phrases("if necessary | if needed | if you need to | instead | while you do | while doing so | behind you", "")
     | _joined("| . | !", "thanks | thank you", "")
-    | _phrases("first | beforehand | before that | first of all", "first")
+    | _phrases("at any stage | the entire time | all the while | in the process | meanwhile | as you go", "")
+    | _phrases("while you do so | while you do it | while you are at it | from start to finish | by any route", "")
+    | _phrases("whatever happens | on any account | even once | quickly | carefully | safely | all together", "")
+    | _phrases(f"first | beforehand | before that | first of all | before anything else | {_EN_ROUTE}", "first")
     | _joined("once | only once | exactly once | just once", "| each", "once")
     | _phrases("afterwards | afterward | after that | last | at the end | in the end | when finished | next", "last")
     | _joined(_DONE, "you are done | you 're done | you are finished | you have finished | you finish | done", "last")
     | _phrases("in any order | in either order | in whichever order | in any order you like", "any order")
     | _phrases("in that order | in this order | in order | in turn | in sequence | one after another", "in order"),
-    "IF": _phrases("if | only if | provided | provided that | in case | but only if", "if")
-    | _phrases("unless | except if | but not if", "unless"),
+    "IF": _phrases(
+        "if | only if | provided | provided that | in case | but only if | providing | assuming | should", "if"
+    )
+    | _phrases("so long as | on condition that | in the event that | supposing | only provided", "if")
+    | _phrases("unless | except when | except if | but not if", "unless"),
     "ORDER": _phrases("after | once | when | having | but only after | but only once | but not until", "after")
     | _phrases("but not before", "after")
     | _phrases("only after | only once | only when", "only after")
@@ -132,16 +173,26 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_MAKE_SURE": _joined("make sure | making sure | ensure | ensuring | be sure | make it so | see to it", "| that")
     | _joined("my goal is | the goal is | your goal is | our goal is", "that | to have that | to have")
     | _joined(_WISH, "that")
-    | _phrases("see that | arrange that | goal :"),
+    | _phrases("see that | arrange that | goal : | check that | make certain | make certain that")
+    | _phrases("arrange things so that | arrange it so that | in the end | at the end | by the end"),
     "_SHOULD": _phrases("should | must | needs to | need to | has to | have to | ought to | shall | is to | are to"),
+    "_SHOULD_NOT": _phrases("may not | may never | cannot | can't | can never | is not to | are not to | is never to")
+    | _phrases("mustn't | shouldn't | must not | must never | should never | is not allowed to | are not allowed to"),
     "_THERE_SHOULD_BE": _joined("there", "should be | must be | needs to be | has to be"),
     "_THERE_IS": _phrases("there is | there are | there 's | there is still | there are still | there is already"),
     "KEEP": _phrases("keep | keeping", "keep")
     | _phrases("leave | leaving", "leave")
     | _phrases("stay | staying | remain | wait | keep on", "stay")
-    | _phrases("be | end up | end | finish | finish up", "end")
+    | _phrases("be | end up | end | finish | finish up | finish off | ending | finishing | ending up", "end")
     | _phrases(_WISH, "want")
     | _phrases("make | have | my goal is to have | the goal is to have | end with | finish with", "make"),
+    "_WITH": _phrases("with"),
+    "_PAUSE": _phrases(","),
+    "VERB_JOINT": _phrases("and | ,", "and") | _phrases("then | and then", "then"),
+    "WHICHEVER": _phrases("whichever | whichever of the", Description(ONE, "the"))
+    | _phrases("whatever | what", Description(THING, "all"))
+    | _phrases("whoever", Description("person", "the")),
+    "_WHEREVER": _phrases("where | wherever"),
     "_USE": _phrases("use"),
     "_IN_ORDER_TO": _phrases("to"),
     "_YOU": _phrases("you | you have | you 've | you have first | you first | you have already | the robot has"),
@@ -149,12 +200,15 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("never", "never")
     | _phrases("always", "keep")
     | _phrases("still | already | currently | both | all | also | now | either | each", ""),
-    "BE": _phrases("is | are | be | am | 's | 're | 'm | has been | have been | ends up | end up | gets | get", "")
+    "BE": _phrases(
+        "is | are | be | am | 's | 're | 'm | has been | have been | ends up | end up | gets | get | go | goes", ""
+    )
     | _phrases("to be | sits | stands | lies | is located | is kept | is sitting | is standing | is lying", "")
     | _phrases("isn't | aren't", "not")
     | _phrases("stay | stays | remain | remains | be kept", "keep"),
     "_EXCEPT": _phrases("except | except for | but | but not | apart from | other than | excluding | besides")
-    | _phrases("aside from | with the exception of"),
+    | _phrases("aside from | with the exception of | save | save for | bar | excepting | leaving out | not")
+    | _phrases("rather than | instead of | and not"),
     "SIBLING": _phrases("and | but", "and") | _phrases("or", "or") | _phrases("nor", "nor"),
     "NOUN_JOINT": _phrases("and | as well as | and also | along with | together with | plus", "and")
     | _phrases(",", ",")
@@ -177,18 +231,33 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("next to | beside | by | near | near to | close to | alongside | adjacent to", "next to")
     | _phrases("from | out of | off | off of | out from | from inside | from on top of | away from", "from")
     | _phrases("via | through | by way of | by going through | by passing through | across", "via")
-    | _phrases("with | using", "with")
+    | _joined("stopping | calling | stopping off | calling in | with a stop | making a stop", "at | in | by", "via")
+    | _joined(
+        "taking the route | taking the way | going round | travelling | traveling | cutting", "via | through", "via"
+    )
+    | _phrases("nearest to | closest to | right by | adjoining | up against", "next to")
+    | _phrases("with | using | by means of", "with")
     | _phrases("to | towards | toward", "to")
     | {word: word for word in ("at", "for", "of", "under")},
     "PLACE": _phrases("there | in there | on there", Pronoun("there"))
     | _phrases("here | over here", SPEAKER)
-    | _joined("| to", "where you started | where you began | where you are now | where you start", START),
+    | _joined("| to", "where you started | where you began | where you are now | where you start", START)
+    | _joined("| to", "where you started from | where you came from | where you are | where you set out from", START)
+    | _joined("| to", "where it was | where you found it | where it came from | where you got it", WHERE_IT_WAS)
+    | _joined("in | to", "its place | its original place | its original position", WHERE_IT_WAS),
     "PARTICLE": {word: word for word in _phrases(_PARTICLES)}
     | {f"back {word}": word for word in ("on", "off", "up", "down")}
-    | _phrases("where it is | where they are | as it is | untouched", "alone"),
-    "QUANTIFIER": _phrases("a | an | any | some | any of | any one of | either of | a single", Quantifier("a"))
-    | _phrases("all | all of | every | each | each of | every one of | every single", Quantifier("all"))
+    | _phrases(
+        "where it is | where they are | as it is | as they are | untouched | be | undisturbed | in place", "alone"
+    ),
+    "QUANTIFIER": _phrases("a | an | any of | any one of | either of | a single | either one of", Quantifier("a"))
+    | _phrases(
+        "all | all of | every | each | each of | every one of | every single | every last | each and every | each one of",
+        Quantifier("all"),
+    )
     | _phrases("both of | both", Quantifier("both", 2))
+    | _phrases("any", Quantifier("any"))
+    | _phrases("some", Quantifier("some"))
     | _phrases("either", Quantifier("either"))
     | _phrases("no | none of", Quantifier("no"))
     | _phrases("another | one more | a different | a second", Quantifier("a", 1, (OTHER,)))
@@ -218,17 +287,29 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("nobody | no one", Description("person", "no"))
     | _phrases("another", Description(ONE, "a", (OTHER,)))
     | _phrases("this room | the start | your starting point | the starting room | your starting room", START)
-    | _phrases("the room you started in | the room where you started", START),
+    | _phrases(
+        "the room you started in | the room where you started | the room that you started in | your starting position",
+        START,
+    ),
     "MODIFIER_JOINT": _phrases(",", ",")
     | _phrases("and", "and")
     | _phrases("or | or the | or a", "or")
     | _phrases("and the", "and the"),
     "MODIFIER": _phrases("other | remaining", "other")
-    | _phrases("nearest | closest", "nearest")
+    | _phrases("nearest | closest | nearer | closer", "nearest")
     | _phrases("farthest | furthest", "farthest")
     | _phrases("same", "same"),
+    "ADJECTIVE": _joined("nearest | closest | the nearest | the closest", "| to you | you | to hand", "nearest")
+    | _joined("farthest | furthest", "| away | from you | away from you", "farthest"),
     "HEAD": _phrases("one", Head(ONE))
     | _phrases("ones", Head(ONE, plural=True))
     | _phrases("other", Head(ONE, False, (OTHER,)))
     | _phrases("others | rest", Head(ONE, True, (OTHER,))),
 }
+
+# Verbs that need no destination, and where each one takes its object.
+_BIN = Description("bin", "a")
+IMPLIED_DESTINATIONS = dict.fromkeys(("throw away", "throw out", "discard", "bin", "dispose of"), _BIN)
+IMPLIED_DESTINATIONS |= dict.fromkeys(("put back", "return", "replace", "take back"), WHERE_IT_WAS)
+EMPTYING = frozenset({"empty", "empty out", "unload", "unpack", "tip", "tip out", "clear"})
+SWAPPING = frozenset({"swap", "exchange", "swap over", "swap round"})

@@ -136,6 +136,8 @@ class Matcher:
             named = self._filtered(among, [p for p in target.properties if p.word not in RANKING + _ELSEWHERE], target)
             named = self.ranked(target, named)
             target = replace(target, noun=head.noun if head else THING)
+            if not named and excepting and self.matches(target, quietly=True):
+                return {}
         else:
             named = list(self._targets(target, head))
         if not named and excepting and target.determiner != "a":

@@ -46,7 +46,7 @@ def _taken_from(role: Role, source: Reference) -> Role:
 def state_request(subject: Reference, state: Property, lexicon: Lexicon, force: Force) -> Request | None:
     """None for a property that no formula defines, such as a colour."""
     target = state.target
-    if state.inverse and target:
+    if target and (state.inverse or (target == YOU and state.word == "with")):
         subject, target = target, subject
     if subject == YOU and target:
         verb, role = as_robot_job(state.word)

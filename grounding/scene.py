@@ -76,6 +76,8 @@ class Scene:
         """Every object that makes the formula true, found through the indexes of facts."""
         binding = {other.name: name for other, name in values.items()}
         indexed = all_of(part for part in conjuncts(formula) if not self.is_type_test(part))
+        tests = (part for part in conjuncts(formula) if type(part) is Atom and self.is_type_test(part))
+        kind = next((test.predicate for test in tests if test.args == (var,)), ROOT)
         attribute = next(
             (p for p in conjuncts(indexed) if type(p) is Atom and p.predicate not in self._predicates), None
         )
@@ -83,7 +85,7 @@ class Scene:
             position = attribute.args.index(other := known.pop())
             found = [fact[2 - position] for fact in self.matching(attribute.predicate, position, binding[other.name])]
         else:
-            found = [each[var.name] for each in self._trace.solutions(((var, ROOT),), indexed, binding)]
+            found = [each[var.name] for each in self._trace.solutions(((var, kind),), indexed, binding)]
         return [name for name in found if self._trace.holds(formula, {**binding, var.name: name})]
 
     def is_type_test(self, formula: Formula) -> bool:

@@ -193,7 +193,7 @@ class Schedule:
             return job not in self._undone
         if is_temporal(job.effect) or job in self._followed:
             return False
-        asked = [other for other in self._part.jobs if not other.at_end]
+        asked = [other for other in self._part.jobs if other.visit or not other.at_end]
         return job.stated or job.at_end or (job.may_end and job is asked[-1])
 
     def _final(self, job: Job) -> Formula:

@@ -163,6 +163,10 @@ class Things:
                 self._noun(value, members, self._called)
             if isinstance(value, str):
                 phrases += [value, f"made of {value}", f"labelled {value}", f"labeled {value}", f"marked {value}"]
+                phrases += [
+                    f"{word} {value}" for word in ("made from", "made out of", "coloured", "colored", "painted")
+                ]
+                phrases += [f"{value} {word}" for word in ("coloured", "colored", "in colour", "in color", "in size")]
             for phrase in phrases:
                 self._qualities[key_of(phrase)].update(members)
 

@@ -8,7 +8,7 @@ nouns:
   surface: surface(?x)
   container: container(?x)
   place: place(?x)
-  floor | ground: room(?x) and robot_in(?x)
+  floor | ground: room(?x)
 qualities:
   - large | big | huge
   - small | little | tiny
@@ -23,8 +23,8 @@ adjectives:
   closed | shut: openable(?x) and not open(?x)
   locked: openable(?x) and locked(?x)
   unlocked: openable(?x) and not locked(?x)
-  on | switched on | turned on | lit | running: switchable(?x) and switched_on(?x)
-  off | switched off | turned off | unlit: switchable(?x) and not switched_on(?x)
+  on | switched on | turned on | lit | running | powered on | playing: switchable(?x) and switched_on(?x)
+  off | switched off | turned off | unlit | powered off: switchable(?x) and not switched_on(?x)
   clean | washed | cleaned | rinsed: clean(?x)
   dirty | unwashed | unclean: thing(?x) and not clean(?x)
   hot | warm | heated | warmed | warmed up | heated up: hot(?x)
@@ -34,17 +34,17 @@ adjectives:
   portable: portable(?x)
   empty: "thing(?x) and not (exists ?z in thing: placed(?z, ?x))"
   on floor: "exists ?r in room: placed(?x, ?r)"
-  in your hand | in your hands: holding(?x)
+  in your hand | in your hands | in hand | in your grip: holding(?x)
   current: robot_in(?x)
 achievable: [clean, hot, cold, sliced]
 relations:
-  in | at | from: ["in(?x, ?y)", "door(?x) and door_of(?x, ?y)"]
+  in | at | from: ["in(?x, ?y)", "room(?x) and ?x = ?y", "door(?x) and door_of(?x, ?y)"]
   on: in(?x, ?y)
   placed on: placed(?x, ?y)
   next to: ["next_to(?x, ?y)", "passage(?x, ?y)"]
-  connected to | adjoins | connects to | leads to: ["passage(?x, ?y)", "door_of(?x, ?y)"]
+  connected to | adjoins | connects to | leads to | leads into | opens onto | opens into | connects | joins: ["passage(?x, ?y)", "door_of(?x, ?y)"]
   with: ["person(?y) and in(?x, ?y)", "in(?y, ?x)", "door(?y) and door_of(?y, ?x)"]
-  contains | has | holds | carries: ["in(?y, ?x)", "door(?y) and door_of(?y, ?x)"]
+  contains | has | holds | carries | gets | receives: ["in(?y, ?x)", "door(?y) and door_of(?y, ?x)"]
   belongs to | owned by: owner(?x, ?y)
   owns | owner of: owner(?y, ?x)
   opens | unlocks | locks | fits: key_of(?y, ?x)
@@ -56,14 +56,25 @@ relations:
     - door_of(?x, ?y)
     - "exists ?d in door: door_of(?d, ?y) and key_of(?d, ?x)"
     - room(?y) and in(?x, ?y)
+    - room(?x) and ?x = ?y
+  between: door_of(?x, ?y)
+  in same room as: "exists ?r in room: in(?x, ?r) and in(?y, ?r)"
+  held by | carried by: person(?y) and in(?x, ?y)
 visits:
-  go | come | walk | move | head | drive | travel | proceed | return | navigate | get | run | step | make your way | roll:
-    to|into|in|onto|on|at|next to ?y: ["robot_in(?y)", "near(?y)"]
-  enter | set foot in | visit | reach | approach | find | locate | look for | search for | stop by | stop at | pass | cross | stand by:
-    ?y: ["robot_in(?y)", "near(?y)"]
+  ? >-
+    go | come | walk | move | head | drive | travel | proceed | return | navigate | get | run | step | make your way | roll
+    | hurry | pop | nip | continue | carry on | report | cross | call | call in | stop | stop off | stand | park | arrive
+    | find your way | move on | go on | come round | wander | venture | advance | retreat | pull up | wait
+  : to|into|in|onto|on|at|next to ?y: ["robot_in(?y)", "near(?y)"]
+    to|into ?y with ?x: robot_in(?y) and holding(?x)
+  ? >-
+    enter | set foot in | set foot on | visit | reach | approach | find | locate | look for | search for | stop by | pass
+    | cross | go inside | revisit | re-enter | see | meet | join | seek out | track down | head for | make for | drop by
+    | swing by | look in on | check on | pay visit to | pass by | go past | walk past | tour | go up to | walk up to
+  : ?y: ["robot_in(?y)", "near(?y)"]
   pass | cut:
     via ?y: robot_in(?y)
-  leave | exit | get out of | go out of:
+  leave | exit | get out of | go out of | come out of | step out of:
     ?y: room(?y) and not robot_in(?y)
   avoid:
     ?y: ["robot_in(?y)", "thing(?y) and near(?y)"]
@@ -72,12 +83,19 @@ visits:
   go via:
     ?y: ["robot_in(?y)", "near(?y)"]
 verbs:
-  pick up | pick | take | grab | get | lift | hold | collect | take out | get out | lift up | remove | carry | gather | take hold of:
-    portable(?x) and holding(?x)
+  ? >-
+    pick up | pick | take | grab | get | lift | hold | collect | take out | get out | lift up | remove | carry | gather
+    | take hold of | get hold of | gather up | scoop up | collect up | pick out | pull out | lift out | fish out | extract
+    | take down | lift down | take off | take up | seize | grasp | snatch | obtain | acquire | withdraw | unload | unpack
+  : portable(?x) and holding(?x)
   ? >-
     put | place | set | lay | drop | stick | store | stow | deposit | put down | set down | lay down | drop off | put away
-    | throw | toss | move | load | insert | hang | hang up | stack | pack | position | transfer | throw away | tidy | pop
-  : ?x in|on|into|onto|to|at ?y: &placing
+    | throw | toss | move | load | insert | hang | hang up | stack | pack | position | transfer | tidy | pop | stand | sit | rest
+    | pile | park | dump | chuck | slip | tuck | file | shelve | stash | prop | plonk | tidy away | pack away | tidy up
+    | gather | collect | gather up | relocate | replace | slide | shove | arrange | line up | add | clear
+    | hide | dispose of | discard | throw away | drop in | slot | unload | bin | lower | mount
+  : ?x on|onto ?y: portable(?x) and room(?y) and placed(?x, ?y)
+    ?x in|on|into|onto|to|at ?y: &placing
       - means: portable(?x) and room(?y) and in(?x, ?y)
         never: in(?x, ?y) or (holding(?x) and robot_in(?y))
       - means: portable(?x) and (surface(?y) or container(?y) or person(?y)) and placed(?x, ?y)
@@ -85,29 +103,40 @@ verbs:
     ?x next to ?y: portable(?x) and next_to(?x, ?y)
     ?x with ?y: portable(?x) and person(?y) and placed(?x, ?y)
     ?x in|on|into|onto ?y next to ?z: portable(?x) and in(?x, ?y) and next_to(?x, ?z)
-  bring | fetch | take | carry | deliver | get | return | move | transfer | transport | send | grab | run | shift:
-    ?x to|into|onto|for ?y: *placing
+  ? >-
+    bring | fetch | take | carry | deliver | get | return | move | transfer | transport | send | grab | run | shift | haul
+    | lug | ferry | cart | wheel | drag | convey | dispatch | lift | remove | courier | walk | rush | restore | push
+  : ?x to|into|onto|for ?y: *placing
     ?x to ?y: portable(?x) and next_to(?x, ?y)
+  fill | load | stock | supply | provide | present | load up:
+    ?y with ?x: *placing
+  lock | lock away | lock up:
+    ?x in ?y: portable(?x) and placed(?x, ?y) and openable(?y) and locked(?y)
+  shut | shut away:
+    ?x in ?y: portable(?x) and placed(?x, ?y) and openable(?y) and not open(?y)
   bring | fetch | bring back | bring over | retrieve | hand over:
     ?x: {means: "portable(?x) and placed(?x, me)", midway: "holding(?x)", never: "holding(?x)"}
-  give | hand | pass | give back | hand back | hand over | offer | serve | lend | find | retrieve:
-    ?x to|for ?y: {means: "portable(?x) and person(?y) and placed(?x, ?y)", never: "in(?x, ?y)"}
-  put down | drop | set down | release | let go of | lay down:
+  ? >-
+    give | hand | pass | give back | hand back | hand over | offer | serve | lend | find | retrieve | present | issue | slip
+    | hand out | pass on | hand on | collect | pick up
+  : ?x to|for ?y: {means: "portable(?x) and person(?y) and placed(?x, ?y)", never: "in(?x, ?y)"}
+  put down | drop | set down | release | let go of | lay down | part with | set aside | put aside:
     ?x: {means: "portable(?x) and does put(?x) and not holding(?x)", never: "does put(?x) or does put_next_to(?x)"}
-  open | open up:
+  open | open up | reopen | push open | pull open | throw open | swing open | slide open | prop open:
     ?x: openable(?x) and open(?x)
     ?x with ?y: key_of(?x, ?y) and open(?x)
-  close | shut | close up: openable(?x) and not open(?x)
-  unlock:
+  close | shut | close up | push shut | pull shut | push closed | pull closed | slide shut | slam: openable(?x) and not open(?x)
+  unlock | unbolt:
     ?x: openable(?x) and not locked(?x)
     ?x with ?y: key_of(?x, ?y) and not locked(?x)
-  lock | lock up:
+  lock | lock up | relock | bolt | secure:
     ?x: openable(?x) and locked(?x)
     ?x with ?y: key_of(?x, ?y) and locked(?x)
-  turn on | switch on | power on | power up | start | start up | activate | light: switchable(?x) and switched_on(?x)
-  turn off | switch off | power off | power down | shut off | shut down | stop | deactivate | turn out:
+  turn on | switch on | power on | power up | start | start up | activate | light | put on | flick on | flip on | boot up:
+    switchable(?x) and switched_on(?x)
+  turn off | switch off | power off | power down | shut off | shut down | stop | deactivate | turn out | put out | flick off:
     switchable(?x) and not switched_on(?x)
-  wash | clean | rinse | wash up | rinse off | rinse out | wash out | scrub:
+  wash | clean | rinse | wash up | rinse off | rinse out | wash out | scrub | wash off | launder | clean up | clean off | scrub clean:
     ?x: portable(?x) and clean(?x)
     ?x in|at|with|under ?y:
       - portable(?x) and washes(?y) and does wash(?x, ?y) and clean(?x)
@@ -122,19 +151,19 @@ verbs:
     ?x in|at|with ?y:
       - portable(?x) and cools(?y) and does cool(?x, ?y) and cold(?x)
       - portable(?x) and robot_in(?y) and does cool(?x) and cold(?x)
-  slice | cut | chop | cut up | chop up | slice up | dice:
+  slice | cut | chop | cut up | chop up | slice up | dice | carve | carve up:
     ?x: sliceable(?x) and sliced(?x)
     ?x with ?y: sliceable(?x) and cuts(?y) and does slice(?x, ?y) and sliced(?x)
-  empty: "thing(?x) and not (exists ?z in thing: placed(?z, ?x))"
-  move:
+  empty | empty out | clear | clear off: "thing(?x) and not (exists ?z in thing: placed(?z, ?x))"
+  move | shift:
     ?x: {means: "true", never: "holding(?x)"}
-  touch | disturb | handle:
+  touch | disturb | handle | lay finger on | interfere with | tamper with:
     ?x:
       - means: "true"
         never: >-
           holding(?x) or does open(?x) or does close(?x) or does switch_on(?x) or does switch_off(?x)
           or does unlock(?x) or does lock(?x) or does slice(?x)
-  use:
+  use | operate:
     ?y:
       - {means: "door(?y)", never: *crossing}
       - {means: "room(?y)", never: "robot_in(?y)"}
@@ -175,7 +204,7 @@ steps:
   put: put ?x ?at ?y
   put_next_to: put ?x next to ?y
   give: give ?x to ?y
-  unlock: unlock ?x with ?y
+  unlock | unbolt: unlock ?x with ?y
   lock: lock ?x with ?y
   wash: wash ?x in ?y
   heat: heat ?x in ?y
