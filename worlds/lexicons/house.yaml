@@ -204,7 +204,7 @@ steps:
   put: put ?x ?at ?y
   put_next_to: put ?x next to ?y
   give: give ?x to ?y
-  unlock | unbolt: unlock ?x with ?y
+  unlock: unlock ?x with ?y
   lock: lock ?x with ?y
   wash: wash ?x in ?y
   heat: heat ?x in ?y
