@@ -58,11 +58,11 @@ def load_world(
     return world
 
 
-def parse(text: str, world: World) -> Clause:
+def parse(text: str, world: World, *, after: Talk | None = None) -> Clause:
     """The instruction tree that best fits the world. Raises NotUnderstood."""
     trees = list(islice(parsing.parse(text, lexicon_of(world)), _MAX_TREES))
     try:
-        return _best_reading(trees, world, {}, Deadline()).instruction
+        return _best_reading(trees, world, {}, Deadline(), after).instruction
     except Unmatched:
         return trees[0]
 
@@ -87,7 +87,7 @@ def plan(
     timeout: float | None = DEFAULT_TIMEOUT,
     engine: str | Engine | None = None,
     answers: Sequence[str] = (),
-    after: Result | None = None,
+    after: Result | Talk | None = None,
 ) -> Result:
     """Plan an English instruction, or an instruction tree.
 
@@ -97,9 +97,8 @@ def plan(
     if not isinstance(instruction, str | Clause):
         raise TypeError(f"the instruction must be text or an instruction tree, not {type(instruction).__name__}")
     began = perf_counter()
-    result = _Task(
-        _checked(world), _checked_timeout(timeout), engine, instruction, guess, after.talk if after else None
-    ).run()
+    earlier = after.talk if isinstance(after, Result) else after
+    result = _Task(_checked(world), _checked_timeout(timeout), engine, instruction, guess, earlier).run()
     for answer in [answers] if isinstance(answers, str) else answers:
         if result.status == "question":
             result = result.answer(answer)
