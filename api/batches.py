@@ -8,7 +8,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import TRUE
@@ -97,7 +97,7 @@ class _Job(Generic[Answer]):
             return self.render(Result("not_understood", cause, self.world, self.world, seconds=seconds))
 
 
-_latest_job: dict[str, _Job[object]] = {}  # in a worker: its first copy of the job, whose world has its indexes built
+_latest_job: dict[str, _Job[Any]] = {}  # in a worker: its first copy of the job, whose world has its indexes built
 
 
 def _answer_share(job: _Job[Answer], instructions: Sequence[str]) -> list[Answer]:

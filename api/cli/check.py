@@ -31,6 +31,7 @@ def run(options: argparse.Namespace) -> int:
     engine = None if options.engine is None else find_engine(options.engine)
     world, trial = world_from(options), Trial(engine, options.examples, options.seed, options.timeout)
     exit_code = 0
+    outcome: dict[str, object]
     with tempfile.TemporaryDirectory(prefix="wayword-") as folder:
         set_hypothesis_home_dir(folder)  # or it leaves a .hypothesis folder among the user's files
         try:

@@ -47,7 +47,7 @@ def house_files(draw: st.DrawFn, *, max_rooms: int = 4, max_things: int = 6) -> 
         holder = draw(st.sampled_from(holders[::-1] + rooms if "portable" in traits else rooms))
         holder_traits = things[holder]["traits"] if holder in things else ()
         preposition = "on" if "surface" in holder_traits else "with" if "person" in holder_traits else "in"
-        thing = {"type": kind, "traits": list(traits), preposition: holder}
+        thing: dict[str, Any] = {"type": kind, "traits": list(traits), preposition: holder}
         thing |= {state: draw(st.booleans()) for state in states}
         if "portable" in traits and draw(st.booleans()):
             thing["color"] = draw(st.sampled_from(_COLORS))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, product
@@ -27,8 +27,7 @@ _PLAINEST_FIRST = (OBJECT, "to", "in", "on", "at")
 def instructions(world: World) -> st.SearchStrategy[str]:
     """One or two jobs, each a verb of the lexicon said of things that it suits. Some are impossible."""
     phrasebook = Phrasebook(world)
-    usages = [usage for usage in phrasebook.verbs if usage.sense.effect != TRUE and phrasebook.fillings(usage.sense)]
-    if not usages:
+    if not (usages := phrasebook.verbs):
         raise InputError(f"{world.name}: no verb of the lexicon suits anything in the world; try `wayword lexicon`")
 
     def instruction(draw: st.DrawFn) -> str:
@@ -58,21 +57,25 @@ class Phrasebook:
         self.scene = Scene(world)
         self.name = Namer(self.scene).short
         self.things = list(world.entities or world.objects)
+        self._entries = self.scene.lexicon.entries
         self._fillings: dict[Sense, list[dict[Var, str]]] = {}
 
     @cached_property
     def verbs(self) -> list[Usage]:
-        usages = []
-        for phrase, sense in _each(self.scene.lexicon.entries.verbs):
+        def pattern(phrase: str, sense: Sense) -> str:
             roles = [_preposition(words, first=not at) for at, (words, _) in enumerate(sense.slots)]
-            usages.append(Usage(phrase, sense, " ".join([phrase, *(f"{role} {{}}".strip() for role in roles)])))
-        return usages
+            return " ".join([phrase, *(f"{role} {{}}".strip() for role in roles)])
+
+        return self._usable(self._entries.verbs, pattern)
 
     @cached_property
-    def states(self) -> list[Usage]:
-        entries = self.scene.lexicon.entries
-        usages = [Usage(phrase, sense, f"{{}} should be {phrase}") for phrase, sense in _each(entries.adjectives)]
-        return usages + [Usage(word, sense, f"{{}} should be {word} {{}}") for word, sense in _each(entries.relations)]
+    def adjectives(self) -> list[Usage]:
+        return self._usable(self._entries.adjectives, lambda phrase, _: f"{{}} should be {phrase}")
+
+    @cached_property
+    def usages(self) -> list[Usage]:
+        relations = self._usable(self._entries.relations, lambda phrase, _: f"{{}} should be {phrase} {{}}")
+        return [*self.verbs, *self.adjectives, *relations]
 
     def fillings(self, sense: Sense) -> list[dict[Var, str]]:
         """Different objects for the sense's variables, such as it suits."""
@@ -93,9 +96,14 @@ class Phrasebook:
         names = [self.name(filling[var]) for _, var in usage.sense.slots]
         return first + "".join(name + text for name, text in zip(names, rest, strict=True))
 
-
-def _each(senses: Senses) -> Iterator[tuple[str, Sense]]:
-    return ((senses.phrases[key], sense) for key, meanings in senses.items() for sense in meanings)
+    def _usable(self, senses: Senses, pattern: Callable[[str, Sense], str]) -> list[Usage]:
+        """The senses that ask for a change, and that suit something in the world."""
+        return [
+            Usage(key, sense, pattern(key, sense))
+            for key, meanings in senses.items()
+            for sense in meanings
+            if sense.effect != TRUE and self.fillings(sense)
+        ]
 
 
 def _preposition(words: frozenset[str], *, first: bool) -> str:

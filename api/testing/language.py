@@ -19,6 +19,7 @@ from wayword.logic.text import show
 from wayword.planning import understand
 from wayword.testing.counterexamples import Counterexample
 from wayword.testing.instruction_strategies import Phrasebook, Usage
+from wayword.worlds.spelling import key_of
 from wayword.worlds.world import World
 
 _OPPOSITES = (
@@ -47,29 +48,35 @@ def assert_names(phrase: str, thing: str, world: World) -> None:
 
 
 def assert_reads_back(fact: Atom, state: World, world: World) -> None:
-    """A fact of a later state, put into words and asked for in `world`, asks for something true in that state."""
-    sentence = Wording(world, Namer(Scene(world)).short).formula(fact)
+    """A fact of a later state, put into words and asked for in `world`, asks for something true in that state.
+
+    Words that the grammar does not take are passed over: a lexicon's sentences are written for people.
+    """
+    statement = Wording(world, Namer(Scene(world)).short).formula(fact)
+    sentence = statement.replace(" is ", " should be ", 1) if " is " in statement else f"make sure that {statement}"
     if (goal := _goal(sentence, world)) is not None and not state.holds(goal):
         raise Counterexample(sentence, f"it is how {show(fact)} is said, but it reads back as {show(goal)}")
 
 
-def assert_usable(usages: list[Usage], phrasebook: Phrasebook) -> None:
-    """A phrase, in these senses of it, can be said of what it suits, and does not turn its roles round."""
-    world = phrasebook.scene.world
-    wording = Wording(world, phrasebook.name)
-    for usage in usages:
-        for filling in phrasebook.fillings(usage.sense)[:1] if usage.sense.effect != TRUE else ():
-            sentence = phrasebook.sentence(usage, filling)
-            try:
-                next(parse(sentence, phrasebook.scene.lexicon))
-            except NotUnderstood as error:
-                raise Counterexample(sentence, f"the lexicon defines it, but it is not understood: {error}") from None
-            if len(filling) == 2 and (goal := _goal(sentence, world)) is not None:
-                first, second = map(phrasebook.name, filling.values())
-                link = usage.pattern.split("{}")[1].removeprefix(" should be")
-                said = [wording.formula(part) for part in walk(goal) if isinstance(part, Atom)]
-                if (turned := f"{second} is{link}{first}") in said and f"{first} is{link}{second}" not in said:
-                    raise Counterexample(sentence, f'it reads back as "{turned}"')
+def assert_understood(usage: Usage, phrasebook: Phrasebook) -> None:
+    """A phrase can be said of things that it suits."""
+    sentence = phrasebook.sentence(usage, phrasebook.fillings(usage.sense)[0])
+    try:
+        next(parse(sentence, phrasebook.scene.lexicon))
+    except NotUnderstood as error:
+        raise Counterexample(sentence, f"the lexicon defines it, but it is not understood: {error}") from None
+
+
+def assert_keeps_its_roles(usage: Usage, phrasebook: Phrasebook) -> None:
+    """Asking for x on y is not said back as y on x."""
+    world, filling = phrasebook.scene.world, phrasebook.fillings(usage.sense)[0]
+    sentence = phrasebook.sentence(usage, filling)
+    if len(filling) == 2 and (goal := _goal(sentence, world)) is not None:
+        first, second = map(phrasebook.name, filling.values())
+        link = usage.pattern.split("{}")[1].removeprefix(" should be")
+        said = [Wording(world, phrasebook.name).formula(part) for part in walk(goal) if isinstance(part, Atom)]
+        if (turned := f"{second} is{link}{first}") in said and f"{first} is{link}{second}" not in said:
+            raise Counterexample(sentence, f'it reads back as "{turned}"')
 
 
 def assert_opposites_differ(phrasebook: Phrasebook) -> None:
@@ -83,9 +90,11 @@ def assert_opposites_differ(phrasebook: Phrasebook) -> None:
 
 
 def _opposite_usages(phrasebook: Phrasebook) -> Iterator[tuple[Usage, Usage]]:
-    usages = [usage for usage in phrasebook.verbs + phrasebook.states if not usage.sense.last_resort]
+    usages = [usage for usage in phrasebook.usages if not usage.sense.last_resort]
     for sides in _OPPOSITES:
-        for one, other in product(*([usage for usage in usages if usage.phrase in side] for side in sides)):
+        for one, other in product(
+            *([usage for usage in usages if key_of(usage.phrase) in map(key_of, side)] for side in sides)
+        ):
             if [var for _, var in one.sense.slots] == [var for _, var in other.sense.slots]:
                 yield one, other
 

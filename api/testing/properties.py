@@ -18,8 +18,14 @@ from wayword.planner.outcomes import Solved
 from wayword.planning import plan
 from wayword.testing.counterexamples import Counterexample
 from wayword.testing.goal_strategies import walks, witnessed_goals
-from wayword.testing.instruction_strategies import Phrasebook, Usage, instructions
-from wayword.testing.language import assert_names, assert_opposites_differ, assert_reads_back, assert_usable
+from wayword.testing.instruction_strategies import Phrasebook, instructions
+from wayword.testing.language import (
+    assert_keeps_its_roles,
+    assert_names,
+    assert_opposites_differ,
+    assert_reads_back,
+    assert_understood,
+)
 from wayword.testing.planning import assert_engine_agrees, assert_plan_replays, assert_possible
 from wayword.worlds.world import World
 
@@ -48,9 +54,13 @@ def every_thing_can_be_named(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
     """Its own name, each name that the lexicon gives it, and the words that readings use all pick out just it."""
     phrasebook = Phrasebook(world)
     given, things = phrasebook.scene.lexicon.entries.names, phrasebook.things
+    is_type = phrasebook.scene.lexicon.things.is_common_noun  # Such a name need not pick out one thing.
     if len(things) > MOST_NAMED:
         things = [*given, *random.Random(trial.seed).sample(things, MOST_NAMED)]
-    cases = [(phrase, thing) for thing in things for phrase in {thing, phrasebook.name(thing), *given.get(thing, ())}]
+    cases = {(phrase, thing) for thing in things for phrase in given.get(thing, ())}
+    for thing in things:
+        if thing != (said := phrasebook.name(thing)) or not is_type(thing):
+            cases |= {(said, thing), (said if is_type(thing) else thing, thing)}
     for phrase, thing in sorted(cases, key=lambda case: (len(case[0]), case)):
         assert_names(phrase, thing, world)
     return len(cases)
@@ -59,11 +69,11 @@ def every_thing_can_be_named(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
 def every_phrase_reads_back(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
     """Each word of the lexicon can be used, and a fact that is put into words reads back as something true."""
     phrasebook = Phrasebook(world)
-    by_phrase: dict[str, list[Usage]] = {}
-    for usage in phrasebook.verbs:
-        by_phrase.setdefault(usage.phrase, []).append(usage)
-    for usages in by_phrase.values():
-        assert_usable(usages, phrasebook)
+    for usage in phrasebook.verbs + phrasebook.adjectives:
+        if not phrasebook.scene.lexicon.places(usage.phrase):  # These take every relation, in good English or bad.
+            assert_understood(usage, phrasebook)
+    for usage in phrasebook.usages:
+        assert_keeps_its_roles(usage, phrasebook)
     assert_opposites_differ(phrasebook)
 
     def new_facts_read_back(walk: Solved) -> None:
@@ -72,7 +82,7 @@ def every_phrase_reads_back(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
                 if fact not in world.facts:
                     assert_reads_back(Atom(predicate, fact[1:]), walk.world, world)
 
-    return len(by_phrase) + _search(walks(world), new_facts_read_back, trial, lambda walk: walk.actions)
+    return len(phrasebook.usages) + _search(walks(world), new_facts_read_back, trial, lambda walk: walk.actions)
 
 
 def every_plan_replays(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
