@@ -1,0 +1,215 @@
+"""What is believed of a world that is only partly seen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from wayword.logic.errors import InputError
+from wayword.logic.facts import Facts
+from wayword.logic.formulas import Atom, Exists, Fact, Formula, Var, all_of
+from wayword.worlds.house import STATES, House, HouseSpec, Thing, build_house
+from wayword.worlds.live.robot import Observation, Sight
+from wayword.worlds.world import Entity, World
+
+_HOLDER_TRAITS = ("surface", "container", "person")
+
+
+def first_belief(known: World | None, seen: Observation) -> Belief:
+    if isinstance(seen, Sight) and (known is None or isinstance(known, House)):
+        nothing = HouseSpec({seen.room: Entity(seen.room)}, (), {}, {}, seen.room)
+        belief: Belief = HouseBelief(known or build_house(nothing))
+    elif known is not None:
+        belief = Belief(known)
+    else:
+        raise InputError("a robot that reports facts needs a world to start from")
+    belief.see(seen)
+    belief.restart()
+    return belief
+
+
+class Belief:
+    """Of a world whose objects are all known."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.start = world  # as it was when the job began, with what has been found since as it was first seen
+
+    def restart(self) -> None:
+        self.start = self.world
+
+    def expect(self, changes: Mapping[Fact, bool]) -> None:
+        self.world = self.world.changed(changes)
+
+    def see(self, seen: Observation) -> dict[Fact, bool]:
+        """Take in an observation. Returns the beliefs that it overturns."""
+        if isinstance(seen, Sight):
+            raise InputError("a Sight describes a house; in a PDDL world, observe() returns a mapping of facts")
+        surprises = {fact: value for fact, value in seen.items() if (fact in self.world.facts) != value}
+        for predicate, *args in surprises:
+            parameters = self.world.domain.predicates.get(predicate)
+            if parameters is None or len(parameters) != len(args) or not all(arg in self.world.objects for arg in args):
+                raise InputError(f"the robot reports {predicate}({', '.join(args)}), which is no fact of this world")
+        self.expect(surprises)
+        if any(fact[0] in self.world.domain.static for fact in surprises):
+            self.world = replace(self.world, facts=Facts(self.world.facts), shared={})
+        return surprises
+
+    def leads(self, *, again: bool) -> list[Formula]:
+        """States in which something new might be seen: in unknown places or, `again`, where beliefs may be stale."""
+        return []
+
+    @property
+    def lost(self) -> frozenset[str]:
+        """The things that were not where they were believed to be, and have not been seen since."""
+        return frozenset()
+
+    def without_lost(self) -> World:
+        return self.world
+
+
+class HouseBelief(Belief):
+    """A lost thing stays in the world, so that goals can name it, but is nowhere."""
+
+    world: House
+    start: House
+
+    def __init__(self, house: House) -> None:
+        super().__init__(house)
+        self._lost: frozenset[str] = frozenset()
+        self._looked_in: set[str] = set()  # since a thing was last lost
+        self._known_places = {fact[2] for fact in house.facts.of("placed")}
+        self._keys = {name: thing.key for name, thing in _fittings(house.loaded) if thing.key}
+
+    @property
+    def lost(self) -> frozenset[str]:
+        return self._lost
+
+    def without_lost(self) -> House:
+        if not self._lost:
+            return self.world
+        spec, house = self.world.spec(), self.world
+        kept = {name: thing for name, thing in spec.things.items() if self._lost.isdisjoint([name, *house.holders(name)])}
+        return self._build(replace(spec, things=kept))
+
+    def restart(self) -> None:
+        self.start = self.world = self.without_lost()
+        self._lost = frozenset()
+
+    def see(self, seen: Observation) -> dict[Fact, bool]:
+        if not isinstance(seen, Sight):
+            return super().see(seen)
+        before, surprises = self.world, {}
+        missing = {fact[1] for place in seen.looked_in for fact in before.facts.matching("placed", 1, place)}
+        missing = missing.union(fact[1] for fact in before.facts.of("holding")).difference(seen.things)
+        if missing:
+            self._looked_in.clear()
+        if missing or not self._agrees(seen):
+            self._take_in(seen, missing)
+            believed, now = set(before.facts), set(self.world.facts)
+            believed.update(self._first_seen(before))
+            surprises = {fact: fact in now for fact in sorted(believed ^ now)}
+            if before.objects == self.world.objects and before.domain.static.isdisjoint(f[0] for f in surprises):
+                self.world = replace(before.changed(surprises), loaded=self.world.loaded)  # keeps what was prepared
+        self._looked_in.update(seen.looked_in, [seen.room])
+        if seen.at:  # whatever the robot says, there is no better view to be had of what is open and in reach
+            near = [seen.at, *(fact[1] for fact in self.world.facts.matching("in", 1, seen.at))]
+            self._looked_in.update(name for name in near if self.world.holds(self._lead(name)))
+        self._known_places |= self._looked_in
+        return surprises
+
+    def leads(self, *, again: bool) -> list[Formula]:
+        house, place = self.world, Var("place")
+        unseen = [name for name in house.entities if name not in (self._looked_in if again else self._known_places)]
+        rooms = tuple(name for name in unseen if house.objects[name] == "room")
+        holders = [name for name in unseen if any((trait, name) in house.facts for trait in _HOLDER_TRAITS)]
+        leads: list[Formula] = [Exists(place, rooms, Atom("robot_in", (place,)))] if rooms else []
+        return leads + [self._lead(name) for name in holders if not house.holds(self._lead(name))]
+
+    def _first_seen(self, before: House) -> Iterator[Fact]:
+        """What the start now says of the objects that have only just been found."""
+        if before.objects.keys() != self.start.objects.keys():
+            yield from (fact for fact in self.start.facts if any(name not in before.objects for name in fact[1:]))
+
+    def _lead(self, holder: str) -> Formula:
+        opened = [Atom("open", (holder,))] if ("openable", holder) in self.world.facts else []
+        return all_of([Atom("in_reach", (holder,)), *opened])
+
+    def _agrees(self, seen: Sight) -> bool:
+        house, facts = self.world, self.world.facts
+        return (
+            ("robot_in", seen.room) in facts
+            and [fact[1] for fact in facts.of("robot_at")] == ([seen.at] if seen.at else [])
+            and seen.hands in (None, house.loaded.hands)
+            and all(room in house.objects for room in seen.rooms)
+            and all(("passage", *passage.between) in facts for passage in seen.passages)
+            and all(
+                name in house.objects
+                and name not in self._lost
+                and thing.holder == house.holder(name)
+                and thing.key in (None, self._keys.get(name))
+                and all(thing.states.get(state, False) == ((state, name) in facts) for state in STATES)
+                and set(thing.next_to) == {fact[2] for fact in facts.matching("next_to", 0, name)}
+                for name, thing in _fittings(seen)
+            )
+        )
+
+    def _take_in(self, seen: Sight, missing: set[str]) -> None:
+        spec, first = self.world.spec(), self.start.spec()
+        named = [seen.room, *(room for passage in seen.passages for room in passage.between)]
+        rooms = {**spec.rooms, **{r: seen.rooms.get(r, Entity(r)) for r in [*named, *seen.rooms] if r not in spec.rooms}}
+        passages = (*spec.passages, *(p for p in seen.passages if ("passage", *p.between) not in self.world.facts))
+        _check(seen, rooms, spec)
+        self._keys |= {name: thing.key for name, thing in _fittings(seen) if thing.key}
+        self._lost = (self._lost | missing).difference(seen.things)
+        doors, things = {**spec.doors, **seen.doors}, {**spec.things, **seen.things}
+        hands = seen.hands or spec.hands
+        for name, thing in spec.things.items():
+            if name in self._lost:
+                things[name] = replace(thing, holder=seen.room, next_to=())
+            elif name not in seen.things:
+                beside = tuple(other for other in thing.next_to if other not in seen.things and other not in missing)
+                things[name] = replace(thing, next_to=beside)
+        now = replace(spec, rooms=rooms, passages=passages, doors=doors, things=things, hands=hands)
+        house = self._build(replace(now, robot_in=seen.room, robot_at=seen.at))
+        inside = [fact[1] for name in self._lost for fact in house.facts.matching("in", 1, name)]
+        nowhere = [("in", name, seen.room) for name in [*self._lost, *inside]]
+        self.world = house.changed(dict.fromkeys([*nowhere, *(("placed", x, seen.room) for x in self._lost)], False))
+        if house.objects.keys() != self.start.objects.keys() or len(passages) > len(first.passages):
+            found = {name: thing for name, thing in things.items() if name not in first.things}
+            then = replace(now, doors={**doors, **first.doors}, things={**first.things, **found})
+            self.start = self._build(replace(then, robot_in=first.robot_in, robot_at=first.robot_at))
+
+    def _build(self, spec: HouseSpec) -> House:
+        def keyed(things: Mapping[str, Thing]) -> dict[str, Thing]:
+            """A lock has a key only once that key has been seen."""
+            keys = {name: key for name in things if (key := self._keys.get(name)) in spec.things}
+            return {name: replace(thing, key=keys.get(name)) for name, thing in things.items()}
+
+        house = build_house(replace(spec, doors=keyed(spec.doors), things=keyed(spec.things)))
+        return replace(house, lexicon_source=self.world.lexicon_source)
+
+
+def _fittings(source: Sight | HouseSpec) -> Iterator[tuple[str, Thing]]:
+    yield from source.doors.items()
+    yield from source.things.items()
+
+
+def _check(seen: Sight, rooms: Mapping[str, Entity], known: HouseSpec) -> None:
+    for name, thing in seen.things.items():
+        holders = [name]
+        while (holder := seen.things[holders[-1]].holder) in seen.things and holder not in holders:
+            holders.append(holder)
+        if holder is not None and holder not in rooms:
+            cause = "is inside it" if holder in holders else "it does not report"
+            raise InputError(f"the robot reports {name!r} in {holder!r}, which {cause}")
+        if unseen := set(thing.next_to).difference(seen.things):
+            raise InputError(f"the robot reports {name!r} next to {min(unseen)!r}, which it does not report")
+    for passage in seen.passages:
+        if passage.door and passage.door not in seen.doors and passage.door not in known.doors:
+            raise InputError(f"the robot reports a passage through {passage.door!r}, but not that door")
+    if seen.at and seen.at not in seen.things and seen.at not in known.things:
+        raise InputError(f"the robot reports that it is at {seen.at!r}, which it does not report")
+    hands = seen.hands or known.hands
+    if (held := sum(thing.holder is None for thing in seen.things.values())) > hands:
+        raise InputError(f"the robot reports {held} things with no holder, but can hold only {hands}")
