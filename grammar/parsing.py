@@ -1,62 +1,31 @@
-"""Text to ranked instruction trees. A sentence is taken whole or not at all.
-
-Lark builds the LALR table and the trees. Since a word may be any of several terminals, the table is first walked
-with backtracking, to find the ways of labelling the words that the grammar accepts.
-"""
+"""Text to ranked instruction trees. A sentence is taken whole or not at all."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
-from pathlib import Path
-from typing import Any
-
-from lark import Lark, Token
-from lark.exceptions import VisitError
-from lark.lexer import Lexer
-from lark.parsers.lalr_analysis import Shift
 
 from wayword.grammar.clauses import ClauseBuilder
+from wayword.grammar.labelling import Grammar, Labelling
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning import Match, Scanner, Word
 from wayword.logic.instructions import Be, Clause, If, Node, Reference, Unsettled, branches
 from wayword.worlds.lexicon import Lexicon
 
-__all__ = ["NotUnderstood", "parse", "parse_reference", "prepare"]
+__all__ = ["ENGLISH", "NotUnderstood", "build", "parse", "parse_reference", "prepare"]
 
 MAX_CHARACTERS = 20_000
 MAX_WORDS = 2_000
 MAX_NESTING = 60  # levels of the tree; each relative clause takes two
 _MAX_LABELLINGS = 24
-_STEPS_PER_WORD = 400
 _ENDLESS = frozenset({"patrol", "patrolling", "forever", "endlessly", "indefinitely", "infinitely", "repeatedly"})
 
-_Stack = tuple[int, ...]
-
-
-class _GivenTokens(Lexer):
-    def __init__(self, _: Any) -> None:
-        pass
-
-    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
-        return iter(tokens)
-
-
-@cache
-def _parser() -> Lark:
-    grammar = Path(__file__).with_name("english.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", lexer=_GivenTokens, maybe_placeholders=False)
-
-
-@cache
-def _table() -> Any:
-    return _parser().parse_interactive("").parser_state.parse_conf
+ENGLISH = Grammar("english.lark")
 
 
 def prepare() -> None:
     """Builds the parser now, so that the first instruction does not wait for it."""
-    _table()
+    _ = ENGLISH.table
 
 
 def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
@@ -66,12 +35,12 @@ def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
     scanner = Scanner(text, lexicon)
     if len(scanner.words) > MAX_WORDS:
         raise NotUnderstood(f"The instruction is longer than the limit of {MAX_WORDS:,} words.")
-    search = _Labelling(scanner)
+    search = Labelling(ENGLISH, lambda position, _: scanner.matches(position), len(scanner.words))
     trees: list[Clause] = []
     refusal = None
     for labels in islice(search.labellings(), _MAX_LABELLINGS):
         try:
-            tree = _build(labels, lexicon)
+            tree = build(labels, ClauseBuilder(lexicon))
         except NotUnderstood as error:
             refusal = refusal or error
             continue
@@ -91,13 +60,10 @@ def parse_reference(text: str, lexicon: Lexicon) -> Iterator[Reference]:
                 yield reading.subject
 
 
-def _build(labels: list[Match], lexicon: Lexicon) -> Clause:
-    tokens = [Token(label.terminal, label.value) for label in labels]
+def build(labels: list[Match], builder: ClauseBuilder) -> Clause:
     too_deep = NotUnderstood(f"The instruction nests deeper than the limit of {MAX_NESTING} levels.")
     try:
-        tree: Clause = ClauseBuilder(lexicon).transform(_parser().parse(tokens))  # type: ignore[arg-type]
-    except VisitError as error:
-        raise (too_deep if isinstance(error.orig_exc, RecursionError) else error.orig_exc) from None
+        tree: Clause = ENGLISH.build(labels, builder)
     except RecursionError:
         raise too_deep from None
     if len(labels) > MAX_NESTING // 2 and _depth(tree) > MAX_NESTING:
@@ -110,56 +76,6 @@ def _depth(tree: Node) -> int:
     while level:
         depth, level = depth + 1, [branch for node in level for branch in branches(node)]
     return depth
-
-
-class _Labelling:
-    """A depth-first search for sequences of terminals that cover the words and that the table accepts."""
-
-    def __init__(self, scanner: Scanner) -> None:
-        self._scanner = scanner
-        self._table = _table()
-        self.furthest = 0
-
-    def labellings(self) -> Iterator[list[Match]]:
-        end = len(self._scanner.words)
-        dead: set[tuple[int, _Stack]] = set()
-        found = 0
-        labels: list[Match] = []
-        path = [(0, (self._table.start_state,), iter(self._scanner.matches(0)), 0)] if end else []
-        for _ in range(_STEPS_PER_WORD * (end + 10)):
-            if not path:
-                return
-            position, stack, untried, found_before = path[-1]
-            accepted = self._table.states[stack[-1]]
-            match = next((match for match in untried if match.terminal in accepted), None)
-            if match is None:
-                if found == found_before:
-                    dead.add((position, stack))
-                path.pop()
-                del labels[-1:]
-                continue
-            after, reached = self._feed(stack, match.terminal), position + match.length
-            if after is None or (reached, after) in dead:
-                continue
-            self.furthest = max(self.furthest, reached)
-            if reached < end:
-                labels.append(match)
-                path.append((reached, after, iter(self._scanner.matches(reached)), found))
-            elif self._feed(after, "$END"):
-                found += 1
-                yield [*labels, match]
-
-    def _feed(self, stack: _Stack, terminal: str) -> _Stack | None:
-        states = self._table.states
-        while entry := states[stack[-1]].get(terminal):
-            action, argument = entry
-            if action is Shift:
-                return (*stack, argument)
-            stack = stack[: len(stack) - len(argument.expansion)]
-            stack += (states[stack[-1]][argument.origin.name][1],)
-            if terminal == "$END" and stack[-1] == self._table.end_state:
-                return stack
-        return None
 
 
 def _refusal(scanner: Scanner, furthest: int, refusal: NotUnderstood | None) -> NotUnderstood:
