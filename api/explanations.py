@@ -45,14 +45,16 @@ def _cause(failure: Impossible, wording: Wording) -> str:
     last = wording.formula(chain[-1])
     ending = {
         "fixed": f"nothing can change that {wording.formula(negate(chain[-1]))}",
-        "forbidden": f"that needs it to be so that {last}, which is ruled out",
+        "forbidden": f"that cannot be done unless {last}, which is ruled out",
         "circular": "each of these waits on another",
     }.get(failure.ending, "")
+    if failure.ending == "fixed" and not isinstance(chain[-1], Atom | Not):
+        ending = ""
     if isinstance(wording.world, House):
         facts = [fact for literal in chain if (fact := _obstacle(literal, wording.world, wording))]
     else:
         facts = [f"first {wording.formula(literal)}" for literal in chain[1:-1]]
-    return "; ".join([*list(dict.fromkeys(facts))[:_MOST_LINKS], ending])
+    return "; ".join(filter(None, [*list(dict.fromkeys(facts))[:_MOST_LINKS], ending]))
 
 
 def _obstacle(literal: Formula, house: House, wording: Wording) -> str:

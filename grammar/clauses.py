@@ -46,7 +46,9 @@ _NOTHING = Strands([[]], [])
 class Passive(NamedTuple):
     verb: str
     rest: Strands
-    mood: str
+    denied: bool = False
+    others: tuple[Any, ...] = ()  # further passives: "washed and put away"
+    in_order: bool = False
 
 
 class Marked(NamedTuple):
@@ -191,6 +193,22 @@ class ClauseBuilder(PhraseBuilder):
 
         return _inside(parts[0], limited)
 
+    def not_that_way(self, parts: list[Any]) -> Any:
+        """ "Wash it, but not in the sink"."""
+
+        def limited(main: Clause) -> Clause:
+            role = Role(parts[1].value, parts[2])
+            if (
+                not isinstance(main, Do)
+                or len(main.roles) != 1
+                or not self._lexicon.senses(main.verb, [OBJECT, role.word])
+            ):
+                raise NotUnderstood(f'I cannot tell what "not {role.word}" rules out.')
+            again = Role(OBJECT, Pronoun("them" if is_plural(main.roles[0].filler) else "it"))
+            return Together((main, Never(Do(main.verb, (again, role)))))
+
+        return _inside(parts[0], limited)
+
     def not_via(self, parts: list[Any]) -> Any:
         return _inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))
 
@@ -223,10 +241,13 @@ class ClauseBuilder(PhraseBuilder):
         split = next((i for i, part in enumerate(parts) if isinstance(part, Token)), len(parts))
         return self.strands([parts[:split], *parts[split:]])
 
+    def participle(self, parts: list[Any]) -> Passive:
+        return Passive(parts[0].value, parts[1] if len(parts) > 1 else _NOTHING)
+
     def passive(self, parts: list[Any]) -> Passive:
-        rest = parts.pop() if isinstance(parts[-1], Strands) else _NOTHING
-        denied = any(token.value in ("not", "never") for token in parts[:-1])
-        return Passive(parts[-1].value, rest, "never" if denied else "")
+        first, *others = (part for part in parts if isinstance(part, Passive))
+        words = {part.value for part in parts if isinstance(part, Token)}
+        return first._replace(denied=bool(words & {"not", "never"}), others=tuple(others), in_order="then" in words)
 
     def fact(self, parts: list[Any]) -> Clause:
         subject, said = parts
@@ -234,8 +255,18 @@ class ClauseBuilder(PhraseBuilder):
         last = subject.strands[-1] + rest.strands[0]
         whole = Strands([*subject.strands[:-1], last, *rest.strands[1:]], subject.joints + rest.joints)
         if isinstance(said, Passive):
-            job = self._job(said.verb, whole)
-            return Never(job) if said.mood else job
+            several = len(subject.strands) > 1 or is_plural(subject.strands[0][0].says.target)
+            again = Piece("head", Property("", Pronoun("them" if several else "it")))
+            jobs = [self._job(said.verb, whole)]
+            for other in said.others:
+                jobs.append(
+                    self._job(
+                        other.verb,
+                        other.rest._replace(strands=[[again, *other.rest.strands[0]], *other.rest.strands[1:]]),
+                    )
+                )
+            job = InOrder(tuple(jobs)) if said.in_order else together(jobs)
+            return Never(job) if said.denied else job
         main = rest.strands[0][0]
         if any(piece.kind == "head" for strand in subject.strands for piece in strand[1:]):
             raise NotUnderstood("I cannot tell what the sentence is about.")
@@ -331,11 +362,13 @@ class ClauseBuilder(PhraseBuilder):
             options.append((whole, [role for role in roles if role != Role("with", YOU)] * (len(roles) > 2)))
         elif whole in ("go back", "come back", "return") and not roles:
             options.append(("go", [Role("to", START)]))
+        elif whole in ("enter", "go in", "go inside", "arrive", "leave", "exit") and not roles:
+            options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))
         elif whole in IMPLIED_DESTINATIONS and roles:
             options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
         elif frame.particle in POINTING and verb in ("bring", "fetch"):
             options.append((verb, roles))
-        elif frame.particle in ("in", "inside"):  # "open the box and put the ball inside"
+        elif frame.particle in ("in", "inside") and not frame.early:  # "open the box and put the ball inside"
             options.append((verb, [*roles, Role("in", Pronoun("there"))]))
         for word, given in options:
             words = [role.word for role in given]

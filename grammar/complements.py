@@ -17,6 +17,7 @@ from wayword.logic.instructions import Clause, Either, InOrder, Together, unsett
 
 MAX_READINGS = 16
 _MAX_ROLES = 3
+_WHERE = ("in", "on", "into", "onto")
 _ORDERING = ("then", "after", "right after")
 
 
@@ -31,6 +32,7 @@ class Frame:
 
     pieces: tuple[Piece, ...]
     particle: str = ""
+    early: bool = False  # the particle stands before the object
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,10 @@ class Divider:
         stages = _cut(given, [joint in _ORDERING for joint in joints])
         if len(stages) > 1:
             return self._in_order(stages, [joint for joint in joints if joint in _ORDERING])
-        return self._unordered(given, None)
+        inner = _with_inner_lists(given)
+        if any(piece.says.word == "between" for strand in given.strands for piece in strand):
+            return self._unordered(inner, None)
+        return self._unordered(given, None) + (self._unordered(inner, None) if 1 < len(given.strands) < 4 else [])
 
     def _in_order(self, stages: list[Strands], joints: list[str]) -> list[Clause]:
         if len(set(joints)) > 1 or (joints[0] != "then" and len(joints) > 1):
@@ -72,6 +77,8 @@ class Divider:
             first = next((frame for frame in self._frames(groups[0]) if _is_full(frame) and self.make(frame)), None)
             parts = [self._clauses(group, first, full=True) for group in groups] if first else [[]]
             kinds = {joint for joint, cut in zip(given.joints, cuts, strict=True) if cut} - {","}
+            if all(parts) and kinds == {"and"} and _is_placed_twice(groups):
+                raise NotUnderstood('One thing cannot go to two places at once: say "then" or "or".')
             if all(parts) and len(kinds) < 2:
                 clauses = tuple(map(unsettled, parts))
                 separate = [Either(clauses) if kinds == {"or"} else Together(clauses)]
@@ -106,7 +113,7 @@ class Divider:
                 for chosen in islice(product(*options, *before, *after), MAX_READINGS // 2):
                     pieces, others = list(chosen[: len(segments)]), list(chosen[len(segments) :])
                     if _spread(pieces, others[:pivot], others[pivot:], joints, bool(recipient)):
-                        yield Frame(tuple(pieces), particle)
+                        yield Frame(tuple(pieces), particle, bool(particle) and given.strands[0][0].kind == "particle")
 
     def _whole(self, strand: list[Piece]) -> list[Piece]:
         return _hung(strand) if strand[0].kind == "head" and not any(map(self._stands_alone, strand[1:])) else []
@@ -144,6 +151,28 @@ def _cut(given: Strands, cuts: list[bool]) -> list[Strands]:
             groups[-1].strands.append(strand)
             groups[-1].joints.append(joint)
     return groups
+
+
+def _with_inner_lists(given: Strands) -> Strands:
+    """Reads "and" as joining the nouns on either side of it: "the lamps in the hall and the study"."""
+    strands, joints = given.strands[:1], []
+    for strand, joint in zip(given.strands[1:], given.joints, strict=True):
+        *before, last = strands[-1] or [None]
+        first = strand[0].says.target if strand[0].kind == "head" else None
+        if before and last and last.kind in ("link", "relative") and last.says.target and first and joint != ",":
+            both = replace(last.says, target=coordinate([last.says.target, first], either=joint == "or"))
+            strands[-1] = [*strands[-1][:-1], replace(last, says=both), *strand[1:]]
+        else:
+            strands.append(strand)
+            joints.append(joint)
+    return Strands(strands, joints)
+
+
+def _is_placed_twice(groups: list[Strands]) -> bool:
+    """ "Put it in the sink and on the table", which is not "keep it in the box and out of the hall"."""
+    first, *later = (group.strands[0] for group in groups)
+    places = [strand[0].says.word for strand in later if strand[0].kind == "link"]
+    return first[0].kind == "head" and all(p.kind != "main" for p in first) and any(p in _WHERE for p in places)
 
 
 def _has_role(strand: list[Piece]) -> bool:

@@ -72,7 +72,7 @@ def attachments(reference: Reference, pieces: Sequence[Piece]) -> list[Reference
     if not pieces:
         return [reference]
     indefinite = isinstance(reference, Description) and reference.noun == THING  # "something hot"
-    if (pieces[0].kind == "result" and not indefinite) or (
+    if (pieces[0].kind == "result" and not indefinite and " " not in pieces[0].says.word) or (
         isinstance(reference, Pronoun) and pieces[0].kind != "except"
     ):
         return []
@@ -94,7 +94,8 @@ def _properties(
     if piece.says.word == "to" and target in (Pronoun("there"), START):  # "the lamp there"
         piece = replace(piece, says=replace(piece.says, word="in"))
     takes_more = target is not None and not isinstance(target, Pronoun)
-    for end in range(len(pieces) if takes_more else 1, 0, -1):
+    ends = range(len(pieces) if takes_more else 1, 0, -1)
+    for end in reversed(ends) if _resumes_whole(head, earlier, pieces) else ends:
         for inner in _properties(target, pieces[1:end], [], nested=True) if target else [[]]:
             says = replace(piece.says, target=with_properties(target, inner)) if target and inner else piece.says
             if piece.kind != "or":
@@ -104,6 +105,17 @@ def _properties(
             else:
                 joined = [*earlier[:-1], any_property([earlier[-1], says])]
             yield from _properties(head, pieces[end:], joined, nested)
+
+
+def _resumes_whole(head: Reference, earlier: list[Property], pieces: Sequence[Piece]) -> bool:
+    """In "everything but the hammer from the bench", the bench is where everything is."""
+    target = pieces[0].says.target
+    if pieces[0].kind != "except" or len(pieces) < 2 or pieces[1].kind != "link":
+        return False
+    if isinstance(target, Description) and target.noun == ONE and not target.properties:
+        return False
+    unbounded = isinstance(head, Description) and head.noun == THING and not earlier
+    return unbounded or pieces[1].says.word == "from"
 
 
 def coordinate(parts: Sequence[Reference], *, either: bool) -> Reference:
@@ -243,7 +255,7 @@ class PhraseBuilder(Transformer[Token, Any]):
         word = parts[0].value
         return Piece("relative" if word in ("nearest", "farthest") else "result", Property(word))
 
-    def bare(self, parts: list[Any]) -> Piece:
+    def quality(self, parts: list[Any]) -> Piece:
         negated, mood = _mood(parts)
         last = parts[-1]
         if isinstance(last, Token):
@@ -272,8 +284,6 @@ class PhraseBuilder(Transformer[Token, Any]):
 
     def sibling(self, parts: list[Any]) -> Piece:
         joint, says = parts[0].value, self.relative(parts[1:]).says
-        if says.word == "is" and not says.negated:
-            raise NotUnderstood(f'I cannot tell what "{joint}" joins.')
         return Piece("and", replace(says, negated=True)) if joint == "nor" else Piece(joint, says)
 
     def strand(self, pieces: list[Piece]) -> list[Piece]:

@@ -32,6 +32,7 @@ _ARTICLES = ("the", "a", "an")
 _UNSTRESSED = frozenset({*_ARTICLES, "is", "are", "be", "should", "must", "your"})
 _ASIDES = ("(", ")", "\u2013", "\u2014")  # read as commas
 _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, "throw"})
+_PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
 _PAUSES = frozenset(",;.!?:")
 # Which terminal to try first, among matches of one length. A noun is likelier to modify the next word than to end
 # its phrase, and an adjective that stands alone is a last resort.
@@ -154,10 +155,15 @@ class Scanner:
         heads += [Head(noun, plural=True) for noun in singulars(written) if things.is_common_noun(noun)][:1]
         if len(heads) > 1 and not things.has(written) and things.has(heads[1].noun):
             heads.reverse()
-        if heads and not heads[0].plural and not self._lexicon.is_adjective(written) and said != ["me"]:
+        if heads and not heads[0].plural and not self._lexicon.is_adjective(written) and self._can_modify(written):
             yield Match("COMPOUND", written, length)
         for head in heads:
             yield Match("HEAD", head, length)
+
+    def _can_modify(self, noun: str) -> bool:
+        """ "the kitchen table" and "the room 4 door", but not "Anna soup" or "mug1 table2"."""
+        things = self._lexicon.things
+        return " " in noun or (things.is_common_noun(noun) and not things.is_person(noun)) or things.is_room(noun)
 
     def _open_classes(self, phrase: str, said: list[str], forms: list[tuple[str, str]], length: int) -> Iterator[Match]:
         lexicon = self._lexicon
@@ -165,7 +171,8 @@ class Scanner:
         plain = said[0] + rest
         if lexicon.is_adjective(phrase) or (plain != phrase and lexicon.is_adjective(plain)):
             adjective = phrase if lexicon.is_adjective(phrase) else plain
-            yield Match("COMPOUND" if lexicon.things.has(phrase) else "MODIFIER", adjective, length)
+            if said[0] not in _PLACES:
+                yield Match("COMPOUND" if lexicon.things.has(phrase) else "MODIFIER", adjective, length)
             yield Match("ADJECTIVE", adjective, length)
         if lexicon.is_relation(plain):
             yield Match("RELATION" if said[0].endswith("s") else "PREPOSITION", plain, length)
@@ -197,6 +204,8 @@ class Scanner:
 
 def _reach(match: Match, word: str) -> float:
     """How long a match counts as. What joins clauses is tried before what joins nouns, and a bare comma first."""
+    if word == "the" and match.terminal == "ADJECTIVE":  # "the nearest", with no noun to follow
+        return 0.1
     if match.terminal in ("NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE"):
         return match.length / 10
     return match.length - (word == "," and match.terminal == "PREPOSITION")

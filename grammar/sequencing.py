@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.instructions import (
+    YOU,
     AtEnd,
     Be,
     Clause,
@@ -16,6 +17,8 @@ from wayword.logic.instructions import (
     InOrder,
     Keep,
     Never,
+    Pronoun,
+    Property,
     Role,
     Several,
     Together,
@@ -61,6 +64,8 @@ def sequence(items: list[Item]) -> Clause:
             breaks_after = False
         elif item.mark == "before" and isinstance(clause, InOrder) and joints == ("and",):
             stage[:] = [replace(clause, parts=(together([*stage, clause.parts[0]]), *clause.parts[1:]))]
+        elif item.mark == "after" and isinstance(clause, InOrder) and joints == ("and",) and not _points_back(clause):
+            stage[:] = [replace(clause, parts=(*clause.parts[:-1], together([*stage, clause.parts[-1]])))]
         elif item.mark == "in order":
             stage[:] = [InOrder((*stage, clause))]
         elif item.mark == "any order":
@@ -72,6 +77,10 @@ def sequence(items: list[Item]) -> Clause:
     # Kept in the order said where that is possible, so that pronouns find what they refer to.
     leading = next(i for i, item in enumerate(items) if not isinstance(item.clause, Never | Keep))
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
+
+
+def _points_back(clause: Clause) -> bool:
+    return any(isinstance(node, Pronoun) and node != YOU for node in nodes(clause))
 
 
 def _in_order(stages: list[list[Clause]]) -> Clause:
@@ -94,19 +103,21 @@ def _read_with_joints(item: Item, *, alone: bool) -> Clause:
 
 def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clause:
     """ "main after other", "main until other" and the like. `main_first` is the order of the words."""
+    if word == "while" and isinstance(other, Do) and other.verb in ("hold", "carry") and len(other.roles) == 1:
+        other = Be(YOU, (Property("has", other.roles[0].filler),))
     if isinstance(main, Together) and all(isinstance(part, Never | Keep) for part in main.parts):
         return Together(tuple(ordered(part, word, other, main_first=main_first) for part in main.parts))
     if isinstance(main, AtEnd) and main.undisturbed and word == "until":
         main = Keep(main.body)
     if isinstance(main, Never | Keep) and word in ("until", "before") and main.until is None:
         return replace(main, until=other)
-    if isinstance(main, Never) and word == "while":
+    if isinstance(main, Never) and word == "while" and _is_state(other):
         return replace(main, body=Together((main.body, other)))
     if isinstance(main, Never) and word in ("after", "right after"):
         return replace(main, body=InOrder((other, main.body), word == "right after", main_first))
     if isinstance(main, Together) and isinstance(main.parts[-1], Never) and word == "until":
         return Together((*main.parts[:-1], ordered(main.parts[-1], word, other, main_first=main_first)))
-    if word == "while" and (isinstance(other, Keep) or _is_carrying(other)):
+    if word == "while" and not isinstance(main, Never) and (isinstance(other, Keep) or _is_about_robot(other)):
         return Together((other if isinstance(other, Keep) else Keep(other), main)[:: -1 if main_first else 1])
     if word in ("until", "while") or isinstance(main, Never | Keep):
         raise NotUnderstood(f'I cannot use "{word}" with that kind of clause.')
@@ -116,8 +127,12 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
     return InOrder((main, other), immediately, said_backwards=not main_first)
 
 
-def _is_carrying(clause: Clause) -> bool:
-    return isinstance(clause, Do) and clause.verb in ("hold", "carry") and len(clause.roles) == 1
+def _is_state(clause: Clause) -> bool:
+    return not any(isinstance(node, Do) for node in nodes(clause))
+
+
+def _is_about_robot(clause: Clause) -> bool:
+    return isinstance(clause, Be) and clause.subject == YOU and clause.properties[0].word in ("has", "holds", "carries")
 
 
 def with_tail(clause: Clause, word: str) -> Clause:

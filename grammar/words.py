@@ -142,7 +142,10 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("whatever happens | on any account | even once | quickly | carefully | safely | all together", "")
     | _phrases(f"first | beforehand | before that | first of all | before anything else | {_EN_ROUTE}", "first")
     | _joined("once | only once | exactly once | just once", "| each", "once")
-    | _phrases("afterwards | afterward | after that | last | at the end | in the end | when finished | next", "last")
+    | _phrases(
+        "afterwards | afterward | after that | last | at the end | in the end | when finished | next | second | third",
+        "last",
+    )
     | _joined(_DONE, "you are done | you 're done | you are finished | you have finished | you finish | done", "last")
     | _phrases("in any order | in either order | in whichever order | in any order you like", "any order")
     | _phrases("in that order | in this order | in order | in turn | in sequence | one after another", "in order"),
@@ -167,6 +170,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("be careful not to | take care not to | make sure not to | be sure not to | try not to")
     | _phrases("at no point | under no circumstances | on no account"),
     "_NOT_VIA": _joined("but not | not | but never | and not", "via | through | by way of"),
+    "_BUT_NOT": _phrases("but not | , but not | but never | , but never"),
     "_AVOID": _phrases("avoid | avoiding | without | refrain from | steer clear of | steering clear of")
     | _joined(_KEEP_OUT, "out of | away from | clear of | off | outside"),
     "_WITHOUT": _phrases("without | without ever | but without | and without | without first"),
@@ -214,6 +218,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases(",", ",")
     | _phrases("or | nor", "or")
     | _joined("| and", "then | finally | then finally | after that | next | lastly | afterwards", "then")
+    | _joined("first | first ,", "and | then | and then", "then")
     | _phrases("followed by | before", "then")
     | _phrases("after", "after")
     | _joined("right | immediately | straight | directly", "after", "right after"),

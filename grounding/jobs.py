@@ -231,7 +231,7 @@ class JobMaker:
             if request.force == "forbid" or request.negated or self._can_be_left_out(request, referents, terms):
                 return None
             raise self._unfit(request, [discourse.scope(term)[0] for term in terms])
-        if effect == TRUE and request.force == "goal" and not request.stated:
+        if sense.effect == TRUE and sense.meaning.forbids and request.force != "forbid":
             raise NotUnderstood(f'"{request.words}" does not say what should come of it.')
         index = _subject(request)
         subject = terms[index] if index is not None and not sense.visit else None
@@ -266,7 +266,7 @@ class JobMaker:
     def _can_be_left_out(self, request: Request, referents: list[Referent], terms: tuple[Term, ...]) -> bool:
         """ "Close all the boxes" does not mind a box that has no lid."""
         for index, (referent, term) in enumerate(zip(referents, terms, strict=True)):
-            if isinstance(term, str) and len(referent.terms) > 1 and not self._fitting(request, index)([term]):
+            if isinstance(term, str) and term in referent.members and not self._fitting(request, index)([term]):
                 sense, variables = request.senses[0]
                 already = len(terms) == 1 and self._scene.holds(sense.effect, {variables[0]: term})
                 return term in referent.optional or already

@@ -43,6 +43,7 @@ from wayword.logic.instructions import (
     Never,
     Together,
     Unsettled,
+    nodes,
     rewrite,
 )
 from wayword.worlds.world import World
@@ -167,8 +168,15 @@ class _Lowering:
                 for job in jobs:
                     job.at_end = True
                 return Part(jobs, undisturbed=jobs if undisturbed else [])
-            case If():
-                return self._conditional(clause)
+            case If(_, then, otherwise, backwards):
+                start = self._discourse.copy()
+                try:
+                    return self._conditional(clause, then or otherwise)
+                except NoAntecedent:
+                    if not (backwards and then and otherwise):
+                        raise
+                self._discourse.become(start)
+                return self._conditional(clause, otherwise)  # "a unless c, in which case b"
 
     def _states(self, clause: Clause, *, prefers_done: bool) -> list[Job]:
         if isinstance(clause, Unsettled):
@@ -236,7 +244,7 @@ class _Lowering:
                 return [job.effect for job in self._jobs.part(clause, "forbid").jobs]
             case Either(parts):
                 return [state for part in parts for state in self._forbidden(part)]
-            case Together((first, *others)) if all(isinstance(self._first(other), Be) for other in others):
+            case Together((first, *others)) if not any(isinstance(n, Do) for other in others for n in nodes(other)):
                 states = self._forbidden(first)
                 return [all_of([state, *map(self._test, others)]) for state in states]
             case Together(parts):
@@ -251,10 +259,6 @@ class _Lowering:
                 raise NotUnderstood(f'I cannot tell how long "{say(body)}" is ruled out for.')
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".')
 
-    @staticmethod
-    def _first(clause: Clause) -> Clause:
-        return clause.readings[0] if isinstance(clause, Unsettled) else clause
-
     def _test(self, clause: Clause) -> Formula:
         """The state in which the condition is met."""
         match clause:
@@ -268,9 +272,9 @@ class _Lowering:
                 return self._jobs.condition(clause)
         raise NotUnderstood(f'I cannot test "{say(clause)}".')
 
-    def _conditional(self, clause: If) -> Part:
+    def _conditional(self, clause: If, main: Clause | None) -> Part:
+        """`main` is the branch that was said first."""
         discourse = self._discourse
-        main = clause.then or clause.otherwise
         if not clause.said_backwards or main is None:
             branch = clause.then if self._holds(clause.condition) else clause.otherwise
             if branch is clause.otherwise and clause.then:

@@ -36,21 +36,22 @@ class Matcher:
         if description.noun != ONE:
             return description
         earlier = sorted(self.discourse.mentions, key=lambda m: (m.clause, m.rank == DIRECT))[::-1]
-        for noun in dict.fromkeys(mention.noun for mention in earlier if mention.noun):
-            candidate = replace(description, noun=noun, determiner=description.determiner)
-            if self._is_kind(noun) and self.matches(candidate, quietly=True):
+        things, entities = self.lexicon.things, self.scene.world.entities
+        said = [mention.noun for mention in earlier if mention.noun and not things.is_person(mention.noun)]
+        nouns = [noun for noun in said if things.is_common_noun(noun)]
+        nouns += [things.label(noun) for noun in said if noun in entities]  # "the brass key, not the iron one"
+        for noun in dict.fromkeys(nouns):
+            if self.matches(candidate := replace(description, noun=noun), quietly=True):
                 return candidate
-        nouns = [mention.noun for mention in earlier if mention.noun and self._is_kind(mention.noun)]
         if not nouns and not any(each.word not in _ELSEWHERE for each in description.properties):
             raise NoAntecedent(phrase(description))
         return replace(description, noun=nouns[0] if nouns else THING)
 
-    def _is_kind(self, noun: str) -> bool:
-        return self.lexicon.things.is_common_noun(noun)
-
     def kind(self, description: Description) -> Found:
         noun, things = description.noun, self.lexicon.things
         plural = description.determiner == "all" or description.count > 1
+        if description.determiner == "a" and not self.scene.world.entities and things.is_only_a_name(noun):
+            return Found(())
         found = things.find(noun, bare=description.determiner == "name", plural=plural)
         senses = self.lexicon.entries.nouns.of(noun)
         if not senses or (found.own and not things.is_common_noun(noun)):

@@ -9,6 +9,7 @@ from wayword.worlds.house import House
 
 _STATES = {"switched_on": ("on", "off"), "open": ("open", "closed"), "clean": ("clean", "dirty")}
 _STATES |= {state: (state, f"not {state}") for state in ("locked", "hot", "cold", "sliced")}
+_ADJECTIVE_ORDER = {"size": 0, "color": 2, "colour": 2, "material": 3}
 _MOST_RIVALS = 200
 
 
@@ -29,7 +30,7 @@ class Namer:
         if entity is None:
             return f"the {self._names[name][0]}" if " " in self._names.get(name, [""])[0] else name
         rivals = self._things.strictly(entity.type)
-        if ("person", name) in self._world.facts:
+        if ("person", name) in self._world.facts or "_" in name or "'" in name or name.startswith(("my ", "the ")):
             return name
         if not name[-1].isdigit() and (name.lower() != entity.type or len(rivals) == 1):
             return f"the {name}"
@@ -40,7 +41,11 @@ class Namer:
         for attribute, value in entity.attributes.items():
             unique = sum(self._world.entities[rival].attributes.get(attribute) == value for rival in rivals) == 1
             if unique and isinstance(value, str):
-                return f"{_possessive(value)} {entity.type}" if attribute == "owner" else f"the {value} {entity.type}"
+                return (
+                    f"{_possessive(value)} {entity.type}"
+                    if attribute == "owner"
+                    else f"the {_adjective(value)} {entity.type}"
+                )
         return name
 
     def among(self, name: str, rivals: Collection[str]) -> str:
@@ -49,7 +54,8 @@ class Namer:
         entity = world.entities.get(name)
         if entity is None or not isinstance(world, House) or ("person", name) in world.facts:
             return self.short(name)
-        said = [value for key, value in entity.attributes.items() if isinstance(value, str) and key != "owner"]
+        attributes = sorted(entity.attributes.items(), key=lambda item: _ADJECTIVE_ORDER.get(item[0], 1))
+        said = [_adjective(value) for key, value in attributes if isinstance(value, str) and key != "owner"]
         owner = entity.attributes.get("owner")
         noun = entity.type if name.rstrip("0123456789 _-").lower() == entity.type else name
         if noun == entity.type and world.objects[name] == "room" and not said:
@@ -68,6 +74,10 @@ class Namer:
         ]
         held = ["in the robot's hand"] * (("holding", name) in world.facts)
         return " ".join(words + held) + (f" ({', '.join(states)})" if states else "")
+
+
+def _adjective(value: str) -> str:
+    return "wooden" if value == "wood" else value
 
 
 def _possessive(owner: str) -> str:

@@ -11,7 +11,7 @@ from wayword.grammar.speaking import phrase
 from wayword.grounding.matching import RANKING, Matcher
 from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, Unmatched
 from wayword.logic.formulas import Atom, Equal, Formula, Not, Term, Var, conjuncts, substitute
-from wayword.logic.instructions import Description, Pronoun, Property, Reference, Several
+from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon_entries import X
 
 # Whether a clause is to be brought about, ruled out, or tested.
@@ -36,6 +36,7 @@ class Referent:
     terms: tuple[Term, ...]  # each one is meant
     unsure: tuple[tuple[Var, Description | Pronoun], ...] = ()  # "the mug", where several match so far
     fresh: tuple[Var, ...] = ()  # the variables that "a" or a number brought in here
+    members: tuple[str, ...] = ()  # those that come from "all"
     optional: tuple[str, ...] = ()  # of "all", those to leave out if the verb cannot apply
     wanted: tuple[tuple[Term, Formula], ...] = ()  # "a clean plate"
     none: bool = False  # "no mug"
@@ -48,6 +49,7 @@ class Referent:
             tuple(dict.fromkeys(self.terms + other.terms)),
             self.unsure + other.unsure,
             self.fresh + other.fresh,
+            self.members + other.members,
             self.optional + other.optional,
             self.wanted + other.wanted,
             self.none,
@@ -68,7 +70,7 @@ class Resolver(Matcher):
             said, reference = reference, self.with_noun(reference)
             noun, plural = reference.noun, reference.determiner == "all" or reference.count > 1
             try:
-                referent = self._description(reference, slot)
+                referent = self._description(reference, slot, elliptical=said.noun == ONE)
             except Unmatched:
                 self.discourse.mention((), noun, rank)  # for "bring me the pear if there is one"
                 raise
@@ -161,7 +163,7 @@ class Resolver(Matcher):
         terms = tuple(dict.fromkeys(term for mention in singles for term in mention.terms))
         return terms if len(terms) > 1 else ()
 
-    def _description(self, description: Description, slot: Slot) -> Referent:
+    def _description(self, description: Description, slot: Slot, *, elliptical: bool) -> Referent:
         determiner, discourse = description.determiner, self.discourse
         if determiner == "name" and any(map(self._achievement, description.properties)):  # "hot soup"
             determiner = "a"
@@ -189,8 +191,11 @@ class Resolver(Matcher):
             raise self.absent(description, len(found))
         others = [term for term in self.others(description) if isinstance(term, Var)]
         others = [var for var in dict.fromkeys(others) if not set(discourse.scope(var)).isdisjoint(found)]
+        if elliptical and others and determiner != "a" and len(description.properties) == 1:
+            same_kind = discourse.scope(others[-1])  # "one white plate ... the other" is white too
+            found = [name for name in found if name in same_kind] if len(same_kind) > len(others) else found
         if determiner == "all" and not others:
-            return Referent(tuple(found), optional=self._loosely_meant(description, found))
+            return Referent(tuple(found), members=tuple(found), optional=self._loosely_meant(description, found))
         count = description.count
         if determiner == "all" and (count := len(found) - sum(map(discourse.count, others))) < 1:
             raise self.absent(description)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import permutations
 
-from wayword.logic.formulas import ANY, TRUE, Atom, Does, Formula, Not, Term, Var, all_of, any_of, conjuncts
+from wayword.logic.formulas import ANY, Atom, Does, Formula, Not, Term, Var, all_of, any_of, conjuncts
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.domain import ROOT, Action, Domain
 from wayword.worlds.lexicon_entries import ANY_ROLE, Entries, Meaning, Sense, Slots, X, Y
@@ -138,9 +138,9 @@ class _Deriver:
         if word in LOCATIVES:
             self._located.append(sense)
         else:
-            self._unlocated.append(sense)
-            phrases += [f"{word} {after}" for after in ("to", "at", "with", "on", "in")]
-            phrases += [" ".join([with_s(core[0]), *core[1:]])]
+            self._unlocated += [sense] * (predicate not in self._domain.static)
+            finite = [" ".join([with_s(stem), *core[1:]]) for stem in without_ing(core[0]) or core[:1]]
+            phrases += [f"{form} {after}" for form in (word, *finite) for after in ("", "to", "at", "with", "on", "in")]
         if word in _HOLDS:
             phrases += ["holds", "has", "carries"]
         self.entries.relations.add(phrases, [sense])
@@ -190,7 +190,9 @@ class _Deriver:
                 if action not in (same := by_verb[" ".join(words[:length])]):
                     same.append(action)
         for verb, actions in by_verb.items():
-            self.entries.verbs.add([verb], [Sense(((ANY_ROLE, X),), partial(self._done_to, actions), self._domain)])
+            ranks = range(min(3, max(len(_changed(action)) for action in actions)))
+            senses = [Sense(((ANY_ROLE, X),), partial(self._done_to, actions, rank), self._domain) for rank in ranks]
+            self.entries.verbs.add([verb, *(_TAKING if verb in ("pick", "pickup", "grasp", "grab") else ())], senses)
             if verb in PLACING or verb in _GOING:
                 continue
             for action in actions:
@@ -200,19 +202,11 @@ class _Deriver:
                     readers: list[Callable[[], Meaning]] = [partial(self._done, action, atom, args) for args in orders]
                     self.entries.verbs.add([verb], [Sense(slots, read, self._domain) for read in readers])
 
-    def _done_to(self, actions: list[Action]) -> Meaning:
-        """ "Unload p0": any action of that name, with the object as a parameter that its effects are about."""
-        events, guards = [], []
-        for action in actions:
-            changed = [atom for effect in action.effects for atom in effect.adds + effect.deletes]
-            seen: list[Formula] = []
-            for var, _ in action.parameters:
-                guard = self._action_guard(action, {var: X})
-                if any(var in atom.args for atom in changed) and (guard not in seen) and not (seen and guard == TRUE):
-                    seen.append(guard)
-                    events.append(_event(action, {var: X}))
-            guards += seen
-        return Meaning(all_of([any_of(guards), any_of(events)]))
+    def _done_to(self, actions: list[Action], rank: int) -> Meaning:
+        """ "Unload p0": any action of that name, with the object as the first, second or third thing that it changes."""
+        bindings = [(action, {changed[rank]: X}) for action in actions if rank < len(changed := _changed(action))]
+        guards = any_of(self._action_guard(action, binding) for action, binding in bindings)
+        return Meaning(all_of([guards, any_of(_event(action, binding) for action, binding in bindings)]))
 
     def _done(self, action: Action, added: Atom, order: tuple[Term, ...]) -> Meaning:
         binding = {term: var for term, var in zip(order, _VARIABLES, strict=False) if isinstance(term, Var)}
@@ -252,6 +246,12 @@ def _moves_itself(words: list[str], mover: list[str]) -> bool:
 
 def _added(action: Action) -> Iterator[Atom]:
     return (atom for effect in action.effects if not effect.variables for atom in effect.adds)
+
+
+def _changed(action: Action) -> list[Var]:
+    deleted = (atom for effect in action.effects for atom in effect.deletes)
+    changed = {arg for atom in (*_added(action), *deleted) for arg in atom.args}
+    return [var for var, _ in action.parameters if var in changed]
 
 
 def _event(action: Action, binding: dict[Var, Var]) -> Does:

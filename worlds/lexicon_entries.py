@@ -101,10 +101,15 @@ def changes(formula: Formula, domain: Domain) -> bool:
 class Senses(dict[str, list[Sense]]):
     """Senses by the key of their phrase, likeliest first."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.phrases: dict[str, str] = {}  # each key as it was first written
+
     def add(self, phrases: Collection[str], senses: Collection[Sense]) -> None:
         for key in dict.fromkeys(map(key_of, phrases)):
             self[key] = [*self.get(key, ()), *senses]
         for phrase in phrases:
+            self.phrases.setdefault(key_of(phrase), phrase)
             if " " in phrase and (words := phrase.split())[-1] in _PARTICLES:
                 self.setdefault(words[0], [])  # "switch", for "switch the lamp on"
 
@@ -139,6 +144,7 @@ class Entries:
             (self.verbs, other.verbs),
         ):
             mine.update({key: mine[key] + senses if key in mine else senses for key, senses in theirs.items()})
+            mine.phrases = theirs.phrases | mine.phrases
         self.names, self.kinds = other.names | self.names, other.kinds | self.kinds
         self.spellings, self.say, self.steps = (
             other.spellings | self.spellings,

@@ -25,9 +25,8 @@ FORMAT_VERSION = 1
 MAX_BYTES = 1_000_000
 BUNDLED = ("alfworld", "blocksworld", "logistics")
 FOLDER = Path(__file__).with_name("lexicons")
-SECTIONS = (
-    "version", "names", "nouns", "qualities", "adjectives", "achievable", "relations", "verbs", "visits", "say", "steps",
-)  # fmt: skip
+SECTIONS = ["version", "names", "nouns", "qualities", "adjectives", "achievable", "relations", "verbs", "visits"]
+SECTIONS += ["say", "steps"]
 
 _SLOT = re.compile(r"([^?]*)\?(\w+)")
 _ONE_THING: Slots = ((frozenset({OBJECT}), X),)
@@ -48,8 +47,8 @@ def read_lexicon(source: str, world: World) -> Entries:
 
 
 def house_lexicon(world: World) -> Entries:
-    """The house's own words. Their formulas are read on first use."""
-    path = FOLDER / "house.yaml"
+    """The house's own words (model-written). They are JSON, and their formulas are read on first use, for speed."""
+    path = FOLDER / "house.json"
     return _Reader(world, checks=False, bundled=True).entries(parse_document(read_text(path), path).data)
 
 

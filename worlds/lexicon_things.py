@@ -52,7 +52,7 @@ class Things:
         self._related: dict[str, Members] = defaultdict(dict)
         self._qualities: dict[str, Members] = defaultdict(dict)
         self._labels: dict[str, str] = {}
-        self._entities = world.entities
+        self._entities, self._objects, self._facts = world.entities, world.objects, world.facts
         self._attributes: dict[str, FactTable] = {}
         for name in world.entities or world.objects:
             self._name(name, name)
@@ -74,6 +74,15 @@ class Things:
     def has(self, phrase: str) -> bool:
         """Whether the noun means something in this world, not only in the catalogue."""
         return (key := key_of(phrase)) in self._names or self._has_kind(key)
+
+    def is_only_a_name(self, phrase: str) -> bool:
+        return not self._has_kind(key_of(phrase))
+
+    def is_person(self, phrase: str) -> bool:
+        return any(("person", name) in self._facts for name in self._names.get(key_of(phrase), ()))
+
+    def is_room(self, phrase: str) -> bool:
+        return any(self._objects.get(name) == "room" for name in self._names.get(key_of(phrase), ()))
 
     def is_quality(self, key: str) -> bool:
         return key in self._qualities or key in COMMON_QUALITIES
