@@ -49,6 +49,7 @@ class Facts:
         self._changes: dict[Fact, bool] = {}
         self._changed_predicates: set[str] = set()
         self._added = FactTable()
+        self._listed: dict[str, list[Fact]] = {}
 
     def __contains__(self, fact: Fact) -> bool:
         return self._changes.get(fact, fact in self.loaded.all)
@@ -63,8 +64,11 @@ class Facts:
         return isinstance(other, Facts) and set(self) == set(other)
 
     def of(self, predicate: str) -> Sequence[Fact]:
-        found = self.loaded.of(predicate)
-        return self._current(found, self._added.of(predicate)) if predicate in self._changed_predicates else found
+        if predicate not in self._changed_predicates:
+            return self.loaded.of(predicate)
+        if predicate not in self._listed:
+            self._listed[predicate] = self._current(self.loaded.of(predicate), self._added.of(predicate))
+        return self._listed[predicate]
 
     def matching(self, predicate: str, position: int, value: str) -> Sequence[Fact]:
         """The predicate's facts whose argument at `position`, counted from 0, is `value`."""
@@ -79,6 +83,7 @@ class Facts:
         new._changes = {fact: value for fact, value in merged.items() if value != (fact in self.loaded.all)}
         new._changed_predicates = {fact[0] for fact in new._changes}
         new._added = FactTable(fact for fact, value in new._changes.items() if value)
+        new._listed = {}
         return new
 
     def _current(self, loaded: Iterable[Fact], added: Iterable[Fact]) -> list[Fact]:

@@ -38,6 +38,9 @@ from wayword.logic.formulas import (
 Binding: TypeAlias = Mapping[str, str]  # a variable's name -> an object
 
 
+_SHORT_LIST = 20
+
+
 class Start(Protocol):
     """What a trace starts from."""
 
@@ -65,6 +68,7 @@ class Trace:
         self._events: dict[str, list[tuple[tuple[str, ...], int]]] = {}
         self._derived: dict[Fact, int] = {}
         self._deriving: dict[frozenset[str], dict[Fact, int]] = {}
+        self._lists: dict[int, tuple[Scope, dict[str, None]]] = {}  # by identity: a long tuple is slow to hash
         self._now = 1
 
     def extend(self, step: Step, changes: Mapping[Fact, bool]) -> None:
@@ -190,11 +194,16 @@ class Trace:
 
     def _range(self, var: Var, scope: Scope, body: Formula, binding: Binding, wanted: bool) -> Collection[str]:
         """The objects in scope, less those that the indexes show can never give the body the wanted value."""
-        if not isinstance(scope, str):
+        if isinstance(scope, str):
+            members = self._start.members(scope)
+        elif len(scope) <= _SHORT_LIST:
             return dict.fromkeys(scope)
-        members = self._start.members(scope)
+        else:
+            members = (self._lists.get(id(scope)) or self._lists.setdefault(id(scope), (scope, dict.fromkeys(scope))))[
+                1
+            ]
         leads = self._leads(var.name, body, binding, wanted)
-        if leads is None:
+        if leads is None or sum([len(facts) for facts, _ in leads]) > _SHORT_LIST * len(members):
             return members
         return {fact[column]: None for facts, column in leads for fact in facts if fact[column] in members}
 
@@ -231,7 +240,7 @@ class Trace:
         predicate = atom.predicate
         if not column or predicate in self._definitions:
             return None
-        sources: Iterable[Facts | FactTable] = (self._facts, self._added)
+        sources: Iterable[Facts | FactTable] = (self._added, self._facts)
         if not known:
             return [(source.of(predicate), column) for source in sources]
         return [(min((source.matching(predicate, *key) for key in known), key=len), column) for source in sources]

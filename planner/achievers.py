@@ -13,6 +13,7 @@ from wayword.planner.travel import Literal
 from wayword.worlds.world import World
 
 _MAX_GUESSES = 4
+_MANY = 100
 _LINKED, _TRUE_OF_IT, _TRUE_NOW, _UNLINKED, _TRUE_OF_MANY, _POSITION = range(
     6
 )  # the order in which atoms bind variables
@@ -135,7 +136,9 @@ class Achievers:
                     found, rank = facts.matching(pattern[0], at - 1, known), _LINKED if is_static else _TRUE_OF_IT
                     break
             else:
-                found, rank = facts.of(pattern[0]), _UNLINKED if is_static else _TRUE_NOW
+                is_many = not is_static and len(facts.loaded.of(pattern[0])) > self._breadth + _MANY
+                found = (facts.loaded if is_many else facts).of(pattern[0])  # listing many changed facts can wait
+                rank = _UNLINKED if is_static else _TRUE_NOW
             if is_static and not found:
                 return []
             if rank == _TRUE_NOW and len(found) > self._breadth:
@@ -147,12 +150,16 @@ class Achievers:
             price = rank in (_UNLINKED, _TRUE_OF_MANY)
             self._held_back |= price > guesses
             results: list[_Values] = []
+            found = facts.of(pattern[0]) if price and price <= guesses else found
             for fact in self._choices(conditions, pattern, found, values, price) if price <= guesses else ():
                 extended = dict(values)
                 if tuple(map(extended.setdefault, pattern, fact)) == fact:
                     results += self._complete(conditions, rest, extended, guesses - price)
             if results or is_static:
                 return results
+            if rank == _TRUE_OF_IT and (guesses := guesses - 1) < 0:  # it would first have to be made true
+                self._held_back = True
+                return []
         for name in conditions.variables:
             if name not in values:
                 members = conditions.members[name]

@@ -19,12 +19,12 @@ from wayword.planner.task import Task, pruned
 from wayword.worlds.domain import GroundAction
 
 # Effort is counted in work, never in time, so that one task always gets one answer.
-_SMALL_TASK = 150  # operators other than moves
+_SMALL_TASK = 150  # moves, and other operators
 _TINY_TASK = 50
 _SMALL_GAP = 5  # between the best plan and the lower bound
 _SHORT_PLAN = 7  # steps other than moves
 _PROOF_EXPANSIONS = 250
-_BEAM_WORK = 150_000
+_BEAM_WORK = 60_000
 _MAX_WIDTH = 6
 _GREEDY_WORK = 500_000
 _FALLBACK_WORK = 100_000
@@ -62,7 +62,7 @@ def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
     if (first := relaxation.estimate(space.start)) is None:
         return None
     best = None
-    if len(space.actions) <= _SMALL_TASK and first.steps <= _SHORT_PLAN:
+    if max(len(space.actions), len(space.moves)) <= _SMALL_TASK and first.steps <= _SHORT_PLAN:
         best = Beam(relaxation, deadline).search(1, _SMALL_TASK)
         with suppress(GaveUp):
             return _cheaper(best, relaxation, deadline) or best

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.facts import FactTable
@@ -57,10 +58,11 @@ def find_clash(goal: Formula, world: World) -> Impossible | None:
 
 def find_obstacle(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
     """Sound if the slice is the whole world or a summary of it."""
-    if not _Reach(goal, part, deadline).falls_short:
+    reach = cache(lambda *parts: _Reach(all_of(parts), part, deadline))
+    if not reach(*conjuncts(goal)).falls_short:
         return None
-    demands = smallest(conjuncts(goal), lambda parts: _Reach(all_of(parts), part, deadline).falls_short)
-    return Impossible(tuple(demands), *_Reach(all_of(demands), part, deadline).chain())
+    demands = smallest(conjuncts(goal), lambda parts: reach(*parts).falls_short)
+    return Impossible(tuple(demands), *reach(*demands).chain())
 
 
 class _Reach:

@@ -29,7 +29,7 @@ from wayword.worlds.world import World
 Tidiness: TypeAlias = Callable[[Collection[str]], list[Formula]]
 
 _MANY = 12
-_AT_A_TIME = 2
+_AT_A_TIME = 4
 
 
 def solve_piecemeal(

@@ -9,6 +9,7 @@ from wayword.planner.travel import travel_of
 from wayword.worlds.world import World
 
 _MAX_LINKS = 4
+_MANY = 50  # candidates for each one wanted
 
 
 class Locator:
@@ -44,13 +45,35 @@ class Locator:
         """By travel from the origin, or else from the agent. What has no place is taken to be at hand."""
         if len(names) <= 1 or not self.travel.edges:
             return list(islice(names, count))
+        origins = [origin] if origin else self.travel.here(self.world)
+        if len(names) > _MANY * count and len(found := self._look_around(set(names), count, origins)) == count:
+            return found
         by_place = self.by_place(names)
         found = by_place.pop(None, [])
-        for reached in self.travel.spread([origin] if origin else self.travel.here(self.world), lambda _: 0):
+        for reached in self.travel.spread(origins, lambda _: 0):
             if len(found) >= count or not by_place:
                 break
             found += by_place.pop(reached.place, ())
         return [*found, *(name for rest in by_place.values() for name in rest)][:count]
+
+    def _look_around(self, names: set[str], count: int, origins: list[str]) -> list[str]:
+        """Among very many, it is quicker to see what is in the nearest places than to place each one."""
+        facts, edges = self.world.facts, self.travel.edges
+        relations = [name for name, parameters in self.world.domain.predicates.items() if len(parameters) == 2]
+        found: dict[str, None] = {}
+        for reached in islice(self.travel.spread(origins, lambda _: 0), len(names) // 4):
+            level = [reached.place]
+            for _ in range(_MAX_LINKS):
+                found.update((name, None) for name in level if name in names)
+                inside = (
+                    fact[1] for name in level for relation in relations for fact in facts.matching(relation, 1, name)
+                )
+                level = [
+                    name for name in dict.fromkeys(inside) if name not in edges and self.place(name) == reached.place
+                ]
+            if len(found) >= count:
+                break
+        return list(found)[:count]
 
     def by_place(self, names: Iterable[str]) -> dict[str | None, list[str]]:
         groups: dict[str | None, list[str]] = {}

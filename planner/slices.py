@@ -66,6 +66,7 @@ class Summary(Slice):
 
     def __init__(self, part: Slice) -> None:
         world = part.world
+        part = Slice(world, {n: kind for n, kind in part.objects.items() if n not in part.passing}, (), part.cut_off)
         self._exact = part.objects
         self._facts: dict[str, dict[Fact, None]] = {}
         groups = [(kind, False) for kind in world.domain.types if _has_others(part, kind)]

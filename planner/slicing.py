@@ -69,7 +69,8 @@ class _Slicer:
         wishes = sum(not any(kept_throughout([demand])) for demand in demands)
         self._breadth = max(2, min(6, _FEW // max(wishes, 1))) * 4**level
         self._is_short = len(demands) <= 2 * _FEW
-        shown = {step.action for step in banned_steps(demands) if not step.args}
+        untidy = [] if level else world.tidiness(goal, ())
+        shown = {step.action for step in banned_steps(demands + untidy) if not step.args}
         banned = {name for name in world.domain.actions if world.domain.signature(name)[0] in shown}
         self._achievers = Achievers(locator, self._breadth, banned)
         true, false = invariants.split(kept_throughout(demands))
@@ -161,9 +162,10 @@ class _Slicer:
             return list(scope if not isinstance(scope, str) and len(scope) <= _FEW else making(negate(body)))
         needed = getattr(formula, "count", 1)
         fixed = [atom for atom in _required(body, {var}) if atom.predicate in self._world.domain.static]
-        able = list(making(And(tuple(a for a in fixed if all(_is_known(t, var, outer) for t in terms(a))))))
+        known = tuple(atom for atom in fixed if all(_is_known(term, var, outer) for term in terms(atom)))
+        able = list(making(And(known))) if known else self._world.members(scope) if isinstance(scope, str) else scope
         done = list(islice(making(body), needed)) if len(able) > needed else []
-        near = self._locator.nearest(able, 3 * (needed + self._breadth))
+        near = self._locator.nearest(able, 2 * (needed + self._breadth))
         seen: Counter[frozenset[Fact]] = Counter()
         unlike = []
         for name in near if needed < len(near) and not self._level else ():
