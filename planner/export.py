@@ -30,8 +30,10 @@ from wayword.logic.formulas import (
     Formula,
     Not,
     Or,
+    Var,
     all_of,
     any_of,
+    free_variables,
     map_children,
     named_objects,
     negate,
@@ -48,6 +50,7 @@ from wayword.worlds.pddl_writer import PddlTask, write_pddl
 from wayword.worlds.world import World
 
 MOST_COUNT_CASES = 100_000
+FEW_CASES = 12  # "some x of this kind" is then written out: validators try every object for each variable
 
 
 def export(
@@ -115,9 +118,8 @@ class _Compiler:
         self._deadline.check()
         world = self._world
         match formula:
-            case Exists(var, scope, body) | ForAll(var, scope, body) if not _is_classical(formula):
-                members = world.members(scope) if isinstance(scope, str) else dict.fromkeys(scope)
-                cases = [self._expanded(substitute(body, {var: name})) for name in members if name in world.objects]
+            case Exists(var, _, body) | ForAll(var, _, body) if (names := self._cases(formula)) is not None:
+                cases = [self._expanded(substitute(body, {var: name})) for name in names]
                 return _at_least(formula.count, cases) if isinstance(formula, Exists) else all_of(cases)
             case And(parts) | Or(parts):
                 return (all_of if isinstance(formula, And) else any_of)(map(self._expanded, parts))
@@ -128,6 +130,17 @@ class _Compiler:
             case Atom(predicate, args) if predicate in world.domain.static and all(isinstance(a, str) for a in args):
                 return TRUE if world.holds(formula) else FALSE
         return map_children(formula, self._expanded)
+
+    def _cases(self, quantifier: Exists | ForAll) -> Collection[str] | None:
+        """The objects to write a quantifier out for; None to leave it to the planner."""
+        world, var, scope = self._world, quantifier.var, quantifier.scope
+        names = (
+            world.members(scope) if isinstance(scope, str) else [n for n in dict.fromkeys(scope) if n in world.objects]
+        )
+        tests = [atom for atom in _required(quantifier) if free_variables(atom) == [var]]
+        if tests := [atom for atom in tests if atom.predicate in world.domain.static]:
+            names = [name for name in names if world.holds(substitute(all_of(tests), {var: name}))]
+        return None if _is_classical(quantifier) and not (tests and len(names) <= FEW_CASES) else names
 
     def _timeless(self, formula: Formula) -> Formula:
         if isinstance(formula, Does):
@@ -204,6 +217,16 @@ class _Compiler:
 def _is_classical(quantifier: Exists | ForAll) -> bool:
     plain = isinstance(quantifier.scope, str) and (isinstance(quantifier, ForAll) or quantifier.count == 1)
     return plain and not any(isinstance(part, (Does, *TEMPORAL)) for part in walk(quantifier))
+
+
+def _required(formula: Formula, hidden: Var | None = None) -> Iterator[Atom]:
+    """Atoms without which an existential's body is false, less those in which its variable is bound anew."""
+    if isinstance(formula, Atom):
+        yield formula
+    elif isinstance(formula, And):
+        yield from (atom for part in formula.parts for atom in _required(part, hidden))
+    elif isinstance(formula, Exists) and formula.count and formula.var != hidden:
+        yield from _required(formula.body, hidden or formula.var)
 
 
 def _at_least(count: int, cases: Sequence[Formula]) -> Formula:
