@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -84,4 +85,7 @@ def main() -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Unwind when told to stop, so that engines' processes and files are cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    return run_command(sys.argv[1:])
+    gc.set_threshold(50_000)  # Loading makes many objects that last, and little garbage.
+    exit_code = run_command(sys.argv[1:])
+    gc.freeze()  # spares a last collection on the way out
+    return exit_code
