@@ -1,6 +1,10 @@
+import json
+import subprocess
+import sys
+
 import joblib
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 
 import wayword
 
@@ -30,14 +34,21 @@ def test_the_back_end_is_the_callers_choice(backend):
 
 
 def test_it_runs_unchanged_on_a_dask_cluster(tmp_path):
+    (tmp_path / "batch.txt").write_text("\n".join(line or "" for line in LINES))
+    command = [sys.executable, "-m", "wayword", "plan", "--batch", tmp_path / "batch.txt", "--world", "flat", "--json"]
     loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, local_directory=tmp_path, **loopback) as cluster,
         Client(cluster) as client,
         joblib.parallel_config(backend="dask"),
     ):
-        assert_in_order(wayword.plan_many(LINES, FLAT))
-        assert any(client.run(lambda: bool(__import__("wayword.batches").batches._latest_job)).values())
+        with get_task_stream(client) as stream:
+            assert_in_order(wayword.plan_many(LINES, FLAT))
+        assert stream.data
+        with get_task_stream(client) as stream:
+            done = subprocess.run([*command, "--cluster", cluster.scheduler_address], capture_output=True, check=True)
+    assert [json.loads(line)["status"] for line in done.stdout.splitlines()] == STATUSES
+    assert stream.data
 
 
 def test_an_engine_that_fails_on_one_line_spoils_no_other():

@@ -5,7 +5,10 @@ from __future__ import annotations
 import argparse
 import io
 import sys
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from importlib import import_module
 
 from wayword.cli.answers import as_json_line, as_text, report
 from wayword.cli.options import add_task_options, count, planning_from, result_from, world_from
@@ -19,14 +22,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("many instructions")
     group.add_argument("--batch", metavar="FILE", help="one instruction a line; - answers standard input as it comes")
     group.add_argument("--jobs", type=count, metavar="N", help="plan the batch in N processes")
+    group.add_argument("--cluster", metavar="ADDRESS", help="plan the batch on the Dask cluster with this scheduler")
     group.add_argument("--progress", action="store_true", help="count the lines done even if no terminal is watching")
 
 
 def run(options: argparse.Namespace) -> int:
     if options.batch is not None:
         return _run_batch(options)
-    if options.jobs is not None or options.progress:
-        raise InputError("--jobs and --progress go with --batch")
+    if options.jobs is not None or options.progress or options.cluster is not None:
+        raise InputError("--jobs, --cluster and --progress go with --batch")
     return report(result_from(options), as_json=options.json)
 
 
@@ -35,21 +39,37 @@ def _run_batch(options: argparse.Namespace) -> int:
 
     if options.instruction is not None or options.goal is not None or options.answer:
         raise InputError("--batch takes the place of an instruction, --goal and --answer")
-    lines = (
-        _standard_input()
-        if options.batch == "-"
-        else [line.rstrip("\n") for line in io.StringIO(read_text(options.batch))]
-    )
+    lines = _standard_input() if options.batch == "-" else _lines_of(options.batch)
     planning, world = planning_from(options), world_from(options)
+    jobs = options.jobs or (1 if options.cluster is None else -1)
     # Answers that scroll past on the terminal show the progress themselves.
-    watched = sys.stderr.isatty() and not sys.stdout.isatty()
-    progress = options.progress or watched or (options.jobs is not None and not sys.stdout.isatty())
+    progress = options.progress or (not sys.stdout.isatty() and (jobs != 1 or sys.stderr.isatty()))
     render = as_json_line if options.json else as_text
-    for number, answer in enumerate(
-        answer_each(lines, world, render, jobs=options.jobs or 1, progress=progress, **planning), 1
-    ):
-        print(answer if options.json else f"Line {number}\n{answer}\n", flush=True)
+    warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")  # left undone, when the reader goes away
+    with nullcontext() if options.cluster is None else _on_dask(options.cluster):
+        answers = answer_each(lines, world, render, jobs=jobs, progress=progress, **planning)
+        for number, answer in enumerate(answers, 1):
+            print(answer if options.json else f"Line {number}\n{answer}\n", flush=True)
     return 0
+
+
+@contextmanager
+def _on_dask(address: str) -> Iterator[None]:
+    from joblib import parallel_config
+
+    try:
+        client = import_module("distributed").Client(address)
+    except ImportError:
+        raise InputError('--cluster needs Dask: pip install "dask[distributed]"') from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"--cluster {address}: {error}") from None
+    with client, parallel_config(backend="dask"):
+        yield
+
+
+def _lines_of(path: str) -> list[str]:
+    """Split at line ends only: `splitlines` would split at other characters too, and the answers would not line up."""
+    return [line.rstrip("\n") for line in io.StringIO(read_text(path))]
 
 
 def _standard_input() -> Iterable[str]:
