@@ -99,9 +99,9 @@ class Phrasebook:
     def _usable(self, senses: Senses, pattern: Callable[[str, Sense], str]) -> list[Usage]:
         """The senses that ask for a change, and that suit something in the world."""
         return [
-            Usage(key, sense, pattern(key, sense))
-            for key, meanings in senses.items()
-            for sense in meanings
+            Usage(phrase, sense, pattern(phrase, sense))
+            for key, phrase in senses.phrases.items()
+            for sense in senses[key]
             if sense.effect != TRUE and self.fillings(sense)
         ]
 
