@@ -24,11 +24,15 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> str:
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
+    write_bytes(path, text.encode("utf-8"))
+
+
+def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
     """Write the whole file or leave it as it was."""
     target = Path(path).resolve()
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_bytes(data)
         draft.replace(target)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {(error.strerror or 'unknown cause').lower()}") from None
