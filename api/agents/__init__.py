@@ -1,0 +1,5 @@
+"""Agents for environments that call them, step by step."""
+
+from wayword.agents.babyai import BabyAIAgent
+
+__all__ = ["BabyAIAgent"]

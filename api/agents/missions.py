@@ -1,0 +1,81 @@
+"""A BabyAI mission, read by the common grammar before any of its things has been seen."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from wayword.grammar.parsing import parse
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.lowering import ground
+from wayword.grounding.outcomes import Unmatched
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import FALSE, And, Does, Exists, Formula, Not, Or, map_children, substitute, walk
+from wayword.logic.instructions import Description, rewrite
+from wayword.logic.truth import Binding
+from wayword.planner.progress import after, awaited
+from wayword.worlds.lexicon import lexicon_of
+from wayword.worlds.live.babyai.worlds import Kind, kinds, world_of_kinds
+
+
+@dataclass(frozen=True, slots=True)
+class Mission:
+    goal: Formula  # about events, whose arguments are roles
+    roles: Mapping[str, frozenset[Kind]]  # the kinds of thing that can play each
+
+
+@lru_cache(maxsize=4096)
+def read_mission(text: str) -> Mission:
+    world = world_of_kinds()
+    try:
+        tree = rewrite(next(parse(text, lexicon_of(world))), _any_match)
+        goal = ground(tree, world).goal
+    except (NotUnderstood, Unmatched) as failure:
+        raise InputError(f"the mission {text!r} is not one of BabyAI's. {failure}") from None
+    roles: dict[str, frozenset[Kind]] = {}
+
+    def with_roles(formula: Formula, names: dict[Any, str]) -> Formula:
+        if isinstance(formula, Exists) and formula.count == 1:
+            roles[formula.var.name] = frozenset(map(kinds().__getitem__, formula.scope))
+            return with_roles(formula.body, names | {formula.var: formula.var.name})
+        if isinstance(formula, Does):
+            return substitute(formula, names)
+        return map_children(formula, lambda part: with_roles(part, names))
+
+    goal = with_roles(goal, {})
+    jobs = next_jobs(goal)
+    if not jobs or any(arg not in roles for part in walk(goal) if isinstance(part, Does) for arg in part.args):
+        raise InputError(f"the mission {text!r} is not one of BabyAI's: each of its jobs must be about one thing")
+    return Mission(goal, roles)
+
+
+def _any_match(node: Any) -> Any:
+    """ "The" says that a level has just one match, so it means any of the kinds that fit."""
+    return replace(node, determiner="a") if isinstance(node, Description) and node.determiner == "the" else node
+
+
+@dataclass(frozen=True, slots=True)
+class _Event:
+    """A moment at which just one job is done."""
+
+    job: Does
+
+    def holds(self, formula: Formula, binding: Binding) -> bool:
+        def valued(part: Formula) -> bool:
+            if isinstance(part, And | Or):
+                return (all if isinstance(part, And) else any)(map(valued, part.parts))
+            return not valued(part.body) if isinstance(part, Not) else part == self.job
+
+        return valued(formula)
+
+    def members(self, type_name: str) -> Collection[str]:
+        return ()
+
+
+@lru_cache(maxsize=4096)
+def next_jobs(left: Formula) -> dict[Does, Formula]:
+    """The jobs whose turn it is, each with what it would leave. BabyAI takes no notice of a job done out of turn."""
+    jobs = (job for job in dict.fromkeys(awaited(left)) if isinstance(job, Does))
+    return {job: rest for job in jobs if (rest := after(left, _Event(job), stepped=True)) != FALSE}
