@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 from wayword.grammar.parsing import NotUnderstood, parse, parse_reference
 from wayword.grammar.wording import Wording
-from wayword.grounding.discourse import Discourse
-from wayword.grounding.matching import Matcher
+from wayword.grounding.lowering import candidates
 from wayword.grounding.naming import Namer
+from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.scene import Scene
-from wayword.logic.deadline import Deadline
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import FALSE, TRUE, Atom, Formula, walk
 from wayword.logic.instructions import Description
@@ -19,6 +19,7 @@ from wayword.logic.text import show
 from wayword.planning import understand
 from wayword.testing.counterexamples import Counterexample
 from wayword.testing.instruction_strategies import Phrasebook, Usage
+from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.spelling import key_of
 from wayword.worlds.world import World
 
@@ -36,12 +37,11 @@ _OPPOSITES = (
 
 def assert_names(phrase: str, thing: str, world: World) -> None:
     """The noun phrase picks out the thing, and nothing else."""
-    scene = Scene(world)
-    matcher = Matcher(scene, Discourse({}, Deadline()))
     try:
-        descriptions = [found for found in parse_reference(phrase, scene.lexicon) if isinstance(found, Description)]
-        meant = next(filter(None, (matcher.matches(found, quietly=True) for found in descriptions)), [])
-    except NotUnderstood:
+        readings = [found for found in parse_reference(phrase, lexicon_of(world)) if isinstance(found, Description)]
+        named = (replace(found, determiner="name") if found.determiner == "a" else found for found in readings)
+        meant = next(filter(None, (candidates(found, world) for found in named)), [])
+    except (NotUnderstood, Unmatched):
         raise Counterexample(phrase, f"it should name {thing}, but is not understood") from None
     if meant != [thing]:
         raise Counterexample(phrase, f"it should name {thing}, but names {' or '.join(meant[:5]) or 'nothing'}")
@@ -68,10 +68,10 @@ def assert_understood(usage: Usage, phrasebook: Phrasebook) -> None:
 
 
 def assert_keeps_its_roles(usage: Usage, phrasebook: Phrasebook) -> None:
-    """Asking for x on y is not said back as y on x."""
+    """Asking for x on y is not said back as y on x. "With" goes either way: one loads a van with a box."""
     world, filling = phrasebook.scene.world, phrasebook.fillings(usage.sense)[0]
     sentence = phrasebook.sentence(usage, filling)
-    if len(filling) == 2 and (goal := _goal(sentence, world)) is not None:
+    if len(filling) == 2 and " with " not in usage.pattern and (goal := _goal(sentence, world)) is not None:
         first, second = map(phrasebook.name, filling.values())
         link = usage.pattern.split("{}")[1].removeprefix(" should be")
         said = [Wording(world, phrasebook.name).formula(part) for part in walk(goal) if isinstance(part, Atom)]
