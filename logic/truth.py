@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Protocol, TypeAlias
 
-from wayword.logic.definitions import Definition, Parameters
+from wayword.logic.definitions import Definition
 from wayword.logic.facts import Facts, FactTable
 from wayword.logic.formulas import (
     ANY,
@@ -90,7 +90,9 @@ class Trace:
         """Whether the trace meets a goal; for a formula with no temporal part, whether it is true in the last state."""
         return bool(self._when(formula, binding or {}, self._now, True))
 
-    def solutions(self, variables: Parameters, condition: Formula, binding: Binding) -> Iterator[Binding]:
+    def solutions(
+        self, variables: Sequence[tuple[Var, Scope]], condition: Formula, binding: Binding
+    ) -> Iterator[Binding]:
         """Each way to bind the variables so that the condition is true in the last state."""
         if not variables:
             if self._when(condition, binding, self._now):
@@ -145,7 +147,8 @@ class Trace:
         name = formula.var.name
         inner = {key: value for key, value in binding.items() if key != name}
         at_least = [asked] + [0] * count
-        for inner[name] in self._range(formula.var, formula.scope, formula.body, inner, wanted):
+        for value in self._range(formula.var, formula.scope, formula.body, inner, wanted):
+            inner[name] = value
             if not (unsettled := asked ^ at_least[count]):
                 break
             moments = self._when(formula.body, inner, unsettled, outermost) ^ (0 if wanted else unsettled)
@@ -221,11 +224,10 @@ class Trace:
             if isinstance(formula, And) == wanted:
                 return min(known, key=lambda leads: sum(len(facts) for facts, _ in leads), default=None)
             return list(chain.from_iterable(known)) if len(known) == len(found) else None
-        if isinstance(formula, Exists if wanted else ForAll) and getattr(formula, "count", 1):
-            assert isinstance(formula, Exists | ForAll)
-            if formula.var.name != name:
-                inner = {key: value for key, value in binding.items() if key != formula.var.name}
-                return self._leads(name, formula.body, inner, wanted)
+        needs_one = formula.count > 0 and wanted if isinstance(formula, Exists) else not wanted
+        if isinstance(formula, Exists | ForAll) and needs_one and formula.var.name != name:
+            inner = {key: value for key, value in binding.items() if key != formula.var.name}
+            return self._leads(name, formula.body, inner, wanted)
         if isinstance(formula, Eventually | Always):
             return self._leads(name, formula.body, binding, wanted)
         return None

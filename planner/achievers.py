@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from wayword.logic.formulas import Atom, Fact, Term, Var
@@ -10,7 +11,6 @@ from wayword.logic.truth import Binding
 from wayword.planner.places import Locator
 from wayword.planner.rules import Change, Rule, rules_of
 from wayword.planner.travel import Literal
-from wayword.worlds.world import World
 
 _MAX_GUESSES = 4
 _MANY = 100
@@ -31,17 +31,16 @@ class Way(NamedTuple):
 class _Conditions:
     """What a change needs. For a move that leaves out where it starts, as that could be anywhere."""
 
-    def __init__(self, rule: Rule, change: Change | None, world: World, is_move: bool) -> None:
+    def __init__(self, rule: Rule, change: Change | None, static: Collection[str], is_move: bool) -> None:
         clause = rule.when & change.when if change else rule.when
         left: set[Term] = set()
         if is_move:
             left = {term for c in rule.changes for atom in c.deletes for term in atom.args}
             left &= {var for var, _ in rule.when.variables}
             left -= {term for c in rule.changes for atom in c.adds for term in atom.args}
-        static = world.domain.static
         literals = [(_pattern(atom), value) for atom, value in clause.literals() if left.isdisjoint(atom.args)]
         pairs = [(pair, True) for pair in clause.same] + [(pair, False) for pair in clause.different]
-        self.members = {_word(var): world.members(kind) for var, kind in clause.variables}
+        self.types = {_word(var): kind for var, kind in clause.variables}
         self.variables = [_word(var) for var, _ in clause.variables if var not in left]
         self.atoms = [(pattern, pattern[0] in static) for pattern, value in literals if value]
         self.absent = [pattern for pattern, value in literals if not value and pattern[0] in static]
@@ -65,7 +64,10 @@ class Achievers:
         self._world = world = locator.world
         self._locator, self._breadth, self._banned = locator, breadth, banned
         self._rules, self._position = rules_of(world.domain), locator.travel.position
-        self._conditions: dict[tuple[Rule, int], _Conditions] = world.shared.setdefault("conditions", {})
+        self._conditions: dict[tuple[Rule, int], _Conditions] = world.domain.shared.setdefault(
+            ("conditions", locator.travel.moves), {}
+        )
+        self._members = cache(world.members)
         self._chosen: dict[object, Sequence[Fact]] = {}
         self._favoured: Collection[str] = ()
         self._held_back = False  # whether one more guess could have given more ways
@@ -77,9 +79,9 @@ class Achievers:
         """
         starts: tuple[list[tuple[_Conditions, Binding]], ...] = ([], [])
         for rule, change, atom in self._rules.achievers.get((fact[0], value), ()):
-            if not (rule.action and rule.action.name in self._banned):
-                if (binding := unify(atom.args, fact[1:], {})) is not None:
-                    starts[change.conditional and not every].append((self._needs(rule, change), binding))
+            is_banned = rule.action and rule.action.name in self._banned
+            if not is_banned and (binding := unify(atom.args, fact[1:], {})) is not None:
+                starts[change.conditional and not every].append((self._needs(rule, change), binding))
         self._favoured = favoured
         return self._ways(starts[0], int(every)) or self._ways(starts[1], 0)
 
@@ -96,14 +98,14 @@ class Achievers:
         key = rule, id(change)
         if key not in self._conditions:
             is_move = bool(rule.action and rule.action.name in self._locator.travel.moves)
-            self._conditions[key] = _Conditions(rule, change, self._world, is_move)
+            self._conditions[key] = _Conditions(rule, change, self._world.domain.static, is_move)
         return self._conditions[key]
 
     def _ways(self, starts: list[tuple[_Conditions, Binding]], least: int) -> list[Way]:
         begun = [
             (conditions, conditions.constants | {_MARK + name: value for name, value in binding.items()})
             for conditions, binding in starts
-            if all(value in conditions.members[_MARK + name] for name, value in binding.items())
+            if all(value in self._members(conditions.types[_MARK + name]) for name, value in binding.items())
         ]
         for guesses in range(least, _MAX_GUESSES + 1):
             self._held_back = False
@@ -162,7 +164,7 @@ class Achievers:
                 return []
         for name in conditions.variables:
             if name not in values:
-                members = conditions.members[name]
+                members = self._members(conditions.types[name])
                 if (price := len(members) > 1) > guesses:
                     self._held_back = True
                     return []
@@ -182,7 +184,7 @@ class Achievers:
     ) -> Iterable[Fact]:
         free = [at for at, word in enumerate(pattern) if word not in values]
         if is_guess and len(pattern) == 2:
-            members = conditions.members[pattern[1]]
+            members = self._members(conditions.types[pattern[1]])
             facts = [(pattern[0], name) for name in self._favoured if name in members]
             if favoured := [fact for fact in facts if fact in self._world.facts]:
                 return favoured[: self._breadth]
@@ -191,7 +193,7 @@ class Achievers:
             return self._chosen[key]
         for at, word in enumerate(pattern):
             if at in free:
-                members = conditions.members[word]
+                members = self._members(conditions.types[word])
                 found = [fact for fact in found if fact[at] in members]
             elif at and key:
                 found = [fact for fact in found if fact[at] == values[word]]
@@ -202,7 +204,7 @@ class Achievers:
 
     def _anchor(self, conditions: _Conditions, values: _Values) -> str | None:
         """The place of the object that was bound last."""
-        bound = (name for word, name in reversed(values.items()) if word in conditions.members)
+        bound = (name for word, name in reversed(values.items()) if word in conditions.types)
         return next(filter(None, map(self._locator.place, bound)), None)
 
 

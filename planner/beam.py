@@ -23,7 +23,7 @@ class Beam:
     def __init__(self, relaxation: Relaxation, deadline: Deadline, best: Path[State, Leg] | None = None) -> None:
         self._relaxation, self._space, self._deadline = relaxation, relaxation.space, deadline
         self.best = best
-        self._order = count()
+        self._order, self._turns = count(), 0
         self._costs = {self._space.start: 0.0}
         self._looks: set[tuple[float, ...]] = set()
         self._twins: list[tuple[int, float, Path[State, Leg]]] = []
@@ -40,7 +40,7 @@ class Beam:
                 expanded += self._expand(steps, width > 1)
         for twin in self._twins:
             self._push(*twin)
-        while self.best is None and (estimates := estimates - 1) > 0:
+        while self.best is None and self._turns < estimates:
             waiting = [steps for steps, paths in self._by_steps.items() if paths]
             if not waiting:
                 break
@@ -53,6 +53,7 @@ class Beam:
     def _expand(self, steps: int, wide: bool) -> bool:
         """Take the best path with that many steps left. False if it proves to belong elsewhere."""
         self._deadline.check()
+        self._turns += 1
         rank, _, path = heappop(self._by_steps[steps])
         if path.cost > self._costs[path.state] or path.cost >= self._bound():
             return False

@@ -92,7 +92,7 @@ class Corridors:
         return toll
 
     def _links(self) -> list[Edge]:
-        """Grow a region round each place to visit, and join neighbouring regions by their cheapest way (Mehlhorn 1988)."""
+        """Grow a region round each place to visit, and join neighbours by their cheapest way (Mehlhorn 1988)."""
         regions: dict[str, Reached] = {}
         links: dict[frozenset[str], tuple[float, Edge]] = {}
         joined = {place: {place} for place in self._visits}

@@ -12,7 +12,7 @@ from wayword.logic.formulas import Exists, Fact, ForAll, Formula
 from wayword.logic.truth import Binding
 from wayword.planner.demands import banned_steps, split
 from wayword.planner.encoding import Event, encode, event_of, matches
-from wayword.planner.instances import Twins, instantiate
+from wayword.planner.instances import instantiate
 from wayword.planner.joins import Row, Tables, getter
 from wayword.planner.monitor import NO, YES, Bits, Node
 from wayword.planner.rules import rules_of
@@ -42,8 +42,8 @@ class Grounder:
         self._tables = Tables(self.possible, part.members, deadline, self._vague)
         core = Tables(self.possible, lambda kind: part.members(kind, False), deadline) if part.passing else self._tables
         self._never = {event_of(step, {}) for step in banned_steps(list(split(goal)))}
-        twins = None if part.is_whole or self._vague else Twins(self._program.schemas, self.initial)
-        self._rows = instantiate(self._program.schemas, core, self._tables, self._banned(), twins)
+        is_exact = part.is_whole or self._vague
+        self._rows = instantiate(self._program, core, self._tables, self._banned(), None if is_exact else self.initial)
         self._bits: dict[Fact, int] = {}
         self._sweeps: dict[tuple[str, tuple[int, ...]], dict[Row, list[Fact]]] = {}
         self._events: dict[Event, int] = {}

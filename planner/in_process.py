@@ -20,14 +20,14 @@ from wayword.worlds.domain import GroundAction
 
 # Effort is counted in work, never in time, so that one task always gets one answer.
 _SMALL_TASK = 150  # moves, and other operators
-_TINY_TASK = 50
+_TINY_TASK = 30
 _SMALL_GAP = 5  # between the best plan and the lower bound
-_SHORT_PLAN = 7  # steps other than moves
+_SHORT_PLAN = 5  # steps other than moves
 _PROOF_EXPANSIONS = 250
 _BEAM_WORK = 60_000
-_MAX_WIDTH = 6
+_MAX_WIDTH = 4
 _GREEDY_WORK = 500_000
-_FALLBACK_WORK = 100_000
+_PUZZLE_WORK = 200_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def search(task: Task, deadline: Deadline, keep_every_step: bool = False) -> lis
     """None only if the task has no plan. Raises GaveUp on a task that is better left to Fast Downward."""
     space = TaskSpace(task if keep_every_step else pruned(task))
     path = _best_path(space, deadline)
-    return path and [operator.action for leg in path.labels() for operator in leg.operators()]
+    return None if path is None else [operator.action for leg in path.labels() for operator in leg.operators()]
 
 
 def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
@@ -62,19 +62,24 @@ def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
     if (first := relaxation.estimate(space.start)) is None:
         return None
     best = None
-    if max(len(space.actions), len(space.moves)) <= _SMALL_TASK and first.steps <= _SHORT_PLAN:
+    size = max(len(space.actions), len(space.moves))
+    if size <= _TINY_TASK or (size <= _SMALL_TASK and first.steps <= _SHORT_PLAN):
         best = Beam(relaxation, deadline).search(1, _SMALL_TASK)
         with suppress(GaveUp):
             return _cheaper(best, relaxation, deadline) or best
+    # With no travel to contract, Fast Downward is soon the quicker, though it takes a tenth of a second to start.
+    budget = (_GREEDY_WORK if space.moves else _PUZZLE_WORK) / relaxation.work
+    if not space.moves and 2 * first.steps > budget:
+        raise GaveUp
     width = max(1, min(_MAX_WIDTH, _BEAM_WORK // (relaxation.work * max(first.steps, 1))))
-    if best := Beam(relaxation, deadline, best).search(width, _GREEDY_WORK / relaxation.work):
+    if best := Beam(relaxation, deadline, best).search(width, budget):
         return shortened(best, space, first.steps, deadline)
 
     def potential(state: State) -> float:
         estimate = relaxation.estimate(state)
         return estimate.cost + estimate.steps if estimate else math.inf
 
-    return cheapest(_Guided(space, potential), deadline, weight=5, expansions=_FALLBACK_WORK / relaxation.work)
+    return cheapest(_Guided(space, potential), deadline, weight=5, expansions=budget / 10)
 
 
 def _cheaper(best: Path[State, Leg] | None, relaxation: Relaxation, deadline: Deadline) -> Path[State, Leg] | None:
@@ -89,6 +94,6 @@ def _cheaper(best: Path[State, Leg] | None, relaxation: Relaxation, deadline: De
     bound = LowerBound(relaxation)
     if (gap := below - bound(space.start)) <= 0:
         return None
-    if best and gap > _SMALL_GAP and len(space.actions) > _TINY_TASK:
+    if best and gap > _SMALL_GAP and len(space.actions) > 2 * _TINY_TASK:
         raise GaveUp
     return cheapest(_Guided(space, bound), deadline, below=below, expansions=_PROOF_EXPANSIONS)

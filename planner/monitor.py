@@ -66,7 +66,7 @@ def every(parts: Iterable[Node]) -> Node:
 def _every(parts: list[Node]) -> Node:
     true = false = 0
     others: dict[Node, None] = {}
-    for part in (inner for part in parts for inner in demands(part)):
+    for part in (inner for outer in parts for inner in demands(outer)):
         if type(part) is Bits:
             true |= part.true
             false |= part.false

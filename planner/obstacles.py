@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from wayword.logic.deadline import Deadline
@@ -53,7 +53,9 @@ def find_clash(goal: Formula, world: World) -> Impossible | None:
     if not clashing(conjuncts(goal)):
         return None
     demands = smallest(conjuncts(goal), lambda parts: bool(clashing(parts)))
-    return Impossible(tuple(demands), tuple(smallest(clashing(demands) or [], world.clash)), "clash")
+    literals = smallest(clashing(demands) or [], world.clash)
+    # A literal that is impossible by itself is better explained by its chain of needs.
+    return Impossible(tuple(demands), tuple(literals), "clash") if len(literals) > 1 else None
 
 
 def find_obstacle(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
@@ -154,7 +156,7 @@ class _Reach:
         cases = [case for way in self._ways(fact, True) for case in self._cases(*way)]
         return [(f, not v) for case in cases if all(map(self._is_true, case)) for f, v in case], None
 
-    def _needs(self, ways: list[tuple[Clause, Binding]]) -> tuple[list[Literal], Formula | None]:
+    def _needs(self, ways: Sequence[tuple[Clause, Binding]]) -> tuple[list[Literal], Formula | None]:
         """The unmet needs of the ways that lack least; or, if there is no way, the fixed fact that is missing."""
         unmet = [[need for need in case if not self._reaches(need)] for way in ways for case in self._cases(*way)]
         if not unmet:
@@ -187,7 +189,9 @@ class _Reach:
         def part(literals: list[tuple[Atom, bool]]) -> Clause:
             used = {term for atom, _ in literals for term in atom.args}
             variables = tuple(variable for variable in clause.variables if variable[0] in used)
-            return Clause(variables, *(tuple(atom for atom, v in literals if v == value) for value in (True, False)))
+            return Clause(
+                variables, tuple(a for a, value in literals if value), tuple(a for a, value in literals if not value)
+            )
 
         met = next((n for n in range(len(fixed)) if not self._cases(part(fixed[: n + 1]), binding)), len(fixed))
         alone = fixed[met : met + 1]

@@ -41,7 +41,9 @@ def solve_piecemeal(
         return None
     demands = [part for demand in split(goal) for part in _spelt_out(demand, locator)]
     bulk = {d: names for d in demands if not is_temporal(d) and not world.holds(d) and (names := named_objects(d))}
-    if len(bulk) <= _MANY:
+    # Placing n things in n places makes a task of size n squared. Other parts come cheap, and gain from being together.
+    scale = 1 if any(len(names) > 1 for names in bulk.values()) else 4
+    if len(bulk) <= _MANY * scale:
         return None
     run, put_off = Replay(world), dict[Formula, None]()
     kept = [demand for demand in demands if isinstance(demand, Always)]
@@ -59,15 +61,17 @@ def solve_piecemeal(
         return solved is not None
 
     waits = [demand for demand in demands if isinstance(demand, Until)]
-    first = [Eventually(wait.release) for wait in waits if not bulk.keys().isdisjoint(_parts_of(wait.hold))]
-    if first and not advance(first + waits):
+    first: list[Formula] = [
+        Eventually(wait.release) for wait in waits if not bulk.keys().isdisjoint(_parts_of(wait.hold))
+    ]
+    if first and not advance([*first, *waits]):
         return None
     kept += [
         Always(wait.hold) for wait in waits if not run.trace.holds(Eventually(wait.release)) and _allows(wait, bulk)
     ]
     ordered = _by_nearness(bulk, locator)
-    for start in range(0, len(ordered), _AT_A_TIME):
-        if not advance(ordered[start : start + _AT_A_TIME]):
+    for start in range(0, len(ordered), _AT_A_TIME * scale):
+        if not advance(ordered[start : start + _AT_A_TIME * scale]):
             return None
     kept = [demand for demand in demands if isinstance(demand, Always)]
     rest = [d for d in demands if not (run.trace.holds(d) and (d in bulk or is_temporal(d)))]

@@ -6,9 +6,9 @@ import math
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, demands, mentioned
+from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned
 from wayword.planner.space import State, TaskSpace
-from wayword.planner.task import Operator, each_bit
+from wayword.planner.task import Conditional, Operator, each_bit
 
 _FEW_GOALS = 8
 _ALTERNATIVES = 3  # of a choice, how many options beyond the cheapest also count as helpful
@@ -64,7 +64,7 @@ class Relaxation:
         self._literals: dict[Bits, list[int]] = {}
         self.work = self._size + sum(self._counts) + sum(map(len, self._gives))  # of one estimate
 
-    def _add_refutations(self, axioms: list[tuple[int, int, int, int]]) -> None:
+    def _add_refutations(self, axioms: list[Conditional]) -> None:
         """A derived fact is false once each of its axioms has a false condition."""
         task = self.space.task
         refuted: dict[int, list[int]] = {}
@@ -203,8 +203,8 @@ class Relaxation:
             if priced[node.number - 1][0] and node.number < len(priced):
                 for price, _, part in priced[node.number : node.number + _ALTERNATIVES]:
                     if price < math.inf:
-                        others.append(other := [])
-                        choose(part, other, [])
+                        others.append([])
+                        choose(part, others[-1], [])
 
         chosen: list[int] = []
         others: list[list[int]] = []
@@ -290,7 +290,8 @@ def _needed(node: Node) -> Node:
         return AtLeast(node.number, tuple(map(_needed, node.parts)))  # not merged: they may hold at different times
     if type(node) is Hold:
         return YES if node.weak else _needed(node.release)
-    return _needed(node.body) if isinstance(node, AtEnd) or not node.weak else YES
+    assert isinstance(node, Then | AtEnd)
+    return YES if isinstance(node, Then) and node.weak else _needed(node.body)
 
 
 def _waits(node: Node) -> int:

@@ -41,7 +41,7 @@ def find_rivalry(goal: Formula, world: World, deadline: Deadline) -> Impossible 
     for fact in wanted:
         needs = [n for way in achievers.of_fact(fact, True) for n, value in way.needs if value and len(n) > 2]
         serving = {name for need in needs if need[0] not in locator.travel.position for name in need[1:]} - agent
-        rivals.setdefault(frozenset(serving), []).append(fact)
+        rivals.setdefault(frozenset(serving - set(fact[1:])), []).append(fact)
     for objects, facts in rivals.items():
         if 0 < len(objects) < len(facts) and len(objects) <= _MAX_SERVING:
             atoms = tuple(Atom(fact[0], fact[1:]) for fact in facts[: len(objects) + 1])

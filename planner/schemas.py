@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 from wayword.logic.definitions import predicates_under
@@ -89,6 +91,13 @@ def _effect_templates(
     ]
 
 
+class Twins(NamedTuple):
+    """Pairs of facts whose predicates are only ever added together, as an item's container is with its location."""
+
+    needed: list[tuple[Getter, Getter]]
+    given: list[tuple[Getter, Getter]]
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
     """The schemas that can serve goals of one kind."""
@@ -96,6 +105,32 @@ class Program:
     schemas: list[Schema]
     predicates: list[str]
     position: frozenset[str]  # empty if travel cannot be contracted
+
+    @cached_property
+    def twins(self) -> dict[Schema, Twins]:
+        changes = [(schema, change) for schema in self.schemas if not schema.is_move for change in schema.rule.changes]
+        loose = {atom.predicate for _, change in changes if change.when != Clause() for atom in change.adds}
+        companions: dict[str, set[str]] = {}
+        for _, change in changes:
+            added = {atom.predicate for atom in change.adds} - loose - self.position
+            companions |= {name: companions.get(name, added) & added - {name} for name in added}
+
+        def pairs(schema: Schema, atoms: Iterable[Atom]) -> list[tuple[Getter, Getter]]:
+            columns = schema.main.join.columns
+            return [
+                (fact_getter(first, columns), fact_getter(second, columns))
+                for first, second in permutations([atom for atom in atoms if atom.predicate in companions], 2)
+                if second.predicate in companions[first.predicate]
+                if 0 < len(set(first.args) & set(second.args)) < min(len(first.args), len(second.args))
+            ]
+
+        found = {
+            schema: Twins(
+                pairs(schema, schema.rule.when.true), pairs(schema, (a for c in schema.rule.changes for a in c.adds))
+            )
+            for schema in self.schemas
+        }
+        return {schema: twins for schema, twins in found.items() if any(twins)}
 
 
 def program_for(goal: Formula, world: World) -> Program:

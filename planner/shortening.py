@@ -22,12 +22,11 @@ def shortened(path: _Path, space: TaskSpace, fewest_steps: int, deadline: Deadli
     while True:
         prefixes = _prefixes(path)
         steps = [leg.operator for leg in path.labels() if leg.operator]
-        if len(steps) > _MAX_STEPS or any(step.is_move for step in steps):
+        if len(steps) > (_MAX_STEPS if space.moves else _MAX_STEPS // 2) or any(step.is_move for step in steps):
             return path
         trials = [(at, steps[at + 1 :]) for at in range(len(steps))] if len(steps) > fewest_steps else []
-        for dropping, (kept, rest) in chain(
-            zip(repeat(True), trials), zip(repeat(False), _reorderings(prefixes, steps, space))
-        ):
+        swaps = _reorderings(prefixes, steps, space) if space.moves else ()
+        for dropping, (kept, rest) in chain(zip(repeat(True), trials), zip(repeat(False), swaps)):
             deadline.check()
             if cheaper := _finish(prefixes[kept], rest, space, path.cost - 1e-9, dropping):
                 path = cheaper

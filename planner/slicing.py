@@ -37,7 +37,7 @@ from wayword.worlds import invariants
 from wayword.worlds.world import World
 
 _LEVELS = 3
-_SMALL_WORLD = 30  # objects; with no travel to contract, slicing such a world saves nothing
+_SMALL_WORLD = 30  # objects; with no map to cut down, slicing such a world saves nothing
 _FEW = 12
 _MAX_DEPTH = 40
 
@@ -50,9 +50,9 @@ def slices(goal: Formula, world: World, deadline: Deadline) -> Iterator[Slice]:
     """Ever wider slices. The last is the whole world."""
     locator = Locator(world)
     size = 0
-    for level in range(_LEVELS if locator.travel.position or len(world.objects) > _SMALL_WORLD else 0):
+    for level in range(_LEVELS if locator.travel.edges or len(world.objects) > _SMALL_WORLD else 0):
         part = _Slicer(goal, locator, level, deadline).slice()
-        if part.is_whole:
+        if part.is_whole or (not locator.travel.position and 2 * len(part.objects) > len(world.objects)):
             break
         if len(part.objects) - len(part.passing) > size:
             size = len(part.objects) - len(part.passing)
@@ -175,7 +175,7 @@ class _Slicer:
 
     def _facts_about(self, name: str) -> frozenset[Fact]:
         """With the object's own name left out."""
-        facts, found = self._world.facts, []
+        facts, found = self._world.facts, list[Fact]()
         for predicate, parameters in self._world.domain.predicates.items():
             if len(parameters) == 1:
                 found += [(predicate,)] if (predicate, name) in facts else []

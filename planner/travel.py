@@ -116,11 +116,13 @@ def _deleted(rule: Rule, predicate: str) -> list[Atom]:
 
 
 def _ends(rule: Rule, predicate: str, world: World) -> tuple[int, Term, Term] | None:
-    """The column that a move changes, and from what to what, if one static fact links the two."""
+    """The column that a move changes, and from what to what, if one static fact or cost links the two."""
     before = [atom for atom in _deleted(rule, predicate) if atom in rule.when.true]
     pairs = zip(before[0].args, _added(rule, predicate)[0].args, strict=True) if before else ()
     differing = [(column, old, new) for column, (old, new) in enumerate(pairs, 1) if old != new]
     links = [set(atom.args) for atom in rule.when.true if atom.predicate in world.domain.static]
+    if rule.action and world.functions is not None:
+        links += [set(term.args) for term in rule.action.cost if isinstance(term, Atom)]
     linked = len(differing) == 1 and any(link >= set(differing[0][1:]) for link in links)
     return differing[0] if linked else None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -150,7 +151,7 @@ def _robot_facts(spec: HouseSpec, counts: list[str]) -> Iterator[Fact]:
         yield "robot_at", spec.robot_at
     yield from (("holding", name) for name in held)
     yield "hands_free", counts[-1 - len(held)]
-    yield from (("one_more", *pair) for pair in zip(counts, counts[1:], strict=False))
+    yield from (("one_more", *pair) for pair in pairwise(counts))
 
 
 def _passage_facts(spec: HouseSpec) -> Iterator[Fact]:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _PLACING = ("in", "placed", "put", "give")
 _MOVING = (*_PLACING, "holding", "next_to", "put_next_to", "pick", "clean", "hot", "cold", "wash", "heat", "cool")
+_RIVALS = {"open": "locked", "hot": "cold"}
 _ROBOT = ""  # holds what is carried; no thing has an empty name
 
 
@@ -49,9 +50,9 @@ def clash(house: House, true: list[Fact], false: list[Fact]) -> bool:
     for name, *args in stated:
         if name == "next_to" and (_ROBOT in (homes := {direct.get(arg) for arg in args}) or len(homes - {None}) > 1):
             return True
-        if name in ("open", "hot") and (rival := ("locked" if name == "open" else "cold", args[0])) in stated:
-            if not (rival in house.facts and (name, args[0]) in house.facts):
-                return True
+        pair = [(name, args[0]), (_RIVALS.get(name, ""), args[0])]
+        if pair[1] in stated and not all(fact in house.facts for fact in pair):
+            return True
     for thing, holders in list(within.items()):
         pending = [thing, *holders]
         while pending:  # add what the holders, and a thing that cannot move, are surely in

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -27,6 +28,7 @@ from wayword.worlds.domain import Effect
 from wayword.worlds.pddl_syntax import Source, Tree, brief, head
 
 _NUMERIC_EFFECTS = ("increase", "decrease", "assign", "scale-up", "scale-down")
+_NUMBER = re.compile(r"([0-9]{1,18}\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _COST_FUNCTIONS = ("total-cost", "totalcost", "total_cost")
 
 
@@ -149,12 +151,9 @@ class FormulaReader:
         return [Atom(head(amount), tuple(self._term(word, bound, amount) for word in amount[1:]))]
 
     def number(self, word: str, form: Tree) -> float:
-        try:
-            if 0 <= (value := float(word)) < 1e18:
-                return value
-        except ValueError:
-            pass
-        self.source.fail(form, f"a cost is a number of 0 or more, not {word!r}")
+        if not _NUMBER.fullmatch(word):
+            self.source.fail(form, f"a cost is a number of 0 or more, not {word!r}")
+        return float(word)
 
     def _term(self, word: Tree | str, bound: Collection[str], form: Tree) -> Term:
         if not isinstance(word, str):
