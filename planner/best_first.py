@@ -11,7 +11,7 @@ from wayword.planner.search import Label, Path, Space, State
 
 
 class GaveUp(Exception):
-    """The search used up its expansions. That says nothing on whether a path exists."""
+    """The work allowed is used up. That says nothing on whether a path exists."""
 
 
 def cheapest(

@@ -210,9 +210,9 @@ class Grounder:
                 operator.delete |= masks[sweep.values(row)]
         for template in schema.effects:
             for row in effects[template]:
+                self._deadline.check()
                 if (owner := found.get(row[: schema.width])) and (condition := self._condition(template, row)):
                     self._attach(owner, template, row, *condition)
-            self._deadline.check()
         for operator in found.values():
             operator.delete &= ~operator.add
             yield operator

@@ -50,7 +50,7 @@ class _Guided:
 
 def search(task: Task, deadline: Deadline, keep_every_step: bool = False) -> list[GroundAction] | None:
     """None only if the task has no plan. Raises GaveUp on a task that is better left to Fast Downward."""
-    space = TaskSpace(task if keep_every_step else pruned(task))
+    space = TaskSpace(task if keep_every_step else pruned(task, deadline))
     path = _best_path(space, deadline)
     return None if path is None else [operator.action for leg in path.labels() for operator in leg.operators()]
 
@@ -58,7 +58,7 @@ def search(task: Task, deadline: Deadline, keep_every_step: bool = False) -> lis
 def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
     if space.is_goal(space.start):
         return Path(space.start)
-    relaxation = Relaxation(space)
+    relaxation = Relaxation(space, deadline)
     if (first := relaxation.estimate(space.start)) is None:
         return None
     best = None

@@ -10,13 +10,14 @@ from typing import Any, TypeAlias
 from wayword.logic.deadline import Deadline
 from wayword.logic.facts import FactTable
 from wayword.logic.formulas import Atom, Term, Var
+from wayword.planner.best_first import GaveUp
 from wayword.planner.rules import Clause
 
 Row: TypeAlias = tuple[str, ...]
 Getter: TypeAlias = Callable[[Row], Row]
 Columns: TypeAlias = Mapping[Term, int]  # a row holds constants and predicates' names too, so one getter builds a fact
 
-_ROWS_BETWEEN_CHECKS = 200
+_MAX_ROWS = 150_000
 
 
 def getter(indexes: Sequence[int]) -> Getter:
@@ -78,14 +79,16 @@ class Join:
         self.lookups.append(_Lookup((predicate, tuple(known), tuple(new)), key))
 
     def run(self, rows: list[Row], tables: Tables) -> list[Row]:
+        """Raises GaveUp if there would be more rows than the tables allow."""
         for lookup in self.lookups:
             if not rows:
                 return rows
-            find, key, found = tables.index(lookup).get, lookup.key, []
-            for start in range(0, len(rows), _ROWS_BETWEEN_CHECKS):
-                tables.deadline.check()
-                found += [row + new for row in rows[start : start + _ROWS_BETWEEN_CHECKS] for new in find(key(row), ())]
-            rows = found
+            find, key = tables.index(lookup).get, lookup.key
+            matches = [find(key(row), ()) for row in rows]
+            if sum(map(len, matches)) > _MAX_ROWS + 2 * len(tables.facts.all):
+                raise GaveUp
+            tables.deadline.check()
+            rows = [row + new for row, found in zip(rows, matches, strict=True) for new in found]
         vague, facts = tables.vague, tables.facts.all
         for left, right in self._same:
             rows = [row for row in rows if row[left] == row[right]]

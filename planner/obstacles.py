@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 
 from wayword.logic.deadline import Deadline
@@ -11,6 +12,7 @@ from wayword.logic.facts import FactTable
 from wayword.logic.formulas import Atom, Eventually, Exists, Formula, Not, Term, Var, all_of, conjuncts, substitute
 from wayword.logic.truth import Binding
 from wayword.planner.achievers import unify
+from wayword.planner.best_first import GaveUp
 from wayword.planner.demands import always_true, split
 from wayword.planner.grounder import Grounder
 from wayword.planner.joins import Join, Tables, constant_columns, fact_getter
@@ -61,10 +63,11 @@ def find_clash(goal: Formula, world: World) -> Impossible | None:
 def find_obstacle(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
     """Sound if the slice is the whole world or a summary of it."""
     reach = cache(lambda *parts: _Reach(all_of(parts), part, deadline))
-    if not reach(*conjuncts(goal)).falls_short:
-        return None
-    demands = smallest(conjuncts(goal), lambda parts: reach(*parts).falls_short)
-    return Impossible(tuple(demands), *reach(*demands).chain())
+    with suppress(GaveUp):
+        if reach(*conjuncts(goal)).falls_short:
+            demands = smallest(conjuncts(goal), lambda parts: reach(*parts).falls_short)
+            return Impossible(tuple(demands), *reach(*demands).chain())
+    return None
 
 
 class _Reach:
@@ -76,7 +79,7 @@ class _Reach:
         self._grounder = Grounder(goal, part, deadline)
         self._task = self._grounder.task()
         space = TaskSpace(self._task)
-        relaxation = Relaxation(space, every_literal=True)
+        relaxation = Relaxation(space, deadline, every_literal=True)
         self._costs, _ = relaxation.explore(space.start)
         self._broken_at_start = space.start[1] == Monitor.DEAD
         unreached = relaxation.price(relaxation.needed(space.start), self._costs) == math.inf

@@ -6,6 +6,7 @@ import math
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from wayword.logic.deadline import Deadline
 from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned
 from wayword.planner.space import State, TaskSpace
 from wayword.planner.task import Conditional, Operator, each_bit
@@ -27,7 +28,7 @@ def literals(true: int, false: int) -> list[int]:
 
 
 class Relaxation:
-    def __init__(self, space: TaskSpace, every_literal: bool = False) -> None:
+    def __init__(self, space: TaskSpace, deadline: Deadline, every_literal: bool = False) -> None:
         self.space = space
         task = space.task
         true, false = mentioned(task.goal)
@@ -44,8 +45,12 @@ class Relaxation:
         self._true, self._false = ((1 << width) - 1,) * 2 if every_literal else (true, false)
         self._size = 2 * width
         self._operators = [rule[0] for rule in rules]
-        self._needs = [literals(rule[1], rule[2]) for rule in rules]
-        self._gives = [literals(rule[3] & self._true, rule[4] & self._false) for rule in rules]
+        self._needs: list[list[int]] = []
+        self._gives: list[list[int]] = []
+        for _, needs_true, needs_false, add, delete in rules:
+            deadline.check()
+            self._needs.append(literals(needs_true, needs_false))
+            self._gives.append(literals(add & self._true, delete & self._false))
         self._always_false = task.vague | task.events
         self._add_refutations(axioms)
         self._costs = [operator.cost + 1e-3 if operator else 0.0 for operator in self._operators]

@@ -45,9 +45,10 @@ def find_rivalry(goal: Formula, world: World, deadline: Deadline) -> Impossible 
     for objects, facts in rivals.items():
         if 0 < len(objects) < len(facts) and len(objects) <= _MAX_SERVING:
             atoms = tuple(Atom(fact[0], fact[1:]) for fact in facts[: len(objects) + 1])
-            if _are_out_of_reach(atoms, objects, world, deadline):
-                demands = [part for part in conjuncts(goal) if not set(split(part)).isdisjoint(atoms)]
-                return Impossible(tuple(demands), atoms, "clash")
+            with suppress(GaveUp):
+                if _are_out_of_reach(atoms, objects, world, deadline):
+                    demands = [part for part in conjuncts(goal) if not set(split(part)).isdisjoint(atoms)]
+                    return Impossible(tuple(demands), atoms, "clash")
     return None
 
 
@@ -69,6 +70,4 @@ def _are_out_of_reach(atoms: tuple[Atom, ...], serving: frozenset[str], world: W
             shape = operator.true & mask, operator.false & mask, operator.add & mask, operator.delete & mask
             projected[shape] = Operator(operator.action, 0, *shape, [], False)
     small = replace(task, initial=task.initial & mask, operators=list(projected.values()), strata=[], position=0)
-    with suppress(GaveUp):
-        return cheapest(TaskSpace(small), deadline, expansions=_MAX_EXPANSIONS) is None
-    return False
+    return cheapest(TaskSpace(small), deadline, expansions=_MAX_EXPANSIONS) is None

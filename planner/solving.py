@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from wayword.planner.engines import Engine
 
 _LARGE_WORLD = 500  # objects
+_HOPELESS = 5000  # objects that Fast Downward would spend all the time and memory on grounding
 
 
 def prepare(world: World) -> None:
@@ -111,6 +112,8 @@ class _Solver:
         if self._engine is None:
             with suppress(GaveUp):
                 return search(Grounder(goal, part, self._deadline).task(), self._deadline, counts_steps(goal))
+            if len(part.objects) > _HOPELESS:
+                raise OutOfTime
         from wayword.planner.engines import run_engine
 
         objects = None if part.is_whole else part.objects

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Fact
 from wayword.planner.monitor import Node, mentioned
 from wayword.worlds.domain import GroundAction
@@ -69,12 +70,13 @@ def each_bit(mask: int) -> Iterator[int]:
         mask ^= 1 << index
 
 
-def pruned(task: Task) -> Task:
+def pruned(task: Task, deadline: Deadline) -> Task:
     """The task less the operators and effects that cannot serve the goal."""
     true, false = mentioned(task.goal)
     kept: set[Operator] = set()
     before = None
     while before != (before := (true, false)):
+        deadline.check()
         for operator in task.operators:
             sets, clears = (operator.add | operator.events) & true, operator.delete & false
             for effect in operator.conditional:

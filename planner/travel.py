@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom, Fact, Term, Var
+from wayword.planner.best_first import GaveUp
 from wayword.planner.joins import Join, Tables, constant_columns, fact_getter, getter
 from wayword.planner.rules import Rule, rules_of
 from wayword.worlds.domain import GroundAction
@@ -98,12 +100,12 @@ def _find_travel(world: World) -> Travel:
         ends = [_ends(rule, name, world) for rule in movers[name]]
         if len(columns := {end and end[0] for end in ends}) == 1 and (column := columns.pop()):
             edges: dict[str, list[Edge]] = {fact[column]: [] for fact in world.facts.of(name)}
-            for rule, end in zip(movers[name], ends, strict=True):
-                assert end
-                for edge in _edges(rule, end[1], end[2], position, world):
-                    edges.setdefault(edge.source, []).append(edge)
-                    edges.setdefault(edge.target, [])
-            return Travel(position, travel.moves, name, column, edges)
+            with suppress(GaveUp):
+                for rule, end in zip(movers[name], ends, strict=True):
+                    for edge in _edges(rule, end[1], end[2], position, world) if end else ():
+                        edges.setdefault(edge.source, []).append(edge)
+                        edges.setdefault(edge.target, [])
+                return Travel(position, travel.moves, name, column, edges)
     return travel
 
 

@@ -39,6 +39,7 @@ class World:
     rules: tuple[str, ...] = ()
     lexicon_source: str | None = None
     name: str = field(default="world", compare=False)
+    parser_source: str | None = field(default=None, compare=False, kw_only=True)  # a learned parser's folder
     # What is prepared once. The worlds that follow from this one share it, so it holds nothing that a step changes.
     shared: dict[Any, Any] = field(default_factory=dict, compare=False)
 
