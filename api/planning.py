@@ -53,6 +53,7 @@ def load_world(
     """
     world = readers.load_world(source, domain=domain, lexicon=lexicon, labels=labels)
     lexicon_of(world)
+    parsing.prepare()
     standing_rules(world)
     solving.prepare(world)
     return world

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from wayword.grammar.complements import Divider, Frame, Strands
-from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, is_plural, settled, with_properties
+from wayword.grammar.frames import FrameBuilder
+from wayword.grammar.phrases import Piece, is_plural, settled, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.sequencing import Item, ordered, sequence, with_tail
-from wayword.grammar.words import EMPTYING, IMPLIED_DESTINATIONS, POINTING, START, SWAPPING, THING
 from wayword.logic.instructions import (
     OBJECT,
-    SPEAKER,
     YOU,
     AtEnd,
     Be,
@@ -38,7 +37,6 @@ from wayword.logic.instructions import (
     together,
     unsettled,
 )
-from wayword.worlds.lexicon import Lexicon
 
 _NOTHING = Strands([[]], [])
 
@@ -58,11 +56,7 @@ class Marked(NamedTuple):
     mark: str
 
 
-class ClauseBuilder(PhraseBuilder):
-    def __init__(self, lexicon: Lexicon) -> None:
-        super().__init__(visit_tokens=False)
-        self._lexicon = lexicon
-
+class ClauseBuilder(FrameBuilder):
     def start(self, sentences: list[list[Item]]) -> Clause:
         items = [item._replace(joints=item.joints + (".",) * (i == 0)) for s in sentences for i, item in enumerate(s)]
         return rewrite(sequence(items), settled)
@@ -86,13 +80,14 @@ class ClauseBuilder(PhraseBuilder):
         return _conditional("if", parts[0], sequence(parts[1]), parts[2:], said_backwards=False)
 
     def on_the_way_to(self, parts: list[Any]) -> Clause:
-        going = self._job(
-            "go",
-            Strands(
-                [[replace(parts[0][0], kind="link", says=replace(parts[0][0].says, word="to")), *parts[0][1:]]], []
-            ),
-        )
-        return InOrder((sequence(parts[1]), going), said_backwards=True)
+        return self._while_going(sequence(parts[1]), parts[0], said_backwards=True)
+
+    def on_the_way_last(self, parts: list[Any]) -> Any:
+        return _inside(parts[0], lambda main: self._while_going(main, parts[1], said_backwards=False))
+
+    def _while_going(self, main: Clause, place: list[Piece], *, said_backwards: bool) -> Clause:
+        going = self._job("go", Strands([[Piece("link", replace(place[0].says, word="to")), *place[1:]]], []))
+        return InOrder((main, going), said_backwards=said_backwards)
 
     def on_the_way(self, parts: list[Any]) -> Any:
         return _inside(parts[0], lambda main: InOrder((parts[1], main), said_backwards=True))
@@ -106,7 +101,7 @@ class ClauseBuilder(PhraseBuilder):
     def shared_object(self, parts: list[Any]) -> Clause:
         """ "Wash and slice the apple" is "wash the apple and slice it"."""
         verbs, last = [token.value for token in parts[:-1:2]], self._job(parts[-2].value, parts[-1])
-        readings = []
+        readings: list[Clause] = []
         for reading in last.readings if isinstance(last, Unsettled) else [last]:
             if isinstance(reading, Do) and (subject := reading.filler(OBJECT)):
                 again = Role(OBJECT, Pronoun("them" if is_plural(subject) else "it"))
@@ -229,7 +224,8 @@ class ClauseBuilder(PhraseBuilder):
         if not isinstance(tool, Do):
             raise NotUnderstood("I cannot tell what is to be used.")
         role = Role("with", tool.roles[0].filler)
-        return rewrite(parts[1], lambda node: Do(node.verb, (role, *node.roles)) if isinstance(node, Do) else node)
+        action: Clause = parts[1]
+        return rewrite(action, lambda node: Do(node.verb, (role, *node.roles)) if isinstance(node, Do) else node)
 
     def facts(self, parts: list[Any]) -> Clause:
         joints = {token.value for token in parts[1::2]}
@@ -266,7 +262,7 @@ class ClauseBuilder(PhraseBuilder):
                     )
                 )
             job = InOrder(tuple(jobs)) if said.in_order else together(jobs)
-            return Never(job) if said.denied else job
+            return Never(job) if said.denied != (said.verb == "avoid") else job
         main = rest.strands[0][0]
         if any(piece.kind == "head" for strand in subject.strands for piece in strand[1:]):
             raise NotUnderstood("I cannot tell what the sentence is about.")
@@ -286,7 +282,7 @@ class ClauseBuilder(PhraseBuilder):
                 subject = replace(subject, determiner="no")
             return [Be(subject)]
 
-        return self._divide(Divider(make, self._lexicon.is_relation), parts[-1], "there is")
+        return self._divide(Divider(make, self._hangs), parts[-1], "there is")
 
     def there_should_be(self, parts: list[Strands]) -> Clause:
         return self._state(parts[0])
@@ -309,95 +305,6 @@ class ClauseBuilder(PhraseBuilder):
         if how == "leave":
             return AtEnd(state, undisturbed=True)
         return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
-
-    def _state(self, given: Strands, starts_at: Piece | None = None) -> Clause:
-        def allows(pieces: list[Piece]) -> bool:
-            return starts_at not in pieces or pieces.index(starts_at) == 1 if starts_at else True
-
-        return self._divide(Divider(self._states, self._lexicon.is_relation, allows), given, "be")
-
-    def _states(self, frame: Frame) -> list[Clause]:
-        subject, *said = frame.pieces or [Piece("link", Property(""))]
-        properties = [Property(frame.particle)] if frame.particle and not (said and frame.particle == "back") else []
-        for piece in said:
-            says = replace(piece.says, word="in") if piece.says.word == "to" else piece.says
-            if says.word == "from":  # "keep it out of the hall"
-                says = replace(says, word="in", negated=not says.negated)
-            if piece.kind == "head":
-                return []
-            if piece.kind == "or" and properties and not properties[-1].negated:
-                properties[-1] = any_property([properties[-1], says])
-            else:
-                properties.append(replace(says, negated=True) if piece.kind == "or" else says)
-        known = all(self._lexicon.is_adjective(each.word) for each in properties if each.target is None)
-        if subject.kind != "head" or not subject.says.target or not properties or not known:
-            return []
-        return [Be(subject.says.target, tuple(properties))]
-
-    def _job(self, verb: str, given: Strands) -> Clause:
-        def allows(pieces: list[Piece]) -> bool:
-            return all(piece.kind not in ("and", "or") for piece in pieces)
-
-        return self._divide(
-            Divider(lambda frame: self._jobs(verb, frame), self._lexicon.is_relation, allows), given, verb
-        )
-
-    def _jobs(self, verb: str, frame: Frame) -> list[Clause]:
-        if any(piece.kind == "result" for piece in frame.pieces):  # "put it on the table", where that is an adjective
-            return self._states(frame) if self._lexicon.places(verb) else []
-        heads = [piece for piece in frame.pieces if piece.kind == "head"]
-        if len(heads) > 2 or any(piece.kind not in ("head", "link") for piece in frame.pieces):
-            return []
-        roles = [
-            Role(piece.says.word or (OBJECT if piece is heads[-1] else "to"), piece.says.target)
-            for piece in frame.pieces
-            if piece.says.target
-        ]
-        whole = f"{verb} {frame.particle}".strip()
-        if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
-            return [spelt_out]
-        options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
-        if any(role.word not in (OBJECT, "from") for role in roles):
-            options += [(verb, roles)] if frame.particle in POINTING else []
-            options.append((whole, [role for role in roles if role != Role("with", YOU)] * (len(roles) > 2)))
-        elif whole in ("go back", "come back", "return") and not roles:
-            options.append(("go", [Role("to", START)]))
-        elif whole in ("enter", "go in", "go inside", "arrive", "leave", "exit") and not roles:
-            options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))
-        elif whole in IMPLIED_DESTINATIONS and roles:
-            options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
-        elif frame.particle in POINTING and verb in ("bring", "fetch"):
-            options.append((verb, roles))
-        elif frame.particle in ("in", "inside") and not frame.early:  # "open the box and put the ball inside"
-            options.append((verb, [*roles, Role("in", Pronoun("there"))]))
-        for word, given in options:
-            words = [role.word for role in given]
-            if len(set(words)) == len(words) and (given or not roles) and self._lexicon.accepts(word, set(words)):
-                return [Do(word, tuple(given))]
-        return []
-
-    def _divide(self, divider: Divider, given: Strands, verb: str) -> Clause:
-        if readings := divider.readings(given):
-            return unsettled(readings)
-        if verb in ("be", "there is"):
-            raise NotUnderstood("I cannot tell what is said to be so.")
-        raise NotUnderstood(f'I cannot fit what follows "{verb}" to it. {self._lexicon.usage(verb)}'.strip())
-
-
-def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
-    """Emptying and swapping are about where things are at the start, so they are said as plain moves."""
-    words, fillers = [role.word for role in roles], [role.filler for role in roles]
-    if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in (["into"], ["onto"]):
-        contents = Description(THING, "all", (Property("placed on", fillers[0]),))
-        return Do("put", (Role(OBJECT, contents), roles[1]))
-    if verb in SWAPPING and words == [OBJECT] and isinstance(fillers[0], Several) and not fillers[0].either:
-        words, fillers = [OBJECT, "with"], list(fillers[0].parts)
-    if verb in SWAPPING and words in ([OBJECT, "with"], [OBJECT, "for"]) and len(fillers) == 2:
-        places = [Description("place", "the", (Property("placed on", each, inverse=True),)) for each in fillers[::-1]]
-        return Together(
-            tuple(Do("put", (Role(OBJECT, a), Role("to", b))) for a, b in zip(fillers, places, strict=True))
-        )
-    return None
 
 
 def _inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause | Marked:

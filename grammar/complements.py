@@ -132,6 +132,7 @@ class Divider:
 
         def rank(extra: tuple[int, ...]) -> tuple[int, int, int]:
             sources = sum(strand[i].says.word == "from" for i in extra)
+            sources += sum(strand[i].kind == "result" for i in extra[:-1])  # "the towel on the floor in the basket"
             settled = len(fixed) > 1 or strand[0].kind != "head"
             return sources, 0 if settled else extra[0] if extra else len(strand), len(extra)
 
@@ -157,9 +158,9 @@ def _with_inner_lists(given: Strands) -> Strands:
     """Reads "and" as joining the nouns on either side of it: "the lamps in the hall and the study"."""
     strands, joints = given.strands[:1], []
     for strand, joint in zip(given.strands[1:], given.joints, strict=True):
-        *before, last = strands[-1] or [None]
+        last = strands[-1][-1] if len(strands[-1]) > 1 else None
         first = strand[0].says.target if strand[0].kind == "head" else None
-        if before and last and last.kind in ("link", "relative") and last.says.target and first and joint != ",":
+        if last and last.kind in ("link", "relative") and last.says.target and first and joint != ",":
             both = replace(last.says, target=coordinate([last.says.target, first], either=joint == "or"))
             strands[-1] = [*strands[-1][:-1], replace(last, says=both), *strand[1:]]
         else:

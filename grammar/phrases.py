@@ -93,6 +93,8 @@ def _properties(
         return
     if piece.says.word == "to" and target in (Pronoun("there"), START):  # "the lamp there"
         piece = replace(piece, says=replace(piece.says, word="in"))
+    if piece.says.word == "without":
+        piece = replace(piece, says=Property("with", target, negated=True))
     takes_more = target is not None and not isinstance(target, Pronoun)
     ends = range(len(pieces) if takes_more else 1, 0, -1)
     for end in reversed(ends) if _resumes_whole(head, earlier, pieces) else ends:
@@ -186,7 +188,7 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
             return reference
         reference = Description(THING, "all", (Property("is", reference),))
     if determiner == "either":  # "either mug", but "either the mug or the cup"
-        return replace(settled(reference), determiner="a") if reference.determiner == "all" else reference
+        return replace(settled(reference), determiner="a") if reference.determiner in ("all", "name") else reference
     if determiner == "both" and reference.determiner != "all":  # "both the mug and the cup"
         return reference
     if determiner == "both" or (determiner == "all" and reference.count > 1):

@@ -90,6 +90,8 @@ class Scanner:
                 found += [m._replace(length=m.length + 1) for m in later if m.terminal in AFTER_COMMA]
             if any(match.terminal == "VERB" for match in found) and not self._follows_determiner(position):
                 found = [match for match in found if not self._is_absent(match, shortest=1)]  # "and switch on ..."
+            described = {match.length for match in found if match.terminal == "ADJECTIVE" and match.length > 1}
+            found = [m for m in found if m.terminal != "TAIL" or m.length not in described]  # "the key behind you"
             found.sort(key=lambda match: (self._is_absent(match), -_reach(match, word), _RANK[match.terminal]))
             if word in UNJOINED:
                 found.append(Match("JOINT", "and", 0))

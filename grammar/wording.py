@@ -87,7 +87,8 @@ class Wording:
             case Exists() | ForAll():
                 return self._quantified(formula)
             case Eventually(And((first, Eventually() as later))):
-                return f"at some point {self.formula(first)}, and {self.formula(later).replace('at some point', 'later', 1)}"
+                start = self.formula(first)
+                return f"at some point {start}, and {self.formula(later).replace('at some point', 'later', 1)}"
             case Eventually(body):
                 return f"at some point {self.formula(body)}"
             case Always(body):

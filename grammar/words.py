@@ -1,8 +1,10 @@
 """The closed classes of English: for each terminal of the grammar, its phrases and what each one means."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from wayword.logic.instructions import ONE, SPEAKER, YOU, Description, Pronoun, Property
+from wayword.worlds.lexicon import SUPERLATIVES
 
 
 class Head(NamedTuple):
@@ -11,13 +13,15 @@ class Head(NamedTuple):
     properties: tuple[Property, ...] = ()
 
 
-class Quantifier(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Quantifier:
     determiner: str
     count: int = 1
     properties: tuple[Property, ...] = ()
 
 
 OTHER = Property("other")
+BUT_ONE = Property("is", Description(ONE, "a"), negated=True)
 THING = "thing"
 START = Description("room", "the", (Property("current"),))
 WHERE_IT_WAS = Description("place", "the", (Property("placed on", Pronoun("it"), inverse=True),))
@@ -73,8 +77,8 @@ _POLITE = (
         | don't forget to | do not forget to | be sure to | make sure to | make sure you | make sure that you
         | ensure you | ensure that you | be careful to | take care to | be careful | your task is to | your job is to
         | the task is to | the goal is to | my goal is to | your goal is to | proceed to | whatever you do
-        | in addition | meanwhile | while | all while | either | both | in the meantime | let 's | quickly | carefully
-        | would you be so kind as to | be so kind as to | i 'd be grateful if you could | i would be grateful if you could
+        | not only | should you | in addition | meanwhile | while | all while | either | both | in the meantime | let 's | quickly | carefully
+        | would you be so kind as to | be so kind as to | i 'd be grateful if you could
         | it would be great if you could | is it possible to | are you able to | the plan is to | be certain to""",
         "and",
     )
@@ -85,11 +89,12 @@ _DONE = "when | once | after"
 _THEN = _phrases(
     """then | next | after that | after this | afterwards | afterward | finally | lastly | last | last of all | second
     | secondly | third | thirdly | subsequently | following that | later | only then | from there | after which
-    | after doing that | after doing so | having done that | at the end | in the end | to finish""",
+    | after doing that | after doing so | having done that | having done so | at the end | in the end | to finish""",
     "then",
 ) | _joined(_DONE, "you are done | you 're done | that is done | that 's done | you have done that | done", "then")
 _AT_ONCE = _joined("right | immediately | straight | directly", "after that | afterwards", "at once")
-_PARTICLES = "on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside | round | across"
+_PARTICLES = """on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside
+    | round | across"""
 
 _BREAK = "| . | ; | and | but"
 _EN_ROUTE = "on the way | on your way | along the way | en route | on the way there | on your way there"
@@ -139,6 +144,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _joined("| . | !", "thanks | thank you", "")
     | _phrases("at any stage | the entire time | all the while | in the process | meanwhile | as you go", "")
     | _phrases("while you do so | while you do it | while you are at it | from start to finish | by any route", "")
+    | _joined("into | in", "slices | pieces", "")
     | _phrases("whatever happens | on any account | even once | quickly | carefully | safely | all together", "")
     | _phrases(f"first | beforehand | before that | first of all | before anything else | {_EN_ROUTE}", "first")
     | _joined("once | only once | exactly once | just once", "| each", "once")
@@ -168,7 +174,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("you cannot | you can't | you mustn't | you shouldn't | you are not allowed to | you are not to")
     | _joined("the robot must | the robot should | the robot may", _NEVER)
     | _phrases("be careful not to | take care not to | make sure not to | be sure not to | try not to")
-    | _phrases("at no point | under no circumstances | on no account"),
+    | _joined("at no point | at no time | under no circumstances | on no account", "| may you | should you | must you"),
     "_NOT_VIA": _joined("but not | not | but never | and not", "via | through | by way of"),
     "_BUT_NOT": _phrases("but not | , but not | but never | , but never"),
     "_AVOID": _phrases("avoid | avoiding | without | refrain from | steer clear of | steering clear of")
@@ -177,7 +183,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_MAKE_SURE": _joined("make sure | making sure | ensure | ensuring | be sure | make it so | see to it", "| that")
     | _joined("my goal is | the goal is | your goal is | our goal is", "that | to have that | to have")
     | _joined(_WISH, "that")
-    | _phrases("see that | arrange that | goal : | check that | make certain | make certain that")
+    | _phrases("let | see that | arrange that | goal : | check that | make certain | make certain that")
     | _phrases("arrange things so that | arrange it so that | in the end | at the end | by the end"),
     "_SHOULD": _phrases("should | must | needs to | need to | has to | have to | ought to | shall | is to | are to"),
     "_SHOULD_NOT": _phrases("may not | may never | cannot | can't | can never | is not to | are not to | is never to")
@@ -228,7 +234,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_IN_IT": _phrases("in it | on it | inside it | in them | on them | inside | on top | on top of it"),
     "_POSTURE": _phrases("lying | sitting | standing | located | kept | stored | placed | resting | hanging | parked")
     | _phrases("currently | right | directly | straight | somewhere | anywhere | all the way | going | passing")
-    | _phrases("either | both"),
+    | _phrases("either | both | together"),
     "PREPOSITION": _phrases("in | inside | inside of | within", "in")
     | _phrases("on | on top of | upon | atop | on the top of", "on")
     | _phrases("into | in to", "into")
@@ -243,7 +249,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("nearest to | closest to | right by | adjoining | up against", "next to")
     | _phrases("with | using | by means of", "with")
     | _phrases("to | towards | toward", "to")
-    | {word: word for word in ("at", "for", "of", "under")},
+    | {word: word for word in ("at", "for", "of", "under", "without")},
     "PLACE": _phrases("there | in there | on there", Pronoun("there"))
     | _phrases("here | over here", SPEAKER)
     | _joined("| to", "where you started | where you began | where you are now | where you start", START)
@@ -257,10 +263,14 @@ CLOSED: dict[str, dict[str, Any]] = {
     ),
     "QUANTIFIER": _phrases("a | an | any of | any one of | either of | a single | either one of", Quantifier("a"))
     | _phrases(
-        "all | all of | every | each | each of | every one of | every single | every last | each and every | each one of",
+        "all | all of | every | each | each of | every one of | every single | every last | each one of",
         Quantifier("all"),
     )
     | _phrases("both of | both", Quantifier("both", 2))
+    | _joined("all but one | all except one", "| of", Quantifier("all", 1, (BUT_ONE,)))
+    | _phrases("neither | neither of", Quantifier("no"))
+    | {f"the {word} of": Quantifier("the", 1, (Property(word),)) for word in (*SUPERLATIVES, "nearest", "farthest")}
+    | _phrases("the closest of | the nearer of | the closer of", Quantifier("the", 1, (Property("nearest"),)))
     | _phrases("any", Quantifier("any"))
     | _phrases("some", Quantifier("some"))
     | _phrases("either", Quantifier("either"))
@@ -281,7 +291,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("me | i | us", SPEAKER)
     | _phrases("mine", Description(ONE, "the", (Property("belongs to", SPEAKER),)))
     | _phrases("his | hers", Description(ONE, "the", (Property("belongs to", Pronoun("him")),)))
-    | _phrases("everything | whatever | what | all", Description(THING, "all"))
+    | _phrases("everything | whatever | what", Description(THING, "all"))
     | _phrases("everything else", Description(THING, "all", (OTHER,)))
     | _phrases("something | anything", Description(THING, "a"))
     | _phrases("anything else", Description(THING, "a", (OTHER,)))

@@ -8,12 +8,13 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase, say
 from wayword.grammar.words import THING
 from wayword.grounding.discourse import Discourse
-from wayword.grounding.jobs import Job, JobMaker, Request, has_possessive
+from wayword.grounding.jobs import Job, JobMaker, has_possessive
 from wayword.grounding.outcomes import DIRECT, Unmatched
 from wayword.grounding.reference import Force, Referent, Slot
 from wayword.grounding.requests import job_request, state_request
 from wayword.grounding.scene import Scene
 from wayword.grounding.schedule import Part, in_turn
+from wayword.grounding.senses import Request
 from wayword.logic.formulas import FALSE, TRUE, Equal, Formula, Var, all_of, any_of, free_variables, negate, substitute
 from wayword.logic.instructions import OBJECT, Be, Description, Do, Pronoun, Property, Reference, Several, rewrite
 from wayword.worlds.lexicon import GO_VIA
@@ -38,8 +39,7 @@ class ClauseJobs:
         if isinstance(source, Description) and isinstance(clause.filler(OBJECT), Pronoun):
             self._note_source(source)
         places = self._discourse.places
-        stops = [stop for place in route for stop in (place.parts if _is_list(place) else [place])]  # type: ignore[union-attr]
-        passages = [Part(self._passing(stop, jobs)) for stop in stops]
+        passages = [Part(self._passing(place, jobs)) for place in route]
         self._discourse.places = places
         return in_turn([*passages, Part(jobs)])
 

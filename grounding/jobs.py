@@ -4,40 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice, product
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.wording import Wording
 from wayword.grounding.discourse import Discourse
-from wayword.grounding.naming import Namer
-from wayword.grounding.outcomes import Unmatched
-from wayword.grounding.reference import Force, Referent, Resolver, Slot
+from wayword.grounding.reference import Referent, Resolver, Slot
 from wayword.grounding.scene import Scene
+from wayword.grounding.senses import MAX_COMBINATIONS, Request, SenseChooser
 from wayword.logic.formulas import (
     FALSE,
     TRUE,
     Does,
-    Equal,
     Exists,
     Formula,
     Not,
     Term,
     Var,
     all_of,
-    any_of,
     conjuncts,
     negate,
     substitute,
     walk,
 )
-from wayword.logic.instructions import OBJECT, Description, Pronoun, Property, Reference, Several, nodes
+from wayword.logic.instructions import OBJECT, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon_entries import Sense, X, Y
 
-MAX_COMBINATIONS = 50_000
 _NARROWED, _VACUOUS, _ON_THE_FLOOR = 2, 20, 11  # how much each counts against a reading
 _PLACES = ("to", "in", "on", "into", "onto", "at")
-
-Filled = tuple[Sense, list[Var]]  # a sense, and its variable for each role
 
 
 @dataclass(eq=False)
@@ -62,19 +56,6 @@ class Job:
         return all_of([self.effect, self.wanted])
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    """A verb or a state, ready to be grounded."""
-
-    words: str  # for messages
-    senses: list[Filled]
-    roles: list[tuple[str, Reference]]
-    force: Force
-    negated: bool = False
-    stated: bool = False
-    prefers_done: bool = False  # "keep the door shut" is about the door that is shut
-
-
 def lasting(formula: Formula) -> Formula:
     """The formula less its events, which are true for one moment only."""
     return all_of(part for part in conjuncts(formula) if not any(isinstance(inner, Does) for inner in walk(part)))
@@ -83,6 +64,7 @@ def lasting(formula: Formula) -> Formula:
 class JobMaker:
     def __init__(self, scene: Scene, discourse: Discourse) -> None:
         self._scene, self._discourse = scene, discourse
+        self._senses = SenseChooser(scene, discourse)
         self.resolver = Resolver(scene, discourse)
         self._pick_up = [sense for sense, _ in scene.lexicon.senses("pick up", [OBJECT])]
 
@@ -104,7 +86,7 @@ class JobMaker:
         jobs = [job for terms in combinations if (job := self._job(request, referents, terms))]
         if not jobs and all(referent.terms for referent in referents) and referents:
             if request.force == "goal" and not request.negated:
-                raise self._unfit(request, [discourse.scope(referent.terms[0])[0] for referent in referents])
+                raise self._senses.unfit(request, [discourse.scope(referent.terms[0])[0] for referent in referents])
             discourse.doubt += _VACUOUS
         for (word, filler), referent in zip(roles, referents, strict=True):
             place = word in _PLACES or (jobs and jobs[0].visit)
@@ -122,11 +104,12 @@ class JobMaker:
 
     def _referents(self, request: Request) -> list[Referent]:
         """In the order said, but a role with "her" or "its" in it waits for the others: "give her pen to Anna"."""
-        roles, found = request.roles, {}
+        roles = request.roles
+        found: dict[int, Referent] = {}
         for index in sorted(range(len(roles)), key=lambda index: has_possessive(roles[index][1])):
             word, filler = roles[index]
             direct = word == OBJECT and not all(sense.visit for sense, _ in request.senses)
-            taken = tuple(term for referent in found.values() for term in referent.terms)  # type: ignore[var-annotated]
+            taken = tuple(term for referent in found.values() for term in referent.terms)
             handled = direct and all(self._handles(sense) for sense, _ in request.senses)
             placed = direct and request.stated and len(roles) > 1
             tool = not direct and (word == "with" or all(lasting(s.effect) != s.effect for s, _ in request.senses))
@@ -165,6 +148,7 @@ class JobMaker:
         others = [[n for term in referent.terms for n in discourse.scope(term)[:8]][:8] for referent in referents]
 
         def prefer(test: Callable[[str], bool]) -> bool:
+            discourse.deadline.check()
             scope = discourse.scope(var)
             kept = [name for name in scope if test(name)] if len(scope) > discourse.count(var) else scope
             if discourse.count(var) <= len(kept) < len(scope):
@@ -174,12 +158,23 @@ class JobMaker:
         def combinations(name: str) -> Iterator[tuple[str, ...]]:
             return product(*others[:index], [name], *others[index + 1 :])
 
-        def is_done(name: str) -> bool:
-            effects = (self._instance(request, names) for names in combinations(name))
-            return all(e is not None and self._scene.holds(lasting(e)) != request.negated for e in effects)
+        @cache
+        def done() -> set[str]:
+            found = list(discourse.scope(var))
+            for names in product(*others[:index], [var], *others[index + 1 :]):
+                sense, effect = self._senses.effect(request, names)
+                effect = negate(lasting(effect)) if request.negated else lasting(effect)
+                found = self._scene.such_that(effect, var, found) if sense else []
+            return set(found)
 
-        if definite or any(sense.meaning.guard != TRUE for sense, _ in request.senses):
-            prefer(lambda name: any(self._sense_for(request, names, guarded=True) for names in combinations(name)))
+        def is_done(name: str) -> bool:
+            return name in done()
+
+        senses = [sense for sense, _ in request.senses]
+        if any(sense.meaning.guard != TRUE or (definite and sense.needs_by_variable[None]) for sense in senses):
+            prefer(
+                lambda name: any(self._senses.sense_for(request, names, guarded=True) for names in combinations(name))
+            )
         if request.force == "test":
             return
         if discourse.visited is not None and isinstance(place := discourse.settled(discourse.visited), str):
@@ -224,13 +219,13 @@ class JobMaker:
     def _job(self, request: Request, referents: list[Referent], terms: tuple[Term, ...]) -> Job | None:
         discourse = self._discourse
         said, terms = terms, tuple(map(discourse.settled, terms))
-        sense, effect = self._effect(request, terms)
+        sense, effect = self._senses.effect(request, terms)
         if sense is None:
             if request.force == "test":
                 return Job(TRUE if request.negated else FALSE, terms)
             if request.force == "forbid" or request.negated or self._can_be_left_out(request, referents, terms):
                 return None
-            raise self._unfit(request, [discourse.scope(term)[0] for term in terms])
+            raise self._senses.unfit(request, [discourse.scope(term)[0] for term in terms])
         if sense.effect == TRUE and sense.meaning.forbids and request.force != "forbid":
             raise NotUnderstood(f'"{request.words}" does not say what should come of it.')
         index = _subject(request)
@@ -271,88 +266,6 @@ class JobMaker:
                 already = len(terms) == 1 and self._scene.holds(sense.effect, {variables[0]: term})
                 return term in referent.optional or already
         return False
-
-    def _effect(self, request: Request, terms: tuple[Term, ...]) -> tuple[Sense | None, Formula]:
-        scopes = [self._discourse.scope(term) for term in terms]
-        if not all(scopes):
-            return None, FALSE
-        chosen = self._sense_for(request, tuple(scope[0] for scope in scopes))
-        if chosen and all(map(self._serves_all(request, chosen), range(len(terms)), scopes)):
-            return chosen[0], self._formula(request, chosen, terms)
-        options, first = [], None
-        for names in islice(product(*scopes), MAX_COMBINATIONS):
-            if filled := self._sense_for(request, names):
-                first = first or filled[0]
-                which = [Equal(term, name) for term, name in zip(terms, names, strict=True) if isinstance(term, Var)]
-                options.append(all_of([*which, self._formula(request, filled, names)]))
-        return first, any_of(options)
-
-    def _serves_all(self, request: Request, filled: Filled) -> Callable[[int, tuple[str, ...]], bool]:
-        sense, variables = filled
-
-        def serves(index: int, scope: tuple[str, ...]) -> bool:
-            if len(scope) == 1:
-                return True
-            needs = sense.needs_by_variable
-            fit = self._scene.such_that(all_of(needs[variables[index]]), variables[index], scope)
-            return (
-                not needs[None]
-                and len(fit) == len(scope)
-                and not any(isinstance(p, Exists) for p in walk(sense.effect))
-            )
-
-        return serves
-
-    def _sense_for(self, request: Request, names: tuple[str, ...], *, guarded: bool = False) -> Filled | None:
-        """The first sense that these objects suit, preferring one that an action can bring about for them."""
-        suitable, last_resorts = [], []
-        for sense, variables in request.senses:
-            values = dict(zip(variables, names, strict=True))
-            if not all(self._scene.holds(need, values) for need in sense.needs):
-                continue
-            possible = self._scene.holds(sense.meaning.guard, values)
-            if sense.last_resort:
-                last_resorts += [(sense, variables)] * possible
-            elif possible or self._scene.holds(sense.effect, values):
-                return sense, variables
-            else:
-                suitable.append((sense, variables))
-        if len({sense.effect for sense, _ in last_resorts}) == 1:
-            return last_resorts[0]
-        return suitable[0] if suitable and not guarded else None
-
-    def _instance(self, request: Request, names: tuple[str, ...]) -> Formula | None:
-        filled = self._sense_for(request, names)
-        return self._formula(request, filled, names) if filled else None
-
-    def _formula(self, request: Request, filled: Filled, terms: tuple[Term, ...]) -> Formula:
-        sense, variables = filled
-        forbids = sense.meaning.forbids if request.force == "forbid" else None
-        formula = sense.effect if forbids is None else all_of(p for p in conjuncts(forbids) if p not in sense.needs)
-        formula = self._scene.unfolded(substitute(formula, dict(zip(variables, terms, strict=True))))
-        if "me" not in self._scene.world.objects and any("me" in getattr(part, "args", ()) for part in walk(formula)):
-            raise self.resolver.absent(Description("me"))
-        return formula
-
-    def _unfit(self, request: Request, names: list[str]) -> Unmatched:
-        wording = Wording(self._scene.world, Namer(self._scene).short)
-
-        def unmet(filled: Filled) -> list[Formula]:
-            values = dict(zip(filled[1], names, strict=True))
-            return [substitute(need, values) for need in filled[0].needs if not self._scene.holds(need, values)]
-
-        needs = min(
-            map(unmet, request.senses[::-1]), key=lambda needs: (sum(map(self._scene.is_type_test, needs)), len(needs))
-        )
-        roles = [f"{word} {wording.name(name)}" for (word, _), name in zip(request.roles, names, strict=True)]
-        order = sorted(roles, key=lambda role: not role.startswith(OBJECT))
-        said = " ".join(role.removeprefix(f"{OBJECT} ") for role in order)
-        cause = f": {wording.formula(needs[0], 'not')}" if needs else ""
-        return Unmatched(
-            f'"{request.words}" cannot apply to {said}{cause}.'
-            if request.stated
-            else f"I cannot {request.words} {said}{cause}."
-        )
 
 
 def _subject(request: Request) -> int | None:

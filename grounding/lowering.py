@@ -18,6 +18,7 @@ from wayword.grounding.schedule import Part, Schedule, in_turn, side_by_side
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import (
     FALSE,
+    TRUE,
     Always,
     Eventually,
     Formula,
@@ -27,6 +28,7 @@ from wayword.logic.formulas import (
     all_of,
     any_of,
     free_variables,
+    implies,
     is_temporal,
     negate,
 )
@@ -41,8 +43,11 @@ from wayword.logic.instructions import (
     InOrder,
     Keep,
     Never,
+    Reference,
+    Times,
     Together,
     Unsettled,
+    Whenever,
     nodes,
     rewrite,
 )
@@ -75,11 +80,22 @@ def candidates(description: Description, world: World) -> list[str]:
     return matcher.ranked(description, matcher.matches(description, quietly=True))
 
 
+def _is_none(reference: Reference) -> bool:
+    return isinstance(reference, Description) and reference.determiner == "no"
+
+
+def _as_any(reference: Reference) -> Reference:
+    return (
+        replace(reference, determiner="a") if isinstance(reference, Description) and _is_none(reference) else reference
+    )
+
+
 class _Lowering:
     def __init__(self, scene: Scene, discourse: Discourse) -> None:
         self._scene, self._discourse = scene, discourse
         self._jobs = ClauseJobs(scene, discourse)
         self._chosen: dict[Unsettled, Clause] = {}
+        self._wishes: list[Formula] = []
 
     def grounded(self, instruction: Clause) -> Grounded:
         discourse = self._discourse
@@ -90,7 +106,7 @@ class _Lowering:
         scopes = {var: choice.scope for var, choice in discourse.choices.items()}
         talk = Talk(discourse.mentions, discourse.places, discourse.meanings, scopes)
         questions = tuple(dict.fromkeys(discourse.questions))
-        return Grounded(settled, goal, all_of(preferred), questions, discourse.doubt, talk)
+        return Grounded(settled, goal, all_of([*preferred, *self._wishes]), questions, discourse.doubt, talk)
 
     def _settled(self, clause: Clause) -> Clause:
         if not self._chosen:
@@ -147,6 +163,9 @@ class _Lowering:
         match clause:
             case Unsettled():
                 return self._best(clause, self._goal)
+            case Do(verb, roles) if any(_is_none(role.filler) for role in roles):  # "open no doors"
+                anything = (replace(r, filler=_as_any(r.filler)) for r in roles)
+                return self._never(Do(verb, tuple(anything)), None)
             case Do() | Be():
                 return self._jobs.part(clause, "goal")
             case Together(parts, ends_anywhere):
@@ -159,6 +178,13 @@ class _Lowering:
                 return self._either(parts)
             case Never(body, until):
                 return self._never(body, until)
+            case Times():
+                return Part(demands=[self._counted(clause)])
+            case Whenever(trigger, response, immediately, only):
+                cause, effect = self._test(trigger), (Next if immediately else Eventually)(self._test(response))
+                return Part(
+                    demands=[Always(all_of([implies(cause, effect), implies(effect, cause) if only else TRUE]))]
+                )
             case Keep(body, until):
                 jobs = self._states(body, prefers_done=True)
                 release = self._test(until) if until else None
@@ -173,10 +199,20 @@ class _Lowering:
                 try:
                     return self._conditional(clause, then or otherwise)
                 except NoAntecedent:
-                    if not (backwards and then and otherwise):
+                    if backwards and not (then and otherwise):
                         raise
                 self._discourse.become(start)
+                if not backwards:  # "if it is on, switch off the lamp"
+                    return self._conditional(replace(clause, said_backwards=True), then or otherwise)
                 return self._conditional(clause, otherwise)  # "a unless c, in which case b"
+
+    def _counted(self, clause: Times) -> Formula:
+        state, release = self._test(clause.body), self._test(clause.until) if clause.until else None
+        if clause.most is None:
+            return _comes_true(state, clause.least, release)
+        if release is not None:  # "without going back" is better met for good
+            self._wishes.append(negate(_comes_true(state, clause.most + 1, None)))
+        return all_of([_comes_true(state, clause.least, release), negate(_comes_true(state, clause.most + 1, release))])
 
     def _states(self, clause: Clause, *, prefers_done: bool) -> list[Job]:
         if isinstance(clause, Unsettled):
@@ -330,3 +366,12 @@ class _Lowering:
             return
         for name in self._discourse.scope(variables[0]):
             yield from self._truths(formula, variables[1:], {**values, variables[0]: name})
+
+
+def _comes_true(state: Formula, times: int, release: Formula | None) -> Formula:
+    """At least so many separate times, and before any release."""
+    formula: Formula = TRUE
+    for index in range(2 * times - 1):
+        now = all_of([negate(state) if index % 2 else state, formula])
+        formula = Eventually(now) if release is None else Until(negate(release), all_of([negate(release), now]))
+    return formula

@@ -12,7 +12,7 @@ from wayword.grammar.words import THING
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.outcomes import DIRECT, NESTED, Mention, NoAntecedent, Question, Unmatched
 from wayword.grounding.scene import Scene
-from wayword.logic.formulas import TRUE, Term, all_of
+from wayword.logic.formulas import TRUE, Term, Var, all_of
 from wayword.logic.instructions import ONE, YOU, Description, Pronoun, Property, Reference, Several
 from wayword.planner.nearness import reach_costs
 from wayword.worlds.lexicon import SUPERLATIVES
@@ -169,6 +169,9 @@ class Matcher:
         pairs = self._pairs(each, among, targets)
         if each.word == "belongs to" and not pairs and self.lexicon.is_relation("of") and not self.are_people(targets):
             pairs = self._pairs(replace(each, word="of"), among, targets)  # "the study's door"
+        elif each.word == "belongs to" and not pairs and self.lexicon.is_relation("held by"):
+            unowned = [name for name in among if not self.scene.matching("owner", 0, name)]
+            pairs = self._pairs(replace(each, word="held by"), dict.fromkeys(unowned), targets)
         used = list(dict.fromkeys(other for _, other in pairs))
         if isinstance(target, Description):
             one = target.determiner in ("the", "name") and target.count == 1
@@ -195,24 +198,28 @@ class Matcher:
         if not senses:
             raise NotUnderstood(f'I do not know what "{each.word}" means here.')
         usual = [sense for sense in senses if not sense.last_resort]
-        pairs: list[tuple[str, str]] = []
-        for sense in usual:
-            formula = sense.meaning.formula
-            if len(among) * len(targets) <= 12:
-                pairs += [(a, b) for a in among for b in targets if self.scene.holds(formula, {mine: a, theirs: b})]
-            elif len(targets) <= len(among):
-                solve = self.scene.solutions
-                pairs += [(a, b) for b in targets for a in solve(formula, mine, {theirs: b}) if a in among]
-            else:
-                pairs += [
-                    (a, b) for a in among for b in self.scene.solutions(formula, theirs, {mine: a}) if b in targets
-                ]
-            self.discourse.deadline.check()
+        pairs = [pair for sense in usual for pair in self._pairs_by(sense, mine, among, theirs, targets)]
         if not pairs and among and targets and not self.scene.world.entities:
             example = {mine: next(iter(among)), theirs: next(iter(targets))}
             if not any(self.scene.holds(all_of(sense.needs), example) for sense in usual):
                 raise NotUnderstood(f'I do not know what "{each.word}" means for {" and ".join(example.values())}.')
         return pairs
+
+    def _pairs_by(
+        self, sense: Sense, mine: Var, among: Collection[str], theirs: Var, targets: Collection[str]
+    ) -> list[tuple[str, str]]:
+        """Goes through the smaller side, and finds the other in the indexes."""
+        self.discourse.deadline.check()
+        scene, formula = self.scene, sense.meaning.formula
+        if len(among) * len(targets) <= 12:
+            return [(a, b) for a in among for b in targets if scene.holds(formula, {mine: a, theirs: b})]
+        for var, names in (mine, among), (theirs, targets):
+            needs = all_of(sense.needs_by_variable[var])
+            if not any(scene.holds(needs, {var: name}) for name in names):
+                return []
+        if len(targets) <= len(among):
+            return [(a, b) for b in targets for a in scene.solutions(formula, mine, {theirs: b}) if a in among]
+        return [(a, b) for a in among for b in scene.solutions(formula, theirs, {mine: a}) if b in targets]
 
     def _targets(self, target: Description | Pronoun, head: Description | None) -> Collection[str]:
         """All that a reference inside a description may be."""

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.formulas import Formula, Term, Var
@@ -71,3 +72,24 @@ class NoAntecedent(NotUnderstood):
 
 class Unmatched(Exception):
     """The words are understood, but the thing is absent or that cannot be done to it."""
+
+
+Outcome: TypeAlias = Grounded | Unmatched | NotUnderstood
+Grounder: TypeAlias = Callable[[Clause], Grounded]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a text may mean, and what came of grounding that."""
+
+    tree: Clause | None
+    outcome: Outcome
+    belief: float = 1.0
+    notes: tuple[str, ...] = ()  # a sentence for every correction and assumption
+
+
+def attempt(ground: Grounder, tree: Clause) -> Outcome:
+    try:
+        return ground(tree)
+    except (Unmatched, NotUnderstood) as failure:
+        return failure

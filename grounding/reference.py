@@ -8,6 +8,7 @@ from typing import Literal
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
+from wayword.grammar.words import BUT_ONE
 from wayword.grounding.matching import RANKING, Matcher
 from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, Unmatched
 from wayword.logic.formulas import Atom, Equal, Formula, Not, Term, Var, conjuncts, substitute
@@ -125,7 +126,7 @@ class Resolver(Matcher):
             return free and any(slot.fitting(discourse.scope(term)) for term in terms)
 
         if pronoun.word == "there":
-            places = [(place,) for place in discourse.places[::-1]]
+            places: list[tuple[Term, ...]] = [(place,) for place in discourse.places[::-1]]
             places += [m.terms for m in self.antecedents(Pronoun("it")) if m.clause < discourse.clause]
             return Referent(next(filter(fits, places), None) or self.antecedent(pronoun))
         if pronoun.word == "you":
@@ -167,6 +168,10 @@ class Resolver(Matcher):
         determiner, discourse = description.determiner, self.discourse
         if determiner == "name" and any(map(self._achievement, description.properties)):  # "hot soup"
             determiner = "a"
+        but_one = determiner == "all" and BUT_ONE in description.properties and slot.force == "goal"
+        if but_one:
+            every = replace(description, properties=tuple(p for p in description.properties if p != BUT_ONE))
+            description = replace(every, determiner=(determiner := "a"), count=max(1, len(self.matches(every)) - 1))
         definite = determiner in ("the", "name")
         described, wanted = description, []
         if determiner in ("a", "exactly") and slot.force == "goal" and slot.handled:

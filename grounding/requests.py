@@ -7,9 +7,9 @@ from dataclasses import replace
 from wayword.grammar.phrases import with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import say
-from wayword.grounding.jobs import Request
 from wayword.grounding.matching import as_robot_job
 from wayword.grounding.reference import Force
+from wayword.grounding.senses import Request
 from wayword.logic.instructions import OBJECT, YOU, Do, Pronoun, Property, Reference, Role
 from wayword.worlds.lexicon import GO_VIA, Lexicon
 from wayword.worlds.lexicon_entries import X, Y
@@ -20,6 +20,8 @@ def job_request(job: Do, lexicon: Lexicon, force: Force) -> tuple[Request, list[
     verb, roles = job.verb, list(job.roles)
     if job.filler(OBJECT) == YOU:  # "move the robot to the hall"
         verb, roles = "go", [role for role in roles if role.word != OBJECT]
+    if verb == "avoid" and force != "forbid":
+        raise NotUnderstood('I cannot tell what "avoid" rules out.')
     route: list[Reference] = []
     if not lexicon.senses(verb, [role.word for role in roles]):
         source = job.filler("from")

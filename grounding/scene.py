@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import product
 from typing import Any, cast
 
 from wayword.logic.facts import Facts
@@ -13,6 +14,7 @@ from wayword.logic.formulas import (
     Fact,
     Formula,
     Not,
+    Or,
     Var,
     all_of,
     any_of,
@@ -26,6 +28,8 @@ from wayword.worlds.domain import ROOT
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.lexicon_entries import changes
 from wayword.worlds.world import World
+
+_FEW = 20
 
 
 class Scene:
@@ -62,15 +66,45 @@ class Scene:
             for part in formula.parts:
                 among = self.such_that(part, var, among)
             return list(among)
-        atom = formula.body if type(formula) is Not else formula
-        if type(atom) is Atom and atom.args == (var,) and atom.predicate not in self.definitions:
-            wanted, predicate = atom is formula, atom.predicate
-            if predicate in self._predicates:
-                facts = self.world.facts
-                return [name for name in among if ((predicate, name) in facts) == wanted]
-            members = self.members(predicate)
+        inner = formula.body if type(formula) is Not else formula
+        wanted = inner is formula
+        if (members := self._fixed_members(inner, var)) is not None:
             return [name for name in among if (name in members) == wanted]
+        if type(inner) is Atom and inner.args == (var,) and inner.predicate not in self.definitions:
+            facts, predicate = self.world.facts, inner.predicate
+            return [name for name in among if ((predicate, name) in facts) == wanted]
         return [name for name in among if self._trace.holds(formula, {var.name: name})]
+
+    def _fixed_members(self, formula: Formula, var: Var) -> Collection[str] | None:
+        """The objects that have a type or a trait, or one of several; None for any other formula."""
+        tests = formula.parts if type(formula) is Or else (formula,)
+        names = tuple(test.predicate for test in tests if type(test) is Atom and test.args == (var,))
+        if len(names) < len(tests) or any(n in self._predicates and n not in self.world.domain.static for n in names):
+            return None
+        if len(names) == 1 and names[0] not in self._predicates:
+            return self.members(names[0])
+        if ("having", names) not in self.world.shared:
+            sets = ([f[1] for f in self.of(name)] if name in self._predicates else self.members(name) for name in names)
+            self.world.shared["having", names] = {member for members in sets for member in members}
+        return cast(set[str], self.world.shared["having", names])
+
+    def can_hold(self, formula: Formula, scopes: Mapping[Var, Collection[str]]) -> bool:
+        """Whether the formula is true now for some value of each variable."""
+        if not scopes:
+            return self.holds(formula)
+        *others, last = sorted(scopes, key=lambda var: len(scopes[var]))
+        indexed = len(scopes[last]) > _FEW and any(
+            type(part) is Atom and last in part.args and part.predicate not in self.definitions
+            for part in conjuncts(formula)
+        )
+        members = set(scopes[last])
+        for names in product(*(scopes[var] for var in others)):
+            values = dict(zip(others, names, strict=True))
+            if indexed and not members.isdisjoint(self.solutions(formula, last, values)):
+                return True
+            if not indexed and any(self.holds(formula, {**values, last: name}) for name in members):
+                return True
+        return False
 
     def solutions(self, formula: Formula, var: Var, values: Mapping[Var, str]) -> Collection[str]:
         """Every object that makes the formula true, found through the indexes of facts."""
@@ -81,7 +115,7 @@ class Scene:
         attribute = next(
             (p for p in conjuncts(indexed) if type(p) is Atom and p.predicate not in self._predicates), None
         )
-        if attribute and len(attribute.args) == 2 and (known := set(attribute.args) & values.keys()):
+        if attribute and len(attribute.args) == 2 and (known := [v for v in values if v in attribute.args]):
             position = attribute.args.index(other := known.pop())
             found = [fact[2 - position] for fact in self.matching(attribute.predicate, position, binding[other.name])]
         else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import islice
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.discourse import Discourse
@@ -103,7 +103,7 @@ def side_by_side(parts: Sequence[Part], *, ends_anywhere: bool = False) -> Part:
 
 
 def _comes_first(earlier: Job, later: Job) -> bool:
-    """ "Wash it and put it away" and "put it in and turn the machine on" go in turn; "bring it and wash it" need not."""
+    """These go in turn: "wash it and put it away", "put it in and turn the oven on". Not so "bring it and wash it"."""
     if earlier.subject != later.subject:
         return len(later.terms) == 1
     sets_down = (
@@ -201,9 +201,7 @@ class Schedule:
 
     def _true_now(self, formula: Formula) -> bool:
         """For some choice of its variables."""
-        variables = free_variables(formula)
-        choices = islice(product(*map(self._discourse.scope, variables)), 20_000)
-        return any(self._scene.holds(formula, dict(zip(variables, names, strict=True))) for names in choices)
+        return self._scene.can_hold(formula, {var: self._discourse.scope(var) for var in free_variables(formula)})
 
     def _gate(self, job: Job) -> Formula | None:
         """What must stay false until the job's turn. None if it may come true early, as a room passed through does."""

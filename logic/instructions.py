@@ -136,13 +136,33 @@ class If:
 
 
 @dataclass(frozen=True, slots=True)
+class Times:
+    """How many separate times the body comes true: "at most twice". With `until`, only the times before that count."""
+
+    body: Clause
+    least: int
+    most: int | None = None
+    until: Clause | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Whenever:
+    """Each time that the trigger is so, the response follows. With `only`, it never comes about otherwise."""
+
+    trigger: Clause
+    response: Clause
+    immediately: bool = False
+    only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Unsettled:
     """Readings of the same words, likeliest first, for grounding to choose among."""
 
     readings: tuple[Clause, ...]
 
 
-Clause: TypeAlias = Do | Be | Together | InOrder | Either | Never | Keep | AtEnd | If | Unsettled
+Clause: TypeAlias = Do | Be | Together | InOrder | Either | Never | Keep | AtEnd | If | Times | Whenever | Unsettled
 Node: TypeAlias = Clause | Reference | Role | Property
 AnyNode = TypeVar("AnyNode", bound=Node)
 YOU = Pronoun("you")
@@ -213,6 +233,12 @@ def _lines(clause: Clause) -> list[str]:
             return _block("leave" if undisturbed else "at the end", body)
         case If(condition, then, otherwise):
             return _block("if", condition) + _block("then", then) + _block("otherwise", otherwise)
+        case Times(body, least, most, until):
+            return _block(f"{least} {'or more' if most is None else f'to {most}'} times", body) + _block("until", until)
+        case Whenever(trigger, response, immediately, only):
+            return _block("when and only when" if only else "whenever", trigger) + _block(
+                "next" if immediately else "later", response
+            )
         case Unsettled(readings):
             return _block("one of these readings", *readings)
 
@@ -229,7 +255,7 @@ def _bracketed(node: Reference | Property) -> str:
         case Several(parts, either):
             return "(" + (" or " if either else " and ").join(map(_bracketed, parts)) + ")"
         case Description(noun, determiner, properties, count):
-            words = [determiner] if determiner != "name" else []
+            words: list[str] = [determiner] if determiner != "name" else []
             return " ".join(words + [str(count)] * (count != 1) + [noun]) + "".join(map(_bracketed, properties))
         case Property(word, target, negated, inverse):
             words = [word] if target is None else [word, _bracketed(target)]

@@ -203,7 +203,7 @@ class _Deriver:
                     self.entries.verbs.add([verb], [Sense(slots, read, self._domain) for read in readers])
 
     def _done_to(self, actions: list[Action], rank: int) -> Meaning:
-        """ "Unload p0": any action of that name, with the object as the first, second or third thing that it changes."""
+        """ "Unload p0": any action of that name, with the object as the nth thing that the action changes."""
         bindings = [(action, {changed[rank]: X}) for action in actions if rank < len(changed := _changed(action))]
         guards = any_of(self._action_guard(action, binding) for action, binding in bindings)
         return Meaning(all_of([guards, any_of(_event(action, binding) for action, binding in bindings)]))

@@ -1,0 +1,123 @@
+"""Fits the ways of dividing a complement to a verb of the lexicon, or to a state."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from wayword.grammar.complements import Divider, Frame, Strands
+from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, is_plural
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.words import EMPTYING, IMPLIED_DESTINATIONS, POINTING, START, SWAPPING, THING
+from wayword.logic.instructions import (
+    OBJECT,
+    SPEAKER,
+    YOU,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Pronoun,
+    Property,
+    Role,
+    Several,
+    Together,
+    unsettled,
+)
+from wayword.worlds.lexicon import Lexicon
+
+
+class FrameBuilder(PhraseBuilder):
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__(visit_tokens=False)
+        self._lexicon = lexicon
+
+    def _hangs(self, preposition: str) -> bool:
+        return self._lexicon.is_relation("with" if preposition == "without" else preposition)
+
+    def _state(self, given: Strands, starts_at: Piece | None = None) -> Clause:
+        def allows(pieces: list[Piece]) -> bool:
+            return starts_at not in pieces or pieces.index(starts_at) == 1 if starts_at else True
+
+        return self._divide(Divider(self._states, self._hangs, allows), given, "be")
+
+    def _states(self, frame: Frame) -> list[Clause]:
+        subject, *said = frame.pieces or [Piece("link", Property(""))]
+        properties = [Property(frame.particle)] if frame.particle and not (said and frame.particle == "back") else []
+        for piece in said:
+            says = replace(piece.says, word="in") if piece.says.word == "to" else piece.says
+            if says.word == "from":  # "keep it out of the hall"
+                says = replace(says, word="in", negated=not says.negated)
+            if piece.kind == "head":
+                return []
+            if piece.kind == "or" and properties and not properties[-1].negated:
+                properties[-1] = any_property([properties[-1], says])
+            else:
+                properties.append(replace(says, negated=True) if piece.kind == "or" else says)
+        known = all(self._lexicon.is_adjective(each.word) for each in properties if each.target is None)
+        if subject.kind != "head" or not subject.says.target or not properties or not known:
+            return []
+        return [Be(subject.says.target, tuple(properties))]
+
+    def _job(self, verb: str, given: Strands) -> Clause:
+        def allows(pieces: list[Piece]) -> bool:
+            return all(piece.kind not in ("and", "or") for piece in pieces)
+
+        return self._divide(Divider(lambda frame: self._jobs(verb, frame), self._hangs, allows), given, verb)
+
+    def _jobs(self, verb: str, frame: Frame) -> list[Clause]:
+        if any(piece.kind == "result" for piece in frame.pieces):  # "put it on the table", where that is an adjective
+            return self._states(frame) if self._lexicon.places(verb) else []
+        heads = [piece for piece in frame.pieces if piece.kind == "head"]
+        if len(heads) > 2 or any(piece.kind not in ("head", "link") for piece in frame.pieces):
+            return []
+        roles = [
+            Role(piece.says.word or (OBJECT if piece is heads[-1] else "to"), piece.says.target)
+            for piece in frame.pieces
+            if piece.says.target
+        ]
+        whole = f"{verb} {frame.particle}".strip()
+        if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
+            literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" else []
+            return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]
+        options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
+        if any(role.word not in (OBJECT, "from") for role in roles):
+            options += [(verb, roles)] if frame.particle in POINTING else []
+            options.append((whole, [role for role in roles if role != Role("with", YOU)] * (len(roles) > 2)))
+        elif whole in ("go back", "come back", "return") and not roles:
+            options.append(("go", [Role("to", START)]))
+        elif whole in ("enter", "go in", "go inside", "arrive", "leave", "exit") and not roles:
+            options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))
+        elif whole in IMPLIED_DESTINATIONS and roles:
+            options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
+        elif frame.particle in POINTING and verb in ("bring", "fetch"):
+            options.append((verb, roles))
+        elif frame.particle in ("in", "inside") and not frame.early:  # "open the box and put the ball inside"
+            options.append((verb, [*roles, Role("in", Pronoun("there"))]))
+        for word, given in options:
+            words = [role.word for role in given]
+            if len(set(words)) == len(words) and (given or not roles) and self._lexicon.accepts(word, set(words)):
+                return [Do(word, tuple(given))]
+        return []
+
+    def _divide(self, divider: Divider, given: Strands, verb: str) -> Clause:
+        if readings := divider.readings(given):
+            return unsettled(readings)
+        if verb in ("be", "there is"):
+            raise NotUnderstood("I cannot tell what is said to be so.")
+        raise NotUnderstood(f'I cannot fit what follows "{verb}" to it. {self._lexicon.usage(verb)}'.strip())
+
+
+def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
+    """Emptying and swapping are about where things are at the start, so they are said as plain moves."""
+    words, fillers = [role.word for role in roles], [role.filler for role in roles]
+    if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in (["into"], ["onto"]):
+        contents = Description(THING, "all", (Property("placed on", fillers[0]),))
+        return Do("put", (Role(OBJECT, contents), roles[1]))
+    if verb in SWAPPING and words == [OBJECT] and isinstance(fillers[0], Several) and not fillers[0].either:
+        words, fillers = [OBJECT, "with"], list(fillers[0].parts)
+    if verb in SWAPPING and words in ([OBJECT, "with"], [OBJECT, "for"]) and len(fillers) == 2:
+        places = [Description("place", "the", (Property("placed on", each, inverse=True),)) for each in fillers[::-1]]
+        return Together(
+            tuple(Do("put", (Role(OBJECT, a), Role("to", b))) for a, b in zip(fillers, places, strict=True))
+        )
+    return None

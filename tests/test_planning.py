@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import pytest
+
+import wayword
+from wayword import InputError
+
+
+@pytest.fixture(scope="module")
+def house():
+    return wayword.load_world("flat")
+
+
+def test_a_plan_comes_with_its_goal_reading_and_next_world(house):
+    result = wayword.plan("put the red mug in the sink, but stay out of the study", house)
+    assert result.status == "plan"
+    assert result.reading == "In the end the red mug is in the sink; the robot is never in the study."
+    assert result.step_texts()[-1] == "put the red mug in the sink"
+    assert (result.world.holder("mug1"), house.holder("mug1")) == ("sink", "shelf")
+    assert wayword.plan_goal(result.goal, house).steps == result.steps
+    assert result.to_json()["steps"][-1] == {"action": "put", "args": ["mug1", "sink"]}
+
+
+@pytest.mark.parametrize("answer", ["mug2", "the blue one", "blue", "on the desk", "the one next to the laptop"])
+def test_a_question_is_answered_by_id_or_in_english(house, answer):
+    question = wayword.plan("bring me the mug", house)
+    assert question.status == "question"
+    assert [option.id for option in question.options] == ["mug1", "mug2"]
+    assert question.answer(answer).goal == "placed(mug2, me)"
+
+
+def test_questions_are_answered_in_order(house):
+    result = wayword.plan("put the mug next to the book", house, answers=["mug2", "book1"])
+    assert result.goal == "next_to(mug2, book1)"
+
+
+def test_an_answer_that_fits_nothing_is_refused(house):
+    with pytest.raises(InputError, match="mug1, mug2"):
+        wayword.plan("bring me the mug", house).answer("the sofa")
+    with pytest.raises(InputError, match="no question"):
+        wayword.plan("open the fridge", house).answer("mug1")
+
+
+def test_a_guess_is_owned_up_to(house):
+    result = wayword.plan("bring me the mug", house, guess=True)
+    assert result.world.holder("mug1") == "me"
+    assert '"the mug"' in result.reading
+
+
+def test_pronouns_reach_back_to_an_earlier_result(house):
+    first = wayword.plan("pick up a mug", house)
+    assert wayword.plan("put it on the bed", first.world, after=first).goal == "placed(mug1, bed)"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("bring me the purple mug", "no purple mug"),
+        ("bring me three mugs", "only 2"),
+        ("put the sofa in the study", "the sofa cannot be carried"),
+        ("turn off the knife", "the knife cannot be switched"),
+        ("bring me the milk but never open the fridge", "the milk is in the fridge"),
+        ("bring me the wine without entering the bedroom", "the cellar door is locked"),
+        ("put the laptop in the sink", '"never put the laptop in the sink"'),
+    ],
+)
+def test_what_is_impossible_says_why(house, text, cause):
+    result = wayword.plan(text, house)
+    assert result.status == "impossible"
+    assert cause.lower() in result.message.lower()
+
+
+def test_a_rule_that_is_not_understood_is_an_error(house):
+    with pytest.raises(InputError, match="zorb"):
+        wayword.plan("open the fridge", replace(house, rules=("never zorb the mug",)))
+
+
+def test_running_out_of_time_is_not_impossible(house):
+    assert wayword.plan("bring me the wine", house, timeout=1e-9).status == "timeout"
+    with pytest.raises(InputError, match="timeout"):
+        wayword.plan("bring me the wine", house, timeout=0)
