@@ -86,6 +86,9 @@ class Trace:
         """The last value of each fact that a step touched."""
         return {fact: moments < 0 for fact, moments in self._moments.items()}
 
+    def members(self, type_name: str) -> Collection[str]:
+        return self._start.members(type_name)
+
     def holds(self, formula: Formula, binding: Binding | None = None) -> bool:
         """Whether the trace meets a goal; for a formula with no temporal part, whether it is true in the last state."""
         return bool(self._when(formula, binding or {}, self._now, True))
