@@ -7,7 +7,8 @@ import math
 from typing import TYPE_CHECKING, TypedDict
 
 from wayword.logic.errors import InputError
-from wayword.planning import DEFAULT_TIMEOUT, load_world, plan, plan_goal
+from wayword.planning import DEFAULT_TIMEOUT as DEFAULT_TIMEOUT
+from wayword.planning import load_world, plan, plan_goal
 
 if TYPE_CHECKING:
     from wayword.planner.engines import Engine
