@@ -21,7 +21,9 @@ COMMANDS = {
     "export": "write an instruction's task as PDDL for another planner",
     "lexicon": "write a starter lexicon for a world, and list what has no words yet",
     "check": "test a world, its lexicon and an engine on generated instructions",
+    "run": "play an episode of BabyAI, and save it as a GIF",
     "follow": "follow route directions with a trained follower",
+    "imitate": "do a demonstrated task again with a change, as a trained adapter reads it",
     "train": "train a model on your own data",
 }
 BAD_INPUT = 2

@@ -1,0 +1,542 @@
+# Sentences for each edit of the `adaptation` benchmark. All are model-written.
+# Every split uses the templates. The paraphrases are shuffled by a fixed seed and dealt 60:20:20 to the splits.
+# {ith} and {i} number a step, and {thing} is what it moves; {jth}, {j} and {other} are a second step or thing.
+# (a|b) is either wording.
+organiser:
+  change object:
+    templates:
+      - in the {ith} step, move the {other} instead
+      - use the {other} instead of the {thing}
+    paraphrases:
+      - replace the {thing} with the {other}
+      - in step {i} (move|take) the {other} rather than the {thing}
+      - the {ith} move should be done with the {other}
+      - leave the {thing} alone and put the {other} there
+      - it's the {other} that should go there, not the {thing}
+      - for the {ith} step, pick up the {other} in place of the {thing}
+      - substitute the {other} for the {thing}
+      - do the same, but with the {other} as the {ith} (item|object)
+      - don't move the {thing}, move the {other} to that (spot|shelf)
+      - change the object in step {i} to the {other}
+      - where you moved the {thing}, move the {other} instead
+      - the {ith} thing you (move|handle) should be the {other}
+      - I meant the {other}, not the {thing}
+      - instead of the {thing}, (grab|take) the {other}
+      - make step {i} about the {other}
+      - the {other} takes the place of the {thing} in the {ith} move
+      - rather than moving the {thing}, move the {other} there
+      - wrong item in the {ith} step, it should be the {other}
+      - switch to the {other} for move number {i}
+      - let the {thing} stay, and use the {other} for that step
+      - same destination in step {i}, but carry the {other}
+      - put the {other} where the {thing} was going to go, and leave that one
+      - this time the {ith} action uses the {other}
+      - apply the {ith} move to the {other} instead
+      - pick the {other} and not the {thing}
+      - the {ith} object is now the {other}
+      - could you do step {i} using the {other}
+      - forget the {thing} and shelve the {other} in its place
+      - when you get to the {ith} step, take the {other}
+      - keep everything the same except that the {other} replaces the {thing}
+      - choose the {other} for the {ith} move
+      - not the {thing} but the {other}, please
+      - in the {ith} step the item being moved is the {other}
+      - have the {other} moved in step {i} instead of the {thing}
+      - on move {i}, go for the {other}
+      - the {thing} stays put and the {other} goes to that shelf
+      - repeat it with the {other} standing in for the {thing}
+      - you should have moved the {other} in step {i}
+      - use a different object in the {ith} step, the {other}
+      - do to the {other} what you did to the {thing}, which stays
+  change place:
+    templates:
+      - in the {ith} step, put it on the {place} instead
+      - put the {thing} on the {place} instead
+    paraphrases:
+      - the {thing} should (go|end up) on the {place}
+      - change the destination of step {i} to the {place}
+      - in step {i}, place the (item|object) on the {place}
+      - move the {thing} to the {place} rather than the {old}
+      - this time the {thing} goes to the {place}
+      - for the {ith} move, use the {place}
+      - send the {thing} to the {place}
+      - the {ith} item belongs on the {place}
+      - do the same, but leave the {thing} on the {place}
+      - make the {place} the target of the {ith} step
+      - I want the {thing} on the {place} this time
+      - instead of the {old}, put the {thing} on the {place}
+      - the {ith} move should end at the {place}
+      - set the {thing} down on the {place}
+      - the {place} is where the {thing} should go
+      - redirect step {i} to the {place}
+      - when you move the {thing}, take it to the {place}
+      - wrong shelf in the {ith} step, it should be the {place}
+      - store the {ith} object on the {place}
+      - keep everything the same except that the {thing} lands on the {place}
+      - could you drop the {thing} off at the {place}
+      - use the {place} for the {thing}
+      - in the {ith} step the goal is the {place}, not the {old}
+      - the new spot for the {thing} is the {place}
+      - carry the {ith} thing over to the {place} instead
+      - on move {i}, aim for the {place}
+      - shelve the {thing} at the {place} instead
+      - let the {ith} action finish on the {place}
+      - the {thing} was meant for the {place}
+      - same object in step {i}, but bring it to the {place}
+      - pick the {place} as the location for the {thing}
+      - what you move {ith} should be placed on the {place}
+      - have the {thing} wind up on the {place}
+      - switch the {ith} destination to the {place}
+      - the {thing} needs to be on the {place} and not the {old}
+      - during step number {i}, go to the {place} with it
+      - relocate the {thing} to the {place} instead
+      - put it on the {place} in the {ith} step
+      - you should have put the {thing} on the {place}
+      - give the {thing} a different place, the {place}
+  swap objects:
+    templates:
+      - swap the objects of the {ith} and {jth} steps
+      - swap the {thing} and the {other}
+    paraphrases:
+      - exchange the items in steps {i} and {j}
+      - switch the {thing} with the {other}
+      - the {thing} and the {other} should trade roles
+      - use the {other} in step {i} and the {thing} in step {j}
+      - the {ith} and {jth} moves should have each other's objects
+      - interchange what is moved in the {ith} step and in the {jth}
+      - do the same, but with the {thing} and the {other} swapped
+      - you mixed up the {thing} and the {other}
+      - flip the objects between move {i} and move {j}
+      - let the {thing} and the {other} switch roles
+      - in steps {i} and {j}, the items are the other way round
+      - move the {other} instead of the {thing}, and vice versa
+      - trade the {ith} object for the {jth} one
+      - reverse the roles of the {thing} and the {other}
+      - the objects of step {i} and step {j} get exchanged
+      - swap which thing you pick up in the {ith} and the {jth} move
+      - could you switch around the {thing} and the {other}
+      - keep the shelves, but swap the {ith} and {jth} items
+      - the {thing} and the {other} are the wrong way round
+      - take the {jth} step's object in the {ith} step, and the reverse
+      - this time exchange the {thing} and the {other}
+      - have the {ith} and {jth} actions swap their objects
+      - replace the {thing} with the {other} and the {other} with the {thing}
+      - switch the things moved {ith} and {jth}
+      - I want the {thing} and the {other} interchanged
+      - between steps {i} and {j}, trade the items
+      - treat the {thing} as the {other}, and the other way around
+      - the {ith} item and the {jth} item should be switched
+      - everything is the same except that the {thing} and the {other} are exchanged
+      - make moves {i} and {j} use each other's item
+  swap places:
+    templates:
+      - swap the destinations of the {ith} and {jth} steps
+      - swap the destinations of the {thing} and the {other}
+    paraphrases:
+      - exchange the target shelves of steps {i} and {j}
+      - the {thing} and the {other} should trade places
+      - put the {thing} where the {other} went, and vice versa
+      - the {ith} and {jth} moves should end at each other's spots
+      - switch where the {thing} and the {other} end up
+      - interchange the locations in the {ith} step and in the {jth}
+      - do the same, but with the goals of the {thing} and the {other} swapped
+      - flip the destinations between move {i} and move {j}
+      - let the {thing} and the {other} switch shelves
+      - in steps {i} and {j}, the places are the other way round
+      - send the {thing} to the {other}'s shelf and the {other} to the {thing}'s
+      - trade the {ith} destination for the {jth} one
+      - reverse the final positions of the {thing} and the {other}
+      - the targets of step {i} and step {j} get exchanged
+      - swap where you put things in the {ith} and the {jth} move
+      - could you switch around the spots for the {thing} and the {other}
+      - keep the objects, but swap the {ith} and {jth} shelves
+      - the {thing} and the {other} ended up in each other's places
+      - use the {jth} step's shelf in the {ith} step, and the reverse
+      - this time the {thing} and the {other} exchange positions
+      - have the {ith} and {jth} actions swap their locations
+      - give the {thing} and the {other} each other's destination
+      - switch the places used {ith} and {jth}
+      - I want the final spots of the {thing} and the {other} interchanged
+      - between steps {i} and {j}, trade the targets
+      - the {thing} goes where the {other} did, and the other way around
+      - the {ith} place and the {jth} place should be switched
+      - everything is the same except that the {thing} and the {other} swap shelves
+      - make moves {i} and {j} use each other's shelf
+      - you mixed up where the {thing} and the {other} go
+  delete step:
+    templates:
+      - skip the {ith} step
+      - delete the {ith} step
+    paraphrases:
+      - leave out step {i}
+      - don't move the {thing}
+      - the {thing} should stay where it (is|was)
+      - do the same, but without the {ith} move
+      - (drop|remove) the {ith} action
+      - there is no need for step {i}
+      - leave the {thing} alone
+      - omit the move with the {thing}
+      - forget about the {ith} step
+      - do everything except step {i}
+      - keep the {thing} in its original place
+      - the {ith} move is not needed
+      - don't bother with the {thing}
+      - cancel move number {i}
+      - this time, do not touch the {thing}
+      - get rid of the {ith} step
+      - ignore the part where you move the {thing}
+      - let the {thing} remain on its shelf
+      - cut step {i} from the sequence
+      - you can skip moving the {thing}
+      - take the {ith} move out
+      - do not perform the {ith} action
+      - the {thing} stays put
+      - could you leave the {ith} item where it started
+      - remove the step that moves the {thing}
+      - all the moves but the {ith}
+      - never mind the {thing}
+      - step {i} should be skipped
+      - the {thing} does not need to be moved
+      - repeat it, leaving out the {thing}
+      - pass over the {ith} move
+      - I don't want the {ith} step
+      - keep everything the same except that the {thing} is not moved
+      - the {ith} step is unnecessary
+      - no moving the {thing} this time
+      - don't do move {i}
+      - you should not have moved the {thing}
+      - eliminate step number {i}
+      - the {ith} object should not move
+      - do it again without moving the {thing}
+  insert step:
+    templates:
+      - after the {ith} step, put the {other} on the {place}
+      - also put the {other} on the {place}
+    paraphrases:
+      - add a step that moves the {other} to the {place}
+      - move the {other} to the {place} as well
+      - before step {i}, place the {other} on the {place}
+      - do the same, and then take the {other} to the {place}
+      - the {other} should also go on the {place}
+      - insert a move after the {ith} one, the {other} to the {place}
+      - in addition, set the {other} on the {place}
+      - one more thing, the {other} goes to the {place}
+      - once the {thing} is moved, bring the {other} to the {place}
+      - at the end, shift the {other} to the {place}
+      - start by putting the {other} on the {place}
+      - I want the {other} on the {place} too
+      - include an extra move of the {other} onto the {place}
+      - following the {ith} move, carry the {other} to the {place}
+      - while you are at it, store the {other} on the {place}
+      - the {place} should get the {other} as well
+      - keep all the steps, and additionally move the {other} to the {place}
+      - just before moving the {thing}, put the {other} on the {place}
+      - could you also drop the {other} off at the {place}
+      - finish by placing the {other} on the {place}
+      - there is a new step, in which the {other} is moved to the {place}
+      - don't forget to send the {other} to the {place}
+      - when step {i} is done, the {other} has to go to the {place}
+      - besides that, relocate the {other} to the {place}
+      - add a new {ith} step, putting the {other} on the {place}
+      - on top of all that, shelve the {other} at the {place}
+      - after the {thing}, move the {other} over to the {place}
+      - you also need to get the {other} onto the {place}
+      - and the {other} belongs on the {place}
+      - make one additional move, taking the {other} to the {place}
+      - prior to the {ith} action, transfer the {other} to the {place}
+      - repeat it, plus the {other} to the {place}
+      - this time the {other} is moved too, to the {place}
+      - as an extra step, leave the {other} on the {place}
+      - then pick up the {other} and put it on the {place}
+rearrangement:
+  shift:
+    templates:
+      - put the {thing} {units} further {way}
+      - move the {thing} {units} further {way}
+    paraphrases:
+      - the {thing} should end up {units} {toward}
+      - shift the {thing}'s goal {units} {toward}
+      - do the same, but leave the {thing} {units} {toward}
+      - this time the {thing} goes {units} more {toward}
+      - move the target of the {thing} {toward} by {units}
+      - set the {thing} down {units} {beside} where it went
+      - I want the {thing} {units} {toward}
+      - slide the final position of the {thing} {units} {toward}
+      - "{units} {toward} for the {thing}, please"
+      - keep the {other} as it was, but place the {thing} {units} {toward}
+      - nudge the {thing} {toward} by {units}
+      - the {thing} belongs {units} {beside} its old goal
+      - drop the {thing} {units} farther {toward} than before
+      - could you offset the {thing} by {units} {toward}
+      - carry the {thing} an extra {units} {toward}
+      - the destination of the {thing} is now {units} {toward}
+      - go {units} {toward} before you release the {thing}
+      - everything is the same except that the {thing} lands {units} {toward}
+      - push the {thing} over {units} {toward}
+      - the {thing} needs to be {units} {beside} that spot
+      - adjust where the {thing} goes by {units} {toward}
+      - leave the {other} alone and move the {thing} {units} {toward}
+      - make the {thing} finish {units} {toward}
+      - bring the {thing} {toward} {units} from where it ended
+      - you should have put the {thing} {units} more {toward}
+      - let the {thing} rest {units} {beside} the previous target
+      - take the {thing} {units} {toward} and keep the {other} the same
+      - repeat it with the {thing} displaced {units} {toward}
+      - by {units}, move the {thing} {toward}
+      - the new spot for the {thing} lies {units} {toward}
+      - position the {thing} {units} {beside} its earlier location
+      - when you place the {thing}, aim {units} {toward}
+      - have the {thing} stop {units} further {toward}
+      - same task, with the {thing} moved {toward} {units}
+      - scoot the {thing} {units} {toward} at the end
+  closer:
+    templates:
+      - put the {thing} {units} closer to the {other}
+      - move the {thing} {units} closer to the {other}
+    paraphrases:
+      - the {thing} should end up {units} nearer the {other}
+      - bring the {thing} {units} toward the {other}
+      - shrink the gap by moving the {thing} {units}
+      - do the same, but leave the {thing} {units} nearer to the {other}
+      - move the {thing} towards the {other} by {units}
+      - keep the {other} where it is and bring the {thing} {units} closer
+      - reduce the distance from the {thing} to the {other} by {units}, moving the former
+      - I want the {thing} {units} closer to the {other}
+      - slide the {thing} {units} in the direction of the {other}
+      - this time the {thing} approaches the {other} by {units}
+      - set the {thing} down {units} less far from the {other}
+      - the {thing} is too far from the {other} by {units}
+      - nudge the {thing} closer to the {other} by {units}
+      - could you pull the {thing} in {units} toward the {other}
+      - shift the {thing}'s goal {units} nearer to the {other}'s
+      - decrease their separation by {units} by moving the {thing}
+      - drop the {thing} {units} closer to where the {other} goes
+      - "{units} closer to the {other} for the {thing}, please"
+      - have the {thing} come {units} nearer the {other}
+      - everything is the same except that the {thing} lands {units} closer to the {other}
+      - narrow the distance by {units} by shifting the {thing}
+      - the {other} stays, and the {thing} moves {units} toward it
+      - the {thing} needs to be nearer to the {other} by {units}
+      - push the {thing} {units} towards the {other}
+      - make the {thing} finish {units} closer to the {other} than before
+      - place the {thing} so that the gap to the {other} is {units} smaller
+      - you should have put the {thing} {units} nearer the {other}
+      - draw the {thing} {units} closer to the {other}
+      - let the {thing} close in on the {other} by {units}
+      - repeat it with the {thing} moved {units} toward the {other}
+  farther:
+    templates:
+      - put the {thing} {units} farther from the {other}
+      - move the {thing} {units} further from the {other}
+    paraphrases:
+      - the {thing} should end up {units} further away from the {other}
+      - take the {thing} {units} away from the {other}
+      - widen the gap by moving the {thing} {units}
+      - do the same, but leave the {thing} {units} farther from the {other}
+      - move the {thing} away from the {other} by {units}
+      - keep the {other} where it is and take the {thing} {units} farther off
+      - increase the distance from the {thing} to the {other} by {units}, moving the former
+      - I want the {thing} {units} further from the {other}
+      - slide the {thing} {units} in the direction away from the {other}
+      - this time the {thing} backs off from the {other} by {units}
+      - set the {thing} down {units} more distant from the {other}
+      - the {thing} is too close to the {other} by {units}
+      - nudge the {thing} farther from the {other} by {units}
+      - could you pull the {thing} back {units} from the {other}
+      - shift the {thing}'s goal {units} away from the {other}'s
+      - increase their separation by {units} by moving the {thing}
+      - drop the {thing} {units} further from where the {other} goes
+      - "{units} farther from the {other} for the {thing}, please"
+      - have the {thing} retreat {units} from the {other}
+      - everything is the same except that the {thing} lands {units} farther from the {other}
+      - spread them {units} further apart by shifting the {thing}
+      - the {other} stays, and the {thing} moves {units} away from it
+      - the {thing} needs to be further from the {other} by {units}
+      - push the {thing} {units} away from the {other}
+      - make the {thing} finish {units} farther from the {other} than before
+      - place the {thing} so that the gap to the {other} is {units} larger
+      - you should have put the {thing} {units} farther away from the {other}
+      - separate the {thing} from the {other} by an extra {units}
+      - let the {thing} keep {units} more distance from the {other}
+      - repeat it with the {thing} moved {units} away from the {other}
+  swap:
+    templates:
+      - swap the destinations of the {thing} and the {other}
+      - swap their goals
+    paraphrases:
+      - the {thing} and the {other} should trade places
+      - exchange the two targets
+      - put the {thing} where the {other} went, and vice versa
+      - switch where the two objects end up
+      - do the same, but with their final positions swapped
+      - give each object the other one's goal
+      - interchange the goals of the {thing} and the {other}
+      - flip the two destinations
+      - let the {thing} and the {other} switch spots
+      - they should end up the other way round
+      - send the {thing} to the {other}'s spot and the {other} to the {thing}'s
+      - reverse the final positions of the {thing} and the {other}
+      - you mixed up where the {thing} and the {other} go
+      - could you switch the {thing} with the {other}
+      - this time the two items exchange positions
+      - the {thing} and the {other} go to each other's places
+      - I want their end locations interchanged
+      - trade the {thing}'s target for the {other}'s
+      - everything is the same except that the {thing} and the {other} are swapped
+      - swap them around
+      - the {thing} goes where the {other} did, and the other way around
+      - have the objects take each other's cells
+      - the goals are the wrong way round
+      - repeat it with the {thing} and the {other} exchanged
+      - make the two things switch destinations
+navigation:
+  closer:
+    templates:
+      - go closer to the {other}
+      - stop closer to the {other}
+    paraphrases:
+      - end up nearer the {other}
+      - do the same, but finish closer to the {other}
+      - move your goal toward the {other}
+      - get halfway from there to the {other}
+      - this time approach the {other} more
+      - I want you nearer to the {other}
+      - reduce your distance to the {other}
+      - you stopped too far from the {other}
+      - head a bit more towards the {other}
+      - the target should be closer to the {other}
+      - park nearer to the {other} than before
+      - shrink the gap between you and the {other}
+      - could you come in closer to the {other}
+      - don't stay so far from the {other}
+      - pick a spot that is nearer the {other}
+      - from that point, carry on toward the {other}
+      - halve the distance to the {other}
+      - the {other} should be closer when you stop
+      - shift the destination in the direction of the {other}
+      - draw nearer to the {other} at the end
+      - same route, but close in on the {other}
+      - wait somewhere less far from the {other}
+      - let the final position be nearer the {other}
+      - drive up closer to the {other}
+      - leave less room between yourself and the {other}
+      - you should have gone nearer to the {other}
+      - make the end point closer to the {other}
+      - decrease how far you are from the {other}
+      - a little more toward the {other}, please
+      - repeat it, ending at a shorter distance from the {other}
+      - navigate to a place closer to the {other}
+      - edge towards the {other} before stopping
+      - the robot needs to be nearer the {other}
+      - stand closer by the {other} this time
+      - bring the goal in toward the {other}
+  farther:
+    templates:
+      - go farther from the {other}
+      - stop further from the {other}
+    paraphrases:
+      - end up further away from the {other}
+      - do the same, but finish farther from the {other}
+      - move your goal away from the {other}
+      - back off from the {other}
+      - this time keep more distance from the {other}
+      - I want you farther away from the {other}
+      - increase your distance to the {other}
+      - you stopped too close to the {other}
+      - head a bit more away from the {other}
+      - the target should be further from the {other}
+      - park farther from the {other} than before
+      - widen the gap between you and the {other}
+      - could you pull back from the {other}
+      - don't get so near the {other}
+      - pick a spot that is more distant from the {other}
+      - from that point, carry on away from the {other}
+      - add to the distance from the {other}
+      - the {other} should be farther off when you stop
+      - shift the destination in the direction away from the {other}
+      - retreat from the {other} at the end
+      - same route, but stay further back from the {other}
+      - wait somewhere less close to the {other}
+      - let the final position be farther from the {other}
+      - drive further off from the {other}
+      - leave more room between yourself and the {other}
+      - you should have stayed farther from the {other}
+      - make the end point further away from the {other}
+      - increase how far you are from the {other}
+      - a little more away from the {other}, please
+      - repeat it, ending at a greater distance from the {other}
+      - navigate to a place farther from the {other}
+      - edge away from the {other} before stopping
+      - the robot needs to be further from the {other}
+      - give the {other} more space this time
+      - push the goal out away from the {other}
+  opposite:
+    templates:
+      - go to the opposite side of the {other}
+      - stop on the opposite side of the {other}
+    paraphrases:
+      - end up on the other side of the {other}
+      - do the same, but finish across from that spot, past the {other}
+      - mirror your goal through the {other}
+      - go round to the far side of the {other}
+      - this time stop on the {other}'s opposite side
+      - I want you on the reverse side of the {other}
+      - switch to the other side of the {other}
+      - you stopped on the wrong side of the {other}
+      - flip the destination over the {other}
+      - the target should be on the opposite side of the {other}
+      - park at the same distance from the {other}, on its other side
+      - reflect the end point about the {other}
+      - could you cross to the other side of the {other}
+      - don't stay on this side of the {other}
+      - pick the spot directly opposite, across the {other}
+      - the {other} should be between you and the old goal
+      - shift the destination to the opposing side of the {other}
+      - same distance, opposite side of the {other}
+      - wait across the {other} from where you were
+      - let the final position be mirrored around the {other}
+      - drive past the {other} to its other side
+      - you should have gone to the {other}'s far side
+      - make the end point the mirror image across the {other}
+      - the other side of the {other}, please
+      - repeat it, ending opposite with respect to the {other}
+      - navigate to the matching place on the far side of the {other}
+      - change sides around the {other}
+      - the robot needs to be on the opposite end of the {other}
+      - circle halfway around the {other}
+      - take the goal over to the reverse side of the {other}
+  shift:
+    templates:
+      - go {units} further {way}
+      - stop {units} further {way}
+    paraphrases:
+      - end up {units} {toward}
+      - do the same, but finish {units} more {toward}
+      - move your goal {toward} by {units}
+      - this time stop {units} {beside} that spot
+      - I want you {units} {toward}
+      - head an extra {units} {toward}
+      - the target should be {units} {toward}
+      - park {units} farther {toward} than before
+      - could you offset the end point by {units} {toward}
+      - pick a spot {units} {beside} the old one
+      - from that point, carry on {units} {toward}
+      - shift the destination {units} {toward}
+      - same route, but then {units} {toward}
+      - wait {units} {beside} where you were
+      - let the final position be {units} further {toward}
+      - drive {toward} another {units}
+      - you should have gone {units} more {toward}
+      - make the end point lie {units} {toward}
+      - "{units} {toward}, please"
+      - repeat it, ending {units} {beside} the previous goal
+      - navigate to a place {units} {toward} from there
+      - slide over {toward} by {units} before stopping
+      - the robot needs to be {units} {toward}
+      - by {units}, adjust the goal {toward}
+      - stand {units} {beside} your earlier location
+      - nudge the stopping place {units} {toward}
+      - everything is the same except that you finish {units} {toward}
+      - aim {units} further {toward}
+      - the new goal is {units} {beside} the original
+      - continue {toward} for {units} at the end

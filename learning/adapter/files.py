@@ -1,0 +1,66 @@
+"""An adapter as one file, word vectors and all."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from torch import nn
+
+from wayword.grounding.adapter.control import Control
+from wayword.grounding.adapter.mentions import WordVectors
+from wayword.grounding.adapter.model import Adapter, Reader
+from wayword.grounding.adapter.moves import FRAMES, Move
+from wayword.grounding.adapter.predictor import Committee
+from wayword.learning import saving
+from wayword.logic.errors import InputError
+from wayword.worlds.arenas.scenes import arena_named
+
+FORMAT = saving.Format("goal adapter", 1)
+_TABLE = "word vectors"
+
+
+class _Details(msgspec.Struct):
+    world: str
+    width: int
+    height: int
+    movers: int
+    members: Annotated[int, msgspec.Meta(ge=1, le=100)]
+    vocabulary: tuple[str, ...]
+    pretrained_words: tuple[str, ...]
+    moves: list[tuple[Annotated[int, msgspec.Meta(ge=0, lt=len(FRAMES))], float, float]]
+
+
+def save_adapter(adapter: Adapter, path: str | os.PathLike[str]) -> None:
+    arena, reader = adapter.arena, adapter.reader
+    moves = [(move.frame, move.offset.real, move.offset.imag) for move in reader.moves]
+    sizes = arena.width, arena.height, arena.movers, len(reader.network)
+    details = _Details(arena.name, *sizes, reader.vocabulary, reader.vectors.words, moves)
+    tensors = _networks(adapter).state_dict() | {_TABLE: reader.vectors.table}
+    saving.save(Path(path), FORMAT, tensors, msgspec.to_builtins(details))
+
+
+def load_adapter(path: str | os.PathLike[str]) -> Adapter:
+    tensors, stated = saving.load(Path(path), FORMAT)
+    try:
+        details = msgspec.convert(stated, _Details)
+        if not all(tensor.isfinite().all() for tensor in tensors.values()):
+            raise ValueError("a weight is not a number")
+        vectors = WordVectors(details.pretrained_words, tensors.pop(_TABLE))
+        if vectors.table.shape[:-1] != (len(vectors.words),):
+            raise ValueError("its words and their vectors differ in number")
+        arena = replace(arena_named(details.world), width=details.width, height=details.height, movers=details.movers)
+        moves = tuple(Move(frame, complex(x, y)) for frame, x, y in details.moves)
+        network = Committee(details.members, len(details.vocabulary), vectors.table, len(moves), arena.movers)
+        adapter = Adapter(arena, Reader(details.vocabulary, vectors, moves, network), Control(arena))
+        _networks(adapter).eval().load_state_dict(tensors)
+    except (ValueError, RuntimeError, KeyError) as error:
+        raise InputError(f"{path}: this goal adapter is damaged: {str(error).splitlines()[0]}") from error
+    return adapter
+
+
+def _networks(adapter: Adapter) -> nn.Module:
+    return nn.ModuleDict({"reader": adapter.reader.network, "control": adapter.control})

@@ -1,0 +1,1 @@
+"""Small worlds in the plane, for showing a task once and saying what differs."""
