@@ -72,7 +72,8 @@ class Run:
             return "Done." if outcome else "Under way."
         if isinstance(outcome, Stuck):
             return self._why_stuck(outcome)
-        return explain(outcome, self._rules(self.executor.start), _wording(self.executor.world))
+        wording = _wording(self.executor.world)
+        return " ".join([*self._locks_found(wording), explain(outcome, self._rules(self.executor.start), wording)])
 
     def begin(self, instruction: str | Clause) -> None:
         """A new instruction, from what is believed now. Its pronouns may point back at the one before."""
@@ -112,7 +113,10 @@ class Run:
                 self.executor.look()
             return self.executor.step(look=False) if self.status == "running" else None
         except OutOfTime:
-            self._halt = "timeout", f"No plan within {self._timeout:g} seconds. That says nothing on whether one exists."
+            self._halt = (
+                "timeout",
+                f"No plan within {self._timeout:g} seconds. That says nothing on whether one exists.",
+            )
             return None
 
     def finish(self) -> Status:
@@ -168,6 +172,11 @@ class Run:
             with suppress(InputError):
                 rules |= standing_rules(replace(world, rules=(rule,)))
         return rules
+
+    def _locks_found(self, wording: Wording) -> list[str]:
+        """A proof takes the world as given, so it need not mention what has changed."""
+        locked = [fact[1] for fact, value in self.executor.surprises.items() if fact[0] == "locked" and value]
+        return [f"I found {listing([wording.name(name) for name in locked])} locked."] if locked else []
 
     def _why_stuck(self, stuck: Stuck) -> str:
         wording = _wording(self.executor.start)

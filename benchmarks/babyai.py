@@ -18,7 +18,16 @@ from wayword.logic.errors import InputError
 
 _MOST_SECONDS = 3.0  # of CPU time for an episode: on some levels the bot loops without ever acting
 _MAZE = 4  # rooms: a level with this many is a maze, if its episodes are not confined to one of them
-_ONE_ROOM = ("GoToDoor", "GoToObjDoor", "ActionObjDoor", "OpenDoor", "OpenTwo", "OpenRedBlue", "UnlockLocal", "KeyInBox")
+_ONE_ROOM = (
+    "GoToDoor",
+    "GoToObjDoor",
+    "ActionObjDoor",
+    "OpenDoor",
+    "OpenTwo",
+    "OpenRedBlue",
+    "UnlockLocal",
+    "KeyInBox",
+)
 
 Policy = Callable[[Any], int]
 
@@ -95,7 +104,9 @@ def compared(pairs: list[tuple[Episode, Episode]]) -> dict[str, Any]:
     return figures
 
 
-def run(data: Path | None, quick: bool, seeds: int = 100, first_seed: int = 1_000_000, levels: str = "") -> dict[str, Any]:
+def run(
+    data: Path | None, quick: bool, seeds: int = 100, first_seed: int = 1_000_000, levels: str = ""
+) -> dict[str, Any]:
     names = [name for name in level_names() if levels in name]
     if not names or seeds < 1:
         raise InputError(f"nothing to run: {len(names)} levels have {levels!r} in their name, with {seeds} seeds each")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -19,10 +19,9 @@ from wayword.logic.formulas import (
     Not,
     Step,
     all_of,
-    any_of,
     is_temporal,
 )
-from wayword.logic.truth import Binding, Trace
+from wayword.logic.truth import Trace
 from wayword.planner.outcomes import Impossible, Solved
 from wayword.planner.progress import after, at_end, limits
 from wayword.planner.replay import InvalidPlan, Replay, replay
@@ -69,19 +68,6 @@ class Stuck:
     out_of_steps: bool = False
 
 
-class _History:
-    """The start and what has happened since. As a `Moment`, it is the latest."""
-
-    def __init__(self, start: World) -> None:
-        self._start, self.trace = start, Trace(start)
-
-    def holds(self, formula: Formula, binding: Binding) -> bool:
-        return self.trace.holds(formula, binding)
-
-    def members(self, type_name: str) -> Collection[str]:
-        return self._start.members(type_name)
-
-
 class Executor:
     """Takes one step at a time. A plan is kept for as long as it still replays, so equal targets cause no dithering."""
 
@@ -93,7 +79,7 @@ class Executor:
         self.remaining: Formula = TRUE
         self._goal: Goal = self.remaining
         self._aim = Aim(self.remaining)
-        self._history = _History(self.start)
+        self._history = Trace(self.start)
         self._moments: list[tuple[Step, Mapping[Fact, bool]]] = []
         self._failures: Counter[Step] = Counter()
         self._plan: list[GroundAction] = []
@@ -112,6 +98,12 @@ class Executor:
     @property
     def steps(self) -> tuple[Step, ...]:
         return tuple(attempt.step for attempt in self.attempts if attempt.worked)
+
+    @property
+    def surprises(self) -> dict[Fact, bool]:
+        """The facts that turned out otherwise than was believed, and still are so."""
+        found = {fact: value for step, changes in self._moments if step == _OUTSIDE for fact, value in changes.items()}
+        return {fact: value for fact, value in found.items() if (fact in self._belief.world.facts) == value}
 
     @property
     def plan(self) -> tuple[Step, ...]:
@@ -141,7 +133,9 @@ class Executor:
             return None
         action, before = self._plan[0], self._belief.world
         step = before.domain.step(action)
-        changes = {fact: value for fact, value in Replay(before).take(action).items() if (fact in before.facts) != value}
+        changes = {
+            fact: value for fact, value in Replay(before).take(action).items() if (fact in before.facts) != value
+        }
         worked = self._robot.act(step)
         start, seen = self.start, self._robot.observe()
         if worked:
@@ -177,13 +171,13 @@ class Executor:
     def _reread(self) -> None:
         """Read the whole history against the goal as it is now understood."""
         self._aim = self._goal(self.start) if callable(self._goal) else Aim(self._goal)
-        self._history, self._checked = _History(self.start), False
+        self._history, self._checked = Trace(self.start), False
         self.remaining = after(self._aim.goal, self._history, stepped=False)
         for step, changes in self._moments:
             self._read(step, changes, lenient=True)
 
     def _read(self, step: Step, changes: Mapping[Fact, bool], *, lenient: bool) -> None:
-        self._history.trace.extend(step, changes)
+        self._history.extend(step, changes)
         self.remaining = after(self.remaining, self._history, stepped=step != _OUTSIDE, lenient=lenient)
 
     def _think(self) -> None:
@@ -209,7 +203,7 @@ class Executor:
         if (aim.survey or not aim.complete) and (search := self._search(deadline, again=not aim.complete)):
             return search
         if not aim.complete:
-            return self._tidying(deadline) or Stuck(self._failing())
+            return self._errand(TRUE, deadline) or Stuck(self._failing())
         found = self._solve(self.remaining, deadline)
         if isinstance(found, Solved) and not found.steps and not self._history.holds(at_end(self.remaining), {}):
             found = self._solve(self._one_more_step(), deadline)
@@ -218,7 +212,7 @@ class Executor:
             return found if found.steps else Done()
         if self.remaining != FALSE and (search := self._search(deadline, again=True)):
             return search
-        return self._tidying(deadline) or self._cause(found, deadline)
+        return self._errand(TRUE, deadline) or self._cause(found, deadline)
 
     def _one_more_step(self) -> Formula:
         """The planner reads the present state again, without its step, and so may think the goal met too soon."""
@@ -226,29 +220,31 @@ class Executor:
 
     def _search(self, deadline: Deadline, *, again: bool) -> Solved | None:
         """The way to the nearest place not yet seen that breaks no prohibition."""
-        if not (leads := self._belief.leads(again=again)):
-            return None
-        found = self._solve(all_of([any_of(leads), limits(self.remaining)]), deadline)
-        return found if isinstance(found, Solved) and found.steps else None
+        leads = self._belief.leads(again=again)
+        return next(filter(None, (self._errand(lead, deadline) for lead in leads)), None)
 
-    def _tidying(self, deadline: Deadline) -> Solved | None:
-        found = self._solve(limits(self.remaining), deadline)
+    def _errand(self, goal: Formula, deadline: Deadline) -> Solved | None:
+        """Steps towards something else than the goal, within its prohibitions. With TRUE, they only tidy up."""
+        found = self._solve(all_of([goal, limits(self.remaining)]), deadline)
         return found if isinstance(found, Solved) and found.steps else None
 
     def _solve(self, goal: Formula, deadline: Deadline) -> Solved | Impossible:
         """What the robot has disturbed, it puts right too if it can."""
         world, touched = self._belief.world, dict.fromkeys(name for step in self.steps for name in step.args)
+        goal = all_of([goal, *self._bans()])
+        if isinstance(found := solve(goal, world, deadline), Impossible):
+            return found
         wishes = self.start.tidiness(all_of([self._aim.goal, goal]), touched)
         untidy = [wish for wish in wishes if not is_temporal(wish) and not world.holds(wish)]
         untidy += [wish for wish in wishes if untidy and is_temporal(wish)]
-        for more in dict.fromkeys([all_of([*untidy, self._aim.preferred]), all_of(untidy), TRUE]):
-            if isinstance(found := solve(all_of([goal, *self._bans(), more]), world, deadline), Solved):
-                break
+        for more in dict.fromkeys([all_of([*untidy, self._aim.preferred]), all_of(untidy)]):
+            if more != TRUE and isinstance(better := solve(all_of([goal, more]), world, deadline), Solved):
+                return better
         return found
 
     def _cause(self, proof: Impossible, deadline: Deadline) -> Impossible | Stuck:
         if failing := self._failing():
-            unbanned = solve(self.remaining, self._belief.world, deadline)
+            unbanned = solve(all_of([self.remaining, self._belief.limits]), self._belief.world, deadline)
             if isinstance(unbanned, Solved):
                 return Stuck(failing)
             proof = unbanned
@@ -258,4 +254,4 @@ class Executor:
         return tuple(step for step, count in self._failures.items() if count >= PATIENCE)
 
     def _bans(self) -> list[Formula]:
-        return [Always(Not(Does(step.action, step.args))) for step in self._failing()]
+        return [self._belief.limits, *(Always(Not(Does(step.action, step.args))) for step in self._failing())]

@@ -145,7 +145,9 @@ def _spread(body: Formula) -> Formula | None:
     return None
 
 
-def _through(formula: Formula, binding: Binding, moment: Moment, read: Callable[[Formula, Binding], Formula]) -> Formula:
+def _through(
+    formula: Formula, binding: Binding, moment: Moment, read: Callable[[Formula, Binding], Formula]
+) -> Formula:
     """Reads the parts of a connective or a quantifier. Objects that have got equally far stay under one quantifier."""
     if isinstance(formula, Not):
         return negate(read(formula.body, binding))
@@ -164,7 +166,9 @@ def _through(formula: Formula, binding: Binding, moment: Moment, read: Callable[
         return body if count else TRUE
 
     if isinstance(formula, ForAll):
-        return all_of(ForAll(var, tuple(names), body) if var in free_variables(body) else body for body, names in groups.items())
+        return all_of(
+            ForAll(var, tuple(names), body) if var in free_variables(body) else body for body, names in groups.items()
+        )
     groups.pop(FALSE, None)
     needed = max(0, formula.count - len(groups.pop(TRUE, ())))
     if needed == 1:

@@ -90,7 +90,9 @@ class SimulatedHouse:
             for name, other in spec.things.items()
         }
         things[thing] = replace(things[thing], holder=holder, preposition=house.preposition(thing, holder), next_to=())
-        self.world = self._built(replace(spec, things=things, robot_at=None if spec.robot_at == thing else spec.robot_at))
+        self.world = self._built(
+            replace(spec, things=things, robot_at=None if spec.robot_at == thing else spec.robot_at)
+        )
 
     def set_state(self, name: str, state: str, value: bool) -> None:
         """Someone else opens, locks, switches or soils something."""

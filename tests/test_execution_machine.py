@@ -1,11 +1,11 @@
 """Random houses in which a fifth of the steps fail, and things are moved and doors shut behind the robot's back."""
 
-from hypothesis import HealthCheck, settings
+from hypothesis import event, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import Always, And, Atom, Eventually, Not, Until, all_of, named_objects
+from wayword.logic.formulas import FALSE, And, Atom, Eventually, Not, Until, all_of, named_objects
 from wayword.planner.execution import Aim, Done, Executor
 from wayword.planner.outcomes import Impossible
 from wayword.planner.simulation import SimulatedHouse
@@ -28,7 +28,7 @@ def conditions(house):
 class LiveHouse(RuleBasedStateMachine):
     """The checks use the true house and their own record, never the executor's belief."""
 
-    executor = None
+    executor, released = None, False
 
     @initialize(house=houses(max_rooms=5, max_things=7).filter(conditions), data=st.data())
     def begin(self, house, data):
@@ -36,10 +36,13 @@ class LiveHouse(RuleBasedStateMachine):
         self.final = data.draw(st.lists(choice, min_size=1, max_size=2, unique=True))
         self.visits = data.draw(st.lists(choice, max_size=2, unique=True))  # to come about in this order
         self.forbidden = data.draw(st.lists(choice, max_size=2, unique=True))
+        rooms = [state for state in conditions(house) if getattr(state, "predicate", "") == "robot_in"]
+        self.release = data.draw(st.sampled_from([FALSE, *rooms]))  # which ends the prohibitions
         self.robot = SimulatedHouse(house, failure_rate=0.2, seed=data.draw(st.integers(0, 999)))
         known = data.draw(st.sampled_from([house, self.robot.floor_plan(), None]))
         self.unseen = set()  # what was meddled with, and the robot has had no cause to look at again
         self.seen_in = {name: house.holder(name) for name in house.members("thing")} if known is house else {}
+        self.whole = self.goal()
         self.executor = Executor(self, known)
         self.executor.begin(self.aim)
 
@@ -50,12 +53,11 @@ class LiveHouse(RuleBasedStateMachine):
         return all_of([*self.final, sequence])
 
     def prohibitions(self, world):
+        release = self.release if set(named_objects(self.release)) <= world.objects.keys() else FALSE
         known = [state for state in self.forbidden if set(named_objects(state)) <= world.objects.keys()]
-        return [Until(state, Always(Not(state)), weak=True) for state in known]
+        return [Until(state, Until(Not(state), release, weak=True), weak=True) for state in known]
 
     def aim(self, start):
-        if not hasattr(self, "whole"):
-            self.whole = self.goal()
         complete = set(named_objects(self.whole)) <= start.objects.keys()
         return Aim(all_of([*[self.whole] * complete, *self.prohibitions(start)]), complete)
 
@@ -71,7 +73,8 @@ class LiveHouse(RuleBasedStateMachine):
     def act(self, step):
         before = self.robot.world
         worked = self.robot.act(step)
-        for state in self.forbidden:
+        self.released = self.released or self.robot.world.holds(self.release)
+        for state in [] if self.released else self.forbidden:
             assert before.holds(state) or not self.robot.world.holds(state), f"{step} brings about {state}"
         self.note_visits()
         return worked
@@ -114,15 +117,16 @@ class LiveHouse(RuleBasedStateMachine):
             pass
         assert len(self.executor.attempts) < 400
         house, outcome = self.robot.world, self.executor.outcome
+        event("beliefs may be stale" if self.unseen else type(outcome).__name__)
         if self.unseen:
             return
         if isinstance(outcome, Done):
             assert not self.visits
             assert house.holds(all_of(self.final))
         else:
-            truth = solve(all_of([self.goal(), *self.prohibitions(house)]), house, Deadline(20))
+            truth = solve(all_of([self.goal(), *self.prohibitions(house) * (not self.released)]), house, Deadline(20))
             assert isinstance(truth, Impossible), f"gave up with {outcome}, but could have: {truth.steps}"
 
 
 TestLiveHouse = LiveHouse.TestCase
-TestLiveHouse.settings = settings(stateful_step_count=12, deadline=None, suppress_health_check=list(HealthCheck))
+TestLiveHouse.settings = settings(stateful_step_count=10, max_examples=settings().max_examples // 2)

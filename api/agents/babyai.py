@@ -59,9 +59,10 @@ class BabyAIAgent:
     def act(self, observation: Mapping[str, Any]) -> int:
         """The next action, from Minigrid's observation: its "image", "direction" and "mission"."""
         try:
-            image, direction, text = observation["image"], int(observation["direction"]), observation["mission"]
-        except (KeyError, TypeError, IndexError):
-            raise InputError("an observation is Minigrid's mapping of 'image', 'direction' and 'mission'") from None
+            image, text = observation["image"], str(observation["mission"])
+            direction = range(4).index(int(observation["direction"]))
+        except (KeyError, TypeError, IndexError, ValueError):
+            raise InputError("an observation is a mapping of 'image', 'direction' (0 to 3) and 'mission'") from None
         grid = self._grid
         news = grid.see(image, direction, self._last)
         if self._mission is None:
@@ -120,7 +121,8 @@ class BabyAIAgent:
             self._body.survey()
             self._sought = 0
             errands = sorted(filter(None, map(self._errand, self._jobs)), key=lambda errand: errand.cost)
-            if not (any(map(self._set_out, errands)) or self._take_along() or self._explore() or self._unpack()):
+            searches = self._take_along, self._explore, self._unpack, self._explore_blindly
+            if not any(map(self._set_out, errands)) and not any(search() for search in searches):
                 self._motions.append(Motion.LEFT)
 
     def _next_step(self) -> bool:
@@ -134,25 +136,29 @@ class BabyAIAgent:
                 return True
         return False
 
-    def _set_out(self, errand: _Errand) -> bool:
+    def _set_out(self, errand: _Errand | None) -> bool:
+        if errand is None:
+            return False
         self._cast = cast = self._body.cast(errand.targets, errand.place, unlock=errand.action == "open")
         job = Does(errand.action, tuple(cast.name(target) if target else "place" for target in errand.targets))
         self._steps = deque(_planned(job, cast.situation()))
         return self._next_step()
 
     def _errand(self, job: Does) -> _Errand | None:
-        body, held = self._body, self._grid.carrying
         things = self._players[job.args[0]]
         if job.action == "put_next_to":
             return self._putting(things, self._players[job.args[1]])
         if job.action == "open":
-            things = [door for door in things if body.can_open(door)]
+            things = [door for door in things if self._body.can_open(door)]
             things = [door for door in things if not self._grid.locked >> door.cell & 1] or things
-        if held in things:
-            return _Errand(2, job.action, {held: None}, [])
-        if not (way := body.way_to(things)):
+        return self._nearest(job.action, things)
+
+    def _nearest(self, action: str, things: list[Thing]) -> _Errand | None:
+        if (held := self._grid.carrying) in things:
+            return _Errand(2, action, {held: None}, [])
+        if not (way := self._body.way_to(things)):
             return None
-        return _Errand(way.cost + self._fuss(job.action == "pick"), job.action, {self._grid.things[way.front]: way}, [])
+        return _Errand(way.cost + self._fuss(action == "pick"), action, {self._grid.things[way.front]: way}, [])
 
     def _putting(self, things: list[Thing], others: list[Thing]) -> _Errand | None:
         held = self._grid.carrying
@@ -187,14 +193,16 @@ class BabyAIAgent:
         if self._grid.carrying:
             return False
         roles = (job.args[0] for job in self._jobs if job.action == "put_next_to")
-        way = self._body.way_to({thing for role in roles for thing in self._players[role] if not thing.moved})
-        return way is not None and self._set_out(_Errand(0, "pick", {self._grid.things[way.front]: way}, []))
+        things = [thing for role in roles for thing in self._players[role] if not thing.moved]
+        return self._set_out(self._nearest("pick", things))
 
     def _explore(self) -> bool:
         assert self._mission
-        grid, tolls = self._grid, self._body.tolls()
         for_doors = any(next(iter(kinds)).type == "door" for kinds in self._mission.roles.values())
-        return self._look(next_look(grid, tolls, for_doors=for_doors)) or self._look(last_look(grid, tolls))
+        return self._look(next_look(self._grid, self._body.tolls(), for_doors=for_doors))
+
+    def _explore_blindly(self) -> bool:
+        return self._look(last_look(self._grid, self._body.tolls()))
 
     def _look(self, look: Look | None) -> bool:
         if look is None or not self._set_out(_Errand(0, "go_to", {None: look.way}, [])):
@@ -206,6 +214,6 @@ class BabyAIAgent:
         """When all has been seen and a locked door has no key, it may be in a box."""
         grid = self._grid
         spoken_of = {thing for things in self._players.values() for thing in things}
-        boxes = [thing for thing in grid.things.values() if thing.kind.type == "box" and thing not in spoken_of]
-        way = self._body.way_to(boxes) if grid.locked else None
-        return way is not None and self._set_out(_Errand(0, "unpack", {grid.things[way.front]: way}, []))
+        things = filter(None, [*grid.things.values(), grid.carrying] if grid.locked else [])
+        boxes = [thing for thing in things if thing.kind.type == "box" and thing not in spoken_of]
+        return self._set_out(self._nearest("unpack", boxes))

@@ -12,7 +12,20 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.lowering import ground
 from wayword.grounding.outcomes import Unmatched
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import FALSE, And, Does, Exists, Formula, Not, Or, map_children, substitute, walk
+from wayword.logic.formulas import (
+    FALSE,
+    And,
+    Does,
+    Eventually,
+    Exists,
+    Formula,
+    Not,
+    Or,
+    Until,
+    map_children,
+    substitute,
+    walk,
+)
 from wayword.logic.instructions import Description, rewrite
 from wayword.logic.truth import Binding
 from wayword.planner.progress import after, awaited
@@ -45,10 +58,17 @@ def read_mission(text: str) -> Mission:
         return map_children(formula, lambda part: with_roles(part, names))
 
     goal = with_roles(goal, {})
-    jobs = next_jobs(goal)
-    if not jobs or any(arg not in roles for part in walk(goal) if isinstance(part, Does) for arg in part.args):
-        raise InputError(f"the mission {text!r} is not one of BabyAI's: each of its jobs must be about one thing")
+    if not all(_is_plain(part, roles) for part in walk(goal)) or not next_jobs(goal):
+        raise InputError(
+            f"the mission {text!r} is not one of BabyAI's, which are jobs about one thing each, in some order"
+        )
     return Mission(goal, roles)
+
+
+def _is_plain(part: Formula, roles: Collection[str]) -> bool:
+    if isinstance(part, Does):
+        return all(arg in roles for arg in part.args)
+    return isinstance(part, And | Or | Not | Eventually) or (isinstance(part, Until) and not part.weak)
 
 
 def _any_match(node: Any) -> Any:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from wayword.logic.errors import InputError
 from wayword.logic.facts import Facts
-from wayword.logic.formulas import Atom, Exists, Fact, Formula, Var, all_of
-from wayword.worlds.house import STATES, House, HouseSpec, Thing, build_house
+from wayword.logic.formulas import TRUE, Atom, Exists, Fact, Formula, Var, all_of, any_of
+from wayword.worlds.house import STATES, House, HouseSpec, Passage, Thing, build_house
 from wayword.worlds.live.robot import Observation, Sight
 from wayword.worlds.world import Entity, World
 
@@ -34,6 +34,7 @@ class Belief:
     def __init__(self, world: World) -> None:
         self.world = world
         self.start = world  # as it was when the job began, with what has been found since as it was first seen
+        self.limits: Formula = TRUE
 
     def restart(self) -> None:
         self.start = self.world
@@ -56,7 +57,7 @@ class Belief:
         return surprises
 
     def leads(self, *, again: bool) -> list[Formula]:
-        """States in which something new might be seen: in unknown places or, `again`, where beliefs may be stale."""
+        """Goals that would show an unknown place or, `again`, one where beliefs may be stale. Best first."""
         return []
 
     @property
@@ -89,7 +90,9 @@ class HouseBelief(Belief):
         if not self._lost:
             return self.world
         spec, house = self.world.spec(), self.world
-        kept = {name: thing for name, thing in spec.things.items() if self._lost.isdisjoint([name, *house.holders(name)])}
+        kept = {
+            name: thing for name, thing in spec.things.items() if self._lost.isdisjoint([name, *house.holders(name)])
+        }
         return self._build(replace(spec, things=kept))
 
     def restart(self) -> None:
@@ -99,7 +102,7 @@ class HouseBelief(Belief):
     def see(self, seen: Observation) -> dict[Fact, bool]:
         if not isinstance(seen, Sight):
             return super().see(seen)
-        before, surprises = self.world, {}
+        before, surprises, self.limits = self.world, {}, seen.limits
         missing = {fact[1] for place in seen.looked_in for fact in before.facts.matching("placed", 1, place)}
         missing = missing.union(fact[1] for fact in before.facts.of("holding")).difference(seen.things)
         if missing:
@@ -123,8 +126,11 @@ class HouseBelief(Belief):
         unseen = [name for name in house.entities if name not in (self._looked_in if again else self._known_places)]
         rooms = tuple(name for name in unseen if house.objects[name] == "room")
         holders = [name for name in unseen if any((trait, name) in house.facts for trait in _HOLDER_TRAITS)]
-        leads: list[Formula] = [Exists(place, rooms, Atom("robot_in", (place,)))] if rooms else []
-        return leads + [self._lead(name) for name in holders if not house.holds(self._lead(name))]
+        leads = {name: lead for name in holders if not house.holds(lead := self._lead(name))}
+        (_, room), *_ = house.facts.of("robot_in")
+        here = [lead for name, lead in leads.items() if ("in", name, room) in house.facts]
+        entered = [Exists(place, rooms, Atom("robot_in", (place,)))] if rooms else []
+        return [any_of(group) for group in (here, [*entered, *leads.values()]) if group]
 
     def _first_seen(self, before: House) -> Iterator[Fact]:
         """What the start now says of the objects that have only just been found."""
@@ -142,7 +148,7 @@ class HouseBelief(Belief):
             and [fact[1] for fact in facts.of("robot_at")] == ([seen.at] if seen.at else [])
             and seen.hands in (None, house.loaded.hands)
             and all(room in house.objects for room in seen.rooms)
-            and all(("passage", *passage.between) in facts for passage in seen.passages)
+            and all(_way_through(passage) in facts for passage in seen.passages)
             and all(
                 name in house.objects
                 and name not in self._lost
@@ -157,8 +163,11 @@ class HouseBelief(Belief):
     def _take_in(self, seen: Sight, missing: set[str]) -> None:
         spec, first = self.world.spec(), self.start.spec()
         named = [seen.room, *(room for passage in seen.passages for room in passage.between)]
-        rooms = {**spec.rooms, **{r: seen.rooms.get(r, Entity(r)) for r in [*named, *seen.rooms] if r not in spec.rooms}}
-        passages = (*spec.passages, *(p for p in seen.passages if ("passage", *p.between) not in self.world.facts))
+        rooms = {
+            **spec.rooms,
+            **{r: seen.rooms.get(r, Entity(r)) for r in [*named, *seen.rooms] if r not in spec.rooms},
+        }
+        passages = tuple({frozenset(each.between): each for each in [*spec.passages, *seen.passages]}.values())
         _check(seen, rooms, spec)
         self._keys |= {name: thing.key for name, thing in _fittings(seen) if thing.key}
         self._lost = (self._lost | missing).difference(seen.things)
@@ -188,6 +197,10 @@ class HouseBelief(Belief):
 
         house = build_house(replace(spec, doors=keyed(spec.doors), things=keyed(spec.things)))
         return replace(house, lexicon_source=self.world.lexicon_source)
+
+
+def _way_through(passage: Passage) -> Fact:
+    return ("doorway", passage.door, *passage.between) if passage.door else ("doorless", *passage.between)
 
 
 def _fittings(source: Sight | HouseSpec) -> Iterator[tuple[str, Thing]]:

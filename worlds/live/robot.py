@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
 
-from wayword.logic.formulas import Fact, Step
+from wayword.logic.formulas import TRUE, Fact, Formula, Step
 from wayword.worlds.house import Passage, Thing
 from wayword.worlds.world import Entity
 
@@ -23,6 +23,7 @@ class Sight:
     passages: tuple[Passage, ...] = ()
     rooms: Mapping[str, Entity] = field(default_factory=dict)  # a room that is only named has its name as its type
     hands: int | None = None
+    limits: Formula = TRUE  # prohibitions that stand for what this robot cannot do, though the house domain can
 
 
 Observation: TypeAlias = Sight | Mapping[Fact, bool]  # in a PDDL world: the facts seen to be true or false

@@ -13,11 +13,13 @@ from wayword.worlds.live.babyai.ways import Way, find_way
 from wayword.worlds.live.babyai.worlds import Situation
 
 _ITEM_TOLL = 8  # a detour of more motions than this is worse than lifting an item out of the way
-_LAST_MOTION = {"pick": Motion.PICK, "put_next_to": Motion.DROP} | dict.fromkeys(["open", "close", "unpack"], Motion.TOGGLE)
+_LAST_MOTION = {"pick": Motion.PICK, "put_next_to": Motion.DROP} | dict.fromkeys(
+    ["open", "close", "unpack"], Motion.TOGGLE
+)
 
 
 def cells_of(things: Iterable[Thing]) -> int:
-    return sum(1 << thing.cell for thing in things)
+    return sum({1 << thing.cell for thing in things})
 
 
 @dataclass
@@ -73,7 +75,9 @@ class Body:
             if door is before:
                 break
             fetching = min(distance(grid.cell, key.cell) + distance(key.cell, door.cell) for key in keys)
-            tolls.append((1 << door.cell, 1 if grid.carrying in keys else 3 + fetching - distance(grid.cell, door.cell)))
+            tolls.append(
+                (1 << door.cell, 1 if grid.carrying in keys else 3 + fetching - distance(grid.cell, door.cell))
+            )
         return tolls
 
     def way_to(self, things: Iterable[Thing], before: Thing | None = None) -> Way | None:

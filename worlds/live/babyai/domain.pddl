@@ -52,4 +52,4 @@
   (:action unpack
     :parameters (?b - box)
     :precondition (and (not (holding ?b)) (not (barred ?b)))
-    :effect (cleared ?b)))
+    :effect (and)))

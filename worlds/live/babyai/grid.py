@@ -20,7 +20,10 @@ _HAND = (SIDE * (DEPTH + 1) + DEPTH) * 3  # the robot's own cell shows what it c
 _FRONT = _HAND - 3
 _PIXELS = [
     [
-        ((column * (DEPTH + 1) + row) * 3, (DEPTH - row) * AHEAD[direction] + (column - SIDE) * AHEAD[(direction + 1) % 4])
+        (
+            (column * (DEPTH + 1) + row) * 3,
+            (DEPTH - row) * AHEAD[direction] + (column - SIDE) * AHEAD[(direction + 1) % 4],
+        )
         for column in range(2 * SIDE + 1)
         for row in range(DEPTH + 1)
         if (column, row) != (SIDE, DEPTH)
@@ -140,7 +143,9 @@ class Grid:
                 across = 1 if floor >> cell - 1 & 5 or self.walls >> cell - WIDTH & (1 | 1 << 2 * WIDTH) else WIDTH
                 self._beside_doors += [cell - across, cell + across]
         reshaped = self.rooms.update(floor, solid, self._beside_doors)
-        things = [Thing(Kind(TYPES[pixels[at]], COLORS[pixels[at + 1]], self._bearings(cell)), cell) for at, cell in found]
+        things = [
+            Thing(Kind(TYPES[pixels[at]], COLORS[pixels[at + 1]], self._bearings(cell)), cell) for at, cell in found
+        ]
         self.things.update((thing.cell, thing) for thing in things)
         return News(things, walls | taken & (self.items | self.locked), reshaped)
 

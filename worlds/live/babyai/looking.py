@@ -31,7 +31,9 @@ def next_look(grid: Grid, tolls: Tolls, *, for_doors: bool) -> Look | None:
     rooms = grid.rooms
     if here := rooms.at(grid.cell):
         here.looked_at |= view(grid.cell, grid.direction) & here.whole
-    unseen = {room: cells for room in rooms.all if (cells := rooms.unseen(room, grid.seen, grid.doors, for_doors=for_doors))}
+    unseen = {
+        room: cells for room in rooms.all if (cells := rooms.unseen(room, grid.seen, grid.doors, for_doors=for_doors))
+    }
     if here and (sought := unseen.pop(here, 0)):
         exits = [cell for room in unseen for cell in each_cell(room.whole & here.whole & grid.doors & ~grid.locked)]
         if way := _tour(grid, here, sought, exits) or find_way(grid, _viewpoints(here, sought), tolls):

@@ -104,7 +104,9 @@ class Rooms:
             return False
         edge = room.edges[side]
         span = max(abs(edge - other.edges[(side + 2) % 4]) for other in self.all)
-        return span >= (_MOST_ACROSS - 1) * self._period and span - abs(edge - room.edges[(side + 2) % 4]) > self._period
+        return (
+            span >= (_MOST_ACROSS - 1) * self._period and span - abs(edge - room.edges[(side + 2) % 4]) > self._period
+        )
 
     def _add(self, cell: int, floor: int = 0, solid: int = 0) -> None:
         row, column = divmod(cell, WIDTH)

@@ -41,8 +41,18 @@ def find_way(grid: Grid, goals: Poses, tolls: Tolls = ()) -> Way | None:
             for cells, toll in tolls:
                 if entered & cells:
                     a, b, c, d = waiting.get(len(layers) + toll, (0, 0, 0, 0))
-                    waiting[len(layers) + toll] = a | east & cells, b | south & cells, c | west & cells, d | north & cells
-        east, south, west, north = east & free | upright, south & free | level, west & free | upright, north & free | level
+                    waiting[len(layers) + toll] = (
+                        a | east & cells,
+                        b | south & cells,
+                        c | west & cells,
+                        d | north & cells,
+                    )
+        east, south, west, north = (
+            east & free | upright,
+            south & free | level,
+            west & free | upright,
+            north & free | level,
+        )
         if len(layers) in waiting:
             a, b, c, d = waiting.pop(len(layers))
             east, south, west, north = east | a, south | b, west | c, north | d
