@@ -39,7 +39,7 @@ def run(data: File | None, quick: bool, seeds: int = 3, jobs: int = 1, developme
         raise InputError("give --data DIR, the folder that holds sail/")
     folder = data / "sail" if (data / "sail").is_dir() else data
     started, seeds = time.monotonic(), 1 if quick else max(seeds, 1)
-    runs = Parallel(n_jobs=jobs)(
+    runs = Parallel(n_jobs=max(jobs, 1), backend="multiprocessing")(
         delayed(run_fold)(folder, name, seed, quick, development) for seed in range(seeds) for name in MAPS
     )
     by_seed = [pooled(runs[seed * len(MAPS) : (seed + 1) * len(MAPS)]) for seed in range(seeds)]
@@ -70,6 +70,7 @@ UNITS: dict[str, Callable[[list[Directions]], list[Pair]]] = {
 
 def run_fold(folder: File, test_map: str, seed: int, quick: bool, development: bool) -> Counts:
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     fold = make_fold(read_corpus(folder), test_map, seed)
     settings = Settings(epochs=2, members=1, seed=seed) if quick else Settings(seed=seed)
     started = time.process_time()
@@ -89,7 +90,7 @@ def run_fold(folder: File, test_map: str, seed: int, quick: bool, development: b
         counts[f"speaker/{name}/{unit}"] = followed(judge, UNITS[unit](cases), texts)
         words = sum(len(sentence) - 2 for text in texts for sentence in text)
         counts[f"speaker/{name}/words_a_{unit}"] = words, len(texts)
-    print(f"map {test_map}, seed {seed}: {time.process_time() - started:.0f} s", file=sys.stderr)
+    print(f"map {test_map}, seed {seed}, {time.process_time() - started:.0f} s", file=sys.stderr)
     return counts
 
 

@@ -15,6 +15,7 @@ Item = TypeVar("Item")
 Given = TypeVar("Given")
 Text = TypeVar("Text")
 Meaning = TypeVar("Meaning")
+TENTHS = tuple(step / 10 for step in range(11))
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +105,7 @@ class Trial:
     opinions: Sequence[float]
 
 
-def tune_weight(trials: Sequence[Trial], weights: Iterable[float] = tuple(step / 10 for step in range(11))) -> float:
+def tune_weight(trials: Sequence[Trial], weights: Iterable[float] = TENTHS) -> float:
     """The critic's share whose first choices are best; the earliest of equals."""
 
     def merit(weight: float) -> float:

@@ -29,14 +29,15 @@ from wayword.logic.errors import InputError
 FORMAT = saving.Format("route follower", 1)
 BATCH, LEAST_BATCHES = 32, 24  # few pairs are cut into smaller batches, so that an epoch still has steps enough
 MOST_SCORES = 20_000_000  # in one batch: words times stretches
-SPEAKING_WEIGHT = 0.9  # the listener decides, and the speaker's own preference keeps the text natural
+STRONG_DECAY = 0.3  # for the networks that pay no price for their claims, lest they learn a map by heart
+SPEAKING_WEIGHT = 0.8  # the listener decides, and the speaker's own preference keeps the text natural
 Example = TypeVar("Example")
 Report = Callable[[str, Progress], object]
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    epochs: int = 14
+    epochs: int = 16
     members: int = 3
     seed: int = 0
 
@@ -60,24 +61,25 @@ def train_follower(
 ) -> Follower:
     """`tuning` sets the speaker's share in listening. The checkpoints' names begin with `checkpoints`."""
     words, marks = common_words(pairs), _marks(pairs)
-    data = repr([settings, marks, [(pair.text, pair.path, pair.opening) for pair in pairs]])
+    maps = [(one.graph.nodes.data(), one.graph.edges.data()) for one in dict.fromkeys(pair.map for pair in pairs)]
+    data = repr([settings, maps, [(pair.text, pair.path, pair.opening) for pair in pairs]])
 
-    def fit(name: str, epochs: int) -> Callable[..., nn.Module]:
-        checkpoint = Checkpoint(checkpoint_file(checkpoints, name), data) if checkpoints else None
-        schedule = Schedule(epochs, seed=settings.seed)
+    def fit(name: str, epochs: int, weight_decay: float) -> Callable[..., nn.Module]:
+        checkpoint = Checkpoint(_checkpoint_file(checkpoints, name), data) if checkpoints else None
+        schedule = Schedule(epochs, weight_decay=weight_decay, seed=settings.seed)
         return partial(train, schedule=schedule, checkpoint=checkpoint, report=report and partial(report, name))
 
     shown = [(pair.map, pair.sentences, lattice) for pair in pairs if (lattice := shown_lattice(pair))]
     if not shown:
         raise InputError("no pair can be learned from: each path has more turns and runs than its text has words")
-    members = fit("potentials", settings.epochs)(
+    members = fit("potentials", settings.epochs, 0.05)(
         lambda: nn.ModuleList(Potentials(words, marks) for _ in range(settings.members)),
         partial(_batches, shown),
         _potentials_loss,
     )
     listener = Listener([member for member in members.children() if isinstance(member, Potentials)])
     told = [example for pair in pairs for example in _by_sentence(listener, pair)]
-    speaker = fit("speaker", 2 * settings.epochs)(
+    speaker = fit("speaker", 2 * settings.epochs, STRONG_DECAY)(
         lambda: Speaker(words, marks), partial(_batches, told), _likelihood_loss
     )
     assert isinstance(speaker, Speaker)
@@ -85,14 +87,19 @@ def train_follower(
     return replace(follower, listening_weight=tune_weight([_trial(follower, pair) for pair in tuning]))
 
 
-def checkpoint_file(stem: File, network: str) -> File:
+def remove_checkpoints(stem: File) -> None:
+    for network in "potentials", "speaker":
+        _checkpoint_file(stem, network).unlink(missing_ok=True)
+
+
+def _checkpoint_file(stem: File, network: str) -> File:
     return stem.with_name(f"{stem.name}.{network}.checkpoint")
 
 
 def train_baseline(pairs: Sequence[Pair], settings: Settings) -> SequenceFollower:
     """It cannot find sentences' shares of a path for itself: each pair is read as one sentence."""
     examples = [(pair.map, (sum(pair.sentences, ()),), pair.path) for pair in pairs]
-    schedule = Schedule(settings.epochs * 3 // 2, seed=settings.seed)
+    schedule = Schedule(settings.epochs * 3 // 2, weight_decay=STRONG_DECAY, seed=settings.seed)
     build = partial(SequenceFollower, common_words(pairs), _marks(pairs))
     return train(build, partial(_batches, examples), _likelihood_loss, schedule)
 

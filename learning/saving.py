@@ -69,3 +69,8 @@ def check_destination(path: Path) -> None:
         raise InputError(f"{path}: this is a folder; give the name of a file")
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise InputError(f"{path}: the folder {path.parent} does not exist or cannot be written to")
+    if path.exists():
+        try:
+            safetensors.safe_open(path, "pt")
+        except (safetensors.SafetensorError, OSError):
+            raise InputError(f"{path}: this file is not a model, and will not be replaced by one") from None

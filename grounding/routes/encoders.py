@@ -16,7 +16,7 @@ from wayword.grounding.routes.words import SPECIAL, UNKNOWN, Text, Vocabulary
 
 SLOTS, SHAPES = POSE_SLOTS + STRETCH_SLOTS, POSE_SHAPES + STRETCH_SHAPES
 DROPOUT = 0.35
-FORGETTING = 0.05  # how often training reads a word as an unknown one
+FORGETTING = 0.1  # how often training reads a word as an unknown one
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,11 @@ class KnownMarks:
 
     def numbers(self, scenery: Scenery) -> Tensor:
         return torch.tensor([self._numbers.get(mark, 0) for mark in scenery.marks])
+
+
+def few_marks(logits: Tensor) -> Tensor:
+    """Shares of the last dimension's marks, which compete with each other and with meaning none."""
+    return nn.functional.pad(logits, (0, 1), value=3.0).softmax(-1)[..., :-1]
 
 
 class BothWays(nn.Module):

@@ -23,6 +23,7 @@ from wayword.planner.best_first import cheapest
 
 MOST_ROUTES, FAINTEST = 5, 1e-3  # the routes proposed, and the least chance of one against the best
 SENTENCES_TRIED = 16
+DISTRUST = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,11 @@ class Listener:
         guard: Guard[Any] | None = None,
         deadline: Deadline | None = None,
     ) -> list[Scored[Route]]:
-        """The best route to each of the likeliest ends, with that end's log-probability. Empty if the guard allows none."""
+        """The best route to each of the likeliest ends that the guard allows, with that end's log-probability."""
         deadline = deadline or Deadline()
         lattice = unroll(route_map, start, guard, deadline) if guard else free_lattice(route_map)
         first = 0 if guard else route_map.number[start]
-        scores = [scored[:, 0, lattice.stretches] for scored in self._scores([text], route_map)]
+        scores = [_paragraph_scores(member, text, route_map)[:, lattice.stretches] for member in self.members]
         beliefs = np.array([np.bincount(lattice.poses, end_chances(lattice, arcs, first)) for arcs in scores])
         chances, found = beliefs.mean(axis=0), []
         for end in np.argsort(-chances, kind="stable")[:MOST_ROUTES]:
@@ -59,14 +60,20 @@ class Listener:
         """For each sentence, the log-probability that it leads from the path's start to its end."""
         lattice = free_lattice(route_map)
         arrival = replace(lattice, final=np.array([path.ends_at(pose) for pose in route_map.poses]))
-        with torch.inference_mode():
+        with torch.no_grad():
             scores = torch.cat([member([(one,) for one in sentences], route_map) for member in self.members], 1)
             chances = (totals(scores, [arrival]) - totals(scores, [lattice]))[:, route_map.number[path.start]]
             return (chances.view(len(self.members), -1).logsumexp(0) - math.log(len(self.members))).tolist()
 
-    @torch.inference_mode()
-    def _scores(self, texts: Sequence[Text], route_map: RouteMap) -> list[Scores]:
-        return [member(texts, route_map).double().numpy() for member in self.members]
+
+@torch.no_grad()
+def _paragraph_scores(member: Potentials, text: Text, route_map: RouteMap) -> Scores:
+    """By (word, stretch). How well a sentence fits where it starts is evidence on those before it, but only in part."""
+    scores = member([(sentence,) for sentence in text], route_map).double()
+    if len(text) > 1:
+        fit = totals(scores, [free_lattice(route_map)])
+        scores[0] -= DISTRUST * fit[:, [route_map.number[stretch.source] for stretch in route_map.stretches]]
+    return torch.cat([scores[: len(sentence), number] for number, sentence in enumerate(text)]).numpy()
 
 
 @dataclass(frozen=True)
@@ -97,7 +104,7 @@ class Follower:
         weight = self.listening_weight if len(proposals) > 1 else 0.0
         return rescore(route_map, proposals, self.explains, weight=weight)
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def explains(self, route_map: RouteMap, routes: Sequence[Route]) -> list[float]:
         """The speaker's log-probability of the text, said of each of its routes."""
         sentences = [sentence for route in routes for sentence in route.text]

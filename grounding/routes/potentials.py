@@ -13,13 +13,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from wayword.grounding.routes.encoders import SHAPES, SLOTS, KnownMarks, Scenery, SentenceEncoder
+from wayword.grounding.routes.encoders import SHAPES, SLOTS, KnownMarks, Scenery, SentenceEncoder, few_marks
 from wayword.grounding.routes.lattice import Lattice, free_lattice
-from wayword.grounding.routes.maps import RouteMap
-from wayword.grounding.routes.sights import POSE_SHAPES, POSE_SLOTS, value_of
+from wayword.grounding.routes.maps import HEADINGS, RouteMap
+from wayword.grounding.routes.sights import POSE_SHAPES, POSE_SLOTS, STRETCH_SHAPES, value_of
 from wayword.grounding.routes.words import Text, words_of
 
-PLACING = 0.3  # the share of the loss that asks where on the map a sentence fits
+# A word pays for each claim that it makes. Without that it describes all it saw, and so learns the map by heart.
+MARK_PRICE = 0.01
+SHAPE_PRICES = torch.tensor([0.02] * POSE_SHAPES + [0.0] * len(HEADINGS) + [0.005] * (STRETCH_SHAPES - len(HEADINGS)))
+OUTLIER = 8.0  # a pair that surprises more than this counts for less: people take wrong turns
+PLACING = 0.5  # the share of the loss that asks where on the map a sentence fits
 NEVER = -1e4  # a score whose exponential is 0, and which still has a gradient
 
 
@@ -37,31 +41,40 @@ class Potentials(nn.Module):
 
     def forward(self, texts: Sequence[Text], route_map: RouteMap) -> Tensor:
         """Scores by (word, text, stretch). Past the end of a text, only staying is possible."""
+        return _scores(*self._weights(texts, route_map), texts, route_map)
+
+    def loss(self, texts: Sequence[Text], route_map: RouteMap, shown: Sequence[Lattice]) -> Tensor:
+        """Raises each shown path against all others from its start, and against those from anywhere.
+
+        The second part teaches where a sentence fits, which lets a later sentence settle doubts about an earlier one.
+        """
+        marks, shapes = self._weights(texts, route_map)
+        scores = _scores(marks, shapes, texts, route_map)
+        everywhere = totals(scores, [free_lattice(route_map)])
+        from_start = everywhere[torch.arange(len(shown)), [int(lattice.poses[0]) for lattice in shown]]
+        surprise = torch.lerp(from_start, everywhere.logsumexp(1), PLACING) - totals(scores, shown)[:, 0]
+        claims = MARK_PRICE * marks.abs().sum() + (shapes.abs() @ SHAPE_PRICES).sum()
+        return (OUTLIER * torch.log1p(surprise / OUTLIER)).mean() + claims / len(texts)
+
+    def _weights(self, texts: Sequence[Text], route_map: RouteMap) -> tuple[Tensor, Tensor]:
+        """What each word claims: by (word, slot, mark) and by (word, shape)."""
         scenery = Scenery.of(route_map)
         words, contexts = self.encoder.flat(texts)
         known = self.marks.numbers(scenery)
         quoted = _quotations([word for text in texts for sentence in text for word in sentence], scenery.marks)
         meant = torch.stack([self.names(words)[:, known] + self.quoting * quoted, self.hints(contexts)[:, known]], 1)
-        weights = self.roles(contexts).view(-1, SLOTS, 2) @ (2 * torch.sigmoid(meant - 2))  # few marks a word
-        shapes = self.shapes(contexts)
-        arriving = torch.cat([weights[:, :POSE_SLOTS].flatten(1), shapes[:, :POSE_SHAPES]], 1) @ scenery.poses.T
-        moving = torch.cat([weights[:, POSE_SLOTS:].flatten(1), shapes[:, POSE_SHAPES:]], 1) @ scenery.stretches.T
-        scores = moving + arriving.gather(1, scenery.targets.expand(len(moving), -1))
-        staying = torch.where(torch.arange(scores.shape[1]) < len(route_map.poses), 0.0, NEVER)
-        rows = torch.arange(len(scores)).split([sum(map(len, text)) for text in texts])
-        padded = pad_sequence(list(rows), padding_value=len(scores))
-        return torch.cat([scores, staying[None]]).index_select(0, padded.flatten()).view(*padded.shape, -1)
+        return self.roles(contexts).view(-1, SLOTS, 2) @ (2 * few_marks(meant)), self.shapes(contexts)
 
-    def loss(self, texts: Sequence[Text], route_map: RouteMap, shown: Sequence[Lattice]) -> Tensor:
-        """Raises each shown path against all others from its start, and, less, against those from anywhere.
 
-        The second part teaches where a sentence fits, which lets a later sentence settle doubts about an earlier one.
-        """
-        scores = self(texts, route_map)
-        everywhere = totals(scores, [free_lattice(route_map)])
-        from_start = everywhere[torch.arange(len(shown)), [int(lattice.poses[0]) for lattice in shown]]
-        rivals = torch.lerp(from_start, everywhere.logsumexp(1), PLACING)
-        return (rivals - totals(scores, shown)[:, 0]).mean()
+def _scores(marks: Tensor, shapes: Tensor, texts: Sequence[Text], route_map: RouteMap) -> Tensor:
+    scenery = Scenery.of(route_map)
+    arriving = torch.cat([marks[:, :POSE_SLOTS].flatten(1), shapes[:, :POSE_SHAPES]], 1) @ scenery.poses.T
+    moving = torch.cat([marks[:, POSE_SLOTS:].flatten(1), shapes[:, POSE_SHAPES:]], 1) @ scenery.stretches.T
+    scores = moving + arriving.gather(1, scenery.targets.expand(len(moving), -1))
+    staying = torch.where(torch.arange(scores.shape[1]) < len(route_map.poses), 0.0, NEVER)
+    rows = torch.split(torch.arange(len(scores)), [sum(map(len, text)) for text in texts])
+    padded = pad_sequence(list(rows), padding_value=len(scores))
+    return torch.cat([scores, staying[None]]).index_select(0, padded.flatten()).view(*padded.shape, -1)
 
 
 def totals(scores: Tensor, lattices: Sequence[Lattice]) -> Tensor:

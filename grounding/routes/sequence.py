@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from wayword.grounding.pragmatics import Scored, log_sum
 from wayword.grounding.routes.beam import State, beam_search
-from wayword.grounding.routes.encoders import DROPOUT, KnownMarks, Scenery, SentenceEncoder
+from wayword.grounding.routes.encoders import DROPOUT, KnownMarks, Scenery, SentenceEncoder, few_marks
 from wayword.grounding.routes.maps import Path, Pose, RouteMap
 from wayword.grounding.routes.sights import POSE_SHAPES, POSE_SLOTS, STRETCH_SHAPES, STRETCH_SLOTS
 from wayword.grounding.routes.words import Sentence, Text
@@ -29,6 +29,7 @@ class SequenceFollower(nn.Module):
         self.names = nn.Linear(width, len(self.marks))
         self.keys, self.values = nn.Linear(2 * width, width), nn.Linear(2 * width, width)
         self.matching = nn.Linear(POSE_SLOTS, width)
+        self.blinking = nn.Dropout(0.5)
         self.memory = nn.GRUCell(POSE_SHAPES + STRETCH_SHAPES + width, width)
         self.deciding = nn.Sequential(nn.Linear(2 * width, 2 * width), nn.ReLU(), nn.Dropout(DROPOUT))
         self.output = nn.Linear(2 * width, STRETCH_SHAPES + STRETCH_SLOTS)
@@ -44,7 +45,7 @@ class SequenceFollower(nn.Module):
             state = _choose(route_map, state, choices.clamp(min=0))
         return total
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def follow(self, text: Text, route_map: RouteMap, start: Pose, *, beam: int) -> Pose:
         """Where the text leads. A beam of 1 uses only what is in sight; a wider one tries ways out on the map."""
         beliefs = {start: 0.0}
@@ -76,7 +77,7 @@ class SequenceFollower(nn.Module):
 
     def _read(self, sentences: Sequence[Sentence], route_map: RouteMap) -> State:
         words, contexts, present = self.encoder(sentences)
-        names = torch.sigmoid(self.names(words)[..., self.marks.numbers(Scenery.of(route_map))] - 2)
+        names = 2 * few_marks(self.names(words)[..., self.marks.numbers(Scenery.of(route_map))])
         return names, self.keys(contexts), self.values(contexts), present
 
     def _start(self, route_map: RouteMap, starts: Sequence[Pose], reading: State) -> State:
@@ -91,9 +92,10 @@ class SequenceFollower(nn.Module):
         poses = scenery.targets[last]
         seen = scenery.poses[poses]
         hidden = self.memory(
-            torch.cat([seen[:, -POSE_SHAPES:], scenery.stretches[last, -STRETCH_SHAPES:], heard], 1), hidden
+            torch.cat([self.blinking(seen[:, -POSE_SHAPES:]), scenery.stretches[last, -STRETCH_SHAPES:], heard], 1),
+            hidden,
         )
-        matches = self.matching(names @ seen[:, :-POSE_SHAPES].unflatten(1, (POSE_SLOTS, -1)).mT)
+        matches = self.matching(names @ seen[:, :-POSE_SHAPES].view(len(seen), POSE_SLOTS, -1).mT)
         affinity = ((keys + matches) @ hidden[..., None])[..., 0] / self.width**0.5
         position = (affinity + (position.cumsum(1) + LOOKING_BACK).log()).masked_fill(~present, -torch.inf).softmax(1)
         heard = (position[:, None] @ (values + matches).relu())[:, 0]

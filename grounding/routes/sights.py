@@ -20,7 +20,7 @@ from wayword.logic.errors import InputError
 Array = NDArray[np.float32]
 MOST_MARKS = 1500
 POSE_SLOTS, STRETCH_SLOTS = 16, 4
-POSE_SHAPES, STRETCH_SHAPES = 16 + 4 * 6 + 4, 4 + 9 + 5 + 2
+POSE_SHAPES, STRETCH_SHAPES = 16 + 4, 4 + 9 + 5 + 2
 OUTLINES = ("alone", "dead end", "straight", "corner", "three ways", "crossing", "junction", "wall", "way")
 
 
@@ -92,10 +92,10 @@ class Sights:
         return [self._place[pose.place] | touching, self._sides(pose), in_sight, next_sides, *directions]
 
     def _pose_shape(self, pose: Pose) -> list[int]:
+        """Which ways are open, and which are longer than their opposites. Exact lengths would give the place away."""
         depths = [len(self.map.runs.get(self.map.turned(pose, degrees), ())) for degrees in HEADINGS]
         exits = sum(1 << side for side, depth in enumerate(depths) if depth)
-        lengths = [16 + 6 * side + min(depth, 5) for side, depth in enumerate(depths)]
-        return [exits, *lengths, *(40 + side for side, depth in enumerate(depths) if depth > depths[side - 2])]
+        return [exits, *(16 + side for side, depth in enumerate(depths) if depth > depths[side - 2])]
 
     def _stretch_slots(self, stretch: Stretch) -> list[int]:
         source, _, places = stretch

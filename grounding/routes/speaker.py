@@ -40,7 +40,7 @@ class Speaker(nn.Module):
         chances, _ = self._decode(numbers[:, :-1], None, self._encode(route_map, paths))
         return (chances.gather(2, numbers[:, 1:, None])[..., 0] * (numbers[:, 1:] > 0)).sum(1)
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def propose(self, route_map: RouteMap, path: Path, *, opening: bool, count: int) -> list[Scored[Sentence]]:
         """The likeliest single sentences for the path, best first."""
         *rows, names = self._encode(route_map, [path])

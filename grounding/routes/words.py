@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from wayword.grounding.routes.maps import Path, RouteMap
+from wayword.logic.errors import InputError
 
+LONGEST_TEXT = 2000  # characters
 PAD, UNKNOWN, OPENING, FURTHER, END = SPECIAL = ("<pad>", "<unknown>", "<opening>", "<further>", "<end>")
 Sentence: TypeAlias = tuple[str, ...]  # between its two markers, which can take steps that no word asks for
 Text: TypeAlias = tuple[Sentence, ...]
@@ -27,6 +29,16 @@ class Pair:
     @property
     def sentences(self) -> Text:
         return split(self.text, opening=self.opening)
+
+
+def checked_length(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"the text has {len(text):,} characters; the limit is {LONGEST_TEXT:,}")
+    return text
+
+
+def written(text: Text) -> str:
+    return " ".join(" ".join(sentence[1:-1]).replace(" ,", ",").capitalize() + "." for sentence in text)
 
 
 def words_of(text: str) -> list[str]:

@@ -1,0 +1,30 @@
+"""`wayword train follower`: learn route directions from a user's own pairs."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from dataclasses import asdict
+
+from wayword.cli.options import add_world_options, count, world_from
+from wayword.cli.train import show_progress
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pairs", metavar="PAIRS.jsonl", help='one {"text": ..., "path": [room, ...]} a line')
+    parser.add_argument("--out", required=True, metavar="FILE", help="the model; run again to resume a stopped run")
+    parser.add_argument("--epochs", type=count, metavar="N", help="passes over the pairs; default: 16")
+    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    parser.add_argument("--json", action="store_true", help="report as one JSON object on one line")
+    add_world_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    from wayword.routes import train_follower
+
+    chosen = {"epochs": options.epochs} if options.epochs else {}
+    _, report = train_follower(
+        options.pairs, world_from(options), out=options.out, seed=options.seed, progress=show_progress, **chosen
+    )
+    print(json.dumps({"model": options.out, **asdict(report)}) if options.json else f"{report}\nSaved {options.out}.")
+    return 0

@@ -1,0 +1,26 @@
+"""Route directions with no neat logical form: train a follower on your own pairs, then follow or give directions."""
+
+from importlib.util import find_spec
+
+from wayword.logic.errors import InputError
+
+if not (find_spec("torch") and find_spec("safetensors")):
+    raise InputError("learned routes need torch and safetensors: install them with `pip install 'wayword[learn]'`")
+
+from wayword.grounding.routes.follower import Follower
+from wayword.learning.routes import load_follower, save_follower
+from wayword.routes.following import directions, follow
+from wayword.routes.results import Followed, Leg
+from wayword.routes.training import Report, train_follower
+
+__all__ = [
+    "Followed",
+    "Follower",
+    "Leg",
+    "Report",
+    "directions",
+    "follow",
+    "load_follower",
+    "save_follower",
+    "train_follower",
+]
