@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from wayword.explanations import explain
 from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.speaking import listing, sentence
+from wayword.grammar.speaking import listing, say, sentence
 from wayword.grammar.wording import Wording
 from wayword.grounding.answers import meant_by
+from wayword.grounding.listening import first_fitting, listen, with_model
 from wayword.grounding.lowering import ground
 from wayword.grounding.naming import Namer
-from wayword.grounding.outcomes import Grounded, Question, Talk, Unmatched
+from wayword.grounding.outcomes import Grounded, Question, Reading, Talk, Unmatched
 from wayword.grounding.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
@@ -39,19 +39,26 @@ if TYPE_CHECKING:
 
 DEFAULT_TIMEOUT = 30.0
 MAX_OPTIONS = 100
-_MAX_TREES = 6
 
 Source = str | os.PathLike[str]
 
 
 def load_world(
-    source: Source, *, domain: Source | None = None, lexicon: Source | None = None, labels: Any = None
+    source: Source,
+    *,
+    domain: Source | None = None,
+    lexicon: Source | None = None,
+    labels: Any = None,
+    model: Source | None = None,
 ) -> World:
     """Read a world from a file, or a bundled example by its name, check its words and rules, and index it.
 
-    With `domain`, the file is a PDDL problem. `lexicon` is a file or a bundled name.
+    With `domain`, the file is a PDDL problem. `lexicon` is a file or a bundled name. `model` is a folder made by
+    `wayword train parser`, to use in place of the parser that ships.
     """
     world = readers.load_world(source, domain=domain, lexicon=lexicon, labels=labels)
+    if model is not None:
+        world = with_model(world, model)
     lexicon_of(world)
     parsing.prepare()
     standing_rules(world)
@@ -59,21 +66,28 @@ def load_world(
     return world
 
 
-def parse(text: str, world: World, *, after: Talk | None = None) -> Clause:
+def parse(text: str, world: World, *, after: Talk | None = None, guess: bool = False) -> Clause:
     """The instruction tree that best fits the world. Raises NotUnderstood."""
-    trees = list(islice(parsing.parse(text, lexicon_of(world)), _MAX_TREES))
-    try:
-        return _best_reading(trees, world, {}, Deadline(), after).instruction
-    except Unmatched:
-        return trees[0]
+    best, *rivals = listen(text, world, partial(ground, world=world, earlier=after), guess=guess)
+    if rivals:
+        raise NotUnderstood(
+            f"That could mean {listing([say(each.tree) for each in (best, *rivals) if each.tree], 'or')}."
+        )
+    if isinstance(best.outcome, Grounded):
+        return best.outcome.instruction
+    if best.tree is None or isinstance(best.outcome, NotUnderstood):
+        raise best.outcome
+    return best.tree
 
 
 def understand(text: str, world: World) -> Formula:
-    """The goal that the text asks for, with no planning. Raises InputError unless it has one clear meaning."""
+    """The goal that plain English asks for, with no planning. Raises InputError unless it has one clear meaning."""
     try:
-        grounded = _best_reading(parsing.parse(text, lexicon_of(world)), world, {}, Deadline())
-    except (NotUnderstood, Unmatched) as failure:
-        raise InputError(f"{text!r}: {failure}") from None
+        grounded = first_fitting(parsing.parse(text, lexicon_of(world)), partial(ground, world=world)).outcome
+    except NotUnderstood as failure:
+        grounded = failure
+    if not isinstance(grounded, Grounded):
+        raise InputError(f"{text!r}: {grounded}")
     if grounded.questions:
         question = grounded.questions[0]
         raise InputError(f'{text!r}: "{question.words}" could be {listing(question.candidates[:MAX_OPTIONS], "or")}')
@@ -129,23 +143,6 @@ def _checked_timeout(timeout: float | None) -> float | None:
     return timeout
 
 
-def _best_reading(
-    trees: Iterable[Clause],
-    world: World,
-    answers: Mapping[Question, str],
-    deadline: Deadline,
-    earlier: Talk | None = None,
-) -> Grounded:
-    """The first tree that fits the world. Each tree is another way of telling verbs from nouns and adjectives."""
-    failures: list[Exception] = []
-    for tree in islice(trees, _MAX_TREES):
-        try:
-            return ground(tree, world, answers, deadline, earlier)
-        except (Unmatched, NotUnderstood) as failure:
-            failures.append(failure)
-    raise failures[0]
-
-
 @dataclass(frozen=True)
 class _Task:
     world: World
@@ -155,17 +152,29 @@ class _Task:
     guess: bool = False
     earlier: Talk | None = None
     answers: Mapping[Question, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # on how the tree was come by
 
     def run(self) -> Result:
-        world, deadline = self.world, Deadline(self.timeout)
+        world, deadline, said = self.world, Deadline(self.timeout), self.instruction
+        grounder = partial(ground, world=world, answers=self.answers, deadline=deadline, earlier=self.earlier)
         try:
-            grounded = _best_reading(self._trees(), world, self.answers, deadline, self.earlier)
-        except NotUnderstood as failure:
-            return Result("not_understood", str(failure), world, world)
-        except Unmatched as failure:
-            return Result("impossible", str(failure), world, world, next(self._trees()), FALSE)
+            if isinstance(said, str):
+                readings = listen(said, world, grounder, guess=self.guess)
+            else:
+                readings = [first_fitting([said], grounder)]
         except OutOfTime:
             return self._out_of_time()
+        if len(readings) > 1:
+            return self._ask_which_reading(readings)
+        reading = readings[0]
+        notes = "".join(f" {note}" for note in reading.notes + self.notes)
+        if isinstance(reading.outcome, NotUnderstood):
+            return Result("not_understood", str(reading.outcome), world, world)
+        if isinstance(reading.outcome, Unmatched):
+            return Result("impossible", str(reading.outcome), world, world, reading.tree, FALSE, reading=notes.strip())
+        return self._follow(reading.outcome, notes, deadline)
+
+    def _follow(self, grounded: Grounded, notes: str, deadline: Deadline) -> Result:
         if grounded.questions and not self.guess:
             return replace(
                 self._ask(grounded.questions[0]), instruction=grounded.instruction, talk=grounded.talk.after(())
@@ -174,11 +183,19 @@ class _Task:
         guessed = listing([f'"{question.words}"' for question in grounded.questions])
         assumed = f" I took {guessed} to mean whichever is easiest." if guessed else ""
         talk = grounded.talk.after({name for step in result.steps for name in step.args})
-        return replace(result, instruction=grounded.instruction, talk=talk, reading=result.reading + assumed)
+        return replace(result, instruction=grounded.instruction, talk=talk, reading=result.reading + notes + assumed)
 
-    def _trees(self) -> Iterator[Clause]:
-        said = self.instruction
-        return parsing.parse(said, lexicon_of(self.world)) if isinstance(said, str) else iter([said])
+    def _ask_which_reading(self, readings: list[Reading]) -> Result:
+        numbered = {str(number): (each.tree, each.notes) for number, each in enumerate(readings, 1) if each.tree}
+
+        def resume(answer: str) -> Result:
+            if answer.strip() not in numbered:
+                raise InputError(f"the answer {answer!r} fits none of the options: {', '.join(numbered)}")
+            began, (tree, notes) = perf_counter(), numbered[answer.strip()]
+            return replace(replace(self, instruction=tree, notes=notes).run(), seconds=perf_counter() - began)
+
+        options = tuple(Option(number, say(tree)) for number, (tree, _) in numbered.items())
+        return Result("question", "Which of these do you mean?", self.world, self.world, options=options, resume=resume)
 
     def solve(self, goal: Formula, deadline: Deadline, preferred: Formula = TRUE) -> Result:
         world = self.world

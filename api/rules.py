@@ -7,6 +7,7 @@ from wayword.grounding.lowering import ground
 from wayword.grounding.outcomes import Unmatched
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import TRUE, Formula
+from wayword.logic.instructions import Clause, Description, InOrder, Never, Together, nodes
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.world import World
 
@@ -24,7 +25,7 @@ def _lowered(rule: str, world: World) -> Formula:
         failures: list[Exception] = []
         for tree in world.shared[key]:
             try:
-                return ground(tree, world).goal
+                return ground(_as_rule(tree), world).goal
             except (Unmatched, NotUnderstood) as failure:
                 failures.append(failure)
         if isinstance(failures[0], Unmatched):
@@ -32,3 +33,15 @@ def _lowered(rule: str, world: World) -> Formula:
         raise failures[0]
     except NotUnderstood as failure:
         raise InputError(f"{world.name}: the rule {rule!r} is not understood. {failure}") from None
+
+
+def _as_rule(clause: Clause) -> Clause:
+    """ "Always wash it before you hand it over" limits plans: it does not ask every plan to do both."""
+    if isinstance(clause, Together):
+        return Together(tuple(map(_as_rule, clause.parts)))
+    if isinstance(clause, InOrder):
+        vague = any(isinstance(node, Description) and node.determiner in ("a", "all") for node in nodes(clause))
+        if vague or clause.immediately or clause.said_backwards or len(clause.parts) > 2:
+            raise NotUnderstood('Say it as a prohibition: "never ... until ...".')
+        return Never(clause.parts[1], until=clause.parts[0])
+    return clause

@@ -138,6 +138,19 @@ class ClauseBuilder(FrameBuilder):
     def hold_on_to(self, parts: list[Strands]) -> Clause:
         return Keep(self._job("pick up", parts[0]))
 
+    def none_may(self, parts: list[Any]) -> Clause:
+        """ "No glass may be put on the tray" forbids it of any glass."""
+        first, *rest = parts[0].strands[0]
+        subject = first.says.target
+        if not isinstance(subject, Description) or subject.determiner != "no" or len(parts[0].strands) > 1:
+            raise NotUnderstood("That gives leave, but does not ask for anything.")
+        anything = replace(first, says=Property("", replace(subject, determiner="a")))
+        return self.forbidden_fact([Strands([[anything, *rest]], []), parts[1]])
+
+    def not_allowed(self, parts: list[Any]) -> Clause:
+        strands = parts[0].strands
+        return Never(self._job("put", parts[0]._replace(strands=[*strands[:-1], strands[-1] + parts[1]])))
+
     def forbidden_fact(self, parts: list[Any]) -> Clause:
         said = self.fact(parts)
         if isinstance(said, Never | Keep):
@@ -302,6 +315,10 @@ class ClauseBuilder(FrameBuilder):
                 return Unsettled((state, self._job("bring", given)))
             except NotUnderstood:
                 return state
+        if how == "keep" and isinstance(state, Be) and state.subject != YOU and len(state.properties) == 1:
+            place = state.properties[0]
+            if place.negated and place.word == "in" and place.target:  # nor may it be carried through
+                return Never(Do("put", (Role(OBJECT, state.subject), Role("in", place.target))))
         if how == "leave":
             return AtEnd(state, undisturbed=True)
         return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state

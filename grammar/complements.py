@@ -214,7 +214,7 @@ def _spread(pieces: list[Piece], before: list[Piece], after: list[Piece], joints
     """Joins the other strands' nouns to the object and to the last role, in place. False if they cannot be."""
     if not before and not after:
         return True
-    if not pieces or (before and pieces[second].kind != "head") or (after and pieces[-1].says.target is None):
+    if len(pieces) <= second or (before and pieces[second].kind != "head") or (after and not pieces[-1].says.target):
         return False
     slots = {second: ([*before, pieces[second]], joints[: len(before)])} if before else {}
     if after:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, is_plural
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import EMPTYING, IMPLIED_DESTINATIONS, POINTING, START, SWAPPING, THING
+from wayword.grammar.words import EMPTYING, GIVING, IMPLIED_DESTINATIONS, POINTING, START, SWAPPING, THING
 from wayword.logic.instructions import (
     OBJECT,
     SPEAKER,
@@ -68,7 +68,9 @@ class FrameBuilder(PhraseBuilder):
         if any(piece.kind == "result" for piece in frame.pieces):  # "put it on the table", where that is an adjective
             return self._states(frame) if self._lexicon.places(verb) else []
         heads = [piece for piece in frame.pieces if piece.kind == "head"]
-        if len(heads) > 2 or any(piece.kind not in ("head", "link") for piece in frame.pieces):
+        if len(heads) > 1 + (verb.partition(" ")[0] in GIVING) or any(
+            piece.kind not in ("head", "link") for piece in frame.pieces
+        ):
             return []
         roles = [
             Role(piece.says.word or (OBJECT if piece is heads[-1] else "to"), piece.says.target)

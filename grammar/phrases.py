@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, Literal, NamedTuple
 
 from lark import Token, Transformer
@@ -175,6 +175,8 @@ def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -
 def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
     determiner: Any = quantifier.determiner
     count = quantifier.count
+    if determiner == "pair":  # two socks, but one pair of scissors
+        determiner, count = "a", count if is_plural(reference) else 1
     if determiner in ("any", "some"):
         if is_plural(reference) and determiner == "some":
             raise NotUnderstood('I cannot tell how many "some" are: give a number.')
@@ -190,6 +192,8 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
     if determiner == "either":  # "either mug", but "either the mug or the cup"
         return replace(settled(reference), determiner="a") if reference.determiner in ("all", "name") else reference
     if determiner == "both" and reference.determiner != "all":  # "both the mug and the cup"
+        if reference.noun.endswith("s") and reference.noun.islower():
+            raise NotUnderstood(f'I cannot tell which two "{reference.noun}" are meant.')
         return reference
     if determiner == "both" or (determiner == "all" and reference.count > 1):
         determiner, count = "the", max(count, reference.count)
@@ -289,6 +293,9 @@ class PhraseBuilder(Transformer[Token, Any]):
         return Piece("and", replace(says, negated=True)) if joint == "nor" else Piece(joint, says)
 
     def strand(self, pieces: list[Piece]) -> list[Piece]:
+        for earlier, piece in pairwise(pieces):
+            if piece.kind in ("and", "or") and earlier.kind == "head":
+                raise NotUnderstood(f'I cannot tell what "{piece.kind}" joins.')
         return pieces
 
     def where(self, parts: list[Any]) -> Piece:

@@ -131,7 +131,12 @@ class Scanner:
             if paused or not (first[0].isalnum() and word.text[-1].isalnum()) or word.text == "'s":
                 if self._lexicon.things.spells(written):
                     yield Match("HEAD", Head(written), length)
-            elif length == 1 or word.text not in _ARTICLES:
+            elif length > 1 and word.text in _ARTICLES:  # "room a", "labelled A"
+                if self._lexicon.things.has(written):
+                    yield Match("HEAD", Head(written), length)
+                elif written.endswith("A") and self._lexicon.things.with_quality(phrase):
+                    yield Match("ADJECTIVE", phrase, length)
+            else:
                 yield from self._statement(said, length)
                 yield from self._nouns(written, said, length)
                 if length <= 6:

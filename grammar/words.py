@@ -77,7 +77,8 @@ _POLITE = (
         | don't forget to | do not forget to | be sure to | make sure to | make sure you | make sure that you
         | ensure you | ensure that you | be careful to | take care to | be careful | your task is to | your job is to
         | the task is to | the goal is to | my goal is to | your goal is to | proceed to | whatever you do
-        | not only | should you | in addition | meanwhile | while | all while | either | both | in the meantime | let 's | quickly | carefully
+        | not only | should you | in addition | meanwhile | while | all while | either | both
+        | in the meantime | let 's | quickly | carefully
         | would you be so kind as to | be so kind as to | i 'd be grateful if you could
         | it would be great if you could | is it possible to | are you able to | the plan is to | be certain to""",
         "and",
@@ -188,6 +189,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_SHOULD": _phrases("should | must | needs to | need to | has to | have to | ought to | shall | is to | are to"),
     "_SHOULD_NOT": _phrases("may not | may never | cannot | can't | can never | is not to | are not to | is never to")
     | _phrases("mustn't | shouldn't | must not | must never | should never | is not allowed to | are not allowed to"),
+    "_MAY": _phrases("may | can | may ever | can ever | is allowed to | are allowed to"),
+    "_NOT_ALLOWED": _joined("is not | are not | is never | are never | isn't | aren't", "allowed | permitted"),
     "_THERE_SHOULD_BE": _joined("there", "should be | must be | needs to be | has to be"),
     "_THERE_IS": _phrases("there is | there are | there 's | there is still | there are still | there is already"),
     "KEEP": _phrases("keep | keeping", "keep")
@@ -209,7 +212,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "NOT": _phrases("not | does not | do not | doesn't | don't | no longer | neither | not yet | not already", "not")
     | _phrases("never", "never")
     | _phrases("always", "keep")
-    | _phrases("still | already | currently | both | all | also | now | either | each", ""),
+    | _phrases("ever | still | already | currently | both | all | also | now | either | each", ""),
     "BE": _phrases(
         "is | are | be | am | 's | 're | 'm | has been | have been | ends up | end up | gets | get | go | goes", ""
     )
@@ -276,7 +279,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("either", Quantifier("either"))
     | _phrases("no | none of", Quantifier("no"))
     | _phrases("another | one more | a different | a second", Quantifier("a", 1, (OTHER,)))
-    | _phrases("a pair of | a couple of", Quantifier("a", 2))
+    | _phrases("a couple of", Quantifier("a", 2))
+    | {"a pair of": Quantifier("pair", 2)}
     | _phrases("the rest of", Quantifier("all", 1, (OTHER,))),
     "THE": _phrases("the | that | this | those | these"),
     "OWNER": _phrases("my | our", SPEAKER)
@@ -328,3 +332,8 @@ IMPLIED_DESTINATIONS = dict.fromkeys(("throw away", "throw out", "discard", "bin
 IMPLIED_DESTINATIONS |= dict.fromkeys(("put back", "return", "replace", "take back"), WHERE_IT_WAS)
 EMPTYING = frozenset({"empty", "empty out", "unload", "unpack", "tip", "tip out", "clear"})
 SWAPPING = frozenset({"swap", "exchange", "swap over", "swap round"})
+# Verbs that may name who gets the thing before the thing itself: "bring me the mug".
+GIVING = frozenset(
+    _phrases("""give | bring | fetch | hand | pass | get | take | send | serve | offer | lend | find | grab
+    | deliver | carry | throw | toss | slip | issue | return | pick | retrieve""")
+)

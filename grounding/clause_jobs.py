@@ -39,7 +39,7 @@ class ClauseJobs:
         if isinstance(source, Description) and isinstance(clause.filler(OBJECT), Pronoun):
             self._note_source(source)
         places = self._discourse.places
-        passages = [Part(self._passing(place, jobs)) for place in route]
+        passages = [Part(self._passing(place, request, jobs)) for place in route]
         self._discourse.places = places
         return in_turn([*passages, Part(jobs)])
 
@@ -48,9 +48,12 @@ class ClauseJobs:
         if not self._resolver.matches(source := self._resolver.with_noun(source)):
             raise self._resolver.absent(source)
 
-    def _passing(self, place: Reference, jobs: list[Job]) -> list[Job]:
+    def _passing(self, place: Reference, request: Request, jobs: list[Job]) -> list[Job]:
         """A visit on the way, made with the thing in hand if one thing is being carried."""
         senses = self._lexicon.senses(GO_VIA, [OBJECT])
+        if not senses and [word for word, _ in request.roles] == [OBJECT, "to"]:  # "fly plane1 to a via b"
+            stops = self._maker.jobs(replace(request, roles=[request.roles[0], ("to", place)]))
+            return [replace(stop, visit=True) for stop in stops]
         if not senses:
             raise NotUnderstood(f'I do not know how to go via "{phrase(place)}" in this world.')
         visits = self._maker.jobs(Request(GO_VIA, senses, [("via", place)], "goal"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice, product
@@ -161,7 +161,8 @@ class JobMaker:
         @cache
         def done() -> set[str]:
             found = list(discourse.scope(var))
-            for names in product(*others[:index], [var], *others[index + 1 :]):
+            sides: list[Sequence[Term]] = [*others[:index], [var], *others[index + 1 :]]
+            for names in product(*sides):
                 sense, effect = self._senses.effect(request, names)
                 effect = negate(lasting(effect)) if request.negated else lasting(effect)
                 found = self._scene.such_that(effect, var, found) if sense else []

@@ -121,6 +121,8 @@ class Matcher:
         senses = self.lexicon.entries.adjectives.of(word)
         for sense in senses:
             found |= dict.fromkeys(self.scene.such_that(all_of([*sense.needs, sense.effect]), X, among))
+        if len(among) == 1 and not self.scene.world.entities and things.is_foreign_noun(word):
+            return among  # "box b1", in a domain that has no word for its boxes
         if found or senses or not things.has(word):
             return found
         noun = Description(word, "all")  # "block a", "the kitchen table"

@@ -128,7 +128,7 @@ class Resolver(Matcher):
         if pronoun.word == "there":
             places: list[tuple[Term, ...]] = [(place,) for place in discourse.places[::-1]]
             places += [m.terms for m in self.antecedents(Pronoun("it")) if m.clause < discourse.clause]
-            return Referent(next(filter(fits, places), None) or self.antecedent(pronoun))
+            return Referent(next((place for place in places if fits(place)), ()) or self.antecedent(pronoun))
         if pronoun.word == "you":
             raise NotUnderstood("I cannot do that to the robot itself.")
         if pronoun.word == "them" and (group := self._group(fits)):
@@ -181,7 +181,7 @@ class Resolver(Matcher):
         if definite and description.count == 1 and (earlier := self._anaphor(description, found, slot)):
             return Referent((earlier,))
         found = self.without_mentioned(description, found)
-        fitting = slot.fitting(found)
+        fitting = slot.fitting(found) if len(found) > 1 else found
         ranks = any(each.word in RANKING for each in description.properties)
         if ranks or (determiner != "all" and len(fitting) >= description.count):
             found = fitting or found

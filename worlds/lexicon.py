@@ -27,6 +27,7 @@ class Lexicon:
         self.entries = entries
         self.things = Things(world, entries)
         self.verbs, self.relations = entries.verbs, entries.relations
+        self._senses: dict[tuple[str, ...], list[tuple[Sense, list[Var]]]] = {}
 
     def is_adjective(self, phrase: str) -> bool:
         key = key_of(phrase)
@@ -40,8 +41,10 @@ class Lexicon:
 
     def senses(self, verb: str, words: list[str]) -> list[tuple[Sense, list[Var]]]:
         """The verb's senses that have just these roles, each with the variables that the roles fill."""
-        filled = ((sense, sense.variables_for(words)) for sense in self.verbs.of(verb))
-        return [(sense, variables) for sense, variables in filled if variables is not None]
+        if (key := (verb, *words)) not in self._senses:
+            filled = ((sense, sense.variables_for(words)) for sense in self.verbs.of(verb))
+            self._senses[key] = [(sense, variables) for sense, variables in filled if variables is not None]
+        return self._senses[key]
 
     def accepts(self, verb: str, words: Collection[str]) -> bool:
         """Any job may have a route ("via"), and its object a source ("from")."""

@@ -23,7 +23,7 @@ LOCATIVES = ("at", "in", "on")
 
 _GOING = ("go", "move", "walk", "drive", "travel", "navigate", "head", "return", "come")
 _TAKING = ("pick up", "take", "grab", "hold", "get", "lift", "pick")
-_AGENTS = ("robot", "agent", "robby", "bot", "player")
+_AGENTS = ("robot", "agent", "robby", "bot", "player", "rover", "drone")
 _HOLDS = ("hold", "holds", "holding", "carry", "carries", "carrying", "has", "have", "held", "grasped", "inhand")
 _SAME_PLACE = {"inside": "in", "within": "in", "ontop": "on", "ontopof": "on", "located": "at", "locatedat": "at"}
 _SAME_PLACE |= {"locatedin": "in", "position": "at", "pos": "at", "loc": "at", "location": "at", "isat": "at"}
@@ -40,6 +40,7 @@ _STATES = {
     "clean": (("clean", "washed"), ("clean", "wash"), ("dirty",), ()),
     "hot": (("hot", "heated"), ("heat",), (), ()),
 }
+_AFTER_RELATION = ("", "to", "at", "with", "on", "in", "of", "for")
 _VARIABLES = (X, Y, Var("z"), Var("w"))
 _DIRECT: Slots = ((frozenset({OBJECT}), X),)
 _DESTINATION: Slots = ((frozenset({"to", "into", "onto", *LOCATIVES}), X),)
@@ -140,7 +141,8 @@ class _Deriver:
         else:
             self._unlocated += [sense] * (predicate not in self._domain.static)
             finite = [" ".join([with_s(stem), *core[1:]]) for stem in without_ing(core[0]) or core[:1]]
-            phrases += [f"{form} {after}" for form in (word, *finite) for after in ("", "to", "at", "with", "on", "in")]
+            phrases += [f"{form} {after}" for form in (word, *finite) for after in _AFTER_RELATION]
+            phrases += [f"has {word}", f"has {word} of"] * (len(core) > 1)
         if word in _HOLDS:
             phrases += ["holds", "has", "carries"]
         self.entries.relations.add(phrases, [sense])
@@ -173,6 +175,10 @@ class _Deriver:
         for words in name_parts(predicate), core_words(predicate, self._domain):
             for first in [words[0], *without_ed(words[0]), *without_ing(words[0])] if words else ():
                 phrases.append(" ".join([first, *words[1:]]))
+        words = name_parts(predicate)
+        if len(words) > 1 and without_ed(words[0]):  # "soil data is communicated for ..."
+            phrases.append(passive := " ".join([*words[1:], words[0]]))
+            self.entries.statements.add(passive.replace(" ", ""))
         if not arity:
             self.entries.statements.update("".join(name_parts(phrase)) for phrase in phrases)
         if arity <= len(_VARIABLES):
@@ -192,7 +198,8 @@ class _Deriver:
         for verb, actions in by_verb.items():
             ranks = range(min(3, max(len(_changed(action)) for action in actions)))
             senses = [Sense(((ANY_ROLE, X),), partial(self._done_to, actions, rank), self._domain) for rank in ranks]
-            self.entries.verbs.add([verb, *(_TAKING if verb in ("pick", "pickup", "grasp", "grab") else ())], senses)
+            phrases = [verb, *(["pick up", "grab", "lift"] if verb in ("pick", "pickup", "grasp", "grab") else [])]
+            self.entries.verbs.add([*phrases, *(_TAKING if len(phrases) > 1 else ())], senses)
             if verb in PLACING or verb in _GOING:
                 continue
             for action in actions:
@@ -200,7 +207,7 @@ class _Deriver:
                     slots = tuple((ANY_ROLE, var) for var in _VARIABLES[: len(atom.args)])
                     orders = [atom.args, atom.args[::-1]] if 1 < len(atom.args) <= len(_VARIABLES) else []
                     readers: list[Callable[[], Meaning]] = [partial(self._done, action, atom, args) for args in orders]
-                    self.entries.verbs.add([verb], [Sense(slots, read, self._domain) for read in readers])
+                    self.entries.verbs.add(phrases, [Sense(slots, read, self._domain) for read in readers])
 
     def _done_to(self, actions: list[Action], rank: int) -> Meaning:
         """ "Unload p0": any action of that name, with the object as the nth thing that the action changes."""

@@ -17,6 +17,7 @@ from wayword.logic.formulas import (
     free_variables,
     walk,
 )
+from wayword.logic.instructions import OBJECT
 from wayword.worlds.domain import ROOT, Domain
 from wayword.worlds.spelling import key_of
 
@@ -81,7 +82,8 @@ class Sense:
             return None
         variables = []
         for word in words:
-            slot = next((slot for slot in free if word in slot[0] or (slot[0] is ANY_ROLE and word != "from")), None)
+            is_source = word == "from" and OBJECT in words  # which describes the object, and fills no slot
+            slot = next((slot for slot in free if word in slot[0] or (slot[0] is ANY_ROLE and not is_source)), None)
             if slot is None:
                 return None
             free.remove(slot)

@@ -27,6 +27,7 @@ _CLASS_PREDICATE = ("type", "class", "kind", "category", "isa")
 _UNSPOKEN = frozenset({"position", "owner"})
 # Attributes whose values are nouns as well: "the nurse", for a role.
 _NAMING = frozenset({"role", "job", "occupation", "profession", "title", "name", "kind", "category", "relation"})
+_LABELS = frozenset({"label", "number", "letter", "code", "id"})
 _NUMBERED = re.compile(r"([^\W\d_]+(?:[-_][^\W\d_]+)*?)[-_]?\d+(?:[-_]([^\W\d_]+(?:[-_][^\W\d_]+)*))?")
 
 
@@ -74,6 +75,9 @@ class Things:
     def has(self, phrase: str) -> bool:
         """Whether the noun means something in this world, not only in the catalogue."""
         return (key := key_of(phrase)) in self._names or self._has_kind(key)
+
+    def is_foreign_noun(self, phrase: str) -> bool:
+        return self.is_noun(phrase) and not self.has(phrase) and not self.is_quality(key_of(phrase))
 
     def is_only_a_name(self, phrase: str) -> bool:
         return not self._has_kind(key_of(phrase))
@@ -168,6 +172,8 @@ class Things:
             if attribute in _UNSPOKEN or value is False:
                 continue
             phrases = [attribute] if value is True else [f"{attribute} {value}", f"{value} {attribute}"]
+            for name in members if attribute in _LABELS else ():  # "sample B", "room 12"
+                self._called[key_of(f"{self._entities[name].type} {value}")][name] = None
             if isinstance(value, str) and attribute in _NAMING:
                 self._noun(value, members, self._called)
             if isinstance(value, str):
@@ -190,6 +196,8 @@ class Things:
                     self._wider[key_of("".join(words[start:]))].update(members)
                 if start and words[start - 1].isalpha() and len(words[start - 1]) > 2:
                     self._qualities[key_of(words[start - 1])].update(members)
+        if contents := phrase.partition(" of ")[2]:  # "the tissues", for the box of tissues
+            self._related[key_of(contents)].update(members)
         if entry := catalogue.entry(phrase):
             for word in (*entry.synonyms, *entry.kind_of):
                 self._related[key_of(word)].update(members)
@@ -222,6 +230,8 @@ class Things:
                 self._labels.update({name: noun for name in members if self._labels[name] == "object"})
             elif arity == 2 and predicate.lower().replace("-", "").replace("_", "").endswith(_CLASS_PREDICATE):
                 self._index_classes(fact[1:] for fact in world.facts.of(predicate))
+        if "obj" in self._types:  # as the Logistics domain calls its packages
+            self._noun("package", self._types["obj"], self._related)
         self._types["thing"] = self._types["thing"] or self._types["object"]
         if set(by_type) == {"object"} and len(stem := name_parts(domain.name)[0].removesuffix("world")) > 3:
             self._types.setdefault(stem.removesuffix("s"), by_type["object"])  # the blocks of "blocksworld"
