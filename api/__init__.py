@@ -9,7 +9,10 @@ from wayword.results import Option, Result
 from wayword.worlds.world import World
 
 if TYPE_CHECKING:
+    from wayword.adapting import adapt
     from wayword.batches import plan_many
+    from wayword.demonstrations import demonstration
+    from wayword.describing import describe
     from wayword.exporting import to_pddl, to_sequential_plan, to_unified_planning
     from wayword.planner.engines import register_engine
 
@@ -18,6 +21,9 @@ __all__ = [
     "Option",
     "Result",
     "World",
+    "adapt",
+    "demonstration",
+    "describe",
     "load_world",
     "parse",
     "plan",
@@ -32,6 +38,9 @@ __all__ = [
 
 # Imported on first use, so that planning one instruction does not pay for them.
 _LAZY = {
+    "adapt": "wayword.adapting",
+    "demonstration": "wayword.demonstrations",
+    "describe": "wayword.describing",
     "plan_many": "wayword.batches",
     "register_engine": "wayword.planner.engines",
     "to_pddl": "wayword.exporting",

@@ -113,7 +113,7 @@ def plan(
         raise TypeError(f"the instruction must be text or an instruction tree, not {type(instruction).__name__}")
     began = perf_counter()
     earlier = after.talk if isinstance(after, Result) else after
-    result = _Task(_checked(world), _checked_timeout(timeout), engine, instruction, guess, earlier).run()
+    result = _Task(checked_world(world), checked_timeout(timeout), engine, instruction, guess, earlier).run()
     for answer in [answers] if isinstance(answers, str) else answers:
         if result.status == "question":
             result = result.answer(answer)
@@ -125,19 +125,19 @@ def plan_goal(
 ) -> Result:
     """Plan a formula, given as itself, in its text form or as a PDDL goal."""
     began = perf_counter()
-    task = _Task(_checked(world), _checked_timeout(timeout), engine)
+    task = _Task(checked_world(world), checked_timeout(timeout), engine)
     deadline = Deadline(timeout)
     formula = read_goal(goal, world) if isinstance(goal, str) else checked_goal(goal, world)
     return replace(task.solve(formula, deadline), seconds=perf_counter() - began)
 
 
-def _checked(world: World) -> World:
+def checked_world(world: object) -> World:
     if not isinstance(world, World):
         raise TypeError(f"the world must come from wayword.load_world, not be a {type(world).__name__}")
     return world
 
 
-def _checked_timeout(timeout: float | None) -> float | None:
+def checked_timeout(timeout: float | None) -> float | None:
     if timeout is not None and (math.isnan(timeout) or timeout <= 0):
         raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
     return timeout

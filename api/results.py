@@ -40,6 +40,7 @@ class Result:
     actions: tuple[GroundAction, ...] = field(default=(), repr=False)  # the steps as the domain has them
     cost: float = 0
     options: tuple[Option, ...] = ()
+    changes: tuple[str, ...] = ()  # from `adapt`: how the instruction differs from its source
     seconds: float = field(default=0.0, compare=False)
     talk: Talk = field(default_factory=Talk, repr=False, compare=False)
     resume: Callable[[str], Result] | None = field(default=None, repr=False, compare=False)
@@ -75,6 +76,8 @@ class Result:
             answer["goal"] = self.goal
         if self.reading:
             answer["reading"] = self.reading
+        if self.changes:
+            answer["changes"] = list(self.changes)
         if self.status == "plan":
             answer["steps"] = [{"action": step.action, "args": list(step.args)} for step in self.steps]
             answer["cost"] = self.cost

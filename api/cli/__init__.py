@@ -17,6 +17,8 @@ from wayword.logic.errors import InputError
 COMMANDS = {
     "plan": "turn an instruction into a checked plan",
     "parse": "show how an instruction is understood, without planning",
+    "adapt": "plan an instruction, a goal or a demonstration again, with a change",
+    "describe": "say a goal, a plan or a route as an instruction",
     "show": "draw a world and a plan's route, as SVG or as a page that steps through it",
     "export": "write an instruction's task as PDDL for another planner",
     "lexicon": "write a starter lexicon for a world, and list what has no words yet",

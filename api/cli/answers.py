@@ -24,7 +24,8 @@ def as_text(result: Result) -> str:
     if result.status == "question":
         width = max(len(option.id) for option in result.options)
         return "\n".join([result.message, *(f"  {option.id:{width}}  {option.text}" for option in result.options)])
-    lines = [f"Reading: {result.reading}"] if result.reading else []
+    lines = [f"Changed: {change}" for change in result.changes]
+    lines += [f"Reading: {result.reading}"] if result.reading else []
     if result.status != "plan":
         return "\n".join([*lines, f"{_HEADINGS[result.status]}: {result.message}"])
     steps = result.step_texts()

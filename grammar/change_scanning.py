@@ -1,0 +1,199 @@
+"""What could begin at each word of a change: its own words, and stretches that the instruction grammar reads."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from wayword.grammar.change_words import CHANGE_WORDS, COUNTING_ON, JOINING, LAST_RESORTS, PHRASE_WORDS, UNCOUNTED
+from wayword.grammar.clauses import ClauseBuilder
+from wayword.grammar.complements import Divider, Frame, Strands
+from wayword.grammar.labelling import Labelling
+from wayword.grammar.parsing import ENGLISH, build
+from wayword.grammar.phrases import Piece, settled
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.scanning import LONGEST_PHRASE, Match, Scanner
+from wayword.grammar.words import NUMBERS, Quantifier
+from wayword.logic.edits import readings_of
+from wayword.logic.instructions import OBJECT, ONE, Clause, Description, Do, Property, Role, rewrite, unsettled
+from wayword.worlds.lexicon import Lexicon
+
+# For each kind of stretch, the terminal that would come before it in an instruction.
+_CARRIERS = {"PHRASE": ("VERB",), "CLAUSE": (), "DEED": (), "FACTS": ("_MAKE_SURE",)}
+_VERB_FORMS = {"CLAUSE": ("GERUND",), "DEED": ("GERUND", "DONE")}
+_MOST_STRETCHES = 200
+_MOST_LABELLINGS = 4  # of one stretch
+
+
+def _by_phrase(words: Mapping[str, Mapping[str, Any]]) -> dict[str, list[tuple[str, Any]]]:
+    meanings = defaultdict(list)
+    for terminal, phrases in words.items():
+        for phrase, value in phrases.items():
+            meanings[phrase].append((terminal, value))
+    return dict(meanings)
+
+
+_CHANGE_PHRASES, _EXTRA_PHRASES = _by_phrase(CHANGE_WORDS), _by_phrase(PHRASE_WORDS)
+
+
+@cache
+def _phrase_terminals() -> set[str]:
+    return ENGLISH.terminals_under("strands")
+
+
+@dataclass
+class _Stretch:
+    """Its tree is built only if the change's grammar has a use for it."""
+
+    labellings: list[list[Match]]
+    meaning: Clause | NotUnderstood | None = None
+
+
+class ChangeScanner:
+    def __init__(self, text: str, lexicon: Lexicon) -> None:
+        self._scanner, self._builder = Scanner(text, lexicon), _StretchBuilder(lexicon)
+        self.words = self._scanner.words
+        self._english = cache(self._english_matches)
+        self._own = cache(lambda position: self._closed(position, _CHANGE_PHRASES))
+        self._stretches = cache(self._find_stretches)
+
+    def matches(self, position: int, accepted: Collection[str]) -> Iterator[Match]:
+        own, word = self._own(position), self.words[position].text
+        yield from (match for match in own if match.terminal not in LAST_RESORTS)
+        stretches = [match for kind in _CARRIERS if kind in accepted for match in self._stretches(kind, position)]
+        yield from sorted(stretches, key=lambda match: (_has_order(match.value), -match.length))
+        yield from (match for match in own if match.terminal in LAST_RESORTS)
+        if word in NUMBERS or word == "a" or (word.replace(".", "", 1).isdecimal() and len(word) < 9):
+            yield Match("NUMERAL", float(word) if word[0].isdecimal() else NUMBERS.get(word, 1), 1)
+        yield Match("_PAUSE", None, 0)
+        if word in JOINING:
+            yield Match("_BREAK", None, 0)
+
+    def read(self, label: Match) -> Match:
+        """With a stretch's tree as its value. Raises NotUnderstood if it has none."""
+        if not isinstance(stretch := label.value, _Stretch):
+            return label
+        if stretch.meaning is None:
+            readings: list[Clause] = []
+            for labels in stretch.labellings[:_MOST_LABELLINGS]:
+                try:
+                    readings += readings_of(build(labels, self._builder))
+                except NotUnderstood as refusal:
+                    stretch.meaning = stretch.meaning or refusal
+            stretch.meaning = unsettled(readings) if readings else stretch.meaning
+        if isinstance(stretch.meaning, NotUnderstood):
+            raise stretch.meaning
+        return label._replace(value=stretch.meaning)
+
+    def unknown(self) -> NotUnderstood | None:
+        """Names the words that belong to no phrase of either grammar."""
+        covered = {
+            self.words[start + i]
+            for start in range(len(self.words))
+            for match in [*self._own(start), *self._english(start)]
+            for i in range(match.length)
+        }
+        words = [f'"{word.text[:80]}"' for word in self._scanner.unknown_words() if word not in covered][:5]
+        return NotUnderstood(f"I do not know the word{'s' * (len(words) > 1)} {', '.join(words)}.") if words else None
+
+    def lost_at(self, position: int) -> NotUnderstood:
+        if not self.words:
+            return NotUnderstood("The change is empty.")
+        rest = self.words[position:][:6] if position < len(self.words) - 1 else self.words[-6:]
+        return NotUnderstood(f'I cannot tell what "{self._scanner.text[rest[0].start : rest[-1].end]}" is to change.')
+
+    def _closed(self, position: int, phrases: Mapping[str, list[tuple[str, Any]]]) -> list[Match]:
+        words = [word.text for word in self.words[position : position + LONGEST_PHRASE]]
+        return [
+            Match(terminal, value, length)
+            for length in range(len(words), 0, -1)
+            for terminal, value in phrases.get(" ".join(words[:length]), ())
+        ]
+
+    def _english_matches(self, position: int) -> list[Match]:
+        """ "instead" and "too" add nothing at the end of an instruction, but here they are not to be passed over."""
+        marks = {match.length for match in self._own(position) if match.terminal == "MARK"}
+        found = [m for m in self._scanner.matches(position) if m.terminal != "TAIL" or m.length not in marks]
+        extra = [*self._closed(position, _EXTRA_PHRASES), *self._amounts(position, found)]
+        return extra + [match for match in found if match.terminal not in ("NUMBER", "_STOP")]
+
+    def _amounts(self, position: int, matches: list[Match]) -> Iterator[Match]:
+        """A number needs no noun: "three", "two of them", "one fewer"."""
+        words = [word.text for word in self.words[position : position + 7]]
+        for match in (match for match in matches if match.terminal == "NUMBER"):
+            length = match.length - (words[match.length - 1] == "more")
+            relative = COUNTING_ON.get(words[length]) if length < len(words) else None
+            length += relative is not None
+            determiner: Any = "exactly" if words[0] == "exactly" else "a"
+            properties = (relative,) if relative else match.value.properties
+            yield Match("NUMBER", Quantifier(determiner, match.value.count, properties), length)
+            length += 2 * (words[length : length + 2] in (["of", "them"], ["of", "those"], ["of", "these"]))
+            yield Match("REFERENCE", Description(ONE, determiner, properties, match.value.count), length)
+
+    def _find_stretches(self, kind: str, start: int) -> list[Match]:
+        carrier = _CARRIERS[kind]
+        search = Labelling(ENGLISH, self._matcher(kind, start), len(self.words))
+        by_length: dict[int, list[list[Match]]] = defaultdict(list)
+        for labels in islice(search.labellings(start, after=carrier, whole=False), _MOST_STRETCHES):
+            by_length[sum(label.length for label in labels)].append(
+                [*(Match(each, "", 0) for each in carrier), *labels]
+            )
+        return [Match(kind, _Stretch(labellings), length) for length, labellings in by_length.items() if length]
+
+    def _matcher(self, kind: str, start: int) -> Callable[[int, Any], list[Match]]:
+        """A stretch is one clause: only "if ..., ..." and the like may hold a joint."""
+        opens = [match for match in self._english(start) if match.terminal != "JOINT"]
+        opens += [m._replace(terminal="VERB") for m in opens if m.terminal in _VERB_FORMS.get(kind, ())]
+        is_complex = any(match.terminal in ("IF", "ORDER") for match in opens)
+
+        def matches(position: int, _: Any) -> list[Match]:
+            found = opens if position == start else self._english(position)
+            if kind == "PHRASE":
+                return [match for match in found if match.terminal in _phrase_terminals()]
+            return found if is_complex else [match for match in found if match.terminal != "JOINT"]
+
+        return matches
+
+
+def _has_order(stretch: _Stretch) -> bool:
+    """In "wash it before you put it away", the second half is likelier to name a step than to add one."""
+    return any(label.value in ("before", "after") or label.terminal == "ORDER" for label in stretch.labellings[0])
+
+
+class _StretchBuilder(ClauseBuilder):
+    def action(self, parts: list[Any]) -> Clause:
+        """A change may leave out what stays as it was: "give the pen instead", "to Tom"."""
+        try:
+            if parts[0].value:
+                return super().action(parts)
+        except NotUnderstood:
+            if len(parts) == 1:
+                raise
+        if len(parts) == 1:
+            raise NotUnderstood("The change is empty.")
+        return rewrite(self._partial(parts[0].value, parts[1]), _counted_as_before)
+
+    def _partial(self, verb: str, given: Strands) -> Clause:
+        def make(frame: Frame) -> list[Clause]:
+            pieces = frame.pieces
+            if pieces and not verb and all(piece.kind == "result" for piece in pieces):  # "make it blue"
+                pieces = (Piece("head", Property("", Description(ONE, "the", tuple(each.says for each in pieces)))),)
+            roles = [Role(each.says.word or OBJECT, each.says.target) for each in pieces if each.says.target]
+            plain = all(piece.kind in ("head", "link") for piece in pieces) and not frame.particle
+            return [Do(verb, tuple(roles))] if plain and len({role.word for role in roles}) == len(pieces) else []
+
+        readings = Divider(make, self._lexicon.is_relation).readings(given)
+        if not readings:
+            raise NotUnderstood(
+                f'I cannot fit what follows "{verb}" to it.' if verb else "I cannot tell what is meant."
+            )
+        return unsettled(sorted(readings, key=lambda each: len(each.roles) if isinstance(each, Do) else len(readings)))
+
+
+def _counted_as_before(node: Any) -> Any:
+    plain = settled(node)
+    return plain if plain is node else replace(plain, properties=(*plain.properties, UNCOUNTED))

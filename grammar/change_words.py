@@ -1,0 +1,280 @@
+"""The closed classes of changes and corrections: for each terminal of changes.lark, its phrases and their meanings."""
+
+from typing import Any
+
+from wayword.grammar.words import OTHER, Quantifier
+from wayword.grammar.words import _joined as joined
+from wayword.grammar.words import _phrases as phrases
+from wayword.logic.edits import Aspect, Detour, Reject, Signal, Swap
+from wayword.logic.instructions import ONE, Description, Property
+
+MORE, FEWER, TWICE, ANY_ONE = (Property(word) for word in ("more", "fewer", "twice", "any"))
+UNCOUNTED = Property("uncounted")  # marks a bare plural: in "plates instead" the number stays as it was
+COUNTING_ON = {"more": MORE, "extra": MORE, "fewer": FEWER, "less": FEWER}
+
+# A remark may begin with one of these with no comma before it.
+JOINING = frozenset({"and", "but", "then", "except", "without", "avoiding", "so", "just", "plus"})
+
+_THAT = "that | it | this | the same | the same thing | the same again | that again | it again | all that | all of that"
+_SAME = (
+    joined("do | repeat", _THAT)
+    | phrases("same | the same | same thing | the same thing | same again | the same again | again | likewise | ditto")
+    | phrases("like that | like before | as before | same as before | same as that | same as last time | same job")
+    | phrases("same task | same plan | same idea | same deal | once more | like last time | just like that")
+)
+_AGAIN = " | ".join(_SAME)
+_STEPS = "step | steps | part | parts | job | jobs | task | tasks | bit | bits | action | actions | stop | stops"
+_RULE = "restriction | rule | ban | prohibition | constraint | condition | limit"
+_RULES = "restrictions | rules | bans | prohibitions | constraints"
+_NO_NEED = joined(
+    """no need | there is no need | there 's no need | you don't need | you do not need | you don't have
+    | you do not have | you no longer need | you no longer have | i don't need you | i don't want you
+    | i no longer want you | i no longer need you | no longer any need""",
+    "to | to do | for",
+)
+_DONT = "don't | dont | do not"
+_NOT_THAT = "that | that one | this one | those | these | that thing | them"
+_PUNCTUATION = ", | . | ; | : | ! | ? | - | \u2013 | \u2014 | . . . | \u2026"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_SHORT_ORDINALS = "1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th"
+_LATER = "then | and then | next | after that | afterwards | afterward | finally | lastly | last | at the end | later"
+_DONE = joined("when | once | after", "you 're done | you are done | that 's done | that is done | you finish | done")
+_LAST = phrases(_LATER) | _DONE | phrases("last of all | at the very end | in the end | to the end | to finish")
+_FIRST = phrases(
+    """first | firstly | first of all | before that | before this | beforehand | at the start | at the beginning
+    | before anything else | before everything else | before all that | before you start | before you do that
+    | before you do | before you go | before doing that | to start with | to begin with | to the front | to the start
+    | to the beginning | before the rest | before the others | before you do anything else | before any of that"""
+)
+_IS = "is | are | 's | will be | would be | should be | is now | are now"
+_FINE = "fine | ok | okay | alright | all right"
+_MAY = (
+    joined(
+        "you may | you can | you could | you 're allowed to | you are allowed to | you 're free to | you are free to"
+        "| feel free to | you are now allowed to | you 're now allowed to | the robot may | the robot can | allow"
+        "| i don't mind | i don't mind if you | i don't mind you | i don't care if you | you have permission to",
+        "| now | also | actually",
+    )
+    | joined("it 's | it is | it 's now | it is now", "fine to | ok to | okay to | alright to | all right to | safe to")
+    | joined("it 's | it is", "fine if you | ok if you | okay if you")
+)
+_BOTH_ENDS = (
+    dict.fromkeys(_LAST, "last")
+    | dict.fromkeys(_FIRST, "first")
+    | phrases("in between | in the middle | between the two | between them | between the two steps", "between")
+    | phrases("instead | in its place | in their place | instead of that | rather than that | instead of it", "instead")
+    | phrases(
+        "also | as well | too | in addition | on top of that | besides | additionally | while you 're at it", "also"
+    )
+    | phrases("while you are at it | while you 're there | while you are there | on the way | on your way", "also")
+    | phrases("actually | sorry | on second thought | on second thoughts | i mean | my mistake | my bad", "no")
+    | phrases("this time | next time | today | for now", "but")
+    | phrases("from now on | in future | in the future | as a rule | from here on | going forward", "standing")
+    | phrases("after all | now | please | thanks | thank you | anymore | any more | any longer | though", "")
+)
+
+# Earlier terminals are tried first, among matches of the same length.
+CHANGE_WORDS: dict[str, dict[str, Any]] = {
+    "_END": phrases(f"{_PUNCTUATION} | ! !"),
+    "_BREAK": phrases(_PUNCTUATION),
+    "_PAUSE": phrases(f"{_PUNCTUATION} | but | , but | but rather | , but rather"),
+    "_INSTEAD_OF": joined("| ,", "instead of | rather than | in place of | not | and not | as opposed to")
+    | joined(_DONT, "| use | take")
+    | phrases("i didn't mean | i did not mean | i don't want | i don't mean | where i said"),
+    "_WITHIN": joined("| ,", "in | for | on | at | during | of | from | between | only in | just in | only for | as"),
+    "_AS_FOR": joined("| ,", "as for | for | regarding | when it comes to | about | only for | just for"),
+    "SIDE": joined("| , | to | just | right", "before | ahead of | prior to", "before")
+    | joined("| , | to | just | right | until | till | only", "after | once", "after")
+    | phrases("between | in between", "between"),
+    "MARK": _BOTH_ENDS
+    | {f", {phrase}": value for phrase, value in _BOTH_ENDS.items()}
+    | joined("until | till | for", "last | the end | later", "last")
+    | phrases("only | alone | and nothing else | , nothing else | and that 's all | , that 's all", "only")
+    | phrases("altogether | entirely | completely | if you like | if you want | if you need to | if you must", "")
+    | phrases("if necessary | if needed | will you | would you | . thanks | . thank you | for me", ""),
+    "LEAD": _BOTH_ENDS
+    | dict.fromkeys(_SAME, "but")
+    | phrases("but | however | except | except that | only this time | but now", "but")
+    | phrases("and | plus | oh and | one more thing | add a step | add a step to | add another step", "also")
+    | joined("start | begin | start off", "by", "first")
+    | joined("finish | end | finish off | finish up", "by", "last")
+    | phrases("add a first step | add a first step to | as a first step", "first")
+    | phrases("add a last step | add a final step | add a final step to | as a last step | as a final step", "last")
+    | phrases(
+        "no | stop | nope | nah | oops | whoops | wait | no wait | hang on | hold on | correction | or rather", "no"
+    )
+    | phrases("i meant | i said | change of plan | change of plans | i changed my mind | i 've changed my mind", "no")
+    | phrases("scratch that | wrong | that 's wrong | in fact | i was wrong | apologies | thinking about it", "no")
+    | phrases("rather | better | better yet | i 'd rather you | i would rather you | i 'd prefer you to", "instead")
+    | phrases("only | just", "only")
+    | dict.fromkeys(_MAY, "may")
+    | phrases("new rule | a new rule | house rule | rule | remember | always", "standing")
+    | phrases(f"{_PUNCTUATION} | oh | ah | um | uh | er | hmm | hm | well | ok | okay | yes | yeah | right | so", "")
+    | joined("could | can | would | will", "you", "")
+    | phrases("i want you to | i need you to | i 'd like you to | i would like you to | you should | you must", "")
+    | phrases(
+        "you need to | you have to | you 'll need to | remember to | be sure to | make sure to | make sure you", ""
+    )
+    | phrases("don't forget to | do not forget to", "also")
+    | phrases("good | great | fine | let 's | lets | maybe | perhaps | you know what | i think | i 'm sorry", ""),
+    "REMARK": joined(
+        "| do it | do that | do them | put them | but", "the other way round | the other way around", Swap()
+    )
+    | phrases("other way round | other way around | vice versa | swap | swap over | swap round | swap around", Swap())
+    | joined(
+        "| do it | do that | do them | do those | do the steps | do everything | do it all | go | visit them",
+        "in reverse | in reverse order | in the reverse order | in the opposite order | in opposite order | backwards"
+        "| in the other order | back to front | reversed",
+        Swap((Aspect("order"),)),
+    )
+    | joined("reverse | invert | flip", "| it | that | them | the steps | those | the route", Swap((Aspect("order"),)))
+    | phrases(
+        "reverse order | opposite order | the opposite order | other order | change the order", Swap((Aspect("order"),))
+    )
+    | joined("not | don't go | do not go | no not", "that way | this way | through there | by that route", Detour())
+    | joined(
+        "| go | take | find | try | use", "another way | a different way | another route | a different route", Detour()
+    )
+    | phrases("wrong way | go the other way | take the other route | go round the other way | the other way", Detour())
+    | joined("that 's | that is | it 's | you 've got | you have |", "the wrong one", Reject(Aspect("that")))
+    | joined("that 's | that is | it 's", "not it | not the one | not the right one | wrong", Reject(Aspect("that")))
+    | phrases(
+        "stop | halt | wait | hold on | hang on | pause | freeze | stop it | stop that | stop there", Signal("stop")
+    )
+    | phrases("never mind | cancel | forget it | cancel that | abort | leave it | don't bother", Signal("cancel"))
+    | phrases("go on | carry on | continue | resume | keep going | go ahead | proceed", Signal("resume"))
+    | joined("undo", "| that | it | all that | what you did | what you just did", Signal("undo")),
+    "_UNNEEDED": joined(
+        "is | are | 's", "not needed | no longer needed | unnecessary | not necessary | not required | cancelled"
+    )
+    | joined("isn't | aren't", "needed | necessary | required")
+    | joined("can | should", "stay | wait | be skipped | be left out | stay where it is | stay put | stay as it is")
+    | phrases(
+        "doesn't matter | does not matter | no longer matters | no longer applies | is lifted | stays | stays put"
+    ),
+    "_IS_FINE": joined(_IS, f"{_FINE} | allowed | permitted | no problem | not a problem | no longer a problem")
+    | joined("is | are", "no longer off limits | not off limits | no longer forbidden | no longer out of bounds"),
+    "_WILL_DO": joined(_IS, f"{_FINE} | enough | plenty | better | good | all i need | what i meant | what i want")
+    | phrases("will do | would do | will suffice | works | should do | is the one | is the one i meant"),
+    "_BECOMES": phrases("should be | becomes | is now | should now be | should have been | is | will be"),
+    "_REPLACE": phrases(
+        "replace | change | swap | switch | exchange | substitute | swap out | trade | update | correct"
+    )
+    | phrases("increase | reduce | raise | lower | set"),
+    "_BY": phrases("with | by | to | for | into | out for"),
+    "_SUBSTITUTE": phrases("substitute | sub"),
+    "_FOR": phrases("for"),
+    "_SWAP": joined("swap | switch | exchange | interchange | reverse | flip | transpose", "| round | around")
+    | joined("swap | switch | exchange | reverse | change | flip", "the order of | the roles of"),
+    "_WITH": phrases("with | and"),
+    "_AROUND": phrases("round | around | over | about | with each other"),
+    "_INSERT": phrases("add | insert | include | throw in | add in") | joined(_DONT, "forget"),
+    "_SKIP": _NO_NEED
+    | phrases(
+        "skip | forget | forget about | cancel | delete | omit | leave out | ignore | never mind | scrap | scratch"
+    )
+    | phrases("remove | drop | miss out | exclude | disregard | ditch")
+    | phrases("except | except for | apart from | other than | excluding | all but | all except | everything but")
+    | phrases("everything except | all of them except | all of them but | minus | never mind about | no more")
+    | phrases("do everything except | do everything but | you needn't | you need not | forget what i said about")
+    | phrases("i don't need | i do not need | i no longer need | i no longer want | we don't need")
+    | joined(_DONT, "bother | bother with | bother to | bother about | worry about | do | include"),
+    "_LEAVE": phrases("leave | take | cut | miss"),
+    "_OUT": phrases("out | out of it | behind"),
+    "_REJECT": phrases(
+        "not | anything but | i didn't mean | i did not mean | i don't want | i do not want | i don't mean"
+    ),
+    "_MAY": _MAY,
+    "TAKING": joined(_AGAIN, "with | for | to | but with | , but with | but for | , but for", "object")
+    | phrases("with | now do | what about | how about", "object")
+    | phrases("use | using | try | go with | try using | let 's use", "use")
+    | phrases(
+        "make it | make that | make them | make those | change it to | change that to | change to | switch to", ""
+    )
+    | phrases("do | i meant | i mean | i said | i want | i wanted | i need | i 'd like | i would like | i prefer", "")
+    | phrases("i 'd prefer | i 'd rather have | i would rather have | i would prefer | i asked for | i 'll have", "")
+    | phrases("i 'll take | it 's | it is | it should be | that should be | it was | choose | go for", "")
+    | phrases("it goes | they go | it should go | they should go", "")
+    | phrases("i only need | i only want | i just need | i just want | all i need is | all i want is", "only")
+    | joined("start | begin", "with | at", "first")
+    | joined("end | finish", "with | at", "last"),
+    "SCHEDULING": phrases("move | leave | save | put | keep | postpone | delay | put off | handle | deal with", ""),
+    "IF": phrases("if | provided | provided that | as long as", "if")
+    | phrases("unless | not if | except if", "unless"),
+    "_YOU": phrases("you | you have | you 've | you do | doing"),
+    "_CUT": phrases("lift | cut | cut out | take out | take away | relax | strike"),
+    "_FROM_THE_PLAN": phrases("from the plan | from the list | from the route | from it | from that | from the job"),
+    "_NUDGE": phrases(
+        "move | put | place | shift | push | slide | nudge | set | leave | make | go | stop | end | end up"
+    )
+    | phrases("finish | stand | stay | get | take | bring | drop | keep | position | head | walk"),
+    "_AND": phrases("and | , | , and | &"),
+    "_PUT_BACK": phrases("put back | return | take back | replace"),
+    "_PUT": phrases("put | take | move | set"),
+    "_BACK": joined("back |", "where it was | where they were | where you found it | where you found them")
+    | phrases("back | back again | back where it belongs | back where it came from | back in its place"),
+    "_WHERE_IS": joined("| tell me | do you know", "where is | where are | where 's | where")
+    | phrases("where did you put | where did you leave | where did i leave | where have you put | who has"),
+    "_LOCATED": phrases("is | are"),
+    "ASPECT": phrases(f"{_NOT_THAT} | that step | that part | that bit | the two | those two", Aspect("that"))
+    | joined("the | the two | both |", "objects | object | things | items | thing | item", Aspect("object"))
+    | joined(
+        "the | their | its | the two | both |",
+        "destination | destinations | places | place | targets | target | goals | goal | locations | location"
+        "| recipients | recipient | positions | goal positions | final positions | end points",
+        Aspect("destination"),
+    )
+    | phrases(
+        "where they go | where it goes | where they end up | where each goes | who gets what", Aspect("destination")
+    )
+    | phrases("what goes where | where each one goes | which goes where | who gets which", Aspect("destination"))
+    | phrases("the order | their order | the sequence | order | the order of the steps", Aspect("order"))
+    | joined("the | that | this | my", _RULE, Aspect("restriction"))
+    | joined("the | those | all | all the | my | any", _RULES, Aspect("restrictions"))
+    | phrases("the number | the count | the amount | the quantity", Aspect("count")),
+    "_PART": phrases(f"{_STEPS} | {_RULE}"),
+    "_PART_ABOUT": joined("the | that", " | ".join(joined(f"{_STEPS} | {_RULE}", "about | with | on | where | of"))),
+    "_THE": phrases("the | that"),
+    "ORDINAL": {word: n for words in (_ORDINALS, _SHORT_ORDINALS) for n, word in enumerate(words.split(), 1)}
+    | phrases("last | final | latter", -1)
+    | phrases("former | initial", 1)
+    | phrases("middle", 0)
+    | phrases("second to last | second last | next to last | penultimate | second-to-last | last but one", -2),
+    "_STEP": phrases(f"{_STEPS} | one | ones | thing | things | instruction | step number | half | errand"),
+    "_EVERY_STEP": joined("both | all | the | the two | all the | every | each | those | those two", _STEPS)
+    | phrases("both cases | both times | both places"),
+    "_MORE": phrases("further | farther | more | further over | over"),
+    "DIRECTION": {
+        phrase: way
+        for way, words in {
+            "left": "left | to the left | leftwards | leftward | west | to the west",
+            "right": "right | to the right | rightwards | rightward | east | to the east",
+            "up": "up | upwards | upward | higher | higher up | north | to the north | above",
+            "down": "down | downwards | downward | lower | lower down | south | to the south | below",
+        }.items()
+        for phrase in phrases(words)
+    },
+    "_MEASURED": phrases("by"),
+    "RELATIVE": joined("closer | nearer", "| to", "closer")
+    | joined("further | farther", "from | away | away from | off", "farther")
+    | joined("on | to | at |", "the opposite side | the other side | the far side", "opposite")
+    | joined("on | to | at |", "the opposite side of | the other side of | the far side of", "opposite"),
+    "_UNITS": phrases("unit | units | cell | cells | square | squares | step | steps | place | places | space | spaces")
+    | phrases("metre | metres | meter | meters | tile | tiles | shelf | shelves | spot | spots"),
+    "_A_BIT": phrases("a bit | a little | slightly | somewhat | a little bit"),
+}
+# These are tried only after the instruction grammar has had its turn: "put it down" is no shift.
+LAST_RESORTS = frozenset({"SCHEDULING", "_NUDGE", "NUMERAL", "DIRECTION", "_LEAVE", "IF"})
+# More words for the instruction grammar's own terminals.
+PHRASE_WORDS: dict[str, dict[str, Any]] = {
+    "REFERENCE": phrases(
+        "all of them | them all | all | every one | every one of them | the lot", Description(ONE, "all")
+    )
+    | phrases("both | both of them | them both", Description(ONE, "the", (), 2))
+    | phrases("any | any one | any of them | either | either one | whichever", Description(ONE, "a", (ANY_ONE,)))
+    | phrases("twice as many | double that | double", Description(ONE, "a", (TWICE,)))
+    | phrases("a couple | a pair", Description(ONE, "a", (), 2)),
+    "QUANTIFIER": phrases("a different | some other", Quantifier("a", 1, (Property("different"),)))
+    | phrases("one more | an extra | a second", Quantifier("a", 1, (MORE,))),
+    "MODIFIER": phrases("wrong | different", OTHER.word),
+}

@@ -1,0 +1,235 @@
+"""Text to edits: "no, the red one", "skip the second step", "swap the destinations"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+from lark import Token, Transformer
+
+from wayword.grammar.change_scanning import ChangeScanner
+from wayword.grammar.labelling import Grammar, Labelling
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.sequencing import Item, sequence, with_tail
+from wayword.logic.edits import (
+    Add,
+    Aspect,
+    Drop,
+    Edit,
+    KeepOnly,
+    Lift,
+    Move,
+    Numbered,
+    Place,
+    Provided,
+    PutBack,
+    Reject,
+    Remark,
+    Replace,
+    Restate,
+    Shift,
+    Standing,
+    Swap,
+    Target,
+    Where,
+    Within,
+    is_verbless,
+    noun_phrase,
+    readings_of,
+)
+from wayword.logic.instructions import (
+    AtEnd,
+    Be,
+    Clause,
+    Keep,
+    Never,
+    Reference,
+)
+from wayword.worlds.lexicon import Lexicon
+
+MAX_CHARACTERS = 1_000
+CHANGES = Grammar("changes.lark")
+
+_MAX_LABELLINGS = 40
+_PLACES = {"first": Place("before"), "last": Place("after"), "between": Place("between")}
+
+
+def parse_changes(text: str, lexicon: Lexicon) -> Iterator[tuple[Remark, ...]]:
+    """What the text could say, likeliest first. Raises NotUnderstood if there is nothing."""
+    if len(text) > MAX_CHARACTERS:
+        raise NotUnderstood(f"The change is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    scanner = ChangeScanner(text, lexicon)
+    search = Labelling(CHANGES, scanner.matches, len(scanner.words))
+    readings: list[tuple[Remark, ...]] = []
+    refusal = None
+    for labels in islice(search.labellings(), _MAX_LABELLINGS):
+        try:
+            reading = CHANGES.build([scanner.read(label) for label in labels], _ChangeBuilder(visit_tokens=False))
+        except NotUnderstood as error:
+            refusal = refusal or error
+            continue
+        if reading not in readings:
+            readings.append(reading)
+            yield reading
+    if not readings:
+        raise scanner.unknown() or refusal or scanner.lost_at(search.furthest)
+
+
+class _Said(NamedTuple):
+    """A clause or a topic, whose force depends on the words around it."""
+
+    what: Target
+    hint: str = ""
+
+
+class _Aside(NamedTuple):
+    kind: str
+    value: Any
+
+
+class _ChangeBuilder(Transformer[Token, Any]):
+    """One method for each rule of changes.lark."""
+
+    def start(self, parts: list[list[Remark]]) -> tuple[Remark, ...]:
+        remarks: list[Remark] = []
+        for remark in (remark for part in parts for remark in part):
+            if remarks and isinstance(last := remarks[-1], Drop) and isinstance(remark, Replace) and not remark.old:
+                remarks[-1] = replace(remark, old=last.target)  # "forget the mug, bring the plate instead"
+            elif remark != Reject(Aspect("that")) or len(parts) == 1:
+                remarks.append(remark)
+        return tuple(remarks)
+
+    def remark(self, parts: list[Any]) -> list[Remark]:
+        marks = [part.value for part in parts if isinstance(part, Token)]
+        listed = [part for part in parts if isinstance(part, _Aside)]
+        asides = dict(listed)
+        change = next(part for part in parts if not isinstance(part, Token | _Aside))
+        places = {_PLACES[mark] for mark in marks if mark in _PLACES}
+        if len(asides) < len(listed) or len(places) > 1:
+            raise NotUnderstood("The change names two places for one thing.")
+        place = asides.get("place") or next(iter(places), None)
+        if isinstance(change, Lift) and "instead" in marks:
+            change = _Said(change.target)
+        if isinstance(change, _Said):
+            edits = self._said(change, [*marks, change.hint], place, asides.get("old"))
+        elif isinstance(change, Drop) and ("instead" in marks or (place and "last" not in marks)):
+            raise NotUnderstood("I cannot tell what is to be left out.")
+        elif "old" in asides or "place" in asides:
+            raise NotUnderstood("I cannot tell what the change is about.")
+        else:
+            edits = change if isinstance(change, list) else [change]
+        scope = asides.get("scope")
+        return [Within(scope, edit) if scope and isinstance(edit, Edit) else edit for edit in edits]
+
+    def _said(self, said: _Said, marks: list[str], place: Place | None, old: Target | None) -> list[Remark]:
+        what = said.what
+        if isinstance(what, Numbered | Aspect):
+            if old or not (place or "only" in marks):
+                raise NotUnderstood("I cannot tell what is to be done with that step.")
+            return [Move(what, place) if place else KeepOnly(what)]
+        first = readings_of(what)[0]
+        hint: Any = said.hint if said.hint in ("object", "use") else ""
+        if "standing" in marks:
+            if not isinstance(first, Never | Keep | AtEnd) or old:
+                raise NotUnderstood('A standing rule must forbid something, or say what to "keep" or "leave".')
+            return [Standing(what)]
+        if place == _PLACES["last"] and isinstance(first, Be | Keep | AtEnd):
+            return [Add(with_tail(what, "last"))]
+        if place and place != _PLACES["last"] and isinstance(first, Never | Keep):
+            raise NotUnderstood("I cannot tell when the prohibition holds.")
+        if old or "instead" in marks:
+            replaced = Replace(what, old, hint)
+            return [replaced, Move(Aspect("that"), place)] if place and place != _PLACES["last"] else [replaced]
+        if "may" in marks:
+            raise NotUnderstood("I cannot tell what is allowed that was not.")
+        what = sequence([Item(("but",) * ("but" in marks), what, "")])
+        if place or "also" in marks:
+            return [Add(what, place)]
+        if "only" in marks:
+            return [KeepOnly(what)]
+        if is_verbless(what):
+            return [Replace(what, None, hint)]
+        return [Restate(what, "no" if "no" in marks else "but" if "but" in marks else "")]
+
+    def within(self, parts: list[Any]) -> _Aside:
+        return _Aside("scope", parts[0])
+
+    def placing(self, parts: list[Any]) -> _Aside:
+        return _Aside("place", Place(parts[0].value, parts[1]))
+
+    def instead_of(self, parts: list[Any]) -> _Aside:
+        return _Aside("old", parts[0])
+
+    def target(self, parts: list[Any]) -> Any:
+        return parts[0].value if isinstance(parts[0], Token) else parts[0]
+
+    part = target
+
+    def said(self, parts: list[Any]) -> _Said:
+        return _Said(parts[-1], parts[0].value if len(parts) > 1 else "")
+
+    def inserted(self, parts: list[Any]) -> _Said:
+        return _Said(parts[0], "also")
+
+    def replaced(self, parts: list[Any]) -> Replace:
+        old, new = parts
+        if isinstance(new, Numbered | Aspect):
+            raise NotUnderstood("I cannot tell what is to take its place.")
+        return Replace(new, old)
+
+    def substituted(self, parts: list[Any]) -> Replace:
+        return self.replaced(parts[::-1])
+
+    def dropped(self, parts: list[Any]) -> Drop:
+        return Drop(parts[0])
+
+    def rejected(self, parts: list[Any]) -> Reject:
+        return Reject(parts[0])
+
+    def swapped(self, parts: list[Any]) -> Swap:
+        return Swap(tuple(parts))
+
+    def lifted(self, parts: list[Any]) -> Lift:
+        return Lift(parts[0])
+
+    def provided(self, parts: list[Any]) -> Provided:
+        return Provided(parts[1].value, unless=parts[0].value == "unless")
+
+    def put_back(self, parts: list[Token]) -> PutBack:
+        return PutBack(_reference(parts[0].value))
+
+    def whereabouts(self, parts: list[Token]) -> Where:
+        return Where(_reference(parts[0].value))
+
+    def shifted(self, parts: list[Any]) -> list[Shift]:
+        subject = _reference(parts.pop(0).value) if isinstance(parts[0], Token) else None
+        return [replace(shift, subject=subject) for shift in parts]
+
+    def way(self, parts: list[Any]) -> Shift:
+        distances = [part[0] for part in parts if type(part) is list and part]
+        if len(distances) > 1:
+            raise NotUnderstood("The change gives two distances.")
+        way, *landmark = (part.value for part in parts if isinstance(part, Token))
+        return Shift(way, distances[0] if distances else None, landmark=_reference(landmark[0]) if landmark else None)
+
+    def distance(self, tokens: list[Token]) -> list[float]:
+        return [token.value for token in tokens]
+
+    def numbered(self, tokens: list[Token]) -> Numbered:
+        if any(token.value % 1 or (token.type == "NUMERAL" and not token.value) for token in tokens):
+            raise NotUnderstood("Steps are numbered 1, 2, 3 and so on.")
+        return Numbered(tuple(int(token.value) for token in tokens))
+
+    def run_of_steps(self, tokens: list[Token]) -> Numbered:
+        end, count = tokens[0].value, int(tokens[1].value)
+        if end not in (1, -1) or not 0 < count < 1000:
+            raise NotUnderstood("I cannot tell which steps are meant.")
+        return Numbered(tuple(range(1, count + 1) if end == 1 else range(-count, 0)))
+
+
+def _reference(clause: Clause) -> Reference:
+    if reference := noun_phrase(readings_of(clause)[0]):
+        return reference
+    raise NotUnderstood("I cannot tell which thing is meant.")

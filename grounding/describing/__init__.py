@@ -1,0 +1,1 @@
+"""Goals back to English: the shortest instruction that a listener reads as the same goal."""

@@ -1,0 +1,1 @@
+"""Changes to an instruction tree, for adaptation and for corrections alike."""

@@ -1,0 +1,179 @@
+"""Edits: what a change to an instruction says, before it is matched to any instruction.
+
+A phrase with no verb ("the red one", "to Tom") is a `Do` whose verb is empty.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from wayword.logic.instructions import OBJECT, Clause, Do, Either, InOrder, Reference, Role, Together, Unsettled
+
+
+@dataclass(frozen=True, slots=True)
+class Numbered:
+    """Steps by their place in the instruction: 1 is the first, -1 the last. With no positions, every step."""
+
+    positions: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Aspect:
+    """A part of the instruction named by what it is: "the destination", "that restriction"."""
+
+    word: Literal["that", "object", "destination", "order", "restriction", "restrictions", "count"]
+
+
+Target: TypeAlias = Numbered | Aspect | Clause
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a step goes. With no target: before or after everything."""
+
+    side: Literal["before", "after", "between"]
+    target: Target | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Replace:
+    """`hint` is what the words suggest a bare phrase is: "do that with x" the object, "use x" perhaps a tool."""
+
+    new: Clause
+    old: Target | None = None
+    hint: Literal["", "object", "use"] = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Add:
+    clause: Clause
+    place: Place | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Restate:
+    """A clause with neither "instead" nor "too". `opening` is the kind of word before it."""
+
+    clause: Clause
+    opening: Literal["", "but", "no"] = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    target: Target
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    target: Target
+
+
+@dataclass(frozen=True, slots=True)
+class KeepOnly:
+    target: Target
+
+
+@dataclass(frozen=True, slots=True)
+class Reject:
+    """ "not the red one": leave it out or, if nothing would be left, take another."""
+
+    target: Target
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """With no targets: "the other way round"."""
+
+    targets: tuple[Target, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Lift:
+    """Ends a prohibition."""
+
+    target: Target
+
+
+@dataclass(frozen=True, slots=True)
+class Provided:
+    """ "but only if it is clean"."""
+
+    condition: Clause
+    unless: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Shift:
+    """Moves where the subject, or else the one thing being placed, is to end up."""
+
+    way: Literal["left", "right", "up", "down", "closer", "farther", "opposite"]
+    units: float | None = None
+    subject: Reference | None = None
+    landmark: Reference | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Detour:
+    """ "not that way"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Within:
+    """ "in the second step, ..."."""
+
+    scope: Target
+    edit: Edit
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """Said to a robot at work. The rest of this file's remarks are too: they change no instruction."""
+
+    word: Literal["stop", "cancel", "resume", "undo"]
+
+
+@dataclass(frozen=True, slots=True)
+class PutBack:
+    things: Reference
+
+
+@dataclass(frozen=True, slots=True)
+class Where:
+    things: Reference
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """ "from now on, ..."."""
+
+    rule: Clause
+
+
+Edit: TypeAlias = (
+    Replace | Add | Restate | Move | Drop | KeepOnly | Reject | Swap | Lift | Provided | Shift | Detour | Within
+)
+Remark: TypeAlias = Edit | Signal | PutBack | Where | Standing
+
+
+def fragment(reference: Reference) -> Do:
+    """A noun phrase on its own."""
+    return Do("", (Role(OBJECT, reference),))
+
+
+def noun_phrase(target: Target | None) -> Reference | None:
+    """The reference, if the target is nothing more."""
+    is_bare = isinstance(target, Do) and not target.verb and len(target.roles) == 1
+    return target.filler(OBJECT) if is_bare and isinstance(target, Do) else None
+
+
+def readings_of(clause: Clause) -> tuple[Clause, ...]:
+    return clause.readings if isinstance(clause, Unsettled) else (clause,)
+
+
+def is_verbless(clause: Clause) -> bool:
+    first = readings_of(clause)[0]
+    if isinstance(first, Together | InOrder | Either) and first.parts:
+        return is_verbless(first.parts[0])
+    return isinstance(first, Do) and not first.verb
