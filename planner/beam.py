@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from itertools import count
 
 from wayword.logic.deadline import Deadline
-from wayword.planner.relaxation import Estimate, Relaxation
+from wayword.planner.estimates import Estimate, Estimator
 from wayword.planner.search import Path
 from wayword.planner.space import Leg, State
 from wayword.planner.task import Operator
@@ -20,8 +20,8 @@ class Beam:
     A path is estimated only when its turn comes. Until then it is taken to be one step on from its parent.
     """
 
-    def __init__(self, relaxation: Relaxation, deadline: Deadline, best: Path[State, Leg] | None = None) -> None:
-        self._relaxation, self._space, self._deadline = relaxation, relaxation.space, deadline
+    def __init__(self, estimator: Estimator, deadline: Deadline, best: Path[State, Leg] | None = None) -> None:
+        self._estimator, self._space, self._deadline = estimator, estimator.space, deadline
         self.best = best
         self._order, self._turns = count(), 0
         self._costs = {self._space.start: 0.0}
@@ -31,7 +31,7 @@ class Beam:
 
     def search(self, width: int, estimates: float) -> Path[State, Leg] | None:
         """One sweep that keeps `width` paths for each number of steps left; failing that, greedily on."""
-        first = self._relaxation.estimate(self._space.start)
+        first = self._estimator(self._space.start)
         assert first
         self._push(first.steps, 0, Path(self._space.start))
         for steps in range(first.steps, -1, -1):
@@ -57,7 +57,7 @@ class Beam:
         rank, _, path = heappop(self._by_steps[steps])
         if path.cost > self._costs[path.state] or path.cost >= self._bound():
             return False
-        estimate = self._relaxation.estimate(path.state)
+        estimate = self._estimator(path.state)
         if estimate is None:
             return False
         if estimate.steps != steps:
@@ -79,7 +79,7 @@ class Beam:
         if not self._offer(path, estimate, estimate.helpful, steps - 1) and self.best is None:
             self._offer(path, estimate, None, steps - 1)
         if wide:
-            self._offer(path, estimate, self._relaxation.making_room(estimate, path.state), steps, on_the_spot=True)
+            self._offer(path, estimate, self._estimator.making_room(estimate, path.state), steps, on_the_spot=True)
         return True
 
     def _offer(

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from wayword.logic.deadline import Deadline
 from wayword.planner.beam import Beam
 from wayword.planner.best_first import GaveUp, cheapest
+from wayword.planner.estimates import Estimator
 from wayword.planner.lower_bound import LowerBound
 from wayword.planner.relaxation import Relaxation
 from wayword.planner.search import Path
@@ -25,7 +26,7 @@ _SMALL_GAP = 5  # between the best plan and the lower bound
 _SHORT_PLAN = 5  # steps other than moves
 _PROOF_EXPANSIONS = 250
 _BEAM_WORK = 60_000
-_MAX_WIDTH = 4
+_MAX_WIDTH = 6
 _GREEDY_WORK = 500_000
 _PUZZLE_WORK = 200_000
 
@@ -59,24 +60,25 @@ def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
     if space.is_goal(space.start):
         return Path(space.start)
     relaxation = Relaxation(space, deadline)
-    if (first := relaxation.estimate(space.start)) is None:
+    estimator = Estimator(relaxation)
+    if (first := estimator(space.start)) is None:
         return None
     best = None
     size = max(len(space.actions), len(space.moves))
     if size <= _TINY_TASK or (size <= _SMALL_TASK and first.steps <= _SHORT_PLAN):
-        best = Beam(relaxation, deadline).search(1, _SMALL_TASK)
+        best = Beam(estimator, deadline).search(1, _SMALL_TASK)
         with suppress(GaveUp):
             return _cheaper(best, relaxation, deadline) or best
     # With no travel to contract, Fast Downward is soon the quicker, though it takes a tenth of a second to start.
-    budget = (_GREEDY_WORK if space.moves else _PUZZLE_WORK) / relaxation.work
+    budget = max(_GREEDY_WORK / relaxation.work, 20 * first.steps) if space.moves else _PUZZLE_WORK / relaxation.work
     if not space.moves and 2 * first.steps > budget:
         raise GaveUp
     width = max(1, min(_MAX_WIDTH, _BEAM_WORK // (relaxation.work * max(first.steps, 1))))
-    if best := Beam(relaxation, deadline, best).search(width, budget):
-        return shortened(best, space, first.steps, deadline)
+    if best := Beam(estimator, deadline, best).search(width, budget):
+        return shortened(best, relaxation, first.steps, deadline)
 
     def potential(state: State) -> float:
-        estimate = relaxation.estimate(state)
+        estimate = estimator(state)
         return estimate.cost + estimate.steps if estimate else math.inf
 
     return cheapest(_Guided(space, potential), deadline, weight=5, expansions=budget / 10)

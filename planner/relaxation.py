@@ -1,25 +1,16 @@
-"""The task with nothing ever undone: what can be reached, at about what cost, and which steps help (after FF)."""
+"""The task with nothing ever undone: what can be reached, and at about what cost."""
 
 from __future__ import annotations
 
 import math
 from heapq import heappop, heappush
-from typing import NamedTuple
 
 from wayword.logic.deadline import Deadline
 from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned
 from wayword.planner.space import State, TaskSpace
 from wayword.planner.task import Conditional, Operator, each_bit
 
-_FEW_GOALS = 8
-_ALTERNATIVES = 3  # of a choice, how many options beyond the cheapest also count as helpful
-
-
-class Estimate(NamedTuple):
-    steps: int  # other than moves
-    cost: float
-    helpful: list[Operator]
-    pursued: set[int]  # the literals that its steps are for
+UNDOING = 1000  # added to a step that undoes a goal, so that any other way comes first
 
 
 def literals(true: int, false: int) -> list[int]:
@@ -44,30 +35,34 @@ class Relaxation:
         width = len(task.bits) + task.events.bit_count()
         self._true, self._false = ((1 << width) - 1,) * 2 if every_literal else (true, false)
         self._size = 2 * width
-        self._operators = [rule[0] for rule in rules]
-        self._needs: list[list[int]] = []
-        self._gives: list[list[int]] = []
+        self.operators = [rule[0] for rule in rules]
+        self.needs: list[list[int]] = []
+        self.gives: list[list[int]] = []
         for _, needs_true, needs_false, add, delete in rules:
             deadline.check()
-            self._needs.append(literals(needs_true, needs_false))
-            self._gives.append(literals(add & self._true, delete & self._false))
+            self.needs.append(literals(needs_true, needs_false))
+            self.gives.append(literals(add & self._true, delete & self._false))
         self._always_false = task.vague | task.events
         self._add_refutations(axioms)
-        self._costs = [operator.cost + 1e-3 if operator else 0.0 for operator in self._operators]
-        self._counts = [len(needs) for needs in self._needs]
+        self._costs = [operator.cost + 1e-3 if operator else 0.0 for operator in self.operators]
+        self.kept = final if type(final := demands(space.final)[0]) is Bits else YES
+        self._undoing = [
+            (n, op.delete & self.kept.true) for n, op in enumerate(self.operators) if op and not op.is_move
+        ]
+        self._undoing = [entry for entry in self._undoing if entry[1]]
+        self._counts = [len(needs) for needs in self.needs]
         self._unconditional = [rule for rule, count in enumerate(self._counts) if not count]
         self._users: list[list[int]] = [[] for _ in range(self._size)]
         self.givers: dict[int, list[Operator]] = {}
-        for rule, needs in enumerate(self._needs):
+        for rule, needs in enumerate(self.needs):
             for literal in needs:
                 self._users[literal].append(rule)
-            if (operator := self._operators[rule]) and not operator.is_move:
-                for literal in self._gives[rule]:
+            if (operator := self.operators[rule]) and not operator.is_move:
+                for literal in self.gives[rule]:
                     self.givers.setdefault(literal, []).append(operator)
         self._views: dict[int, tuple[Node, list[tuple[Node, list[int]]]]] = {}
-        self._estimates: dict[State, Estimate | None] = {}
         self._literals: dict[Bits, list[int]] = {}
-        self.work = self._size + sum(self._counts) + sum(map(len, self._gives))  # of one estimate
+        self.work = self._size + sum(self._counts) + sum(map(len, self.gives))  # of one estimate
 
     def _add_refutations(self, axioms: list[Conditional]) -> None:
         """A derived fact is false once each of its axioms has a false condition."""
@@ -84,16 +79,19 @@ class Relaxation:
             self._add_rule(needs, literals(0, head)[0])
 
     def _add_rule(self, needs: list[int], gives: int) -> None:
-        self._operators.append(None)
-        self._needs.append(needs)
-        self._gives.append([gives])
+        self.operators.append(None)
+        self.needs.append(needs)
+        self.gives.append([gives])
 
     def explore(self, state: State) -> tuple[list[float], list[int]]:
         """For each literal, the summed cost of reaching it, and the rule that does."""
         bits, watcher = state
         cost, supporter = [math.inf] * self._size, [-1] * self._size
         waiting, total = self._counts[:], self._costs[:]
-        users, gives = self._users, self._gives
+        users, gives = self._users, self.gives
+        for rule, goals in self._undoing:
+            if goals & bits:
+                total[rule] += UNDOING
         guards = self._view(watcher)[1]
         for _, rules in guards:
             for rule in rules:
@@ -136,7 +134,7 @@ class Relaxation:
 
     def price(self, node: Node, cost: list[float]) -> float:
         if type(node) is Bits:
-            return sum([cost[literal] for literal in self._literals_of(node)])
+            return sum([cost[literal] for literal in self.literals_of(node)])
         assert type(node) is AtLeast
         prices = sorted([self.price(part, cost) for part in node.parts])
         return sum(prices[: node.number]) if prices else math.inf
@@ -144,119 +142,7 @@ class Relaxation:
     def users(self, literal: int) -> int:
         return len(self._users[literal])
 
-    def making_room(self, estimate: Estimate, state: State) -> list[Operator]:
-        """Steps that give more of what the plan's steps use up, such as putting down what is no longer needed."""
-        used_up = 0
-        for literal in estimate.pursued:
-            for operator in self.givers[literal]:
-                used_up |= operator.true & operator.delete
-        lacking = used_up & ~state[0] & ~self.space.position
-        found = (
-            op
-            for literal in literals(lacking, 0)
-            if literal not in estimate.pursued
-            for op in self.givers.get(literal, ())
-        )
-        return [operator for operator in dict.fromkeys(found) if operator not in estimate.helpful]
-
-    def estimate(self, state: State) -> Estimate | None:
-        """None if the goal is out of reach from the state."""
-        if state not in self._estimates:
-            self._estimates[state] = self._estimate(state)
-        return self._estimates[state]
-
-    def _estimate(self, state: State) -> Estimate | None:
-        if self.space.is_goal(state):
-            return Estimate(0, 0.0, [], set())
-        cost, supporter = self.explore(state)
-        goal = self.needed(state)
-        if self.price(goal, cost) == math.inf:
-            return None
-        plan: dict[Operator, None] = {}
-        helpful: dict[Operator, None] = {}
-        pursued: set[int] = set()
-        is_ready, bits = self.space.is_ready, state[0]
-
-        def achieve(wanted: list[int], given: set[int], steps: dict[Operator, None]) -> None:
-            stack = [(literal, False) for literal in wanted[::-1] if cost[literal]]
-            while stack:
-                literal, prepared = stack.pop()
-                if literal in given and not prepared:
-                    continue
-                rule = supporter[literal]
-                if not prepared:
-                    stack.append((literal, True))
-                    # The dearest need comes first, as meeting it often meets the others on the way.
-                    stack += [(need, False) for need in sorted(self._needs[rule], key=cost.__getitem__) if cost[need]]
-                    continue
-                given.update(self._gives[rule])
-                if operator := self._operators[rule]:
-                    steps[operator] = None
-                    if not operator.is_move:
-                        pursued.add(literal)
-                        if is_ready(operator, bits):
-                            helpful.update({op: None for op in self.givers[literal] if is_ready(op, bits)})
-
-        def choose(node: Node, chosen: list[int], others: list[list[int]]) -> None:
-            if type(node) is Bits:
-                chosen += self._literals_of(node)
-                return
-            assert type(node) is AtLeast
-            priced = sorted(((self.price(part, cost), n, part) for n, part in enumerate(node.parts)))
-            for _, _, part in priced[: node.number]:
-                choose(part, chosen, others)
-            if priced[node.number - 1][0] and node.number < len(priced):
-                for price, _, part in priced[node.number : node.number + _ALTERNATIVES]:
-                    if price < math.inf:
-                        others.append([])
-                        choose(part, others[-1], [])
-
-        chosen: list[int] = []
-        others: list[list[int]] = []
-        choose(goal, chosen, others)
-        # What can be done at once comes first, so that it frees what the rest needs.
-        chosen.sort(
-            key=lambda literal: (cost[literal] and not self._is_at_hand(supporter[literal], bits), cost[literal])
-        )
-        achieve(chosen, given := set[int](), plan)
-        for literal in chosen if len(chosen) <= _FEW_GOALS else ():
-            others += self._other_ways(literal, cost, supporter[literal])
-        for other in others:
-            achieve(other, set(given), {})
-        return Estimate(*self._measure(plan, state), list(helpful), pursued)
-
-    def _other_ways(self, literal: int, cost: list[float], best: int) -> list[list[int]]:
-        """What the next cheapest steps to a goal need, if they would handle other objects."""
-        if not cost[literal] or len(self.givers.get(literal, ())) < 2:
-            return []
-        ways: dict[tuple[int, ...], float] = {}
-        for operator in self.givers[literal]:
-            needs = tuple(literals(operator.true & ~self.space.position, operator.false & ~self.space.position))
-            ways[needs] = sum([cost[need] for need in needs])
-        ranked = sorted(ways, key=ways.__getitem__)[: _ALTERNATIVES + 1]
-        return [
-            list(needs) for needs in ranked if 0 < ways[needs] < math.inf and not set(needs) <= set(self._needs[best])
-        ]
-
-    def _is_at_hand(self, rule: int, bits: int) -> bool:
-        operator = self._operators[rule]
-        return operator is not None and not operator.is_move and self.space.is_ready(operator, bits)
-
-    def _measure(self, plan: dict[Operator, None], state: State) -> tuple[int, float]:
-        steps = cleared = added = 0
-        for operator in plan:
-            if not operator.is_move:
-                steps += 1
-                cleared |= operator.delete
-                added |= operator.add
-        final = demands(self.space.final)[0]
-        undone = 0  # goals that hold now, but that the plan undoes on its way
-        if type(final) is Bits:
-            undone = (final.true & state[0] & cleared | final.false & ~state[0] & added).bit_count()
-        waits = _waits(self.space.monitor.pending[state[1]])
-        return steps + undone + waits, sum([operator.cost for operator in plan]) + undone
-
-    def _literals_of(self, node: Bits) -> list[int]:
+    def literals_of(self, node: Bits) -> list[int]:
         if node not in self._literals:
             self._literals[node] = literals(*node)
         return self._literals[node]
@@ -277,7 +163,7 @@ class Relaxation:
     def _breaking(self, kept: Bits, release_true: int, release_false: int) -> list[int]:
         """The rules of the operators that surely break what is kept, and cannot bring its release in the same step."""
         rules = []
-        for rule, op in enumerate(self._operators):
+        for rule, op in enumerate(self.operators):
             if op and ((op.add | op.events) & kept.false or op.delete & kept.true):
                 sets, clears = op.add | op.events, op.delete
                 for effect in op.conditional:
@@ -297,10 +183,3 @@ def _needed(node: Node) -> Node:
         return YES if node.weak else _needed(node.release)
     assert isinstance(node, Then | AtEnd)
     return YES if isinstance(node, Then) and node.weak else _needed(node.body)
-
-
-def _waits(node: Node) -> int:
-    """How many things are still awaited."""
-    if type(node) is AtLeast:
-        return sum(sorted(map(_waits, node.parts))[: node.number])
-    return 1 + _waits(node.release) if type(node) is Hold and not node.weak else 0

@@ -1,4 +1,4 @@
-"""Making a found plan cheaper, by dropping steps and by doing whole jobs in another order."""
+"""Making a found plan cheaper, by dropping steps, doing whole jobs in another order, or doing them another way."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import chain, combinations, pairwise, repeat
 
 from wayword.logic.deadline import Deadline
+from wayword.planner.monitor import mentioned
+from wayword.planner.relaxation import Relaxation, literals
 from wayword.planner.search import Path
 from wayword.planner.space import Leg, State, TaskSpace
 from wayword.planner.task import Operator, each_bit
@@ -17,22 +19,42 @@ _LONGEST_BLOCK = 6
 _Path = Path[State, Leg]
 
 
-def shortened(path: _Path, space: TaskSpace, fewest_steps: int, deadline: Deadline) -> _Path:
+def shortened(path: _Path, relaxation: Relaxation, fewest_steps: int, deadline: Deadline) -> _Path:
     """Steps are dropped only from a plan with more than `fewest_steps` besides its moves."""
+    space = relaxation.space
     while True:
         prefixes = _prefixes(path)
         steps = [leg.operator for leg in path.labels() if leg.operator]
         if len(steps) > (_MAX_STEPS if space.moves else _MAX_STEPS // 2) or any(step.is_move for step in steps):
             return path
-        trials = [(at, steps[at + 1 :]) for at in range(len(steps))] if len(steps) > fewest_steps else []
-        swaps = _reorderings(prefixes, steps, space) if space.moves else ()
-        for dropping, (kept, rest) in chain(zip(repeat(True), trials), zip(repeat(False), swaps)):
+        drops = [(at, steps[at + 1 :]) for at in range(len(steps))] if len(steps) > fewest_steps else []
+        changes = (
+            chain(_reorderings(prefixes, steps, space), _exchanges(prefixes, steps, relaxation)) if space.moves else ()
+        )
+        for dropping, (kept, rest) in chain(zip(repeat(True), drops), zip(repeat(False), changes)):
             deadline.check()
             if cheaper := _finish(prefixes[kept], rest, space, path.cost - 1e-9, dropping):
                 path = cheaper
                 break
         else:
             return path
+
+
+def _exchanges(
+    prefixes: list[_Path], steps: list[Operator], relaxation: Relaxation
+) -> Iterator[tuple[int, list[Operator]]]:
+    """A goal met by another step, perhaps with another step before it: a nearer shelf, or another thing for it."""
+    space, givers = relaxation.space, relaxation.givers
+    wanted = mentioned(space.final).true
+    for at, step in enumerate(steps):
+        before = prefixes[max(at - 1, 0)].state[0]
+        for other in (op for goal in literals(step.add & wanted, 0) for op in givers[goal] if op is not step):
+            if space.is_ready(other, prefixes[at].state[0]):
+                yield at, [other, *steps[at + 1 :]]
+            elif at and len(lacking := literals(other.true & ~before & ~space.position, 0)) == 1:
+                for first in givers.get(lacking[0], ()):
+                    if space.is_ready(first, before):
+                        yield at - 1, [first, other, *steps[at + 1 :]]
 
 
 def _prefixes(path: _Path) -> list[_Path]:

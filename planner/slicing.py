@@ -67,7 +67,7 @@ class _Slicer:
         self._now, self._rules = Trace(world), rules_of(world.domain)
         demands = list(split(goal))
         wishes = sum(not any(kept_throughout([demand])) for demand in demands)
-        self._breadth = max(2, min(6, _FEW // max(wishes, 1))) * 4**level
+        self._breadth = max(3, min(6, _FEW // max(wishes, 1))) * 4**level
         self._is_short = len(demands) <= 2 * _FEW
         untidy = [] if level else world.tidiness(goal, ())
         shown = {step.action for step in banned_steps(demands + untidy) if not step.args}

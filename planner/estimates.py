@@ -1,0 +1,160 @@
+"""How far a state is from the goal, and which steps help, by a plan for the relaxed task (after FF)."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from wayword.planner.monitor import AtLeast, Bits, Hold, Node
+from wayword.planner.relaxation import UNDOING, Relaxation, literals
+from wayword.planner.space import State
+from wayword.planner.task import Operator, each_bit
+
+_FEW_GOALS = 8
+_ALTERNATIVES = 3  # of a choice, how many options beyond the cheapest also count as helpful
+
+
+class Estimate(NamedTuple):
+    steps: int  # other than moves
+    cost: float
+    helpful: list[Operator]
+    pursued: set[int]  # the literals that its steps are for
+    relied_on: int  # the facts that its steps use up, counters aside
+
+
+class Estimator:
+    def __init__(self, relaxation: Relaxation) -> None:
+        self.relaxation, self.space = relaxation, relaxation.space
+        self._predicates = [fact[0] for fact in self.space.task.bits]
+        self._estimates: dict[State, Estimate | None] = {}
+        self._handled: dict[Operator, int] = {}
+
+    def __call__(self, state: State) -> Estimate | None:
+        """None if the goal is out of reach from the state."""
+        if state not in self._estimates:
+            self._estimates[state] = self._estimate(state)
+        return self._estimates[state]
+
+    def making_room(self, estimate: Estimate, state: State) -> list[Operator]:
+        """Steps that give more of what the plan's steps use up, such as putting down what is no longer needed."""
+        givers, used_up = self.relaxation.givers, 0
+        for literal in estimate.pursued:
+            for operator in givers[literal]:
+                used_up |= operator.true & operator.delete
+        lacking = set(literals(used_up & ~state[0] & ~self.space.position, 0)) - estimate.pursued
+        found = dict.fromkeys(operator for literal in sorted(lacking) for operator in givers.get(literal, ()))
+        return [op for op in found if not op.true & op.delete & estimate.relied_on and op not in estimate.helpful]
+
+    def _estimate(self, state: State) -> Estimate | None:
+        if self.space.is_goal(state):
+            return Estimate(0, 0.0, [], set(), 0)
+        plan = _RelaxedPlan(self.relaxation, state)
+        if not plan.extract():
+            return None
+        bits, kept = state[0], self.relaxation.kept
+        steps = cleared = added = relied_on = 0
+        spare: Counter[int] = Counter()  # how often each fact is given, less how often it is used up
+        for operator in (operator for operator in plan.operators if not operator.is_move):
+            steps += 1
+            cleared |= operator.delete
+            added |= operator.add
+            relied_on |= (used := self._uses_up(operator))
+            spare.update(each_bit(operator.add))
+            spare.subtract(each_bit(used))
+        steps += sum([max(0, -count - (bits >> index & 1)) for index, count in spare.items() if count < 0])
+        undone = (kept.true & bits & cleared | kept.false & ~bits & added).bit_count()  # goals that hold now
+        steps += undone + _waits(self.space.monitor.pending[state[1]])
+        cost = sum([operator.cost for operator in plan.operators]) + undone
+        return Estimate(steps, cost, list(plan.helpful), plan.pursued, relied_on)
+
+    def _uses_up(self, operator: Operator) -> int:
+        """The one most particular fact that the step takes away and does not replace in kind: a thing, not a hand."""
+        if operator not in self._handled:
+            replaced = {self._predicates[index] for index in each_bit(operator.add)}
+            taken = each_bit(operator.true & operator.delete & ~self.space.position)
+            used = [index for index in taken if self._predicates[index] not in replaced]
+            self._handled[operator] = 1 << min(used, key=lambda index: self.relaxation.users(2 * index)) if used else 0
+        return self._handled[operator]
+
+
+class _RelaxedPlan:
+    def __init__(self, relaxation: Relaxation, state: State) -> None:
+        self._relaxation, self._state, self._is_ready = relaxation, state, relaxation.space.is_ready
+        self._cost, self._supporter = relaxation.explore(state)
+        self.operators: dict[Operator, None] = {}
+        self.helpful: dict[Operator, None] = {}
+        self.pursued: set[int] = set()
+
+    def extract(self) -> bool:
+        goal, cost = self._relaxation.needed(self._state), self._cost
+        if self._relaxation.price(goal, cost) == math.inf:
+            return False
+        others: list[list[int]] = []
+        chosen = [literal for literal in self._choose(goal, others) if cost[literal]]
+        # What can be done at once comes first, so that it frees what the rest needs.
+        chosen.sort(key=lambda literal: (not self._is_at_hand(self._supporter[literal]), cost[literal]))
+        self._achieve(chosen, given := set[int](), self.operators)
+        for literal in chosen if len(chosen) <= _FEW_GOALS else ():
+            others += self._other_ways(literal)
+        for other in others:
+            self._achieve(other, set(given), {})
+        return True
+
+    def _choose(self, node: Node, others: list[list[int]]) -> list[int]:
+        """The literals of the cheapest way to meet the node. Those of the next cheapest go to `others`."""
+        if type(node) is Bits:
+            return self._relaxation.literals_of(node)
+        assert type(node) is AtLeast
+        priced = sorted((self._relaxation.price(part, self._cost), n, part) for n, part in enumerate(node.parts))
+        if node.number < len(priced) and priced[node.number - 1][0]:
+            runners_up = priced[node.number : node.number + _ALTERNATIVES]
+            others += [self._choose(part, []) for price, _, part in runners_up if price < math.inf]
+        return [literal for _, _, part in priced[: node.number] for literal in self._choose(part, others)]
+
+    def _achieve(self, wanted: list[int], given: set[int], operators: dict[Operator, None]) -> None:
+        relaxation, cost, bits = self._relaxation, self._cost, self._state[0]
+        met = bits & relaxation.kept.true
+        stack = [(literal, False) for literal in wanted[::-1] if cost[literal]]
+        while stack:
+            literal, prepared = stack.pop()
+            if literal in given and not prepared:
+                continue
+            rule = self._supporter[literal]
+            if not prepared:
+                stack.append((literal, True))
+                # The dearest need comes first, as meeting it often meets the others on the way.
+                stack += [(need, False) for need in sorted(relaxation.needs[rule], key=cost.__getitem__) if cost[need]]
+                continue
+            given.update(relaxation.gives[rule])
+            if operator := relaxation.operators[rule]:
+                operators[operator] = None
+                if not operator.is_move:
+                    self.pursued.add(literal)
+                    if self._is_ready(operator, bits):
+                        harmless = (op for op in relaxation.givers[literal] if op is operator or not op.delete & met)
+                        self.helpful.update({op: None for op in harmless if self._is_ready(op, bits)})
+
+    def _other_ways(self, goal: int) -> list[list[int]]:
+        """What the next cheapest steps to a goal need, if they would handle other objects."""
+        relaxation, elsewhere = self._relaxation, ~self._relaxation.space.position
+        conditions = dict.fromkeys(
+            (op.true & elsewhere, op.false & elsewhere) for op in relaxation.givers.get(goal, ())
+        )
+        if len(conditions) < 2:
+            return []
+        ways = [relaxation.literals_of(Bits(*condition)) for condition in conditions]
+        priced = sorted((sum([self._cost[need] for need in needs]), needs) for needs in ways)[: _ALTERNATIVES + 1]
+        best = set(relaxation.needs[self._supporter[goal]])
+        return [needs for price, needs in priced if 0 < price < UNDOING and not best.issuperset(needs)]
+
+    def _is_at_hand(self, rule: int) -> bool:
+        operator = self._relaxation.operators[rule]
+        return operator is not None and not operator.is_move and self._is_ready(operator, self._state[0])
+
+
+def _waits(node: Node) -> int:
+    """How many things are still awaited."""
+    if type(node) is AtLeast:
+        return sum(sorted(map(_waits, node.parts))[: node.number])
+    return 1 + _waits(node.release) if type(node) is Hold and not node.weak else 0
