@@ -5,8 +5,9 @@ from __future__ import annotations
 from wayword.grammar.parsing import NotUnderstood, parse
 from wayword.grounding.lowering import ground
 from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.prohibitions import known_prohibitions
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import TRUE, Formula
+from wayword.logic.formulas import Formula, all_of
 from wayword.logic.instructions import Clause, Description, InOrder, Never, Together, nodes
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.world import World
@@ -29,7 +30,7 @@ def _lowered(rule: str, world: World) -> Formula:
             except (Unmatched, NotUnderstood) as failure:
                 failures.append(failure)
         if isinstance(failures[0], Unmatched):
-            return TRUE  # what it speaks of is not here
+            return all_of(known_prohibitions(_as_rule(world.shared[key][0]), world))  # some of its things are not here
         raise failures[0]
     except NotUnderstood as failure:
         raise InputError(f"{world.name}: the rule {rule!r} is not understood. {failure}") from None

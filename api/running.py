@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -16,11 +15,12 @@ from wayword.grounding.lowering import ground
 from wayword.grounding.matching import RANKING
 from wayword.grounding.naming import Namer
 from wayword.grounding.outcomes import Grounded, Question, Talk, Unmatched
+from wayword.grounding.prohibitions import known_prohibitions
 from wayword.grounding.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula, Step, all_of
-from wayword.logic.instructions import Clause, Description, If, Keep, Never, Node, Property, Unsettled, branches
+from wayword.logic.instructions import Clause, Description, If, Never, Node, Property, branches, nodes
 from wayword.planner.execution import PATIENCE, Aim, Attempt, Done, Executor, Stuck
 from wayword.planning import DEFAULT_TIMEOUT, parse, plan
 from wayword.results import Option
@@ -138,7 +138,7 @@ class Run:
             return Aim(all_of(rules))
         except Unmatched as failure:
             self.instruction, self._absence = tree, str(failure)
-            return Aim(all_of([*rules, *_prohibitions(tree, start)]), complete=False)
+            return Aim(all_of([*rules, *known_prohibitions(tree, start)]), complete=False)
         self.instruction, self.talk = grounded.instruction, grounded.talk
         if grounded.questions and not self._guess:
             self._question = grounded.questions[0]
@@ -197,22 +197,13 @@ def _wording(world: World) -> Wording:
     return Wording(world, Namer(Scene(world)).short)
 
 
-def _prohibitions(node: Node, world: World) -> Iterator[Formula]:
-    """Those that can be told already. One whose release is yet to be seen holds until then."""
-    if isinstance(node, Never | Keep):
-        for clause in node, replace(node, until=None):
-            with suppress(Unmatched, NotUnderstood):
-                yield ground(clause, world).goal
-                return
-    else:
-        for branch in node.readings[:1] if isinstance(node, Unsettled) else branches(node):
-            yield from _prohibitions(branch, world)
-
-
 def _needs_survey(node: Node) -> bool:
     """Whether a thing not yet seen could change what is asked: "all the mugs", "the largest", "if there is"."""
     if isinstance(node, Never):
         return False
     counts = isinstance(node, Description) and node.determiner in ("all", "no", "exactly")
     ranks = isinstance(node, Property) and node.word in RANKING and node.word != "nearest"
-    return counts or ranks or isinstance(node, If) or any(map(_needs_survey, branches(node)))
+    tests = isinstance(node, If) and any(
+        isinstance(n, Description) and n.determiner == "a" for n in nodes(node.condition)
+    )
+    return counts or ranks or tests or any(map(_needs_survey, branches(node)))

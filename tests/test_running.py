@@ -48,11 +48,29 @@ def test_it_searches_within_its_prohibitions_and_shuts_what_it_opens(known):
     assert not all(attempt.worked for attempt in run.executor.attempts)
 
 
+@pytest.mark.parametrize("as_rule", [False, True])
+def test_a_prohibition_binds_while_some_of_its_rooms_are_unknown(as_rule):
+    run = Run(SimulatedHouse(FLAT))
+    run.rules += ["never enter the study or the cellar"] * as_rule
+    run.begin("bring me the milk" + ", and never enter the study or the cellar" * (not as_rule))
+    assert run.finish() == "done"
+    assert "go(study)" not in steps(run)
+
+
 def test_all_means_those_not_yet_seen_too():
     run, robot = begun("open all the drawers", mapped=False)
     assert run.finish() == "done"
     assert ("open", "drawer") in robot.world.facts
     assert "go(cellar)" in steps(run)
+
+
+@pytest.mark.parametrize(
+    "condition", ["the kettle is off", "there is a hammer in the cellar", "the milk is in the fridge"]
+)
+def test_a_condition_is_judged_once_its_things_are_seen(condition):
+    run, robot = begun(f"if {condition}, turn off the television", mapped=False)
+    assert run.finish() == "done"
+    assert ("switched_on", "television") not in robot.world.facts
 
 
 def test_an_absent_thing_is_reported_after_a_whole_search():
@@ -162,7 +180,8 @@ def test_a_sight_that_makes_no_sense_is_refused():
 
 def test_a_pddl_world_is_run_on_reported_facts():
     domain = """(define (domain roads) (:predicates (at ?a) (road ?a ?b))
-        (:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b)) :effect (and (not (at ?a)) (at ?b))))"""
+        (:action drive :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b))
+            :effect (and (not (at ?a)) (at ?b))))"""
     problem = """(define (problem p) (:domain roads) (:objects a b c d)
         (:init (at a) (road a b) (road b d) (road b c) (road c d)) (:goal (and)))"""
     known = parse_pddl(domain, problem)

@@ -212,7 +212,7 @@ def _check(seen: Sight, rooms: Mapping[str, Entity], known: HouseSpec) -> None:
     for name, thing in seen.things.items():
         holders = [name]
         while (holder := seen.things[holders[-1]].holder) in seen.things and holder not in holders:
-            holders.append(holder)
+            holders.append(str(holder))
         if holder is not None and holder not in rooms:
             cause = "is inside it" if holder in holders else "it does not report"
             raise InputError(f"the robot reports {name!r} in {holder!r}, which {cause}")

@@ -99,8 +99,8 @@ class Body:
         """The targets, the gates on the ways to them, and the keys to those. A target of None is the place."""
         grid, cast = self.grid, Cast(place=place)
         pending, keyed = list(targets.items()), set()
-        for target in filter(None, targets):
-            cast.name(target)
+        for thing in filter(None, targets):
+            cast.name(thing)
         for target, way in pending:
             name = cast.name(target) if target else "place"
             gates = way.gates if way else []

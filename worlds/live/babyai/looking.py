@@ -62,7 +62,7 @@ def _tour(grid: Grid, room: Room, unseen: int, exits: list[int]) -> Way | None:
     met = {(grid.cell, grid.direction, unseen)}
     finished: list[_Tour] = []
     for length in range(_LONGEST_TOUR):
-        following = []
+        following: list[_Tour] = []
         for waited, cell, direction, left, motions in beam:
             moves = [(cell, (direction - 1) % 4, Motion.LEFT), (cell, (direction + 1) % 4, Motion.RIGHT)]
             if free >> (front := cell + AHEAD[direction]) & 1:
