@@ -92,6 +92,9 @@ class ClauseBuilder(FrameBuilder):
     def on_the_way(self, parts: list[Any]) -> Any:
         return _inside(parts[0], lambda main: InOrder((parts[1], main), said_backwards=True))
 
+    def and_then(self, parts: list[Any]) -> Any:
+        return _inside(parts[0], lambda main: InOrder((main, parts[1])))
+
     def by_doing(self, parts: list[Any]) -> Marked:
         return Marked(parts[1], parts[0].value)
 
@@ -158,7 +161,11 @@ class ClauseBuilder(FrameBuilder):
         return Never(said)
 
     def if_first(self, parts: list[Any]) -> Clause:
-        return _conditional(parts[0].value, parts[1], sequence(parts[2]), parts[3:], said_backwards=False)
+        """The condition reaches to the end of the sentence, or to "and if" or "in any case"."""
+        items: list[Item] = parts[2]
+        end = next((i for i, item in enumerate(items) if i and _starts_afresh(item) and not parts[3:]), len(items))
+        first = _conditional(parts[0].value, parts[1], sequence(items[:end]), parts[3:], said_backwards=False)
+        return sequence([Item((), first, ""), *items[end:]])
 
     def except_first(self, parts: list[Any]) -> Clause:
         exception, clause = self.exception(parts[:-1]).says, sequence(parts[-1])
@@ -322,6 +329,10 @@ class ClauseBuilder(FrameBuilder):
         if how == "leave":
             return AtEnd(state, undisturbed=True)
         return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
+
+
+def _starts_afresh(item: Item) -> bool:
+    return "anyway" in item.joints or (isinstance(item.clause, If) and not item.clause.said_backwards)
 
 
 def _inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause | Marked:

@@ -47,6 +47,8 @@ class Divider:
         joints = given.joints
         if joints and joints[-1] == "," and not all(map(_has_role, given.strands)):
             raise NotUnderstood('A list needs an "and" or an "or" before its last item.')
+        if any(strand[0].kind == "particle" and len(strand) > 1 for strand in given.strands[1:]):
+            return []  # "... and on the desk" is not "put on the desk"
         stages = _cut(given, [joint in _ORDERING for joint in joints])
         if len(stages) > 1:
             return self._in_order(stages, [joint for joint in joints if joint in _ORDERING])

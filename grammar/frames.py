@@ -78,6 +78,8 @@ class FrameBuilder(PhraseBuilder):
             if piece.says.target
         ]
         whole = f"{verb} {frame.particle}".strip()
+        if not self._lexicon.accepts(whole, {role.word for role in roles}):  # "wash it there"
+            roles = [Role("at", role.filler) if role == Role("to", Pronoun("there")) else role for role in roles]
         if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
             literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" else []
             return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]

@@ -239,8 +239,9 @@ class PhraseBuilder(Transformer[Token, Any]):
         subject = _describe(parts[1], definite=True) if len(parts) == 3 else parts[0].value
         return with_properties(subject, [self.relative(parts[-1:]).says])
 
-    def wherever(self, parts: list[Any]) -> Reference:
-        return Description("place", "the", (Property("placed on", parts[0], inverse=True),))
+    def to_wherever(self, parts: list[Any]) -> Piece:
+        place = Description("place", "the", (Property("placed on", parts[0], inverse=True),))
+        return Piece("link", Property("to", place))
 
     def quantified(self, parts: list[Any]) -> Reference:
         return _quantify(parts[0].value, parts[1])

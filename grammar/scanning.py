@@ -93,6 +93,8 @@ class Scanner:
             described = {match.length for match in found if match.terminal == "ADJECTIVE" and match.length > 1}
             found = [m for m in found if m.terminal != "TAIL" or m.length not in described]  # "the key behind you"
             found.sort(key=lambda match: (self._is_absent(match), -_reach(match, word), _RANK[match.terminal]))
+            if word == "having":
+                found.append(Match("ORDER", "after", 0))
             if word in UNJOINED:
                 found.append(Match("JOINT", "and", 0))
             self._matches[position] = [*found, Match("_UNSAID_THAT", None, 0)]
@@ -149,6 +151,7 @@ class Scanner:
             key = "".join(word for word in said if word not in _UNSTRESSED)
             if key in entries.statements and said[-1] not in _UNSTRESSED:
                 yield Match("VERB", key, length)
+                yield Match("GERUND", key, length)  # so that it can follow "make sure that" and "if"
             if key in entries.movers and said[-1] == key and (length == 1 or said[:-1] == ["the"]):
                 yield Match("REFERENCE", YOU, length)
 

@@ -27,6 +27,8 @@ from wayword.logic.instructions import (
     together,
 )
 
+_PASSING = frozenset({"avoid", "go", "visit", "enter", "pass"})
+
 
 class Item(NamedTuple):
     joints: tuple[str, ...]  # the words before the clause
@@ -42,6 +44,9 @@ def sequence(items: list[Item]) -> Clause:
     for index, item in enumerate(items):
         joints, clause = item.joints, _read_with_joints(item, alone=len(items) == 1)
         stage = stages[-1]
+        if isinstance(clause, Together) and isinstance(clause.parts[0], Do):  # "go to a without entering b"
+            main, *rest = clause.parts
+            clause = replace(clause, parts=(main, *(_for_this_leg(part, main, items[index + 1 :]) for part in rest)))
         first = "first" in joints or item.mark == "first"
         if "or" in joints:
             listed = index > 1 and items[index - 1].joints == (",",) and isinstance(items[index - 2].clause, Never)
@@ -49,7 +54,7 @@ def sequence(items: list[Item]) -> Clause:
                 raise NotUnderstood('I cannot tell what "or" chooses between.')
             stage[-1] = Either((stage[-1], clause))
         elif isinstance(clause, Never | Keep):
-            restrictions.append(clause)
+            restrictions.append(_for_this_leg(clause, stage[-1], items[index + 1 :]) if stage else clause)
             breaks_after = breaks_after or "then" in joints
         elif not stage:
             stage.append(clause)
@@ -77,6 +82,18 @@ def sequence(items: list[Item]) -> Clause:
     # Kept in the order said where that is possible, so that pronouns find what they refer to.
     leading = next(i for i, item in enumerate(items) if not isinstance(item.clause, Never | Keep))
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
+
+
+def _for_this_leg(limit: Clause, job: Clause, later: list[Item]) -> Clause:
+    """In "go to a avoiding b, then go to b", the prohibition can only be meant until a is reached."""
+    if not isinstance(limit, Never) or limit.until or not isinstance(limit.body, Do | Either):
+        return limit
+    start = next((index for index, item in enumerate(later) if "then" in item.joints), len(later))
+    goals = (item.clause.parts[0] if isinstance(item.clause, Together) else item.clause for item in later[start:])
+    asked = {goal.roles[0].filler for goal in goals if isinstance(goal, Do) and len(goal.roles) == 1}
+    main = job.parts[0] if isinstance(job, Together) else job
+    avoids = any(isinstance(node, Do) and node.verb in _PASSING for node in nodes(limit))
+    return replace(limit, until=main) if avoids and isinstance(main, Do) and asked & set(nodes(limit)) else limit
 
 
 def _points_back(clause: Clause) -> bool:

@@ -114,7 +114,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_CHECK": _joined("check | see | find out", "if | whether"),
     "_IF_SO": _joined(_BREAK, "if so | if it is | if he is | if she is | if there is | if they are"),
     "_ON_THE_WAY_TO": _phrases("on the way to | on your way to | en route to"),
-    "_ON_THE_WAY": _phrases(_EN_ROUTE),
+    "_ON_THE_WAY": _phrases(f"first | {_EN_ROUTE}"),
+    "_AFTERWARDS": _phrases("behind you | afterwards | after you | when you are done"),
     "BY": _phrases("start by | begin by | start off by", "first")
     | _phrases("finish by | end by | finish off by | finish up by | follow that by", "last")
     | _phrases("would you mind | do you mind | how about", ""),
@@ -125,6 +126,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_KEPT": _phrases("kept | staying | remaining | left"),
     "_NOR": _phrases("or | nor"),
     "_LISTING": _phrases("or | nor | and | ,"),
+    "DEED_JOINT": {"and": "and", "or": "or"},  # with no comma, which would begin the main clause
     "FACT_JOINT": _phrases("and | , | but | and that | and if", "and") | _phrases("or | or if", "or"),
     "JOINT": _POLITE
     | _THEN
@@ -134,6 +136,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("but | however | though", "but")
     | _phrases("or | or else", "or")
     | _phrases("only", "only")
+    | _phrases("in any case | in either case | either way | regardless | whatever the case", "anyway")
     | _phrases("first | firstly | first of all | before that | before this | beforehand | before you do", "first")
     | _phrases("before doing so | before doing that | before you do that | before anything else | to start", "first")
     | _phrases("before you do anything else | before doing anything else | to begin with", "first")
@@ -161,7 +164,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     )
     | _phrases("so long as | on condition that | in the event that | supposing | only provided", "if")
     | _phrases("unless | except when | except if | but not if", "unless"),
-    "ORDER": _phrases("after | once | when | having | but only after | but only once | but not until", "after")
+    "ORDER": _phrases("after | once | when | but only after | but only once | but not until", "after")
     | _phrases("but not before", "after")
     | _phrases("only after | only once | only when", "only after")
     | _joined("right | immediately | straight | directly | just", "after", "right after")
@@ -205,10 +208,12 @@ CLOSED: dict[str, dict[str, Any]] = {
     "WHICHEVER": _phrases("whichever | whichever of the", Description(ONE, "the"))
     | _phrases("whatever | what", Description(THING, "all"))
     | _phrases("whoever", Description("person", "the")),
-    "_WHEREVER": _phrases("where | wherever"),
+    "_WHEREVER": _phrases("where | wherever | to where | to wherever"),
     "_USE": _phrases("use"),
     "_IN_ORDER_TO": _phrases("to"),
-    "_YOU": _phrases("you | you have | you 've | you have first | you first | you have already | the robot has"),
+    "_YOU": _phrases(
+        "having | you | you have | you 've | you have first | you first | you have already | the robot has"
+    ),
     "NOT": _phrases("not | does not | do not | doesn't | don't | no longer | neither | not yet | not already", "not")
     | _phrases("never", "never")
     | _phrases("always", "keep")

@@ -106,18 +106,23 @@ class JobMaker:
         """In the order said, but a role with "her" or "its" in it waits for the others: "give her pen to Anna"."""
         roles = request.roles
         found: dict[int, Referent] = {}
+        events = all(lasting(sense.effect) != sense.effect for sense, _ in request.senses)
         for index in sorted(range(len(roles)), key=lambda index: has_possessive(roles[index][1])):
             word, filler = roles[index]
             direct = word == OBJECT and not all(sense.visit for sense, _ in request.senses)
             taken = tuple(term for referent in found.values() for term in referent.terms)
             handled = direct and all(self._handles(sense) for sense, _ in request.senses)
             placed = direct and request.stated and len(roles) > 1
-            tool = not direct and (word == "with" or all(lasting(s.effect) != s.effect for s, _ in request.senses))
+            tool = not direct and (word == "with" or events)
+            for earlier in found.values() if has_possessive(filler) else ():
+                for var, words in earlier.unsure:
+                    self.resolver.settle(var, words, request.force)
             slot = Slot(
                 request.force,
                 self._fitting(request, index),
                 direct=direct,
                 handled=handled or placed,
+                moved=handled and any(other in _PLACES for other, _ in roles) and not events,
                 prefers_direct=placed or request.force == "test",
                 tool=tool,
                 taken=taken,

@@ -31,11 +31,13 @@ class Matcher:
         self.scene, self.discourse = scene, discourse
         self.lexicon = scene.lexicon
 
-    def with_noun(self, description: Description) -> Description:
-        """Puts the last noun said in the place of "one"."""
+    def with_noun(self, description: Description, rank: int = NESTED) -> Description:
+        """Puts the last noun said in the place of "one", preferring one that had the same role."""
         if description.noun != ONE:
             return description
-        earlier = sorted(self.discourse.mentions, key=lambda m: (m.clause, m.rank == DIRECT))[::-1]
+        earlier = sorted(self.discourse.mentions, key=lambda m: (m.rank == rank != NESTED, m.clause, m.rank == DIRECT))[
+            ::-1
+        ]
         things, entities = self.lexicon.things, self.scene.world.entities
         said = [mention.noun for mention in earlier if mention.noun and not things.is_person(mention.noun)]
         nouns = [noun for noun in said if things.is_common_noun(noun)]
@@ -227,7 +229,8 @@ class Matcher:
         """All that a reference inside a description may be."""
         if isinstance(target, Pronoun):
             terms = self.antecedent(target)
-            if any(len(self.discourse.scope(term)) > self.discourse.count(term) for term in terms):
+            undecided = any(len(self.discourse.scope(term)) > self.discourse.count(term) for term in terms)
+            if undecided and not self.discourse.questions:
                 raise NotUnderstood(f'"{target.word}" is not one definite thing, so nothing can be described by it.')
             return {name: None for term in terms for name in self.discourse.scope(term)}
         target = self.with_noun(target)

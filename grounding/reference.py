@@ -8,7 +8,7 @@ from typing import Literal
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
-from wayword.grammar.words import BUT_ONE
+from wayword.grammar.words import BUT_ONE, THING
 from wayword.grounding.matching import RANKING, Matcher
 from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, Unmatched
 from wayword.logic.formulas import Atom, Equal, Formula, Not, Term, Var, conjuncts, substitute
@@ -27,6 +27,7 @@ class Slot:
     fitting: Callable[[Collection[str]], list[str]]  # those of some objects that the verb can apply to
     direct: bool = False
     handled: bool = False  # the robot picks the thing up, so it can wash or heat it on the way
+    moved: bool = False  # and sets it down elsewhere
     prefers_direct: bool = False  # "it" is the last direct object, even if another role would fit
     tool: bool = False  # "with the knife": an unlikely thing for "it" to mean
     taken: tuple[Term, ...] = ()  # by the clause's other roles
@@ -68,7 +69,7 @@ class Resolver(Matcher):
             referent, noun = self._pronoun(reference, slot), ""
             plural = reference.word == "them"
         else:
-            said, reference = reference, self.with_noun(reference)
+            said, reference = reference, self.with_noun(reference, rank)
             noun, plural = reference.noun, reference.determiner == "all" or reference.count > 1
             try:
                 referent = self._description(reference, slot, elliptical=said.noun == ONE)
@@ -111,12 +112,13 @@ class Resolver(Matcher):
         total = sum(referents[1:], referents[0])
         if total.none:
             return total
-        if total.wanted or any(len(r.terms) != 1 or self.discourse.count(r.terms[0]) > 1 for r in referents):
+        wishes = {frozenset(substitute(f, {v: X}) for v, f in r.wanted if isinstance(v, Var)) for r in referents}
+        if len(wishes) > 1 or any(len(r.terms) != 1 or self.discourse.count(r.terms[0]) > 1 for r in referents):
             raise NotUnderstood(f'I can only choose between single things, not "{phrase(several)}".')
         for var, words in total.unsure:
             self.settle(var, words, slot.force)
         var = self.discourse.choose(dict.fromkeys(name for term in total.terms for name in self.discourse.scope(term)))
-        return Referent((var,), fresh=(var,))
+        return Referent((var,), fresh=(var,), wanted=tuple((var, substitute(f, {X: var})) for f in wishes.pop()))
 
     def _pronoun(self, pronoun: Pronoun, slot: Slot) -> Referent:
         discourse = self.discourse
@@ -200,6 +202,8 @@ class Resolver(Matcher):
             same_kind = discourse.scope(others[-1])  # "one white plate ... the other" is white too
             found = [name for name in found if name in same_kind] if len(same_kind) > len(others) else found
         if determiner == "all" and not others:
+            if slot.moved and description.noun == THING:
+                found = self._outermost(slot.fitting(found)) or found
             return Referent(tuple(found), members=tuple(found), optional=self._loosely_meant(description, found))
         count = description.count
         if determiner == "all" and (count := len(found) - sum(map(discourse.count, others))) < 1:
@@ -213,6 +217,12 @@ class Resolver(Matcher):
         if definite and not (others and len(found) - sum(map(discourse.count, others)) <= count):
             return Referent((var,), unsure=((var, description),))
         return Referent((var,), fresh=(var,), wanted=effects, exactly=determiner == "exactly")
+
+    def _outermost(self, names: list[str]) -> list[str]:
+        """To move everything, what lies inside something else that is moved need not be moved on its own."""
+        members = dict.fromkeys(names)
+        inner = {name for name, other in self._pairs(Property("in"), members, members) if name != other}
+        return [name for name in names if name not in inner]
 
     def _anaphor(self, description: Description, found: list[str], slot: Slot) -> Term | None:
         """An earlier thing said again, perhaps as it has become: "wash a mug and put the clean mug away"."""

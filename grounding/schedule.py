@@ -28,6 +28,7 @@ from wayword.logic.formulas import (
     negate,
     substitute,
 )
+from wayword.worlds.house import House
 
 _MOST_PATHS = 16
 
@@ -227,6 +228,7 @@ class Schedule:
     def _ordering(self, job: Job) -> Iterator[Formula]:
         before = list(dict.fromkeys(self._before.get(job, ())))
         gate = self._gate(job) if before else None
+        before = [earlier for earlier in before if not self._goes_without_saying(earlier, job)]
         for path in (path for earlier in before for path in self._paths(earlier)) if gate is not None else ():
             if gate is not None and (free_variables(path[0]) or len(path) > 1 or not self._true_now(path[0])):
                 yield _chain(path, negate(gate))
@@ -234,6 +236,11 @@ class Schedule:
             return
         if job not in self._followed or not self._is_covered(job):
             yield from (_chain(path, None) for path in self._paths(job))
+
+    def _goes_without_saying(self, earlier: Job, later: Job) -> bool:
+        """In a house, nothing is moved or washed before it has been picked up."""
+        picked_first = earlier.holds and later.handles and earlier.subject == later.subject
+        return picked_first and not self._before.get(earlier) and isinstance(self._scene.world, House)
 
     def _is_covered(self, job: Job) -> bool:
         """Whether the formula of a later job already says that this one happens."""

@@ -57,7 +57,7 @@ def test_sense_narrows_and_adds(house, text, expected):
         ("open the fridge and close it", "not open(fridge) and eventually open(fridge)"),
         (
             "fetch the knife and put it in the sink",
-            "placed(knife, sink) and not placed(knife, sink) until holding(knife)",
+            "placed(knife, sink)",
         ),
         ("pick up the knife and go to the study", "holding(knife) and robot_in(study)"),
         ("go to the study and pick up the umbrella on the way", "holding(umbrella) and robot_in(study)"),
@@ -83,6 +83,9 @@ def test_order_and_what_lasts(house, text, expected):
         ("if the fridge is open, wash the glass; otherwise slice the bread", "sliced(bread)"),
         ("turn off the television unless Nora is in the bedroom", "true"),
         ("if there is a book on the desk, bring it to me", "placed(book2, me)"),
+        ("if the lamp in the bedroom is off, turn it on and open the drawer", "switched_on(lamp2) and open(drawer)"),
+        ("open the drawer if the fridge is open, and slice the bread", "sliced(bread)"),
+        ("if the fridge is open, close it, and if the kettle is off, turn it on", "switched_on(kettle)"),
         ("bring me the banana if there is one", "true"),
     ],
 )
