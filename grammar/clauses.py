@@ -10,7 +10,7 @@ from lark import Token
 
 from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.frames import FrameBuilder
-from wayword.grammar.phrases import Piece, is_plural, settled, with_properties
+from wayword.grammar.phrases import AnyOf, Piece, is_plural, settled, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.sequencing import Item, ordered, sequence, with_tail
 from wayword.logic.instructions import (
@@ -182,6 +182,18 @@ class ClauseBuilder(FrameBuilder):
     def if_last(self, parts: list[Any]) -> Any:
         return _inside(parts[0], lambda c: _conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
 
+    def if_elsewhere(self, parts: list[Any]) -> Any:
+        """ "Put it in the box if that is open, otherwise on the sofa"."""
+        word, condition, _, preposition, place = parts[1:]
+
+        def branched(main: Clause) -> Clause:
+            if not isinstance(main, Do) or not main.roles or main.roles[-1].word == OBJECT or word.value != "if":
+                raise NotUnderstood('I cannot tell what to do "otherwise".')
+            other = Do(main.verb, (*main.roles[:-1], Role(preposition.value, place)))
+            return _conditional("if", condition, main, [Marked(other, "else")], said_backwards=True)
+
+        return _inside(parts[0], branched)
+
     def order_first(self, parts: list[Any]) -> Clause:
         return ordered(sequence(parts[2]), parts[0].value, parts[1], main_first=False)
 
@@ -294,7 +306,7 @@ class ClauseBuilder(FrameBuilder):
             subject = frame.pieces[0].says.target
             if len(frame.pieces) > 1 or frame.particle or frame.pieces[0].kind != "head" or not subject:
                 return []
-            if isinstance(subject, Description) and subject.determiner in ("all", "name"):
+            if isinstance(subject, Description) and subject.determiner == "name":
                 subject = replace(subject, determiner="a")
             if len(parts) > 1 and parts[0].value in ("not", "never"):
                 if not isinstance(subject, Description) or subject.count > 1:
@@ -340,6 +352,11 @@ def _inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause
 
 
 def _conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], *, said_backwards: bool) -> Clause:
+    def existential(node: Any) -> Any:
+        is_any = isinstance(node, Be) and isinstance(node.subject, AnyOf)
+        return Be(with_properties(node.subject, node.properties)) if is_any else node
+
+    condition = rewrite(condition, existential)
     other = rest[0].clause if rest else None
     if rest and rest[0].mark != "else" and word != "unless":
         raise NotUnderstood(f'I cannot tell which case "{rest[0].mark}" means.')

@@ -140,12 +140,20 @@ class _Bare(Description):
     """A plural with no determiner. It equals no plain description, so `settled` must take its place in a tree."""
 
 
+class AnyOf(Description):
+    """ "any mugs": all of them in a command, but at least one in a condition."""
+
+
 def _is_bare(description: Description) -> bool:
     return isinstance(description, _Bare) or description.determiner == "name"
 
 
 def settled(node: Any) -> Any:
-    return Description(node.noun, node.determiner, node.properties, node.count) if isinstance(node, _Bare) else node
+    return (
+        Description(node.noun, node.determiner, node.properties, node.count)
+        if isinstance(node, _Bare | AnyOf)
+        else node
+    )
 
 
 def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -> Reference:
@@ -180,7 +188,9 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
     if determiner in ("any", "some"):
         if is_plural(reference) and determiner == "some":
             raise NotUnderstood('I cannot tell how many "some" are: give a number.')
-        determiner = "all" if is_plural(reference) else "a"
+        if is_plural(reference) and isinstance(reference, Description):
+            return AnyOf(reference.noun, "all", reference.properties)
+        determiner = "a"
     if isinstance(reference, Several):
         if determiner in ("both", "either"):
             return reference

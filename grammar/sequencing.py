@@ -47,7 +47,8 @@ def sequence(items: list[Item]) -> Clause:
         if isinstance(clause, Together) and isinstance(clause.parts[0], Do):  # "go to a without entering b"
             main, *rest = clause.parts
             clause = replace(clause, parts=(main, *(_for_this_leg(part, main, items[index + 1 :]) for part in rest)))
-        first = "first" in joints or item.mark == "first"
+        belongs_before = "first" in joints and "then" in joints[joints.index("first") :]  # "a first, then b"
+        first = ("first" in joints and not belongs_before) or item.mark == "first"
         if "or" in joints:
             listed = index > 1 and items[index - 1].joints == (",",) and isinstance(items[index - 2].clause, Never)
             if not stage or listed or isinstance(clause, Never | Keep):

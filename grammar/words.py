@@ -142,7 +142,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("before you do anything else | before doing anything else | to begin with", "first")
     | _phrases(f"to start with | to begin | {_EN_ROUTE}", "first"),
     "TAIL": _phrases("please | now | too | as well | again | at all | right now | right away | at any point", "")
-    | _phrases("at any time | at all times | the whole time | the whole way | ever | each | apiece | for now", "")
+    | _phrases("at any time | at all times | the whole time | the whole way | ever | yet | each | apiece | for now", "")
     | _phrases("throughout | one at a time | one by one | under any circumstances | for any reason | entirely", "")
     | _phrases("if necessary | if needed | if you need to | instead | while you do | while doing so | behind you", "")
     | _joined("| . | !", "thanks | thank you", "")
@@ -236,7 +236,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("followed by | before", "then")
     | _phrases("after", "after")
     | _joined("right | immediately | straight | directly", "after", "right after"),
-    "_THAT": _phrases("that | which | who"),
+    "_THAT": _phrases("that | which | who") | _joined("whose", "colour | color | size | material"),
     "WHERE": _phrases("where | in which", "in") | _phrases("on which", "on"),
     "_WHOSE": _phrases("whose"),
     "_IN_IT": _phrases("in it | on it | inside it | in them | on them | inside | on top | on top of it"),

@@ -110,6 +110,10 @@ class ClauseJobs:
 
     def _existence(self, subject: Description, force: Force) -> list[Job]:
         """ "There is a mug in the sink" is the state "a mug is in the sink"."""
+        if subject.determiner == "all":  # "if there are mugs there, wash them"
+            jobs = self._existence(replace(subject, determiner="a"), force)
+            self._discourse.mention(self._resolver.matches(subject, quietly=True), subject.noun, DIRECT, plural=True)
+            return jobs
         where = [each for each in subject.properties if each.target and self._lexicon.is_relation(each.word)][-1:]
         rest = replace(subject, properties=tuple(each for each in subject.properties if each not in where))
         if where:

@@ -86,6 +86,8 @@ def test_order_and_what_lasts(house, text, expected):
         ("if the lamp in the bedroom is off, turn it on and open the drawer", "switched_on(lamp2) and open(drawer)"),
         ("open the drawer if the fridge is open, and slice the bread", "sliced(bread)"),
         ("if the fridge is open, close it, and if the kettle is off, turn it on", "switched_on(kettle)"),
+        ("if any lamps are on, turn them off", "not switched_on(lamp1)"),
+        ("put the apple in the fridge if the fridge is open, otherwise on the bed", "placed(apple, bed)"),
         ("bring me the banana if there is one", "true"),
     ],
 )

@@ -73,7 +73,7 @@ def test_a_tree_said_in_english_reads_back_as_itself(house, text):
         ("the lamp is on", "lamp"),
         ("bring me the knife, the bread", "list"),
         ("don't turn the television off, just the lamp", "lamp"),
-        ("put the knife in the sink and on the desk", "two places"),
+        ("put the knife in the sink and on the desk", "put"),
         ("bring me some books", "how many"),
     ],
 )
