@@ -10,9 +10,9 @@ from lark import Token
 
 from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.frames import FrameBuilder
-from wayword.grammar.phrases import AnyOf, Piece, is_plural, settled, with_properties
+from wayword.grammar.phrases import Piece, is_plural, settled, with_properties
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.sequencing import Item, ordered, sequence, with_tail
+from wayword.grammar.sequencing import Item, Marked, conditional, ordered, sequence, with_tail
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -49,13 +49,6 @@ class Passive(NamedTuple):
     in_order: bool = False
 
 
-class Marked(NamedTuple):
-    """A clause with a closing word that bears on its place in the series: "first", "last", "before"."""
-
-    clause: Clause
-    mark: str
-
-
 class ClauseBuilder(FrameBuilder):
     def start(self, sentences: list[list[Item]]) -> Clause:
         items = [item._replace(joints=item.joints + (".",) * (i == 0)) for s in sentences for i, item in enumerate(s)]
@@ -77,7 +70,7 @@ class ClauseBuilder(FrameBuilder):
         return Marked(sequence(parts[1]), parts[0].value)
 
     def check(self, parts: list[Any]) -> Clause:
-        return _conditional("if", parts[0], sequence(parts[1]), parts[2:], said_backwards=False)
+        return conditional("if", parts[0], sequence(parts[1]), parts[2:], said_backwards=False)
 
     def on_the_way_to(self, parts: list[Any]) -> Clause:
         return self._while_going(sequence(parts[1]), parts[0], said_backwards=True)
@@ -164,7 +157,7 @@ class ClauseBuilder(FrameBuilder):
         """The condition reaches to the end of the sentence, or to "and if" or "in any case"."""
         items: list[Item] = parts[2]
         end = next((i for i, item in enumerate(items) if i and _starts_afresh(item) and not parts[3:]), len(items))
-        first = _conditional(parts[0].value, parts[1], sequence(items[:end]), parts[3:], said_backwards=False)
+        first = conditional(parts[0].value, parts[1], sequence(items[:end]), parts[3:], said_backwards=False)
         return sequence([Item((), first, ""), *items[end:]])
 
     def except_first(self, parts: list[Any]) -> Clause:
@@ -180,7 +173,7 @@ class ClauseBuilder(FrameBuilder):
         return rewrite(clause, excepted)
 
     def if_last(self, parts: list[Any]) -> Any:
-        return _inside(parts[0], lambda c: _conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
+        return _inside(parts[0], lambda c: conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
 
     def if_elsewhere(self, parts: list[Any]) -> Any:
         """ "Put it in the box if that is open, otherwise on the sofa"."""
@@ -190,7 +183,7 @@ class ClauseBuilder(FrameBuilder):
             if not isinstance(main, Do) or not main.roles or main.roles[-1].word == OBJECT or word.value != "if":
                 raise NotUnderstood('I cannot tell what to do "otherwise".')
             other = Do(main.verb, (*main.roles[:-1], Role(preposition.value, place)))
-            return _conditional("if", condition, main, [Marked(other, "else")], said_backwards=True)
+            return conditional("if", condition, main, [Marked(other, "else")], said_backwards=True)
 
         return _inside(parts[0], branched)
 
@@ -349,17 +342,3 @@ def _starts_afresh(item: Item) -> bool:
 
 def _inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause | Marked:
     return Marked(change(part.clause), part.mark) if isinstance(part, Marked) else change(part)
-
-
-def _conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], *, said_backwards: bool) -> Clause:
-    def existential(node: Any) -> Any:
-        is_any = isinstance(node, Be) and isinstance(node.subject, AnyOf)
-        return Be(with_properties(node.subject, node.properties)) if is_any else node
-
-    condition = rewrite(condition, existential)
-    other = rest[0].clause if rest else None
-    if rest and rest[0].mark != "else" and word != "unless":
-        raise NotUnderstood(f'I cannot tell which case "{rest[0].mark}" means.')
-    if word == "unless":
-        return If(condition, other, main, said_backwards)
-    return If(condition, main, other, said_backwards)

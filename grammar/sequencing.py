@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from wayword.grammar.phrases import AnyOf, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.instructions import (
     YOU,
@@ -14,6 +15,7 @@ from wayword.logic.instructions import (
     Description,
     Do,
     Either,
+    If,
     InOrder,
     Keep,
     Never,
@@ -24,6 +26,7 @@ from wayword.logic.instructions import (
     Together,
     Unsettled,
     nodes,
+    rewrite,
     together,
 )
 
@@ -34,6 +37,13 @@ class Item(NamedTuple):
     joints: tuple[str, ...]  # the words before the clause
     clause: Clause
     mark: str  # the word after it
+
+
+class Marked(NamedTuple):
+    """A clause with a closing word that bears on its place in the series: "first", "last", "before"."""
+
+    clause: Clause
+    mark: str
 
 
 def sequence(items: list[Item]) -> Clause:
@@ -128,7 +138,7 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
     if isinstance(main, AtEnd) and main.undisturbed and word == "until":
         main = Keep(main.body)
     if isinstance(main, Never | Keep) and word in ("until", "before") and main.until is None:
-        return replace(main, until=other)
+        return replace(main, until=rewrite(other, _existential))
     if isinstance(main, Never) and word == "while" and _is_state(other):
         return replace(main, body=Together((main.body, other)))
     if isinstance(main, Never) and word in ("after", "right after"):
@@ -181,3 +191,19 @@ def _one_by_one(clause: Clause) -> tuple[Clause, ...]:
                 for part in role.filler.parts
             )
     return (clause,)
+
+
+def conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], *, said_backwards: bool) -> Clause:
+    condition = rewrite(condition, _existential)
+    other = rest[0].clause if rest else None
+    if rest and rest[0].mark != "else" and word != "unless":
+        raise NotUnderstood(f'I cannot tell which case "{rest[0].mark}" means.')
+    if word == "unless":
+        return If(condition, other, main, said_backwards)
+    return If(condition, main, other, said_backwards)
+
+
+def _existential(node: Any) -> Any:
+    """As a condition, "any lamps are on" is "there are lamps that are on"."""
+    is_any = isinstance(node, Be) and isinstance(node.subject, AnyOf)
+    return Be(with_properties(node.subject, node.properties)) if is_any else node

@@ -114,7 +114,7 @@ class ClauseJobs:
             jobs = self._existence(replace(subject, determiner="a"), force)
             self._discourse.mention(self._resolver.matches(subject, quietly=True), subject.noun, DIRECT, plural=True)
             return jobs
-        where = [each for each in subject.properties if each.target and self._lexicon.is_relation(each.word)][-1:]
+        where = [each for each in subject.properties if state_request(subject, each, self._lexicon, force)][-1:]
         rest = replace(subject, properties=tuple(each for each in subject.properties if each not in where))
         if where:
             return self._state(rest, where[0], force, prefers_done=False)
