@@ -63,8 +63,10 @@ class BabyAIAgent:
             direction = range(4).index(int(observation["direction"]))
         except (KeyError, TypeError, IndexError, ValueError):
             raise InputError("an observation is a mapping of 'image', 'direction' (0 to 3) and 'mission'") from None
-        grid = self._grid
+        grid, held = self._grid, self._grid.carrying
         news = grid.see(image, direction, self._last)
+        if self._last in (Motion.PICK, Motion.DROP) and grid.carrying is held:  # it did not work
+            self._last = None
         if self._mission is None:
             self._mission, self._text = read_mission(text), text
             self._players = {role: [] for role in self._mission.roles}

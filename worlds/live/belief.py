@@ -196,7 +196,7 @@ class HouseBelief(Belief):
             return {name: replace(thing, key=keys.get(name)) for name, thing in things.items()}
 
         house = build_house(replace(spec, doors=keyed(spec.doors), things=keyed(spec.things)))
-        return replace(house, lexicon_source=self.world.lexicon_source)
+        return replace(house, lexicon_source=self.world.lexicon_source, parser_source=self.world.parser_source)
 
 
 def _way_through(passage: Passage) -> Fact:

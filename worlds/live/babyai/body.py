@@ -126,12 +126,7 @@ class Body:
         """For the first of the steps, with the cells that they cross. None if the way has turned out to be barred."""
         step = steps[0]
         if step.action == "drop":
-            onward = self._way_for(steps[1], cast) if len(steps) > 1 and steps[1].args != step.args else None
-            again = any(step.args == later.args for later in steps[1:])
-            onward = onward if onward and not onward.gates else None
-            walk = dropping_motions(self.grid, onward, self._dropped_on, needed_again=again)
-            cast.ways.clear()
-            return None if walk is None else ([*walk, Motion.DROP], onward.cells if onward else 0)
+            return self._dropping(step, steps[1:], cast)
         way = self._way_for(step, cast)
         cast.ways.clear()
         if way is None or way.gates:
@@ -146,6 +141,17 @@ class Body:
             self._dropped_on |= 1 << grid.front
         elif motion == Motion.PICK and (thing := grid.things.get(grid.front)):
             self._shuffles += thing.moved
+
+    def _dropping(self, step: Step, later: Sequence[Step], cast: Cast) -> tuple[list[Motion], int] | None:
+        ways = [self._way_for(each, cast) for each in later if each.action != "drop" and each.args != step.args]
+        cast.ways.clear()
+        onward = ways[0] if ways and ways[0] and not ways[0].gates else None
+        needed = 0
+        for way in filter(None, ways[bool(onward) :]):
+            needed |= way.cells | 1 << way.front
+        again = any(each.args == step.args for each in later)
+        walk = dropping_motions(self.grid, onward, needed, self._dropped_on, again=again)
+        return None if walk is None else ([*walk, Motion.DROP], self.grid.floor)
 
     def _way_for(self, step: Step, cast: Cast) -> Way | None:
         name = step.args[-1]
