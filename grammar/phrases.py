@@ -93,6 +93,8 @@ def _properties(
         return
     if piece.says.word == "to" and target in (Pronoun("there"), START):  # "the lamp there"
         piece = replace(piece, says=replace(piece.says, word="in"))
+    if piece.says.word == "of" and isinstance(head, Description) and head.noun == ONE and is_plural(target):
+        piece = replace(piece, says=replace(piece.says, word="is"))  # "the dirty one of the towels"
     if piece.says.word == "without":
         piece = replace(piece, says=Property("with", target, negated=True))
     takes_more = target is not None and not isinstance(target, Pronoun)

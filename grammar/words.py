@@ -39,7 +39,7 @@ COUNTING = {"exactly": "exactly", "only": "exactly", "just": "exactly", "at leas
 # A clause may begin with one of these with no "and" before it: "go home avoiding the hall".
 UNJOINED = frozenset({"avoiding", "keeping", "staying", "leaving", "making", "ensuring", "ending", "finishing"})
 # Particles that only point the way, and add nothing when a destination is given: "take it back to Anna".
-POINTING = frozenset({"back", "over", "down", "up", "out", "away", "along", "round", "across", "off"})
+POINTING = frozenset({"back", "over", "down", "up", "out", "away", "along", "round", "across", "through", "off"})
 # Terminals that a comma may come before.
 AFTER_COMMA = frozenset(
     {"IF", "ORDER", "TAIL", "PREPOSITION", "SIBLING", "WHERE", "_WITHOUT", "_NOT_VIA", "_THAT", "_EXCEPT", "_WHOSE"}
@@ -95,7 +95,7 @@ _THEN = _phrases(
 ) | _joined(_DONE, "you are done | you 're done | that is done | that 's done | you have done that | done", "then")
 _AT_ONCE = _joined("right | immediately | straight | directly", "after that | afterwards", "at once")
 _PARTICLES = """on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside
-    | round | across"""
+    | round | across | through"""
 
 _BREAK = "| . | ; | and | but"
 _EN_ROUTE = "on the way | on your way | along the way | en route | on the way there | on your way there"
@@ -123,7 +123,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_LEAVE": _phrases("leave | leaving"),
     "_OFF_LIMITS": _joined("is | are", "off limits | off-limits | out of bounds | forbidden | to be avoided | barred"),
     "_HOLD_ON_TO": _joined("hold | hang | holding | hanging", "on to | onto") | _joined("keep | keeping", "hold of"),
-    "_KEPT": _phrases("kept | staying | remaining | left"),
+    "_KEPT": _phrases("kept | still | staying | remaining | left"),
     "_NOR": _phrases("or | nor"),
     "_LISTING": _phrases("or | nor | and | ,"),
     "DEED_JOINT": {"and": "and", "or": "or"},  # with no comma, which would begin the main clause
@@ -135,6 +135,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("and | : | - | as well as | plus", "and")
     | _phrases("but | however | though", "but")
     | _phrases("or | or else", "or")
+    | _joined("the last thing you do | the last thing to do", "is | is to | should be to | must be to", "then")
+    | _joined("the first thing you do | the first thing to do", "is | is to | should be to | must be to", "first")
     | _phrases("only", "only")
     | _phrases("in any case | in either case | either way | regardless | whatever the case", "anyway")
     | _phrases("first | firstly | first of all | before that | before this | beforehand | before you do", "first")
@@ -149,6 +151,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("at any stage | the entire time | all the while | in the process | meanwhile | as you go", "")
     | _phrases("while you do so | while you do it | while you are at it | from start to finish | by any route", "")
     | _joined("into | in", "slices | pieces", "")
+    | _joined("whichever", "is easier | is easiest | is quicker | is quickest | you like | you prefer", "")
     | _phrases("whatever happens | on any account | even once | quickly | carefully | safely | all together", "")
     | _phrases(f"first | beforehand | before that | first of all | before anything else | {_EN_ROUTE}", "first")
     | _joined("once | only once | exactly once | just once", "| each", "once")
@@ -178,8 +181,10 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("you cannot | you can't | you mustn't | you shouldn't | you are not allowed to | you are not to")
     | _joined("the robot must | the robot should | the robot may", _NEVER)
     | _phrases("be careful not to | take care not to | make sure not to | be sure not to | try not to")
+    | _phrases("making sure not to | taking care not to | being careful not to | remember not to")
     | _joined("at no point | at no time | under no circumstances | on no account", "| may you | should you | must you"),
-    "_NOT_VIA": _joined("but not | not | but never | and not", "via | through | by way of"),
+    "_NOT_VIA": _joined("but not | not | but never | and not", "via | through | by way of")
+    | _joined("by a route | by a way | by a path | taking a route", "that avoids | which avoids | avoiding"),
     "_BUT_NOT": _phrases("but not | , but not | but never | , but never"),
     "_AVOID": _phrases("avoid | avoiding | without | refrain from | steer clear of | steering clear of")
     | _joined(_KEEP_OUT, "out of | away from | clear of | off | outside"),
@@ -212,7 +217,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_USE": _phrases("use"),
     "_IN_ORDER_TO": _phrases("to"),
     "_YOU": _phrases(
-        "having | you | you have | you 've | you have first | you first | you have already | the robot has"
+        "having | having first | you | you have | you 've | you have first | you first | you have already | the robot has"
     ),
     "NOT": _phrases("not | does not | do not | doesn't | don't | no longer | neither | not yet | not already", "not")
     | _phrases("never", "never")
@@ -244,7 +249,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("currently | right | directly | straight | somewhere | anywhere | all the way | going | passing")
     | _phrases("either | both | together"),
     "PREPOSITION": _phrases("in | inside | inside of | within", "in")
-    | _phrases("on | on top of | upon | atop | on the top of", "on")
+    | _phrases("on | on top of | upon | atop | over | on the top of", "on")
     | _phrases("into | in to", "into")
     | _phrases("onto | on to", "onto")
     | _phrases("next to | beside | by | near | near to | close to | alongside | adjacent to", "next to")
@@ -274,7 +279,7 @@ CLOSED: dict[str, dict[str, Any]] = {
         "all | all of | every | each | each of | every one of | every single | every last | each one of",
         Quantifier("all"),
     )
-    | _phrases("both of | both", Quantifier("both", 2))
+    | _phrases("both of | both | the pair of", Quantifier("both", 2))
     | _joined("all but one | all except one", "| of", Quantifier("all", 1, (BUT_ONE,)))
     | _phrases("neither | neither of", Quantifier("no"))
     | {f"the {word} of": Quantifier("the", 1, (Property(word),)) for word in (*SUPERLATIVES, "nearest", "farthest")}
