@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from wayword.demonstrations import demonstration
     from wayword.describing import describe
     from wayword.exporting import to_pddl, to_sequential_plan, to_unified_planning
+    from wayword.parser_training import train_parser
     from wayword.planner.engines import register_engine
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "to_pddl",
     "to_sequential_plan",
     "to_unified_planning",
+    "train_parser",
     "understand",
 ]
 
@@ -46,6 +48,7 @@ _LAZY = {
     "to_pddl": "wayword.exporting",
     "to_sequential_plan": "wayword.exporting",
     "to_unified_planning": "wayword.exporting",
+    "train_parser": "wayword.parser_training",
 }
 
 

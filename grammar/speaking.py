@@ -23,8 +23,10 @@ from wayword.logic.instructions import (
     Property,
     Reference,
     Several,
+    Times,
     Together,
     Unsettled,
+    Whenever,
 )
 from wayword.worlds.spelling import plural, singulars
 
@@ -85,6 +87,12 @@ def say(clause: Clause) -> str:
         case If(condition, then, otherwise):
             rest = f"; otherwise {say(otherwise)}" if otherwise else ""
             return f"if {_statement(condition)}, {say(then) if then else 'do nothing'}{rest}"
+        case Times(body, least, most, until):
+            bounds = [f"at least {least}"] * (least > 0) + [f"at most {most}"] * (most is not None)
+            return f"{say(body)} {f'exactly {least}' if least == most else listing(bounds)} times{_until(until)}"
+        case Whenever(trigger, response, immediately, only):
+            when = "when and only when" if only else "whenever"
+            return f"{when} you {say(trigger)}, {say(response)} {'right after' if immediately else 'later'}"
         case Unsettled(readings):
             return say(readings[0])
 

@@ -89,6 +89,7 @@ def main() -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Unwind when told to stop, so that engines' processes and files are cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    os.environ["WAYWORD_COMMAND"] = "1"  # lets the learned parser load spaCy without torch
     gc.set_threshold(50_000)  # Loading makes many objects that last, and little garbage.
     exit_code = run_command(sys.argv[1:])
     gc.freeze()  # spares a last collection on the way out

@@ -31,12 +31,18 @@ def add_world_options(parser: argparse.ArgumentParser) -> None:
 
 
 def world_from(options: argparse.Namespace) -> World:
-    return load_world(options.world, domain=options.domain, lexicon=options.lexicon, labels=options.labels)
+    model = getattr(options, "parser_model", None)
+    return load_world(options.world, domain=options.domain, lexicon=options.lexicon, labels=options.labels, model=model)
+
+
+def add_model_option(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+    parser.add_argument("--model", dest="parser_model", metavar="DIR", help="a parser made by `wayword train parser`")
 
 
 def add_planning_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("planning")
     group.add_argument("--guess", action="store_true", help="take the likeliest reading instead of asking")
+    add_model_option(group)
     group.add_argument(
         "--timeout",
         type=seconds,

@@ -8,7 +8,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from wayword.cli.answers import EXIT_CODES
-from wayword.cli.options import add_world_options, world_from
+from wayword.cli.options import add_model_option, add_world_options, world_from
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.instructions import outline
 from wayword.planning import parse
@@ -17,6 +17,7 @@ from wayword.planning import parse
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("instruction", help="in English, within quotes")
     parser.add_argument("--json", action="store_true", help="answer with one JSON object on one line")
+    add_model_option(parser)
     add_world_options(parser)
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 TRAINERS = {
     "follower": "learn to follow route directions from pairs of a text and a path",
+    "parser": "fine-tune the learned parser on pairs of a sentence and its goal or plan",
     "adapter": "learn changes to a task from triples of a demonstration, a sentence and the new goal",
 }
 

@@ -1,0 +1,95 @@
+"""From text to the reading to act on: the grammar's if it has one, and else the learned parser's."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wayword.grammar import parsing
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.outcomes import Grounded, Grounder, Reading, attempt
+from wayword.grounding.second_thoughts import has_chores, is_one_chore, is_senseless_route, with_somewhere_to_go
+from wayword.logic.instructions import Clause
+from wayword.worlds.lexicon import lexicon_of
+from wayword.worlds.world import World
+
+if TYPE_CHECKING:
+    from wayword.grounding.parser.reading import Text
+
+SURE = 0.8  # the share of belief that a learned reading needs, to be acted on
+WORTH_ASKING = 0.15  # and to be offered
+WORTH_GUESSING = 0.35
+MAX_LEARNED_CHARACTERS = 600
+_MAX_TREES = 6
+
+
+def listen(text: str, world: World, ground: Grounder, *, guess: bool = False) -> list[Reading]:
+    """One reading, which may be a refusal; or several that fit the world, for the speaker to choose from."""
+    return [with_somewhere_to_go(reading, ground) for reading in _readings(text, world, ground, guess=guess)]
+
+
+def _readings(text: str, world: World, ground: Grounder, *, guess: bool) -> list[Reading]:
+    try:
+        exact = first_fitting(parsing.parse(text, lexicon_of(world)), ground)
+    except NotUnderstood as refusal:
+        exact = Reading(None, refusal)
+    refused = isinstance(exact.outcome, NotUnderstood)
+    as_chore = guess and has_chores(world) and (exact.tree is None or is_one_chore(exact.tree))
+    senseless = not refused and is_senseless_route(exact, world)
+    if not (refused or as_chore or senseless) or not any(map(str.isalpha, text)) or len(text) > MAX_LEARNED_CHARACTERS:
+        return [exact]
+    try:
+        heard = _heard(text, world)
+    except NotUnderstood:
+        return [exact]
+    if as_chore and (chore := heard.chore(ground)):
+        return [chore]
+    if senseless and (best := heard.readings(ground)[0]).belief >= SURE and isinstance(best.outcome, Grounded):
+        return [best]
+    if not refused:
+        return [exact]
+    mended = heard.mended(ground)
+    return [mended] if mended else _decided(heard.readings(ground), exact, guess=guess)
+
+
+def first_fitting(trees: Iterable[Clause], ground: Grounder) -> Reading:
+    """Each of the grammar's trees is another way of telling verbs from nouns and adjectives."""
+    failures = []
+    for tree in islice(trees, _MAX_TREES):
+        reading = Reading(tree, attempt(ground, tree))
+        if isinstance(reading.outcome, Grounded):
+            return reading
+        failures.append(reading)
+    return failures[0]
+
+
+def with_model(world: World, folder: str | os.PathLike[str]) -> World:
+    """The world, to be spoken of with another learned parser, which is checked now."""
+    from wayword.grounding.parser.model import load_model
+
+    load_model(Path(folder))
+    return replace(world, parser_source=str(Path(folder).resolve()))
+
+
+def _heard(text: str, world: World) -> Text:
+    from wayword.grounding.parser.model import SHIPPED, load_model
+    from wayword.grounding.parser.reading import Text
+
+    return Text(text, world, load_model(Path(world.parser_source or SHIPPED)))
+
+
+def _decided(readings: list[Reading], refusal: Reading, *, guess: bool) -> list[Reading]:
+    best = readings[0]
+    if isinstance(best.outcome, NotUnderstood):
+        own, grammars = str(best.outcome), str(refusal.outcome)
+        message = grammars if own in grammars or refusal.tree or "endless" in grammars else f"{own} {grammars}"
+        return [Reading(None, NotUnderstood(message))]
+    if best.belief >= (WORTH_GUESSING if guess else SURE):
+        doubt = ["That is a guess."] if best.belief < SURE else []
+        return [Reading(best.tree, best.outcome, best.belief, (*best.notes, *doubt))]
+    offered = [each for each in readings if each.belief >= WORTH_ASKING and isinstance(each.outcome, Grounded)]
+    return offered if len(offered) > 1 and not guess else [refusal]

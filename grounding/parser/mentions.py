@@ -1,0 +1,139 @@
+"""Links a labelling's mentions to the lexicon, and to the mentions that they refer to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from itertools import islice
+
+from wayword.grammar import parsing
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.parser.decoding import Labelling
+from wayword.grounding.parser.labels import TIMES
+from wayword.grounding.parser.words import Word, joined
+from wayword.logic.formulas import TRUE
+from wayword.logic.instructions import OBJECT, ONE, Description, Do, Pronoun, Reference, Several, Unsettled
+from wayword.worlds.lexicon import Lexicon, lexicon_of
+from wayword.worlds.lexicon_entries import Meaning, Sense, Senses, X
+from wayword.worlds.world import World
+
+MAX_READINGS = 3  # of one mention
+_NAMING = "mention"
+_POINTING = {"em": "them", "in": "there", "inside": "there", "that room": "it", "those": "them"}
+
+
+class Malformed(NotUnderstood):
+    """The labels do not make a tree, whatever the world."""
+
+
+class Phrases:
+    """Reads noun phrases with the grammar, as the object of a verb that takes anything and is the only one."""
+
+    def __init__(self, world: World) -> None:
+        self._lexicon: Lexicon = copy(lexicon_of(world))
+        self._lexicon.verbs = Senses()
+        self._lexicon.verbs.add([_NAMING], [Sense(((frozenset({OBJECT}), X),), lambda: Meaning(TRUE), world.domain)])
+        self._facts = world.facts
+        self._read: dict[str, list[Reference]] = {}
+
+    def readings(self, text: str) -> list[Reference]:
+        if text not in self._read:
+            try:
+                self._read[text] = self._parsed(text)
+            except NotUnderstood:
+                if not self._lexicon.is_adjective(text.split()[-1]):
+                    raise
+                self._read[text] = self._parsed(f"{text} one")  # "any cheese but the smoked"
+        return self._read[text]
+
+    def is_person(self, text: str) -> bool:
+        """Or names nothing here, which grounding will report."""
+        described = self.readings(text)[0]
+        found = self._lexicon.things.find(described.noun).own if isinstance(described, Description) else ()
+        return not found or any(("person", name) in self._facts for name in found)
+
+    def _parsed(self, text: str) -> list[Reference]:
+        if text == "there":
+            return [Pronoun("there")]
+        words = text.replace("'s got", " has").replace("'s holding", " is holding").removesuffix(" in there").split()
+        plain = [{"them": "the", "your": "the"}.get(word, word) for word in words[:-1]] + words[-1:]
+        unreadable = f'I cannot tell what "{text}" is.'
+        try:
+            trees = list(islice(parsing.parse(" ".join([_NAMING, *plain]), self._lexicon), MAX_READINGS))
+        except NotUnderstood as refusal:
+            raise NotUnderstood(str(refusal) if "do not know" in str(refusal) else unreadable) from None
+        jobs = [job for tree in trees for job in (tree.readings if isinstance(tree, Unsettled) else [tree])]
+        found = [job.roles[0].filler for job in jobs if isinstance(job, Do) and [r.word for r in job.roles] == [OBJECT]]
+        if not found:
+            raise NotUnderstood(unreadable)
+        return list(dict.fromkeys(found))[:MAX_READINGS]
+
+
+class Mentions:
+    """Asked in the order of the words. A thing is described once, and is "it" for as long as it is the topic."""
+
+    def __init__(self, words: Sequence[Word], labelling: Labelling, phrases: Phrases) -> None:
+        self._words, self._spans, self._phrases = words, labelling.spans, phrases
+        self._topic = 0
+
+    def text(self, start: int) -> str:
+        text = joined([self._words[position - 1] for position in self._spans[start].positions])
+        return _POINTING.get(text, text)
+
+    def readings(self, start: int) -> list[Reference]:
+        source = self._source(start)
+        described = self._described(source)
+        if source == self._topic:
+            return [Pronoun("them" if _is_plural(described[0]) else "it")]
+        return described
+
+    def make_topic(self, start: int) -> None:
+        self._topic = self._source(start)
+
+    def exception(self, start: int) -> list[Reference]:
+        """ "the red one" keeps only the noun of what it is an exception to."""
+        own, earlier = self._phrases.readings(self.text(start)), self._earlier(start)
+        return [replace(each, noun=earlier.noun) if earlier and _is_one(each) else each for each in own]  # type: ignore[call-arg]
+
+    def _source(self, start: int) -> int:
+        """The mention that describes what a pronoun stands for."""
+        refers = self._spans[start].refers
+        if not 0 < refers < start:
+            return start
+        if self.text(start) in ("him", "her", "he", "she"):
+            return self._source(refers) if self._phrases.is_person(self.text(refers)) else start
+        return self._source(refers) if self.text(start) in ("it", "that", "them", "there", "they", "this") else start
+
+    def _earlier(self, start: int) -> Description | None:
+        refers = self._spans[start].refers
+        found = self._described(self._source(refers))[0] if 0 < refers < start else None
+        return found if isinstance(found, Description) else None
+
+    def _described(self, start: int) -> list[Reference]:
+        text, earlier = self.text(start), self._earlier(start)
+        if text in TIMES:
+            if not earlier:
+                raise Malformed(f'I cannot tell what "{text}" counts.')
+            return [replace(earlier, determiner="a", count=TIMES[text])]
+        own = self._phrases.readings(text)
+        return [_amended(earlier, each) if earlier and _is_one(each) else each for each in own]  # type: ignore[arg-type]
+
+
+def _is_one(reference: Reference) -> bool:
+    return isinstance(reference, Description) and reference.noun == ONE
+
+
+def _amended(earlier: Description, later: Description) -> Description:
+    """ "the red mug on the desk, sorry, the blue one" is still on the desk."""
+    if any(each.word == "other" for each in later.properties):
+        raise NotUnderstood(f"I cannot tell which other {earlier.noun} is meant.")
+    placed = tuple(each for each in earlier.properties if each.target)
+    kept = () if any(each.target for each in later.properties) else placed
+    return replace(later, noun=earlier.noun, properties=later.properties + kept)
+
+
+def _is_plural(reference: Reference) -> bool:
+    if isinstance(reference, Description):
+        return reference.determiner == "all" or reference.count > 1
+    return not reference.either if isinstance(reference, Several) else reference.word == "them"

@@ -1,0 +1,113 @@
+"""The learned parser's ranked readings of a text, rescored against the world."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+
+from wayword.grammar import parsing
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.outcomes import Grounded, Grounder, Outcome, Reading, Unmatched, attempt
+from wayword.grounding.parser.chores import chore_readings
+from wayword.grounding.parser.decoding import Labelling, labellings
+from wayword.grounding.parser.mentions import Malformed, Phrases
+from wayword.grounding.parser.model import Model
+from wayword.grounding.parser.respelling import Respeller
+from wayword.grounding.parser.trees import tree_of
+from wayword.grounding.parser.words import Word, joined, noun_marks, split
+from wayword.logic.instructions import Clause
+from wayword.worlds.lexicon import lexicon_of
+from wayword.worlds.spelling import singulars
+from wayword.worlds.world import World
+
+# How much of the network's belief survives in a reading that names something absent, in one whose labels clash,
+# and in those that were never looked at.
+_ABSENT, _MALFORMED, _UNSEEN = 0.25, 0.1, 0.2
+_MAX_CHORES = 12
+
+
+class Text:
+    """A text, as the network sees it in one world."""
+
+    def __init__(self, text: str, world: World, model: Model) -> None:
+        self._text, self._world, self._model = text, world, model
+        self.words = list(Respeller(world, model).respelt(split(text)))
+        said, things = [word.text for word in self.words], lexicon_of(world).things
+        self.marks = noun_marks(said, lambda phrase: any(map(things.is_noun, [phrase, *singulars(phrase)])))
+        self.scores = model.scores(said, self.marks)
+        self._phrases = Phrases(world)
+
+    def readings(self, ground: Grounder) -> list[Reading]:
+        """Likeliest first, one for each distinct outcome. Their beliefs add up to at most 1."""
+        merged: dict[object, list[Reading]] = {}
+        grounded: dict[Clause, Outcome] = {}
+        unseen = 1.0
+        for labelling in labellings([word.text for word in self.words], self.scores):
+            unseen -= math.exp(labelling.score)
+            try:
+                tree = self.tree(labelling)
+            except NotUnderstood as refusal:
+                reading = Reading(None, refusal, math.exp(labelling.score) * _plausibility(refusal))
+            else:
+                outcome = grounded[tree] = grounded.get(tree) or attempt(ground, tree)
+                notes = (*self._respellings(), *self._passed_over(labelling))
+                reading = Reading(tree, outcome, math.exp(labelling.score) * _plausibility(outcome), notes)
+            merged.setdefault(_gist(reading.outcome), []).append(reading)
+        total = sum(reading.belief for group in merged.values() for reading in group) + _UNSEEN * max(unseen, 1e-9)
+        best = [(max(group, key=_belief), sum(map(_belief, group)) / total) for group in merged.values()]
+        return sorted((Reading(r.tree, r.outcome, belief, r.notes) for r, belief in best), key=_belief, reverse=True)
+
+    def tree(self, labelling: Labelling) -> Clause:
+        return tree_of(self.words, labelling, self._world, self._phrases)
+
+    def mended(self, ground: Grounder) -> Reading | None:
+        """The grammar's reading, if only slips of typing stood in its way."""
+        if notes := tuple(self._respellings()):
+            try:
+                tree = next(parsing.parse(joined(self.words), lexicon_of(self._world)))
+            except NotUnderstood:
+                return None
+            if isinstance(outcome := attempt(ground, tree), Grounded):
+                return Reading(tree, outcome, 1.0, notes)
+        return None
+
+    def chore(self, ground: Grounder) -> Reading | None:
+        """The likeliest chore that can be done in this world."""
+        for tree, notes in islice(
+            chore_readings(self.words, self.scores, self._model, lexicon_of(self._world)), _MAX_CHORES
+        ):
+            if isinstance(outcome := attempt(ground, tree), Grounded):
+                return Reading(tree, outcome, 1.0, (*self._respellings(), *notes))
+        return None
+
+    def _respellings(self) -> Iterator[str]:
+        for index, word in enumerate(self.words):
+            start = self.words[index - 1].start if word.text == "'s" and word.end - word.start == 1 else word.start
+            written, read = self._text[start : word.end], joined([w for w in self.words if start <= w.start < word.end])
+            if written.isalpha() and written.lower() != read and written.isascii():
+                yield f'I read "{written}" as "{read}".'
+
+    def _passed_over(self, labelling: Labelling) -> Iterator[str]:
+        runs = groupby(enumerate(self.words, 1), lambda pair: labelling.loose.get(pair[0]) == "aside")
+        parts = [self._written([word for _, word in run]) for ignored, run in runs if ignored]
+        if quoted := [f'"{part}"' for part in parts if any(map(str.isalnum, part))]:
+            yield f"I passed over {', '.join(quoted)}."
+
+    def _written(self, words: Sequence[Word]) -> str:
+        return " ".join(self._text[words[0].start : words[-1].end].split()).strip(" ,.;-")
+
+
+def _belief(reading: Reading) -> float:
+    return reading.belief
+
+
+def _plausibility(outcome: Outcome) -> float:
+    """A refusal keeps its weight: that the robot cannot weld is no reason to hear "wash"."""
+    return _ABSENT if isinstance(outcome, Unmatched) else _MALFORMED if isinstance(outcome, Malformed) else 1.0
+
+
+def _gist(outcome: Outcome) -> object:
+    if isinstance(outcome, Grounded):
+        return outcome.goal, outcome.questions
+    return str(outcome) if isinstance(outcome, Unmatched) else type(outcome)

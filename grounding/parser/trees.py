@@ -1,0 +1,161 @@
+"""A labelling as an instruction tree: its jobs put in order, under their conditions and prohibitions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.parser.decoding import Frame, Labelling
+from wayword.grounding.parser.jobs import JobReader
+from wayword.grounding.parser.labels import DENIALS, TIMES, denies
+from wayword.grounding.parser.mentions import Malformed, Mentions, Phrases
+from wayword.grounding.parser.words import Word, joined
+from wayword.logic.instructions import (
+    AtEnd,
+    Clause,
+    Either,
+    If,
+    InOrder,
+    Keep,
+    Never,
+    Times,
+    Together,
+    Whenever,
+    together,
+)
+from wayword.worlds.world import World
+
+_IN_TURN = ("after", "right after", "not before", "once each")
+
+
+class _Part(NamedTuple):
+    frame: Frame
+    clause: Clause
+
+
+def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: Phrases) -> Clause:
+    """Raises NotUnderstood if the labels say that the words cannot be followed, and Malformed if they clash."""
+    if beyond := tagged(words, labelling, "beyond"):
+        raise NotUnderstood(f'I cannot take "{joined(beyond)}" into account.')
+    if not labelling.frames:
+        raise NotUnderstood("I found nothing in that to do.")
+    reader = JobReader(words, Mentions(words, labelling, phrases), world)
+    parts = {frame.anchor: _Part(frame, reader.clause(frame)) for frame in labelling.frames}
+    _check_denials(words, labelling)
+    tests = {anchor for anchor, part in parts.items() if part.frame.mood.startswith("test")}
+    if tests != {frame.depends for frame in labelling.frames if frame.depends} or any(
+        parts[t].frame.depends for t in tests
+    ):
+        raise Malformed("I cannot tell what the condition governs.")
+    numbers = [TIMES.get(word.text) for word in tagged(words, labelling, "number")]
+    if len(numbers) != sum(frame.bound != "none" for frame in labelling.frames) or None in numbers:
+        raise Malformed("I cannot tell how many times is meant.")
+    asked = [
+        _Part(
+            frame, _limited(frame, clause, parts.get(frame.depends), numbers.pop(0) if frame.bound != "none" else None)
+        )
+        for frame, clause in parts.values()
+        if frame.anchor not in tests
+    ]
+    return _arranged(_under_conditions(asked, parts))
+
+
+def tagged(words: Sequence[Word], labelling: Labelling, tag: str) -> list[Word]:
+    return [words[position - 1] for position, given in labelling.loose.items() if given == tag]
+
+
+def _check_denials(words: Sequence[Word], labelling: Labelling) -> None:
+    """A "not" that the tags say matters must show in the jobs: two heads have to agree before one is dropped."""
+    unused = [word.text for word in tagged(words, labelling, "cue") if word.text in DENIALS]
+    if unused and not any(denies(vars(frame), frame.roles) for frame in labelling.frames):
+        raise Malformed(f'I cannot tell what "{unused[0]}" rules out.')
+
+
+def _limited(frame: Frame, clause: Clause, other: _Part | None, number: int | None) -> Clause:
+    """The job with its mood, its count, and any tie but "if" and "unless"."""
+    tie = "none" if frame.tie in ("if", "unless") else frame.tie
+    if number is not None and (frame.mood, tie) == ("do", "none"):
+        least = {"at least": number, "exactly": number, "more than": number + 1}.get(frame.bound, 0)
+        return Times(clause, least, {"at most": number, "exactly": number, "fewer than": number - 1}.get(frame.bound))
+    match frame.mood, tie, other, number:
+        case "do", "none", _, None:
+            return clause
+        case "leave", "none", _, None:
+            return AtEnd(clause, undisturbed=True)
+        case "never" | "keep" | "leave", "none" | "until", _, None:
+            return (Never if frame.mood == "never" else Keep)(
+                clause, other.clause if other and tie == "until" else None
+            )
+        case "never", "while", _Part(_, meanwhile), None:
+            return Never(Together((clause, meanwhile)))
+        case "never", "whenever", _Part(test, trigger), None:
+            return Never(InOrder((trigger, clause), said_backwards=test.anchor > frame.anchor))
+        case "do", "whenever" | "whenever next" | "only next", _Part(_, trigger), None:
+            return Whenever(trigger, clause, immediately=tie != "whenever", only=tie == "only next")
+    raise Malformed("I cannot tell when that is meant to hold.")
+
+
+def _under_conditions(asked: list[_Part], parts: dict[int, _Part]) -> list[_Part]:
+    """Neighbours that depend on one test become a single part."""
+    found: list[_Part] = []
+    for test, group in groupby(asked, lambda part: part.frame.tie in ("if", "unless") and part.frame.depends):
+        members = list(group)
+        if not test:
+            found += members
+            continue
+        then, otherwise = ([part for part in members if part.frame.tie == tie] for tie in ("if", "unless"))
+        first = members[0].frame
+        branches = [_arranged(branch) if branch else None for branch in (then, otherwise)]
+        found.append(_Part(first, If(parts[test].clause, branches[0], branches[1], test > first.anchor)))
+    return found
+
+
+def _arranged(parts: list[_Part]) -> Clause:
+    """Prohibitions hold throughout, so they stand outside the order, but on the side where they were said."""
+    jobs = [part for part in parts if not isinstance(part.clause, Never | Keep | Times | Whenever)]
+    if any(part.frame.order == "or" for part in parts if part not in jobs):
+        raise Malformed('I cannot tell what "or" chooses between.')
+    if not jobs:
+        return together([part.clause for part in parts])
+    leading = parts.index(jobs[0])
+    later = [part.clause for part in parts[leading:] if part not in jobs]
+    return together([*(part.clause for part in parts[:leading]), *_in_order(jobs), *later])
+
+
+def _in_order(said: list[_Part]) -> list[Clause]:
+    """The jobs as one clause, and then what a strict order rules out."""
+    jobs = _sorted(said)
+    by_anchor = {part.frame.anchor: part.clause for part in jobs}
+    stages: list[list[Clause]] = [[]]
+    limits: list[Clause] = []
+    for frame, clause in jobs:
+        earlier = by_anchor.get(frame.follows)
+        if earlier and frame.order == "or":
+            stages[-1][-1] = Either((stages[-1][-1], clause))
+        elif earlier and frame.order in _IN_TURN:
+            stages.append([clause])
+            limits += [Never(clause, until=earlier)] if frame.order in ("not before", "once each") else []
+            limits += [Times(earlier, 0, 1, until=clause)] if frame.order == "once each" else []
+        else:
+            stages[-1].append(clause)
+    if len(stages) > 1:
+        backwards = len(stages) == 2 and jobs[0] != said[0]
+        return [InOrder(tuple(map(together, stages)), said_backwards=backwards), *limits]
+    if any(part.frame.order == "any order" for part in jobs):
+        return [Together(tuple(stages[0]), ends_anywhere=True)]
+    return [together(stages[0])]
+
+
+def _sorted(said: list[_Part]) -> list[_Part]:
+    """In the order said, but each job waits for the one that it follows."""
+    waiting, jobs = list(said), []
+    while waiting:
+        pending = {part.frame.anchor for part in waiting}
+        ready = next((part for part in waiting if part.frame.follows not in pending), None)
+        if ready is None:
+            raise Malformed("I cannot tell what comes first.")
+        waiting.remove(ready)
+        jobs.append(ready)
+    return jobs

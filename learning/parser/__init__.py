@@ -1,0 +1,1 @@
+"""Training the constraint parser: examples, the network, and its export."""
