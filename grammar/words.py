@@ -217,7 +217,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_USE": _phrases("use"),
     "_IN_ORDER_TO": _phrases("to"),
     "_YOU": _phrases(
-        "having | having first | you | you have | you 've | you have first | you first | you have already | the robot has"
+        "having | having first | you | you have | you 've | you have first | you first"
+        " | you have already | the robot has"
     ),
     "NOT": _phrases("not | does not | do not | doesn't | don't | no longer | neither | not yet | not already", "not")
     | _phrases("never", "never")
