@@ -64,9 +64,14 @@ def test_a_constraint_that_rules_out_the_end_is_not_met_by_going_elsewhere(follo
     assert "lead to 0,1" in followed.message
 
 
-@pytest.mark.parametrize("text", ["", " , ", "bake a cake"])
+@pytest.mark.parametrize("text", ["", " , ", "bake a cake", "never go two blocks"])
 def test_unknown_words_are_not_followed(follower, text):
     assert routes.follow(text, NEW_TOWN, follower, start="0,3").status == "not_understood"
+
+
+def test_a_guess_reads_past_an_unknown_word_and_names_it(follower):
+    followed = routes.follow("go two blokcs", NEW_TOWN, follower, start="0,3", guess=True)
+    assert (followed.places[-1], followed.unknown_words) == ("0,1", ("blokcs",))
 
 
 def test_running_out_of_time_is_a_status(follower):

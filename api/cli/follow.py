@@ -20,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--constraint", metavar="TEXT", help='binds the route, in English: "stay out of the study"')
     parser.add_argument("--goal", metavar="FORMULA", help="binds the route, as a logical form")
     parser.add_argument("--answer", metavar="ROOM", help="the end that was meant, after a question")
-    parser.add_argument("--guess", action="store_true", help="take the likeliest route instead of asking")
+    parser.add_argument("--guess", action="store_true", help="ask nothing, and read past unknown words")
     parser.add_argument("--timeout", type=seconds, default=DEFAULT_TIMEOUT, metavar="S", help="default: %(default)g")
     parser.add_argument("--json", action="store_true", help="answer with one JSON object on one line")
     add_world_options(parser)
@@ -35,4 +35,6 @@ def run(options: argparse.Namespace) -> int:
     print(json.dumps(followed.to_json()) if options.json else followed, flush=True)
     if followed.status == "question" and not options.json:
         print("Choose one with --answer ROOM, or take the likeliest with --guess.", file=sys.stderr)
+    if followed.status == "not_understood" and followed.unknown_words and not (options.json or options.guess):
+        print("Reword it, or read past them with --guess.", file=sys.stderr)
     return EXIT_CODES[followed.status]

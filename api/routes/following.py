@@ -28,7 +28,6 @@ from wayword.worlds.pddl_goal import checked_goal, read_goal
 
 SURE = 0.7  # below this chance of the likeliest end, ask
 PLAUSIBLE = 0.05  # an end with less chance than this is not one that the words describe
-MOST_UNKNOWN = 1 / 3  # of the words
 
 
 def follow(
@@ -47,7 +46,7 @@ def follow(
     """The route that the text describes, from `start` (in a world, by default where the robot is).
 
     It keeps the world's standing rules, `constraint` (English) and `goal` (a logical form).
-    `answer` names the end that was meant, after a question.
+    `answer` names the end that was meant, after a question. `guess` asks nothing, and reads past unknown words.
     """
     started, deadline, route_map = time.perf_counter(), Deadline(timeout), map_of(world)
     if start is None and not isinstance(world, House):
@@ -59,7 +58,7 @@ def follow(
     unknown = _unknown(words, follower, route_map)
     try:
         task = _Task(sentences, route_map, pose, house, _demands(house, constraint, goal))
-        if not words or sum(word in unknown for word in words) > (1 if guess else MOST_UNKNOWN) * len(words):
+        if set(words) <= set(unknown) or (unknown and not guess):  # the unknown word may be "not"
             cause = f"The follower never learned {_listed(unknown)}." if words else "There are no words to follow."
             followed = Followed("not_understood", cause)
         else:
