@@ -21,7 +21,7 @@ from wayword.planning import DEFAULT_TIMEOUT
 from wayword.results import Option
 from wayword.worlds.arenas.arena import Episode, Goal, pair, show
 
-SURE = 0.95  # the chance from which the likeliest goal is taken without asking
+SURE = 0.9  # the chance from which the likeliest goal is taken without asking
 MOST_OPTIONS, _SLIGHTEST_OPTION = 4, 0.02
 
 
@@ -93,7 +93,7 @@ def _choose(change: str, source: Episode, adapter: Adapter, answer: str | None) 
     if sure and (fault := source.arena.fault(best.goal, source.names)):
         return Imitated("impossible", f"That cannot be: {fault}.", source, chance=best.chance)
     possible = [one for one in guesses if is_new_goal(source, one.goal)][:MOST_OPTIONS]
-    if not possible:
+    if not possible or (answer is None and best.goal == source.task.goal):
         return Imitated("not_understood", " ".join([*doubts, "I see no change in that."]), source)
     possible[1:] = [one for one in possible[1:] if one.chance >= _SLIGHTEST_OPTION]
     offered = {str(number): one for number, one in enumerate(possible, 1)}

@@ -16,7 +16,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
 from wayword.grounding.adapter.control import Control, relations
-from wayword.grounding.adapter.mentions import SPECIAL, UNKNOWN, WordVectors, tokens_of
+from wayword.grounding.adapter.mentions import SPECIAL, UNKNOWN, Token, WordVectors, tokens_of
 from wayword.grounding.adapter.model import Adapter, Reader
 from wayword.grounding.adapter.moves import Move, common_moves, destinations, nearness
 from wayword.grounding.adapter.predictor import Committee, encode
@@ -25,13 +25,14 @@ from wayword.learning.training import Checkpoint, Progress, Schedule, train
 from wayword.logic.deadline import Deadline
 from wayword.logic.errors import InputError
 from wayword.planner.arenas import plan_task
-from wayword.worlds.arenas.arena import Action, Goal, State, Task
+from wayword.worlds.arenas.arena import Action, Episode, Goal, State, Task
 
 Reporter: TypeAlias = Callable[[str, Progress], object]
 NETWORKS = ("reader", "control")
 _BATCH = 64
 _FEWEST_BATCHES = 60  # in an epoch: a few triples are gone over several times
 _FORGOTTEN, _DROPPED = 0.25, 0.06  # the shares of words known only by their pretrained vector, and not at all
+_SCRAPS = 0.15  # as a share of the triples
 _CONTROL_EPOCHS, _CONTROL_BATCH = 10, 256
 
 
@@ -75,9 +76,12 @@ def train_reader(
     moves = common_moves((triple.source.task, triple.goal) for triple in triples)
     cases = [(triple.source, tokens_of(triple.change, triple.source.names)) for triple in triples]
     vocabulary = tuple(dict.fromkeys([*SPECIAL, *(token.word for _, tokens in cases for token in tokens)]))
-    inputs, right = encode(cases, vocabulary, vectors), _right_moves(triples, moves)
+    scraps = _scraps(cases, random.Random(settings.seed))
+    goals = [triple.goal for triple in triples] + [source.task.goal for source, _ in scraps]
+    cases += scraps
+    inputs, right = encode(cases, vocabulary, vectors), _right_moves([source for source, _ in cases], goals, moves)
     usable = right.flatten(2).any(2).all(1).nonzero()[:, 0].tolist()
-    if not usable or len(moves) == 1:
+    if len(usable) == len(scraps) or len(moves) == 1:
         raise InputError("no two of the triples move a goal in the same way, so there is nothing to learn from them")
     lengths = [len(tokens) for _, tokens in cases]
 
@@ -101,7 +105,7 @@ def train_reader(
     build = partial(Committee, settings.members, len(vocabulary), vectors.table, len(moves), movers)
     schedule = Schedule(settings.epochs, learning_rate=0.004, weight_decay=0.1, seed=settings.seed)
     network = train(build, batches, loss, schedule, checkpoint=checkpoint, report=report)
-    return Reader(vocabulary, vectors, moves, network), len(triples) - len(usable)
+    return Reader(vocabulary, vectors, moves, network), len(cases) - len(usable)
 
 
 def train_control(
@@ -131,13 +135,19 @@ def train_control(
     return train(partial(Control, arena), batches, loss, schedule, checkpoint=checkpoint, report=report)
 
 
-def _right_moves(triples: Sequence[Triple], moves: Sequence[Move]) -> Tensor:
-    """By triple, thing, anchor and move: whether it leads to the thing's new goal."""
-    arena = triples[0].source.arena
-    right = np.zeros((len(triples), arena.movers, max(len(triple.goal) for triple in triples), len(moves)), bool)
-    for number, triple in enumerate(triples):
-        misses = destinations(triple.source.task, moves) - np.array(triple.goal[: arena.movers])[:, None, None]
-        right[number, :, : len(triple.goal)] = abs(misses) <= nearness(arena)
+def _scraps(cases: Sequence[tuple[Episode, list[Token]]], chance: random.Random) -> list[tuple[Episode, list[Token]]]:
+    """A few words of a change, out of order. They are taught to change nothing, or any known words would be obeyed."""
+    chosen = chance.sample(cases, round(_SCRAPS * len(cases)))
+    return [(source, chance.sample(said, chance.randint(0, min(4, len(said) // 2)))) for source, said in chosen]
+
+
+def _right_moves(sources: Sequence[Episode], goals: Sequence[Goal], moves: Sequence[Move]) -> Tensor:
+    """By case, thing, anchor and move: whether it leads to the thing's new goal."""
+    arena = sources[0].arena
+    right = np.zeros((len(goals), arena.movers, max(map(len, goals)), len(moves)), bool)
+    for case, (source, goal) in enumerate(zip(sources, goals, strict=True)):
+        misses = destinations(source.task, moves) - np.array(goal[: arena.movers])[:, None, None]
+        right[case, :, : len(goal)] = abs(misses) <= nearness(arena)
     return torch.from_numpy(right)
 
 

@@ -131,7 +131,7 @@ class Episode:
 
 
 def pair(point: Point) -> list[float]:
-    return [int(part) if part.is_integer() else part for part in (round(point.real, 3), round(point.imag, 3))]
+    return [part if part % 1 else int(part) for part in (round(point.real, 3), round(point.imag, 3))]
 
 
 def show(point: Point) -> str:

@@ -19,10 +19,13 @@ GRASP, RELEASE = 4, 5
 @dataclass(frozen=True, slots=True)
 class Grid(Arena):
     most_things: ClassVar[int]
+    most_cells: ClassVar[int]
 
     def __post_init__(self) -> None:
         Arena.__post_init__(self)
-        if not 1 <= self.movers <= (most := min(self.most_things, self.width * self.height - 1)):
+        if not 2 <= (cells := self.width * self.height) <= self.most_cells:
+            raise InputError(f"the {self.name} world has from 2 to {self.most_cells} cells, not {cells}")
+        if not 1 <= self.movers <= (most := min(self.most_things, cells - 1)):
             raise InputError(f"this {self.name} world holds from 1 to {most} things, not {self.movers}")
 
     @property
@@ -72,6 +75,7 @@ class Organiser(Grid):
     movers: int = 5
     name = "organiser"
     most_things = 8
+    most_cells = 64
 
     @property
     def actions(self) -> int:
@@ -113,6 +117,7 @@ class Rearrangement(Grid):
     name = "rearrangement"
     has_hand = True
     most_things = 4
+    most_cells = 400
 
     @property
     def actions(self) -> int:

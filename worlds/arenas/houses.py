@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from wayword.logic.errors import InputError
 from wayword.logic.instructions import OBJECT, Clause, Description, Do, InOrder, Role
 from wayword.worlds.arenas.arena import Arena, Episode, Goal, Point
 from wayword.worlds.arenas.grids import Grid, Organiser
@@ -35,6 +36,8 @@ class Staged:
 def staged(episode: Episode) -> Staged:
     """The instruction has a job for each thing that moves, in the order shown."""
     arena, names, task = episode.arena, episode.names, episode.task
+    if not episode.order():
+        raise InputError("nothing moves in the demonstration, so there is no task to change")
     if isinstance(arena, Grid):
         kind = "shelf" if isinstance(arena, Organiser) else "cell"
         place_at = {cell: _cell_name(arena, kind, cell) for cell in arena.cells()}
