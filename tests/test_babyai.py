@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 
@@ -7,8 +8,9 @@ from wayword.agents import BabyAIAgent
 from wayword.agents.episodes import level_names, make_level
 from wayword.agents.missions import next_jobs, read_mission
 from wayword.cli import run_command
-from wayword.worlds.live.babyai.boards import ORIGIN, WIDTH
-from wayword.worlds.live.babyai.grid import Grid, Motion
+from wayword.logic.formulas import TRUE
+from wayword.worlds.live.babyai.grid import Motion
+from wayword.worlds.live.babyai.worlds import kinds
 
 pytest.importorskip("minigrid")
 
@@ -36,36 +38,42 @@ def test_layouts_that_break_the_guesses_about_rooms_are_still_searched():
     assert [seed for seed in range(10) if not won(level, seed)] == []
 
 
+def stages(instruction):
+    """The verifier's own tree: its jobs in groups, earliest first."""
+    kind = type(instruction).__name__
+    if kind in ("BeforeInstr", "AfterInstr"):
+        return (stages(instruction.instr_a) + stages(instruction.instr_b))[:: 1 if kind == "BeforeInstr" else -1]
+    return [[instruction.instr_a, instruction.instr_b] if kind == "AndInstr" else [instruction]]
+
+
+def matches(description):
+    bearing = {"left": "on_left", "right": "on_right", "front": "in_front"}.get(description.loc, description.loc)
+    return frozenset(
+        kind
+        for kind in kinds().values()
+        if kind.type == description.type
+        and description.color in (None, kind.color)
+        and bearing in (None, *kind.bearings)
+    )
+
+
 def test_missions_mean_what_the_verifier_means():
-    level = make_level("BabyAI-BossLevel-v0")
-    for seed in range(40):
-        seen, _ = level.reset(seed=seed)
-        world, mission = level.unwrapped, read_mission(seen["mission"])
-        grid, (column, row) = Grid(), world.agent_pos
-        grid.see(seen["image"], seen["direction"], None)
-        instruction = world.instrs
-        first = getattr(
-            instruction,
-            {"BeforeInstr": "instr_a", "AfterInstr": "instr_b"}.get(type(instruction).__name__, ""),
-            instruction,
-        )
-        parts = [first.instr_a, first.instr_b] if type(first).__name__ == "AndInstr" else [first]
-        descriptions = [
-            getattr(part, name) for part in parts for name in ("desc", "desc_move", "desc_fixed") if hasattr(part, name)
-        ]
-        roles = [role for job in next_jobs(mission.goal) for role in job.args]
-        assert len(roles) == len(descriptions)
-        expected = [
-            {ORIGIN + int(x - column + (y - row) * WIDTH) for x, y in each.obj_poss} & grid.things.keys()
-            for each in descriptions
-        ]
-        found = [{cell for cell, thing in grid.things.items() if thing.kind in mission.roles[role]} for role in roles]
-        assert sorted(map(sorted, found)) == sorted(map(sorted, expected)), seen["mission"]
-
-
-def test_what_is_behind_is_not_dropped():
-    (kinds,) = read_mission("go to the red key behind you").roles.values()
-    assert {(kind.type, kind.color, "behind" in kind.bearings) for kind in kinds} == {("key", "red", True)}
+    level = make_level("BabyAI-MiniBossLevel-v0")
+    actions = {"GoToInstr": "go_to", "PickupInstr": "pick", "OpenInstr": "open", "PutNextInstr": "put_next_to"}
+    for seed in range(300):
+        text = level.reset(seed=seed)[0]["mission"]
+        mission = read_mission(text)
+        left = mission.goal
+        for stage in stages(level.unwrapped.instrs):
+            expected = [
+                (actions[type(job).__name__], *(matches(v) for name, v in vars(job).items() if name.startswith("desc")))
+                for job in stage
+            ]
+            jobs = next_jobs(left)
+            assert Counter((job.action, *map(mission.roles.get, job.args)) for job in jobs) == Counter(expected), text
+            for job in jobs:
+                left = next_jobs(left)[job]
+        assert left == TRUE, text
 
 
 @pytest.mark.parametrize(

@@ -38,8 +38,13 @@ def next_look(grid: Grid, tolls: Tolls, *, for_doors: bool) -> Look | None:
         exits = [cell for room in unseen for cell in each_cell(room.whole & here.whole & grid.doors & ~grid.locked)]
         if way := _tour(grid, here, sought, exits) or find_way(grid, _viewpoints(here, sought), tolls):
             return Look(way, sought)
-    if unseen and (way := find_way(grid, [sum(room.floor for room in unseen) & ~(1 << grid.cell)] * 4, tolls)):
-        return Look(way, next((cells for room, cells in unseen.items() if room.floor >> way.end & 1), ~grid.seen))
+    has_key = any(cells & grid.locked for cells, _ in tolls)
+    locked_up = [
+        room for room in unseen if has_key and room.whole & grid.locked and not room.floor & grid.seen
+    ]  # likelier to hold what is sought
+    for group in filter(None, [locked_up, list(unseen)]):
+        if way := find_way(grid, [sum(room.floor for room in group) & ~(1 << grid.cell)] * 4, tolls):
+            return Look(way, next((unseen[room] for room in group if room.floor >> way.end & 1), ~grid.seen))
     return None
 
 
