@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from wayword.logic.formulas import (
     Always,
@@ -90,3 +90,18 @@ def counts_steps(formula: Formula, value: bool = True, awaited: bool = True) -> 
         case Until(hold, release):
             return counts_steps(hold, value, not value) or counts_steps(release, value, True)
     return any(counts_steps(part, value != isinstance(formula, Not), awaited) for part in children(formula))
+
+
+def smallest(parts: list[Formula], fail: Callable[[list[Formula]], bool]) -> list[Formula]:
+    """Of parts that fail together, some that fail and of which none can be spared (QuickXplain, Junker 2004)."""
+
+    def needed(given: list[Formula], rest: list[Formula], check: bool) -> list[Formula]:
+        if check and fail(given):
+            return []
+        if len(rest) == 1:
+            return rest
+        left, right = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+        from_right = needed(given + left, right, True)
+        return needed(given + from_right, left, bool(from_right)) + from_right
+
+    return needed([], parts, False) if parts else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from wayword.planner.monitor import AtLeast, Bits, Hold, Node
@@ -49,7 +50,7 @@ class Estimator:
     def _estimate(self, state: State) -> Estimate | None:
         if self.space.is_goal(state):
             return Estimate(0, 0.0, [], set(), 0)
-        plan = _RelaxedPlan(self.relaxation, state)
+        plan = _RelaxedPlan(self.relaxation, state, self._uses_up)
         if not plan.extract():
             return None
         bits, kept = state[0], self.relaxation.kept
@@ -63,7 +64,7 @@ class Estimator:
             spare.update(each_bit(operator.add))
             spare.subtract(each_bit(used))
         steps += sum([max(0, -count - (bits >> index & 1)) for index, count in spare.items() if count < 0])
-        undone = (kept.true & bits & cleared | kept.false & ~bits & added).bit_count()  # goals that hold now
+        undone = (self.relaxation.met(bits) & cleared | kept.false & ~bits & added).bit_count()  # goals that hold now
         steps += undone + _waits(self.space.monitor.pending[state[1]])
         cost = sum([operator.cost for operator in plan.operators]) + undone
         return Estimate(steps, cost, list(plan.helpful), plan.pursued, relied_on)
@@ -79,7 +80,8 @@ class Estimator:
 
 
 class _RelaxedPlan:
-    def __init__(self, relaxation: Relaxation, state: State) -> None:
+    def __init__(self, relaxation: Relaxation, state: State, uses_up: Callable[[Operator], int]) -> None:
+        self._uses_up = uses_up
         self._relaxation, self._state, self._is_ready = relaxation, state, relaxation.space.is_ready
         self._cost, self._supporter = relaxation.explore(state)
         self.operators: dict[Operator, None] = {}
@@ -91,7 +93,7 @@ class _RelaxedPlan:
         if self._relaxation.price(goal, cost) == math.inf:
             return False
         others: list[list[int]] = []
-        chosen = [literal for literal in self._choose(goal, others) if cost[literal]]
+        chosen = [literal for literal in self._choose(goal, others, 0) if cost[literal]]
         # What can be done at once comes first, so that it frees what the rest needs.
         chosen.sort(key=lambda literal: (not self._is_at_hand(self._supporter[literal]), cost[literal]))
         self._achieve(chosen, given := set[int](), self.operators)
@@ -101,20 +103,38 @@ class _RelaxedPlan:
             self._achieve(other, set(given), {})
         return True
 
-    def _choose(self, node: Node, others: list[list[int]]) -> list[int]:
-        """The literals of the cheapest way to meet the node. Those of the next cheapest go to `others`."""
+    def _choose(self, node: Node, others: list[list[int]], claimed: int) -> list[int]:
+        """The literals of the cheapest way to meet the node. Those of the next cheapest go to `others`.
+
+        A way that needs a thing which an earlier choice has `claimed` comes last.
+        """
         if type(node) is Bits:
             return self._relaxation.literals_of(node)
         assert type(node) is AtLeast
-        priced = sorted((self._relaxation.price(part, self._cost), n, part) for n, part in enumerate(node.parts))
-        if node.number < len(priced) and priced[node.number - 1][0]:
-            runners_up = priced[node.number : node.number + _ALTERNATIVES]
-            others += [self._choose(part, []) for price, _, part in runners_up if price < math.inf]
-        return [literal for _, _, part in priced[: node.number] for literal in self._choose(part, others)]
+        parts = list(node.parts)
+        if node.number < len(parts):
+            priced = [(self._relaxation.price(part, self._cost), n) for n, part in enumerate(parts)]
+            ways = {n: self._choose(parts[n], [], claimed) for price, n in priced if price < math.inf}
+            ranked = sorted((bool(self._claims(ways[n]) & claimed), price, n) for price, n in priced if n in ways)
+            if ranked[node.number - 1][1]:
+                others += [ways[n] for _, _, n in ranked[node.number : node.number + _ALTERNATIVES]]
+            parts = [parts[n] for _, _, n in ranked[: node.number]]
+        chosen: list[int] = []
+        for part in parts:
+            chosen += (wanted := self._choose(part, others, claimed))
+            claimed |= self._claims(wanted)
+        return chosen
+
+    def _claims(self, wanted: list[int]) -> int:
+        claimed = 0
+        for literal in wanted:
+            if self._cost[literal] and (operator := self._relaxation.operators[self._supporter[literal]]):
+                claimed |= self._uses_up(operator)
+        return claimed
 
     def _achieve(self, wanted: list[int], given: set[int], operators: dict[Operator, None]) -> None:
         relaxation, cost, bits = self._relaxation, self._cost, self._state[0]
-        met = bits & relaxation.kept.true
+        met = relaxation.met(bits)
         stack = [(literal, False) for literal in wanted[::-1] if cost[literal]]
         while stack:
             literal, prepared = stack.pop()

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.facts import FactTable
-from wayword.logic.formulas import Atom, Eventually, Exists, Formula, Not, Term, Var, all_of, conjuncts, substitute
+from wayword.logic.formulas import Atom, Exists, Formula, Not, Term, Var, all_of, conjuncts, substitute
 from wayword.logic.truth import Binding
 from wayword.planner.achievers import unify
 from wayword.planner.best_first import GaveUp
-from wayword.planner.demands import always_true, split
+from wayword.planner.demands import smallest
 from wayword.planner.grounder import Grounder
 from wayword.planner.joins import Join, Tables, constant_columns, fact_getter
 from wayword.planner.monitor import Monitor
@@ -23,41 +23,8 @@ from wayword.planner.rules import Clause, rules_of
 from wayword.planner.slices import Slice
 from wayword.planner.space import TaskSpace
 from wayword.planner.travel import Literal
-from wayword.worlds.world import World
 
 _MAX_LITERALS = 200
-
-
-def smallest(parts: list[Formula], fail: Callable[[list[Formula]], bool]) -> list[Formula]:
-    """Of parts that fail together, some that fail and of which none can be spared (QuickXplain, Junker 2004)."""
-
-    def needed(given: list[Formula], rest: list[Formula], check: bool) -> list[Formula]:
-        if check and fail(given):
-            return []
-        if len(rest) == 1:
-            return rest
-        left, right = rest[: len(rest) // 2], rest[len(rest) // 2 :]
-        from_right = needed(given + left, right, True)
-        return needed(given + from_right, left, bool(from_right)) + from_right
-
-    return needed([], parts, False) if parts else []
-
-
-def find_clash(goal: Formula, world: World) -> Impossible | None:
-    """Literals that the goal wants at one time, but that exclude each other."""
-
-    def clashing(parts: list[Formula]) -> list[Formula] | None:
-        demands = list(split(all_of(parts)))
-        kept = list(always_true(demands))
-        moments = [demands, *(list(split(d.body)) for d in demands if isinstance(d, Eventually))]
-        return next((moment + kept for moment in moments if world.clash(moment + kept)), None)
-
-    if not clashing(conjuncts(goal)):
-        return None
-    demands = smallest(conjuncts(goal), lambda parts: bool(clashing(parts)))
-    literals = smallest(clashing(demands) or [], world.clash)
-    # A literal that is impossible by itself is better explained by its chain of needs.
-    return Impossible(tuple(demands), tuple(literals), "clash") if len(literals) > 1 else None
 
 
 def find_obstacle(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import reduce
 from heapq import heappop, heappush
+from operator import or_
 
 from wayword.logic.deadline import Deadline
-from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned
+from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned, true_at_end
 from wayword.planner.space import State, TaskSpace
 from wayword.planner.task import Conditional, Operator, each_bit
 
@@ -46,10 +48,10 @@ class Relaxation:
         self._add_refutations(axioms)
         self._costs = [operator.cost + 1e-3 if operator else 0.0 for operator in self.operators]
         self.kept = final if type(final := demands(space.final)[0]) is Bits else YES
+        goals = mentioned(space.final).true
         self._undoing = [
-            (n, op.delete & self.kept.true) for n, op in enumerate(self.operators) if op and not op.is_move
+            (n, op.delete) for n, op in enumerate(self.operators) if op and op.delete & goals & ~space.position
         ]
-        self._undoing = [entry for entry in self._undoing if entry[1]]
         self._counts = [len(needs) for needs in self.needs]
         self._unconditional = [rule for rule, count in enumerate(self._counts) if not count]
         self._users: list[list[int]] = [[] for _ in range(self._size)]
@@ -89,8 +91,9 @@ class Relaxation:
         cost, supporter = [math.inf] * self._size, [-1] * self._size
         waiting, total = self._counts[:], self._costs[:]
         users, gives = self._users, self.gives
-        for rule, goals in self._undoing:
-            if goals & bits:
+        met = self.met(bits)
+        for rule, deleted in self._undoing if met else ():
+            if deleted & met:
                 total[rule] += UNDOING
         guards = self._view(watcher)[1]
         for _, rules in guards:
@@ -127,6 +130,10 @@ class Relaxation:
                     if not waiting[rule]:
                         heappush(queue, (total[rule], rule))
             guards = [guard for price, guard in zip(prices, guards, strict=True) if price == math.inf]
+
+    def met(self, bits: int) -> int:
+        """The facts that already meet a part of the final goal."""
+        return (self.kept.true & bits | _serving(self.space.final, bits)) & ~self.space.position
 
     def needed(self, state: State) -> Node:
         """What must at some time be true, from this state on."""
@@ -183,3 +190,11 @@ def _needed(node: Node) -> Node:
         return YES if node.weak else _needed(node.release)
     assert isinstance(node, Then | AtEnd)
     return YES if isinstance(node, Then) and node.weak else _needed(node.body)
+
+
+def _serving(node: Node, bits: int) -> int:
+    if type(node) is Bits:
+        return node.true if true_at_end(node, bits) else 0
+    assert type(node) is AtLeast
+    found = [serving for part in node.parts if (serving := _serving(part, bits))]
+    return reduce(or_, found[: node.number], 0)

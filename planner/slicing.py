@@ -19,10 +19,12 @@ from wayword.logic.formulas import (
     Formula,
     Not,
     Or,
+    Scope,
     Var,
     children,
     negate,
     terms,
+    walk,
 )
 from wayword.logic.truth import Binding, Trace, ground
 from wayword.planner.achievers import Achievers, Way, unify
@@ -68,6 +70,12 @@ class _Slicer:
         demands = list(split(goal))
         wishes = sum(not any(kept_throughout([demand])) for demand in demands)
         self._breadth = max(3, min(6, _FEW // max(wishes, 1))) * 4**level
+        self._claims: list[tuple[Scope, int]] = [
+            (part.scope, part.count) if isinstance(part, Exists) else (tuple(map(str, part.args[:1])), 1)
+            for demand in demands
+            for part in walk(demand)
+            if isinstance(part, Exists) or (part is demand and isinstance(part, Atom))
+        ]
         self._is_short = len(demands) <= 2 * _FEW
         untidy = [] if level else world.tidiness(goal, ())
         shown = {step.action for step in banned_steps(demands + untidy) if not step.args}
@@ -165,6 +173,7 @@ class _Slicer:
         known = tuple(atom for atom in fixed if all(_is_known(term, var, outer) for term in terms(atom)))
         able = list(making(And(known))) if known else self._world.members(scope) if isinstance(scope, str) else scope
         done = list(islice(making(body), needed)) if len(able) > needed else []
+        needed = max(needed, self._claims_on(scope))
         near = self._locator.nearest(able, 2 * (needed + self._breadth))
         seen: Counter[frozenset[Fact]] = Counter()
         unlike = []
@@ -172,6 +181,15 @@ class _Slicer:
             seen[facts := self._facts_about(name)] += 1
             unlike += [name] if seen[facts] <= needed else []  # more twins than are needed add no choice
         return list(dict.fromkeys(done + (unlike or near)[: needed + self._breadth - 1]))
+
+    def _claims_on(self, scope: Scope) -> int:
+        """How many of these objects the goal could take up: "a towel for each guest" needs more than one."""
+        names = self._world.members(scope) if isinstance(scope, str) else set(scope)
+        return sum(
+            count
+            for others, count in self._claims
+            if others == scope or (not isinstance(others, str) and any(map(names.__contains__, others)))
+        )
 
     def _facts_about(self, name: str) -> frozenset[Fact]:
         """With the object's own name left out."""

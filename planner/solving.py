@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.formulas import Formula, all_of, conjuncts
 from wayword.planner.best_first import GaveUp
-from wayword.planner.demands import counts_steps
+from wayword.planner.clashes import find_clash
+from wayword.planner.demands import counts_steps, smallest
 from wayword.planner.grounder import Grounder
 from wayword.planner.in_process import search
-from wayword.planner.obstacles import find_clash, find_obstacle, smallest
+from wayword.planner.obstacles import find_obstacle
 from wayword.planner.outcomes import Impossible, Solved
 from wayword.planner.piecemeal import solve_piecemeal
 from wayword.planner.replay import InvalidPlan, replay

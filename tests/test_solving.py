@@ -195,3 +195,18 @@ def test_the_replay_refuses_a_bad_plan(actions, cause):
     goal = read("robot_in(kitchen) and always not robot_in(study)")
     with pytest.raises(InvalidPlan, match=cause):
         replay([GroundAction(name, tuple(args)) for name, *args in actions], goal, FLAT)
+
+
+def test_twins_are_shared_out_among_several_choices(build):
+    people = {name: {"type": "person", "in": "den"} for name in ("Al", "Bo", "Cy")}
+    world = build(
+        two_rooms({"shelf": {"in": "hall"}, **{f"towel{n}": {"on": "shelf"} for n in range(5)}, **people}, hands=3)
+    )
+    goal = "forall ?p in {Al, Bo, Cy}: exists ?t in {towel0, towel1, towel2, towel3, towel4}: placed(?t, ?p)"
+    assert sum(name.startswith("towel") for name in next(slices(read(goal), world, Deadline())).objects) == 3
+    assert outcome(goal, world).cost == 11
+
+
+def test_a_clash_is_seen_through_choices():
+    assert outcome("at least 2 ?x in {knife, bread, apple}: holding(?x)").ending == "clash"
+    assert outcome("(exists ?r in room: placed(towel, ?r)) and in(towel, sink)").ending == "clash"

@@ -60,8 +60,13 @@ def clash(house: House, true: list[Fact], false: list[Fact]) -> bool:
             fixed = house.holder(inner) if _is_fixed(house, inner) else None
             pending += (new := {*within.get(inner, ()), *([fixed] if fixed else [])} - holders)
             holders |= new
-        if thing in holders or (direct.get(thing) == _ROBOT and len(holders) > 1):
+        if thing in holders:
             return True
+        if thing in direct:
+            chain = [direct[thing], *house.holders(direct[thing])]
+            is_set = all(_is_fixed(house, holder) for holder in chain if house.objects.get(holder) == "thing")
+            if is_set and not holders <= set(chain):
+                return True
         stands = [holder for holder in holders if _is_fixed(house, holder)]
         bases = [holder for holder in holders if house.objects.get(holder) != "thing"]
         if len(bases) > 1 or len({house.holder(holder) for holder in stands}) < len(stands):
