@@ -11,16 +11,20 @@ from wayword.worlds.world import World
 if TYPE_CHECKING:
     from wayword.adapting import adapt
     from wayword.batches import plan_many
+    from wayword.conversation import Conversation
     from wayword.demonstrations import demonstration
     from wayword.describing import describe
     from wayword.exporting import to_pddl, to_sequential_plan, to_unified_planning
     from wayword.parser_training import train_parser
     from wayword.planner.engines import register_engine
+    from wayword.running import Run
 
 __all__ = [
+    "Conversation",
     "InputError",
     "Option",
     "Result",
+    "Run",
     "World",
     "adapt",
     "demonstration",
@@ -40,6 +44,8 @@ __all__ = [
 
 # Imported on first use, so that planning one instruction does not pay for them.
 _LAZY = {
+    "Run": "wayword.running",
+    "Conversation": "wayword.conversation",
     "adapt": "wayword.adapting",
     "demonstration": "wayword.demonstrations",
     "describe": "wayword.describing",

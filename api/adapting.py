@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 Source = str | Clause | Formula | Result | Demonstration
 
+AMBIGUOUS = "The change could be meant in more than one way. Which do you mean?"
+
 _SYNONYMS = {"both": "all", "all of them": "all", "as well": "also", "too": "also", "the order": "order"}
 
 
@@ -141,9 +143,8 @@ class _Adaptation:
     def outcome(self, found: Sequence[Variant]) -> Result:
         world = self.draft.reader.world
         if len(found) > 1:
-            message = "The change could be meant in more than one way. Which do you mean?"
             options, resume = options_for(found, self.draft), partial(self._resume, found)
-            return Result("question", message, world, world, options=options, resume=resume)
+            return Result("question", AMBIGUOUS, world, world, options=options, resume=resume)
         changed = found[0].draft
         return _with_changes(tuple(differences(self.draft, changed)), self.planner(changed.finished()))
 

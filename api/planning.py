@@ -228,8 +228,9 @@ class _Task:
 
     def _ask(self, question: Question, candidates: Sequence[str] = ()) -> Result:
         candidates = candidates or question.candidates
-        namer, shown = Namer(Scene(self.world)), candidates[:MAX_OPTIONS]
-        texts = [namer.among(name, shown) for name in shown]
+        from wayword.grounding.describing.referring import option_texts
+
+        texts = option_texts(shown := candidates[:MAX_OPTIONS], Scene(self.world))
         options = tuple(
             Option(name, text if texts.count(text) == 1 else f"{text} ({name})")
             for name, text in zip(shown, texts, strict=True)

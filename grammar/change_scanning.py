@@ -9,7 +9,15 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from wayword.grammar.change_words import CHANGE_WORDS, COUNTING_ON, JOINING, LAST_RESORTS, PHRASE_WORDS, UNCOUNTED
+from wayword.grammar.change_words import (
+    CHANGE_WORDS,
+    COUNTING_ON,
+    INTERJECTIONS,
+    JOINING,
+    LAST_RESORTS,
+    PHRASE_WORDS,
+    UNCOUNTED,
+)
 from wayword.grammar.clauses import ClauseBuilder
 from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.labelling import Labelling
@@ -19,12 +27,27 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning import LONGEST_PHRASE, Match, Scanner
 from wayword.grammar.words import NUMBERS, Quantifier
 from wayword.logic.edits import readings_of
-from wayword.logic.instructions import OBJECT, ONE, Clause, Description, Do, Property, Role, rewrite, unsettled
+from wayword.logic.instructions import (
+    OBJECT,
+    ONE,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Pronoun,
+    Property,
+    Role,
+    rewrite,
+    unsettled,
+)
 from wayword.worlds.lexicon import Lexicon
 
 # For each kind of stretch, the terminal that would come before it in an instruction.
 _CARRIERS = {"PHRASE": ("VERB",), "CLAUSE": (), "DEED": (), "FACTS": ("_MAKE_SURE",)}
 _VERB_FORMS = {"CLAUSE": ("GERUND",), "DEED": ("GERUND", "DONE")}
+# "instead" and "too" add nothing at the end of an instruction, but in a change they are not to be passed over.
+_TAKEN_OVER = {"MARK": "TAIL", "_INSTEAD_OF": "_EXCEPT"}
+_UNBROKEN = ("PREPOSITION", "HEAD", "COMPOUND", "MODIFIER")
 _MOST_STRETCHES = 200
 _MOST_LABELLINGS = 4  # of one stretch
 
@@ -58,7 +81,7 @@ class ChangeScanner:
         self._scanner, self._builder = Scanner(text, lexicon), _StretchBuilder(lexicon)
         self.words = self._scanner.words
         self._english = cache(self._english_matches)
-        self._own = cache(lambda position: self._closed(position, _CHANGE_PHRASES))
+        self._own = cache(self._own_matches)
         self._stretches = cache(self._find_stretches)
 
     def matches(self, position: int, accepted: Collection[str]) -> Iterator[Match]:
@@ -67,9 +90,11 @@ class ChangeScanner:
         stretches = [match for kind in _CARRIERS if kind in accepted for match in self._stretches(kind, position)]
         yield from sorted(stretches, key=lambda match: (_has_order(match.value), -match.length))
         yield from (match for match in own if match.terminal in LAST_RESORTS)
+        yield from (Match("DOING", Do(m.value), m.length) for m in self._english(position) if m.terminal == "GERUND")
         if word in NUMBERS or word == "a" or (word.replace(".", "", 1).isdecimal() and len(word) < 9):
             yield Match("NUMERAL", float(word) if word[0].isdecimal() else NUMBERS.get(word, 1), 1)
-        yield Match("_PAUSE", None, 0)
+        if any(match.terminal in ("VERB", "TAKING") for match in [*own, *self._english(position)]):
+            yield Match("_PAUSE", None, 0)
         if word in JOINING:
             yield Match("_BREAK", None, 0)
 
@@ -114,10 +139,29 @@ class ChangeScanner:
             for terminal, value in phrases.get(" ".join(words[:length]), ())
         ]
 
+    def _own_matches(self, position: int) -> list[Match]:
+        """Less those that would cut a longer phrase short: "next to", "first aid kit"."""
+        whole = max((m.length for m in self._scanner.matches(position) if m.terminal in _UNBROKEN), default=0)
+        whole *= self.words[position].text != ","
+        return [
+            match
+            for match in self._closed(position, _CHANGE_PHRASES)
+            if match.length >= whole or match.terminal not in ("LEAD", "MARK", "TAKING")
+            if match.terminal != "LEAD" or match.length > 1 or self._may_lead(position)
+        ]
+
+    def _may_lead(self, position: int) -> bool:
+        word, rest = self.words[position].text, self.words[position + 1 :]
+        if word not in INTERJECTIONS or not rest or not rest[0].text[0].isalnum():
+            return True
+        begins = {match.terminal for match in self._scanner.matches(position + 1)}
+        return word in ("no", "wait") and (
+            rest[0].text in ("no", "not", "i") or not begins & {"GERUND", "MODIFIER", "HEAD"}
+        )
+
     def _english_matches(self, position: int) -> list[Match]:
-        """ "instead" and "too" add nothing at the end of an instruction, but here they are not to be passed over."""
-        marks = {match.length for match in self._own(position) if match.terminal == "MARK"}
-        found = [m for m in self._scanner.matches(position) if m.terminal != "TAIL" or m.length not in marks]
+        taken = {(_TAKEN_OVER.get(match.terminal), match.length) for match in self._own(position)}
+        found = [match for match in self._scanner.matches(position) if (match.terminal, match.length) not in taken]
         extra = [*self._closed(position, _EXTRA_PHRASES), *self._amounts(position, found)]
         return extra + [match for match in found if match.terminal not in ("NUMBER", "_STOP")]
 
@@ -146,7 +190,7 @@ class ChangeScanner:
 
     def _matcher(self, kind: str, start: int) -> Callable[[int, Any], list[Match]]:
         """A stretch is one clause: only "if ..., ..." and the like may hold a joint."""
-        opens = [match for match in self._english(start) if match.terminal != "JOINT"]
+        opens = [match for match in self._english(start) if match.terminal not in ("JOINT", "_POSTURE")]
         opens += [m._replace(terminal="VERB") for m in opens if m.terminal in _VERB_FORMS.get(kind, ())]
         is_complex = any(match.terminal in ("IF", "ORDER") for match in opens)
 
@@ -180,10 +224,18 @@ class _StretchBuilder(ClauseBuilder):
     def _partial(self, verb: str, given: Strands) -> Clause:
         def make(frame: Frame) -> list[Clause]:
             pieces = frame.pieces
+            if (
+                not verb
+                and (switch := " ".join([frame.particle, *(each.says.word for each in pieces)]).strip())
+                in ("on", "off")
+                and not any(each.says.target for each in pieces)
+            ):  # "no, off"
+                return [Be(Pronoun("it"), (Property(switch),))]
             if pieces and not verb and all(piece.kind == "result" for piece in pieces):  # "make it blue"
                 pieces = (Piece("head", Property("", Description(ONE, "the", tuple(each.says for each in pieces)))),)
             roles = [Role(each.says.word or OBJECT, each.says.target) for each in pieces if each.says.target]
-            plain = all(piece.kind in ("head", "link") for piece in pieces) and not frame.particle
+            has_subject = not verb or any(role.word == OBJECT for role in roles)
+            plain = has_subject and all(piece.kind in ("head", "link") for piece in pieces) and not frame.particle
             return [Do(verb, tuple(roles))] if plain and len({role.word for role in roles}) == len(pieces) else []
 
         readings = Divider(make, self._lexicon.is_relation).readings(given)

@@ -5,7 +5,7 @@ from typing import Any
 from wayword.grammar.words import OTHER, Quantifier
 from wayword.grammar.words import _joined as joined
 from wayword.grammar.words import _phrases as phrases
-from wayword.logic.edits import Aspect, Detour, Reject, Signal, Swap
+from wayword.logic.edits import Aspect, Detour, Drop, Reject, Signal, Swap
 from wayword.logic.instructions import ONE, Description, Property
 
 MORE, FEWER, TWICE, ANY_ONE = (Property(word) for word in ("more", "fewer", "twice", "any"))
@@ -15,12 +15,17 @@ COUNTING_ON = {"more": MORE, "extra": MORE, "fewer": FEWER, "less": FEWER}
 # A remark may begin with one of these with no comma before it.
 JOINING = frozenset({"and", "but", "then", "except", "without", "avoiding", "so", "just", "plus"})
 
+# These open a remark only if a comma follows: "stop the fan" and "no mugs" are something else.
+INTERJECTIONS = frozenset({"stop", "wait", "wrong", "right", "fine", "good", "great", "well", "better", "rule", "no"})
+
 _THAT = "that | it | this | the same | the same thing | the same again | that again | it again | all that | all of that"
 _SAME = (
     joined("do | repeat", _THAT)
     | phrases("same | the same | same thing | the same thing | same again | the same again | again | likewise | ditto")
     | phrases("like that | like before | as before | same as before | same as that | same as last time | same job")
-    | phrases("same task | same plan | same idea | same deal | once more | like last time | just like that")
+    | phrases(
+        "same task | same plan | same idea | same deal | once more | like last time | just like that | same steps"
+    )
 )
 _AGAIN = " | ".join(_SAME)
 _STEPS = "step | steps | part | parts | job | jobs | task | tasks | bit | bits | action | actions | stop | stops"
@@ -37,9 +42,26 @@ _NOT_THAT = "that | that one | this one | those | these | that thing | them"
 _PUNCTUATION = ", | . | ; | : | ! | ? | - | \u2013 | \u2014 | . . . | \u2026"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _SHORT_ORDINALS = "1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th"
-_LATER = "then | and then | next | after that | afterwards | afterward | finally | lastly | last | at the end | later"
-_DONE = joined("when | once | after", "you 're done | you are done | that 's done | that is done | you finish | done")
-_LAST = phrases(_LATER) | _DONE | phrases("last of all | at the very end | in the end | to the end | to finish")
+_LATER = "next | after that | afterwards | afterward | finally | lastly | last | at the end | later"
+_DONE = joined(
+    "when | once | after | as soon as",
+    """you 're done | you are done | that 's done | that is done | you finish | done | you 've done that | all that
+    | you have done that | you 've finished | you have finished | you 're finished | you are finished | doing that
+    | it 's done | it is done | you 're through | everything else | the rest | the others | you 're done with that""",
+)
+_WRONG = joined("that 's | that is | it 's | you 've got | you have | you took | you picked |", "the wrong") | {
+    "wrong": None
+}
+_TRADING = joined(
+    "each | put each | each one | put each one | each should go | each goes | each one goes | send each",
+    """where the other was going | where the other one was going | where the other goes | where the other one goes
+    | where the other was going to go | where the other went | where the other would go | in the other 's place""",
+) | joined("| have them | let them | make them | they should | they", "trade places | swap places | change places")
+_LAST = (
+    phrases(_LATER)
+    | _DONE
+    | phrases("last of all | at the very end | in the end | to the end | to finish | after this | following that")
+)
 _FIRST = phrases(
     """first | firstly | first of all | before that | before this | beforehand | at the start | at the beginning
     | before anything else | before everything else | before all that | before you start | before you do that
@@ -56,10 +78,13 @@ _MAY = (
         "| now | also | actually",
     )
     | joined("it 's | it is | it 's now | it is now", "fine to | ok to | okay to | alright to | all right to | safe to")
-    | joined("it 's | it is", "fine if you | ok if you | okay if you")
+    | joined("it 's | it is", "fine if you | ok if you | okay if you | all right if you | no problem if you")
+    | joined("it 's | it is", "fine for you to | ok for you to | okay for you to | no longer forbidden to")
+    | phrases("it doesn't matter if you | it does not matter if you | no problem if you | you have my permission to")
 )
 _BOTH_ENDS = (
     dict.fromkeys(_LAST, "last")
+    | phrases("then | and then", "then")
     | dict.fromkeys(_FIRST, "first")
     | phrases("in between | in the middle | between the two | between them | between the two steps", "between")
     | phrases("instead | in its place | in their place | instead of that | rather than that | instead of it", "instead")
@@ -68,6 +93,7 @@ _BOTH_ENDS = (
     )
     | phrases("while you are at it | while you 're there | while you are there | on the way | on your way", "also")
     | phrases("actually | sorry | on second thought | on second thoughts | i mean | my mistake | my bad", "no")
+    | phrases("i meant | oops | come to think of it | if you don't mind | to be precise", "no")
     | phrases("this time | next time | today | for now", "but")
     | phrases("from now on | in future | in the future | as a rule | from here on | going forward", "standing")
     | phrases("after all | now | please | thanks | thank you | anymore | any more | any longer | though", "")
@@ -80,22 +106,32 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_PAUSE": phrases(f"{_PUNCTUATION} | but | , but | but rather | , but rather"),
     "_INSTEAD_OF": joined("| ,", "instead of | rather than | in place of | not | and not | as opposed to")
     | joined(_DONT, "| use | take")
-    | phrases("i didn't mean | i did not mean | i don't want | i don't mean | where i said"),
-    "_WITHIN": joined("| ,", "in | for | on | at | during | of | from | between | only in | just in | only for | as"),
-    "_AS_FOR": joined("| ,", "as for | for | regarding | when it comes to | about | only for | just for"),
-    "SIDE": joined("| , | to | just | right", "before | ahead of | prior to", "before")
-    | joined("| , | to | just | right | until | till | only", "after | once", "after")
+    | phrases("i didn't mean | i did not mean | i don't want | i don't mean | where i said | i said")
+    | _WRONG,
+    "_WITHIN": joined("| ,", "in | for | on | at | during | of | from | only in | just in | only for"),
+    "_AS": phrases("as | to | to be"),
+    "_AS_FOR": joined("| ,", "as for | for | of | regarding | when it comes to | about | only for | just for"),
+    "SIDE": joined("| , | to", "before | ahead of | prior to", "before")
+    | joined("| , | to | until | till | only", "after | once", "after")
     | phrases("between | in between", "between"),
     "MARK": _BOTH_ENDS
     | {f", {phrase}": value for phrase, value in _BOTH_ENDS.items()}
     | joined("until | till | for", "last | the end | later", "last")
     | phrases("only | alone | and nothing else | , nothing else | and that 's all | , that 's all", "only")
-    | phrases("altogether | entirely | completely | if you like | if you want | if you need to | if you must", "")
-    | phrases("if necessary | if needed | will you | would you | . thanks | . thank you | for me", ""),
+    | joined("| ,", "if you like | if you want | if you want to | if you need to | if you must | if you have to", "may")
+    | joined(
+        "| ,", "if necessary | if needed | if need be | if it helps | if that 's quicker | if it 's quicker", "may"
+    )
+    | phrases("with it | with them | with that | along with it | along with them", "also")
+    | phrases("altogether | entirely | completely | than that | than before | this once | for once | at all", "")
+    | phrases("will you | would you | . thanks | . thank you | for me", ""),
     "LEAD": _BOTH_ENDS
     | dict.fromkeys(_SAME, "but")
-    | phrases("but | however | except | except that | only this time | but now", "but")
-    | phrases("and | plus | oh and | one more thing | add a step | add a step to | add another step", "also")
+    | phrases("but | however | except that | only this time | but now", "but")
+    | phrases("except", "except")
+    | phrases("and | oh and", "and")
+    | joined("follow | follow up", "that with | that by | it with | it by | with | by", "last")
+    | phrases("plus | one more thing | add a step | add a step to | add another step", "also")
     | joined("start | begin | start off", "by", "first")
     | joined("finish | end | finish off | finish up", "by", "last")
     | phrases("add a first step | add a first step to | as a first step", "first")
@@ -105,7 +141,10 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     )
     | phrases("i meant | i said | change of plan | change of plans | i changed my mind | i 've changed my mind", "no")
     | phrases("scratch that | wrong | that 's wrong | in fact | i was wrong | apologies | thinking about it", "no")
-    | phrases("rather | better | better yet | i 'd rather you | i would rather you | i 'd prefer you to", "instead")
+    | phrases(
+        "rather | better | better yet | i 'd rather you | i would rather you | i 'd prefer you to | i 'd rather | i would rather",
+        "instead",
+    )
     | phrases("only | just", "only")
     | dict.fromkeys(_MAY, "may")
     | phrases("new rule | a new rule | house rule | rule | remember | always", "standing")
@@ -116,7 +155,10 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
         "you need to | you have to | you 'll need to | remember to | be sure to | make sure to | make sure you", ""
     )
     | phrases("don't forget to | do not forget to", "also")
-    | phrases("good | great | fine | let 's | lets | maybe | perhaps | you know what | i think | i 'm sorry", ""),
+    | phrases(
+        "go ahead and | good | great | fine | let 's | lets | maybe | perhaps | you know what | i think | i 'm sorry",
+        "",
+    ),
     "REMARK": joined(
         "| do it | do that | do them | put them | but", "the other way round | the other way around", Swap()
     )
@@ -131,6 +173,9 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases(
         "reverse order | opposite order | the opposite order | other order | change the order", Swap((Aspect("order"),))
     )
+    | dict.fromkeys(_TRADING, Swap((Aspect("destination"),)))
+    | joined("| do it | do them | do those | do the steps", "in any order | in either order", Drop(Aspect("order")))
+    | phrases("any order | any order is fine | any order will do | either order is fine", Drop(Aspect("order")))
     | joined("not | don't go | do not go | no not", "that way | this way | through there | by that route", Detour())
     | joined(
         "| go | take | find | try | use", "another way | a different way | another route | a different route", Detour()
@@ -155,8 +200,25 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_IS_FINE": joined(_IS, f"{_FINE} | allowed | permitted | no problem | not a problem | no longer a problem")
     | joined("is | are", "no longer off limits | not off limits | no longer forbidden | no longer out of bounds"),
     "_WILL_DO": joined(_IS, f"{_FINE} | enough | plenty | better | good | all i need | what i meant | what i want")
-    | phrases("will do | would do | will suffice | works | should do | is the one | is the one i meant"),
-    "_BECOMES": phrases("should be | becomes | is now | should now be | should have been | is | will be"),
+    | phrases(
+        "will do | would do | will suffice | works | should do | is the one | is the one i meant | that i want | i want | i meant"
+    ),
+    "_COMES": joined("| should | must | can | has to | needs to", "come | comes | go | goes | happen | be done | be")
+    | phrases("can wait | is"),
+    "_GOES": phrases("goes | go | belongs | belong | went | should go | can go | must go | needs to go | has to go")
+    | phrases("is to go | is going | are going | should end up | ends up | was meant to go | is meant to go"),
+    "_MAKE": phrases("make"),
+    "_LESS": phrases("without | minus"),
+    "_STOP_AFTER": joined("stop | finish | end | quit | you can stop", "after") | phrases("only go as far as"),
+    "_NEED_NOT": joined(
+        "no longer has to | no longer needs to | doesn't have to | does not have to | doesn't need to | needn't"
+        "| does not need to | need not | don't have to | don't need to | no longer have to | no longer need to",
+        "stay | remain | be kept | be left | be",
+    )
+    | joined("can | may | can now | may now", "be opened | be used | be entered | be touched | be moved"),
+    "_BECOMES": phrases(
+        "should be to | is now to | should be | becomes | is now | should now be | should have been | is | will be"
+    ),
     "_REPLACE": phrases(
         "replace | change | swap | switch | exchange | substitute | swap out | trade | update | correct"
     )
@@ -175,18 +237,19 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     )
     | phrases("remove | drop | miss out | exclude | disregard | ditch")
     | phrases("except | except for | apart from | other than | excluding | all but | all except | everything but")
-    | phrases("everything except | all of them except | all of them but | minus | never mind about | no more")
+    | phrases("everything except | all of them except | all of them but | never mind about | no more")
     | phrases("do everything except | do everything but | you needn't | you need not | forget what i said about")
     | phrases("i don't need | i do not need | i no longer need | i no longer want | we don't need")
     | joined(_DONT, "bother | bother with | bother to | bother about | worry about | do | include"),
-    "_LEAVE": phrases("leave | take | cut | miss"),
+    "_LEAVE": phrases("leave"),
     "_OUT": phrases("out | out of it | behind"),
     "_REJECT": phrases(
         "not | anything but | i didn't mean | i did not mean | i don't want | i do not want | i don't mean"
-    ),
+    )
+    | _WRONG,
     "_MAY": _MAY,
     "TAKING": joined(_AGAIN, "with | for | to | but with | , but with | but for | , but for", "object")
-    | phrases("with | now do | what about | how about", "object")
+    | phrases("with | what about | how about", "object")
     | phrases("use | using | try | go with | try using | let 's use", "use")
     | phrases(
         "make it | make that | make them | make those | change it to | change that to | change to | switch to", ""
@@ -194,11 +257,12 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("do | i meant | i mean | i said | i want | i wanted | i need | i 'd like | i would like | i prefer", "")
     | phrases("i 'd prefer | i 'd rather have | i would rather have | i would prefer | i asked for | i 'll have", "")
     | phrases("i 'll take | it 's | it is | it should be | that should be | it was | choose | go for", "")
-    | phrases("it goes | they go | it should go | they should go", "")
+    | phrases("could i have | can i have | may i have | can i get | let me have | let 's have | let 's say | say", "")
+    | phrases("it has to be | it must be | it needs to be | that should have been | i was talking about", "")
     | phrases("i only need | i only want | i just need | i just want | all i need is | all i want is", "only")
     | joined("start | begin", "with | at", "first")
-    | joined("end | finish", "with | at", "last"),
-    "SCHEDULING": phrases("move | leave | save | put | keep | postpone | delay | put off | handle | deal with", ""),
+    | joined("end | finish", "with | at | in", "last"),
+    "_SCHEDULING": phrases("move | leave | save | put | keep | postpone | delay | put off | handle | deal with"),
     "IF": phrases("if | provided | provided that | as long as", "if")
     | phrases("unless | not if | except if", "unless"),
     "_YOU": phrases("you | you have | you 've | you do | doing"),
@@ -264,13 +328,11 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_A_BIT": phrases("a bit | a little | slightly | somewhat | a little bit"),
 }
 # These are tried only after the instruction grammar has had its turn: "put it down" is no shift.
-LAST_RESORTS = frozenset({"SCHEDULING", "_NUDGE", "NUMERAL", "DIRECTION", "_LEAVE", "IF"})
+LAST_RESORTS = frozenset({"_SCHEDULING", "_NUDGE", "NUMERAL", "DIRECTION", "_LEAVE", "IF"})
 # More words for the instruction grammar's own terminals.
 PHRASE_WORDS: dict[str, dict[str, Any]] = {
-    "REFERENCE": phrases(
-        "all of them | them all | all | every one | every one of them | the lot", Description(ONE, "all")
-    )
-    | phrases("both | both of them | them both", Description(ONE, "the", (), 2))
+    "REFERENCE": phrases("all of them | all | every one | every one of them | the lot", Description(ONE, "all"))
+    | phrases("both | both of them", Description(ONE, "the", (), 2))
     | phrases("any | any one | any of them | either | either one | whichever", Description(ONE, "a", (ANY_ONE,)))
     | phrases("twice as many | double that | double", Description(ONE, "a", (TWICE,)))
     | phrases("a couple | a pair", Description(ONE, "a", (), 2)),

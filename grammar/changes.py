@@ -40,12 +40,18 @@ from wayword.logic.edits import (
     readings_of,
 )
 from wayword.logic.instructions import (
+    OBJECT,
     AtEnd,
     Be,
     Clause,
+    Do,
     Keep,
     Never,
+    Pronoun,
     Reference,
+    Role,
+    nodes,
+    unsettled,
 )
 from wayword.worlds.lexicon import Lexicon
 
@@ -53,6 +59,8 @@ MAX_CHARACTERS = 1_000
 CHANGES = Grammar("changes.lark")
 
 _MAX_LABELLINGS = 40
+_THERE = Pronoun("there")
+_ENDS = {"first": 1, "last": -1}
 _PLACES = {"first": Place("before"), "last": Place("after"), "between": Place("between")}
 
 
@@ -80,7 +88,7 @@ def parse_changes(text: str, lexicon: Lexicon) -> Iterator[tuple[Remark, ...]]:
 class _Said(NamedTuple):
     """A clause or a topic, whose force depends on the words around it."""
 
-    what: Target
+    what: Any
     hint: str = ""
 
 
@@ -97,67 +105,41 @@ class _ChangeBuilder(Transformer[Token, Any]):
         for remark in (remark for part in parts for remark in part):
             if remarks and isinstance(last := remarks[-1], Drop) and isinstance(remark, Replace) and not remark.old:
                 remarks[-1] = replace(remark, old=last.target)  # "forget the mug, bring the plate instead"
+            elif remarks and isinstance(last, Drop) and isinstance(remark, Restate) and _THERE in nodes(remark.clause):
+                remarks[-1] = Replace(remark.clause, last.target)
             elif remark != Reject(Aspect("that")) or len(parts) == 1:
                 remarks.append(remark)
         return tuple(remarks)
 
     def remark(self, parts: list[Any]) -> list[Remark]:
-        marks = [part.value for part in parts if isinstance(part, Token)]
+        change = next(part for part in parts if not isinstance(part, Token | _Aside))
+        marks = {part.value for part in parts if isinstance(part, Token)} | {getattr(change, "hint", "")}
         listed = [part for part in parts if isinstance(part, _Aside)]
         asides = dict(listed)
-        change = next(part for part in parts if not isinstance(part, Token | _Aside))
-        places = {_PLACES[mark] for mark in marks if mark in _PLACES}
+        places = [*{_PLACES[mark] for mark in marks if mark in _PLACES}, *filter(None, [asides.get("place")])]
         if len(asides) < len(listed) or len(places) > 1:
             raise NotUnderstood("The change names two places for one thing.")
-        place = asides.get("place") or next(iter(places), None)
-        if isinstance(change, Lift) and "instead" in marks:
+        place, old, scope = next(iter(places), None), asides.get("old"), asides.get("scope")
+        if isinstance(change, Lift) and ("instead" in marks or old):
             change = _Said(change.target)
-        if isinstance(change, _Said):
-            edits = self._said(change, [*marks, change.hint], place, asides.get("old"))
-        elif isinstance(change, Drop) and ("instead" in marks or (place and "last" not in marks)):
-            raise NotUnderstood("I cannot tell what is to be left out.")
-        elif "old" in asides or "place" in asides:
+        edits: list[Remark]
+        if isinstance(change, _Said) and isinstance(change.what, Numbered | Aspect):
+            if old or not (place or "only" in marks):
+                raise NotUnderstood("I cannot tell what is to be done with that step.")
+            edits = [Move(change.what, place) if place else KeepOnly(change.what)]
+        elif isinstance(change, _Said):
+            edits = _replacing(change, place, old) if old or "instead" in marks else [_stating(change, marks, place)]
+        elif old or place or (isinstance(change, Drop) and "instead" in marks):
             raise NotUnderstood("I cannot tell what the change is about.")
         else:
             edits = change if isinstance(change, list) else [change]
-        scope = asides.get("scope")
         return [Within(scope, edit) if scope and isinstance(edit, Edit) else edit for edit in edits]
-
-    def _said(self, said: _Said, marks: list[str], place: Place | None, old: Target | None) -> list[Remark]:
-        what = said.what
-        if isinstance(what, Numbered | Aspect):
-            if old or not (place or "only" in marks):
-                raise NotUnderstood("I cannot tell what is to be done with that step.")
-            return [Move(what, place) if place else KeepOnly(what)]
-        first = readings_of(what)[0]
-        hint: Any = said.hint if said.hint in ("object", "use") else ""
-        if "standing" in marks:
-            if not isinstance(first, Never | Keep | AtEnd) or old:
-                raise NotUnderstood('A standing rule must forbid something, or say what to "keep" or "leave".')
-            return [Standing(what)]
-        if place == _PLACES["last"] and isinstance(first, Be | Keep | AtEnd):
-            return [Add(with_tail(what, "last"))]
-        if place and place != _PLACES["last"] and isinstance(first, Never | Keep):
-            raise NotUnderstood("I cannot tell when the prohibition holds.")
-        if old or "instead" in marks:
-            replaced = Replace(what, old, hint)
-            return [replaced, Move(Aspect("that"), place)] if place and place != _PLACES["last"] else [replaced]
-        if "may" in marks:
-            raise NotUnderstood("I cannot tell what is allowed that was not.")
-        what = sequence([Item(("but",) * ("but" in marks), what, "")])
-        if place or "also" in marks:
-            return [Add(what, place)]
-        if "only" in marks:
-            return [KeepOnly(what)]
-        if is_verbless(what):
-            return [Replace(what, None, hint)]
-        return [Restate(what, "no" if "no" in marks else "but" if "but" in marks else "")]
 
     def within(self, parts: list[Any]) -> _Aside:
         return _Aside("scope", parts[0])
 
     def placing(self, parts: list[Any]) -> _Aside:
-        return _Aside("place", Place(parts[0].value, parts[1]))
+        return _Aside("place", Place(parts[0].value if len(parts) > 1 else "at", parts[-1]))
 
     def instead_of(self, parts: list[Any]) -> _Aside:
         return _Aside("old", parts[0])
@@ -169,6 +151,22 @@ class _ChangeBuilder(Transformer[Token, Any]):
 
     def said(self, parts: list[Any]) -> _Said:
         return _Said(parts[-1], parts[0].value if len(parts) > 1 else "")
+
+    def scheduled(self, parts: list[Any]) -> _Said:
+        return _Said(parts[0], "scheduled")
+
+    def goes(self, parts: list[Token]) -> _Said:
+        thing = Role(OBJECT, _reference(parts[0].value))
+        places = [each for each in readings_of(parts[1].value) if isinstance(each, Do) and not each.filler(OBJECT)]
+        if not places:
+            raise NotUnderstood("I cannot tell where it is to go.")
+        return _Said(unsettled([Do("put", (thing, *place.roles)) for place in places]), "but")
+
+    def made(self, parts: list[Any]) -> Edit:
+        return Move(parts[0], Place("at", parts[1])) if isinstance(parts[1], Numbered) else self.replaced(parts)
+
+    def stopped(self, parts: list[Any]) -> KeepOnly:
+        return KeepOnly(parts[0], and_earlier=True)
 
     def inserted(self, parts: list[Any]) -> _Said:
         return _Said(parts[0], "also")
@@ -183,7 +181,7 @@ class _ChangeBuilder(Transformer[Token, Any]):
         return self.replaced(parts[::-1])
 
     def dropped(self, parts: list[Any]) -> Drop:
-        return Drop(parts[0])
+        return Drop(self.target(parts))
 
     def rejected(self, parts: list[Any]) -> Reject:
         return Reject(parts[0])
@@ -192,7 +190,7 @@ class _ChangeBuilder(Transformer[Token, Any]):
         return Swap(tuple(parts))
 
     def lifted(self, parts: list[Any]) -> Lift:
-        return Lift(parts[0])
+        return Lift(self.target(parts))
 
     def provided(self, parts: list[Any]) -> Provided:
         return Provided(parts[1].value, unless=parts[0].value == "unless")
@@ -227,6 +225,46 @@ class _ChangeBuilder(Transformer[Token, Any]):
         if end not in (1, -1) or not 0 < count < 1000:
             raise NotUnderstood("I cannot tell which steps are meant.")
         return Numbered(tuple(range(1, count + 1) if end == 1 else range(-count, 0)))
+
+
+def _replacing(said: _Said, place: Place | None, old: Target | None) -> list[Remark]:
+    if said.hint in _ENDS and not old:  # "end in the study instead"
+        return [Within(Numbered((_ENDS[said.hint],)), Replace(said.what))]
+    replaced = Replace(said.what, old, _hint(said))
+    return [replaced, Move(Aspect("that"), place)] if place else [replaced]
+
+
+def _stating(said: _Said, marks: set[str], place: Place | None) -> Remark:
+    """A clause or a phrase with no "instead"."""
+    what, first = said.what, readings_of(said.what)[0]
+    is_limit = isinstance(first, Never | Keep)
+    place = place or (_PLACES["last"] if "then" in marks and not is_limit else None)
+    if "standing" in marks:
+        if not is_limit and not isinstance(first, AtEnd):
+            raise NotUnderstood('A standing rule must forbid something, or say what to "keep" or "leave".')
+        return Standing(what)
+    if place == _PLACES["last"] and isinstance(first, Be | Keep | AtEnd):
+        return Add(with_tail(what, "last"))
+    if (place and is_limit) or (said.hint == "scheduled" and not place):
+        raise NotUnderstood("I cannot tell when that is to be.")
+    if "may" in marks:
+        return Lift(what)
+    if "except" in marks and noun_phrase(first) and not _hint(said):
+        return Drop(what)
+    contrasts = bool(marks & {"but", "except"})
+    what = sequence([Item(("but",) * contrasts, what, "")])
+    says_where = isinstance(first, Do) and not first.verb and not first.filler(OBJECT)  # "and on the desk"
+    if place or "also" in marks or ("and" in marks and not says_where):
+        return Add(what, place)
+    if "only" in marks and not _hint(said) and not says_where:
+        return KeepOnly(what)
+    if is_verbless(what):
+        return Replace(what, None, _hint(said))
+    return Restate(what, "no" if "no" in marks else "but" if contrasts or said.hint == "but" else "")
+
+
+def _hint(said: _Said) -> Any:
+    return said.hint if said.hint in ("object", "use") else ""
 
 
 def _reference(clause: Clause) -> Reference:

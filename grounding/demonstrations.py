@@ -59,6 +59,11 @@ def inferred_goal(shown: Demonstration, deadline: Deadline) -> Formula:
     return all_of([*ends, *order, *moves_on[-1:]])
 
 
+def deeds_between(before: World, after: World, verbs: Verbs) -> list[Formula]:
+    """The literals that someone would ask for, to get from one state to the other."""
+    return _deeds(_changes(before, after), travel_of(before).position, verbs, before)
+
+
 def _changes(before: World, after: World) -> dict[Fact, bool]:
     fluents = [name for name in before.domain.predicates if name in before.domain.fluents]
     old, new = ({fact: None for name in fluents for fact in world.facts.of(name)} for world in (before, after))

@@ -5,7 +5,8 @@ A phrase with no verb ("the red one", "to Tom") is a `Do` whose verb is empty.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from typing import Literal, TypeAlias
 
 from wayword.logic.instructions import OBJECT, Clause, Do, Either, InOrder, Reference, Role, Together, Unsettled
@@ -30,9 +31,9 @@ Target: TypeAlias = Numbered | Aspect | Clause
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """Where a step goes. With no target: before or after everything."""
+    """Where a step goes. With no target: before or after everything. "at" is for "as the second step"."""
 
-    side: Literal["before", "after", "between"]
+    side: Literal["before", "after", "between", "at"]
     target: Target | None = None
 
 
@@ -73,6 +74,7 @@ class Drop:
 @dataclass(frozen=True, slots=True)
 class KeepOnly:
     target: Target
+    and_earlier: bool = False  # "stop after the second step"
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,3 +179,12 @@ def is_verbless(clause: Clause) -> bool:
     if isinstance(first, Together | InOrder | Either) and first.parts:
         return is_verbless(first.parts[0])
     return isinstance(first, Do) and not first.verb
+
+
+def clauses_in(remark: Remark | Place) -> Iterator[Clause]:
+    for value in (getattr(remark, field.name) for field in fields(remark)):
+        for part in value if isinstance(value, tuple) else (value,):
+            if isinstance(part, Clause):
+                yield part
+            elif isinstance(part, Edit | Place):
+                yield from clauses_in(part)

@@ -19,6 +19,7 @@ COMMANDS = {
     "parse": "show how an instruction is understood, without planning",
     "adapt": "plan an instruction, a goal or a demonstration again, with a change",
     "describe": "say a goal, a plan or a route as an instruction",
+    "chat": "talk with a robot: instructions, questions, rules and corrections",
     "show": "draw a world and a plan's route, as SVG or as a page that steps through it",
     "export": "write an instruction's task as PDDL for another planner",
     "lexicon": "write a starter lexicon for a world, and list what has no words yet",

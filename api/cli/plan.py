@@ -39,7 +39,7 @@ def _run_batch(options: argparse.Namespace) -> int:
 
     if options.instruction is not None or options.goal is not None or options.answer:
         raise InputError("--batch takes the place of an instruction, --goal and --answer")
-    lines = _standard_input() if options.batch == "-" else _lines_of(options.batch)
+    lines = standard_input() if options.batch == "-" else _lines_of(options.batch)
     planning, world = planning_from(options), world_from(options)
     jobs = options.jobs or (1 if options.cluster is None else -1)
     # Answers that scroll past on the terminal show the progress themselves.
@@ -72,10 +72,10 @@ def _lines_of(path: str) -> list[str]:
     return [line.rstrip("\n") for line in io.StringIO(read_text(path))]
 
 
-def _standard_input() -> Iterable[str]:
+def standard_input() -> Iterable[str]:
     """A byte that is not UTF-8 becomes a word that nothing understands, and the next line is still answered."""
     if sys.stdin is None:
-        raise InputError("--batch -: there is no standard input")
+        raise InputError("there is no standard input")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="backslashreplace")
     return (line.rstrip("\r\n") for line in sys.stdin)

@@ -24,6 +24,7 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Either,
     InOrder,
     Keep,
     Never,
@@ -124,7 +125,7 @@ class Dresser:
 def spoken(tree: Clause, style: Style) -> str:
     if tree == Together(()):
         return "Do nothing."
-    return sentence(_said(tree if style == "brief" else rewrite(tree, _tied), brief=style == "brief"))
+    return sentence(worded(tree if style == "brief" else rewrite(tree, _tied), brief=style == "brief"))
 
 
 def _tied(node: object) -> object:
@@ -138,10 +139,10 @@ def _tied(node: object) -> object:
     return replace(node, properties=tuple(tied))
 
 
-def _said(clause: Clause, *, brief: bool) -> str:
+def worded(clause: Clause, *, brief: bool = False) -> str:
     match clause:
         case Together(parts, ends_anywhere):
-            limits = [_said(part, brief=brief) for part in parts if isinstance(part, Never | Keep)]
+            limits = [worded(part, brief=brief) for part in parts if isinstance(part, Never | Keep)]
             jobs = [part for part in parts if not isinstance(part, Never | Keep)]
             said = listing(_series(jobs, brief=brief)) + " in any order" * ends_anywhere
             return ", but ".join(filter(None, [said, listing(limits)]))
@@ -151,10 +152,14 @@ def _said(clause: Clause, *, brief: bool) -> str:
             thing, Pronoun
         ):
             return f"bring me {phrase(thing)}"
+        case Do("give", (Role(_, Description() as thing), Role("to", Description(_, "name") as receiver))) if brief:
+            return f"give {phrase(receiver)} {phrase(thing)}"
         case Never(Do("avoid", (Role(_, place),)), None):
             return f"avoid {phrase(replace(place, either=False) if isinstance(place, Several) else place)}"
         case Never(Do("avoid", (Role(_, place),)), until):
             return say(Never(Do("go", (Role("to", place),)), until)).replace("never", "don't", 1)
+        case Never(Either((InOrder((Do("go", (start,)), Do("go", (end,))), True), InOrder())), None):
+            return f"don't pass between {phrase(start.filler)} and {phrase(end.filler)}"
         case Never(Do()):
             return say(clause).replace("never", "don't", 1)
         case AtEnd(Be(subject, (Property(word, target),))) if subject == YOU and target:
@@ -164,7 +169,7 @@ def _said(clause: Clause, *, brief: bool) -> str:
 
 def _series(parts: Sequence[Clause], *, brief: bool) -> list[str]:
     """A verb is not said twice running: "put a on b and c on d"."""
-    said = [_said(part, brief=brief) for part in parts]
+    said = [worded(part, brief=brief) for part in parts]
     for index in range(len(parts) - 1, 0, -1) if brief else ():
         earlier, later = parts[index - 1], parts[index]
         if isinstance(earlier, Do) and isinstance(later, Do) and earlier.verb == later.verb != "bring":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Literal, TypeAlias
 
 from wayword.grammar.wording import Wording
@@ -45,8 +46,10 @@ from wayword.logic.instructions import (
     together,
 )
 
-# How the jobs are joined: by "and" alone, stage by stage, "in any order", or as states to be made so.
-Arrangement: TypeAlias = Literal["listed", "staged", "free", "stated"]
+# How the jobs are joined: by "and" alone, stage by stage, "in any order", as states to be made so, or two to a verb.
+Arrangement: TypeAlias = Literal["listed", "staged", "free", "stated", "paired"]
+
+_MOST_PAIRED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +81,9 @@ class Outline:
 
     def arrangements(self) -> list[Arrangement]:
         ordered = any(self._before.values())
-        return ["listed", "staged"] if ordered else ["listed", "free", "stated"] if self._before else ["listed"]
+        return (
+            ["listed", "staged"] if ordered else ["listed", "free", "stated", "paired"] if self._before else ["listed"]
+        )
 
     def tree(self, arrangement: Arrangement) -> Clause:
         stages = [self._stage(stage, arrangement) for stage in self._stages()]
@@ -164,7 +169,7 @@ class Outline:
     def _stage(self, milestones: Sequence[_Milestone], arrangement: Arrangement) -> list[Clause]:
         """Placings come first and the last place last, where "and" adds no order of its own."""
         clauses: list[tuple[int, Clause]] = []
-        for milestone in milestones:
+        for milestone in self._paired(milestones) if arrangement == "paired" else milestones:
             whole = all_of(sorted((f for f in milestone.facts if not self._is_wanted(f)), key=self._said.__getitem__))
             for formula in [whole] if self._verbs.job(whole) else self._pieces(whole):
                 is_final = formula in self._finals
@@ -174,6 +179,15 @@ class Outline:
                 clause = (AtEnd(state) if is_visit else state) if state else self._clause(formula)
                 clauses.append((2 if is_visit else int(is_final and len(getattr(clause, "roles", "")) < 2), clause))
         return _grouped([clause for _, clause in sorted(clauses, key=lambda each: each[0])])
+
+    def _paired(self, milestones: Sequence[_Milestone]) -> list[_Milestone]:
+        """ "Put it on the table next to the lamp" is one job with two results."""
+        left = list(milestones)
+        for first, second in combinations(milestones[:_MOST_PAIRED], 2):
+            both = first.facts | second.facts
+            if first in left and second in left and self._verbs.job(all_of(sorted(both, key=self._said.__getitem__))):
+                left = [_Milestone(both) if each == first else each for each in left if each != second]
+        return left
 
     def _pieces(self, whole: Formula) -> list[Formula]:
         """A visit made with a thing in hand is only a visit."""
@@ -216,6 +230,8 @@ class Outline:
 
     def _whole(self, formula: Formula) -> Clause:
         """One option of a choice, which is a goal of its own."""
+        if job := self._verbs.job(formula.body if isinstance(formula, Eventually) else formula):
+            return job
         demands = demands_of(formula, self._scene)
         if demands.choices or demands.parts == [formula] and not isinstance(formula, Eventually | Until | Always):
             return self._clause(formula)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +14,7 @@ from wayword.grammar.speaking import phrase
 from wayword.grammar.words import THING
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.matching import Matcher
+from wayword.grounding.naming import adjective_for
 from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.scene import Scene
 from wayword.logic.deadline import Deadline
@@ -26,6 +28,8 @@ from wayword.worlds.spelling import name_parts
 _MOST_PROPERTIES = 3  # in one description
 _MOST_TRIED = 14  # properties, cheapest first
 _MOST_NEIGHBOURS = 3  # by one relation
+_MOST_RIVALS_IN_A_QUESTION = 200
+_ADJECTIVE_ORDER = {"size": 0, "color": 2, "colour": 2, "material": 3}
 _UNTELLING = ("portable", "current", "on floor")
 _NO_NOUN = ("object", THING)
 
@@ -40,8 +44,15 @@ def length(description: Description) -> float:
     return len(phrase(description).split()) + 0.1 * sum(each.target is not None for each in description.properties)
 
 
+def option_texts(candidates: Sequence[str], scene: Scene) -> list[str]:
+    """For a question, which must not take long: one of very many landmarks is simply named."""
+    referrer = Referrer(scene, most_rivals=_MOST_RIVALS_IN_A_QUESTION)
+    return [phrase(referrer.among(name, candidates)) for name in candidates]
+
+
 class Referrer:
-    def __init__(self, scene: Scene, deadline: Deadline | None = None) -> None:
+    def __init__(self, scene: Scene, deadline: Deadline | None = None, *, most_rivals: float = math.inf) -> None:
+        self._most_rivals = most_rivals
         self._scene, self._world, self._lexicon = scene, scene.world, scene.lexicon
         self._deadline = deadline or Deadline()
         self.one, self._kind, self._properties = cache(self._one), cache(self._members), cache(self._properties_of)
@@ -59,10 +70,12 @@ class Referrer:
     def among(self, name: str, rivals: Collection[str]) -> Description:
         """An option of a question: what sets it apart from the rivals, with its looks and its place."""
         found = next(self.descriptions([name], among=rivals), None) if is_code(name) else None
-        found = found or (self.one(name) if not is_code(name) else replace(self.full(name), properties=()))
+        if found is None and name in self._world.entities and is_code(name):
+            found = Description(self._lexicon.things.label(name))
+        found = found or self._own_name(name)
         if found.determiner == "name" or not isinstance(self._world, House):
             return found
-        more = list(self._attributes(name)) if found.noun != name else []
+        more = [each for each in self._attributes(name) if each.word not in found.noun]
         if not any(each.target and each.word != "belongs to" for each in found.properties):
             more += islice(self._whereabouts(name, 0), 1)
         return replace(found, properties=tuple(dict.fromkeys([*more, *found.properties])))
@@ -110,7 +123,9 @@ class Referrer:
         kind = self._kind(noun, determiner == "all")
         if any(name not in kind for name in names):
             return
-        rivals = {name: None for name in kind if name not in names and (among is None or name in among)}
+        if among is None and len(kind) > self._most_rivals:
+            return
+        rivals = {name: None for name in (kind if among is None else among) if name in kind and name not in names}
         if not rivals or not exact:
             yield Description(noun, determiner)
         left: dict[Property, frozenset[str]] = {}  # the rivals that each property fails to rule out
@@ -172,9 +187,16 @@ class Referrer:
 
     def _attributes(self, name: str) -> Iterator[Property]:
         entity = self._world.entities.get(name)
-        for attribute, given in entity.attributes.items() if entity else ():
+        attributes = entity.attributes.items() if entity else ()
+        for attribute, given in sorted(attributes, key=lambda item: _ADJECTIVE_ORDER.get(item[0], 1)):
             for value in given if isinstance(given, tuple) else (given,):
-                word = value if isinstance(value, str) else attribute if value is True else f"{attribute} {value}"
+                word = (
+                    adjective_for(value)
+                    if isinstance(value, str)
+                    else attribute
+                    if value is True
+                    else f"{attribute} {value}"
+                )
                 if attribute == "owner":
                     yield Property("belongs to", Description(str(value), "name"))
                 elif attribute != "position" and value is not False and self._lexicon.is_adjective(word):

@@ -16,7 +16,6 @@ from wayword.logic.formulas import (
     Atom,
     Does,
     Formula,
-    Not,
     Term,
     Var,
     all_of,
@@ -34,7 +33,7 @@ from wayword.worlds.lexicon_entries import ANY_ROLE, Sense, Senses, X, Y, change
 from wayword.worlds.spelling import name_parts
 
 # Of verbs with the same meaning, these are said first; the others go by their order in the lexicon.
-_PLAIN = ("give", "put", "go", "pick up", "turn on", "turn off", "open", "close", "avoid")
+_PLAIN = ("give", "put", "go", "pick up", "turn on", "turn off", "open", "close", "slice")
 _PREPOSITIONS = (OBJECT, "to", "in", "on", "at", "with")
 _ANY_ROLES = (OBJECT, "with", "in", "on")
 _MOST_TERMS = 5
@@ -112,6 +111,13 @@ class Verbs:
         examples = {var: self._example(term) for var, term in values.items()}
         return all(self._scene.holds(need, examples) for need in sense.needs)
 
+    def _is_avoided(self, entry: _Entry, values: Mapping[Var, Term]) -> bool:
+        """Whether "avoid" says it. To avoid a door is not to pass through it, though one may go up to it."""
+        (term,) = values.values()
+        senses = self._scene.lexicon.senses("avoid", [OBJECT])
+        meant = next((substitute(s.effect, {var: term}) for s, (var,) in senses if self._suits(s, {var: term})), None)
+        return meant == substitute(entry.pattern, values)
+
     def _preposition(self, values: Mapping[Var, Term]) -> str:
         if not isinstance(self._world, House) or X not in values or Y not in values:
             return ""
@@ -121,7 +127,7 @@ class Verbs:
         sense, verb = entry.sense, entry.word
         if not sense.slots:
             return Do(self._scene.lexicon.entries.say.get(next(iter(_heads(entry.pattern))), verb))
-        if forbidden and sense.visit and len(values) == 1 and type(entry.pattern) is not Not:
+        if forbidden and len(values) == 1 and self._is_avoided(entry, values):
             return Do("avoid", (Role(OBJECT, placeholder(*values.values())),))
         own = [self._preposition(values)] if verb == "put" else []
         own += [word for word in ("at", "in", "on") if any(word in name_parts(head) for head in _heads(entry.pattern))]
@@ -178,6 +184,6 @@ def _ranked(words: Sequence[str], *, is_verb: bool) -> list[str]:
                 word in CLOSED["PREPOSITION"] and word in ("in", "on", "at")
             )
         first = name_parts(word)[0] if name_parts(word) else word
-        return _PLAIN.index(word) - len(_PLAIN) if word in _PLAIN else first.endswith(("ed", "ing"))
+        return _PLAIN.index(word) - len(_PLAIN) if word in _PLAIN else word == "avoid" or first.endswith(("ed", "ing"))
 
     return sorted(words, key=rank)

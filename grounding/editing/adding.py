@@ -39,11 +39,14 @@ from wayword.logic.instructions import (
     Never,
     Node,
     Pronoun,
+    Reference,
+    Role,
     Several,
     Together,
     nodes,
     rewrite,
 )
+from wayword.worlds.lexicon import GO_VIA
 
 
 def added(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
@@ -63,12 +66,19 @@ def added(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
         return counted
     if is_verbless(first):
         return _copied(edit, scope, draft)
-    if isinstance(first, Do) and [role.word for role in first.roles] == ["via"] and not place and steps:
-        return replaced(Replace(Do("", first.roles)), steps, draft)  # "go through the hall" is about the way
+    if (way := _way(first)) and not place and steps:
+        return replaced(Replace(Do("", (Role("via", way),))), steps, draft)
     if len(scope) < len(draft.parts) and place and not place.target and steps:  # "in step two, wash it first"
         draft = replace(draft, focus=tuple(steps))
         place = Place(place.side, _by_number(steps, draft))
     return [replace(each, draft=_with(clause, place, draft)) for clause, each in _bound(edit, steps, draft)]
+
+
+def _way(clause: Clause) -> Reference | None:
+    """ "Go through the hall" is about how a step is done."""
+    if not isinstance(clause, Do) or len(clause.roles) != 1:
+        return None
+    return clause.filler(OBJECT if clause.verb == GO_VIA else "via")
 
 
 def _by_number(steps: Sequence[Clause], draft: Draft) -> Numbered:
@@ -101,6 +111,8 @@ def _copied(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
         return replaced(Replace(edit.clause), scope, draft)
     variants = []
     for each in replaced(Replace(edit.clause, hint="object"), scope, draft):
+        if each.id == "all":
+            continue
         copy = fresh(
             filtered(Together((each.draft.body, *each.draft.restrictions)), lambda part: part not in draft.parts)
         )
@@ -201,7 +213,7 @@ def _cleared(clause: Clause, draft: Draft) -> Draft:
     reader, found = draft.reader, []
     if isinstance(clause, Never) and clause.until is None and isinstance(clause.body, Do | Either):
         for said in (each for each, _ in simple_clauses(clause) if isinstance(each, Do) and each.verb != "avoid"):
-            matched = like(said, draft.steps, draft)
+            matched = like(said, draft.steps, draft, loosely=True)
             found += [
                 hit for hit in matched if reader.deeds(said) or (hit.mention.kind == OBJECT and said.verb != "use")
             ]
@@ -225,7 +237,12 @@ def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Varia
     """It replaces a step that it would undo. If it merely resembles one, the words before it decide, or the user."""
     first, reader = readings_of(edit.clause)[0], draft.reader
     is_job = isinstance(first, Do) or (isinstance(first, Together) and isinstance(first.parts[0], Do))
-    if not draft.steps or not (is_job or isinstance(first, Be | AtEnd)) or (draft.focus and not edit.opening):
+    if (
+        not draft.steps
+        or not (is_job or isinstance(first, Be | AtEnd))
+        or (draft.focus and not edit.opening)
+        or _way(first)
+    ):
         return added(Add(edit.clause), scope, draft)
     if isinstance(first, AtEnd):
         if not isinstance(first.body, Be) or not any(each.target for each in first.body.properties):
@@ -243,7 +260,7 @@ def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Varia
         return instead
     same_things = reader.meaning(new).names.get(OBJECT) == reader.meaning(old).names.get(OBJECT)
     same_deed = bool(reader.deeds(new) & reader.deeds(old))
-    is_visit = VISITS in reader.deeds(new) and getattr(first, "roles", None) and first.roles[0].word != "via"  # type: ignore[union-attr]
+    is_visit = VISITS in reader.deeds(new)
     says_which = any(isinstance(node, Description) and node.noun == ONE for node in nodes(first))
     revises = (same_things and not is_visit and (same_deed or reader.undoes(new, old))) or (same_deed and says_which)
     overlaps = not set(reader.meaning(new).names.get(OBJECT, ())).isdisjoint(reader.meaning(old).names.get(OBJECT, ()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from wayword.grammar.words import OTHER
@@ -11,9 +12,9 @@ from wayword.grounding.editing.draft import Draft, Inapplicable, Variant
 from wayword.grounding.editing.finding import Hit, bindings, is_alone, parts_named, pointed_at, set_apart
 from wayword.grounding.editing.ordering import inserted, moved, swapped
 from wayword.grounding.editing.removing import dropped, lifted, without
-from wayword.grounding.editing.replacing import replaced
+from wayword.grounding.editing.replacing import candidates, replaced
 from wayword.grounding.editing.shifts import shifted_places
-from wayword.grounding.editing.trees import is_among, is_restriction, one_by_one
+from wayword.grounding.editing.trees import fresh, is_among, one_by_one
 from wayword.logic.edits import (
     Add,
     Aspect,
@@ -39,7 +40,20 @@ from wayword.logic.edits import (
     noun_phrase,
     readings_of,
 )
-from wayword.logic.instructions import OBJECT, ONE, Clause, Description, Do, If, InOrder, Never, Role, Together
+from wayword.logic.instructions import (
+    OBJECT,
+    ONE,
+    Clause,
+    Description,
+    Do,
+    Either,
+    If,
+    InOrder,
+    Never,
+    Role,
+    Several,
+    Together,
+)
 
 MAX_VARIANTS = 24
 
@@ -53,6 +67,9 @@ def variants(readings: Iterable[Sequence[Remark]], draft: Draft) -> list[Variant
             found = _in_turn(remarks, draft)
         except Inapplicable as failure:
             failures.append(failure)
+            continue
+        if not (found := [variant for variant in found if variant.draft.finished() != draft.finished()]):
+            failures.append(Inapplicable("That is what the instruction says already."))
             continue
         if not all(variant.doubtful for variant in found):
             return found
@@ -97,21 +114,17 @@ def _applied(edit: Edit, draft: Draft) -> list[Variant]:
 def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     match edit:
         case Within(target, inner):
-            found = pointed_at(target, scope, draft)
-            draft, own = set_apart(found[0], draft) if len(found) == 1 else (draft, None)
+            hit = pointed_at(target, scope, draft)
+            draft, own = set_apart(hit[0], draft) if len(hit) == 1 else (draft, None)
             parts = [own] if own else parts_named(target, scope, draft)
             if len(parts) > 1 and isinstance(inner, Replace | Restate):
                 whole = inner if isinstance(inner, Replace) else Replace(inner.clause)
                 return replaced(whole, parts, draft, everywhere=isinstance(target, Numbered))
             return _within(inner, parts, draft)
-        case Replace(Together(parts), None) if parts:  # "put a on b and c on d instead"
-            rest = [Add(part) if is_restriction(part) else Restate(part, "but") for part in parts[1:]]
-            rest = [Replace(part) for part in parts[1:]] if is_verbless(edit.new) else rest  # type: ignore[misc]
-            return _in_turn([Replace(parts[0]), *rest], draft)
+        case Replace() | Restate() if found := _piecemeal(edit, scope, draft):
+            return found
         case Replace():
             return replaced(edit, scope, draft)
-        case Restate(Together(parts), opening) if parts:
-            return _in_turn([Restate(part, opening) for part in parts], draft)
         case Restate():
             return restated(edit, scope, draft)
         case Add():
@@ -120,6 +133,9 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
             return [Variant(moved(parts_named(target, scope, draft), place, draft))]
         case Drop(target):
             return dropped(target, scope, draft)
+        case KeepOnly(target, True):
+            last = draft.number(parts_named(target, scope, draft)[-1])
+            return [Variant(draft.without(step for step in draft.steps if draft.number(step) > last))]
         case KeepOnly(target):
             return _only(target, scope, draft)
         case Reject(target):
@@ -134,6 +150,31 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
             return shifted_places(edit, scope, draft)
         case Detour():
             return [Variant(_avoiding(draft.reader.way(), draft))]
+
+
+def _piecemeal(edit: Replace | Restate, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "Put a on b and c on d instead" and "use the glass and the counter" are two changes, if both make sense."""
+    if len(scope) < len(draft.parts) or getattr(edit, "old", None):
+        return []
+    for reading in readings_of(edit.new if isinstance(edit, Replace) else edit.clause):
+        edits: list[Edit] = []
+        if isinstance(reading, Together) and reading.parts:
+            opening = edit.opening if isinstance(edit, Restate) else "but"
+            edits = [Replace(part) if is_verbless(part) else Restate(part, opening) for part in reading.parts]
+            edits[0] = Replace(reading.parts[0]) if isinstance(edit, Replace) else edits[0]
+        elif isinstance(several := noun_phrase(reading), Several) and not several.either:
+            edits = [Replace(fragment(part)) for part in several.parts]
+        with suppress(Inapplicable):
+            if edits and (isinstance(reading, Together) or _fill_different_roles(edits, draft)):
+                found = _in_turn(edits, draft)
+                if not all(variant.doubtful for variant in found):
+                    return found
+    return []
+
+
+def _fill_different_roles(edits: Sequence[Edit], draft: Draft) -> bool:
+    places = [candidates(edit, draft.parts, draft)[1] for edit in edits if isinstance(edit, Replace)]
+    return len({(id(found[0].part), getattr(found[0].mention, "kind", "")) for found in places}) == len(places)
 
 
 def _only(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
@@ -200,7 +241,6 @@ def _provided(edit: Provided, scope: Sequence[Clause], draft: Draft) -> list[Var
 def _avoiding(passage: tuple[str, str] | None, draft: Draft) -> Draft:
     if not passage:
         raise Inapplicable("I know of no other way.")
-    for ends in passage, passage[::-1]:
-        crossing = InOrder(tuple(Do("go", (Role("to", Description(end, "name")),)) for end in ends), immediately=True)
-        draft = inserted(Never(crossing), None, draft)
-    return draft
+    visits = tuple(Do("go", (Role("to", Description(end, "name")),)) for end in passage)
+    crossings = Either((InOrder(visits, immediately=True), InOrder(visits[::-1], immediately=True)))
+    return inserted(fresh(Never(crossings)), None, draft)

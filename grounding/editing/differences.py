@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from difflib import SequenceMatcher
 
-from wayword.grammar.speaking import say
+from wayword.grounding.describing.dressing import worded
 from wayword.grounding.describing.referring import Referrer
 from wayword.grounding.editing.draft import Draft, unmarked
 from wayword.logic.instructions import AnyNode, Clause, Description, rewrite
@@ -32,11 +32,11 @@ def differences(old: Draft, new: Draft) -> list[str]:
 def in_words(draft: Draft) -> str:
     """The whole instruction."""
     referrer = Referrer(draft.reader.scene, draft.reader.deadline)
-    return say(_readable(draft.finished(), draft, referrer)) or "do nothing"
+    return worded(_readable(draft.finished(), draft, referrer)) or "do nothing"
 
 
 def _said(part: Clause, draft: Draft, referrer: Referrer) -> str:
-    return say(_readable(part, draft, referrer))
+    return worded(_readable(part, draft, referrer))
 
 
 def _readable(tree: AnyNode, draft: Draft, referrer: Referrer) -> AnyNode:

@@ -76,14 +76,18 @@ def main_clause(part: Clause) -> Simple | None:
     return next((clause for clause, force in simple_clauses(part) if force != "test"), None)
 
 
-def like(said: Simple, parts: Sequence[Clause], draft: Draft) -> list[Hit]:
-    """For each clause that the words repeat, perhaps in short, the hit that narrows it most."""
+def like(said: Simple, parts: Sequence[Clause], draft: Draft, *, loosely: bool = False) -> list[Hit]:
+    """For each clause that the words repeat, perhaps in short, the hit that narrows it most.
+
+    If `loosely`, picking a thing up is like any step that moves it.
+    """
     reader, found = draft.reader, []
     deeds = reader.deeds(said)
     for part in parts:
         for clause in (clause for clause, force in simple_clauses(part) if force != "test"):
             theirs = reader.deeds(clause)
             carries = PLACES in theirs and isinstance(said, Do) and is_carrying(said, draft)
+            carries = carries and (loosely or draft.reader.lexicon.places(getattr(said, "verb", "")))
             if deeds and theirs and not deeds & theirs and not carries:
                 continue
             mentions = [each for each in draft.mentions_in([part]) if each.clause is clause]

@@ -8,6 +8,7 @@ from wayword.grammar.change_words import ANY_ONE, FEWER, MORE, TWICE, UNCOUNTED
 from wayword.grammar.words import OTHER
 from wayword.grounding.editing.draft import SAME, Inapplicable, Mention, is_pin, named
 from wayword.grounding.editing.reader import Reader
+from wayword.grounding.editing.trees import fresh
 from wayword.logic.instructions import ONE, AnyNode, Description, Property, Reference, Several, rewrite
 
 DIFFERENT = Property("different")
@@ -60,9 +61,14 @@ def merged(new: Reference, old: Mention, reader: Reader) -> Reference:
         return replace(new, parts=tuple(merged(part, old, reader) for part in new.parts))
     if not isinstance(new, Description) or SAME in new.properties:
         return new
+    if new.determiner == "name" and (asks_for_another(new) or new.properties):  # "wrong mug"
+        new = replace(new, determiner="the")
     counted = _counted(new, old)
     if not is_same_kind(new, old, reader):
         return plain(replace(counted, properties=tuple(each for each in new.properties if each != UNCOUNTED)))
+    is_short = new.noun != ONE and (new.determiner, new.count) == ("the", 1) and new.properties == described(new)
+    if is_short and old.names and not old.is_plural and set(old.names) < set(reader.names(new)):  # "the mug" again
+        return fresh(old.said)
     options = [
         _completed(replace(counted, noun=noun, properties=described(new)), new, old, reader)
         for noun in (noun_of(old, reader) if new.noun == ONE else [new.noun])

@@ -26,6 +26,14 @@ def inserted(clause: Clause, place: Place | None, draft: Draft) -> Draft:
             raise Inapplicable("I cannot tell which two steps it is to come between.")
         draft = _in_turn(steps, draft)
         return draft.exchanged([(steps[0], InOrder((steps[0], clause)))])
+    if place.side == "at":
+        position = place.target.positions[0] if isinstance(place.target, Numbered) and place.target.positions else 0
+        if not -1 <= position <= len(draft.steps) + 1 or not position:
+            raise Inapplicable("The instruction has no such step.")
+        if 0 < position <= len(draft.steps):
+            draft = _in_turn(draft.steps, draft) if len(draft.steps) > 1 else draft
+            return draft.exchanged([(draft.steps[position - 1], InOrder((clause, draft.steps[position - 1])))])
+        place = Place("after")
     if place.target is None or place.target == Aspect("that"):
         return draft.with_body(InOrder((clause, body) if place.side == "before" else (body, clause)))
     beside = parts_named(place.target, draft.steps, draft)[0 if place.side == "before" else -1]
@@ -37,6 +45,10 @@ def moved(steps: Sequence[Clause], place: Place, draft: Draft) -> Draft:
         raise Inapplicable("The instruction has no other step for that to come before or after.")
     block = filtered(draft.body, lambda part: is_among(part, steps))
     return replace(inserted(block, place, draft.without(steps)), focus=tuple(steps))
+
+
+def unordered(draft: Draft) -> Draft:
+    return draft.with_body(Together(tuple(draft.numbered)))
 
 
 def _in_turn(steps: Sequence[Clause], draft: Draft) -> Draft:

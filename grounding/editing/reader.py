@@ -162,7 +162,9 @@ class Reader:
                 for atom in atoms:
                     name = atom.predicate if isinstance(atom, Atom) else atom.action
                     deeds.add(
-                        PLACES if isinstance(atom, Atom) and len(atom.args) > 1 else (name, type(part) is not Not)
+                        PLACES
+                        if atom is part and type(atom) is Atom and len(atom.args) > 1
+                        else (name, type(part) is not Not)
                     )
             deeds.update([VISITS] * sense.visit)
         return frozenset(deeds)

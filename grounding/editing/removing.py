@@ -17,6 +17,7 @@ from wayword.grounding.editing.finding import (
     parts_named,
     pointed_at,
 )
+from wayword.grounding.editing.ordering import unordered
 from wayword.grounding.editing.reader import DESTINATION
 from wayword.grounding.editing.trees import gap, is_among, members, roles_of, with_roles
 from wayword.logic.edits import Aspect, Numbered, Target, noun_phrase, readings_of
@@ -36,6 +37,8 @@ from wayword.logic.instructions import (
 def dropped(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     if isinstance(target, Aspect) and target.word.startswith("restriction"):
         return lifted(target, scope, draft)
+    if target == Aspect("order"):
+        return [Variant(unordered(draft))]
     if isinstance(target, Numbered | Aspect):
         return [Variant(draft.without(parts_named(target, scope, draft)))]
     found = pointed_at(target, [part for part in scope if is_among(part, draft.steps)], draft)

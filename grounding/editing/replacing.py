@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from wayword.grammar.words import THING
 from wayword.grounding.editing.draft import SAME, Draft, Inapplicable, Mention, Variant, pointing_at, unmarked
 from wayword.grounding.editing.finding import (
+    Hit,
     bindings,
     chain_of,
     hits,
@@ -35,7 +36,6 @@ from wayword.logic.edits import Aspect, Numbered, Replace, noun_phrase, readings
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
-    SPEAKER,
     Be,
     Clause,
     Description,
@@ -46,6 +46,7 @@ from wayword.logic.instructions import (
     Reference,
     Role,
     nodes,
+    rewrite,
 )
 
 _SENSELESS = 20  # counts against a candidate that cannot be done
@@ -68,6 +69,9 @@ class Candidate:
 
 def replaced(edit: Replace, scope: Sequence[Clause], draft: Draft, *, everywhere: bool = False) -> list[Variant]:
     """Each way to make the change in one place and, if there are several, a last one that makes it in them all."""
+    objects = {each.names for each in draft.mentions_in(scope) if each.kind == OBJECT and not each.is_plural}
+    if len(objects) > 1 and not noun_phrase(readings_of(edit.new)[0]):  # "put both on the desk"
+        edit = replace(edit, new=rewrite(edit.new, lambda node: Pronoun("them") if _is_everything(node) else node))
     draft, found = candidates(edit, scope, draft)
     variants = [_variant([each], found, draft) for each in found]
     if len(found) > 1 and len({id(each.part) for each in found}) == len(found):
@@ -120,15 +124,12 @@ def _variant(chosen: list[Candidate], every: list[Candidate], draft: Draft) -> V
 
 def _speaks_of_all(edit: Replace, found: list[Candidate], draft: Draft) -> bool:
     """ "give them to Tom instead", where each step has one thing."""
-    said = list(nodes(edit.new))
-    plural = Pronoun("them") in said or any(isinstance(each, Description) and _is_everything(each) for each in said)
+    plural = Pronoun("them") in nodes(edit.new)
     return plural and not any(mention.is_plural for mention in draft.mentions_in([each.part for each in found]))
 
 
-def _is_everything(said: Description) -> bool:
-    return (
-        not said.properties and said.noun in (ONE, THING) and (said.determiner, said.count) in (("all", 1), ("the", 2))
-    )
+def _is_everything(said: object) -> bool:
+    return said in (Description(ONE, "all"), Description(THING, "all"), Description(ONE, "the", (), 2))
 
 
 class _Replacer:
@@ -138,29 +139,29 @@ class _Replacer:
         self._scoped = len(scope) < len(draft.parts)
 
     def candidates(self, new: Clause) -> tuple[Draft, list[Candidate]]:
-        old, draft = self._old, self._draft
-        reference = noun_phrase(new)
-        named = None if old is None or isinstance(old, Numbered | Aspect) else pointed_at(old, self._scope, draft)
-        if named is not None and old and not named and not is_amount(noun_phrase(readings_of(old)[0]) or SPEAKER):  # type: ignore[arg-type]
-            raise not_there(old)
-        if named and not (is_restriction(new) or any(is_among(hit.mention.part, draft.steps) for hit in named)):
-            reference = reference or noun_phrase(
-                Do("", tuple(Role(OBJECT, r.filler) for r in getattr(new, "roles", ())))
-            )
-        by_phrase = bool(named) and old is not None and noun_phrase(readings_of(old)[0]) is not None  # type: ignore[arg-type]
+        old, draft, reference = self._old, self._draft, noun_phrase(new)
+        said = noun_phrase(readings_of(old)[0]) if isinstance(old, Clause) else None
+        named: list[Hit] = []
+        if isinstance(old, Clause) and not (said and is_amount(said)):  # in "two instead of one", "one" adds nothing
+            named = pointed_at(old, self._scope, draft)
+            if not named:
+                raise not_there(old)
+        in_limit = named and not any(is_among(hit.mention.part, draft.steps) for hit in named)
+        if in_limit and isinstance(new, Do) and len(new.roles) == 1 and not new.verb:
+            reference = new.roles[0].filler
         if isinstance(old, Numbered) or (isinstance(old, Aspect) and old.word.startswith("restriction")):
             self._scope, self._scoped = parts_named(old, self._scope, draft), True
         elif named:
             self._scope = [part for part in self._scope if any(hit.mention.part is part for hit in named)]
-        if isinstance(new, Do) and new.verb and (carried := self._carried(new, named or [])):
+        if isinstance(new, Do) and new.verb and (carried := self._carried(new, named)):
             reference, self._hint = carried, "object"
-        if reference and named and by_phrase and all(hit.is_whole for hit in named):
-            return draft, self._for_named(reference, [hit.mention for hit in named])
+        if reference and said and named and all(hit.is_whole for hit in named):
+            return draft, self._for_named(reference, said, [hit.mention for hit in named])
         if not reference or named:
-            self._set_apart(new, named or [])
+            self._set_apart(new, named)
         return self._draft, list(self._for_phrase(reference) if reference else self._for_clause(new))
 
-    def _carried(self, new: Do, named: Sequence[object]) -> Reference | None:
+    def _carried(self, new: Do, named: Sequence[Hit]) -> Reference | None:
         """In "take the knife instead", the knife is to go where the other thing was going."""
         draft, thing = self._draft, new.filler(OBJECT)
         if not thing or isinstance(thing, Pronoun) or not is_carrying(new, draft):
@@ -175,7 +176,7 @@ class _Replacer:
             return replace(thing, properties=(*thing.properties, Property("from", source)))
         return thing
 
-    def _set_apart(self, new: Clause, named: Sequence[object]) -> None:
+    def _set_apart(self, new: Clause, named: Sequence[Hit]) -> None:
         """A change that names some of a step's things leaves the others alone."""
         draft = self._draft
         thing = (
@@ -183,7 +184,7 @@ class _Replacer:
             if isinstance(new, Do | Be)
             else None
         )
-        found = pointed_at(self._old, self._scope, draft) if named and self._old else []
+        found = list(named)
         if not found and isinstance(thing, Description) and not is_amount(thing) and not asks_for_another(thing):
             wanted = self._reader.names(thing)
             found = hits(thing, [each for each in draft.mentions_in(self._scope) if each.kind == OBJECT], draft)
@@ -193,12 +194,11 @@ class _Replacer:
             if apart is not draft:
                 self._draft, self._scope, self._scoped = apart, [own], True
 
-    def _for_named(self, new: Reference, mentions: list[Mention]) -> list[Candidate]:
+    def _for_named(self, new: Reference, said: Reference, mentions: list[Mention]) -> list[Candidate]:
         """The old phrase is named: each thing that it fits is replaced wherever it stands."""
         groups: dict[object, list[Mention]] = {}
         for mention in mentions:
             groups.setdefault(mention.names or mention.said.noun, []).append(mention)
-        said = noun_phrase(readings_of(self._old)[0])  # type: ignore[arg-type]
         is_general = isinstance(said, Description) and said.determiner == "all"
         return [
             self._swapped(new, group[0], 0, [each for mention in group for each in self._chain(mention)])

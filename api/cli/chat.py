@@ -1,0 +1,51 @@
+"""`wayword chat`: a conversation, one turn a line."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+
+from wayword.cli.options import add_world_options, count, seconds, world_from
+from wayword.cli.plan import standard_input
+from wayword.conversation import Conversation, Reply
+from wayword.planner.simulation import SimulatedHouse
+from wayword.planning import DEFAULT_TIMEOUT
+
+_LEAVING = ("quit", "exit", "bye", "goodbye")
+_HEADINGS = {"impossible": "Impossible: ", "not_understood": "Not understood: ", "timeout": "Timed out: "}
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_world_options(parser)
+    parser.add_argument("--steps", type=count, metavar="N", help="listen again after N steps; an empty line goes on")
+    parser.add_argument("--explore", action="store_true", help="the robot knows only a house's floor plan at first")
+    parser.add_argument("--guess", action="store_true", help="take the likeliest reading instead of asking")
+    parser.add_argument("--timeout", type=seconds, default=DEFAULT_TIMEOUT, metavar="S", help="default: %(default)g")
+    parser.add_argument("--json", action="store_true", help="answer each line with one JSON object on one line")
+
+
+def run(options: argparse.Namespace) -> int:
+    world = world_from(options)
+    robot = SimulatedHouse(world) if options.explore else None
+    chat = Conversation(robot.floor_plan() if robot else world, robot, guess=options.guess, timeout=options.timeout)
+    lines = standard_input()
+    _prompt()
+    for line in map(str.strip, lines):
+        if line.lower() in _LEAVING:
+            break
+        reply = chat.say(line, steps=options.steps) if line else chat.advance(options.steps)
+        print(json.dumps(reply.to_json()) if options.json else _as_text(reply), flush=True)
+        _prompt()
+    return 0
+
+
+def _prompt() -> None:
+    if sys.stdin.isatty():
+        print("> ", end="", file=sys.stderr, flush=True)
+
+
+def _as_text(reply: Reply) -> str:
+    lines = [*(f"Changed: {change}" for change in reply.changes), *(f"  {text}" for text in reply.step_texts)]
+    lines.append(_HEADINGS.get(reply.status, "") + reply.message)
+    return "\n".join([*lines, *(f"  {option.id}  {option.text}" for option in reply.options)])

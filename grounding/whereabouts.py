@@ -1,0 +1,62 @@
+"""Answers "where is my phone?"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from wayword.grammar.speaking import listing, phrase, sentence
+from wayword.grammar.wording import Wording
+from wayword.grounding.describing.referring import Referrer
+from wayword.grounding.scene import Scene
+from wayword.logic.formulas import Atom
+from wayword.planner.travel import travel_of
+from wayword.worlds.house import House
+from wayword.worlds.world import World
+
+_MOST_TOLD = 8
+_TO_THE_SPEAKER = {"my": "your", "me": "you"}
+
+
+def whereabouts(names: Sequence[str], world: World) -> str:
+    """A sentence for each thing."""
+    referrer = Referrer(Scene(world))
+    wording = Wording(world, lambda name: phrase(referrer.one(name, 0)))
+    told = [_place(name, wording) for name in names[:_MOST_TOLD]]
+    told += [f"there are {len(names) - _MOST_TOLD:,} more"] * (len(names) > _MOST_TOLD)
+    return " ".join(sentence(to_the_speaker(each)) for each in told)
+
+
+def to_the_speaker(text: str) -> str:
+    """ "my book" is "your book" when the robot says it."""
+    return re.sub(r"\b(my|me)\b(?![-_])", lambda found: _TO_THE_SPEAKER[found[0]], text)
+
+
+def own_whereabouts(world: World) -> str:
+    referrer = Referrer(Scene(world))
+    places = [phrase(referrer.one(place)) for place in travel_of(world).here(world)]
+    return sentence(f"I am {'in' if isinstance(world, House) else 'at'} {places[0]}" if places else "I am in no place")
+
+
+def _place(name: str, wording: Wording) -> str:
+    world, said = wording.world, wording.name(name)
+    if not isinstance(world, House):
+        facts = [
+            fact
+            for each in sorted(world.domain.fluents)
+            if world.domain.predicates[each]
+            for fact in world.facts.matching(each, 0, name)
+        ]
+        facts = [fact for fact in facts if len(fact) > 2] or facts
+        return listing([wording.formula(Atom(fact[0], fact[1:])) for fact in facts]) or f"nothing says where {said} is"
+    subject = "you are" if name == "me" else f"{said} is"
+    if world.objects[name] != "thing":
+        relation, word = ("door_of", "between") if world.objects[name] == "door" else ("passage", "next to")
+        rooms = [wording.name(fact[2]) for fact in world.facts.matching(relation, 0, name)[:_MOST_TOLD]]
+        return f"{subject} {word} {listing(rooms) or 'no other room'}"
+    chain = [name, *world.holders(name)]
+    places = [
+        f"{world.preposition(inner, outer)} {wording.name(outer)}"
+        for inner, outer in zip(chain, chain[1:], strict=False)
+    ]
+    return " ".join([subject, *places, *["in the robot's hand"] * (("holding", chain[-1]) in world.facts)])
