@@ -103,4 +103,6 @@ class SimulatedHouse:
         self.world = self.world.changed({(state, name): value, **({(rival, name): False} if rival else {})})
 
     def _built(self, spec: HouseSpec) -> House:
-        return replace(build_house(spec), lexicon_source=self.world.lexicon_source, parser_source=self.world.parser_source)
+        return replace(
+            build_house(spec), lexicon_source=self.world.lexicon_source, parser_source=self.world.parser_source
+        )

@@ -55,7 +55,8 @@ class JobReader:
             raise self._unknown(frame)
         if OBJECT not in frame.roles or (frame.act == "put" and not frame.roles.keys() & {"to", "beside"}):
             raise Malformed("Something seems to be missing.")
-        if len(set(frame.roles.values())) < len(frame.roles):
+        is_stray = frame.act not in ("put", "other") and bool(frame.roles.keys() & {"to", "beside"})
+        if is_stray or len(set(frame.roles.values())) < len(frame.roles):
             raise Malformed("I cannot tell which thing plays which part.")
         mentions = self._mentions
         options = [

@@ -6,20 +6,24 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import islice
+from typing import TypeGuard
 
 from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.words import START
 from wayword.grounding.parser.decoding import Labelling
 from wayword.grounding.parser.labels import TIMES
 from wayword.grounding.parser.words import Word, joined
 from wayword.logic.formulas import TRUE
-from wayword.logic.instructions import OBJECT, ONE, Description, Do, Pronoun, Reference, Several, Unsettled
+from wayword.logic.instructions import OBJECT, ONE, SPEAKER, Description, Do, Pronoun, Reference, Several, Unsettled
 from wayword.worlds.lexicon import Lexicon, lexicon_of
 from wayword.worlds.lexicon_entries import Meaning, Sense, Senses, X
 from wayword.worlds.world import World
 
 MAX_READINGS = 3  # of one mention
 _NAMING = "mention"
+_PLACES: dict[str, Reference] = {"there": Pronoun("there"), "back": START}
+_PLACES |= dict.fromkeys(("here", "back here", "over here"), SPEAKER)
 _POINTING = {"em": "them", "in": "there", "inside": "there", "that room": "it", "those": "them"}
 
 
@@ -54,8 +58,8 @@ class Phrases:
         return not found or any(("person", name) in self._facts for name in found)
 
     def _parsed(self, text: str) -> list[Reference]:
-        if text == "there":
-            return [Pronoun("there")]
+        if text in _PLACES:
+            return [_PLACES[text]]
         words = text.replace("'s got", " has").replace("'s holding", " is holding").removesuffix(" in there").split()
         plain = [{"them": "the", "your": "the"}.get(word, word) for word in words[:-1]] + words[-1:]
         unreadable = f'I cannot tell what "{text}" is.'
@@ -94,12 +98,12 @@ class Mentions:
     def exception(self, start: int) -> list[Reference]:
         """ "the red one" keeps only the noun of what it is an exception to."""
         own, earlier = self._phrases.readings(self.text(start)), self._earlier(start)
-        return [replace(each, noun=earlier.noun) if earlier and _is_one(each) else each for each in own]  # type: ignore[call-arg]
+        return [replace(each, noun=earlier.noun) if earlier and _is_one(each) else each for each in own]
 
     def _source(self, start: int) -> int:
         """The mention that describes what a pronoun stands for."""
         refers = self._spans[start].refers
-        if not 0 < refers < start:
+        if not refers or (refers >= start and self._spans[refers].refers):  # it may point ahead, but not in a circle
             return start
         if self.text(start) in ("him", "her", "he", "she"):
             return self._source(refers) if self._phrases.is_person(self.text(refers)) else start
@@ -117,10 +121,10 @@ class Mentions:
                 raise Malformed(f'I cannot tell what "{text}" counts.')
             return [replace(earlier, determiner="a", count=TIMES[text])]
         own = self._phrases.readings(text)
-        return [_amended(earlier, each) if earlier and _is_one(each) else each for each in own]  # type: ignore[arg-type]
+        return [_amended(earlier, each) if earlier and _is_one(each) else each for each in own]
 
 
-def _is_one(reference: Reference) -> bool:
+def _is_one(reference: Reference) -> TypeGuard[Description]:
     return isinstance(reference, Description) and reference.noun == ONE
 
 

@@ -14,7 +14,7 @@ from wayword.grounding.parser.decoding import Labelling, labellings
 from wayword.grounding.parser.mentions import Malformed, Phrases
 from wayword.grounding.parser.model import Model
 from wayword.grounding.parser.respelling import Respeller
-from wayword.grounding.parser.trees import tree_of
+from wayword.grounding.parser.trees import LooseDenial, tree_of
 from wayword.grounding.parser.words import Word, joined, noun_marks, split
 from wayword.logic.instructions import Clause
 from wayword.worlds.lexicon import lexicon_of
@@ -24,6 +24,7 @@ from wayword.worlds.world import World
 # How much of the network's belief survives in a reading that names something absent, in one whose labels clash,
 # and in those that were never looked at.
 _ABSENT, _MALFORMED, _UNSEEN = 0.25, 0.1, 0.2
+_LOOSE_DENIAL = 3.0  # to drop a "not" is the worst fault, so doubt about one counts several times
 _MAX_CHORES = 12
 
 
@@ -104,7 +105,8 @@ def _belief(reading: Reading) -> float:
 
 def _plausibility(outcome: Outcome) -> float:
     """A refusal keeps its weight: that the robot cannot weld is no reason to hear "wash"."""
-    return _ABSENT if isinstance(outcome, Unmatched) else _MALFORMED if isinstance(outcome, Malformed) else 1.0
+    weights = {Unmatched: _ABSENT, Malformed: _MALFORMED, LooseDenial: _LOOSE_DENIAL}
+    return next((weight for kind, weight in weights.items() if isinstance(outcome, kind)), 1.0)
 
 
 def _gist(outcome: Outcome) -> object:

@@ -25,9 +25,23 @@ from wayword.logic.instructions import (
     Whenever,
     together,
 )
+from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.world import World
 
 _IN_TURN = ("after", "right after", "not before", "once each")
+_DELAYS = ("until", "till", "before")
+_STATE_WORDS = {
+    ("heat", "cool"): ("hot", "warm", "cold", "chilled", "heated"),
+    ("wash",): ("clean", "dirty", "washed"),
+    ("slice",): ("sliced", "chopped"),
+    ("lock", "unlock"): ("locked", "unlocked"),
+}
+_GENERAL = ("person", "robot", "room", "thing", "object", "location", "agent", "key", "tap", "water")
+_IN_FULL = {"n't": "not", "nt": "not"}
+
+
+class LooseDenial(NotUnderstood):
+    """A word such as "not" seems to matter, and no job answers to it."""
 
 
 class _Part(NamedTuple):
@@ -44,6 +58,7 @@ def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: 
     reader = JobReader(words, Mentions(words, labelling, phrases), world)
     parts = {frame.anchor: _Part(frame, reader.clause(frame)) for frame in labelling.frames}
     _check_denials(words, labelling)
+    _check_leftovers(words, labelling, world)
     tests = {anchor for anchor, part in parts.items() if part.frame.mood.startswith("test")}
     if tests != {frame.depends for frame in labelling.frames if frame.depends} or any(
         parts[t].frame.depends for t in tests
@@ -68,9 +83,24 @@ def tagged(words: Sequence[Word], labelling: Labelling, tag: str) -> list[Word]:
 
 def _check_denials(words: Sequence[Word], labelling: Labelling) -> None:
     """A "not" that the tags say matters must show in the jobs: two heads have to agree before one is dropped."""
-    unused = [word.text for word in tagged(words, labelling, "cue") if word.text in DENIALS]
-    if unused and not any(denies(vars(frame), frame.roles) for frame in labelling.frames):
-        raise Malformed(f'I cannot tell what "{unused[0]}" rules out.')
+    plain = [frame for frame in labelling.frames if not denies(vars(frame), frame.roles)]
+    for position, tag in labelling.loose.items():
+        if tag == "cue" and (word := words[position - 1].text) in DENIALS:
+            governed = (frame for frame in plain if position < frame.verb < frame.anchor and frame.verb <= position + 2)
+            is_direct = any(words[position].text not in _DELAYS and frame.mood == "do" for frame in governed)
+            if is_direct or len(plain) == len(labelling.frames):
+                raise LooseDenial(f'I cannot tell what "{_IN_FULL.get(word, word)}" rules out.')
+
+
+def _check_leftovers(words: Sequence[Word], labelling: Labelling, world: World) -> None:
+    """A word for one of the world's things or states cannot be mere grammar."""
+    lexicon, acts = lexicon_of(world), {frame.act for frame in labelling.frames}
+    mentioned = {words[position - 1].text for span in labelling.spans.values() for position in span.positions}
+    for word in (word.text for word in tagged(words, labelling, "cue") if word.text not in mentioned):
+        is_unused_state = any(word in states and not acts & set(served) for served, states in _STATE_WORDS.items())
+        names_thing = bool(lexicon.things.strictly(word)) and not lexicon.verbs.of(word) and word not in _GENERAL
+        if is_unused_state or names_thing:
+            raise Malformed(f'I cannot tell what "{word}" is for.')
 
 
 def _limited(frame: Frame, clause: Clause, other: _Part | None, number: int | None) -> Clause:

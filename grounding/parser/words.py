@@ -47,7 +47,8 @@ def _english() -> Any:
 
 
 def split(text: str) -> list[Word]:
-    plain = "".join(letter.lower()[0] for letter in text.translate(_PLAIN))  # keeps every offset
+    """Letter for letter, so that every word keeps its place in the text."""
+    plain = "".join(letter.lower()[0] if letter.isprintable() else " " for letter in text.translate(_PLAIN))
     tokens = (token for token in _english()(plain) if not token.is_space)
     return [Word(token.text, token.idx, token.idx + len(token), bool(token.is_sent_start)) for token in tokens]
 

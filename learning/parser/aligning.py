@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import permutations
@@ -99,7 +99,7 @@ def _noun_phrases(text: Text, world: World) -> dict[int, Span]:
     return dict(sorted(spans.items()))
 
 
-def _from_parts(text: Text, spans: dict[int, Span], meaning: Meaning, world: World) -> Labelling:
+def _from_parts(text: Text, spans: Mapping[int, Span], meaning: Meaning, world: World) -> Labelling:
     """For each mention, a job that is among the goal's parts or that the goal's plan gets done."""
     frames: dict[int, Frame] = {}
     wanted = set(conjuncts(meaning.goal))

@@ -37,7 +37,7 @@ _PHRASES = {
     "thing": ("$thing", "thing"), "food": ("$thing", "food"), "device": ("$thing", "device"),
     "place": ("$place", "place"), "room": ("$room", "room"), "person": ("$person", "person"), "bare": ("$bare", ""),
     "bare-place": ("$bare-place", "place"), "several": ("$several", ""), "counted": ("$counted", ""),
-    "owned": ("$owned", ""), "door": ("$door", "place"),
+    "owned": ("$owned", ""), "home": ("$home", "room"), "door": ("$door", "place"),
 }  # fmt: skip
 _TIMES = ("once", "twice", "twice", "two times", "three times", "four times", "five times", "3 times", "six times")
 
@@ -256,7 +256,7 @@ class Draft:
             for m in self._mentions
             if m in objects or (m.kind not in ("person", "place") and m is not self._location and m not in others)
         ]
-        if not free or free[-1].kind == "room":
+        if not free or free[-1].kind in ("room", "home"):
             raise Misfit
         earlier = free[-1]
         mention.refers = earlier.refers if earlier.refers and len(earlier.tokens) == 1 else earlier

@@ -78,7 +78,7 @@ def labelled(tokens: list[Token], jobs: list[Job], marks: list[int]) -> Example:
         first, last = places[mention.tokens[0]], places[mention.tokens[-1]]
         tags |= dict.fromkeys(tokens[first:last], "noise") | dict.fromkeys(mention.tokens, "inside")
         tags[mention.tokens[0]] = "begin"
-        point(mention.tokens[0], "refers", mention.refers and mention.refers.tokens[0])
+        point(mention.tokens[0], "refers", mention.refers.tokens[0] if mention.refers else None)
     if not any(denies(job.classes, job.roles) for job in jobs):
         tags |= {token: "aside" for token in tokens if token.text in DENIALS and tags[token] == "cue"}
     for token, tag in tags.items():
@@ -92,6 +92,6 @@ def labelled(tokens: list[Token], jobs: list[Job], marks: list[int]) -> Example:
                 point(anchor, role, job.roles[role].tokens[0] if role in job.roles else None)
             if job.verb:
                 point(anchor, "verb", job.verb)
-            point(anchor, "follows", job.follows and job.follows.anchor)
-            point(anchor, "depends", job.depends and job.depends.anchor)
+            point(anchor, "follows", job.follows.anchor if job.follows else None)
+            point(anchor, "depends", job.depends.anchor if job.depends else None)
     return example

@@ -74,7 +74,8 @@ def loss(network: Network, batch: Batch) -> Tensor:
 @torch.no_grad()
 def calibrate(network: Network, batches: Sequence[Batch]) -> tuple[float, float]:
     """The temperature under which the labels are likeliest, and the share of sentences with every label right."""
-    outputs = [_word_labels(*network(*batch.inputs)[:2], batch) for batch in batches]
+    scored = ((network(*batch.inputs), batch) for batch in batches)
+    outputs = [_word_labels(scores[0], scores[1], batch) for scores, batch in scored]
     pairs = [pair for output in outputs for pair in output]
     temperature = min(TEMPERATURES, key=lambda t: float(_surprise([(scores / t, gold) for scores, gold in pairs])))
     exact = [

@@ -14,7 +14,7 @@ from wayword.learning.parser.generating import Generator
 from wayword.learning.training import Checkpoint, Progress, Schedule, train
 
 CHECKPOINT_NAME = "checkpoint.safetensors"
-LEARNING_RATE = 1e-4
+LEARNING_RATE = 2e-4
 _LEAST_AN_EPOCH = 100  # few examples are repeated up to this many
 _REHEARSED = 3  # generated examples for each of the user's
 _FROZEN_LAYERS = 3
