@@ -105,18 +105,15 @@ class Run:
             self.executor.retarget(self._aim)
 
     def step(self) -> Attempt | None:
-        """Tries the next step. None if there is none to try: `status` says why."""
+        """Tries the next step. None if there is none to try: `status` says why. After a timeout, it tries again."""
         if self.status == "timeout":
-            self._halt = None
+            self.executor.retarget(self._aim)
         try:
             if self.status == "running":
                 self.executor.look()
             return self.executor.step(look=False) if self.status == "running" else None
         except OutOfTime:
-            self._halt = (
-                "timeout",
-                f"No plan within {self._timeout:g} seconds. That says nothing on whether one exists.",
-            )
+            self._time_out()
             return None
 
     def finish(self) -> Status:
@@ -136,6 +133,9 @@ class Run:
         except NotUnderstood as failure:
             self._halt = "not_understood", str(failure)
             return Aim(all_of(rules))
+        except OutOfTime:
+            self._time_out()
+            return Aim(all_of(rules))
         except Unmatched as failure:
             self.instruction, self._absence = tree, str(failure)
             return Aim(all_of([*rules, *known_prohibitions(tree, start)]), complete=False)
@@ -145,6 +145,9 @@ class Run:
             asked = plan(tree, replace(start, rules=()), answers=answers, after=self._earlier)
             self._halt, self.options = ("question", asked.message), asked.options
         return Aim(all_of([grounded.goal, *rules]), survey=_needs_survey(tree), preferred=grounded.preferred)
+
+    def _time_out(self) -> None:
+        self._halt = "timeout", f"No plan within {self._timeout:g} seconds. That says nothing on whether one exists."
 
     def _parsed(self, start: World) -> Clause:
         return parse(self._said, start, after=self._earlier) if isinstance(self._said, str) else self._said

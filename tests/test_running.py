@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -10,13 +11,14 @@ from wayword.planner.simulation import SimulatedHouse, world_after
 from wayword.running import Run
 from wayword.worlds.house import Thing
 from wayword.worlds.pddl import parse_pddl
+from wayword.worlds.readers.loading import world_from_data
 from wayword.worlds.world import Entity
 
 FLAT = wayword.load_world("flat")
 
 
-def begun(text, *, mapped=True, robot=None, **options):
-    robot = robot or SimulatedHouse(FLAT, **options)
+def begun(text, *, mapped=True):
+    robot = SimulatedHouse(FLAT)
     run = Run(robot, FLAT if mapped else robot.floor_plan())
     run.begin(text)
     return run, robot
@@ -151,12 +153,20 @@ class Jammed(SimulatedHouse):
 
 @pytest.mark.parametrize("reports", [False, True])
 def test_a_step_that_never_works_is_gone_round_or_named(reports):
-    robot = Jammed(FLAT)
+    rooms = ["hall", "study", "kitchen", "living room"]
+    passages = [["hall", "study"], ["study", "kitchen"], ["hall", "living room"]]
+    passages.append({"between": ["living room", "kitchen"], "length": 3})
+    things = {"fridge": {"in": "kitchen", "open": False}, "milk": {"in": "fridge"}}
+    house = world_from_data(
+        {"rooms": rooms, "passages": passages, "things": things, "robot": {"in": "hall"}}, "h", Path()
+    )
+    robot = Jammed(house)
     robot.jammed, robot.reports = ("go(study)", "open(fridge)"), reports
-    run, _ = begun("go to the kitchen", robot=robot)
+    run = Run(robot, house)
+    run.begin("go to the kitchen")
     assert run.finish() == "done"
     assert steps(run) == ["go(living room)", "go(kitchen)"]
-    run.begin("bring me the milk")
+    run.begin("pick up the milk")
     assert run.finish() == "stuck"
     assert f"{PATIENCE} times to open the fridge" in run.message
 

@@ -44,8 +44,10 @@ class Belief:
 
     def see(self, seen: Observation) -> dict[Fact, bool]:
         """Take in an observation. Returns the beliefs that it overturns."""
-        if isinstance(seen, Sight):
-            raise InputError("a Sight describes a house; in a PDDL world, observe() returns a mapping of facts")
+        if not isinstance(seen, Mapping):
+            raise InputError(
+                f"observe() gave a {type(seen).__name__}; it must give a mapping of facts or, in a house, a Sight"
+            )
         surprises = {fact: value for fact, value in seen.items() if (fact in self.world.facts) != value}
         for predicate, *args in surprises:
             parameters = self.world.domain.predicates.get(predicate)
