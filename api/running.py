@@ -150,7 +150,11 @@ class Run:
         self._halt = "timeout", f"No plan within {self._timeout:g} seconds. That says nothing on whether one exists."
 
     def _parsed(self, start: World) -> Clause:
-        return parse(self._said, start, after=self._earlier) if isinstance(self._said, str) else self._said
+        return (
+            parse(self._said, start, after=self._earlier, guess=self._guess)
+            if isinstance(self._said, str)
+            else self._said
+        )
 
     def _grounded(self, tree: Clause, start: World) -> tuple[Grounded, list[str]]:
         """An answer outlasts the finding of further candidates, and so does a choice that the robot has acted on."""
