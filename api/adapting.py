@@ -146,7 +146,7 @@ class _Adaptation:
             options, resume = options_for(found, self.draft), partial(self._resume, found)
             return Result("question", AMBIGUOUS, world, world, options=options, resume=resume)
         changed = found[0].draft
-        return _with_changes(tuple(differences(self.draft, changed)), self.planner(changed.finished()))
+        return _with_changes(tuple(differences(self.draft, changed)), self.planner(changed.finished))
 
     def _resume(self, found: Sequence[Variant], answer: str) -> Result:
         began = perf_counter()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,25 +11,22 @@ from typing import Any, Literal
 
 from wayword.adapting import AMBIGUOUS, chosen, options_for
 from wayword.describing import step_by_step
+from wayword.grammar import parsing
 from wayword.grammar.changes import parse_changes
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.speaking import phrase, sentence
-from wayword.grounding.discourse import Discourse
-from wayword.grounding.editing.applying import variants
-from wayword.grounding.editing.differences import differences, in_words
-from wayword.grounding.editing.draft import Draft, Inapplicable, draft_of
-from wayword.grounding.editing.history import Correction, Job, correction, pinned, restoring, things_of
+from wayword.grammar.speaking import phrase
+from wayword.grounding.editing.differences import differences
+from wayword.grounding.editing.draft import Inapplicable
+from wayword.grounding.editing.history import Correction, Job, correction, pinned, putting_back, restoring, things_of
 from wayword.grounding.editing.reader import Reader
-from wayword.grounding.editing.trees import is_restriction, members
-from wayword.grounding.matching import Matcher
+from wayword.grounding.editing.trees import is_restriction
+from wayword.grounding.lowering import ground
 from wayword.grounding.outcomes import DIRECT, Mention, Talk, Unmatched
-from wayword.grounding.scene import Scene
-from wayword.grounding.whereabouts import own_whereabouts, to_the_speaker, whereabouts
+from wayword.grounding.whereabouts import own_whereabouts, things_named, to_the_speaker, whereabouts
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.edits import (
     Add,
     Drop,
-    KeepOnly,
     Lift,
     PutBack,
     Remark,
@@ -41,10 +39,11 @@ from wayword.logic.edits import (
     readings_of,
 )
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import Fact, Step
-from wayword.logic.instructions import YOU, Clause, Description, Pronoun, Reference, Together, together
-from wayword.planning import DEFAULT_TIMEOUT, checked_timeout, checked_world, parse, understand
+from wayword.logic.formulas import TRUE, Fact, Step
+from wayword.logic.instructions import YOU, Clause, Never, Reference, Together, together
+from wayword.planning import DEFAULT_TIMEOUT, checked_timeout, checked_world, parse
 from wayword.results import Option
+from wayword.rulebook import Rulebook
 from wayword.running import Run
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.live.robot import Robot
@@ -96,7 +95,7 @@ class Conversation:
         checked_timeout(timeout)
         self._run = Run(robot or _Obedient(), checked_world(world), guess=guess, timeout=timeout)
         self._guess, self._timeout = guess, timeout
-        self._fixed_rules = len(self._run.rules)  # the world's own cannot be lifted
+        self._rules = Rulebook(self._run.rules)
         self._jobs: list[Job] = []
         self._interrupted: list[Clause] = []  # to be taken up again, latest last
         self._unclear: Correction | None = None
@@ -128,7 +127,9 @@ class Conversation:
 
     def advance(self, steps: int | None = None) -> Reply:
         """Let the robot work on."""
-        run, taken, texts = self._run, [], []
+        run = self._run
+        taken: list[Step] = []
+        texts: list[str] = []
         self._paused = False
         for _ in count() if steps is None else range(steps):
             if run.status == "done" and self._interrupted:
@@ -166,43 +167,49 @@ class Conversation:
                 return self._where(things)
             case (PutBack(things),):
                 return self._put_back(things)
-            case (Lift() | Drop(),) if lifted := self._lift_rule(remarks, deadline):
+            case (Lift() | Drop() as remark,) if lifted := self._lift_rule(remark, deadline):
                 return lifted
             case _ if remarks and all(self._is_rule(each, text) for each in remarks):
-                return self._add_rules([clause for each in remarks for clause in clauses_in(each)], deadline)
-        if not self._is_correction(remarks):
+                rules = [clause for each in remarks for clause in clauses_in(each)]
+                kept = self._rules.add(rules, Reader(self.world, deadline), self._talk())
+                return self._with_new_rules(f"From now on: {'; '.join(kept)}")
+        if not remarks or not self._is_correction(remarks, text):
             return self._instruct(text)
         try:
             return self._correct(correction(readings, self._jobs, deadline))
-        except Inapplicable as failure:
-            if not any(is_verbless(clause) for each in remarks for clause in clauses_in(each)):
-                with suppress(InputError):
-                    understand(text, self.world)
-                    return self._instruct(text)
-            raise failure from None
+        except Inapplicable:
+            if not self._is_instruction(text) and (self._jobs or not isinstance(remarks[0], Restate | Add)):
+                raise
+        return self._instruct(text)
 
     @property
     def _is_busy(self) -> bool:
         return self._run.status == "running" and bool(self._jobs)
 
-    def _is_correction(self, remarks: Sequence[Remark]) -> bool:
-        """A plain clause is a new instruction, unless the robot is at work on another."""
-        if not remarks:
-            return False
+    def _is_correction(self, remarks: Sequence[Remark], text: str) -> bool:
+        """What would do as an instruction is one, unless a word marks it as a correction or the robot is at work."""
         first = remarks[0]
-        if not isinstance(first, Restate | Add | KeepOnly) or any(map(is_verbless, clauses_in(first))):
+        if "instead" in _words(text) or (self._is_busy and not self._paused and not isinstance(first, Drop)):
             return True
-        if not self._jobs or not any(clauses_in(first)):
-            return bool(self._jobs)
-        is_earlier = isinstance(first, Add) and first.place is not None and first.place.side != "after"
-        is_earlier = is_earlier and len(remarks) == 1
-        return (self._is_busy and not self._paused) or is_earlier or bool(getattr(first, "opening", ""))
+        if not isinstance(first, Restate | Add) or any(map(is_verbless, clauses_in(first))):
+            return not self._is_instruction(text)
+        if isinstance(first, Add):
+            return len(remarks) == 1 and first.place is not None and first.place.side != "after"  # "wash it first"
+        return bool(first.opening)
+
+    def _is_instruction(self, text: str) -> bool:
+        """One that the grammar takes whole, and that makes sense now."""
+        with suppress(NotUnderstood):
+            for tree in islice(parsing.parse(text, lexicon_of(self.world)), _MOST_READINGS):
+                with suppress(NotUnderstood, Unmatched):
+                    return ground(tree, self.world, earlier=self._talk()).goal != TRUE
+        return False
 
     def _is_rule(self, remark: Remark, text: str) -> bool:
         """A prohibition is a rule if it says "never", or if there is no job for it to be about."""
         if not isinstance(remark, Restate | Add):
             return isinstance(remark, Standing)
-        lasting = "never" in text.lower().split() or self._run.status == "done"
+        lasting = "never" in _words(text) or self._run.status == "done"
         return lasting and is_restriction(readings_of(remark.clause)[0])
 
     def _remember(self) -> None:
@@ -244,15 +251,14 @@ class Conversation:
         job, changed = found.job, found.variants[0].draft
         if job is self._jobs[-1]:
             job.abandoned = (job.abandoned | things_of(found.draft)) - things_of(changed)
-            self._retarget(changed.finished(), job)
+            self._retarget(changed.finished, job)
         else:
             current = self._jobs[-1].draft(Deadline(self._timeout)) if self._is_busy else None
             self._interrupted += [pinned(current)] if current else []
             mistakes = restoring(job.start, self.world, things_of(found.draft) - things_of(changed))
-            job.instruction = changed.finished()
-            self._begin(
-                together([pinned(changed, since=found.draft), *(s for some in mistakes.values() for s in some)])
-            )
+            job.instruction = job.corrected = changed.finished
+            states = [state for some in mistakes.values() for state in some]
+            self._begin(together([pinned(changed, since=found.draft), *states]))
         return Reply("running", "", changes=tuple(differences(found.draft, changed)))
 
     def _retarget(self, instruction: Clause, job: Job) -> None:
@@ -279,99 +285,43 @@ class Conversation:
         return Reply("told", "Cancelled.")
 
     def _put_back(self, things: Reference | None) -> Reply:
-        """As they were before the latest job that changed them. "It" is the last thing that was moved."""
-        wanted = None if things is None or isinstance(things, Pronoun) else self._named(things, past=True)
-        for job in reversed(self._jobs):
-            handled = [name for step in job.steps[: job.done] for name in step.args]
-            changed = {n: s for n, s in restoring(job.start, self.world, wanted).items() if n in handled and s}
-            if things is not None:
-                changed = {n: s for n, s in changed.items() if any(_is_about_place(each) for each in s)}
-            if things == Pronoun("it") and changed:
-                last = max(changed, key=lambda name: -handled[::-1].index(name))
-                changed = {last: changed[last]}
-            if changed:
-                self._interrupted.clear()
-                return self._begin(together([state for some in changed.values() for state in some]))
+        states = putting_back(things, self._jobs, self.world, self._talk())
+        if states:
+            self._interrupted.clear()
+            return self._begin(together(states))
         if self._is_busy:
             self._signal(Signal("cancel"))
         return Reply("told", "There is nothing to put back.")
 
-    def _named(self, things: Reference, *, past: bool = False) -> list[str]:
-        """With `past`, also what the words fitted when the latest job began."""
-        talk, names = self._talk(), {}
-        for world in [self.world, *(job.start for job in self._jobs[-1:] if past)]:
-            matcher = Matcher(Scene(world), Discourse({}, Deadline(self._timeout), mentions=talk.mentions))
-            for each in members(things):
-                with suppress(Unmatched):
-                    if isinstance(each, Description):
-                        each = matcher.with_noun(each)
-                        names |= dict.fromkeys(
-                            matcher.ranked(each, matcher.without_mentioned(each, matcher.matches(each)))
-                        )
-                    elif isinstance(each, Pronoun):
-                        names |= dict.fromkeys(map(str, matcher.antecedent(each)))
-        return [name for name in names if name in self.world.objects]
-
     def _where(self, things: Reference) -> Reply:
+        talk = self._talk()
         if things == YOU:
             return Reply("told", own_whereabouts(self.world))
-        if not (names := self._named(things)):
-            return Reply("told", sentence(f'I know of nothing that fits "{phrase(things)}"'))
-        talk = self._talk()
+        if not (names := things_named(things, self.world, talk)):
+            return Reply("told", to_the_speaker(f'I know of nothing that fits "{phrase(things)}".'))
         clause = 1 + max((mention.clause for mention in talk.mentions), default=0)
         mention = Mention(tuple(names), getattr(things, "noun", ""), DIRECT, clause, plural=len(names) > 1)
         self._run.talk = replace(talk, mentions=(*talk.mentions, mention))
         return Reply("told", whereabouts(names, self.world))
 
-    def _rule_draft(self, rule: Clause, deadline: Deadline) -> Draft:
-        return draft_of(rule, Reader(self.world, deadline), earlier=self._talk())
+    def _lift_rule(self, remark: Lift | Drop, deadline: Deadline) -> Reply | None:
+        """While a job is in hand, "forget the study" is about the job."""
+        is_about_job = isinstance(remark, Drop) and self._run.status != "done" and not isinstance(remark.target, Never)
+        if is_about_job or not (found := self._rules.lift(remark.target, Reader(self.world, deadline))):
+            return None
+        rule, is_lifted = found
+        if is_lifted:
+            return self._with_new_rules(f"No longer: {rule}")
+        message = f'"{rule}" is a rule of this world, which I cannot lift.'
+        return Reply("impossible", message) if isinstance(remark, Lift) else None
 
-    def _add_rules(self, rules: Sequence[Clause], deadline: Deadline) -> Reply:
-        texts = [in_words(self._rule_draft(rule, deadline)) for rule in rules]
-        for text in texts:
-            try:
-                understand(text, self.world)
-            except InputError as error:
-                raise NotUnderstood(f"I cannot keep that as a rule: {error}") from None
-        self._run.rules += [text for text in texts if text not in self._run.rules]
-        return self._with_new_rules(f"From now on: {'; '.join(texts)}.")
-
-    def _lift_rule(self, remarks: Sequence[Remark], deadline: Deadline) -> Reply | None:
-        rules = self._run.rules
-        for index in range(len(rules) - 1, -1, -1):
-            draft = self._rule_draft(parse(rules[index], self.world), deadline)
-            try:
-                rest = variants([[Lift(each.target) for each in remarks if isinstance(each, Lift | Drop)]], draft)[
-                    0
-                ].draft
-            except Inapplicable:
-                continue
-            if index < self._fixed_rules:
-                return (
-                    Reply("impossible", f'"{rules[index]}" is a rule of this world, which I cannot lift.')
-                    if isinstance(remarks[0], Lift)
-                    else None
-                )
-            if (
-                isinstance(remarks[0], Drop)
-                and self._run.status != "done"
-                and not any(map(is_restriction, clauses_in(remarks[0])))
-                and any(clauses_in(remarks[0]))
-            ):
-                return None
-            lifted, rules[index : index + 1] = rules[index], [in_words(rest)] * bool(rest.parts)
-            return self._with_new_rules(f"No longer: {lifted}.")
-        return None
-
-    def _with_new_rules(self, message: str) -> Reply:
+    def _with_new_rules(self, news: str) -> Reply:
         """The job in hand is thought over."""
-        if self._run.status == "done" or self._run.instruction is None or self._paused:
-            if self._paused and self._run.instruction:
-                self._run.change(self._run.instruction)
-            return Reply("told", message)
+        if self._run.status == "done" or self._run.instruction is None:
+            return Reply("told", f"{news}.")
         self._run.change(self._run.instruction)
-        return Reply("running", "", changes=(message.rstrip("."),))
+        return Reply("told", f"{news}.") if self._paused else Reply("running", "", changes=(news,))
 
 
-def _is_about_place(state: Clause) -> bool:
-    return any(each.target for each in getattr(getattr(state, "body", None), "properties", ()))
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())

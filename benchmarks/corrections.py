@@ -103,7 +103,7 @@ def _episode(rng: random.Random) -> Episode:
 
 
 def _corrections_needed(episode: Episode, rng: random.Random, said: list[str]) -> int | None:
-    """None unless the right thing ends up in the right place, with all else where it was and no shunned passage used."""
+    """None unless the right thing ends in the right place, with all else where it was and no shunned passage used."""
     house, chat = episode.house, wayword.Conversation(episode.house, guess=True)
     nouns = {"thing": house.entities[episode.thing].type, "place": house.entities[episode.place].type}
 

@@ -163,7 +163,13 @@ class ChangeScanner:
         taken = {(_TAKEN_OVER.get(match.terminal), match.length) for match in self._own(position)}
         found = [match for match in self._scanner.matches(position) if (match.terminal, match.length) not in taken]
         extra = [*self._closed(position, _EXTRA_PHRASES), *self._amounts(position, found)]
-        return extra + [match for match in found if match.terminal not in ("NUMBER", "_STOP")]
+        found = [match for match in found if match.terminal not in ("NUMBER", "_STOP")]
+        if self.words[position].text == "the" and position + 1 < len(self.words):  # "all but the blue"
+            adjectives = (match for match in self._scanner.matches(position + 1) if match.terminal == "ADJECTIVE")
+            found += [
+                Match("REFERENCE", Description(ONE, "the", (Property(m.value),)), m.length + 1) for m in adjectives
+            ]
+        return extra + found
 
     def _amounts(self, position: int, matches: list[Match]) -> Iterator[Match]:
         """A number needs no noun: "three", "two of them", "one fewer"."""

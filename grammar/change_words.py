@@ -22,7 +22,10 @@ _THAT = "that | it | this | the same | the same thing | the same again | that ag
 _SAME = (
     joined("do | repeat", _THAT)
     | phrases("same | the same | same thing | the same thing | same again | the same again | again | likewise | ditto")
-    | phrases("like that | like before | as before | same as before | same as that | same as last time | same job")
+    | phrases(
+        "like that | like before | as before | same as before | same as that | same as last time"
+        "| same job | keep everything the same | keep it the same | keep the rest | everything the same"
+    )
     | phrases(
         "same task | same plan | same idea | same deal | once more | like last time | just like that | same steps"
     )
@@ -80,14 +83,22 @@ _MAY = (
     | joined("it 's | it is | it 's now | it is now", "fine to | ok to | okay to | alright to | all right to | safe to")
     | joined("it 's | it is", "fine if you | ok if you | okay if you | all right if you | no problem if you")
     | joined("it 's | it is", "fine for you to | ok for you to | okay for you to | no longer forbidden to")
-    | phrases("it doesn't matter if you | it does not matter if you | no problem if you | you have my permission to")
+    | phrases(
+        "it doesn't matter if you | it does not matter if you | you 're allowed in | you are allowed in"
+        "| you 're allowed into | you are allowed into | you are welcome to | you 're welcome to"
+        "| no problem if you | you have my permission to"
+    )
 )
 _BOTH_ENDS = (
     dict.fromkeys(_LAST, "last")
     | phrases("then | and then", "then")
     | dict.fromkeys(_FIRST, "first")
     | phrases("in between | in the middle | between the two | between them | between the two steps", "between")
-    | phrases("instead | in its place | in their place | instead of that | rather than that | instead of it", "instead")
+    | phrases(
+        "instead | in its place | in that one 's place | in their place | instead of that"
+        "| rather than that | instead of it",
+        "instead",
+    )
     | phrases(
         "also | as well | too | in addition | on top of that | besides | additionally | while you 're at it", "also"
     )
@@ -109,21 +120,31 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("i didn't mean | i did not mean | i don't want | i don't mean | where i said | i said")
     | _WRONG,
     "_WITHIN": joined("| ,", "in | for | on | at | during | of | from | only in | just in | only for"),
-    "_AS": phrases("as | to | to be"),
+    "_AS": phrases("as | to | to be | add a | add as | insert as | add another"),
     "_AS_FOR": joined("| ,", "as for | for | of | regarding | when it comes to | about | only for | just for"),
     "SIDE": joined("| , | to", "before | ahead of | prior to", "before")
     | joined("| , | to | until | till | only", "after | once", "after")
     | phrases("between | in between", "between"),
     "MARK": _BOTH_ENDS
+    | {word: word for word in ("second", "third", "fourth")}
+    | phrases(", rather", "instead")
     | {f", {phrase}": value for phrase, value in _BOTH_ENDS.items()}
     | joined("until | till | for", "last | the end | later", "last")
-    | phrases("only | alone | and nothing else | , nothing else | and that 's all | , that 's all", "only")
+    | phrases(
+        "only | alone | is all i need | is all i want | is all | and nothing else | , nothing else"
+        "| and that 's all | , that 's all",
+        "only",
+    )
     | joined("| ,", "if you like | if you want | if you want to | if you need to | if you must | if you have to", "may")
     | joined(
         "| ,", "if necessary | if needed | if need be | if it helps | if that 's quicker | if it 's quicker", "may"
     )
     | phrases("with it | with them | with that | along with it | along with them", "also")
-    | phrases("altogether | entirely | completely | than that | than before | this once | for once | at all", "")
+    | phrases(
+        "altogether | entirely | completely | than that | than before | matters | keep the rest"
+        "| , keep the rest | , keeping the rest | , keep the rest the same | this once | for once | at all",
+        "",
+    )
     | phrases("will you | would you | . thanks | . thank you | for me", ""),
     "LEAD": _BOTH_ENDS
     | dict.fromkeys(_SAME, "but")
@@ -139,10 +160,15 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases(
         "no | stop | nope | nah | oops | whoops | wait | no wait | hang on | hold on | correction | or rather", "no"
     )
-    | phrases("i meant | i said | change of plan | change of plans | i changed my mind | i 've changed my mind", "no")
+    | phrases(
+        "i meant | i said | change of plan | change of plans | i changed my mind | i misspoke"
+        "| my apologies | silly me | i 've changed my mind",
+        "no",
+    )
     | phrases("scratch that | wrong | that 's wrong | in fact | i was wrong | apologies | thinking about it", "no")
     | phrases(
-        "rather | better | better yet | i 'd rather you | i would rather you | i 'd prefer you to | i 'd rather | i would rather",
+        "rather | better | better yet | i 'd rather you | i would rather you | i 'd prefer you to"
+        "| change it so that | change it so | make it so that | change that so that | i 'd rather | i would rather",
         "instead",
     )
     | phrases("only | just", "only")
@@ -164,7 +190,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     )
     | phrases("other way round | other way around | vice versa | swap | swap over | swap round | swap around", Swap())
     | joined(
-        "| do it | do that | do them | do those | do the steps | do everything | do it all | go | visit them",
+        "| do it | do that | do them | do those | do the steps | do everything | do those two"
+        "| do the two | do the two steps | do both | do it all | go | visit them",
         "in reverse | in reverse order | in the reverse order | in the opposite order | in opposite order | backwards"
         "| in the other order | back to front | reversed",
         Swap((Aspect("order"),)),
@@ -173,6 +200,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases(
         "reverse order | opposite order | the opposite order | other order | change the order", Swap((Aspect("order"),))
     )
+    | phrases("any route will do | any route is fine | take any route | go any way you like", Drop(Aspect("route")))
+    | joined("go | go by any route | take any route", "wherever you like | wherever you want", Drop(Aspect("route")))
     | dict.fromkeys(_TRADING, Swap((Aspect("destination"),)))
     | joined("| do it | do them | do those | do the steps", "in any order | in either order", Drop(Aspect("order")))
     | phrases("any order | any order is fine | any order will do | either order is fine", Drop(Aspect("order")))
@@ -195,18 +224,27 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | joined("isn't | aren't", "needed | necessary | required")
     | joined("can | should", "stay | wait | be skipped | be left out | stay where it is | stay put | stay as it is")
     | phrases(
-        "doesn't matter | does not matter | no longer matters | no longer applies | is lifted | stays | stays put"
+        "doesn't matter | does not matter | no longer matters | no longer applies | is lifted | can go"
+        "| stays | stays put"
     ),
-    "_IS_FINE": joined(_IS, f"{_FINE} | allowed | permitted | no problem | not a problem | no longer a problem")
-    | joined("is | are", "no longer off limits | not off limits | no longer forbidden | no longer out of bounds"),
+    "_IS_FINE": joined("isn't | aren't", "off limits | out of bounds | forbidden | a problem")
+    | joined(_IS, f"{_FINE} | allowed | permitted | no problem | not a problem | no longer a problem")
+    | joined(
+        "is | are",
+        "no longer off limits | not off limits | no longer forbidden | no longer out of bounds | not out of bounds",
+    ),
     "_WILL_DO": joined(_IS, f"{_FINE} | enough | plenty | better | good | all i need | what i meant | what i want")
     | phrases(
-        "will do | would do | will suffice | works | should do | is the one | is the one i meant | that i want | i want | i meant"
+        "will do | would do | will suffice | works | should do | is the one | is the one i meant"
+        "| that i want | i want | i meant | she wanted | he wanted | she wants | he wants | i wanted | i asked for"
     ),
     "_COMES": joined("| should | must | can | has to | needs to", "come | comes | go | goes | happen | be done | be")
     | phrases("can wait | is"),
     "_GOES": phrases("goes | go | belongs | belong | went | should go | can go | must go | needs to go | has to go")
     | phrases("is to go | is going | are going | should end up | ends up | was meant to go | is meant to go"),
+    "_WANTS": phrases("wants | would like | needs | gets | should get | should have | is to get"),
+    "NEEDS": phrases("needs | need", True) | phrases("doesn't need | does not need | don't need | needs no", False),
+    "_COLON": phrases(":"),
     "_MAKE": phrases("make"),
     "_LESS": phrases("without | minus"),
     "_STOP_AFTER": joined("stop | finish | end | quit | you can stop", "after") | phrases("only go as far as"),
@@ -238,13 +276,16 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("remove | drop | miss out | exclude | disregard | ditch")
     | phrases("except | except for | apart from | other than | excluding | all but | all except | everything but")
     | phrases("everything except | all of them except | all of them but | never mind about | no more")
-    | phrases("do everything except | do everything but | you needn't | you need not | forget what i said about")
+    | phrases(
+        "do everything except | do everything but | you needn't | you need not | forget what i said about"
+        "| i take back what i said about | every one but | every one except | get rid of"
+    )
     | phrases("i don't need | i do not need | i no longer need | i no longer want | we don't need")
     | joined(_DONT, "bother | bother with | bother to | bother about | worry about | do | include"),
     "_LEAVE": phrases("leave"),
     "_OUT": phrases("out | out of it | behind"),
     "_REJECT": phrases(
-        "not | anything but | i didn't mean | i did not mean | i don't want | i do not want | i don't mean"
+        "not | anything but | no | i didn't mean | i did not mean | i don't want | i do not want | i don't mean"
     )
     | _WRONG,
     "_MAY": _MAY,
@@ -258,8 +299,16 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("i 'd prefer | i 'd rather have | i would rather have | i would prefer | i asked for | i 'll have", "")
     | phrases("i 'll take | it 's | it is | it should be | that should be | it was | choose | go for", "")
     | phrases("could i have | can i have | may i have | can i get | let me have | let 's have | let 's say | say", "")
-    | phrases("it has to be | it must be | it needs to be | that should have been | i was talking about", "")
-    | phrases("i only need | i only want | i just need | i just want | all i need is | all i want is", "only")
+    | phrases(
+        "it has to be | make it go | make them go | have it go | it must be | it needs to be"
+        "| that should have been | i was talking about",
+        "",
+    )
+    | phrases(
+        "i only need | i only want | i just need | keep just | keep only | do only | do just"
+        "| i just want | all i need is | all i want is",
+        "only",
+    )
     | joined("start | begin", "with | at", "first")
     | joined("end | finish", "with | at | in", "last"),
     "_SCHEDULING": phrases("move | leave | save | put | keep | postpone | delay | put off | handle | deal with"),
@@ -295,6 +344,7 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("the order | their order | the sequence | order | the order of the steps", Aspect("order"))
     | joined("the | that | this | my", _RULE, Aspect("restriction"))
     | joined("the | those | all | all the | my | any", _RULES, Aspect("restrictions"))
+    | phrases("the route | the detour", Aspect("route"))
     | phrases("the number | the count | the amount | the quantity", Aspect("count")),
     "_PART": phrases(f"{_STEPS} | {_RULE}"),
     "_PART_ABOUT": joined("the | that", " | ".join(joined(f"{_STEPS} | {_RULE}", "about | with | on | where | of"))),
@@ -338,5 +388,6 @@ PHRASE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("a couple | a pair", Description(ONE, "a", (), 2)),
     "QUANTIFIER": phrases("a different | some other", Quantifier("a", 1, (Property("different"),)))
     | phrases("one more | an extra | a second", Quantifier("a", 1, (MORE,))),
+    "_AVOID": phrases("no"),
     "MODIFIER": phrases("wrong | different", OTHER.word),
 }

@@ -62,6 +62,12 @@ _MAX_LABELLINGS = 40
 _THERE = Pronoun("there")
 _ENDS = {"first": 1, "last": -1}
 _PLACES = {"first": Place("before"), "last": Place("after"), "between": Place("between")}
+_PLACES |= {word: Place("at", Numbered((n,))) for n, word in enumerate(("second", "third", "fourth"), 2)}
+
+
+def prepare() -> None:
+    """Builds the parser now, so that the first change does not wait for it."""
+    _ = CHANGES.table
 
 
 def parse_changes(text: str, lexicon: Lexicon) -> Iterator[tuple[Remark, ...]]:
@@ -105,7 +111,12 @@ class _ChangeBuilder(Transformer[Token, Any]):
         for remark in (remark for part in parts for remark in part):
             if remarks and isinstance(last := remarks[-1], Drop) and isinstance(remark, Replace) and not remark.old:
                 remarks[-1] = replace(remark, old=last.target)  # "forget the mug, bring the plate instead"
-            elif remarks and isinstance(last, Drop) and isinstance(remark, Restate) and _THERE in nodes(remark.clause):
+            elif (
+                remarks
+                and isinstance(last, Drop)
+                and isinstance(remark, Restate)
+                and (last.target == Aspect("that") or _THERE in nodes(remark.clause))
+            ):
                 remarks[-1] = Replace(remark.clause, last.target)
             elif remark != Reject(Aspect("that")) or len(parts) == 1:
                 remarks.append(remark)
@@ -162,6 +173,14 @@ class _ChangeBuilder(Transformer[Token, Any]):
             raise NotUnderstood("I cannot tell where it is to go.")
         return _Said(unsettled([Do("put", (thing, *place.roles)) for place in places]), "but")
 
+    def wants(self, parts: list[Token]) -> _Said:
+        receiver, thing = (_reference(part.value) for part in parts)
+        return _Said(Do("give", (Role(OBJECT, thing), Role("to", receiver))), "but")
+
+    def needs(self, parts: list[Token]) -> _Said | Drop:
+        job = replace(parts[2].value, roles=(Role(OBJECT, _reference(parts[0].value)),))
+        return _Said(job, "also") if parts[1].value else Drop(job)
+
     def made(self, parts: list[Any]) -> Edit:
         return Move(parts[0], Place("at", parts[1])) if isinstance(parts[1], Numbered) else self.replaced(parts)
 
@@ -187,6 +206,10 @@ class _ChangeBuilder(Transformer[Token, Any]):
         return Reject(parts[0])
 
     def swapped(self, parts: list[Any]) -> Swap:
+        if any(
+            isinstance(part, Clause) and is_verbless(part) and not noun_phrase(readings_of(part)[0]) for part in parts
+        ):
+            raise NotUnderstood("I cannot tell what is to be swapped.")  # "switch on the lamp"
         return Swap(tuple(parts))
 
     def lifted(self, parts: list[Any]) -> Lift:
@@ -256,7 +279,7 @@ def _stating(said: _Said, marks: set[str], place: Place | None) -> Remark:
     says_where = isinstance(first, Do) and not first.verb and not first.filler(OBJECT)  # "and on the desk"
     if place or "also" in marks or ("and" in marks and not says_where):
         return Add(what, place)
-    if "only" in marks and not _hint(said) and not says_where:
+    if "only" in marks and not (_hint(said) or says_where or is_limit):
         return KeepOnly(what)
     if is_verbless(what):
         return Replace(what, None, _hint(said))

@@ -28,7 +28,7 @@ class _GivenTokens(Lexer):
         pass
 
     def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
-        return iter(tokens)
+        yield from tokens
 
 
 class Grammar:
@@ -48,7 +48,7 @@ class Grammar:
     def build(self, labels: Sequence[Match], builder: Transformer[Token, Any]) -> Any:
         tokens = [Token(label.terminal, label.value) for label in labels]
         try:
-            return builder.transform(self.lark.parse(tokens))  # type: ignore[arg-type]
+            return builder.transform(self.lark.parse(tokens))
         except VisitError as error:
             raise error.orig_exc from None
 

@@ -4,18 +4,40 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 from wayword.grammar.speaking import listing, phrase, sentence
 from wayword.grammar.wording import Wording
 from wayword.grounding.describing.referring import Referrer
+from wayword.grounding.discourse import Discourse
+from wayword.grounding.editing.trees import members
+from wayword.grounding.matching import Matcher
+from wayword.grounding.outcomes import Talk, Unmatched
 from wayword.grounding.scene import Scene
+from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom
+from wayword.logic.instructions import Description, Pronoun, Reference
 from wayword.planner.travel import travel_of
 from wayword.worlds.house import House
 from wayword.worlds.world import World
 
 _MOST_TOLD = 8
 _TO_THE_SPEAKER = {"my": "your", "me": "you"}
+
+
+def things_named(things: Reference, world: World, earlier: Talk) -> list[str]:
+    """All that the words fit. Raises NotUnderstood for a pronoun with nothing to point back at."""
+    matcher = Matcher(Scene(world), Discourse({}, Deadline(), mentions=earlier.mentions))
+    names: list[str] = []
+    for each in members(things):
+        with suppress(Unmatched):
+            if isinstance(each, Description):
+                whole = matcher.with_noun(each)
+                names += matcher.ranked(whole, matcher.without_mentioned(whole, matcher.matches(whole)))
+            elif isinstance(each, Pronoun):
+                names += map(str, matcher.antecedent(each))
+    return [name for name in dict.fromkeys(names) if name in world.objects]
 
 
 def whereabouts(names: Sequence[str], world: World) -> str:
@@ -55,8 +77,5 @@ def _place(name: str, wording: Wording) -> str:
         rooms = [wording.name(fact[2]) for fact in world.facts.matching(relation, 0, name)[:_MOST_TOLD]]
         return f"{subject} {word} {listing(rooms) or 'no other room'}"
     chain = [name, *world.holders(name)]
-    places = [
-        f"{world.preposition(inner, outer)} {wording.name(outer)}"
-        for inner, outer in zip(chain, chain[1:], strict=False)
-    ]
+    places = [f"{world.preposition(inner, outer)} {wording.name(outer)}" for inner, outer in pairwise(chain)]
     return " ".join([subject, *places, *["in the robot's hand"] * (("holding", chain[-1]) in world.facts)])

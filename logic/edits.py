@@ -23,7 +23,7 @@ class Numbered:
 class Aspect:
     """A part of the instruction named by what it is: "the destination", "that restriction"."""
 
-    word: Literal["that", "object", "destination", "order", "restriction", "restrictions", "count"]
+    word: Literal["that", "object", "destination", "order", "route", "restriction", "restrictions", "count"]
 
 
 Target: TypeAlias = Numbered | Aspect | Clause

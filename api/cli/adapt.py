@@ -8,6 +8,7 @@ from wayword.adapting import Source, adapt
 from wayword.cli.answers import report
 from wayword.cli.options import add_planning_options, add_world_options, planning_from, world_from
 from wayword.demonstrations import demonstration
+from wayword.grammar import changes
 from wayword.worlds.pddl_goal import read_goal
 
 
@@ -27,6 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     planning, world = planning_from(options), world_from(options)
+    changes.prepare()
     source: Source = options.instruction
     if options.from_goal is not None:
         source = read_goal(options.from_goal, world)

@@ -77,6 +77,8 @@ class Dresser:
             whole = self._fitting(names, "a" if filler.either else "all", role, clause, force)
             return whole if whole and self._style != "full" and length(whole) <= len(phrase(listed).split()) else listed
         one = self._one(names[0])
+        if self._style == "brief" and role.word == "on" and self._reader.world.objects.get(names[0]) == "room":
+            return Description("floor", "the", (Property("in", one),))
         if self._style == "brief" and one.properties and force == "goal" and len(roles_of(clause)) == 1:
             bare = Description(one.noun)  # "turn off the lamp", if only one is on
             meaning = self._reader.meaning(exchanged(clause, [(filler, bare)]), force)
@@ -119,7 +121,7 @@ class Dresser:
 
     def _example(self, filler: Reference) -> Reference:
         var = Var(filler.noun[1:]) if isinstance(filler, Description) else None
-        return Description(self._outline.choices[var].scope[0], "name") if var in self._outline.choices else filler  # type: ignore[index]
+        return Description(self._outline.choices[var].scope[0], "name") if var in self._outline.choices else filler
 
 
 def spoken(tree: Clause, style: Style) -> str:
@@ -160,6 +162,8 @@ def worded(clause: Clause, *, brief: bool = False) -> str:
             return say(Never(Do("go", (Role("to", place),)), until)).replace("never", "don't", 1)
         case Never(Either((InOrder((Do("go", (start,)), Do("go", (end,))), True), InOrder())), None):
             return f"don't pass between {phrase(start.filler)} and {phrase(end.filler)}"
+        case Be() if brief:
+            return say(clause).replace("make sure that", "make sure", 1)
         case Never(Do()):
             return say(clause).replace("never", "don't", 1)
         case AtEnd(Be(subject, (Property(word, target),))) if subject == YOU and target:

@@ -33,6 +33,7 @@ from wayword.logic.formulas import (
 )
 from wayword.logic.instructions import (
     AtEnd,
+    Be,
     Clause,
     Do,
     Either,
@@ -82,7 +83,7 @@ class Outline:
     def arrangements(self) -> list[Arrangement]:
         ordered = any(self._before.values())
         return (
-            ["listed", "staged"] if ordered else ["listed", "free", "stated", "paired"] if self._before else ["listed"]
+            ["staged", "listed"] if ordered else ["listed", "free", "stated", "paired"] if self._before else ["listed"]
         )
 
     def tree(self, arrangement: Arrangement) -> Clause:
@@ -210,7 +211,11 @@ class Outline:
     def _clause(self, formula: Formula, *, tested: bool = False) -> Clause:
         verbs = self._verbs
         job, state = verbs.job(formula), verbs.state(formula)
-        if found := (state or job) if tested or self._is_inside_another(formula) else (job or state):
+        if (
+            found := (state or job)
+            if tested or self._is_inside_another(formula) or (job and verbs.is_coined(job))
+            else (job or state)
+        ):
             return found
         if isinstance(formula, Or) and formula.parts:
             options = (self._whole(part) if not tested else self._clause(part, tested=True) for part in formula.parts)
@@ -233,7 +238,7 @@ class Outline:
         if job := self._verbs.job(formula.body if isinstance(formula, Eventually) else formula):
             return job
         demands = demands_of(formula, self._scene)
-        if demands.choices or demands.parts == [formula] and not isinstance(formula, Eventually | Until | Always):
+        if demands.choices or (demands.parts == [formula] and not isinstance(formula, Eventually | Until | Always)):
             return self._clause(formula)
         inner = Outline(replace(demands, choices=self.choices), self._scene)
         return inner.tree("staged" if "staged" in inner.arrangements() else "listed")
@@ -263,6 +268,9 @@ def _grouped(clauses: Sequence[Clause], *, either: bool = False) -> list[Clause]
     groups: dict[object, list[Clause]] = {}
     for index, clause in enumerate(clauses):
         job = clause.body if isinstance(clause, Never) else clause
+        if isinstance(clause, Be) and not getattr(clause.subject, "noun", "?").startswith("?") and not either:
+            groups.setdefault(clause.properties, []).append(clause)
+            continue
         lists = isinstance(job, Do) and job.roles and not getattr(job.roles[0].filler, "noun", "?").startswith("?")
         key = (type(clause), getattr(clause, "until", None), job.verb, job.roles[1:]) if lists else index  # type: ignore[union-attr]
         groups.setdefault(key, []).append(clause)
@@ -274,6 +282,8 @@ def _listed(group: Sequence[Clause], either: bool) -> Clause:
     if isinstance(first, Never):
         job = _listed([each.body for each in group if isinstance(each, Never)], either=False)
         return replace(first, body=job)
+    if isinstance(first, Be):
+        return replace(first, subject=Several(tuple(each.subject for each in group if isinstance(each, Be))))
     jobs = [each for each in group if isinstance(each, Do)]
     fillers = tuple(dict.fromkeys(job.roles[0].filler for job in jobs))
     role = Role(jobs[0].roles[0].word, Several(fillers, either) if len(fillers) > 1 else fillers[0])

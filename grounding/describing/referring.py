@@ -22,6 +22,7 @@ from wayword.logic.formulas import Atom, all_of
 from wayword.logic.instructions import Description, Determiner, Property
 from wayword.worlds import catalogue
 from wayword.worlds.house import House
+from wayword.worlds.lexicon_derived import LOCATIVES
 from wayword.worlds.lexicon_entries import X, Y
 from wayword.worlds.spelling import name_parts
 
@@ -31,6 +32,7 @@ _MOST_NEIGHBOURS = 3  # by one relation
 _MOST_RIVALS_IN_A_QUESTION = 200
 _ADJECTIVE_ORDER = {"size": 0, "color": 2, "colour": 2, "material": 3}
 _UNTELLING = ("portable", "current", "on floor")
+_LANDMARKS = ("next to", "leads to", "opens", "contains")
 _NO_NOUN = ("object", THING)
 
 
@@ -209,7 +211,8 @@ class Referrer:
             for sense in (sense for sense in senses if sense not in seen):
                 seen.add(sense)
                 word = " ".join(name_parts(adjectives.phrases.get(key, key)))
-                if word not in _UNTELLING and self._scene.holds(all_of([*sense.needs, sense.effect]), {X: name}):
+                is_plain = word not in _UNTELLING and (" " not in word or bool(self._world.entities))
+                if is_plain and self._scene.holds(all_of([*sense.needs, sense.effect]), {X: name}):
                     atom = getattr(sense.effect, "body", sense.effect)
                     if word != self._lexicon.things.label(name):
                         yield Property(word), atom.predicate if isinstance(atom, Atom) else ""
@@ -220,17 +223,9 @@ class Referrer:
             yield Property(world.preposition(name, holder), self.one(holder, depth))  # type: ignore[attr-defined]
 
     def _relations(self, name: str, depth: int | None) -> Iterator[Property]:
-        """With no `depth`, only where a PDDL object is, and by name."""
+        """With no `depth`, the other thing is simply named."""
         relations = self._lexicon.relations
-        if isinstance(self._world, House):
-            words = ["next to", "leads to", "opens", "contains"]
-        else:
-            words = [
-                "at",
-                "in",
-                "on",
-                *(relations.phrases[key] for key in relations if depth is not None and key in relations.phrases),
-            ]
+        words = _LANDMARKS if isinstance(self._world, House) else LOCATIVES
         seen = set()
         for word in words:
             for sense in (sense for sense in relations.of(word) if sense not in seen and not sense.last_resort):

@@ -21,14 +21,15 @@ from wayword.logic.formulas import (
     all_of,
     conjuncts,
     free_variables,
-    named_objects,
     negate,
     substitute,
     walk,
 )
+from wayword.logic.formulas import terms as terms_of
 from wayword.logic.instructions import OBJECT, SPEAKER, YOU, Be, Description, Do, Property, Role
 from wayword.worlds.house import House
 from wayword.worlds.lexicon import GO_VIA
+from wayword.worlds.lexicon_derived import LOCATIVES
 from wayword.worlds.lexicon_entries import ANY_ROLE, Sense, Senses, X, Y, changes
 from wayword.worlds.spelling import name_parts
 
@@ -73,6 +74,12 @@ class Verbs:
                 return Be(placeholder(values[X]), (Property(word or entry.word, placeholder(values[Y]), negated),))
         return None
 
+    def is_coined(self, job: Do) -> bool:
+        """Whether its verb is only made from the name of a predicate: "live n3"."""
+        senses = self._scene.lexicon.senses(job.verb, [role.word for role in job.roles])
+        actions = {word for name in self._world.domain.actions for word in name_parts(name)[:1]}
+        return bool(job.roles) and senses[0][0].slots[0][0] is ANY_ROLE and job.verb.split()[0] not in actions
+
     def is_visit(self, formula: Formula) -> bool:
         return any(entry.sense.visit for entry, _ in self._matches(formula, "verbs"))
 
@@ -83,10 +90,11 @@ class Verbs:
         return self._choices[term].scope[0] if isinstance(term, Var) else term
 
     def _matches(self, formula: Formula, table: str) -> Iterator[tuple[_Entry, dict[Var, Term]]]:
-        """Those whose meaning is just the formula come before those that mean "directly in" for "in"."""
+        """First those that keep the order of the formula's terms, and that use its predicate's own preposition."""
         scene = self._scene
         variables = [var for var in free_variables(formula) if var != ANY]
-        terms: list[Term] = [*named_objects(formula), *variables]
+        terms = list(dict.fromkeys(term for part in walk(formula) for term in terms_of(part) if term != ANY))
+        terms = [term for term in terms if isinstance(term, str) or term in variables]
         if len(terms) > _MOST_TERMS or not all(var in self._choices and self._choices[var].scope for var in variables):
             return
         if isinstance(self._world, House) and len(terms) == 2:  # a door is passed by leaving one room for the other
@@ -105,7 +113,14 @@ class Verbs:
                     meant = scene.unfolded(substitute(entry.pattern, values))
                     if shape(meant, dict(names), scene) == wanted:
                         found.append((entry, values))
-        yield from found
+        spoken = {word for head in _heads(formula) for word in name_parts(head)} & set(LOCATIVES)
+
+        def rank(match: tuple[_Entry, dict[Var, Term]]) -> tuple[bool, bool]:
+            entry, values = match
+            words = {entry.word, *(word for words, _ in entry.sense.slots for word in words)}
+            return bool(values) and values.get(X, terms[0]) != terms[0], not spoken <= words
+
+        yield from sorted(found, key=rank)
 
     def _suits(self, sense: Sense, values: Mapping[Var, Term]) -> bool:
         examples = {var: self._example(term) for var, term in values.items()}
@@ -130,7 +145,7 @@ class Verbs:
         if forbidden and len(values) == 1 and self._is_avoided(entry, values):
             return Do("avoid", (Role(OBJECT, placeholder(*values.values())),))
         own = [self._preposition(values)] if verb == "put" else []
-        own += [word for word in ("at", "in", "on") if any(word in name_parts(head) for head in _heads(entry.pattern))]
+        own += [word for word in LOCATIVES if any(word in name_parts(head) for head in _heads(entry.pattern))]
         roles = []
         for index, (words, var) in enumerate(sense.slots):
             likely = [*own, *_PREPOSITIONS] if not sense.visit else _PREPOSITIONS

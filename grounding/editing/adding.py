@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wayword.grammar.change_words import MORE
+from wayword.grammar.phrases import with_properties
 from wayword.grammar.words import OTHER
 from wayword.grounding.editing.draft import Draft, Inapplicable, Variant, pointing_at
 from wayword.grounding.editing.finding import (
@@ -21,10 +22,10 @@ from wayword.grounding.editing.finding import (
 from wayword.grounding.editing.merging import is_amount, merged, plain
 from wayword.grounding.editing.ordering import inserted, moved
 from wayword.grounding.editing.reader import VISITS
-from wayword.grounding.editing.removing import included, without
+from wayword.grounding.editing.removing import dropped, included, without
 from wayword.grounding.editing.replacing import candidates, replaced
 from wayword.grounding.editing.trees import exchanged, filtered, fresh, is_among, parts_of, roles_of, simple_clauses
-from wayword.logic.edits import Add, Numbered, Place, Replace, Restate, is_verbless, readings_of
+from wayword.logic.edits import Add, Numbered, Place, Replace, Restate, fragment, is_verbless, readings_of
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
@@ -124,7 +125,7 @@ def _bound(edit: Add, steps: Sequence[Clause], draft: Draft) -> list[tuple[Claus
     """The clause with its pronouns spelt out: once for each thing that they could sensibly mean."""
     reader, place = draft.reader, edit.place
     near = list(draft.focus) or list(steps)
-    if place and place.target:
+    if place and place.target and place.side != "at":
         near = [*parts_named(place.target, draft.steps, draft)]
     senseless: list[Clause] = []
     best: dict[Clause, Clause] = {}
@@ -196,10 +197,12 @@ def _completed(clause: Clause, part: Clause, draft: Draft) -> Clause:
             pairs += [(said, known.pop())] if len(known) == 1 else []
     whole = plain(exchanged(clause, pairs))
     old = main_clause(part)
-    if isinstance(whole, Do) and old and not draft.reader.lexicon.accepts(whole.verb, [r.word for r in whole.roles]):
-        if draft.reader.deeds(whole) & draft.reader.deeds(old):  # "put the plate too"
-            whole = Do(whole.verb, (*whole.roles, *(fresh(role) for role in roles_of(old) if role.word != OBJECT)))
-    return whole
+    if not isinstance(whole, Do) or not old or not draft.reader.deeds(whole) & draft.reader.deeds(old):
+        return whole
+    if draft.reader.lexicon.accepts(whole.verb, [role.word for role in whole.roles]) or len(whole.roles) > 1:
+        return whole
+    rest = (fresh(role) for role in roles_of(old) if role.word != OBJECT)  # "put the plate too"
+    return Do(whole.verb, (*whole.roles, *rest))
 
 
 def _with(clause: Clause, place: Place | None, draft: Draft) -> Draft:
@@ -247,11 +250,18 @@ def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Varia
     if isinstance(first, AtEnd):
         if not isinstance(first.body, Be) or not any(each.target for each in first.body.properties):
             return added(Add(edit.clause), scope, draft)
+        staying = fragment(with_properties(first.body.subject, first.body.properties))
+        if (
+            first.undisturbed
+            and not isinstance(first.body.subject, Pronoun)
+            and pointed_at(staying, draft.steps, draft)
+        ):
+            return dropped(staying, scope, draft)  # "leave the one on the desk"
         edit = replace(edit, clause=first.body)  # "leave it on the table"
     if edit.opening != "no" and (counted := _recounted(edit.clause, scope, draft)):
         return counted
     try:
-        base, found = candidates(Replace(edit.clause), scope, draft)
+        _, found = candidates(Replace(edit.clause), scope, draft)
     except Inapplicable:
         return added(Add(edit.clause), scope, draft)
     instead = replaced(Replace(edit.clause), scope, draft)

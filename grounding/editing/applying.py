@@ -68,7 +68,7 @@ def variants(readings: Iterable[Sequence[Remark]], draft: Draft) -> list[Variant
         except Inapplicable as failure:
             failures.append(failure)
             continue
-        if not (found := [variant for variant in found if variant.draft.finished() != draft.finished()]):
+        if not (found := [variant for variant in found if variant.draft.finished != draft.finished]):
             failures.append(Inapplicable("That is what the instruction says already."))
             continue
         if not all(variant.doubtful for variant in found):
@@ -97,7 +97,7 @@ def _in_turn(remarks: Sequence[Remark], draft: Draft) -> list[Variant]:
             for options in [_applied(edit, earlier.draft)]
             for later in options
         ][:MAX_VARIANTS]
-    return list({variant.draft.finished(): variant for variant in found[::-1]}.values())[::-1]
+    return list({variant.draft.finished: variant for variant in found[::-1]}.values())[::-1]
 
 
 def _applied(edit: Edit, draft: Draft) -> list[Variant]:

@@ -24,7 +24,7 @@ def differences(old: Draft, new: Draft) -> list[str]:
         lines += [f'"{was}" became "{now}"' for was, now in zip(olds[:paired], news[:paired], strict=True)]
         lines += [f'dropped "{was}"' for was in olds[paired:]] + [f'added "{now}"' for now in news[paired:]]
     kept = [each for each in before if each in after], [each for each in after if each in before]
-    if kept[0] != kept[1] or (not lines and old.finished() != new.finished()):
+    if kept[0] != kept[1] or (not lines and old.finished != new.finished):
         lines.append(f'the order is now "{in_words(new)}"')
     return lines
 
@@ -32,7 +32,7 @@ def differences(old: Draft, new: Draft) -> list[str]:
 def in_words(draft: Draft) -> str:
     """The whole instruction."""
     referrer = Referrer(draft.reader.scene, draft.reader.deadline)
-    return worded(_readable(draft.finished(), draft, referrer)) or "do nothing"
+    return worded(_readable(draft.finished, draft, referrer)) or "do nothing"
 
 
 def _said(part: Clause, draft: Draft, referrer: Referrer) -> str:

@@ -122,6 +122,7 @@ class Draft:
     def without(self, parts: Iterable[Clause]) -> Draft:
         return self.exchanged((part, gap()) for part in parts)
 
+    @cached_property
     def finished(self) -> Clause:
         """The first mention of a thing is in full again, and the later ones point back at it."""
         tree = filtered(Together((self.body, *dict.fromkeys(self.restrictions))), lambda part: part != gap())

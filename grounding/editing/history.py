@@ -14,10 +14,22 @@ from wayword.grounding.editing.reader import Reader
 from wayword.grounding.editing.trees import filtered
 from wayword.grounding.outcomes import Talk
 from wayword.grounding.scene import Scene
+from wayword.grounding.whereabouts import things_named
 from wayword.logic.deadline import Deadline
 from wayword.logic.edits import Remark, clauses_in
 from wayword.logic.formulas import Step, named_objects
-from wayword.logic.instructions import OBJECT, ONE, AtEnd, Clause, Description, Node, nodes
+from wayword.logic.instructions import (
+    OBJECT,
+    ONE,
+    AtEnd,
+    Clause,
+    Description,
+    Node,
+    Pronoun,
+    Property,
+    Reference,
+    nodes,
+)
 from wayword.worlds.world import World
 
 _MOST_RECALLED = 20  # jobs
@@ -91,7 +103,7 @@ def pinned(draft: Draft, *, since: Draft | None = None) -> Clause:
         if not each.nested and each.names and (each.said.determiner == "all" or len(each.names) == each.said.count)
     ]
     kept = filtered(draft.body, lambda step: since is None or step not in since.steps)
-    return draft.with_body(kept).exchanged(pairs).finished()
+    return draft.with_body(kept).exchanged(pairs).finished
 
 
 def restoring(before: World, now: World, things: Iterable[str] | None = None) -> dict[str, list[Clause]]:
@@ -103,3 +115,29 @@ def restoring(before: World, now: World, things: Iterable[str] | None = None) ->
         if (wanted is None or names[0] in wanted) and all(name in now.objects for name in names):
             states.setdefault(names[0], []).extend(AtEnd(state) for state in filter(None, [verbs.state(literal)]))
     return states
+
+
+def putting_back(things: Reference | None, jobs: Sequence[Job], now: World, talk: Talk) -> list[Clause]:
+    """The states of the things before the latest job that moved them. "It" is the last thing moved.
+
+    With no `things`, all that the latest job to change anything has changed.
+    """
+    for job in reversed(jobs):
+        wanted = None
+        if things is not None and not isinstance(things, Pronoun):
+            wanted = [*things_named(things, now, talk), *things_named(things, job.start, talk)]
+        handled = [name for step in job.steps[: job.done] for name in step.args]
+        changed = {
+            name: states
+            for name, states in restoring(job.start, now, wanted).items()
+            if name in handled and states and (things is None or any(map(_is_about_a_place, states)))
+        }
+        if changed and things == Pronoun("it"):
+            return changed[next(name for name in reversed(handled) if name in changed)]
+        if changed:
+            return [state for states in changed.values() for state in states]
+    return []
+
+
+def _is_about_a_place(state: Clause) -> bool:
+    return any(isinstance(node, Property) and node.target for node in nodes(state))

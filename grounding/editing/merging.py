@@ -10,6 +10,7 @@ from wayword.grounding.editing.draft import SAME, Inapplicable, Mention, is_pin,
 from wayword.grounding.editing.reader import Reader
 from wayword.grounding.editing.trees import fresh
 from wayword.logic.instructions import ONE, AnyNode, Description, Property, Reference, Several, rewrite
+from wayword.worlds.domain import ROOT
 
 DIFFERENT = Property("different")
 _MARKS = (MORE, FEWER, TWICE, ANY_ONE, UNCOUNTED, DIFFERENT, OTHER, SAME)
@@ -52,8 +53,9 @@ def is_same_kind(new: Description, old: Mention, reader: Reader) -> bool:
 
 def noun_of(old: Mention, reader: Reader) -> list[str]:
     """What "one" may stand for, narrowest first."""
-    said = [old.said.noun] * reader.lexicon.things.is_common_noun(old.said.noun)
-    return list(dict.fromkeys([*said, *map(reader.label, old.names[:1])])) or [old.said.noun]
+    said = [noun for noun in (old.said.noun, old.said.noun.split()[-1]) if reader.lexicon.things.is_common_noun(noun)]
+    labels = [label for label in map(reader.label, old.names[:1]) if label != ROOT or not said]
+    return list(dict.fromkeys([*said[:1], *labels, *said[1:] * (not labels)])) or [old.said.noun]
 
 
 def merged(new: Reference, old: Mention, reader: Reader) -> Reference:
@@ -61,12 +63,16 @@ def merged(new: Reference, old: Mention, reader: Reader) -> Reference:
         return replace(new, parts=tuple(merged(part, old, reader) for part in new.parts))
     if not isinstance(new, Description) or SAME in new.properties:
         return new
+    if new.determiner == "no":
+        raise Inapplicable("I cannot tell what is wanted instead.")
     if new.determiner == "name" and (asks_for_another(new) or new.properties):  # "wrong mug"
         new = replace(new, determiner="the")
     counted = _counted(new, old)
     if not is_same_kind(new, old, reader):
         return plain(replace(counted, properties=tuple(each for each in new.properties if each != UNCOUNTED)))
-    is_short = new.noun != ONE and (new.determiner, new.count) == ("the", 1) and new.properties == described(new)
+    is_short = (
+        new.noun != ONE and new.determiner in ("the", "name") and new.count == 1 and new.properties == described(new)
+    )
     if is_short and old.names and not old.is_plural and set(old.names) < set(reader.names(new)):  # "the mug" again
         return fresh(old.said)
     options = [

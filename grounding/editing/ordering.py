@@ -59,7 +59,7 @@ def _in_turn(steps: Sequence[Clause], draft: Draft) -> Draft:
 
 
 def swapped(edit: Swap, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
-    steps = [part for part in scope if is_among(part, draft.steps) and not isinstance(part, AtEnd)]
+    steps: list[Clause] = [part for part in scope if is_among(part, draft.steps) and not isinstance(part, AtEnd)]
     targets = list(edit.targets)
     if len(targets) == 1 and not isinstance(targets[0], Numbered | Aspect):
         said = noun_phrase(readings_of(targets[0])[0])

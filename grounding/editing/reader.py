@@ -34,7 +34,7 @@ from wayword.logic.formulas import (
     walk,
 )
 from wayword.logic.instructions import OBJECT, YOU, Be, Clause, Description, Do, Reference
-from wayword.planner.travel import travel_of
+from wayword.planner.travel import Travel, travel_of
 from wayword.worlds import catalogue
 from wayword.worlds.lexicon_entries import Sense, X
 from wayword.worlds.world import World
@@ -80,14 +80,8 @@ class Reader:
         here = [*travel.here(self.world), *places(steps[: self._done])][-1:]
         ahead = [place for place, _ in groupby([*here, *places(steps[self._done :])])]
         behind = [place for place, _ in groupby([*travel.here(self.world), *places(steps[: self._done])])]
-        for passage in [*pairwise(ahead), *reversed([*pairwise(behind)])]:
-            ends = set(passage)
-            reached = travel.spread(
-                [passage[0]], lambda edge, ends=ends: math.inf if {edge.source, edge.target} == ends else 0
-            )  # type: ignore[misc]
-            if any(each.place == passage[1] and each.cost < math.inf for each in reached):
-                return passage
-        return None
+        passages = [*pairwise(ahead), *reversed([*pairwise(behind)])]
+        return next((passage for passage in passages if _can_go_round(*passage, travel)), None)
 
     def _names(self, reference: Reference) -> tuple[str, ...]:
         """All that the words fit, whatever the verb."""
@@ -209,3 +203,8 @@ class Reader:
         return Do(
             clause.verb, tuple(replace(role, word=better) if role.word == word else role for role in clause.roles)
         )
+
+
+def _can_go_round(start: str, end: str, travel: Travel) -> bool:
+    reached = travel.spread([start], lambda edge: math.inf if {edge.source, edge.target} == {start, end} else 0)
+    return any(each.place == end and each.cost < math.inf for each in reached)

@@ -18,8 +18,8 @@ from wayword.grounding.editing.finding import (
     pointed_at,
 )
 from wayword.grounding.editing.ordering import unordered
-from wayword.grounding.editing.reader import DESTINATION
-from wayword.grounding.editing.trees import gap, is_among, members, roles_of, with_roles
+from wayword.grounding.editing.reader import DESTINATION, VISITS
+from wayword.grounding.editing.trees import gap, is_among, is_restriction, members, roles_of, with_roles
 from wayword.logic.edits import Aspect, Numbered, Target, noun_phrase, readings_of
 from wayword.logic.instructions import (
     OBJECT,
@@ -37,6 +37,14 @@ from wayword.logic.instructions import (
 def dropped(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     if isinstance(target, Aspect) and target.word.startswith("restriction"):
         return lifted(target, scope, draft)
+    if target == Aspect("route"):
+        ways = [
+            each
+            for each in draft.mentions_in(scope)
+            if each.kind == "via"
+            or (is_restriction(each.part) and each.kind == DESTINATION and VISITS in draft.reader.deeds(each.clause))
+        ]
+        return [Variant(without([Hit(each, each.names) for each in ways], draft, follow=False))]
     if target == Aspect("order"):
         return [Variant(unordered(draft))]
     if isinstance(target, Numbered | Aspect):
@@ -128,10 +136,10 @@ def without(found: Sequence[Hit], draft: Draft, *, follow: bool) -> Draft:
 
 def _less_clause(part: Clause, clauses: Sequence[Clause]) -> tuple[Node, Node]:
     """ "Never a or b", less a, is "never b"."""
-    for node in nodes(part):
-        if isinstance(node, Either) and (rest := tuple(each for each in node.parts if not is_among(each, clauses))):
-            if len(rest) < len(node.parts):
-                return node, Either(rest) if len(rest) > 1 else rest[0]
+    for node in (node for node in nodes(part) if isinstance(node, Either)):
+        rest = tuple(each for each in node.parts if not is_among(each, clauses))
+        if 0 < len(rest) < len(node.parts):
+            return node, Either(rest) if len(rest) > 1 else rest[0]
     return part, gap()
 
 
