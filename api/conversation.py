@@ -152,7 +152,8 @@ class Conversation:
             readings = []
         remarks = readings[0] if readings else ()
         is_answer = len(remarks) < 2 and not any(isinstance(each, Signal | Where | Standing) for each in remarks)
-        if is_answer and (answered := self._answer(text)):
+        is_open = self._unclear or self._run.status == "question"
+        if is_open and is_answer and not self._is_instruction(text) and (answered := self._answer(text)):
             return answered
         self._unclear = None
         while len(remarks) > 1 and isinstance(remarks[0], Signal):  # "cancel that, and come here"
@@ -234,7 +235,7 @@ class Conversation:
         return Reply("running", "")
 
     def _answer(self, text: str) -> Reply | None:
-        """None if no question is open, or if this is no answer to it."""
+        """None if this is no answer to the open question."""
         with suppress(InputError):
             if self._unclear:
                 fitting = chosen(text, self._unclear.variants, self._unclear.job.start)

@@ -1,6 +1,7 @@
 """Hypothesis strategies and ready properties, to test a domain, a lexicon or an engine."""
 
 from wayword.testing.counterexamples import Counterexample
+from wayword.testing.describing import assert_description_reads_back
 from wayword.testing.goal_strategies import formulas, goals, walks, witnessed_goals
 from wayword.testing.house_strategies import house_files, houses
 from wayword.testing.instruction_strategies import instructions
@@ -17,6 +18,7 @@ from wayword.testing.planning import (
 from wayword.testing.properties import (
     PROPERTIES,
     Trial,
+    descriptions_read_back,
     every_phrase_reads_back,
     every_plan_replays,
     every_thing_can_be_named,
@@ -28,6 +30,7 @@ __all__ = [
     "Counterexample",
     "Trial",
     "assert_cheapest",
+    "assert_description_reads_back",
     "assert_engine_agrees",
     "assert_formula_survives_text",
     "assert_names",
@@ -36,6 +39,7 @@ __all__ = [
     "assert_reads_back",
     "assert_repeatable",
     "assert_slicing_keeps_solvability",
+    "descriptions_read_back",
     "every_phrase_reads_back",
     "every_plan_replays",
     "every_thing_can_be_named",

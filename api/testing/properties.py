@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from wayword.logic.deadline import OutOfTime
+from wayword.logic.errors import InputError
 from wayword.logic.formulas import FALSE, Atom, Formula, all_of
 from wayword.planner.outcomes import Solved
-from wayword.planning import plan
+from wayword.planning import plan, understand
 from wayword.testing.counterexamples import Counterexample
+from wayword.testing.describing import assert_description_reads_back
 from wayword.testing.goal_strategies import walks, witnessed_goals
 from wayword.testing.instruction_strategies import Phrasebook, instructions
 from wayword.testing.language import (
@@ -116,6 +118,16 @@ def possible_goals_get_plans(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
             assert_engine_agrees(case[0], world, trial.engine, timeout=trial.timeout)
 
     return _search(witnessed_goals(world), holds_for, trial, lambda case: case[0])
+
+
+def descriptions_read_back(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
+    """The goal of an instruction, described and planned again, is an equivalent goal and raises no question."""
+
+    def holds_for(instruction: str) -> None:
+        with suppress(InputError):
+            assert_description_reads_back(understand(instruction, world), world, timeout=trial.timeout)
+
+    return _search(instructions(world), holds_for, trial, str)
 
 
 PROPERTIES = (every_thing_can_be_named, every_phrase_reads_back, every_plan_replays, possible_goals_get_plans)

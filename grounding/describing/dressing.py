@@ -43,6 +43,7 @@ from wayword.logic.instructions import (
 Style: TypeAlias = Literal["brief", "careful", "named", "full"]
 
 _MOST_TRIED = 12
+_FEW = 3
 
 
 class Dresser:
@@ -78,7 +79,7 @@ class Dresser:
             return whole if whole and self._style != "full" and length(whole) <= len(phrase(listed).split()) else listed
         one = self._one(names[0])
         if self._style == "brief" and role.word == "on" and self._reader.world.objects.get(names[0]) == "room":
-            return Description("floor", "the", (Property("in", one),))
+            return Description("floor", "the", (Property(one.noun),))
         if self._style == "brief" and one.properties and force == "goal" and len(roles_of(clause)) == 1:
             bare = Description(one.noun)  # "turn off the lamp", if only one is on
             meaning = self._reader.meaning(exchanged(clause, [(filler, bare)]), force)
@@ -111,6 +112,8 @@ class Dresser:
     ) -> Description | None:
         """The shortest description of just these, once the verb has had its say."""
         others = [(each.filler, self._example(each.filler)) for each in roles_of(clause) if each.word != role.word]
+        if len(names) <= _FEW and len(set(map(self._reader.label, names))) > 1:
+            return None  # "the fridge or the cupboard", not "a thing in the kitchen"
         exact = self._referrer.descriptions(names, determiner, depth=2)
         loose = islice(self._referrer.descriptions(names, determiner, exact=False), _MOST_TRIED)
         for found in sorted([*islice(exact, 2), *loose], key=length):
@@ -132,6 +135,8 @@ def spoken(tree: Clause, style: Style) -> str:
 
 def _tied(node: object) -> object:
     """ "the mug that is on the table", so that "on the table" cannot be taken for where it is to go."""
+    if isinstance(node, Do) and not node.filler(OBJECT):  # "go with the mug to the kitchen"
+        return Do(node.verb, node.roles[::-1])
     if not isinstance(node, Description) or node.count > 1 or node.determiner == "all":
         return node
     links = [each for each in node.properties if each.target and each.word != "belongs to"]

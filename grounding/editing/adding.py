@@ -24,7 +24,16 @@ from wayword.grounding.editing.ordering import inserted, moved
 from wayword.grounding.editing.reader import VISITS
 from wayword.grounding.editing.removing import dropped, included, without
 from wayword.grounding.editing.replacing import candidates, replaced
-from wayword.grounding.editing.trees import exchanged, filtered, fresh, is_among, parts_of, roles_of, simple_clauses
+from wayword.grounding.editing.trees import (
+    exchanged,
+    filtered,
+    fresh,
+    gap,
+    is_among,
+    parts_of,
+    roles_of,
+    simple_clauses,
+)
 from wayword.logic.edits import Add, Numbered, Place, Replace, Restate, fragment, is_verbless, readings_of
 from wayword.logic.instructions import (
     OBJECT,
@@ -239,6 +248,8 @@ def _cleared(clause: Clause, draft: Draft) -> Draft:
 def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     """It replaces a step that it would undo. If it merely resembles one, the words before it decide, or the user."""
     first, reader = readings_of(edit.clause)[0], draft.reader
+    if first == gap():  # "do nothing"
+        return [Variant(draft.without(part for part in scope if is_among(part, draft.steps)))]
     is_job = isinstance(first, Do) or (isinstance(first, Together) and isinstance(first.parts[0], Do))
     if (
         not draft.steps

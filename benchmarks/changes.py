@@ -1,0 +1,43 @@
+"""What adapting an instruction costs, beside planning the changed instruction afresh."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import process_time
+from typing import Any
+
+import wayword
+from tests.test_editing import STATUSES, cases
+
+REPEATS = 3
+
+
+def run(data: Path | None, quick: bool) -> dict[str, Any]:
+    flat = wayword.load_world("flat")
+    planned = [case for case in cases() if case[2] not in STATUSES][:: 20 if quick else 1]
+    pairs = [
+        (_seconds(partial(wayword.adapt, change, source, flat)), _seconds(partial(wayword.plan, changed, flat)))
+        for source, change, changed in planned
+    ]
+    adapting, planning = zip(*pairs, strict=True)
+    ratios = [first / second for first, second in pairs]
+    return {
+        "changes": len(pairs),
+        "adapt_median_ms": round(1000 * statistics.median(adapting), 2),
+        "plan_median_ms": round(1000 * statistics.median(planning), 2),
+        "cost_ratio": round(sum(adapting) / sum(planning), 3),
+        "within_twice": round(statistics.mean(ratio <= 2 for ratio in ratios), 3),
+    }
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    """Of processor time, at best."""
+    times = []
+    for _ in range(REPEATS):
+        began = process_time()
+        work()
+        times.append(process_time() - began)
+    return min(times)
