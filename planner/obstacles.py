@@ -78,7 +78,7 @@ class _Reach:
             if len(pending) > _MAX_LITERALS and endings:
                 break
             path = paths[literal]
-            needs, missing = self._needs_of(literal)
+            needs, missing = self._needs_of(literal, path)
             if missing or not needs:
                 endings.append(
                     (path, [missing] if missing else [], "fixed" if missing or self._is_final(literal) else "forbidden")
@@ -119,19 +119,23 @@ class _Reach:
             ):
                 yield clause, binding
 
-    def _needs_of(self, literal: Literal) -> tuple[list[Literal], Formula | None]:
+    def _needs_of(self, literal: Literal, path: Sequence[Literal]) -> tuple[list[Literal], Formula | None]:
         fact, value = literal
         if value or fact[0] not in self._rules.derived:
-            return self._needs(list(self._ways(fact, value)))
+            return self._needs(list(self._ways(fact, value)), path)
         cases = [case for way in self._ways(fact, True) for case in self._cases(*way)]
         return [(f, not v) for case in cases if all(map(self._is_true, case)) for f, v in case], None
 
-    def _needs(self, ways: Sequence[tuple[Clause, Binding]]) -> tuple[list[Literal], Formula | None]:
+    def _needs(
+        self, ways: Sequence[tuple[Clause, Binding]], path: Sequence[Literal] = ()
+    ) -> tuple[list[Literal], Formula | None]:
         """The unmet needs of the ways that lack least; or, if there is no way, the fixed fact that is missing."""
         unmet = [[need for need in case if not self._reaches(need)] for way in ways for case in self._cases(*way)]
         if not unmet:
             missing = [self._missing(*way) for way in ways]
             return [], max(missing, key=lambda entry: entry[0])[1] if missing else None
+        # A way that needs an earlier link is a circle, whatever else it lacks.
+        unmet = [[need for need in case if need in path] or case for case in unmet]
         fewest = min(map(len, unmet))
         needs = (need for case in unmet if len(case) == fewest for need in case)
         return [need for need in dict.fromkeys(needs) if set(need[0]).isdisjoint(self._part.vague)], None

@@ -210,3 +210,7 @@ def test_twins_are_shared_out_among_several_choices(build):
 def test_a_clash_is_seen_through_choices():
     assert outcome("at least 2 ?x in {knife, bread, apple}: holding(?x)").ending == "clash"
     assert outcome("(exists ?r in room: placed(towel, ?r)) and in(towel, sink)").ending == "clash"
+
+
+def test_a_thing_is_taken_to_its_landmark_and_not_the_other_way():
+    assert steps("next_to(apple, laptop)").endswith("put_next_to(apple, laptop)")

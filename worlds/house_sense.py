@@ -119,7 +119,11 @@ def tidiness(house: House, goal: Formula, objects: Collection[str]) -> list[Form
             if not beside and (strays := tuple(x for x in movable if not wished(_PLACING, x, thing))):
                 action = "give" if ("person", thing) in facts else "put"
                 tidy.append(ForAll(Var("x"), strays, never(action, Var("x"), thing)))
-        if thing in movable and (owned or receives):
+        is_landmark = any(thing in args[1] for args in wishes.get("next_to", ()))
+        if thing in movable and is_landmark and not wished(("next_to", "put_next_to"), thing):
+            tidy.append(never("put_next_to", thing))  # the other thing comes to it
+            tidy += [] if wished(_MOVING, thing) else [never("pick", thing)]
+        elif thing in movable and (owned or receives):
             named = any(name in _MOVING and args[:1] == [(thing,)] for name, args in mentions)
             if not (named if owned else wished(_MOVING, thing)):
                 tidy.append(never("pick", thing))
