@@ -45,7 +45,7 @@ from wayword.worlds.lexicon import Lexicon
 # For each kind of stretch, the terminal that would come before it in an instruction.
 _CARRIERS = {"PHRASE": ("VERB",), "CLAUSE": (), "DEED": (), "FACTS": ("_MAKE_SURE",)}
 _VERB_FORMS = {"CLAUSE": ("GERUND",), "DEED": ("GERUND", "DONE")}
-# "instead" and "too" add nothing at the end of an instruction, but in a change they are not to be passed over.
+_CONTRASTS = ("instead", "rather")
 _TAKEN_OVER = {"MARK": "TAIL", "_INSTEAD_OF": "_EXCEPT"}
 _UNBROKEN = ("PREPOSITION", "HEAD", "COMPOUND", "MODIFIER")
 _MOST_STRETCHES = 200
@@ -160,8 +160,14 @@ class ChangeScanner:
         )
 
     def _english_matches(self, position: int) -> list[Match]:
+        """Less those that would pass over a word such as "instead" or "too", which means much in a change."""
         taken = {(_TAKEN_OVER.get(match.terminal), match.length) for match in self._own(position)}
-        found = [match for match in self._scanner.matches(position) if (match.terminal, match.length) not in taken]
+        found = [
+            match
+            for match in self._scanner.matches(position)
+            if (match.terminal, match.length) not in taken
+            if not any(word.text in _CONTRASTS for word in self.words[position : position + match.length])
+        ]
         extra = [*self._closed(position, _EXTRA_PHRASES), *self._amounts(position, found)]
         found = [match for match in found if match.terminal not in ("NUMBER", "_STOP")]
         if self.words[position].text == "the" and position + 1 < len(self.words):  # "all but the blue"
@@ -238,7 +244,8 @@ class _StretchBuilder(ClauseBuilder):
             ):  # "no, off"
                 return [Be(Pronoun("it"), (Property(switch),))]
             if pieces and not verb and all(piece.kind == "result" for piece in pieces):  # "make it blue"
-                pieces = (Piece("head", Property("", Description(ONE, "the", tuple(each.says for each in pieces)))),)
+                said = Description(ONE, "the", (*(each.says for each in pieces), UNCOUNTED))
+                pieces = (Piece("head", Property("", said)),)
             roles = [Role(each.says.word or OBJECT, each.says.target) for each in pieces if each.says.target]
             has_subject = not verb or any(role.word == OBJECT for role in roles)
             plain = has_subject and all(piece.kind in ("head", "link") for piece in pieces) and not frame.particle

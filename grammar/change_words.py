@@ -5,11 +5,11 @@ from typing import Any
 from wayword.grammar.words import OTHER, Quantifier
 from wayword.grammar.words import _joined as joined
 from wayword.grammar.words import _phrases as phrases
-from wayword.logic.edits import Aspect, Detour, Drop, Reject, Signal, Swap
+from wayword.logic.edits import Aspect, Detour, Drop, Reject, Replace, Signal, Swap, fragment
 from wayword.logic.instructions import ONE, Description, Property
 
 MORE, FEWER, TWICE, ANY_ONE = (Property(word) for word in ("more", "fewer", "twice", "any"))
-UNCOUNTED = Property("uncounted")  # marks a bare plural: in "plates instead" the number stays as it was
+UNCOUNTED = Property("uncounted")  # marks a bare plural or adjective: in "plates instead" the number stays as it was
 COUNTING_ON = {"more": MORE, "extra": MORE, "fewer": FEWER, "less": FEWER}
 
 # A remark may begin with one of these with no comma before it.
@@ -202,6 +202,7 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     )
     | phrases("any route will do | any route is fine | take any route | go any way you like", Drop(Aspect("route")))
     | joined("go | go by any route | take any route", "wherever you like | wherever you want", Drop(Aspect("route")))
+    | phrases("no exceptions | with no exceptions", Replace(fragment(Description(ONE, "all"))))
     | dict.fromkeys(_TRADING, Swap((Aspect("destination"),)))
     | joined("| do it | do them | do those | do the steps", "in any order | in either order", Drop(Aspect("order")))
     | phrases("any order | any order is fine | any order will do | either order is fine", Drop(Aspect("order")))
@@ -340,7 +341,10 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases(
         "where they go | where it goes | where they end up | where each goes | who gets what", Aspect("destination")
     )
-    | phrases("what goes where | where each one goes | which goes where | who gets which", Aspect("destination"))
+    | phrases(
+        "what goes where | where each one goes | which goes where | who gets which | what they get",
+        Aspect("destination"),
+    )
     | phrases("the order | their order | the sequence | order | the order of the steps", Aspect("order"))
     | joined("the | that | this | my", _RULE, Aspect("restriction"))
     | joined("the | those | all | all the | my | any", _RULES, Aspect("restrictions"))

@@ -59,7 +59,7 @@ MAX_CHARACTERS = 1_000
 CHANGES = Grammar("changes.lark")
 
 _MAX_LABELLINGS = 40
-_THERE = Pronoun("there")
+_IT, _THERE = Pronoun("it"), Pronoun("there")
 _ENDS = {"first": 1, "last": -1}
 _PLACES = {"first": Place("before"), "last": Place("after"), "between": Place("between")}
 _PLACES |= {word: Place("at", Numbered((n,))) for n, word in enumerate(("second", "third", "fourth"), 2)}
@@ -109,17 +109,8 @@ class _ChangeBuilder(Transformer[Token, Any]):
     def start(self, parts: list[list[Remark]]) -> tuple[Remark, ...]:
         remarks: list[Remark] = []
         for remark in (remark for part in parts for remark in part):
-            if remarks and isinstance(last := remarks[-1], Drop) and isinstance(remark, Replace) and not remark.old:
-                remarks[-1] = replace(remark, old=last.target)  # "forget the mug, bring the plate instead"
-            elif (
-                remarks
-                and isinstance(last, Drop)
-                and isinstance(remark, Restate)
-                and (last.target == Aspect("that") or _THERE in nodes(remark.clause))
-            ):
-                remarks[-1] = Replace(remark.clause, last.target)
-            elif remark != Reject(Aspect("that")) or len(parts) == 1:
-                remarks.append(remark)
+            if remark != Reject(Aspect("that")) or len(parts) == 1:  # "wrong one, the other"
+                remarks[-1:] = _together(remarks[-1], remark) if remarks else [remark]
         return tuple(remarks)
 
     def remark(self, parts: list[Any]) -> list[Remark]:
@@ -248,6 +239,22 @@ class _ChangeBuilder(Transformer[Token, Any]):
         if end not in (1, -1) or not 0 < count < 1000:
             raise NotUnderstood("I cannot tell which steps are meant.")
         return Numbered(tuple(range(1, count + 1) if end == 1 else range(-count, 0)))
+
+
+def _together(first: Remark, second: Remark) -> list[Remark]:
+    """Two remarks, as each is read beside the other."""
+    match first, second:
+        case Drop(old), Replace(_, None):  # "forget the mug, bring the plate instead"
+            return [replace(second, old=old)]
+        case Drop(old), Restate(clause) if old == Aspect("that") or _THERE in nodes(clause):
+            return [Replace(clause, old)]
+        case Replace(new, None) | Restate(new, "no"), Add(clause, None) if not is_verbless(new) and _IT in nodes(
+            clause
+        ):
+            return [Replace(new, hint="job"), Add(clause, joined=True)]  # "instead, take the bread and give it to Leo"
+        case Add(_, Place()) | Add(joined=True), Add(clause, None) if not is_verbless(clause):
+            return [first, Add(clause, joined=True)]  # "first open the fridge and take the milk"
+    return [first, second]
 
 
 def _replacing(said: _Said, place: Place | None, old: Target | None) -> list[Remark]:

@@ -39,17 +39,21 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Replace:
-    """`hint` is what the words suggest a bare phrase is: "do that with x" the object, "use x" perhaps a tool."""
+    """`hint` is what the words suggest a bare phrase is: "do that with x" the object, "use x" perhaps a tool.
+
+    With the hint "job", a verb such as "take" is a step of its own, and borrows no destination.
+    """
 
     new: Clause
     old: Target | None = None
-    hint: Literal["", "object", "use"] = ""
+    hint: Literal["", "object", "use", "job"] = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Add:
     clause: Clause
     place: Place | None = None
+    joined: bool = False  # it goes with the step that the edit before it made
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,9 +50,9 @@ def test_a_thing_gets_the_shortest_words_that_tell_it_apart(thing, words):
 @pytest.mark.parametrize(
     ("instruction", "text"),
     [
-        ("put mug1 and mug2 in the sink", "Put all the mugs in the sink."),
+        ("put mug1 and mug2 in the sink", "Put the mugs in the sink."),
         ("switch off lamp1", "Turn off the lamp."),
-        ("fetch me two books", "Bring me all the books."),
+        ("fetch me two books", "Bring me the books."),
         ("place a clean mug on the bed", "Put a clean mug on the bed."),
         ("wash mug1 before you hand it to Nora", "Wash the mug, then give it to Nora."),
         ("walk into the kitchen and never enter the study", "Go to the kitchen, but avoid the study."),

@@ -113,9 +113,17 @@ def _members(scope: str | tuple[str, ...], scene: Scene) -> tuple[str, ...]:
 
 def _narrowed(var: Var, scope: str | tuple[str, ...], body: Formula, scene: Scene) -> tuple[tuple[str, ...], Formula]:
     """What is fixed about the variable goes into its scope."""
-    fixed = [p for p in conjuncts(body) if free_variables(p) == [var] and not changes(p, scene.world.domain)]
-    names = scene.such_that(all_of(fixed), var, _members(scope, scene))
-    return tuple(names), all_of(part for part in conjuncts(body) if part not in fixed)
+    names = _members(scope, scene)
+    rest: list[Formula] = []
+    for part in conjuncts(body):
+        if free_variables(part) == [var] and not changes(part, scene.world.domain):
+            names = tuple(scene.such_that(part, var, names))
+        elif isinstance(part, Exists) and part.var != var:
+            names, inner = _narrowed(var, names, part.body, scene)
+            rest.append(Exists(part.var, part.scope, inner, part.count))
+        else:
+            rest.append(part)
+    return names, all_of(rest)
 
 
 def comparable(demands: Demands, scene: Scene) -> frozenset[Hashable]:

@@ -74,9 +74,10 @@ class Dresser:
         if var:
             return self._chosen(var, role, clause, force)
         if isinstance(filler, Several):
-            listed = Several(tuple(map(self._one, names)), filler.either or force == "forbid")
             whole = self._fitting(names, "a" if filler.either else "all", role, clause, force)
-            return whole if whole and self._style != "full" and length(whole) <= len(phrase(listed).split()) else listed
+            if whole and self._style != "full" and length(whole) <= 3 * len(names):
+                return whole
+            return Several(tuple(map(self._one, names)), filler.either or force == "forbid")
         one = self._one(names[0])
         if self._style == "brief" and role.word == "on" and self._reader.world.objects.get(names[0]) == "room":
             return Description("floor", "the", (Property(one.noun),))
@@ -97,11 +98,12 @@ class Dresser:
         if known := self._introduced.get(var):
             return Pronoun("them") if count > 1 else replace(known, determiner="the")
         found = self._fitting(scope, "a", role, clause, force)
-        options = Several(tuple(map(self._one, scope)), either=True)
-        if found is None and count == 1 and not outline.wanted[var]:
-            self._introduced[var] = Description(self._reader.label(scope[0]))
-            return options
-        found = found or Description(THING, "a", (Property("is", options),))
+        if found is None:
+            options = Several(tuple(map(self._one, scope)), either=True)
+            if count == 1 and not outline.wanted[var]:
+                self._introduced[var] = Description(self._reader.label(scope[0]))
+                return options
+            found = Description(THING, "a", (Property("is", options),))
         self._introduced[var] = found
         more = (*[OTHER] * (var in outline.distinct), *outline.wanted[var])
         determiner: Literal["exactly", "a"] = "exactly" if var in outline.exact else "a"
@@ -130,7 +132,8 @@ class Dresser:
 def spoken(tree: Clause, style: Style) -> str:
     if tree == Together(()):
         return "Do nothing."
-    return sentence(worded(tree if style == "brief" else rewrite(tree, _tied), brief=style == "brief"))
+    text = worded(tree, brief=True).replace(" all the ", " the ") if style == "brief" else worded(rewrite(tree, _tied))
+    return sentence(text.replace(" an other ", " another "))
 
 
 def _tied(node: object) -> object:

@@ -28,6 +28,7 @@ from wayword.worlds.spelling import name_parts
 
 _MOST_PROPERTIES = 3  # in one description
 _MOST_TRIED = 14  # properties, cheapest first
+_LONGEST_WORD = 10  # letters; a longer name of a predicate is likely to be several words run together
 _MOST_NEIGHBOURS = 3  # by one relation
 _MOST_RIVALS_IN_A_QUESTION = 200
 _ADJECTIVE_ORDER = {"size": 0, "color": 2, "colour": 2, "material": 3}
@@ -122,17 +123,17 @@ class Referrer:
         exact: bool,
         depth: int,
     ) -> Iterator[Description]:
-        kind = self._kind(noun, determiner == "all")
+        kind, meant = self._kind(noun, determiner == "all"), dict.fromkeys(names)
         if any(name not in kind for name in names):
             return
         if among is None and len(kind) > self._most_rivals:
             return
-        rivals = {name: None for name in (kind if among is None else among) if name in kind and name not in names}
+        rivals = {name: None for name in (kind if among is None else among) if name in kind and name not in meant}
         if not rivals or not exact:
             yield Description(noun, determiner)
         left: dict[Property, frozenset[str]] = {}  # the rivals that each property fails to rule out
         for each in self._properties(names[0], depth) if rivals else ():
-            having = self._having(each, {**dict.fromkeys(names), **rivals})
+            having = self._having(each, meant | rivals)
             if all(name in having for name in names) and len(having) < len(names) + len(rivals):
                 left[each] = frozenset(having).difference(names)
             if len(left) == _MOST_TRIED:
@@ -211,7 +212,9 @@ class Referrer:
             for sense in (sense for sense in senses if sense not in seen):
                 seen.add(sense)
                 word = " ".join(name_parts(adjectives.phrases.get(key, key)))
-                is_plain = word not in _UNTELLING and (" " not in word or bool(self._world.entities))
+                is_plain = word not in _UNTELLING and (
+                    bool(self._world.entities) or (word.isalpha() and len(word) <= _LONGEST_WORD)
+                )
                 if is_plain and self._scene.holds(all_of([*sense.needs, sense.effect]), {X: name}):
                     atom = getattr(sense.effect, "body", sense.effect)
                     if word != self._lexicon.things.label(name):

@@ -195,7 +195,7 @@ def _ranked(words: Sequence[str], *, is_verb: bool) -> list[str]:
 
     def rank(word: str) -> int:
         if not is_verb:
-            return (not word.replace(" ", "").isalpha()) - (
+            return (not word.replace(" ", "").isalpha() or not word.islower()) - (
                 word in CLOSED["PREPOSITION"] and word in ("in", "on", "at")
             )
         first = name_parts(word)[0] if name_parts(word) else word

@@ -81,7 +81,10 @@ def added(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     if len(scope) < len(draft.parts) and place and not place.target and steps:  # "in step two, wash it first"
         draft = replace(draft, focus=tuple(steps))
         place = Place(place.side, _by_number(steps, draft))
-    return [replace(each, draft=_with(clause, place, draft)) for clause, each in _bound(edit, steps, draft)]
+    return [
+        replace(each, draft=_with(clause, place, draft, joined=edit.joined))
+        for clause, each in _bound(edit, steps, draft)
+    ]
 
 
 def _way(clause: Clause) -> Reference | None:
@@ -214,7 +217,9 @@ def _completed(clause: Clause, part: Clause, draft: Draft) -> Clause:
     return Do(whole.verb, (*whole.roles, *rest))
 
 
-def _with(clause: Clause, place: Place | None, draft: Draft) -> Draft:
+def _with(clause: Clause, place: Place | None, draft: Draft, *, joined: bool) -> Draft:
+    if joined and draft.focus and isinstance(clause, Do):
+        return draft.exchanged([(draft.focus[-1], Together((draft.focus[-1], clause)))])
     for part in parts_of(clause):
         draft = _cleared(part, draft)
     return inserted(clause, place, draft)

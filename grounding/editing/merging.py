@@ -91,14 +91,11 @@ def _counted(new: Description, old: Mention) -> Description:
             if count < 1:
                 raise Inapplicable(f"The instruction asks for only {before}.")
             return replace(new, determiner=indefinite, count=count)
-    unsaid = UNCOUNTED in new.properties or (new.noun == ONE and new.determiner == "all" and described(new))
-    if unsaid and was.determiner in ("a", "exactly") and was.count > 1:
+    is_adjective = UNCOUNTED in new.properties and new.determiner == "the"  # "make it blue"
+    is_plural = UNCOUNTED in new.properties or (new.noun == ONE and new.determiner == "all" and described(new))
+    if was.determiner != "name" if is_adjective else is_plural and was.determiner in ("a", "exactly") and was.count > 1:
         return replace(new, determiner=was.determiner, count=was.count)
-    return (
-        replace(new, determiner=was.determiner)
-        if is_amount(new) and was.determiner == "exactly" == indefinite and new.determiner == "a"
-        else new
-    )
+    return replace(new, determiner=indefinite) if is_amount(new) and new.determiner == "a" else new
 
 
 def _completed(whole: Description, new: Description, old: Mention, reader: Reader) -> Description:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -63,14 +64,7 @@ class NewPhrase:
         mentions = [
             m for m in self._draft.mentions_in(self._region.parts, nested=not wanted) if wanted in (None, m.kind)
         ]
-        found = []
-        for mention in mentions:
-            try:
-                if (distance := self._distance(new, mention)) is not None:
-                    found.append(self._swapped(new, mention, distance, self._region.chain(mention)))
-            except Inapplicable:
-                if len(mentions) == 1 or mention.kind == OBJECT:
-                    raise
+        found = list(self._nearest_first(new, mentions))
         yield from (self._as_rival(each, found, new) for each in found)
         yield from self._for_list(new, mentions)
         if wanted == DESTINATION and not mentions:
@@ -80,6 +74,31 @@ class NewPhrase:
                 is_way = any(self._reader.world.objects[name] in ("door", "room") for name in self._reader.names(new))
                 if each.distance < SENSELESS and is_way == (word == "via"):
                     yield replace(each, distance=1.25)
+
+    def _nearest_first(self, new: Reference, mentions: Sequence[Mention]) -> Iterator[Candidate]:
+        """Grounding is dear, so it stops once nothing further off could be chosen."""
+        distances: dict[Mention, float] = {}
+        for mention in mentions:
+            try:
+                if (distance := self._distance(new, mention)) is not None:
+                    distances[mention] = distance
+            except Inapplicable:
+                if len(mentions) == 1 or mention.kind == OBJECT:
+                    raise
+        slack, best = int(any(map(self._can_hold, self._reader.names(plain(new))[:1]))), math.inf
+        for mention in sorted(distances, key=distances.__getitem__):
+            if distances[mention] > best + slack:
+                return
+            try:
+                yield (found := self._swapped(new, mention, distances[mention], self._region.chain(mention)))
+            except Inapplicable:
+                if best == math.inf:
+                    raise
+                continue
+            best = min(best, found.distance)
+
+    def _can_hold(self, name: str) -> bool:
+        return ("container", name) in self._reader.world.facts or ("surface", name) in self._reader.world.facts
 
     def _for_list(self, new: Reference, mentions: Sequence[Mention]) -> Iterator[Candidate]:
         """A list takes the place of a whole list."""
@@ -126,8 +145,9 @@ class NewPhrase:
             return replace(candidate, distance=rival.distance) if rival.distance >= SENSELESS else candidate
         preposition = getattr(reader.world, "preposition", lambda *_: "")
         thing = rival.mention.names[0]
-        alike = ("container", names[0]) in reader.world.facts or ("surface", names[0]) in reader.world.facts
-        alike = alike and (self._hint == "use" or preposition(thing, names[0]) == preposition(thing, old.names[0]))
+        alike = self._can_hold(names[0]) and (
+            self._hint == "use" or preposition(thing, names[0]) == preposition(thing, old.names[0])
+        )
         if alike and rival.distance < SENSELESS and not reader.are_akin(thing, names[0]):
             return replace(candidate, distance=rival.distance)
         return candidate

@@ -121,7 +121,7 @@ def _candidates_for(new: Clause, edit: Replace, region: Region) -> tuple[Draft, 
         region = Region(draft, parts_named(old, region.parts, draft), is_named=True)
     if named and all(map(is_restriction, region.parts)) and isinstance(new, Do) and not new.verb and new.roles:
         reference = new.roles[0].filler
-    if isinstance(new, Do) and new.verb and (carried := _carried(new, region, is_named=bool(named))):
+    if isinstance(new, Do) and new.verb and hint != "job" and (carried := _carried(new, region, is_named=bool(named))):
         reference, hint = carried, "object"
     if reference and said and named and all(hit.is_whole for hit in named):
         return draft, NewPhrase(region, hint).for_named(reference, said, [hit.mention for hit in named])
@@ -138,6 +138,8 @@ def _carried(new: Do, region: Region, *, is_named: bool) -> Reference | None:
     draft, reader, thing = region.draft, region.draft.reader, new.filler(OBJECT)
     if not thing or isinstance(thing, Pronoun) or not is_carrying(new, draft):
         return None
+    if not (is_named or reader.lexicon.places(new.verb) or PLACES in reader.deeds(new) or new.verb == "grab"):
+        return None  # "pick up the knife instead" is taken at its word
     objects = [each for each in draft.mentions_in(region.parts) if each.kind == OBJECT]
     is_spelt = isinstance(thing, Description) and thing.noun != ONE and not asks_for_another(thing)
     is_repeated = is_spelt and not is_named and any(reader.names(thing) == each.names for each in objects)
