@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 from lark import Token
 
 from wayword.grammar.complements import Divider, Frame, Strands
-from wayword.grammar.frames import FrameBuilder
-from wayword.grammar.phrases import Piece, is_plural, settled, with_properties
+from wayword.grammar.frames import AGENT, FrameBuilder, again, with_object
+from wayword.grammar.phrases import Piece, is_plural, settled, whole_phrase, with_properties
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.sequencing import Item, Marked, conditional, ordered, sequence, with_tail
+from wayword.grammar.repeats import repeated, with_returns_counted
+from wayword.grammar.sequencing import LIKEWISE, PASSING, Item, Marked, conditional, ordered, sequence, with_tail
+from wayword.grammar.words import Repeats
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -39,6 +41,7 @@ from wayword.logic.instructions import (
 )
 
 _NOTHING = Strands([[]], [])
+_UNMARKED = ("", "too", "at once", "again", "behind")  # closing words with no bearing on order
 
 
 class Passive(NamedTuple):
@@ -52,7 +55,13 @@ class Passive(NamedTuple):
 class ClauseBuilder(FrameBuilder):
     def start(self, sentences: list[list[Item]]) -> Clause:
         items = [item._replace(joints=item.joints + (".",) * (i == 0)) for s in sentences for i, item in enumerate(s)]
-        return rewrite(sequence(items), settled)
+        return rewrite(with_returns_counted(sequence(items)), settled)
+
+    def premised(self, parts: list[Any]) -> list[Item]:
+        if any(isinstance(node, Do | Never | Keep) for node in nodes(parts[0])):
+            raise NotUnderstood("I cannot tell whether that is a report or an order.")
+        items: list[Item] = parts[1]
+        return [Item(items[0].joints, If(parts[0], sequence(items), asserted=True), "")]
 
     def joints(self, tokens: list[Token]) -> list[str]:
         return [token.value for token in tokens]
@@ -67,7 +76,7 @@ class ClauseBuilder(FrameBuilder):
         return items
 
     def otherwise(self, parts: list[Any]) -> Marked:
-        return Marked(sequence(parts[1]), parts[0].value)
+        return Marked(sequence(parts[1]) if isinstance(parts[1], list) else parts[1], parts[0].value)
 
     def check(self, parts: list[Any]) -> Clause:
         return conditional("if", parts[0], sequence(parts[1]), parts[2:], said_backwards=False)
@@ -86,7 +95,8 @@ class ClauseBuilder(FrameBuilder):
         return _inside(parts[0], lambda main: InOrder((parts[1], main), said_backwards=True))
 
     def and_then(self, parts: list[Any]) -> Any:
-        return _inside(parts[0], lambda main: InOrder((main, parts[1])))
+        last = with_tail(parts[1], "behind")
+        return _inside(parts[0], lambda main: InOrder((main, last)))
 
     def by_doing(self, parts: list[Any]) -> Marked:
         return Marked(parts[1], parts[0].value)
@@ -100,9 +110,8 @@ class ClauseBuilder(FrameBuilder):
         readings: list[Clause] = []
         for reading in last.readings if isinstance(last, Unsettled) else [last]:
             if isinstance(reading, Do) and (subject := reading.filler(OBJECT)):
-                again = Role(OBJECT, Pronoun("them" if is_plural(subject) else "it"))
-                final = Do(reading.verb, tuple(again if role.word == OBJECT else role for role in reading.roles))
-                jobs = (Do(verbs[0], (Role(OBJECT, subject),)), *(Do(verb, (again,)) for verb in verbs[1:-1]), final)
+                middle = (Do(verb, (Role(OBJECT, again(subject)),)) for verb in verbs[1:-1])
+                jobs = (Do(verbs[0], (Role(OBJECT, subject),)), *middle, with_object(reading, again(subject)))
                 readings.append(InOrder(jobs) if parts[-3].value == "then" else Together(jobs))
         if not readings or not all(self._lexicon.accepts(verb, {OBJECT}) for verb in verbs[:-1]):
             raise NotUnderstood(f'I cannot tell what to "{verbs[0]}".')
@@ -173,16 +182,23 @@ class ClauseBuilder(FrameBuilder):
         return rewrite(clause, excepted)
 
     def if_last(self, parts: list[Any]) -> Any:
+        if isinstance(parts[0], If):
+            raise NotUnderstood("I cannot tell what each condition is about.")
         return _inside(parts[0], lambda c: conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
 
     def if_elsewhere(self, parts: list[Any]) -> Any:
         """ "Put it in the box if that is open, otherwise on the sofa"."""
-        word, condition, _, preposition, place = parts[1:]
+        word, condition, _, preposition, place, *second = parts[1:]
 
         def branched(main: Clause) -> Clause:
+            if isinstance(main, Unsettled) and (
+                moves := [r for r in main.readings if isinstance(r, Do) and r.roles[1:]]
+            ):
+                return unsettled([branched(move) for move in moves])
             if not isinstance(main, Do) or not main.roles or main.roles[-1].word == OBJECT or word.value != "if":
                 raise NotUnderstood('I cannot tell what to do "otherwise".')
-            other = Do(main.verb, (*main.roles[:-1], Role(preposition.value, place)))
+            other: Clause = Do(main.verb, (*main.roles[:-1], Role(preposition.value, place)))
+            other = conditional(second[0].value, second[1], other, [], said_backwards=False) if second else other
             return conditional("if", condition, main, [Marked(other, "else")], said_backwards=True)
 
         return _inside(parts[0], branched)
@@ -191,16 +207,30 @@ class ClauseBuilder(FrameBuilder):
         return ordered(sequence(parts[2]), parts[0].value, parts[1], main_first=False)
 
     def order_last(self, parts: list[Any]) -> Any:
-        joined = _inside(parts[0], lambda main: ordered(main, parts[1].value, parts[2], main_first=True))
-        return joined if isinstance(joined, Marked) else Marked(joined, parts[1].value)
+        word = parts[1].value
+        if word == "strictly after":  # a room may be passed early, unless the words rule that out
+            word = "only after" if isinstance(parts[0], Do) and parts[0].verb in PASSING else "after"
+        joined = _inside(parts[0], lambda main: ordered(main, word, parts[2], main_first=True))
+        return joined if isinstance(joined, Marked) else Marked(joined, word)
 
     def tail(self, parts: list[Any]) -> Any:
         word = parts[1].value
+        if isinstance(word, Repeats):
+            return _inside(parts[0], lambda clause: repeated(clause, word, self._lexicon))
         marked = _inside(parts[0], lambda clause: with_tail(clause, word))
-        return Marked(marked.clause if isinstance(marked, Marked) else marked, word) if word else marked
+        return (
+            Marked(marked.clause if isinstance(marked, Marked) else marked, word) if word not in _UNMARKED else marked
+        )
 
     def never(self, parts: list[Clause]) -> Clause:
         return Never(parts[0])
+
+    def never_any(self, parts: list[Any]) -> Clause:
+        """ "Don't wash or slice the potato"."""
+        return Never(Either(tuple(self._job(verb.value, parts[-1]) for verb in parts[:-1])))
+
+    def likewise(self, parts: list[Any]) -> Clause:
+        return Do(LIKEWISE, (Role(OBJECT, parts[0]),))
 
     def avoid(self, parts: list[Strands]) -> Clause:
         return Never(self._job("avoid", parts[0]))
@@ -217,15 +247,15 @@ class ClauseBuilder(FrameBuilder):
         """ "Wash it, but not in the sink"."""
 
         def limited(main: Clause) -> Clause:
+            if isinstance(main, Unsettled):
+                return Unsettled(tuple(map(limited, main.readings)))
             role = Role(parts[1].value, parts[2])
-            if (
-                not isinstance(main, Do)
-                or len(main.roles) != 1
-                or not self._lexicon.senses(main.verb, [OBJECT, role.word])
-            ):
+            subject = main.filler(OBJECT) if isinstance(main, Do) else None
+            if not isinstance(main, Do) or not subject or not self._lexicon.senses(main.verb, [OBJECT, role.word]):
                 raise NotUnderstood(f'I cannot tell what "not {role.word}" rules out.')
-            again = Role(OBJECT, Pronoun("them" if is_plural(main.roles[0].filler) else "it"))
-            return Together((main, Never(Do(main.verb, (again, role)))))
+            is_definite = isinstance(subject, Description) and subject.determiner in ("the", "name")
+            same = subject if is_definite else again(subject)
+            return Together((main, Never(Do(main.verb, (Role(OBJECT, same), role)))))
 
         return _inside(parts[0], limited)
 
@@ -241,7 +271,20 @@ class ClauseBuilder(FrameBuilder):
         return Strands(parts[::2], [token.value for token in parts[1::2]])
 
     def action(self, parts: list[Any]) -> Clause:
-        return self._job(parts[0].value, parts[1] if len(parts) > 1 else _NOTHING)
+        return _with_detours_banned(self._job(parts[0].value, parts[1] if len(parts) > 1 else _NOTHING))
+
+    def must_do(self, parts: list[Any]) -> Clause:
+        """ "robot1 should pick up ball1", "driver1 should walk to s0"."""
+        doer, readings = whole_phrase(parts[0].strands[0]), []
+        for job in parts[1].readings if isinstance(parts[1], Unsettled) else [parts[1]]:
+            if isinstance(job, Do) and len(parts[0].strands) == 1:
+                options = (Do(job.verb, (Role(word, doer), *job.roles)) for word in (OBJECT, AGENT))
+                readings += [each for each in options if self._lexicon.senses(each.verb, [r.word for r in each.roles])][
+                    :1
+                ]
+        if not readings or self._lexicon.is_relation("placed on"):
+            raise NotUnderstood("I can only plan what the robot itself does.")
+        return unsettled([*readings])
 
     def use(self, parts: list[Any]) -> Clause:
         tool = self._job("use", Strands([parts[0]], []))
@@ -277,13 +320,13 @@ class ClauseBuilder(FrameBuilder):
         whole = Strands([*subject.strands[:-1], last, *rest.strands[1:]], subject.joints + rest.joints)
         if isinstance(said, Passive):
             several = len(subject.strands) > 1 or is_plural(subject.strands[0][0].says.target)
-            again = Piece("head", Property("", Pronoun("them" if several else "it")))
+            same = Piece("head", Property("", Pronoun("them" if several else "it")))
             jobs = [self._job(said.verb, whole)]
             for other in said.others:
                 jobs.append(
                     self._job(
                         other.verb,
-                        other.rest._replace(strands=[[again, *other.rest.strands[0]], *other.rest.strands[1:]]),
+                        other.rest._replace(strands=[[same, *other.rest.strands[0]], *other.rest.strands[1:]]),
                     )
                 )
             job = InOrder(tuple(jobs)) if said.in_order else together(jobs)
@@ -336,8 +379,18 @@ class ClauseBuilder(FrameBuilder):
         return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
 
 
+def _with_detours_banned(job: Clause) -> Clause:
+    """ "Go to the hall but not the study" rules the study out on the way as well."""
+    if not isinstance(job, Do) or job.verb not in PASSING or len(job.roles) != 1:
+        return job
+    places = [node for node in nodes(job) if isinstance(node, Description) and node.determiner == "the"]
+    excepted = [p.target for place in places for p in place.properties if p.word == "is" and p.negated and p.target]
+    bans = [Never(Do(job.verb, (Role(job.roles[0].word, place),))) for place in dict.fromkeys(excepted)]
+    return Together((job, *bans)) if bans and not is_plural(job.roles[0].filler) else job
+
+
 def _starts_afresh(item: Item) -> bool:
-    return "anyway" in item.joints or (isinstance(item.clause, If) and not item.clause.said_backwards)
+    return "anyway" in (*item.joints, item.mark) or (isinstance(item.clause, If) and not item.clause.said_backwards)
 
 
 def _inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause | Marked:

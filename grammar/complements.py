@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from wayword.grammar.phrases import MAX_PIECES, Piece, attachments, coordinate, is_plural, takes_exceptions
 from wayword.grammar.refusal import NotUnderstood
-from wayword.logic.instructions import Clause, Either, InOrder, Together, unsettled
+from wayword.logic.instructions import ONE, Clause, Description, Either, InOrder, Pronoun, Together, unsettled
 
 MAX_READINGS = 16
 _MAX_ROLES = 3
@@ -121,7 +121,8 @@ class Divider:
         return _hung(strand) if strand[0].kind == "head" and not any(map(self._stands_alone, strand[1:])) else []
 
     def _stands_alone(self, piece: Piece) -> bool:
-        return piece.kind in ("head", "main") or (piece.kind == "link" and not self.hangs(piece.says.word))
+        may_hang = piece.says.target == Pronoun("there") or self.hangs(piece.says.word)
+        return piece.kind in ("head", "main") or (piece.kind == "link" and not may_hang)
 
     def _divisions(self, strand: list[Piece], partial: bool) -> Iterator[list[list[Piece]]]:
         if not strand:
@@ -163,6 +164,10 @@ def _with_inner_lists(given: Strands) -> Strands:
         last = strands[-1][-1] if len(strands[-1]) > 1 else None
         first = strand[0].says.target if strand[0].kind == "head" else None
         if last and last.kind in ("link", "relative") and last.says.target and first and joint != ",":
+            if (
+                last.says.word == "belongs to" and isinstance(first, Description) and first.noun == ONE
+            ):  # "mine or Anna's"
+                first = next((p.target for p in first.properties if p.word == "belongs to" and p.target), first)
             both = replace(last.says, target=coordinate([last.says.target, first], either=joint == "or"))
             strands[-1] = [*strands[-1][:-1], replace(last, says=both), *strand[1:]]
         else:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 from wayword.grammar.complements import Divider, Frame, Strands
-from wayword.grammar.phrases import PhraseBuilder, Piece, any_property, is_plural
+from wayword.grammar.phrases import Each, PhraseBuilder, Piece, any_property, is_plural
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import EMPTYING, GIVING, IMPLIED_DESTINATIONS, POINTING, START, SWAPPING, THING
+from wayword.grammar.words import EMPTYING, GIVING, IMPLIED_DESTINATIONS, OTHER, POINTING, START, SWAPPING, THING
 from wayword.logic.instructions import (
     OBJECT,
     SPEAKER,
@@ -18,6 +19,7 @@ from wayword.logic.instructions import (
     Do,
     Pronoun,
     Property,
+    Reference,
     Role,
     Several,
     Together,
@@ -25,11 +27,24 @@ from wayword.logic.instructions import (
 )
 from wayword.worlds.lexicon import Lexicon
 
+AGENT = "by"  # a role that only the verbs of a PDDL domain have, as they take any
+
 
 class FrameBuilder(PhraseBuilder):
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__(visit_tokens=False)
         self._lexicon = lexicon
+
+    def link(self, parts: list[Any]) -> Piece:
+        """Out of a box is where a thing is taken from, but out of a room is where it must end up."""
+        word, target = parts[0].value, parts[1]
+        is_room = isinstance(target, Description) and self._lexicon.things.is_room(target.noun)
+        return Piece("link", Property("from" if word == "out of" and not is_room else word, target))
+
+    def containing(self, parts: list[Any]) -> Piece:
+        """ "with a knife in it" can only describe a noun."""
+        piece = self.link(parts)
+        return replace(piece, kind="relative") if piece.says.word in ("with", "without") else piece
 
     def _hangs(self, preposition: str) -> bool:
         return self._lexicon.is_relation("with" if preposition == "without" else preposition)
@@ -45,9 +60,9 @@ class FrameBuilder(PhraseBuilder):
         properties = [Property(frame.particle)] if frame.particle and not (said and frame.particle == "back") else []
         for piece in said:
             says = replace(piece.says, word="in") if piece.says.word == "to" else piece.says
-            if says.word == "from":  # "keep it out of the hall"
+            if says.word in ("from", "out of"):  # "keep it out of the hall"
                 says = replace(says, word="in", negated=not says.negated)
-            if piece.kind == "head":
+            if piece.kind == "head" or says == Property("is", Pronoun("them"), says.negated):
                 return []
             if piece.kind == "or" and properties and not properties[-1].negated:
                 properties[-1] = any_property([properties[-1], says])
@@ -65,13 +80,21 @@ class FrameBuilder(PhraseBuilder):
         return self._divide(Divider(lambda frame: self._jobs(verb, frame), self._hangs, allows), given, verb)
 
     def _jobs(self, verb: str, frame: Frame) -> list[Clause]:
+        if prepared := self._prepared(verb, frame):
+            return prepared
         if any(piece.kind == "result" for piece in frame.pieces):  # "put it on the table", where that is an adjective
-            return self._states(frame) if self._lexicon.places(verb) else []
+            results = (piece.says.word for piece in frame.pieces if piece.kind == "result")
+            return (
+                self._states(frame)
+                if self._lexicon.places(verb) and all(map(self._lexicon.can_change, results))
+                else []
+            )
         heads = [piece for piece in frame.pieces if piece.kind == "head"]
-        if len(heads) > 1 + (verb.partition(" ")[0] in GIVING) or any(
-            piece.kind not in ("head", "link") for piece in frame.pieces
-        ):
+        takes_two = verb.partition(" ")[0] in GIVING or bool(self._lexicon.senses(verb, [AGENT, OBJECT]))
+        if len(heads) > 1 + takes_two or any(piece.kind not in ("head", "link") for piece in frame.pieces):
             return []
+        if any(isinstance(head.says.target, Each) for head in heads) and any(map(_is_another, frame.pieces[1:])):
+            raise NotUnderstood("I cannot give each thing a different place.")
         roles = [
             Role(piece.says.word or (OBJECT if piece is heads[-1] else "to"), piece.says.target)
             for piece in frame.pieces
@@ -80,6 +103,13 @@ class FrameBuilder(PhraseBuilder):
         whole = f"{verb} {frame.particle}".strip()
         if not self._lexicon.accepts(whole, {role.word for role in roles}):  # "wash it there"
             roles = [Role("at", role.filler) if role == Role("to", Pronoun("there")) else role for role in roles]
+            roles = [Role("from", role.filler) if role.word == "out of" else role for role in roles]
+        if (
+            whole in ("go back", "come back")
+            and [role.word for role in roles] == ["to"]
+            and self._lexicon.accepts("return", {"to"})
+        ):
+            return [Do("return", tuple(roles))]
         if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
             literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" else []
             return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]
@@ -103,12 +133,45 @@ class FrameBuilder(PhraseBuilder):
                 return [Do(word, tuple(given))]
         return []
 
+    def _prepared(self, verb: str, frame: Frame) -> list[Clause]:
+        """ "Bring me the soup hot" is "make the soup hot and bring it to me"."""
+        states = [piece for piece in frame.pieces if piece.kind == "result"]
+        rest = tuple(piece for piece in frame.pieces if piece.kind != "result")
+        if len(states) != 1 or not self._lexicon.is_achievable(states[0].says.word) or (verb, len(rest)) == ("get", 1):
+            return []
+        if any(piece.kind == "head" for piece in frame.pieces[frame.pieces.index(states[0]) :]):
+            return []
+        readings: list[Clause] = []
+        for job in self._jobs(verb, replace(frame, pieces=rest)):
+            if isinstance(job, Do) and (subject := job.filler(OBJECT)):
+                readings.append(Together((Be(subject, (states[0].says,)), with_object(job, again(subject)))))
+        return readings
+
     def _divide(self, divider: Divider, given: Strands, verb: str) -> Clause:
         if readings := divider.readings(given):
             return unsettled(readings)
         if verb in ("be", "there is"):
             raise NotUnderstood("I cannot tell what is said to be so.")
         raise NotUnderstood(f'I cannot fit what follows "{verb}" to it. {self._lexicon.usage(verb)}'.strip())
+
+
+def _is_another(piece: Piece) -> bool:
+    target = piece.says.target
+    return (
+        piece.kind == "link"
+        and isinstance(target, Description)
+        and OTHER in target.properties[-1:]
+        and not is_plural(target)
+        and target.determiner == "a"
+    )
+
+
+def again(reference: Reference) -> Pronoun:
+    return Pronoun("them" if is_plural(reference) else "it")
+
+
+def with_object(job: Do, filler: Reference) -> Do:
+    return Do(job.verb, tuple(Role(OBJECT, filler) if role.word == OBJECT else role for role in job.roles))
 
 
 def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from wayword.grammar.clauses import ClauseBuilder
 from wayword.grammar.labelling import Grammar, Labelling
@@ -19,6 +19,10 @@ MAX_WORDS = 2_000
 MAX_NESTING = 60  # levels of the tree; each relative clause takes two
 _MAX_LABELLINGS = 24
 _ENDLESS = frozenset({"patrol", "patrolling", "forever", "endlessly", "indefinitely", "infinitely", "repeatedly"})
+_ENDLESS_PAIRS = frozenset(
+    {("keep", going) for going in ("going", "visiting", "patrolling", "circling", "alternating", "shuttling")}
+    | {("and", "forth"), ("never", "stop"), ("without", "end")}
+)
 
 ENGLISH = Grammar("english.lark")
 
@@ -35,6 +39,9 @@ def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
     scanner = Scanner(text, lexicon)
     if len(scanner.words) > MAX_WORDS:
         raise NotUnderstood(f"The instruction is longer than the limit of {MAX_WORDS:,} words.")
+    for word, following in pairwise(scanner.words):
+        if (word.text, following.text) in _ENDLESS_PAIRS:
+            raise _endless(scanner.text[word.start : following.end])
     search = Labelling(ENGLISH, lambda position, _: scanner.matches(position), len(scanner.words))
     trees: list[Clause] = []
     refusal = None
@@ -78,6 +85,10 @@ def _depth(tree: Node) -> int:
     return depth
 
 
+def _endless(words: str) -> NotUnderstood:
+    return NotUnderstood(f'"{words}" asks for an endless patrol, which has no finite plan.')
+
+
 def _refusal(scanner: Scanner, furthest: int, refusal: NotUnderstood | None) -> NotUnderstood:
     def quoted(first: Word, last: Word) -> str:
         return f'"{scanner.text[first.start : last.end][:80]}"'
@@ -86,7 +97,7 @@ def _refusal(scanner: Scanner, furthest: int, refusal: NotUnderstood | None) -> 
     if not words:
         return NotUnderstood("The instruction is empty.")
     if endless := [word for word in words if word.text in _ENDLESS]:
-        return NotUnderstood(f"{quoted(endless[0], endless[0])} asks for an endless patrol, which has no finite plan.")
+        return _endless(scanner.text[endless[0].start : endless[0].end])
     if unknown := scanner.unknown_words()[:5]:
         listed = ", ".join(quoted(word, word) for word in unknown)
         return NotUnderstood(f"I do not know the word{'s' * (len(unknown) > 1)} {listed}.")

@@ -26,6 +26,7 @@ class Piece:
     kind: Kind
     says: Property  # of a head, only its target matters
     mood: str = ""  # "never" or "keep", in a statement
+    of_all: bool = False  # "both on"
 
 
 class Words(NamedTuple):
@@ -127,9 +128,15 @@ def coordinate(parts: Sequence[Reference], *, either: bool) -> Reference:
     if len(parts) == 1:
         return parts[0]
     first, last = parts[0], parts[-1]
+    if isinstance(first, OneOf):
+        if first.count > 1:
+            raise NotUnderstood("I can only choose one of a list.")
+        return Several((Description(first.noun, "the", first.properties), *parts[1:]), either=True)
     if isinstance(first, Description) and isinstance(last, Description) and _is_bare(last) and not _is_bare(first):
         before = tuple(each for each in first.properties if each.target is None or each.word == "belongs to")
         after = tuple(each for each in last.properties if each.target)
+        if first.count > 1 and isinstance(last, _Bare):
+            raise NotUnderstood(f"I cannot tell how many of each the {first.count} are.")
         if last.determiner == "name" and first.determiner in ("a", "all"):
             last = replace(last, determiner=first.determiner)
         if last.determiner == "all" and after == last.properties:
@@ -146,6 +153,14 @@ class AnyOf(Description):
     """ "any mugs": all of them in a command, but at least one in a condition."""
 
 
+class Each(Description):
+    """ "every mug": all of them, but "it" may stand for each in turn."""
+
+
+class OneOf(Description):
+    """ "one of the hall", as the start of a list."""
+
+
 def _is_bare(description: Description) -> bool:
     return isinstance(description, _Bare) or description.determiner == "name"
 
@@ -153,7 +168,7 @@ def _is_bare(description: Description) -> bool:
 def settled(node: Any) -> Any:
     return (
         Description(node.noun, node.determiner, node.properties, node.count)
-        if isinstance(node, _Bare | AnyOf)
+        if isinstance(node, _Bare | AnyOf | Each | OneOf)
         else node
     )
 
@@ -185,6 +200,11 @@ def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -
 def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
     determiner: Any = quantifier.determiner
     count = quantifier.count
+    if determiner == "each":
+        whole = _quantify(Quantifier("all"), reference)
+        return (
+            Each(whole.noun, whole.determiner, whole.properties, whole.count) if type(whole) is Description else whole
+        )
     if determiner == "pair":  # two socks, but one pair of scissors
         determiner, count = "a", count if is_plural(reference) else 1
     if determiner in ("any", "some"):
@@ -209,7 +229,9 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
         return reference
     if determiner == "both" or (determiner == "all" and reference.count > 1):
         determiner, count = "the", max(count, reference.count)
-    return Description(reference.noun, determiner, reference.properties + quantifier.properties, count)
+    of_one = determiner in ("a", "exactly") and (reference.determiner, reference.count) == ("the", 1)
+    kind = OneOf if of_one else Description
+    return kind(reference.noun, determiner, reference.properties + quantifier.properties, count)
 
 
 def _mood(parts: list[Any]) -> tuple[bool, str]:
@@ -261,9 +283,6 @@ class PhraseBuilder(Transformer[Token, Any]):
     def head(self, parts: list[Any]) -> Piece:
         return Piece("head", Property("", parts[0]))
 
-    def link(self, parts: list[Any]) -> Piece:
-        return Piece("link", Property(parts[0].value, parts[1]))
-
     def place(self, parts: list[Any]) -> Piece:
         return Piece("link", Property("to", parts[0].value))
 
@@ -280,16 +299,20 @@ class PhraseBuilder(Transformer[Token, Any]):
         if isinstance(last, Token):
             says = Property("in", last.value) if last.type == "PLACE" else Property(last.value)
         elif len(parts) > 1 and parts[-2].type == "PREPOSITION":
-            says = Property(parts[-2].value, last)
+            says = Property("in" if parts[-2].value == "out of" else parts[-2].value, last)
+            negated = negated != (parts[-2].value == "out of")
         elif isinstance(last, Description) and last.noun == ONE and len(last.properties) == 1:
             says = last.properties[0]  # "is mine"
         else:
             says = Property("is", last)
-        return Piece("main", replace(says, negated=negated), mood)
+        of_all = isinstance(parts[0], Token) and (parts[0].type, parts[0].value) == ("NOT", "all")
+        return Piece("main", replace(says, negated=negated), mood, of_all)
 
     def copula(self, parts: list[Any]) -> Piece:
         negated, mood = _mood(parts)
         piece: Piece = parts[-1]
+        if negated and piece.of_all:
+            raise NotUnderstood('I cannot tell how far "not all" reaches.')
         return Piece("main", replace(piece.says, negated=piece.says.negated != negated), piece.mood or mood)
 
     def relation(self, parts: list[Any]) -> Piece:
@@ -312,13 +335,13 @@ class PhraseBuilder(Transformer[Token, Any]):
         return pieces
 
     def where(self, parts: list[Any]) -> Piece:
-        return Piece("relative", Property(parts[0].value, _whole(parts[1]), _mood(parts)[0], inverse=True))
+        return Piece("relative", Property(parts[0].value, whole_phrase(parts[1]), _mood(parts)[0], inverse=True))
 
     def reverse(self, parts: list[Token]) -> Property:
         return Property(parts[-1].value, None, _mood(parts)[0], inverse=True)
 
     def inverse(self, parts: list[Any]) -> Piece:
-        subject = _whole(parts[0]) if isinstance(parts[0], list) else parts[0]
+        subject = whole_phrase(parts[0]) if isinstance(parts[0], list) else parts[0]
         return Piece("relative", replace(parts[1], target=subject))
 
     def whose(self, parts: list[Any]) -> Piece:
@@ -332,7 +355,7 @@ class PhraseBuilder(Transformer[Token, Any]):
         return Piece("except", Property("is", coordinate(parts, either=False), negated=True))
 
 
-def _whole(strand: list[Piece]) -> Reference:
+def whole_phrase(strand: list[Piece]) -> Reference:
     """The strand as one noun phrase, each piece attached to the nearest noun."""
     head = strand[0].says.target
     hangs_together = strand[0].kind == "head" and all(piece.kind not in ("head", "particle") for piece in strand[1:])

@@ -18,6 +18,7 @@ from wayword.grammar.words import (
     OTHER,
     SWAPPING,
     UNJOINED,
+    WHOLES,
     Head,
     Quantifier,
 )
@@ -33,6 +34,7 @@ _UNSTRESSED = frozenset({*_ARTICLES, "is", "are", "be", "should", "must", "your"
 _ASIDES = ("(", ")", "\u2013", "\u2014")  # read as commas
 _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, "throw"})
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
+_HAVING = ("have", "hold", "carry")
 _PAUSES = frozenset(",;.!?:")
 # Which terminal to try first, among matches of one length. A noun is likelier to modify the next word than to end
 # its phrase, and an adjective that stands alone is a last resort.
@@ -88,10 +90,14 @@ class Scanner:
             if word == "," and position + 1 < len(self.words) and self.words[position + 1].text != ",":
                 later = self.matches(position + 1)
                 found += [m._replace(length=m.length + 1) for m in later if m.terminal in AFTER_COMMA]
+                found += [m._replace(length=m.length + 1) for m in later if self._is_aside(m, position + 1)]
             if any(match.terminal == "VERB" for match in found) and not self._follows_determiner(position):
                 found = [match for match in found if not self._is_absent(match, shortest=1)]  # "and switch on ..."
             described = {match.length for match in found if match.terminal == "ADJECTIVE" and match.length > 1}
             found = [m for m in found if m.terminal != "TAIL" or m.length not in described]  # "the key behind you"
+            found = [match for match in found if not self._is_misread(position, match)]
+            closing = {m.length for m in found if m.terminal == "TAIL" and self._closes(position, m)}
+            found = [m for m in found if m.terminal != "JOINT" or m.length not in closing]
             found.sort(key=lambda match: (self._is_absent(match), -_reach(match, word), _RANK[match.terminal]))
             if word == "having":
                 found.append(Match("ORDER", "after", 0))
@@ -104,6 +110,28 @@ class Scanner:
         """The words that are no part of any phrase."""
         covered = {start + i for start in range(len(self.words)) for m in self.matches(start) for i in range(m.length)}
         return [word for i, word in enumerate(self.words) if i not in covered and word.text not in _CLOSED_WORDS]
+
+    def _is_misread(self, position: int, match: Match) -> bool:
+        """ "But" is "except" only after "all" or the like, and "if you open it" is no test of the starting state."""
+        if match.terminal == "_EXCEPT" and match.length == 1 and self.words[position].text == "but":
+            return all(word.text not in WHOLES for word in self.words[:position])
+        if match.terminal != "IF" or not match.length or self.words[position].text == ",":
+            return False
+        after = [word.text for word in self.words[position + match.length :][:2]]
+        return len(after) == 2 and after[0] == "you" and after[1] in self._lexicon.verbs and after[1] not in _HAVING
+
+    def _closes(self, position: int, tail: Match) -> bool:
+        """In "open it first, and ...", "first" is about what it follows."""
+        if not position or self.words[position - 1].text in (*_PAUSES, "and", "but", "then"):
+            return False
+        after = [word.text for word in self.words[position + tail.length :][:2] if word.text != ","][:1]
+        return tail.value in ("first", "last") and after in (["and"], ["but"], ["then"])
+
+    def _is_aside(self, match: Match, position: int) -> bool:
+        """The adjective in "take the wine, chilled, to Anna"."""
+        after = self.words[position + match.length :][:1]
+        closed = not after or after[0].text in _PAUSES
+        return match.terminal == "ADJECTIVE" and closed and self._lexicon.is_achievable(match.value)
 
     def _follows_determiner(self, position: int) -> bool:
         before = self.matches(position - 1) if position - 1 in self._matches else []
@@ -140,7 +168,8 @@ class Scanner:
                     yield Match("ADJECTIVE", phrase, length)
             else:
                 yield from self._statement(said, length)
-                yield from self._nouns(written, said, length)
+                following = "".join(each.text for each in self.words[position + length :][:1])
+                yield from self._nouns(written, said, following)
                 if length <= 6:
                     yield from self._open_classes(phrase, said, forms, length)
 
@@ -152,23 +181,32 @@ class Scanner:
             if key in entries.statements and said[-1] not in _UNSTRESSED:
                 yield Match("VERB", key, length)
                 yield Match("GERUND", key, length)  # so that it can follow "make sure that" and "if"
+            if key in entries.closings and said[-1] == key and said[-2:-1] in (["is"], ["be"]) and said[0] != "be":
+                yield Match("TAIL", "", length)
             if key in entries.movers and said[-1] == key and (length == 1 or said[:-1] == ["the"]):
                 yield Match("REFERENCE", YOU, length)
 
-    def _nouns(self, written: str, said: list[str], length: int) -> Iterator[Match]:
-        things = self._lexicon.things
+    def _nouns(self, written: str, said: list[str], following: str) -> Iterator[Match]:
+        things, length = self._lexicon.things, len(said)
         if length > 1 and said[0] in _ARTICLES and not things.spells(written):
             return
         if length > 1 and (said[-1] in NUMBERS or said[0] in ORDINALS) and not things.is_noun(written):
             written = " ".join(str(NUMBERS.get(word, ORDINALS.get(word, word))) for word in said)
+        if length == 2 and not things.is_noun(written) and not self._is_word(said[0]):
+            written = things.abbreviated(*said) or written
         heads = [Head(written)] if things.is_noun(written) else []
         heads += [Head(noun, plural=True) for noun in singulars(written) if things.is_common_noun(noun)][:1]
         if len(heads) > 1 and not things.has(written) and things.has(heads[1].noun):
             heads.reverse()
-        if heads and not heads[0].plural and not self._lexicon.is_adjective(written) and self._can_modify(written):
+        modifies = bool(heads) and (self._can_modify(written) or things.is_a(written, following))
+        if modifies and not heads[0].plural and not self._lexicon.is_adjective(written):
             yield Match("COMPOUND", written, length)
         for head in heads:
             yield Match("HEAD", head, length)
+
+    def _is_word(self, word: str) -> bool:
+        """Other than a noun."""
+        return word in _CLOSED_WORDS or word in self._lexicon.verbs or self._lexicon.is_adjective(word)
 
     def _can_modify(self, noun: str) -> bool:
         """ "the kitchen table" and "the room 4 door", but not "Anna soup" or "mug1 table2"."""
@@ -196,8 +234,8 @@ class Scanner:
 
     def _numbers(self, position: int) -> Iterator[Match]:
         """ "two", "exactly two", "two more", "two of"."""
-        words = [word.text for word in self.words[position : position + 5]]
-        skipped = next((n for n in (2, 1) if " ".join(words[:n]) in COUNTING), 0)
+        words = [word.text for word in self.words[position : position + 6]]
+        skipped = next((n for n in (3, 2, 1) if " ".join(words[:n]) in COUNTING), 0)
         digits = words[skipped] if skipped < len(words) else ""
         count = int(digits) if digits.isdecimal() and len(digits) < 7 else NUMBERS.get(digits)
         if not count:
@@ -205,7 +243,8 @@ class Scanner:
         length = skipped + 1
         more = words[length : length + 1] == ["more"]
         others = (OTHER,) if more or words[0] == "another" else ()
-        quantifier = Quantifier(COUNTING.get(" ".join(words[:skipped]), "a"), count, others)
+        determiner, extra = COUNTING.get(" ".join(words[:skipped]), ("a", 0))
+        quantifier = Quantifier(determiner, count + extra, others)
         length += more
         if words[length : length + 1] == ["of"]:
             yield Match("QUANTIFIER", quantifier, length + 1)
@@ -216,6 +255,6 @@ def _reach(match: Match, word: str) -> float:
     """How long a match counts as. What joins clauses is tried before what joins nouns, and a bare comma first."""
     if word == "the" and match.terminal == "ADJECTIVE":  # "the nearest", with no noun to follow
         return 0.1
-    if match.terminal in ("NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE", "_WHEREVER"):
+    if match.terminal in ("NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE", "_WHEREVER", "ALTERNATIVE"):
         return match.length / 10
     return match.length - (word == "," and match.terminal == "PREPOSITION")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from wayword.grammar.phrases import AnyOf, with_properties
+from wayword.grammar.frames import again, with_object
+from wayword.grammar.phrases import AnyOf, Each, is_plural, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.instructions import (
     YOU,
@@ -23,6 +24,7 @@ from wayword.logic.instructions import (
     Property,
     Role,
     Several,
+    Times,
     Together,
     Unsettled,
     nodes,
@@ -30,7 +32,10 @@ from wayword.logic.instructions import (
     together,
 )
 
-_PASSING = frozenset({"avoid", "go", "visit", "enter", "pass"})
+LIKEWISE = "do the same with"  # as a verb, until the series says what that is
+PASSING = frozenset({"avoid", "go", "visit", "enter", "pass"})
+_ERRANDS = frozenset({"fetch", "bring", "get", "put", "take", "deliver", "go", "move"})  # "keep it shut while you ..."
+_OF_CONTAINERS = frozenset({"open", "closed", "shut", "locked", "unlocked", "empty", "on", "off"})
 
 
 class Item(NamedTuple):
@@ -48,13 +53,19 @@ class Marked(NamedTuple):
 
 def sequence(items: list[Item]) -> Clause:
     """ "then" binds least, "or" most. Prohibitions stand outside the order, as they hold throughout."""
+    items = [_spelt_out(item, items[:index]) for index, item in enumerate(items)]
+    is_job = len(items) > 1 and isinstance(items[0].clause, Do | Unsettled)
+    if is_job and items[0].mark == "last" and not any({"then", "."} & {*item.joints} for item in items[1:]):
+        return InOrder((sequence(items[1:]), items[0].clause), said_backwards=True)
     stages: list[list[Clause]] = [[]]
     restrictions: list[Clause] = []
     breaks_after = False
     for index, item in enumerate(items):
         joints, clause = item.joints, _read_with_joints(item, alone=len(items) == 1)
         stage = stages[-1]
-        if isinstance(clause, Together) and isinstance(clause.parts[0], Do):  # "go to a without entering b"
+        if (
+            isinstance(clause, Together) and clause.parts and isinstance(clause.parts[0], Do)
+        ):  # "go to a without entering b"
             main, *rest = clause.parts
             clause = replace(clause, parts=(main, *(_for_this_leg(part, main, items[index + 1 :]) for part in rest)))
         belongs_before = "first" in joints and "then" in joints[joints.index("first") :]  # "a first, then b"
@@ -64,6 +75,9 @@ def sequence(items: list[Item]) -> Clause:
             if not stage or listed or isinstance(clause, Never | Keep):
                 raise NotUnderstood('I cannot tell what "or" chooses between.')
             stage[-1] = Either((stage[-1], clause))
+        elif _is_awaited(clause, items[index + 1 :]) and (not stage or "then" in joints or "." in joints):
+            stages += [[]] * bool(stage)
+            stages[-1].append(clause)
         elif isinstance(clause, Never | Keep):
             restrictions.append(_for_this_leg(clause, stage[-1], items[index + 1 :]) if stage else clause)
             breaks_after = breaks_after or "then" in joints
@@ -91,8 +105,27 @@ def sequence(items: list[Item]) -> Clause:
     if not stages[0]:
         return together(restrictions)
     # Kept in the order said where that is possible, so that pronouns find what they refer to.
-    leading = next(i for i, item in enumerate(items) if not isinstance(item.clause, Never | Keep))
+    leading = next(i for i, item in enumerate(items) if item.clause not in restrictions)
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
+
+
+def _spelt_out(item: Item, earlier: list[Item]) -> Item:
+    """ "Do the same with the plate", after jobs that are all about one thing."""
+    if not isinstance(item.clause, Do) or item.clause.verb != LIKEWISE:
+        return item
+    jobs = [each.clause.readings[0] if isinstance(each.clause, Unsettled) else each.clause for each in earlier]
+    objects = [job.filler("object") if isinstance(job, Do) else None for job in jobs]
+    if not objects or not objects[0] or not all(isinstance(each, Pronoun) for each in objects[1:]):
+        raise NotUnderstood('I cannot tell what "the same" is.')
+    new = item.clause.roles[0].filler
+    redone = (with_object(job, again(new) if index else new) for index, job in enumerate(jobs) if isinstance(job, Do))
+    return item._replace(clause=sequence([old._replace(clause=job) for old, job in zip(earlier, redone, strict=True)]))
+
+
+def _is_awaited(limit: Clause, later: list[Item]) -> bool:
+    """In "keep it shut until the oven is on, then open it", the end of the limit is a stage of the work."""
+    followed = bool(later) and "then" in later[0].joints and not isinstance(later[0].clause, Never | Keep)
+    return followed and isinstance(limit, Never | Keep) and limit.until is not None
 
 
 def _for_this_leg(limit: Clause, job: Clause, later: list[Item]) -> Clause:
@@ -103,7 +136,7 @@ def _for_this_leg(limit: Clause, job: Clause, later: list[Item]) -> Clause:
     goals = (item.clause.parts[0] if isinstance(item.clause, Together) else item.clause for item in later[start:])
     asked = {goal.roles[0].filler for goal in goals if isinstance(goal, Do) and len(goal.roles) == 1}
     main = job.parts[0] if isinstance(job, Together) else job
-    avoids = any(isinstance(node, Do) and node.verb in _PASSING for node in nodes(limit))
+    avoids = any(isinstance(node, Do) and node.verb in PASSING for node in nodes(limit))
     return replace(limit, until=main) if avoids and isinstance(main, Do) and asked & set(nodes(limit)) else limit
 
 
@@ -137,6 +170,8 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         return Together(tuple(ordered(part, word, other, main_first=main_first) for part in main.parts))
     if isinstance(main, AtEnd) and main.undisturbed and word == "until":
         main = Keep(main.body)
+    if isinstance(main, Do) and main.verb in ("hold", "carry") and len(main.roles) == 1 and word == "until":
+        main = Keep(Do("pick up", main.roles))
     if isinstance(main, Never | Keep) and word in ("until", "before") and main.until is None:
         return replace(main, until=rewrite(other, _existential))
     if isinstance(main, Never) and word == "while" and _is_state(other):
@@ -146,7 +181,11 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
     if isinstance(main, Together) and isinstance(main.parts[-1], Never) and word == "until":
         return Together((*main.parts[:-1], ordered(main.parts[-1], word, other, main_first=main_first)))
     if word == "while" and not isinstance(main, Never) and (isinstance(other, Keep) or _is_about_robot(other)):
-        return Together((other if isinstance(other, Keep) else Keep(other), main)[:: -1 if main_first else 1])
+        if not isinstance(other, Keep):  # it is picked up first, and then kept
+            main, other = InOrder((other, main), said_backwards=main_first), Keep(other)
+        return Together((other, main)[:: -1 if main_first else 1])
+    if word == "while" and isinstance(main, Never | Keep) and isinstance(other, Do) and other.verb in _ERRANDS:
+        return Together((main, other)[:: 1 if main_first else -1])
     if word in ("until", "while") or isinstance(main, Never | Keep):
         raise NotUnderstood(f'I cannot use "{word}" with that kind of clause.')
     immediately = word.startswith("right")
@@ -171,6 +210,17 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return AtEnd(clause if isinstance(clause, Be) else clause.body)
     if word == "last" and isinstance(clause, Never):
         raise NotUnderstood("I cannot tell when the prohibition begins.")
+    if word == "at once" and not isinstance(clause, Never) and not _is_single(clause):
+        raise NotUnderstood('I cannot tell what is to happen "at once".')
+    if word == "again" and isinstance(clause, Never) and isinstance(clause.body, Do) and not clause.until:
+        is_definite = all(n.determiner in ("the", "name") for n in nodes(clause) if isinstance(n, Description))
+        return Times(clause.body, 0, 1) if is_definite else clause
+    if word == "again" and isinstance(clause, Together) and clause.parts:  # "... without opening it again"
+        return replace(clause, parts=(*clause.parts[:-1], with_tail(clause.parts[-1], word)))
+    if word == "behind" and isinstance(clause, Do) and is_plural(clause.filler("object")):
+        raise NotUnderstood('I cannot tell which are "behind you": name them.')
+    if word == "too" and isinstance(clause, Do):
+        return _with_more_objects(clause)
     if word == "once":
         if not isinstance(clause, Do) or any(
             isinstance(n, Description) and n.determiner not in ("the", "name") for n in nodes(clause)
@@ -181,6 +231,21 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return clause
     parts = clause.parts if isinstance(clause, Together) else _one_by_one(clause)
     return InOrder(parts) if word == "in order" else Together(parts, ends_anywhere=True)
+
+
+def _is_single(clause: Clause) -> bool:
+    return isinstance(clause, Do) and not any(is_plural(role.filler) for role in clause.roles)
+
+
+def _with_more_objects(job: Do) -> Do:
+    """In "put the mug in the sink and the plate too", the plate is no second place for the mug."""
+    match job.roles:
+        case (
+            Role("object", Description(determiner="the" | "name" | "all") as first),
+            Role(word, Several(places, False)),
+        ):
+            return Do(job.verb, (Role("object", Several((first, *places[1:]))), Role(word, places[0])))
+    return job
 
 
 def _one_by_one(clause: Clause) -> tuple[Clause, ...]:
@@ -198,9 +263,27 @@ def conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], 
     other = rest[0].clause if rest else None
     if rest and rest[0].mark != "else" and word != "unless":
         raise NotUnderstood(f'I cannot tell which case "{rest[0].mark}" means.')
+    if other is None and (narrowed := _for_each(condition, main, negated=word == "unless")):
+        return narrowed
     if word == "unless":
         return If(condition, other, main, said_backwards)
     return If(condition, main, other, said_backwards)
+
+
+def _for_each(condition: Clause, main: Clause, *, negated: bool) -> Clause | None:
+    """ "Wash each plate if it is dirty" is about the dirty plates."""
+    job = main.readings[0] if isinstance(main, Unsettled) else main
+    if not isinstance(condition, Be) or condition.subject != Pronoun("it") or not isinstance(job, Do):
+        return None
+    every, (test, *more) = job.filler("object"), condition.properties
+    if not isinstance(every, Each) or (len(job.roles) > 1 and test.word in _OF_CONTAINERS):
+        return None
+    if negated and more:
+        raise NotUnderstood('I cannot tell how far "unless" reaches.')
+    tests = [replace(test, negated=test.negated != negated), *more]
+    return rewrite(
+        main, lambda node: with_properties(node, tests) if isinstance(node, Each) and node.noun == every.noun else node
+    )
 
 
 def _existential(node: Any) -> Any:

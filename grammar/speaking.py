@@ -64,7 +64,7 @@ def say(clause: Clause) -> str:
             given = sorted(roles, key=lambda role: role.word != OBJECT)
             return " ".join([verb, *(_role(role.word, role.filler) for role in given)])
         case Be():
-            return f"make sure that {_statement(clause)}"
+            return f"make sure that {statement(clause)}"
         case Together(parts, ends_anywhere):
             return listing([say(part) for part in parts]) + " in any order" * ends_anywhere
         case InOrder(parts, immediately):
@@ -82,11 +82,13 @@ def say(clause: Clause) -> str:
             return f"leave {phrase(subject)} {listing([_property(each) for each in properties])}"
         case Keep(body) | AtEnd(body):
             return f"{say(body)} {'throughout' if isinstance(clause, Keep) else 'afterwards'}"
+        case If(condition, then, asserted=True) if then:
+            return f"{statement(condition)}, so {say(then)}"
         case If(condition, None, otherwise) if otherwise:
-            return f"unless {_statement(condition)}, {say(otherwise)}"
+            return f"unless {statement(condition)}, {say(otherwise)}"
         case If(condition, then, otherwise):
             rest = f"; otherwise {say(otherwise)}" if otherwise else ""
-            return f"if {_statement(condition)}, {say(then) if then else 'do nothing'}{rest}"
+            return f"if {statement(condition)}, {say(then) if then else 'do nothing'}{rest}"
         case Times(body, least, most, until):
             bounds = [f"at least {least}"] * (least > 0) + [f"at most {most}"] * (most is not None)
             return f"{say(body)} {f'exactly {least}' if least == most else listing(bounds)} times{_until(until)}"
@@ -114,6 +116,8 @@ def phrase(reference: Reference, *, article: bool = True) -> str:
     counted = f"{number_word(count)} {words}" if count > 1 or determiner == "exactly" else words
     if owners and (owner := owners[0].target):
         return f"{_POSSESSIVES.get(owner) or phrase(owner) + chr(39) + 's'} {counted}"
+    if determiner == "no" and count > 1:
+        return f"fewer than {counted}"
     if determiner == "a":
         return counted if count > 1 else with_article(words)
     return f"{'all the' if determiner == 'all' else determiner} {counted}"
@@ -169,7 +173,7 @@ def _role(word: str, filler: Reference) -> str:
     return phrase(filler) if word == OBJECT or filler == Pronoun("there") else f"{word} {phrase(filler)}"
 
 
-def _statement(clause: Clause) -> str:
+def statement(clause: Clause) -> str:
     match clause:
         case Be(subject, ()):
             return f"there is {phrase(subject)}"
@@ -180,9 +184,9 @@ def _statement(clause: Clause) -> str:
             )
             return f"{phrase(subject)} {' and '.join(_predicate(p, 'are' if several else 'is') for p in properties)}"
         case Together(parts) | Either(parts):
-            return (" or " if isinstance(clause, Either) else " and ").join(map(_statement, parts))
+            return (" or " if isinstance(clause, Either) else " and ").join(map(statement, parts))
         case Unsettled(readings):
-            return _statement(readings[0])
+            return statement(readings[0])
     return f"you {say(clause)}"
 
 
@@ -190,9 +194,9 @@ def _forbidden(body: Be | Together | InOrder) -> str:
     if isinstance(body, Be):
         return f"{phrase(body.subject)} must never be {listing([_property(each) for each in body.properties])}"
     if isinstance(body, Together):
-        return f"never {say(body.parts[0])} while {_statement(Together(body.parts[1:]))}"
-    return f"never {say(body.parts[-1])} {'right ' * body.immediately}after {_statement(body.parts[0])}"
+        return f"never {say(body.parts[0])} while {statement(Together(body.parts[1:]))}"
+    return f"never {say(body.parts[-1])} {'right ' * body.immediately}after {statement(body.parts[0])}"
 
 
 def _until(condition: Clause | None) -> str:
-    return f" until {_statement(condition)}" if condition else ""
+    return f" until {statement(condition)}" if condition else ""

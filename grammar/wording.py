@@ -25,6 +25,7 @@ from wayword.logic.formulas import (
     Term,
     Until,
     Var,
+    all_of,
     conjuncts,
     is_temporal,
     negate,
@@ -37,6 +38,7 @@ from wayword.worlds.world import World
 _PLACEHOLDERS = "xyzw"
 _PLACEHOLDER = re.compile(r"\?(at|[xyzw])\b")
 _MOST_LISTED = 12
+_MANY_STEPS = 3
 
 
 @dataclass
@@ -63,6 +65,9 @@ class Wording:
     def formula(self, formula: Formula, denial: str = "") -> str:
         """`denial` is "not" or "never", to say that the formula is false."""
         match formula:
+            case Not(Eventually() as body) if not denial and (counted := _times(body)):
+                limit = {1: "once", 2: "twice"}.get(counted[1] - 1, f"{number_word(counted[1] - 1)} times")
+                return f"it comes about at most {limit} that {self.formula(counted[0])}"
             case Not(body) if denial != "never":
                 return self.formula(body, "" if denial else "not")
             case Not(Atom() as body):
@@ -74,6 +79,8 @@ class Wording:
                 return f"the robot {verb} {self._action(action, args)}"
             case Equal(left, right):
                 return _denied(f"{self._term(left)} is {self._term(right)}", denial)
+            case Or(parts) if denial == "never" and (ban := self._hands_off(parts)):
+                return ban
             case Or(parts) if denial and parts:
                 return _some_of([self.formula(part, denial) for part in parts])
             case _ if denial:
@@ -98,12 +105,26 @@ class Wording:
             case Next(body):
                 return f"one step later {self.formula(body)}"
             case Until(hold, Always(after), True) if negate(hold) == after:
-                return f"it never newly becomes so that {self.formula(hold)}"
+                return f"{self.formula(hold)} at the start, but never again once that has ended"
+            case Until(hold, Until(after, release, True), True) if negate(hold) == after:
+                return f"{self.formula(hold)} at the start, but once that ends, not again until {self.formula(release)}"
+            case Until(before, And((state, Always(kept))), False) if state == kept == negate(before):
+                return f"at some point {self.formula(state)}, and that stays so"
+            case Until(before, And((state, Until(kept, release, True))), False) if state == kept == negate(before):
+                return f"at some point {self.formula(state)}, and that stays so until {self.formula(release)}"
             case Until(Not(later), release, weak):
                 return f"{self.formula(later)} only {'once' if weak else 'after'} {self.formula(release)}"
             case Until(hold, release):
                 return f"{self.formula(hold)} until {self.formula(release)}"
         raise TypeError(formula)
+
+    def _hands_off(self, banned: Sequence[Formula]) -> str:
+        """A long list of steps that are all about one thing."""
+        named = [[arg for arg in part.args if arg != ANY] for part in banned if isinstance(part, Does | Atom)]
+        if len(banned) < _MANY_STEPS or len(named) < len(banned) or any(args != named[0][:1] for args in named):
+            return ""
+        is_tool = any(isinstance(part, Does) and part.args[0] == ANY for part in banned)
+        return f"the robot never {'uses' if is_tool else 'handles'} {self._term(named[0][0])}"
 
     def _quantified(self, formula: Exists | ForAll) -> str:
         scope, things = formula.scope, lexicon_of(self.world).things
@@ -156,6 +177,17 @@ class Wording:
     def _preposition(self, args: Sequence[Term]) -> str:
         names = [arg if isinstance(arg, str) else self._examples.get(arg, "") for arg in args]
         return self.world.preposition(*names[:2]) if isinstance(self.world, House) and len(names) > 1 else "in"
+
+
+def _times(formula: Formula) -> tuple[Formula, int] | None:
+    """The state and the count, if the formula says that a state comes about several separate times."""
+    states: list[Formula] = []
+    while isinstance(formula, Eventually):
+        *first, last = conjuncts(formula.body) or [formula.body]
+        states.append(all_of(first) if isinstance(last, Eventually) else formula.body)
+        formula = last
+    alternates = all(state == (negate(states[0]) if i % 2 else states[0]) for i, state in enumerate(states))
+    return (states[0], (len(states) + 1) // 2) if alternates and len(states) > 1 and len(states) % 2 else None
 
 
 def _denied(statement: str, denial: str) -> str:

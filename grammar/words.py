@@ -20,6 +20,13 @@ class Quantifier:
     properties: tuple[Property, ...] = ()
 
 
+class Repeats(NamedTuple):
+    """ "twice", "at most three times"."""
+
+    least: int
+    most: int | None
+
+
 OTHER = Property("other")
 BUT_ONE = Property("is", Description(ONE, "a"), negated=True)
 THING = "thing"
@@ -35,7 +42,14 @@ NUMBERS = {
 }
 ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th", "sixth": "6th"}
 # Words that go before a number: "exactly two", "any two".
-COUNTING = {"exactly": "exactly", "only": "exactly", "just": "exactly", "at least": "a", "any": "a", "another": "a"}
+# Each gives a determiner, and what to add to the number: "at most two mugs" is "no three mugs".
+COUNTING = (
+    dict.fromkeys(("exactly", "only", "just"), ("exactly", 0))
+    | dict.fromkeys(("at least", "any", "another", "no fewer than", "no less than"), ("a", 0))
+    | dict.fromkeys(("at most", "no more than", "not more than"), ("no", 1))
+    | dict.fromkeys(("fewer than", "less than"), ("no", 0))
+    | {"more than": ("a", 1)}
+)
 # A clause may begin with one of these with no "and" before it: "go home avoiding the hall".
 UNJOINED = frozenset({"avoiding", "keeping", "staying", "leaving", "making", "ensuring", "ending", "finishing"})
 # Particles that only point the way, and add nothing when a destination is given: "take it back to Anna".
@@ -93,7 +107,9 @@ _THEN = _phrases(
     | after doing that | after doing so | having done that | having done so | at the end | in the end | to finish""",
     "then",
 ) | _joined(_DONE, "you are done | you 're done | that is done | that 's done | you have done that | done", "then")
-_AT_ONCE = _joined("right | immediately | straight | directly", "after that | afterwards", "at once")
+_AT_ONCE = _joined("right | immediately | straight | directly", "after that | afterwards", "at once") | {
+    "immediately": "at once"
+}
 _PARTICLES = """on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside
     | round | across | through"""
 
@@ -101,6 +117,19 @@ _BREAK = "| . | ; | and | but"
 _EN_ROUTE = "on the way | on your way | along the way | en route | on the way there | on your way there"
 _NEVER = "never | not | not ever"
 _KEEP_OUT = "stay | keep | staying | keeping"
+
+_TIMES = {"once": 1, "twice": 2} | {f"{word} times": n for word, n in NUMBERS.items() if 1 < n < 6}
+_REPEATS = {
+    f"{bound} {times}".strip(): repeats
+    for times, n in _TIMES.items()
+    for bounds, repeats in (
+        ("| at least", Repeats(n, None)),
+        ("exactly | only | just", Repeats(n, n)),
+        ("more than", Repeats(n + 1, None)),
+        ("at most | no more than | not more than", Repeats(0, n)),
+    )
+    for bound in _phrases(bounds)
+}
 
 # Earlier terminals are tried first, among matches of the same length.
 CLOSED: dict[str, dict[str, Any]] = {
@@ -111,6 +140,10 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _joined(_BREAK, " | ".join(_joined("if it | if he | if she | if there", "is not | isn't | 's not")), "else")
     | _joined(_BREAK, "if they are not | if they aren't | if there is none | if there are none", "else")
     | _phrases("in which case | ; in that case | . in that case", "in which case"),
+    "_SO": _phrases(". | ! | ; | : | , | - | so | , so | . so | ; so"),
+    "ALTERNATIVE": _joined("| , | ;", "and | or | but", "else") | _phrases(", | ;", "else"),
+    "_ELSE": _phrases("otherwise | if not | if it is not | if it isn't | if they are not | if they aren't"),
+    "_SAME": _joined("do the same | do the same thing | do likewise | repeat that | repeat this", "with | for | to"),
     "_CHECK": _joined("check | see | find out", "if | whether"),
     "_IF_SO": _joined(_BREAK, "if so | if it is | if he is | if she is | if there is | if they are"),
     "_ON_THE_WAY_TO": _phrases("on the way to | on your way to | en route to"),
@@ -143,10 +176,16 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("before doing so | before doing that | before you do that | before anything else | to start", "first")
     | _phrases("before you do anything else | before doing anything else | to begin with", "first")
     | _phrases(f"to start with | to begin | {_EN_ROUTE}", "first"),
-    "TAIL": _phrases("please | now | too | as well | again | at all | right now | right away | at any point", "")
+    "TAIL": _REPEATS
+    | _phrases("too | as well", "too")
+    | _phrases("again | ever again | a second time", "again")
+    | _phrases("at once | at a time | at the same time", "at once")
+    | _phrases("please | now | at all | right now | right away | at any point", "")
     | _phrases("at any time | at all times | the whole time | the whole way | ever | yet | each | apiece | for now", "")
     | _phrases("throughout | one at a time | one by one | under any circumstances | for any reason | entirely", "")
-    | _phrases("if necessary | if needed | if you need to | instead | while you do | while doing so | behind you", "")
+    | _phrases("if necessary | if needed | if you need to | instead | while you do | while doing so", "")
+    | _phrases("behind you", "behind")
+    | _phrases("in any case | in either case | either way | regardless | anyway | whatever the case", "anyway")
     | _joined("| . | !", "thanks | thank you", "")
     | _phrases("at any stage | the entire time | all the while | in the process | meanwhile | as you go", "")
     | _phrases("while you do so | while you do it | while you are at it | from start to finish | by any route", "")
@@ -161,14 +200,17 @@ CLOSED: dict[str, dict[str, Any]] = {
     )
     | _joined(_DONE, "you are done | you 're done | you are finished | you have finished | you finish | done", "last")
     | _phrases("in any order | in either order | in whichever order | in any order you like", "any order")
-    | _phrases("in that order | in this order | in order | in turn | in sequence | one after another", "in order"),
+    | _phrases(
+        "in that order | in this order | in order | in turn | in sequence | one after another | one after the other",
+        "in order",
+    ),
     "IF": _phrases(
         "if | only if | provided | provided that | in case | but only if | providing | assuming | should", "if"
     )
     | _phrases("so long as | on condition that | in the event that | supposing | only provided", "if")
     | _phrases("unless | except when | except if | but not if", "unless"),
-    "ORDER": _phrases("after | once | when | but only after | but only once | but not until", "after")
-    | _phrases("but not before", "after")
+    "ORDER": _phrases("after | once | when", "after")
+    | _phrases("but only after | but only once | but not until | but not before", "strictly after")
     | _phrases("only after | only once | only when", "only after")
     | _joined("right | immediately | straight | directly | just", "after", "right after")
     | _phrases("as soon as", "after")
@@ -185,10 +227,11 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _joined("at no point | at no time | under no circumstances | on no account", "| may you | should you | must you"),
     "_NOT_VIA": _joined("but not | not | but never | and not", "via | through | by way of")
     | _joined("by a route | by a way | by a path | taking a route", "that avoids | which avoids | avoiding"),
-    "_BUT_NOT": _phrases("but not | , but not | but never | , but never"),
+    "_BUT_NOT": _phrases("but not | , but not | but never | , but never | , not | and not | rather than | instead of"),
     "_AVOID": _phrases("avoid | avoiding | without | refrain from | steer clear of | steering clear of")
     | _joined(_KEEP_OUT, "out of | away from | clear of | off | outside"),
-    "_WITHOUT": _phrases("without | without ever | but without | and without | without first"),
+    "_WITHOUT": _phrases("without | without ever | but without | and without | without first")
+    | _phrases("instead of | rather than | never | not | but never | but not"),
     "_MAKE_SURE": _joined("make sure | making sure | ensure | ensuring | be sure | make it so | see to it", "| that")
     | _joined("my goal is | the goal is | your goal is | our goal is", "that | to have that | to have")
     | _joined(_WISH, "that")
@@ -200,13 +243,15 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_MAY": _phrases("may | can | may ever | can ever | is allowed to | are allowed to"),
     "_NOT_ALLOWED": _joined("is not | are not | is never | are never | isn't | aren't", "allowed | permitted"),
     "_THERE_SHOULD_BE": _joined("there", "should be | must be | needs to be | has to be"),
-    "_THERE_IS": _phrases("there is | there are | there 's | there is still | there are still | there is already"),
+    "_THERE_IS": _phrases(
+        "there is | there are | there 's | there is still | there are still | there is already | there"
+    ),
     "KEEP": _phrases("keep | keeping", "keep")
     | _phrases("leave | leaving", "leave")
     | _phrases("stay | staying | remain | wait | keep on", "stay")
     | _phrases("be | end up | end | finish | finish up | finish off | ending | finishing | ending up", "end")
     | _phrases(_WISH, "want")
-    | _phrases("make | have | my goal is to have | the goal is to have | end with | finish with", "make"),
+    | _phrases("make | have | my goal is to have | the goal is to have | end with | finish with | goal :", "make"),
     "_WITH": _phrases("with"),
     "_PAUSE": _phrases(","),
     "VERB_JOINT": _phrases("and | ,", "and") | _phrases("then | and then", "then"),
@@ -221,14 +266,17 @@ CLOSED: dict[str, dict[str, Any]] = {
         " | you have already | the robot has"
     ),
     "NOT": _phrases("not | does not | do not | doesn't | don't | no longer | neither | not yet | not already", "not")
+    | _phrases("isn't | aren't", "not")
     | _phrases("never", "never")
     | _phrases("always", "keep")
-    | _phrases("ever | still | already | currently | both | all | also | now | either | each", ""),
+    | _phrases("both | all", "all")
+    | _phrases("ever | still | already | currently | also | now | either | each", ""),
     "BE": _phrases(
         "is | are | be | am | 's | 're | 'm | has been | have been | ends up | end up | gets | get | go | goes", ""
     )
     | _phrases("to be | sits | stands | lies | is located | is kept | is sitting | is standing | is lying", "")
-    | _phrases("isn't | aren't", "not")
+    | _phrases("is left | are left | be left", "")
+    | _phrases("isn't | aren't | is not | are not | is not left | are not left", "not")
     | _phrases("stay | stays | remain | remains | be kept", "keep"),
     "_EXCEPT": _phrases("except | except for | but | but not | apart from | other than | excluding | besides")
     | _phrases("aside from | with the exception of | save | save for | bar | excepting | leaving out | not")
@@ -254,13 +302,16 @@ CLOSED: dict[str, dict[str, Any]] = {
     | _phrases("into | in to", "into")
     | _phrases("onto | on to", "onto")
     | _phrases("next to | beside | by | near | near to | close to | alongside | adjacent to", "next to")
-    | _phrases("from | out of | off | off of | out from | from inside | from on top of | away from", "from")
+    | _phrases("from | off | off of | out from | from inside | from on top of | away from", "from")
+    | _phrases("out of", "out of")
     | _phrases("via | through | by way of | by going through | by passing through | across", "via")
     | _joined("stopping | calling | stopping off | calling in | with a stop | making a stop", "at | in | by", "via")
     | _joined(
         "taking the route | taking the way | going round | travelling | traveling | cutting", "via | through", "via"
     )
-    | _phrases("nearest to | closest to | right by | adjoining | up against", "next to")
+    | _phrases(
+        "nearest to | closest to | by the side of | at the side of | right by | adjoining | up against", "next to"
+    )
     | _phrases("with | using | by means of", "with")
     | _phrases("to | towards | toward", "to")
     | {word: word for word in ("at", "for", "of", "under", "without")},
@@ -276,10 +327,8 @@ CLOSED: dict[str, dict[str, Any]] = {
         "where it is | where they are | as it is | as they are | untouched | be | undisturbed | in place", "alone"
     ),
     "QUANTIFIER": _phrases("a | an | any of | any one of | either of | a single | either one of", Quantifier("a"))
-    | _phrases(
-        "all | all of | every | each | each of | every one of | every single | every last | each one of",
-        Quantifier("all"),
-    )
+    | _phrases("all | all of", Quantifier("all"))
+    | _phrases("every | each | each of | every one of | every single | every last | each one of", Quantifier("each"))
     | _phrases("both of | both | the pair of", Quantifier("both", 2))
     | _joined("all but one | all except one", "| of", Quantifier("all", 1, (BUT_ONE,)))
     | _phrases("neither | neither of", Quantifier("no"))
@@ -347,4 +396,9 @@ SWAPPING = frozenset({"swap", "exchange", "swap over", "swap round"})
 GIVING = frozenset(
     _phrases("""give | bring | fetch | hand | pass | get | take | send | serve | offer | lend | find | grab
     | deliver | carry | throw | toss | slip | issue | return | pick | retrieve""")
+)
+# "But" means "except" only after one of these.
+WHOLES = frozenset(
+    _phrases("""all | every | each | any | no | none | both | everything | anything | nothing | everyone | anyone
+    | everybody | anybody | nobody | whatever""")
 )

@@ -9,7 +9,7 @@ from wayword.grammar.speaking import phrase, say
 from wayword.grammar.words import THING
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.jobs import Job, JobMaker, has_possessive
-from wayword.grounding.outcomes import DIRECT, Unmatched
+from wayword.grounding.outcomes import DIRECT
 from wayword.grounding.reference import Force, Referent, Slot
 from wayword.grounding.requests import job_request, state_request
 from wayword.grounding.scene import Scene
@@ -149,18 +149,16 @@ class ClauseJobs:
         """A property that no step changes: it is simply true or false of each candidate."""
         scope = self._discourse.scope(term)
         having = list(self._resolver.having(state, dict.fromkeys(scope)))
-        if force == "goal" and not having and not referent.none:
-            raise Unmatched(
-                f'Nothing that the robot can do would "{say(Be(Description(scope[0], "name"), (state,)))}".'
-            )
+        if force == "goal" and (state.word == "is" or not (having or referent.none)):
+            raise NotUnderstood(f'I do not know how to "{say(Be(Description(scope[0], "name"), (state,)))}".')
         truth = TRUE if scope and len(having) == len(scope) else any_of(Equal(term, name) for name in having)
         return Job(negate(truth) if referent.none else truth, (term,), term, stated=True)
 
-    def condition(self, clause: Do | Be) -> Formula:
+    def condition(self, clause: Do | Be, *, asserted: bool = False) -> Formula:
         """The state in which the clause is true. "If there is an apple, bring it" narrows "it" to such apples."""
         discourse = self._discourse
         known = set(discourse.choices)
-        jobs = self.part(clause, "test").jobs
+        jobs = self.part(clause, "test", prefers_done=asserted).jobs
         formula = all_of(job.effect for job in jobs)
         pointed = isinstance(clause, Be) and clause.subject == Pronoun("them")
         if pointed and len({self._scene.holds(j.effect) for j in jobs if not free_variables(j.effect)}) > 1:

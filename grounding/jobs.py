@@ -8,6 +8,7 @@ from functools import cache
 from itertools import islice, product
 
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.words import OTHER
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.reference import Referent, Resolver, Slot
 from wayword.grounding.scene import Scene
@@ -27,10 +28,12 @@ from wayword.logic.formulas import (
     substitute,
     walk,
 )
-from wayword.logic.instructions import OBJECT, Pronoun, Property, Reference, Several, nodes
+from wayword.logic.instructions import OBJECT, Description, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon_entries import Sense, X, Y
 
-_NARROWED, _VACUOUS, _ON_THE_FLOOR = 2, 20, 11  # how much each counts against a reading
+_NARROWED, _VACUOUS, _ON_THE_FLOOR, _IN_TWO_PLACES = 2, 20, 11, 30  # how much each counts against a reading
+_ALREADY_THERE = 5
+_FEW = 50
 _PLACES = ("to", "in", "on", "into", "onto", "at")
 
 
@@ -82,11 +85,13 @@ class JobMaker:
             referents = [self._each_candidate(referent) for referent in referents]
         if sum(referent.none for referent in referents) % 2:
             request = replace(request, negated=not request.negated)
-        combinations = self._combinations(referents, _subject(request))
+        combinations = self._combinations(referents, _subject(request), stated=request.stated)
         jobs = [job for terms in combinations if (job := self._job(request, referents, terms))]
         if not jobs and all(referent.terms for referent in referents) and referents:
             if request.force == "goal" and not request.negated:
                 raise self._senses.unfit(request, [discourse.scope(referent.terms[0])[0] for referent in referents])
+            if request.force == "forbid" and not self._scene.world.entities:  # a domain's words are only guessed
+                raise NotUnderstood(f'I cannot tell what "{request.words}" rules out here.')
             discourse.doubt += _VACUOUS
         for (word, filler), referent in zip(roles, referents, strict=True):
             place = word in _PLACES or (jobs and jobs[0].visit)
@@ -94,10 +99,19 @@ class JobMaker:
                 discourse.places += referent.terms
                 if word in ("in", "on") and len(roles) > 1 and self._is_room(referent.terms[0]):
                     discourse.doubt += _ON_THE_FLOOR
+            if place and request.force == "goal" and len(jobs) > 1 and jobs[0].handles and isinstance(filler, Several):
+                discourse.doubt += _IN_TWO_PLACES * (jobs[0].subject == jobs[1].subject)
+            if word == "with" and jobs and jobs[0].visit and len(referents) == 2:
+                discourse.doubt += _ALREADY_THERE * self._is_there(referent, referents[0])
             if len(referent.terms) > 1 and not isinstance(filler, Several):
                 for job in jobs:
                     job.may_end = False
         return jobs
+
+    def _is_there(self, thing: Referent, place: Referent) -> bool:
+        """ "Go to a room with a book" does not ask for a book to be carried, if a room has one."""
+        things, places = ([n for term in each.terms for n in self._discourse.scope(term)] for each in (thing, place))
+        return any(len(self._at(name, things[:_FEW])) > 1 for name in places[:_FEW])
 
     def _is_room(self, term: Term) -> bool:
         return self._discourse.scope(term)[0] in self._scene.members("room") if self._scene.world.entities else False
@@ -113,7 +127,8 @@ class JobMaker:
             taken = tuple(term for referent in found.values() for term in referent.terms)
             handled = direct and all(self._handles(sense) for sense, _ in request.senses)
             placed = direct and request.stated and len(roles) > 1
-            tool = not direct and (word == "with" or events)
+            tool = not direct and (word == "with" or events or (request.force == "test" and request.stated))
+            prepared = request.stated and self._scene.lexicon.is_achievable(request.words)  # "once it is clean"
             for earlier in found.values() if has_possessive(filler) else ():
                 for var, words in earlier.unsure:
                     self.resolver.settle(var, words, request.force)
@@ -123,7 +138,7 @@ class JobMaker:
                 direct=direct,
                 handled=handled or placed,
                 moved=handled and any(other in _PLACES for other, _ in roles) and not events,
-                prefers_direct=placed or request.force == "test",
+                prefers_direct=placed or prepared or word == "next to" or request.force == "test",
                 tool=tool,
                 taken=taken,
             )
@@ -181,8 +196,13 @@ class JobMaker:
             prefer(
                 lambda name: any(self._senses.sense_for(request, names, guarded=True) for names in combinations(name))
             )
-        if request.force == "test":
+        if request.force == "test" and not request.prefers_done:
             return
+        filler = request.roles[index][1]
+        if isinstance(filler, Description) and OTHER in filler.properties and not definite:  # "one more mug"
+            if len(more := [name for name in discourse.scope(var) if not is_done(name)]) < discourse.count(var):
+                raise self.resolver.absent(filler, len(more))
+            discourse.narrow(var, more)
         if discourse.visited is not None and isinstance(place := discourse.settled(discourse.visited), str):
             prefer(self._at(place, discourse.scope(var)).__contains__)
         if request.prefers_done:
@@ -207,12 +227,16 @@ class JobMaker:
         names = (name for term in referent.terms for name in (self._discourse.scope(term) if term in own else [term]))
         return replace(referent, terms=tuple(names), fresh=(), unsure=())
 
-    def _combinations(self, referents: list[Referent], subject: int | None) -> Iterator[tuple[Term, ...]]:
-        """With "a mug on each table", every table gets a mug of its own."""
+    def _combinations(
+        self, referents: list[Referent], subject: int | None, *, stated: bool
+    ) -> Iterator[tuple[Term, ...]]:
+        """With "a mug on each table", every table gets a mug of its own. So with "each mug should be on a table"."""
         discourse = self._discourse
         combinations = list(islice(product(*(referent.terms for referent in referents)), MAX_COMBINATIONS + 1))
         if len(combinations) > MAX_COMBINATIONS:
             raise NotUnderstood(f"The instruction names more than the limit of {MAX_COMBINATIONS:,} things at once.")
+        if stated and len(referents) == 2 and len(referents[0].terms) > 1 and not referents[0].fresh:
+            subject = 1
         used: set[Term] = set()
         for terms in combinations:
             if subject is not None and (term := terms[subject]) in referents[subject].fresh:

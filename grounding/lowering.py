@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.speaking import say
+from wayword.grammar.speaking import say, statement
 from wayword.grounding.clause_jobs import ClauseJobs
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.jobs import Job
 from wayword.grounding.matching import Matcher
-from wayword.grounding.outcomes import Grounded, NoAntecedent, Question, Talk, Unmatched
+from wayword.grounding.outcomes import DIRECT, Grounded, NoAntecedent, Question, Talk, Unclear, Unmatched
 from wayword.grounding.scene import Scene
 from wayword.grounding.schedule import Part, Schedule, in_turn, side_by_side
 from wayword.logic.deadline import Deadline
@@ -84,6 +85,11 @@ def _is_none(reference: Reference) -> bool:
     return isinstance(reference, Description) and reference.determiner == "no"
 
 
+def _is_bound(reference: Reference) -> bool:
+    """ "at most two mugs"."""
+    return isinstance(reference, Description) and _is_none(reference) and reference.count > 1
+
+
 def _as_any(reference: Reference) -> Reference:
     return (
         replace(reference, determiner="a") if isinstance(reference, Description) and _is_none(reference) else reference
@@ -96,6 +102,7 @@ class _Lowering:
         self._jobs = ClauseJobs(scene, discourse)
         self._chosen: dict[Unsettled, Clause] = {}
         self._wishes: list[Formula] = []
+        self._releases: list[Formula] = []  # what each "until" waits for
 
     def grounded(self, instruction: Clause) -> Grounded:
         discourse = self._discourse
@@ -141,7 +148,7 @@ class _Lowering:
             if discourse.doubt == start.doubt:
                 break
         if best is None:
-            raise next((failure for failure in failures if isinstance(failure, Unmatched)), failures[0])
+            raise next((failure for failure in failures if isinstance(failure, Unmatched | Unclear)), failures[0])
         discourse.become(best[0])
         self._chosen[clause] = best[1]
         return best[2]
@@ -166,6 +173,8 @@ class _Lowering:
             case Do(verb, roles) if any(_is_none(role.filler) for role in roles):  # "open no doors"
                 anything = (replace(r, filler=_as_any(r.filler)) for r in roles)
                 return self._never(Do(verb, tuple(anything)), None)
+            case Be(subject) if _is_bound(subject):
+                return Part([Job(self._test(clause), stated=True)])
             case Do() | Be():
                 return self._jobs.part(clause, "goal")
             case Together(parts, ends_anywhere):
@@ -173,7 +182,7 @@ class _Lowering:
                     self._as_said(parts, False, lambda _, p: self._goal(p)), ends_anywhere=ends_anywhere
                 )
             case InOrder(parts, immediately, backwards):
-                return in_turn(self._as_said(parts, backwards, lambda _, p: self._goal(p)), immediately=immediately)
+                return in_turn(self._as_said(parts, backwards, lambda _, p: self._stage(p)), immediately=immediately)
             case Either(parts):
                 return self._either(parts)
             case Never(body, until):
@@ -187,13 +196,17 @@ class _Lowering:
                 )
             case Keep(body, until):
                 jobs = self._states(body, prefers_done=True)
-                release = self._test(until) if until else None
+                release = self._release(until) if until else None
                 return Part(demands=[self._kept(job.effect, release) for job in jobs])
             case AtEnd(body, undisturbed):
                 jobs = self._states(body, prefers_done=undisturbed)
                 for job in jobs:
                     job.at_end = True
                 return Part(jobs, undisturbed=jobs if undisturbed else [])
+            case If(condition, then, asserted=True) if then:
+                if not self._holds(condition, asserted=True):
+                    raise NotUnderstood(f"That starts from something that is not so: {statement(condition)}.")
+                return self._goal(then)
             case If(_, then, otherwise, backwards):
                 start = self._discourse.copy()
                 try:
@@ -205,6 +218,21 @@ class _Lowering:
                 if not backwards:  # "if it is on, switch off the lamp"
                     return self._conditional(replace(clause, said_backwards=True), then or otherwise)
                 return self._conditional(clause, otherwise)  # "a unless c, in which case b"
+
+    def _stage(self, clause: Clause) -> Part:
+        """What follows "keep it shut until the oven is on" waits for the oven, and its "it" is not the oven."""
+        discourse, known = self._discourse, len(self._discourse.mentions)
+        part = self._goal(clause)
+        if isinstance(clause, Never | Keep) and clause.until:
+            said = discourse.mentions[known:]
+            part.jobs.append(Job(self._releases[-1], visit=True, may_end=False))
+            discourse.clause += 1
+            discourse.mentions += tuple(replace(m, clause=discourse.clause) for m in said[:1] if m.rank == DIRECT)
+        return part
+
+    def _release(self, condition: Clause) -> Formula:
+        self._releases.append(self._test(condition))
+        return self._releases[-1]
 
     def _counted(self, clause: Times) -> Formula:
         state, release = self._test(clause.body), self._test(clause.until) if clause.until else None
@@ -260,7 +288,7 @@ class _Lowering:
 
     def _never(self, body: Clause, until: Clause | None) -> Part:
         clauses = [body] if until is None else [body, until]
-        lowered = self._as_said(clauses, False, lambda index, c: [self._test(c)] if index else self._forbidden(c))
+        lowered = self._as_said(clauses, False, lambda index, c: [self._release(c)] if index else self._forbidden(c))
         release = lowered[1][0] if until else None
         return Part(demands=[self._ruled_out(state, release) for state in lowered[0] if state != FALSE])
 
@@ -277,7 +305,8 @@ class _Lowering:
             case Unsettled():
                 return self._best(clause, self._forbidden)
             case Do() | Be():
-                return [job.effect for job in self._jobs.part(clause, "forbid").jobs]
+                known = set(self._discourse.choices)
+                return [self._too_many(job, known) for job in self._jobs.part(clause, "forbid").jobs]
             case Either(parts):
                 return [state for part in parts for state in self._forbidden(part)]
             case Together((first, *others)) if not any(isinstance(n, Do) for other in others for n in nodes(other)):
@@ -295,17 +324,27 @@ class _Lowering:
                 raise NotUnderstood(f'I cannot tell how long "{say(body)}" is ruled out for.')
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".')
 
-    def _test(self, clause: Clause) -> Formula:
+    def _too_many(self, job: Job, known: set[Var]) -> Formula:
+        """ "Never carry two plates" is about any two, at one moment."""
+        counted = [var for var in free_variables(job.effect) if var not in known and self._discourse.count(var) > 1]
+        if counted and not (job.holds or job.stated or len(job.terms) > 1):
+            raise NotUnderstood("I can only limit how many things are held, or are in a place.")
+        return self._discourse.closed(job.effect, counted) if counted else job.effect
+
+    def _test(self, clause: Clause, *, asserted: bool = False) -> Formula:
         """The state in which the condition is met."""
+        test = partial(self._test, asserted=asserted)
         match clause:
             case Unsettled():
-                return self._best(clause, self._test)
+                return self._best(clause, test)
             case Together(parts):
-                return all_of(map(self._test, parts))
+                return all_of(map(test, parts))
             case Either(parts):
-                return any_of(map(self._test, parts))
+                return any_of(map(test, parts))
+            case Be(subject, properties) if _is_bound(subject):
+                return negate(self._jobs.condition(Be(_as_any(subject), properties)))
             case Do() | Be():
-                return self._jobs.condition(clause)
+                return self._jobs.condition(clause, asserted=asserted)
         raise NotUnderstood(f'I cannot test "{say(clause)}".')
 
     def _conditional(self, clause: If, main: Clause | None) -> Part:
@@ -351,8 +390,8 @@ class _Lowering:
         finally:
             discourse.questions, discourse.doubt, discourse.visited = start.questions, start.doubt, start.visited
 
-    def _holds(self, condition: Clause) -> bool:
-        formula = self._test(condition)
+    def _holds(self, condition: Clause, *, asserted: bool = False) -> bool:
+        formula = self._test(condition, asserted=asserted)
         if is_temporal(formula):
             raise NotUnderstood(f'I cannot test "{say(condition)}" before starting.')
         outcomes = set(self._truths(formula, free_variables(formula), {}))

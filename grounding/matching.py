@@ -10,7 +10,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
 from wayword.grammar.words import THING
 from wayword.grounding.discourse import Discourse
-from wayword.grounding.outcomes import DIRECT, NESTED, Mention, NoAntecedent, Question, Unmatched
+from wayword.grounding.outcomes import DIRECT, NESTED, Mention, NoAntecedent, Question, Unclear, Unmatched
 from wayword.grounding.scene import Scene
 from wayword.logic.formulas import TRUE, Term, Var, all_of
 from wayword.logic.instructions import ONE, YOU, Description, Pronoun, Property, Reference, Several
@@ -101,6 +101,8 @@ class Matcher:
         for each in sorted(properties, key=lambda each: each.negated or each.target is None):
             if not among:
                 break
+            if each.negated and each.word == "with" and len(among) == 1:  # "take the bowl to Anna without the apple"
+                raise Unclear('I cannot tell what "without" is about.')
             among = self.having(each, among if isinstance(among, dict) else dict.fromkeys(among), head)
         return list(among)
 
@@ -261,7 +263,7 @@ class Matcher:
         mentions = sorted(self.discourse.mentions, key=lambda mention: (mention.clause, -mention.rank))[::-1]
         mentions = [mention for mention in mentions if mention.terms and mention.terms != ("me",)]
         if pronoun.word == "them":
-            return [mention for mention in mentions if mention.plural]
+            return [m for m in mentions if m.plural or _sounds_plural(m.noun)]
         return [m for m in mentions if not m.plural and self.is_person(m) == (pronoun.word == "him")]
 
     def said_before(self, description: Description, found: Collection[str]) -> Term | None:
@@ -325,18 +327,23 @@ class Matcher:
     def absent(self, description: Description, found: int = 0) -> Unmatched:
         if found:
             return Unmatched(f'"{phrase(description)}" asks for {description.count}, but there are only {found}.')
-        if description.noun == "me":
+        if description.noun == "me" and "me" not in self.scene.world.objects:
             return Unmatched('There is no person called "me" in this world, so I do not know where the speaker is.')
         return Unmatched(f"There is no {phrase(description, article=False)}.")
 
 
 def as_robot_job(relation: str) -> tuple[str, str]:
     """The verb and role that bring about "you are in x" or "you have x"."""
-    return (
-        ("pick up", "object")
-        if relation in ("has", "holds", "carries", "holding", "carrying", "with")
-        else ("go", "to")
-    )
+    if relation in ("has", "holds", "carries", "holding", "carrying", "with", "gets"):
+        return "pick up", "object"
+    if relation not in ("in", "at", "on", "to", "into", "onto", "next to"):
+        raise NotUnderstood(f'I cannot use "{relation}" of the robot.')
+    return "go", "to"
+
+
+def _sounds_plural(noun: str) -> bool:
+    """One pair of scissors is "them"."""
+    return noun.islower() and noun.endswith("s") and not noun.endswith(("ss", "us")) and " of " not in noun
 
 
 def _common(first: Collection[str], second: Collection[str]) -> dict[str, None]:

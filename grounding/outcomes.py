@@ -70,6 +70,10 @@ class NoAntecedent(NotUnderstood):
         super().__init__(f'I cannot tell what "{words}" refers to.')
 
 
+class Unclear(NotUnderstood):
+    """The likeliest reading has no certain meaning, which a less likely one that names nothing does not outweigh."""
+
+
 class Unmatched(Exception):
     """The words are understood, but the thing is absent or that cannot be done to it."""
 

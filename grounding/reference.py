@@ -10,9 +10,9 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
 from wayword.grammar.words import BUT_ONE, THING
 from wayword.grounding.matching import RANKING, Matcher
-from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, Unmatched
-from wayword.logic.formulas import Atom, Equal, Formula, Not, Term, Var, conjuncts, substitute
-from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several
+from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, Unclear, Unmatched
+from wayword.logic.formulas import Equal, Formula, Not, Term, Var, substitute
+from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon_entries import X
 
 # Whether a clause is to be brought about, ruled out, or tested.
@@ -60,7 +60,7 @@ class Referent:
 
 class Resolver(Matcher):
     def resolve(self, reference: Reference, slot: Slot) -> Referent:
-        rank = DIRECT if slot.direct else NESTED if slot.tool else OBLIQUE
+        rank = DIRECT if slot.direct else NESTED if slot.tool and reference != Pronoun("it") else OBLIQUE
         if isinstance(reference, Several):
             referent = self._either(reference, slot) if reference.either else self._both(reference, slot)
             self.discourse.mention(referent.terms, "", rank, plural=not reference.either)
@@ -105,6 +105,8 @@ class Resolver(Matcher):
             try:
                 referents.append(self.resolve(part, slot))
             except Unmatched as error:
+                if any(isinstance(node, Several) for node in nodes(part)):  # more likely a wrong division than absent
+                    raise
                 failure = failure or error
         if failure and not referents:
             raise failure
@@ -191,10 +193,17 @@ class Resolver(Matcher):
             found = [name for name in found if name not in taken]
         found = self.ranked(description, found)
         if determiner == "no" or (slot.force == "forbid" and determiner == "a"):
+            if description.count > 1 and determiner == "a" and slot.direct:
+                return Referent((discourse.choose(found, description.count),) * (len(found) >= description.count))
             if description.count > 1:
                 raise NotUnderstood(f'I cannot rule out "{phrase(description)}" without ruling out fewer.')
             return Referent(tuple(found), optional=tuple(found), none=determiner == "no")
         if len(found) < description.count and (definite or slot.force == "goal"):
+            meant_for = (p.target for p in description.properties if p.word == "for")
+            if any(isinstance(whom, Description) and self.lexicon.things.is_person(whom.noun) for whom in meant_for):
+                raise Unclear('I cannot tell whether "for" means that it is to be handed over.')
+            if not self.scene.world.entities and any(p.word == "with" for p in description.properties):
+                raise Unclear(f'I cannot tell what "with" means in "{phrase(description)}".')
             raise self.absent(description, len(found))
         others = [term for term in self.others(description) if isinstance(term, Var)]
         others = [var for var in dict.fromkeys(others) if not set(discourse.scope(var)).isdisjoint(found)]
@@ -226,7 +235,7 @@ class Resolver(Matcher):
 
     def _anaphor(self, description: Description, found: list[str], slot: Slot) -> Term | None:
         """An earlier thing said again, perhaps as it has become: "wash a mug and put the clean mug away"."""
-        changed = [each for each in description.properties if self._achievement(each)]
+        changed = [each for each in description.properties if self._achievement(each) or each.word == "from"]
         if changed and not found:
             plain = replace(description, properties=tuple(p for p in description.properties if p not in changed))
             found = self.matches(plain)
@@ -236,13 +245,7 @@ class Resolver(Matcher):
         )
 
     def _achievement(self, each: Property) -> Formula | None:
-        if each.target or each.negated:
-            return None
-        for sense in self.lexicon.entries.adjectives.of(each.word):
-            parts = conjuncts(sense.effect)
-            if parts and all(type(p) is Atom and p.predicate in self.lexicon.entries.achievable for p in parts):
-                return sense.effect
-        return None
+        return None if each.target or each.negated else self.lexicon.achievement(each.word)
 
     def _loosely_meant(self, description: Description, found: list[str]) -> tuple[str, ...]:
         """ "All the cans" does not insist on the trash can, nor "everything" on the sofa."""

@@ -8,6 +8,8 @@ from typing import Any, cast
 
 from wayword.logic.facts import Facts
 from wayword.logic.formulas import (
+    FALSE,
+    TRUE,
     And,
     Atom,
     Exists,
@@ -21,6 +23,7 @@ from wayword.logic.formulas import (
     conjuncts,
     free_variables,
     map_children,
+    negate,
     substitute,
 )
 from wayword.logic.truth import Trace
@@ -125,8 +128,18 @@ class Scene:
     def is_type_test(self, formula: Formula) -> bool:
         return type(formula) is Atom and len(formula.args) == 1 and formula.predicate not in self._predicates
 
+    def decided(self, formula: Formula) -> Formula:
+        """With what no step can change replaced by its truth."""
+        if not changes(formula, self.world.domain) and not free_variables(formula):
+            return TRUE if self.holds(formula) else FALSE
+        if isinstance(formula, And | Or):
+            return (all_of if isinstance(formula, And) else any_of)(map(self.decided, formula.parts))
+        return formula
+
     def unfolded(self, formula: Formula) -> Formula:
         """Spells out "some x with a fixed property" as the few objects that have it, to spare the planner."""
+        if isinstance(formula, Not):
+            return negate(self.unfolded(formula.body))
         if not isinstance(formula, Exists) or formula.count != 1 or not isinstance(formula.scope, str):
             return map_children(formula, self.unfolded)
         variables, body = [], cast(Formula, formula)

@@ -12,8 +12,10 @@ from wayword.grounding.discourse import Discourse
 from wayword.grounding.jobs import Job, lasting
 from wayword.grounding.scene import Scene
 from wayword.logic.formulas import (
+    ANY,
     TRUE,
     Atom,
+    Does,
     Eventually,
     Formula,
     Next,
@@ -27,8 +29,10 @@ from wayword.logic.formulas import (
     named_objects,
     negate,
     substitute,
+    walk,
 )
 from wayword.worlds.house import House
+from wayword.worlds.lexicon_guards import deleted
 
 _MOST_PATHS = 16
 
@@ -122,6 +126,7 @@ class Schedule:
             for job in later:
                 self._before[job] += earlier
         self._undone: set[Job] = set()
+        self._reverses: dict[Job, Job] = {}  # a job, and the earlier one that it undoes
         self._find_overrides()
         self._followed = {job for earlier in self._before.values() for job in earlier}
         self._gates: dict[Job, Formula | None] = {}
@@ -145,6 +150,7 @@ class Schedule:
             for earlier in dict.fromkeys(rivals):
                 if earlier not in self._undone and self._may_override(earlier, later) and self._undoes(later, earlier):
                     self._undone.add(earlier)
+                    self._reverses[later] = earlier
                     if earlier.midway:
                         earlier.effect, earlier.holds = earlier.midway, True
                     between = [] if earlier.holds else jobs[jobs.index(earlier) + 1 : position]
@@ -173,11 +179,23 @@ class Schedule:
         olds, news = (conjuncts(substitute(lasting(job.done), values)) for job in (earlier, later))
         if any(new == negate(old) or (new != old and world.undoes(new, old)) for new in news for old in olds):
             return True
+        if not isinstance(world, House) and self._deletes(substitute(later.effect, values), olds):
+            return True
         if not (earlier.holds and later.handles and earlier.subject and later.subject):
             return False
         first, second = (values.get(term, term) for term in (earlier.subject, later.subject))  # type: ignore[arg-type]
         also_held = [_renamed(old, first, second) for old in olds]
         return first != second and world.clash([*olds, *also_held])
+
+    def _deletes(self, effect: Formula, facts: Sequence[Formula]) -> bool:
+        """Whether a step that is asked for by name takes one of the facts away: "pick it up, then put it down"."""
+        for step in (part for part in walk(effect) if isinstance(part, Does)):
+            if action := self._scene.world.domain.actions.get(step.action):
+                given = {var: arg for (var, _), arg in zip(action.parameters, step.args, strict=False) if arg != ANY}
+                gone = (substitute(atom, given) for atom in deleted(action))
+                if any(_could_be(atom, fact) for atom in gone for fact in facts):
+                    return True
+        return False
 
     def _examples(self, jobs: list[Job]) -> dict[Var, str]:
         """A different object for each variable, to stand for whichever the planner chooses."""
@@ -232,10 +250,19 @@ class Schedule:
         for path in (path for earlier in before for path in self._paths(earlier)) if gate is not None else ():
             if gate is not None and (free_variables(path[0]) or len(path) > 1 or not self._true_now(path[0])):
                 yield _chain(path, negate(gate))
+        if gate is None and (undone := self._reverses.get(job)) and not job.holds and not job.at_end:
+            # It is so at the start, so nothing holds it back: what lies between must happen while it is not so.
+            pending = negate(lasting(job.effect))
+            between = (e for e in before if e is not undone and (not e.handles or self._is_ordered(e, job)))
+            for *start, last in (path for earlier in between for path in self._paths(earlier)):
+                yield _chain([*start, all_of([last, pending])], None)
         if self._lasts(job) and lasting(job.done) == job.done:
             return
         if job not in self._followed or not self._is_covered(job):
             yield from (_chain(path, None) for path in self._paths(job))
+
+    def _is_ordered(self, earlier: Job, later: Job) -> bool:
+        return any(earlier in first and later in second for first, second in self._part.order)
 
     def _goes_without_saying(self, earlier: Job, later: Job) -> bool:
         """In a house, nothing is moved or washed before it has been picked up."""
@@ -254,6 +281,14 @@ def _chain(path: list[Formula], hold: Formula | None) -> Formula:
     for done in reversed(path):
         formula = Eventually(all_of([done, formula])) if hold is None else Until(hold, all_of([done, formula]))
     return formula
+
+
+def _could_be(pattern: Formula, fact: Formula) -> bool:
+    """Whether they agree wherever the pattern names an object, which it must somewhere."""
+    if not (isinstance(pattern, Atom) and isinstance(fact, Atom) and pattern.predicate == fact.predicate):
+        return False
+    named = [a == b for a, b in zip(pattern.args, fact.args, strict=True) if isinstance(a, str)]
+    return bool(named) and all(named)
 
 
 def _renamed(formula: Formula, old: Term, new: Term) -> Formula:

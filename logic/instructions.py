@@ -133,6 +133,7 @@ class If:
     then: Clause | None
     otherwise: Clause | None = None
     said_backwards: bool = False  # "a if c"
+    asserted: bool = False  # "The scarf is with Ann. Collect it.": nothing is done on a false premise
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from wayword.logic.formulas import Var
+from wayword.logic.formulas import TRUE, Atom, Formula, Var, conjuncts
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.house import House
 from wayword.worlds.lexicon_derived import PLACING, derive
@@ -32,6 +32,20 @@ class Lexicon:
     def is_adjective(self, phrase: str) -> bool:
         key = key_of(phrase)
         return bool(self.entries.adjectives.get(key)) or self.things.is_quality(key) or phrase in SUPERLATIVES
+
+    def can_change(self, adjective: str) -> bool:
+        return any(sense.effect != TRUE for sense in self.entries.adjectives.of(adjective))
+
+    def is_achievable(self, adjective: str) -> bool:
+        return self.achievement(adjective) is not None
+
+    def achievement(self, adjective: str) -> Formula | None:
+        """What the robot is to bring about, for "a clean plate"."""
+        for sense in self.entries.adjectives.of(adjective):
+            parts = conjuncts(sense.effect)
+            if parts and all(type(p) is Atom and p.predicate in self.entries.achievable for p in parts):
+                return sense.effect
+        return None
 
     def is_relation(self, phrase: str) -> bool:
         return bool(self.relations.of(phrase))

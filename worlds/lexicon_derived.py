@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import permutations
+from itertools import pairwise, permutations
 
-from wayword.logic.formulas import ANY, Atom, Does, Formula, Not, Term, Var, all_of, any_of, conjuncts
+from wayword.logic.formulas import Atom, Exists, Not, Term, Var, all_of
 from wayword.logic.instructions import OBJECT
-from wayword.worlds.domain import ROOT, Action, Domain
-from wayword.worlds.lexicon_entries import ANY_ROLE, Entries, Meaning, Sense, Slots, X, Y
+from wayword.worlds.domain import ROOT, Domain
+from wayword.worlds.lexicon_actions import TAKING, ActionVerbs
+from wayword.worlds.lexicon_entries import ANY_ROLE, DIRECT, VARIABLES, Entries, Meaning, Sense, Slots, X, Y
+from wayword.worlds.lexicon_guards import fact_guard, movements
 from wayword.worlds.spelling import name_parts, with_s, without_ed, without_ing
 from wayword.worlds.world import World
 
 PLACING = (
     "put", "place", "move", "bring", "take", "carry", "get", "deliver", "send", "transport", "transfer", "set", "drop",
     "stack", "load", "unload", "store", "drive", "fly", "sail", "navigate", "ship", "push", "return", "put down",
+    "ferry", "haul", "relocate", "shift",
 )  # fmt: skip
 LOCATIVES = ("at", "in", "on")
 
 _GOING = ("go", "move", "walk", "drive", "travel", "navigate", "head", "return", "come")
-_TAKING = ("pick up", "take", "grab", "hold", "get", "lift", "pick")
 _AGENTS = ("robot", "agent", "robby", "bot", "player", "rover", "drone")
 _HOLDS = ("hold", "holds", "holding", "carry", "carries", "carrying", "has", "have", "held", "grasped", "inhand")
 _SAME_PLACE = {"inside": "in", "within": "in", "ontop": "on", "ontopof": "on", "located": "at", "locatedat": "at"}
@@ -40,9 +41,12 @@ _STATES = {
     "clean": (("clean", "washed"), ("clean", "wash"), ("dirty",), ()),
     "hot": (("hot", "heated"), ("heat",), (), ()),
 }
-_AFTER_RELATION = ("", "to", "at", "with", "on", "in", "of", "for")
-_VARIABLES = (X, Y, Var("z"), Var("w"))
-_DIRECT: Slots = ((frozenset({OBJECT}), X),)
+_AFTER_RELATION = ("", "to", "at", "with", "on", "in", "of", "for", "towards")
+_COMPARING = ("smaller", "larger", "bigger", "less", "greater", "higher", "lower", "heavier", "lighter")
+_MOVER_NAMES = {"lift": ("elevator",), "elevator": ("lift",), "ferry": ("boat",)}
+_SAME_VERBS = {"communicate": ("send", "transmit"), "have": ("get", "capture", "obtain", "acquire")}
+_LONGEST_CHAIN = 3
+_RELATED: Slots = (*DIRECT, (frozenset({"target"}), Y))
 _DESTINATION: Slots = ((frozenset({"to", "into", "onto", *LOCATIVES}), X),)
 
 
@@ -70,16 +74,18 @@ def placing_verbs(entries: Entries, relations: Iterable[str]) -> None:
     senses = []
     for word in relations:
         words = frozenset({word, *{"in": ["into"], "on": ["onto"]}.get(word, [])})
-        senses += [replace(sense, slots=(*_DIRECT, (words, Y))) for sense in entries.relations.of(word)]
+        senses += [replace(sense, slots=(*DIRECT, (words, Y))) for sense in entries.relations.of(word)]
     entries.verbs.add(PLACING, senses)
 
 
 class _Deriver:
     def __init__(self, world: World) -> None:
+        self._world = world
         self._domain = domain = world.domain
         self._agents = {kind: next(iter(world.members(kind))) for kind in _AGENTS if len(world.members(kind)) == 1}
         self.entries = Entries()
-        self._located: list[Sense] = []
+        self._located: dict[str, str] = {}  # each predicate of place, and its word
+        self._visited: set[str] = set()  # the predicates that tell where the robot is
         self._unlocated: list[Sense] = []
         self._placed_by: dict[str, None] = {}
         for predicate, parameters in domain.predicates.items():
@@ -93,11 +99,16 @@ class _Deriver:
         for predicate in domain.predicates:
             if predicate not in domain.static:
                 self._predicate_as_verb(predicate)
-        self._actions_as_verbs()
+        verbs = ActionVerbs(domain, self.entries)
+        verbs.add_named([*PLACING, *_GOING, *self._movements()])
+        holding = [p for p, args in domain.predicates.items() if len(args) == 1 and "".join(name_parts(p)) in _HOLDS]
+        verbs.add_prohibitions([*self._located, *holding])
 
     def _sense(self, slots: Slots, predicate: str, args: Sequence[Term], *, negated: bool = False) -> Sense:
         atom = Atom(predicate, tuple(args))
-        return Sense(slots, lambda: Meaning(Not(atom) if negated else atom, guard=self._guard(atom)), self._domain)
+        return Sense(
+            slots, lambda: Meaning(Not(atom) if negated else atom, guard=fact_guard(atom, self._domain)), self._domain
+        )
 
     def _for_the_robot(self, predicate: str, words: list[str], core: list[str]) -> None:
         """ "Go to" and "pick up", from predicates such as at-robby(?room), holding(?x) and inroom(?agent, ?room)."""
@@ -111,33 +122,43 @@ class _Deriver:
             return
         mover = [word for word in words if word not in LOCATIVES]
         if "".join(core) in _HOLDS:
-            self.entries.verbs.add(_TAKING, [self._sense(_DIRECT, predicate, args)])
+            self.entries.verbs.add(TAKING, [self._sense(DIRECT, predicate, args)])
         elif "".join(core) in LOCATIVES if len(kinds) == 2 else _moves_itself(words, mover):
             sense = replace(self._sense(_DESTINATION, predicate, args), visit=True)
-            named = [f"{verb} {word}" for word in mover for verb in PLACING] if len(kinds) == 1 else []
+            mover = [name for word in mover for name in (word, *_MOVER_NAMES.get(word, ())) if len(kinds) == 1]
+            named = [f"{verb} {word}" for word in mover for verb in PLACING]
+            self._visited.add(predicate)
             self.entries.verbs.add([*_GOING, *named], [sense])
-            self.entries.verbs.add(("visit", "enter", "reach", "avoid", "go via"), [replace(sense, slots=_DIRECT)])
-            self.entries.movers.update(mover if len(kinds) == 1 else ())
+            self.entries.verbs.add(("visit", "enter", "reach", "avoid", "go via"), [replace(sense, slots=DIRECT)])
+            self.entries.movers.update(mover)
 
     def _adjective(self, predicate: str, words: list[str], core: list[str]) -> None:
-        holds, fails = (self._sense(_DIRECT, predicate, [X], negated=negated) for negated in (False, True))
+        holds, fails = (self._sense(DIRECT, predicate, [X], negated=negated) for negated in (False, True))
         adjectives, verbs, opposites, undoing = _STATES.get("".join(core), ((), (), (), ()))
         self.entries.adjectives.add([predicate, " ".join(core), *adjectives], [holds])
+        if "".join(words) == "ontable":
+            self.entries.adjectives.add(["onto table", "to table"], [holds])
         self.entries.adjectives.add(opposites, [fails])
         if predicate not in self._domain.static:
             self.entries.verbs.add(verbs, [holds])
             self.entries.verbs.add(undoing, [fails])
-        self.entries.say[predicate] = f"?x is {' '.join(core)}" if len(core) < 3 else f"{' '.join(words)} holds of ?x"
+        said = f"?x is {' '.join(core)}" if len(core) < 3 else f"{' '.join(words)} holds of ?x"
+        if predicate in self._visited:
+            mover = next(word for word in words if word not in LOCATIVES)
+            said = f"the {'robot' if mover in _AGENTS else mover} is at ?x"
+        self.entries.say[predicate] = {"ontable": "?x is on the table", "holding": "the robot is holding ?x"}.get(
+            "".join(words), said
+        )
 
     def _relation(self, predicate: str, words: list[str], core: list[str]) -> None:
-        slots = (*_DIRECT, (frozenset({"target"}), Y))
-        sense = self._sense(slots, predicate, [X, Y])
+        sense, reverse = (self._sense(_RELATED, predicate, order) for order in ([X, Y], [Y, X]))
+        core = [word for word in core if word not in _AGENTS] or core  # at-robby, robot-has
         word = _SAME_PLACE.get("".join(core), " ".join(core))
         if word not in LOCATIVES and len(core) == 2 and len(places := set(core) & set(LOCATIVES)) == 1:
             word = places.pop() if core[0] in LOCATIVES and predicate in self._domain.static else word  # in-city
         phrases = [predicate, " ".join(words), word]
         if word in LOCATIVES:
-            self._located.append(sense)
+            self._located[predicate] = word
         else:
             self._unlocated += [sense] * (predicate not in self._domain.static)
             finite = [" ".join([with_s(stem), *core[1:]]) for stem in without_ing(core[0]) or core[:1]]
@@ -146,26 +167,44 @@ class _Deriver:
         if word in _HOLDS:
             phrases += ["holds", "has", "carries"]
         self.entries.relations.add(phrases, [sense])
+        if word in (*_HOLDS, "contains") and predicate not in self._domain.static:
+            self._unlocated.append(reverse)
+            either = [replace(each, slots=(*DIRECT, (frozenset({"in", "with"}), Y))) for each in (reverse, sense)]
+            self.entries.verbs.add(
+                ["fill"] if word == "contains" else TAKING, either[:: -1 if word == "contains" else 1]
+            )
+            self.entries.relations.add(["holds", "has", "carries"], [reverse] * (word == "carry"))  # carry(?ball ?hand)
+        if word == "on":
+            self.entries.relations.add(["under", "underneath", "beneath"], [reverse])
         if predicate in self._domain.static:
-            self.entries.relations.add(["of", "for"], [sense, self._sense(slots, predicate, [Y, X])])
+            self.entries.relations.add(["of", "for"], [sense, reverse])
         elif word not in LOCATIVES:
             self._placed_by[word] = None
         if word in LOCATIVES:
-            self.entries.relations.add(["contains", "with"], [self._sense(slots, predicate, [Y, X])])
-        is_verb = word.split()[0].endswith("s") or word in _HOLDS
-        self.entries.say[predicate] = (
-            f"?x {with_s(word) if word == 'carry' else word} ?y" if is_verb else f"?x is {word} ?y"
-        )
+            self.entries.relations.add(["contains", "with"], [reverse])
+        self.entries.say[predicate] = _saying(word)
 
     def _whereabouts(self) -> None:
         """A word of place means its own predicate if that fits, else another of place, else the only one that fits."""
         relations = self.entries.relations
         others = [replace(sense, last_resort=True) for sense in self._unlocated]
+        located = {name: self._sense(_RELATED, name, [X, Y]) for name in self._located}
+        typed_first = sorted(located, key=lambda name: self._domain.predicates[name][0][1] == ROOT)
+        regions = self._regions()
         for word in (*LOCATIVES, "from"):
-            own = relations.of(word)
-            relations[word] = own + [sense for sense in self._located if sense not in own] + others
+            own_first = sorted(typed_first, key=lambda name: self._located[name] != word)
+            relations[word] = [located[name] for name in own_first] + regions + others
+        for word in LOCATIVES:  # in Ferry, on(?car) is "on the ferry"
+            aboard = [f"{word} {mover}" for mover in self.entries.movers]
+            self.entries.adjectives.add(
+                aboard * bool(self.entries.adjectives.of(word)), self.entries.adjectives.of(word)
+            )
+        loading = ((frozenset({OBJECT}), Y), (frozenset({"with"}), X))
+        self.entries.verbs.add(
+            ["load"], [replace(located[p], slots=loading) for p in located if self._located[p] == "in"]
+        )
         placing_verbs(self.entries, [*LOCATIVES, *self._placed_by])
-        slots = (*_DIRECT, (frozenset({"to"}), Y))
+        slots = (*DIRECT, (frozenset({"to"}), Y))
         self.entries.verbs.add(PLACING, [replace(sense, slots=slots) for sense in relations["at"]])
 
     def _predicate_as_verb(self, predicate: str) -> None:
@@ -179,71 +218,60 @@ class _Deriver:
         if len(words) > 1 and without_ed(words[0]):  # "soil data is communicated for ..."
             phrases.append(passive := " ".join([*words[1:], words[0]]))
             self.entries.statements.add(passive.replace(" ", ""))
+        if len(words) > 1 and (without_ed(words[0]) or words[0] == "have") and arity:  # "... and the rock data for w1"
+            noun, stems = " ".join(words[1:]), (words[0], *without_ed(words[0]))
+            phrases += [noun, *(f"{verb} {noun}" for stem in stems for verb in _SAME_VERBS.get(stem, ()))]
+            phrases += [f"{phrase} {after}" for phrase in phrases for after in ("of", "for")]
+            self.entries.statements.add("".join(words[1:]))
+            self.entries.closings.update({words[0]} - {"have"})
         if not arity:
+            phrases.append(" ".join(words[::-1]))  # empty-ferry
             self.entries.statements.update("".join(name_parts(phrase)) for phrase in phrases)
-        if arity <= len(_VARIABLES):
-            variables = _VARIABLES[:arity]
+        if arity <= len(VARIABLES):
+            variables = VARIABLES[:arity]
             slots = tuple((ANY_ROLE, var) for var in variables)
             orders = list(permutations(variables)) if arity < 4 else [variables]
             phrases = [phrase for phrase in phrases if phrase not in (*LOCATIVES, *PLACING)]
             self.entries.verbs.add(phrases, [self._sense(slots, predicate, order) for order in orders])
 
-    def _actions_as_verbs(self) -> None:
-        by_verb: dict[str, list[Action]] = defaultdict(list)
+    def _movements(self) -> list[str]:
+        """ "Walk driver1 to s0" and "sail to l1", from the actions that move something. Gives their verbs."""
+        verbs: list[str] = []
         for action in self._domain.actions.values():
-            words = name_parts(action.name)
-            for length in {1, 2, len(words)}:
-                if action not in (same := by_verb[" ".join(words[:length])]):
-                    same.append(action)
-        for verb, actions in by_verb.items():
-            ranks = range(min(3, max(len(_changed(action)) for action in actions)))
-            senses = [Sense(((ANY_ROLE, X),), partial(self._done_to, actions, rank), self._domain) for rank in ranks]
-            phrases = [verb, *(["pick up", "grab", "lift"] if verb in ("pick", "pickup", "grasp", "grab") else [])]
-            self.entries.verbs.add([*phrases, *(_TAKING if len(phrases) > 1 else ())], senses)
-            if verb in PLACING or verb in _GOING:
-                continue
-            for action in actions:
-                for atom in _added(action):
-                    slots = tuple((ANY_ROLE, var) for var in _VARIABLES[: len(atom.args)])
-                    orders = [atom.args, atom.args[::-1]] if 1 < len(atom.args) <= len(_VARIABLES) else []
-                    readers: list[Callable[[], Meaning]] = [partial(self._done, action, atom, args) for args in orders]
-                    self.entries.verbs.add(phrases, [Sense(slots, read, self._domain) for read in readers])
+            verb, kinds = name_parts(action.name)[0], dict(action.parameters)
+            moves = [atom for atom in movements(action) if atom.predicate in (*self._located, *self._visited)]
+            for atom in moves:
+                if len(atom.args) == 2 and verb not in (*PLACING, *verbs):
+                    verbs.append(verb)
+                    self.entries.verbs.add([verb], [s for s in self.entries.verbs.of("put") if len(s.slots) == 2])
+                doers = [list(self._world.members(kinds[arg])) for arg in atom.args[:-1] if isinstance(arg, Var)]
+                if len(moves) == 1 and all(len(names) == 1 for names in doers) and len(doers) == len(atom.args) - 1:
+                    sense = self._sense(_DESTINATION, atom.predicate, [*(names[0] for names in doers), X])
+                    self.entries.verbs.add([verb], [replace(sense, visit=True)])
+        return verbs
 
-    def _done_to(self, actions: list[Action], rank: int) -> Meaning:
-        """ "Unload p0": any action of that name, with the object as the nth thing that the action changes."""
-        bindings = [(action, {changed[rank]: X}) for action in actions if rank < len(changed := _changed(action))]
-        guards = any_of(self._action_guard(action, binding) for action, binding in bindings)
-        return Meaning(all_of([guards, any_of(_event(action, binding) for action, binding in bindings)]))
+    def _regions(self) -> list[Sense]:
+        """A package is in a city if it is at a location that is, by a chain of facts that never change."""
+        domain = self._domain
+        fixed = [name for name in self._located if name in domain.static]
+        chains = [[name] for name, word in self._located.items() if word == "at" or name in fixed]
+        for chain in chains:
+            inner = domain.predicates[chain[-1]][1][1]
+            for name in fixed if len(chain) < _LONGEST_CHAIN else ():
+                outer = domain.predicates[name][0][1]
+                if name not in chain and (outer in domain.supertypes(inner) or inner in domain.supertypes(outer)):
+                    chains.append([*chain, name])
+        return [Sense(_RELATED, partial(self._within, chain), domain) for chain in chains if len(chain) > 1]
 
-    def _done(self, action: Action, added: Atom, order: tuple[Term, ...]) -> Meaning:
-        binding = {term: var for term, var in zip(order, _VARIABLES, strict=False) if isinstance(term, Var)}
-        result = Atom(added.predicate, tuple(binding[arg] if isinstance(arg, Var) else arg for arg in added.args))
-        return Meaning(all_of([*conjuncts(self._action_guard(action, binding)), _event(action, binding), result]))
-
-    def _guard(self, atom: Atom) -> Formula:
-        """Some action adds it for such objects and, if any deletes it, some action deletes it for them."""
-        sides = []
-        for side in "adds", "deletes":
-            guards = [
-                self._action_guard(action, dict(zip(changed.args, atom.args, strict=True)))
-                for action in self._domain.actions.values()
-                for effect in action.effects
-                for changed in getattr(effect, side)
-                if changed.predicate == atom.predicate
-            ]
-            sides += [any_of(guards)] if guards else []
-        return all_of(sides)
-
-    def _action_guard(self, action: Action, binding: dict[Var, Var] | dict[Term, Term]) -> Formula:
-        """The types of some parameters, be they declared or tested by static predicates."""
-        tests = [Atom(kind, (var,)) for var, kind in action.parameters if kind not in (ROOT, *self._domain.predicates)]
-        tests += [
-            part
-            for part in conjuncts(action.precondition)
-            if isinstance(part, Atom) and len(part.args) == 1 and part.predicate in self._domain.static
-        ]
-        values: dict[Term, Term] = dict(binding.items())
-        return all_of(Atom(test.predicate, (values[test.args[0]],)) for test in tests if test.args[0] in values)
+    def _within(self, chain: list[str]) -> Meaning:
+        kinds = [[kind for _, kind in self._domain.predicates[name]] for name in chain]
+        between = [Var(f"z{index}") for index in range(1, len(chain))]
+        formula = all_of(Atom(name, pair) for name, pair in zip(chain, pairwise([X, *between, Y]), strict=True))
+        for var, (kind, _) in zip(between, kinds[1:], strict=True):
+            formula = Exists(var, kind, formula)
+        is_region = Exists(between[-1], kinds[-1][0], Atom(chain[-1], (between[-1], Y)))
+        typed = [Atom(kind, (var,)) for var, kind in ((X, kinds[0][0]), (Y, kinds[-1][1])) if kind != ROOT]
+        return Meaning(all_of([*typed, is_region, formula]))
 
 
 def _moves_itself(words: list[str], mover: list[str]) -> bool:
@@ -251,18 +279,9 @@ def _moves_itself(words: list[str], mover: list[str]) -> bool:
     return len(words) == 2 and len(mover) == 1 and (mover[0] in _AGENTS or "at" in words)
 
 
-def _added(action: Action) -> Iterator[Atom]:
-    return (atom for effect in action.effects if not effect.variables for atom in effect.adds)
-
-
-def _changed(action: Action) -> list[Var]:
-    deleted = (atom for effect in action.effects for atom in effect.deletes)
-    changed = {arg for atom in (*_added(action), *deleted) for arg in atom.args}
-    return [var for var, _ in action.parameters if var in changed]
-
-
-def _event(action: Action, binding: dict[Var, Var]) -> Does:
-    args: list[Term] = [binding.get(var, ANY) for var, _ in action.parameters]
-    while args and args[-1] == ANY:
-        args.pop()
-    return Does(action.name, tuple(args))
+def _saying(word: str) -> str:
+    """A sentence for a relation: "?x has image ?y", "?x is smaller than ?y"."""
+    first, *rest = word.split()
+    if first in ("have", "carry", "hold") or (first.endswith("s") and not first.endswith("ss")):
+        return " ".join(["?x", first if first.endswith("s") else with_s(first), *rest, "?y"])
+    return f"?x is {word} than ?y" if word in _COMPARING else f"?x is {word} ?y"

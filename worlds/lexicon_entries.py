@@ -23,8 +23,10 @@ from wayword.worlds.spelling import key_of
 
 _PARTICLES = frozenset({"on", "off", "up", "down", "out", "away", "back", "over"})
 X, Y = Var("x"), Var("y")
+VARIABLES = (X, Y, Var("z"), Var("w"))
 ANY_ROLE = frozenset({"*"})  # filled by the next role said, whatever its preposition
 Slots = tuple[tuple[frozenset[str], Var], ...]  # for each variable, the role words that can fill it
+DIRECT: Slots = ((frozenset({OBJECT}), X),)
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,9 @@ class Sense:
             return None
         variables = []
         for word in words:
-            is_source = word == "from" and OBJECT in words  # which describes the object, and fills no slot
-            slot = next((slot for slot in free if word in slot[0] or (slot[0] is ANY_ROLE and not is_source)), None)
+            # A route is no argument, and nor is a source, which describes the object.
+            is_apart = word in ("via", "without") or (word == "from" and OBJECT in words)
+            slot = next((slot for slot in free if word in slot[0] or (slot[0] is ANY_ROLE and not is_apart)), None)
             if slot is None:
                 return None
             free.remove(slot)
@@ -130,6 +133,7 @@ class Entries:
     relations: Senses = field(default_factory=Senses)
     verbs: Senses = field(default_factory=Senses)
     statements: set[str] = field(default_factory=set)  # keys of verbs that are whole sentences: "the hand is empty"
+    closings: set[str] = field(default_factory=set)  # participles that add nothing: "soil data ... is communicated"
     movers: set[str] = field(default_factory=set)  # nouns for the robot that name no object: "robby", "lift"
     qualities: list[list[str]] = field(default_factory=list)  # attribute values, each with its synonyms
     achievable: set[str] = field(default_factory=set)  # predicates that "a clean plate" asks the robot to bring about
@@ -155,5 +159,6 @@ class Entries:
         )
         self.qualities += other.qualities
         self.statements |= other.statements
+        self.closings |= other.closings
         self.movers |= other.movers
         self.achievable |= other.achievable

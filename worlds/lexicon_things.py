@@ -23,6 +23,14 @@ COMMON_QUALITIES = frozenset(
     metal plastic glass paper cardboard ceramic china porcelain steel iron brass copper bronze aluminium leather cotton
     wool silk rubber stone marble wicker oak pine striped spotted old new spare broken fragile""".split()  # noqa: SIM905
 )
+_SAME_KINDS = (
+    ("package", "parcel", "obj"),
+    ("airplane", "aeroplane", "plane", "aircraft"),
+    ("truck", "lorry"),
+    ("person", "passenger"),
+    ("location", "place", "cell"),
+    ("disc", "disk"),
+)  # what PDDL domains and their users call one thing
 _CLASS_PREDICATE = ("type", "class", "kind", "category", "isa")
 _UNSPOKEN = frozenset({"position", "owner"})
 # Attributes whose values are nouns as well: "the nurse", for a role.
@@ -78,6 +86,19 @@ class Things:
 
     def is_foreign_noun(self, phrase: str) -> bool:
         return self.is_noun(phrase) and not self.has(phrase) and not self.is_quality(key_of(phrase))
+
+    def abbreviated(self, noun: str, name: str) -> str | None:
+        """The PDDL object that "disk d1" or "block 1" stands for, where names are an initial and a number."""
+        short = noun[:1] + name if name.isdecimal() else name
+        if self._entities or not (short[:1] == noun[:1] and short[1:].isdecimal() and short in self._names):
+            return None
+        found = self._names[short][0]
+        unknown = len(noun) > 3 and not name.isdecimal() and not self.has(noun)
+        return found if unknown or found in self.find(noun, plural=True).own else None
+
+    def is_a(self, name: str, noun: str) -> bool:
+        """Whether a PDDL object is of that type, as in "the left gripper"."""
+        return not self._entities and any(each in self.strictly(noun) for each in self._names.get(key_of(name), ()))
 
     def is_only_a_name(self, phrase: str) -> bool:
         return not self._has_kind(key_of(phrase))
@@ -230,10 +251,14 @@ class Things:
                 self._labels.update({name: noun for name in members if self._labels[name] == "object"})
             elif arity == 2 and predicate.lower().replace("-", "").replace("_", "").endswith(_CLASS_PREDICATE):
                 self._index_classes(fact[1:] for fact in world.facts.of(predicate))
-        if "obj" in self._types:  # as the Logistics domain calls its packages
-            self._noun("package", self._types["obj"], self._related)
+        for group in _SAME_KINDS:
+            members = _union([self._types.get(word) or self._called.get(word, {}) for word in group])
+            self._related.update({word: members for word in group if members})
         self._types["thing"] = self._types["thing"] or self._types["object"]
-        if set(by_type) == {"object"} and len(stem := name_parts(domain.name)[0].removesuffix("world")) > 3:
+        if (
+            set(self._types) <= {"object", "thing"}
+            and len(stem := name_parts(domain.name)[0].removesuffix("world")) > 3
+        ):
             self._types.setdefault(stem.removesuffix("s"), by_type["object"])  # the blocks of "blocksworld"
 
     def _index_classes(self, pairs: Iterable[tuple[str, ...]]) -> None:
