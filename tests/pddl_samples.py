@@ -1,6 +1,7 @@
 """Small PDDL worlds of different shapes, at any size. Each function gives a world and a PDDL goal."""
 
 import random
+from itertools import pairwise
 
 from wayword.worlds.pddl import parse_pddl
 
@@ -50,7 +51,7 @@ def blocks(size, seed=0):
 
     def towers():
         order = rng.sample(names, size)
-        return {top: below for top, below in zip(order, order[1:], strict=False) if rng.random() < 0.8}
+        return {top: below for top, below in pairwise(order) if rng.random() < 0.8}
 
     start = towers()
     facts = ["(empty)", *(f"(on {name} {start[name]})" if name in start else f"(down {name})" for name in names)]
@@ -92,7 +93,7 @@ LIFT = """(define (domain lift) (:types floor rider)
 
 def lift(size, seed=0):
     rng, floors, riders = random.Random(seed), _names("f", 2 * size), _names("r", size)
-    facts = ["(lift-at f0)", *(f"(above {a} {b})" for a, b in zip(floors, floors[1:], strict=False))]
+    facts = ["(lift-at f0)", *(f"(above {a} {b})" for a, b in pairwise(floors))]
     facts += ["(from {0} {1}) (to {0} {2})".format(rider, *rng.sample(floors, 2)) for rider in riders]
     world = _world(LIFT, f"{' '.join(floors)} - floor {' '.join(riders)} - rider", facts)
     return world, "(forall (?r - rider) (served ?r))"
@@ -112,7 +113,7 @@ def power(size, seed=0):
     nodes = _names("n", size + 2)
     facts = [
         "(source n0) (shut n0)",
-        *(f"(wire {a} {b}) (wire {b} {a})" for a, b in zip(nodes, nodes[1:], strict=False)),
+        *(f"(wire {a} {b}) (wire {b} {a})" for a, b in pairwise(nodes)),
     ]
     return _world(GRID, f"{' '.join(nodes)} - node", facts), f"(and (live {nodes[-2]}) (dark {nodes[-1]}))"
 
