@@ -119,7 +119,8 @@ def power(size, seed=0):
 
 
 TOUR = """(define (domain tour) (:predicates (at ?c) (road ?a ?b) (seen ?c))
- (:action go :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b)) :effect (and (at ?b) (seen ?b) (not (at ?a)))))"""
+ (:action go :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b))
+  :effect (and (at ?b) (seen ?b) (not (at ?a)))))"""
 
 
 def tour(size, seed=0):

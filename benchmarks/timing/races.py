@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import random
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -124,11 +125,11 @@ def _peer_runs(task: Task, result: wayword.Result, peers: list[str], cap: float,
 
 
 def _for_mimir(domain_text: str, problem_text: str) -> tuple[str, str]:
-    """It wants every requirement declared, and a quantified goal as the precondition of a last action."""
+    """It wants every requirement declared, and a goal with choices as the precondition of a last action."""
     domain, problem = forms(domain_text), forms(problem_text)
     sections = {part[0]: part for part in domain[2:] + problem[2:]}
     next(part for part in domain if part[0] == ":requirements").extend([":negative-preconditions", ":equality"])
-    if "exists" in goal_text(problem_text):
+    if re.search(r"\((exists|or)\b", goal_text(problem_text)):
         if ":constants" not in sections:
             domain.insert(domain.index(sections[":predicates"]), sections.setdefault(":constants", [":constants"]))
         sections[":constants"] += sections[":objects"][1:]
