@@ -22,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--suite", dest="suites", action="append", choices=SUITES, help="default: all that there is data for"
     )
-    parser.add_argument("--every", type=int, metavar="N", help="race the peers on one problem in N; default: on all")
+    parser.add_argument("--sample", type=int, metavar="N", help="race the peers on N problems a suite; default: on all")
     parser.add_argument(
         "--cap", type=float, metavar="S", help="stop a peer after S seconds, and count that; default: 30"
     )
@@ -33,7 +33,7 @@ def run(
     data: Path | None,
     quick: bool,
     suites: Sequence[str] | None = None,
-    every: int | None = None,
+    sample: int | None = None,
     cap: float | None = None,
     plot: Path | None = None,
 ) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def run(
             else:
                 tasks = _tasks(suite, data, folder)[: 2 if quick else None]
                 rivals = [p for p in figures["peers"] if (p == "unified-planning") == (suite in PLANBENCH)]
-                figures[suite] = races.compare(tasks, rivals, every or (2 if quick else 1), cap, folder)
+                figures[suite] = races.compare(tasks, rivals, sample or (1 if quick else None), cap, folder)
             print(suite, json.dumps(figures[suite]), file=sys.stderr)
     if plot and "scale" in figures:
         scale.plot(figures["scale"], plot)

@@ -78,16 +78,18 @@ def ours(task: Task) -> tuple[Run, wayword.Result]:
     return Run(seconds, steps if result.status == "plan" else None), result
 
 
-def compare(tasks: list[Task], peers: list[str], every: int, cap: float, folder: Path) -> dict[str, Any]:
-    """wayword runs on every task, and the peers on one in `every`."""
+def compare(tasks: list[Task], peers: list[str], sample: int | None, cap: float, folder: Path) -> dict[str, Any]:
+    """wayword runs on every task, and the peers on all, or on an evenly spaced sample."""
     ours(tasks[0])  # builds the grammar, which is counted with the imports
+    size = min(sample or len(tasks), len(tasks))
+    raced = {(2 * n + 1) * len(tasks) // (2 * size) for n in range(size)}
     rows, statuses, times = [], [], []
     for number, task in enumerate(tasks):
         run, result = ours(task)
         validator = Validator(task.domain.read_text(), task.problem.read_text())
         statuses.append(result.status if run.plan is None or validator.accepts(run.plan) else "invalid")
         times.append(run.seconds)
-        if number % every == every // 2 and peers:
+        if number in raced and peers:
             runs = _peer_runs(task, result, peers, cap, folder)
             rows.append((run, runs, statuses[-1]))
             print(
