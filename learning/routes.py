@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -114,14 +115,14 @@ def shown_lattice(pair: Pair) -> Lattice | None:
     return lattice if (reached & lattice.final).any() else None
 
 
-def save_follower(follower: Follower, path: File) -> None:
+def save_follower(follower: Follower, path: str | os.PathLike[str]) -> None:
     weights = follower.listening_weight, follower.speaking_weight
     details = _Details(list(follower.words), list(follower.marks), len(follower.listener.members), *weights)
-    saving.save(path, FORMAT, follower.networks.state_dict(), msgspec.to_builtins(details))
+    saving.save(File(path), FORMAT, follower.networks.state_dict(), msgspec.to_builtins(details))
 
 
-def load_follower(path: File) -> Follower:
-    tensors, stated = saving.load(path, FORMAT)
+def load_follower(path: str | os.PathLike[str]) -> Follower:
+    tensors, stated = saving.load(File(path), FORMAT)
     try:
         details = msgspec.convert(stated, _Details)
         words, marks, weights = details.words, details.marks, (details.listening_weight, details.speaking_weight)
