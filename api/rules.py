@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from wayword.grammar.parsing import NotUnderstood, parse
+from wayword.grammar.sequencing import is_about_robot
 from wayword.grounding.lowering import ground
 from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.prohibitions import known_prohibitions
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula, all_of
-from wayword.logic.instructions import Clause, Description, InOrder, Never, Together, nodes
+from wayword.logic.instructions import Be, Clause, Description, If, InOrder, Never, Together, nodes
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.world import World
 
@@ -40,6 +43,9 @@ def _as_rule(clause: Clause) -> Clause:
     """ "Always wash it before you hand it over" limits plans: it does not ask every plan to do both."""
     if isinstance(clause, Together):
         return Together(tuple(map(_as_rule, clause.parts)))
+    match clause:  # "never go in unless you have the badge" is about the moment of going in
+        case If(Be(subject, (state,)) as condition, None, Never(body, None)) if is_about_robot(condition):
+            return Never(Together((body, Be(subject, (replace(state, negated=not state.negated),)))))
     if isinstance(clause, InOrder):
         vague = any(isinstance(node, Description) and node.determiner in ("a", "all") for node in nodes(clause))
         if vague or clause.immediately or clause.said_backwards or len(clause.parts) > 2:

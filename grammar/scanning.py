@@ -34,6 +34,7 @@ _UNSTRESSED = frozenset({*_ARTICLES, "is", "are", "be", "should", "must", "your"
 _ASIDES = ("(", ")", "\u2013", "\u2014")  # read as commas
 _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, "throw"})
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
+_REACH_OF_BUT = 25  # in words
 _HAVING = ("have", "hold", "carry")
 _PAUSES = frozenset(",;.!?:")
 # Which terminal to try first, among matches of one length. A noun is likelier to modify the next word than to end
@@ -112,9 +113,11 @@ class Scanner:
         return [word for i, word in enumerate(self.words) if i not in covered and word.text not in _CLOSED_WORDS]
 
     def _is_misread(self, position: int, match: Match) -> bool:
-        """ "But" is "except" only after "all" or the like, and "if you open it" is no test of the starting state."""
+        """ "But" is "except" only after "all" or a plural, and "if you open it" is no test of the starting state."""
         if match.terminal == "_EXCEPT" and match.length == 1 and self.words[position].text == "but":
-            return all(word.text not in WHOLES for word in self.words[:position])
+            earlier = (word.text for word in self.words[max(0, position - _REACH_OF_BUT) : position])
+            is_noun = self._lexicon.things.is_common_noun
+            return not any(word in WHOLES or any(map(is_noun, singulars(word))) for word in earlier)
         if match.terminal != "IF" or not match.length or self.words[position].text == ",":
             return False
         after = [word.text for word in self.words[position + match.length :][:2]]

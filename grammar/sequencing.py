@@ -164,6 +164,8 @@ def _read_with_joints(item: Item, *, alone: bool) -> Clause:
 
 def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clause:
     """ "main after other", "main until other" and the like. `main_first` is the order of the words."""
+    if word == "when":
+        word = "while" if isinstance(main, Never) and _is_state(other) else "after"
     if word == "while" and isinstance(other, Do) and other.verb in ("hold", "carry") and len(other.roles) == 1:
         other = Be(YOU, (Property("has", other.roles[0].filler),))
     if isinstance(main, Together) and all(isinstance(part, Never | Keep) for part in main.parts):
@@ -180,7 +182,7 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         return replace(main, body=InOrder((other, main.body), word == "right after", main_first))
     if isinstance(main, Together) and isinstance(main.parts[-1], Never) and word == "until":
         return Together((*main.parts[:-1], ordered(main.parts[-1], word, other, main_first=main_first)))
-    if word == "while" and not isinstance(main, Never) and (isinstance(other, Keep) or _is_about_robot(other)):
+    if word == "while" and not isinstance(main, Never) and (isinstance(other, Keep) or is_about_robot(other)):
         if not isinstance(other, Keep):  # it is picked up first, and then kept
             main, other = InOrder((other, main), said_backwards=main_first), Keep(other)
         return Together((other, main)[:: -1 if main_first else 1])
@@ -198,7 +200,7 @@ def _is_state(clause: Clause) -> bool:
     return not any(isinstance(node, Do) for node in nodes(clause))
 
 
-def _is_about_robot(clause: Clause) -> bool:
+def is_about_robot(clause: Clause) -> bool:
     return isinstance(clause, Be) and clause.subject == YOU and clause.properties[0].word in ("has", "holds", "carries")
 
 
@@ -210,7 +212,9 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return AtEnd(clause if isinstance(clause, Be) else clause.body)
     if word == "last" and isinstance(clause, Never):
         raise NotUnderstood("I cannot tell when the prohibition begins.")
-    if word == "at once" and not isinstance(clause, Never) and not _is_single(clause):
+    if word == "at once" and isinstance(clause, Never):
+        return replace(clause, body=_all_at_once(clause.body))
+    if word == "at once" and not _is_single(clause):
         raise NotUnderstood('I cannot tell what is to happen "at once".')
     if word == "again" and isinstance(clause, Never) and isinstance(clause.body, Do) and not clause.until:
         is_definite = all(n.determiner in ("the", "name") for n in nodes(clause) if isinstance(n, Description))
@@ -231,6 +235,19 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return clause
     parts = clause.parts if isinstance(clause, Together) else _one_by_one(clause)
     return InOrder(parts) if word == "in order" else Together(parts, ends_anywhere=True)
+
+
+def _all_at_once(body: Clause) -> Clause:
+    """ "Never hold the knife and the bread at the same time" allows either alone."""
+    if isinstance(body, Unsettled):
+        return Unsettled(tuple(map(_all_at_once, body.readings)))
+    if isinstance(body, Be) and isinstance(body.subject, Several) and not body.subject.either:
+        return Together(tuple(Be(part, body.properties) for part in body.subject.parts))
+    if isinstance(body, Do) and len(body.roles) == 1 and len(parts := _one_by_one(body)) > 1:
+        return Together(parts, at_once=True)
+    if not any(isinstance(n, Description) and n.determiner == "a" and n.count > 1 for n in nodes(body)):
+        raise NotUnderstood('I cannot tell what must not happen "at the same time".')
+    return body
 
 
 def _is_single(clause: Clause) -> bool:
@@ -265,6 +282,10 @@ def conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], 
         raise NotUnderstood(f'I cannot tell which case "{rest[0].mark}" means.')
     if other is None and (narrowed := _for_each(condition, main, negated=word == "unless")):
         return narrowed
+    if word == "if" and other is None and isinstance(main, Never) and is_about_robot(condition):
+        # What the robot holds changes on the way, so the prohibition binds then too.
+        meanwhile = replace(main, body=Together((main.body, condition)))
+        return Together((If(condition, main, None, said_backwards), meanwhile))
     if word == "unless":
         return If(condition, other, main, said_backwards)
     return If(condition, main, other, said_backwards)

@@ -71,6 +71,9 @@ def say(clause: Clause) -> str:
             return (", right after that " if immediately else ", then ").join(map(say, parts))
         case Either(parts):
             return " or ".join(map(say, parts))
+        case Never(Together(parts, at_once=True), until) if isinstance(parts[0], Do):
+            others = (phrase(role.filler) for part in parts[1:] if isinstance(part, Do) for role in part.roles)
+            return f"never {listing([say(parts[0]), *others])} at the same time{_until(until)}"
         case Never(Be() | Together() | InOrder() as body, until):
             return _forbidden(body) + _until(until)
         case Never(body, until):

@@ -144,6 +144,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     "ALTERNATIVE": _joined("| , | ;", "and | or | but", "else") | _phrases(", | ;", "else"),
     "_ELSE": _phrases("otherwise | if not | if it is not | if it isn't | if they are not | if they aren't"),
     "_SAME": _joined("do the same | do the same thing | do likewise | repeat that | repeat this", "with | for | to"),
+    "_LET": _phrases("let"),
+    "_HAVE": _phrases("have"),
     "_CHECK": _joined("check | see | find out", "if | whether"),
     "_IF_SO": _joined(_BREAK, "if so | if it is | if he is | if she is | if there is | if they are"),
     "_ON_THE_WAY_TO": _phrases("on the way to | on your way to | en route to"),
@@ -179,7 +181,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "TAIL": _REPEATS
     | _phrases("too | as well", "too")
     | _phrases("again | ever again | a second time", "again")
-    | _phrases("at once | at a time | at the same time", "at once")
+    | _phrases("at once | at a time | at the same time | together", "at once")
     | _phrases("please | now | at all | right now | right away | at any point", "")
     | _phrases("at any time | at all times | the whole time | the whole way | ever | yet | each | apiece | for now", "")
     | _phrases("throughout | one at a time | one by one | under any circumstances | for any reason | entirely", "")
@@ -209,7 +211,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     )
     | _phrases("so long as | on condition that | in the event that | supposing | only provided", "if")
     | _phrases("unless | except when | except if | but not if", "unless"),
-    "ORDER": _phrases("after | once | when", "after")
+    "ORDER": _phrases("after | once", "after")
+    | _phrases("when", "when")
     | _phrases("but only after | but only once | but not until | but not before", "strictly after")
     | _phrases("only after | only once | only when", "only after")
     | _joined("right | immediately | straight | directly | just", "after", "right after")
@@ -397,7 +400,7 @@ GIVING = frozenset(
     _phrases("""give | bring | fetch | hand | pass | get | take | send | serve | offer | lend | find | grab
     | deliver | carry | throw | toss | slip | issue | return | pick | retrieve""")
 )
-# "But" means "except" only after one of these.
+# "But" means "except" only after one of these, or a plural.
 WHOLES = frozenset(
     _phrases("""all | every | each | any | no | none | both | everything | anything | nothing | everyone | anyone
     | everybody | anybody | nobody | whatever""")

@@ -85,6 +85,10 @@ def _is_none(reference: Reference) -> bool:
     return isinstance(reference, Description) and reference.determiner == "no"
 
 
+def _has_job(clause: Clause) -> bool:
+    return any(isinstance(node, Do) for node in nodes(clause))
+
+
 def _is_bound(reference: Reference) -> bool:
     """ "at most two mugs"."""
     return isinstance(reference, Description) and _is_none(reference) and reference.count > 1
@@ -309,7 +313,7 @@ class _Lowering:
                 return [self._too_many(job, known) for job in self._jobs.part(clause, "forbid").jobs]
             case Either(parts):
                 return [state for part in parts for state in self._forbidden(part)]
-            case Together((first, *others)) if not any(isinstance(n, Do) for other in others for n in nodes(other)):
+            case Together((first, *others)) if clause.at_once or not any(map(_has_job, others)):
                 states = self._forbidden(first)
                 return [all_of([state, *map(self._test, others)]) for state in states]
             case Together(parts):

@@ -85,6 +85,7 @@ class Together:
 
     parts: tuple[Clause, ...]
     ends_anywhere: bool = False  # "in any order": the robot need not end at the last place named
+    at_once: bool = False  # under a prohibition: each part alone is allowed
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,6 +95,88 @@ def test_prohibitions_and_conditions(house, text, expected):
     assert goal(text, house) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The knife is on the counter. Bring it to me.", "placed(knife, me)"),
+        ("The lamp is on, so turn it off", "not switched_on(lamp1)"),
+        ("Fetch the knife. It is on the counter.", "placed(knife, me)"),
+        ("put the apple in the bin and the bread too", "placed(apple, bin) and placed(bread, bin)"),
+        ("put the apple in the bin and do the same with the bread", "placed(apple, bin) and placed(bread, bin)"),
+        ("put the apple on the bed and the knife next to it", "placed(apple, bed) and next_to(knife, apple)"),
+        ("take the soup, hot, to Nora", "hot(soup) and placed(soup, Nora)"),
+        ("bring the soup hot", "hot(soup) and placed(soup, me)"),
+        ("put another book on the sofa", "placed(book2, sofa)"),
+        ("put every mug in the sink unless it is clean", "placed(mug1, sink)"),
+        ("bring me the books but the green one", "placed(book2, me)"),
+        ("take the knife to Nora if the kettle is on, and to me otherwise", "placed(knife, me)"),
+        ("take the knife to Nora if the kettle is on, or to me if it is off", "placed(knife, me)"),
+        ("if the kettle is on, turn it off, but open the drawer in any case", "open(drawer)"),
+        ("if there is a knife on the counter and a book on the sofa, open the drawer", "open(drawer)"),
+        ("if there is more than one book on the desk, open the drawer", "true"),
+        ("make sure that at most one lamp is on", "not (switched_on(lamp1) and switched_on(lamp2))"),
+        ("never carry more than one book", "always not (holding(book1) and holding(book2))"),
+        ("never hold the knife and the apple at the same time", "always not (holding(knife) and holding(apple))"),
+        ("never enter a room with a knife in it", "always not robot_in(kitchen)"),
+        ("do not let Nora have the knife", "always not in(knife, Nora)"),
+        ("do not wash or slice the apple", "always not clean(apple) and always not sliced(apple)"),
+        ("the knife stays in the kitchen", "always in(knife, kitchen)"),
+        ("go to the kitchen, not the study", "robot_in(kitchen) and always not robot_in(study)"),
+        ("go to one of the study and the bathroom", "exists ?x1 in {study, bathroom}: robot_in(?x1)"),
+        ("open the door to the bedroom and go in", 'open("bedroom door") and robot_in(bedroom)'),
+        ("unlock the cellar", 'not locked("cellar door")'),
+    ],
+)
+def test_no_word_is_dropped(house, text, expected):
+    assert goal(text, house) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The knife is in the sink. Bring it to me.",
+        "make the knife round",
+        "open the fridge, but the cupboard first",
+        "take the glass to Nora without the apple",
+        "heat the soup for Nora",
+        "put each book on a different surface",
+        "if you find a book, put it on the bed",
+        "if the lamps are not both on, open the drawer",
+        "go to the bedroom and close every door you open",
+        "wash the glass twice",
+        "do not open more than one door",
+        "keep going between the hall and the study",
+    ],
+)
+def test_what_is_not_certain_is_refused(house, text):
+    with pytest.raises(wayword.InputError):
+        wayword.understand(text, house)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("open the drawer first, and turn off the television second", ["open drawer", "switch_off television"]),
+        ("turn off the television last, and open the drawer", ["open drawer", "switch_off television"]),
+        (
+            "turn off the television, open the drawer, then turn the television on",
+            ["open drawer", "switch_on television"],
+        ),
+        (
+            "keep the television on until the kettle is on, then turn it off",
+            ["switch_on kettle", "switch_off television"],
+        ),
+        ("turn off the television while holding the knife", ["pick knife", "switch_off television"]),
+        ("visit the study twice", ["go study", "go study"]),
+        ("go to the study, then the bathroom, and never return to the study", ["go study", "go bathroom"]),
+        ("take the knife out of the kitchen", ["pick knife", "go study"]),
+    ],
+)
+def test_steps_come_in_the_order_said(house, text, expected):
+    steps = iter(f"{step.action} {step.args[0]}" for step in wayword.plan(text, house).steps)
+    assert all(step in steps for step in expected)
+
+
 def test_a_number_is_met_and_not_passed(house):
     result = wayword.plan("put one mug on the bed and the other in the bin", house)
     assert {result.world.holder("mug1"), result.world.holder("mug2")} == {"bed", "bin"}

@@ -70,6 +70,29 @@ def test_what_is_impossible_says_why(house, text, cause):
     assert cause.lower() in result.message.lower()
 
 
+def test_an_explanation_follows_doors_and_keys(house):
+    assert wayword.plan("bring me the wine but do not open the drawer", house).message == (
+        "There is no way for the wine to be with me if the drawer is never open: the wine is in the cellar; "
+        "the cellar door is locked, and its key, the cellar key, is in the drawer in the bedroom; the drawer is closed."
+    )
+    moved = {("placed", "cellar key", "cellar"): True, ("in", "cellar key", "cellar"): True}
+    gone = {fact: False for name in ("placed", "in") for fact in house.facts.matching(name, 0, "cellar key")}
+    message = wayword.plan("bring me the wine", house.changed(gone | moved)).message
+    assert message.endswith("the cellar door is locked, and its key, the cellar key, is inside.")
+
+
+def test_a_prohibition_that_is_broken_at_the_start_is_read_back_so(house):
+    assert wayword.plan("stay out of the hall", house).reading.startswith("The robot is in the hall at the start, but")
+
+
+def test_a_rule_about_what_is_held_binds_on_the_way(house):
+    careful = replace(house, rules=("never enter the bathroom unless you are holding the umbrella",))
+    assert wayword.plan("go to the bathroom", careful).step_texts()[-2:] == [
+        "pick up the umbrella",
+        "go to the bathroom",
+    ]
+
+
 def test_a_rule_that_is_not_understood_is_an_error(house):
     with pytest.raises(InputError, match="zorb"):
         wayword.plan("open the fridge", replace(house, rules=("never zorb the mug",)))
