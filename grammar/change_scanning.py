@@ -203,7 +203,7 @@ class ChangeScanner:
     def _matcher(self, kind: str, start: int) -> Callable[[int, Any], list[Match]]:
         """A stretch is one clause: only "if ..., ..." and the like may hold a joint."""
         opens = [match for match in self._english(start) if match.terminal not in ("JOINT", "_POSTURE")]
-        opens += [m._replace(terminal="VERB") for m in opens if m.terminal in _VERB_FORMS.get(kind, ())]
+        opens = [m._replace(terminal="VERB") if m.terminal in _VERB_FORMS.get(kind, ()) else m for m in opens]
         is_complex = any(match.terminal in ("IF", "ORDER") for match in opens)
 
         def matches(position: int, _: Any) -> list[Match]:

@@ -122,8 +122,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_WITHIN": joined("| ,", "in | for | on | at | during | of | from | only in | just in | only for"),
     "_AS": phrases("as | to | to be | add a | add as | insert as | add another"),
     "_AS_FOR": joined("| ,", "as for | for | of | regarding | when it comes to | about | only for | just for"),
-    "SIDE": joined("| , | to", "before | ahead of | prior to", "before")
-    | joined("| , | to | until | till | only", "after | once", "after")
+    "SIDE": joined("| , | to | just", "before | ahead of | prior to", "before")
+    | joined("| , | to | just | until | till | only", "after | once", "after")
     | phrases("between | in between", "between"),
     "MARK": _BOTH_ENDS
     | {word: word for word in ("second", "third", "fourth")}
@@ -258,6 +258,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_BECOMES": phrases(
         "should be to | is now to | should be | becomes | is now | should now be | should have been | is | will be"
     ),
+    "_SWAP": joined("swap | switch | exchange | interchange | reverse | flip | transpose", "| round | around")
+    | joined("swap | switch | exchange | reverse | change | flip", "the order of | the roles of"),
     "_REPLACE": phrases(
         "replace | change | swap | switch | exchange | substitute | swap out | trade | update | correct"
     )
@@ -265,8 +267,6 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_BY": phrases("with | by | to | for | into | out for"),
     "_SUBSTITUTE": phrases("substitute | sub"),
     "_FOR": phrases("for"),
-    "_SWAP": joined("swap | switch | exchange | interchange | reverse | flip | transpose", "| round | around")
-    | joined("swap | switch | exchange | reverse | change | flip", "the order of | the roles of"),
     "_WITH": phrases("with | and"),
     "_AROUND": phrases("round | around | over | about | with each other"),
     "_INSERT": phrases("add | insert | include | throw in | add in") | joined(_DONT, "forget"),
@@ -374,6 +374,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     },
     "_MEASURED": phrases("by"),
     "RELATIVE": joined("closer | nearer", "| to", "closer")
+    | phrases("towards | toward", "closer")
+    | phrases("away | away from", "farther")
     | joined("further | farther", "from | away | away from | off", "farther")
     | joined("on | to | at |", "the opposite side | the other side | the far side", "opposite")
     | joined("on | to | at |", "the opposite side of | the other side of | the far side of", "opposite"),

@@ -246,6 +246,12 @@ def _together(first: Remark, second: Remark) -> list[Remark]:
     match first, second:
         case Drop(old), Replace(_, None):  # "forget the mug, bring the plate instead"
             return [replace(second, old=old)]
+        case Reject(old), Replace(_, None):  # "wrong shelf, it should be the top one"
+            return [replace(second, old=old)]
+        case Within(scope, Reject(old)), Replace(_, None):
+            return [Within(scope, replace(second, old=old))]
+        case Within(_, Replace()), Within(scope, Add(clause, None)) if is_verbless(clause):  # "and b in step two"
+            return [first, Within(scope, Replace(clause))]
         case Drop(old), Restate(clause) if old == Aspect("that") or _THERE in nodes(clause):
             return [Replace(clause, old)]
         case Replace(new, None) | Restate(new, "no"), Add(clause, None) if not is_verbless(new) and _IT in nodes(

@@ -11,6 +11,7 @@ from wayword.grounding.editing.adding import added, restated
 from wayword.grounding.editing.draft import Draft, Inapplicable, Variant
 from wayword.grounding.editing.finding import Hit, bindings, is_alone, parts_named, pointed_at, set_apart
 from wayword.grounding.editing.ordering import inserted, moved, swapped
+from wayword.grounding.editing.reader import PLACES
 from wayword.grounding.editing.removing import dropped, lifted, without
 from wayword.grounding.editing.replacing import candidates, replaced
 from wayword.grounding.editing.shifts import shifted_places
@@ -43,6 +44,7 @@ from wayword.logic.edits import (
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
+    Be,
     Clause,
     Description,
     Do,
@@ -71,12 +73,23 @@ def variants(readings: Iterable[Sequence[Remark]], draft: Draft) -> list[Variant
         if not (found := [variant for variant in found if variant.draft.finished != draft.finished]):
             failures.append(Inapplicable("That is what the instruction says already."))
             continue
+        if not any(isinstance(remark, Add) for remark in remarks):
+            found = [variant for variant in found if _placed_twice(variant.draft) <= _placed_twice(draft)]
+        if not found:
+            raise Inapplicable("That would give one thing two places to go.")
         if not all(variant.doubtful for variant in found):
             return found
         doubtful = doubtful or found[:1]
     if doubtful:
         return doubtful
     raise failures[0]
+
+
+def _placed_twice(draft: Draft) -> int:
+    """How many placings are of a thing that another step places too."""
+    mentions = [each for each in draft.mentions_in(draft.steps) if each.kind == OBJECT and each.clause is each.part]
+    placed = [each.names for each in mentions if len(each.names) == 1 and PLACES in draft.reader.deeds(each.clause)]
+    return len(placed) - len(set(placed))
 
 
 def _in_turn(remarks: Sequence[Remark], draft: Draft) -> list[Variant]:
@@ -158,6 +171,8 @@ def _piecemeal(edit: Replace | Restate, scope: Sequence[Clause], draft: Draft) -
         return []
     for reading in readings_of(edit.new if isinstance(edit, Replace) else edit.clause):
         edits: list[Edit] = []
+        if isinstance(reading, Be):
+            break
         if isinstance(reading, Together) and reading.parts:
             opening = edit.opening if isinstance(edit, Restate) else "but"
             edits = [Replace(part) if is_verbless(part) else Restate(part, opening) for part in reading.parts]
@@ -188,7 +203,7 @@ def _only(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Variant
     counts = isinstance(said, Description) and (said.noun == ONE or said.determiner in ("a", "exactly"))
     if not found or counts or not all(hit.is_whole for hit in found):
         changed = replaced(Replace(target), scope, draft)
-        if found or is_verbless(target):
+        if found or is_verbless(target) or not isinstance(readings_of(target)[0], Do):
             return changed
         first = changed[0].draft  # "just pick it up"
         return [replace(changed[0], draft=first.without(s for s in first.steps if not is_among(s, first.focus[:1])))]
