@@ -258,6 +258,15 @@ def _reach(match: Match, word: str) -> float:
     """How long a match counts as. What joins clauses is tried before what joins nouns, and a bare comma first."""
     if word == "the" and match.terminal == "ADJECTIVE":  # "the nearest", with no noun to follow
         return 0.1
-    if match.terminal in ("NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE", "_WHEREVER", "ALTERNATIVE"):
+    if match.terminal in (
+        "NOUN_JOINT",
+        "SIBLING",
+        "VERB_JOINT",
+        "_WITH",
+        "_PAUSE",
+        "_WHEREVER",
+        "ALTERNATIVE",
+        "_BOTH",
+    ):
         return match.length / 10
     return match.length - (word == "," and match.terminal == "PREPOSITION")

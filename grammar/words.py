@@ -144,6 +144,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     "ALTERNATIVE": _joined("| , | ;", "and | or | but", "else") | _phrases(", | ;", "else"),
     "_ELSE": _phrases("otherwise | if not | if it is not | if it isn't | if they are not | if they aren't"),
     "_SAME": _joined("do the same | do the same thing | do likewise | repeat that | repeat this", "with | for | to"),
+    "_USING": _phrases("using"),
+    "_BOTH": _phrases("both | all"),
     "_LET": _phrases("let"),
     "_HAVE": _phrases("have"),
     "_CHECK": _joined("check | see | find out", "if | whether"),

@@ -124,6 +124,8 @@ def test_prohibitions_and_conditions(house, text, expected):
         ("go to the kitchen, not the study", "robot_in(kitchen) and always not robot_in(study)"),
         ("go to one of the study and the bathroom", "exists ?x1 in {study, bathroom}: robot_in(?x1)"),
         ("open the door to the bedroom and go in", 'open("bedroom door") and robot_in(bedroom)'),
+        ("have the kettle and the laptop both switched on", "switched_on(kettle) and switched_on(laptop)"),
+        ("using the cellar key, unlock the cellar door", 'not locked("cellar door")'),
         ("unlock the cellar", 'not locked("cellar door")'),
     ],
 )
