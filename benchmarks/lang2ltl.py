@@ -1,8 +1,9 @@
 """Lang2LTL's human route commands (Liu et al. 2023): is our goal equivalent to the gold formula?
 
-The places get room names, in a house whose robot starts elsewhere. Two formulas are compared exactly, on all finite
-traces with the robot in at most one of the places at a time. Where the robot ends is left out: if our goal has it
-end in a place, only traces that end there are compared. The gold formula's "next" may be weak or strong.
+The places get room names, in a house whose robot starts elsewhere; but if our own reading has it stay in a place or
+not leave one, it starts there. Two formulas are compared exactly, on all finite traces with the robot in at most one
+of the places at a time. Where the robot ends is left out: if our goal has it end in a place, only traces that end
+there are compared. The gold formula's "next" may be weak or strong.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ import statistics
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +38,9 @@ from wayword.logic.formulas import (
     is_temporal,
     walk,
 )
+from wayword.logic.instructions import Clause, Description, Do, Keep, Never, nodes
 
+PLANNING_SECONDS = 2
 ROOMS = (
     "kitchen",
     "garage",
@@ -61,24 +65,25 @@ def run(data: Path | None, quick: bool, split: str = "test", misses: bool = Fals
         raise wayword.InputError("give --data, a folder that holds lang2ltl")
     utterances = read_utterances(data / "lang2ltl" / ("test.csv" if split == "test" else "train.csv"))
     utterances = [each for each in utterances if split == "test" or each.for_development == (split == "development")]
-    world, chance, step = _house(), random.Random(0), 8 if quick else 1
+    chance, step = random.Random(0), 8 if quick else 1
+    wayword.plan("um, wait", _house())  # loads the model
     right: dict[str, list[bool]] = defaultdict(list)
-    statuses, seconds = [], []
+    statuses, seconds, from_foyer = [], [], []
     for utterance in utterances[::step]:
-        result, rooms = _asked(utterance, world, chance)
-        golds = (_gold(iter(utterance.formula.split()), rooms, weak=weak) for weak in (False, True))
-        ours = result.formula
-        hit = ours is not None and any(_equivalent(ours, gold, list(rooms.values())) for gold in golds)
+        first, result, rooms = _asked(utterance, chance)
+        ours, hit = result.formula, _is_right(result, utterance, rooms)
+        from_foyer.append(hit if first is result else _is_right(first, utterance, rooms))
         right[utterance.pattern].append(hit)
         statuses.append("right" if hit else "refused" if ours is None else "wrong")
         seconds.append(result.seconds)
         if misses and not hit:
             print(f"{utterance.pattern}: {utterance.text}\n    {result.goal or result.message}")
-    patrols = [_asked(each, world, chance)[0] for each in read_utterances(data / "lang2ltl" / "patrols.csv")[::step]]
+    patrols = [_asked(each, chance)[0] for each in read_utterances(data / "lang2ltl" / "patrols.csv")[::step]]
     return {
         "split": split,
         "sentences": len(statuses),
         "accuracy": round(statuses.count("right") / len(statuses), 4),
+        "accuracy_from_one_start": round(statistics.mean(from_foyer), 4),
         "refused": round(statuses.count("refused") / len(statuses), 4),
         "by_pattern": {pattern: round(statistics.mean(hits), 2) for pattern, hits in sorted(right.items())},
         "patrols_refused": round(statistics.mean(result.status == "not_understood" for result in patrols), 4),
@@ -86,16 +91,33 @@ def run(data: Path | None, quick: bool, split: str = "test", misses: bool = Fals
     }
 
 
-def _house() -> wayword.World:
-    house = {"rooms": ["foyer", *ROOMS], "passages": [["foyer", room] for room in ROOMS], "robot": {"in": "foyer"}}
+@cache
+def _house(start: str = "foyer") -> wayword.World:
+    house = {"rooms": ["foyer", *ROOMS], "passages": [["foyer", room] for room in ROOMS], "robot": {"in": start}}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "house.json").write_text(json.dumps(house), "utf-8")
         return wayword.load_world(Path(folder, "house.json"))
 
 
-def _asked(utterance: Utterance, world: wayword.World, chance: random.Random) -> tuple[wayword.Result, dict[str, str]]:
+def _asked(utterance: Utterance, chance: random.Random) -> tuple[wayword.Result, wayword.Result, dict[str, str]]:
+    """The answers from the foyer, and from where our own reading takes the robot to be."""
     rooms = dict(zip("abcdh", chance.sample(ROOMS, 5), strict=True))
-    return wayword.plan(PLACE.sub(lambda found: f"the {rooms[found[0]]}", utterance.text), world, timeout=1), rooms
+    text = PLACE.sub(lambda found: f"the {rooms[found[0]]}", utterance.text)
+    result = wayword.plan(text, _house(), timeout=PLANNING_SECONDS)
+    starts = list(_presupposed(result.instruction)) if result.instruction else []
+    return result, wayword.plan(text, _house(starts[0]), timeout=PLANNING_SECONDS) if starts else result, rooms
+
+
+def _presupposed(tree: Clause) -> Iterator[str]:
+    for node in nodes(tree):
+        leaves = isinstance(node, Never) and isinstance(node.body, Do) and node.body.verb in ("leave", "exit")
+        if isinstance(node, Keep | Never) and (leaves or isinstance(node, Keep)):
+            yield from (part.noun for part in nodes(node.body) if isinstance(part, Description) and part.noun in ROOMS)
+
+
+def _is_right(result: wayword.Result, utterance: Utterance, rooms: dict[str, str]) -> bool:
+    golds = (_gold(iter(utterance.formula.split()), rooms, weak=weak) for weak in (False, True))
+    return result.formula is not None and any(_equivalent(result.formula, gold, list(rooms.values())) for gold in golds)
 
 
 def _gold(symbols: Iterator[str], rooms: dict[str, str], *, weak: bool) -> Formula:

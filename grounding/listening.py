@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.speaking import say
 from wayword.grounding.outcomes import Grounded, Grounder, Reading, attempt
 from wayword.grounding.second_thoughts import has_chores, is_one_chore, is_senseless_route, with_somewhere_to_go
 from wayword.logic.instructions import Clause
@@ -20,8 +21,9 @@ from wayword.worlds.world import World
 if TYPE_CHECKING:
     from wayword.grounding.parser.reading import Text
 
-SURE = 0.8  # the share of belief that a learned reading needs, to be acted on
-WORTH_ASKING = 0.15  # and to be offered
+SURE = 0.7  # the share of belief that a learned reading needs, to be acted on
+LIKELY = 0.5
+WORTH_ASKING = 0.15  # to be offered in a question
 WORTH_GUESSING = 0.35
 MAX_LEARNED_CHARACTERS = 600
 _MAX_TREES = 6
@@ -86,10 +88,14 @@ def _decided(readings: list[Reading], refusal: Reading, *, guess: bool) -> list[
     best = readings[0]
     if isinstance(best.outcome, NotUnderstood):
         own, grammars = str(best.outcome), str(refusal.outcome)
-        message = grammars if own in grammars or refusal.tree or "endless" in grammars else f"{own} {grammars}"
-        return [Reading(None, NotUnderstood(message))]
-    if best.belief >= (WORTH_GUESSING if guess else SURE):
-        doubt = ["That is a guess."] if best.belief < SURE else []
+        adds_little = best.belief < LIKELY or own in grammars or refusal.tree or "endless" in grammars
+        return [Reading(None, NotUnderstood(grammars if adds_little else f"{own} {grammars}"))]
+    needed = SURE if isinstance(best.outcome, Grounded) else LIKELY  # to say that a thing is absent moves no robot
+    if best.belief >= (WORTH_GUESSING if guess else needed):
+        doubt = ["That is a guess."] if best.belief < needed else []
         return [Reading(best.tree, best.outcome, best.belief, (*best.notes, *doubt))]
     offered = [each for each in readings if each.belief >= WORTH_ASKING and isinstance(each.outcome, Grounded)]
-    return offered if len(offered) > 1 and not guess else [refusal]
+    if len(offered) > 1 and not guess:
+        return offered
+    unsure = f' I am not sure enough that it means "{say(best.tree)}".' if best.tree and offered else ""
+    return [Reading(None, NotUnderstood(f"{refusal.outcome}{unsure}"))]

@@ -58,6 +58,8 @@ def with_somewhere_to_go(reading: Reading, ground: Grounder) -> Reading:
 
 
 def _is_arrival(clause: Clause) -> bool:
+    if isinstance(clause, Unsettled):
+        return _is_arrival(clause.readings[0])
     if isinstance(clause, Be):
         return clause.subject == YOU and all(
             each.word in ("in", "at") and not each.negated for each in clause.properties

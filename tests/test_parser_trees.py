@@ -49,7 +49,7 @@ def test_a_not_that_matters_must_show_in_a_job(flat):
     "frames",
     [
         (frame(1, "put"),),
-        (frame(1, "heat"), frame(4, "on", mood="test")),
+        (frame(1, "heat"), frame(4, "exist", mood="test")),
         (frame(1, "heat", order="after", follows=4), frame(4, "on", order="after", follows=1)),
     ],
     ids=["nowhere to put it", "a test of nothing", "a circle"],

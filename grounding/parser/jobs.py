@@ -30,6 +30,7 @@ from wayword.worlds.spelling import key_of, without_ed, without_ing
 from wayword.worlds.world import World
 
 MAX_READINGS = 8
+ENDLESS = "That asks for an endless patrol, which has no finite plan."
 _VERBS = {
     "go": ("visit", "go"), "exit": ("leave",), "pick": ("pick up",), "put": ("put", "bring", "move"),
     "drop": ("put down",), "on": ("turn on",), "off": ("turn off",),
@@ -38,6 +39,7 @@ _STATES = {
     "open": "open", "close": "closed", "lock": "locked", "unlock": "unlocked", "on": "on", "off": "off",
     "wash": "clean", "heat": "hot", "cool": "cold", "slice": "sliced", "empty": "empty",
 }  # fmt: skip
+_LONGEST_CONDITION = 10  # in words
 _ROLE_WORDS = {"beside": "next to"}
 _PLACING = {"in": "in", "inside": "in", "into": "into", "on": "on", "onto": "onto"}
 
@@ -50,7 +52,7 @@ class JobReader:
 
     def clause(self, frame: Frame) -> Clause:
         if frame.act == "patrol":
-            raise NotUnderstood("That asks for an endless patrol, which has no finite plan.")
+            raise NotUnderstood(ENDLESS)
         if frame.act == "other" and not (self._has_own_verbs and list(self._own_verbs(frame))):
             raise self._unknown(frame)
         if OBJECT not in frame.roles or (frame.act == "put" and not frame.roles.keys() & {"to", "beside"}):
@@ -59,6 +61,8 @@ class JobReader:
         if is_stray or len(set(frame.roles.values())) < len(frame.roles):
             raise Malformed("I cannot tell which thing plays which part.")
         mentions = self._mentions
+        if frame.mood.startswith("test") and frame.act in _STATES and not self._can_test(frame):
+            raise self._unknown(frame)
         options = [
             mentions.exception(s) if role == "except" else mentions.readings(s) for role, s in frame.roles.items()
         ]
@@ -66,6 +70,13 @@ class JobReader:
             mentions.make_topic(frame.roles[OBJECT])
         chosen = (dict(zip(frame.roles, each, strict=True)) for each in islice(product(*options), MAX_READINGS))
         return unsettled([self._reading(frame, fillers) for fillers in chosen])
+
+    def _can_test(self, frame: Frame) -> bool:
+        """A condition must name a state that the world has: "chipped" is not "hot", nor "she looks cold" a chilling."""
+        around = [word.text for word in self._words[max(frame.anchor - 3, 0) : frame.anchor + _LONGEST_CONDITION]]
+        named = any(self._lexicon.entries.adjectives.of(word) for word in around[min(frame.anchor, 3) :])
+        done = any(self._lexicon.verbs.of(stem) for word in around for stem in without_ed(word))
+        return (named or done or "going" in around) and not self._mentions.is_someone(frame.roles[OBJECT])
 
     def _reading(self, frame: Frame, fillers: dict[str, Reference]) -> Clause:
         if exception := fillers.pop("except", None):

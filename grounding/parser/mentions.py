@@ -24,6 +24,7 @@ MAX_READINGS = 3  # of one mention
 _NAMING = "mention"
 _PLACES: dict[str, Reference] = {"there": Pronoun("there"), "back": START}
 _PLACES |= dict.fromkeys(("here", "back here", "over here"), SPEAKER)
+_UNFINISHED = frozenset({"the", "a", "an", "my", "and", "or", "in", "to", "of", "except", "but", "with", ","})
 _POINTING = {"em": "them", "in": "there", "inside": "there", "that room": "it", "those": "them"}
 
 
@@ -46,26 +47,29 @@ class Phrases:
             try:
                 self._read[text] = self._parsed(text)
             except NotUnderstood:
-                if not self._lexicon.is_adjective(text.split()[-1]):
+                if text.split()[-1] in ("on", "off") or not self._lexicon.is_adjective(text.split()[-1]):
                     raise
                 self._read[text] = self._parsed(f"{text} one")  # "any cheese but the smoked"
         return self._read[text]
 
-    def is_person(self, text: str) -> bool:
-        """Or names nothing here, which grounding will report."""
+    def people(self, text: str) -> list[str]:
         described = self.readings(text)[0]
         found = self._lexicon.things.find(described.noun).own if isinstance(described, Description) else ()
-        return not found or any(("person", name) in self._facts for name in found)
+        return [name for name in found if ("person", name) in self._facts]
 
     def _parsed(self, text: str) -> list[Reference]:
         if text in _PLACES:
             return [_PLACES[text]]
+        if text.split()[-1] in _UNFINISHED:
+            raise Malformed(f'I cannot tell what "{text}" is.')
         words = text.replace("'s got", " has").replace("'s holding", " is holding").removesuffix(" in there").split()
         plain = [{"them": "the", "your": "the"}.get(word, word) for word in words[:-1]] + words[-1:]
         unreadable = f'I cannot tell what "{text}" is.'
         try:
             trees = list(islice(parsing.parse(" ".join([_NAMING, *plain]), self._lexicon), MAX_READINGS))
         except NotUnderstood as refusal:
+            if words[-1] in ("on", "off"):
+                raise Malformed(unreadable) from None
             raise NotUnderstood(str(refusal) if "do not know" in str(refusal) else unreadable) from None
         jobs = [job for tree in trees for job in (tree.readings if isinstance(tree, Unsettled) else [tree])]
         found = [job.roles[0].filler for job in jobs if isinstance(job, Do) and [r.word for r in job.roles] == [OBJECT]]
@@ -92,6 +96,10 @@ class Mentions:
             return [Pronoun("them" if _is_plural(described[0]) else "it")]
         return described
 
+    def is_someone(self, start: int) -> bool:
+        text = self.text(self._source(start))
+        return text in ("he", "she") or bool(self._phrases.people(text))
+
     def make_topic(self, start: int) -> None:
         self._topic = self._source(start)
 
@@ -106,7 +114,7 @@ class Mentions:
         if not refers or (refers >= start and self._spans[refers].refers):  # it may point ahead, but not in a circle
             return start
         if self.text(start) in ("him", "her", "he", "she"):
-            return self._source(refers) if self._phrases.is_person(self.text(refers)) else start
+            return self._source(refers) if self._phrases.people(self.text(refers)) else start
         return self._source(refers) if self.text(start) in ("it", "that", "them", "there", "they", "this") else start
 
     def _earlier(self, start: int) -> Description | None:
@@ -120,6 +128,8 @@ class Mentions:
             if not earlier:
                 raise Malformed(f'I cannot tell what "{text}" counts.')
             return [replace(earlier, determiner="a", count=TIMES[text])]
+        if text.endswith("'s") and not self._spans[start].refers:
+            raise Malformed(f'I cannot tell what "{text}" is.')
         own = self._phrases.readings(text)
         return [_amended(earlier, each) if earlier and _is_one(each) else each for each in own]
 

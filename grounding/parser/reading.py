@@ -23,7 +23,7 @@ from wayword.worlds.world import World
 
 # How much of the network's belief survives in a reading that names something absent, in one whose labels clash,
 # and in those that were never looked at.
-_ABSENT, _MALFORMED, _UNSEEN = 0.25, 0.1, 0.2
+_ABSENT, _MALFORMED, _UNSEEN = 0.25, 0.1, 0.1
 _LOOSE_DENIAL = 3.0  # to drop a "not" is the worst fault, so doubt about one counts several times
 _MAX_CHORES = 12
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.parser.decoding import Frame, Labelling
-from wayword.grounding.parser.jobs import JobReader
+from wayword.grounding.parser.jobs import ENDLESS, JobReader
 from wayword.grounding.parser.labels import DENIALS, TIMES, denies
 from wayword.grounding.parser.mentions import Malformed, Mentions, Phrases
 from wayword.grounding.parser.words import Word, joined
@@ -37,6 +38,12 @@ _STATE_WORDS = {
     ("lock", "unlock"): ("locked", "unlocked"),
 }
 _GENERAL = ("person", "robot", "room", "thing", "object", "location", "agent", "key", "tap", "water")
+_FOR_EVER = frozenset(
+    "forever endlessly indefinitely infinitely infinite repeatedly continuously constantly perpetually patrol cycle".split()  # noqa: SIM905
+)
+_ROAMING = frozenset(
+    {"visit", "going", "visiting", "moving", "returning", "coming", "reaching", "exploring", "patrolling"}
+)
 _IN_FULL = {"n't": "not", "nt": "not"}
 
 
@@ -55,8 +62,13 @@ def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: 
         raise NotUnderstood(f'I cannot take "{joined(beyond)}" into account.')
     if not labelling.frames:
         raise NotUnderstood("I found nothing in that to do.")
+    if _is_endless(words, labelling):
+        raise NotUnderstood(ENDLESS)
     reader = JobReader(words, Mentions(words, labelling, phrases), world)
-    parts = {frame.anchor: _Part(frame, reader.clause(frame)) for frame in labelling.frames}
+    # In "a, but only once b is so", b is a job that comes first.
+    awaited = {frame.follows for frame in labelling.frames} - {frame.depends for frame in labelling.frames}
+    frames = [replace(f, mood="do") if f.anchor in awaited and f.mood == "test" else f for f in labelling.frames]
+    parts = {frame.anchor: _Part(frame, reader.clause(frame)) for frame in frames}
     _check_denials(words, labelling)
     _check_leftovers(words, labelling, world)
     tests = {anchor for anchor, part in parts.items() if part.frame.mood.startswith("test")}
@@ -81,9 +93,25 @@ def tagged(words: Sequence[Word], labelling: Labelling, tag: str) -> list[Word]:
     return [words[position - 1] for position, given in labelling.loose.items() if given == tag]
 
 
+def _is_endless(words: Sequence[Word], labelling: Labelling) -> bool:
+    """ "forever", "keep going to" and "never stop" are never passed over, unless a limit is set."""
+    if any(frame.tie == "until" for frame in labelling.frames):
+        return False
+    cues = [words[position - 1].text for position in labelling.loose if words[position - 1].text not in ("on", "to")]
+    pairs = list(pairwise(cues))
+    asks = any(frame.mood == "do" for frame in labelling.frames)
+    return (
+        (asks and not _FOR_EVER.isdisjoint(cues))
+        or (asks and any(first in ("keep", "continue") and second in _ROAMING for first, second in pairs))
+        or any(first in ("stop", "cease", "quit") and second in _ROAMING for first, second in pairs)
+    )
+
+
 def _check_denials(words: Sequence[Word], labelling: Labelling) -> None:
     """A "not" that the tags say matters must show in the jobs: two heads have to agree before one is dropped."""
     plain = [frame for frame in labelling.frames if not denies(vars(frame), frame.roles)]
+    if any(frame.order in ("not before", "once each") for frame in labelling.frames):
+        return  # one strict order answers for the many "not"s that spell it out
     for position, tag in labelling.loose.items():
         if tag == "cue" and (word := words[position - 1].text) in DENIALS:
             governed = (frame for frame in plain if position < frame.verb < frame.anchor and frame.verb <= position + 2)
@@ -96,9 +124,12 @@ def _check_leftovers(words: Sequence[Word], labelling: Labelling, world: World) 
     """A word for one of the world's things or states cannot be mere grammar."""
     lexicon, acts = lexicon_of(world), {frame.act for frame in labelling.frames}
     mentioned = {words[position - 1].text for span in labelling.spans.values() for position in span.positions}
+    verbs = {words[frame.verb - 1].text for frame in labelling.frames if frame.verb}
     for word in (word.text for word in tagged(words, labelling, "cue") if word.text not in mentioned):
         is_unused_state = any(word in states and not acts & set(served) for served, states in _STATE_WORDS.items())
-        names_thing = bool(lexicon.things.strictly(word)) and not lexicon.verbs.of(word) and word not in _GENERAL
+        names_thing = (
+            bool(lexicon.things.strictly(word)) and not lexicon.verbs.of(word) and word not in (*verbs, *_GENERAL)
+        )
         if is_unused_state or names_thing:
             raise Malformed(f'I cannot tell what "{word}" is for.')
 

@@ -7,7 +7,9 @@ import random
 import sys
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import safetensors.torch
 import torch
@@ -26,9 +28,20 @@ from wayword.learning.parser.nouns import Nouns
 from wayword.learning.training import Checkpoint, Progress, Schedule, train
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-EPOCHS = 20
+EPOCHS, FURTHER_EPOCHS = 20, 7
 HELD_OUT = 2000
-GENERATED, CHORE_GOALS, ROUTES, SPOKEN = 7200, 2900, 640, 100  # examples in an epoch
+
+
+class Mix(NamedTuple):
+    """How many examples of each kind make an epoch."""
+
+    generated: int
+    chores: int
+    routes: int
+    spoken: int
+
+
+FIRST, FURTHER = Mix(7200, 2900, 640, 100), Mix(5200, 5000, 680, 60)
 
 
 class Corpus:
@@ -41,10 +54,10 @@ class Corpus:
         self._spoken = list(huric.examples(data / "huric"))
         self._generator, self._nouns = Generator(vocabulary), Nouns(vocabulary, held_out=False)
 
-    def epoch(self, chance: random.Random) -> list[Example]:
-        routes = [lang2ltl.example(each, self._nouns, chance) for each in chance.sample(self._utterances, ROUTES)]
-        generated = [self._generator.example(chance) for _ in range(GENERATED)]
-        chosen = chance.sample(self.chores, CHORE_GOALS) + chance.sample(self._spoken, SPOKEN)
+    def epoch(self, mix: Mix, chance: random.Random) -> list[Example]:
+        routes = [lang2ltl.example(each, self._nouns, chance) for each in chance.sample(self._utterances, mix.routes)]
+        generated = [self._generator.example(chance) for _ in range(mix.generated)]
+        chosen = chance.sample(self.chores, mix.chores) + chance.sample(self._spoken, mix.spoken)
         return [*generated, *filter(None, routes), *chosen]
 
 
@@ -53,6 +66,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds alfred, lang2ltl and huric")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--epochs", type=int, default=EPOCHS)
+    parser.add_argument("--further-epochs", type=int, default=FURTHER_EPOCHS, help="with more of the human text")
     parser.add_argument("--from-scratch", action="store_true", help="a small encoder with no pretraining, to compare")
     options = parser.parse_args()
     torch.set_num_threads(1)
@@ -70,15 +84,20 @@ def main() -> None:
     def show(progress: Progress) -> None:
         print(f"epoch {progress.epoch}: loss {progress.loss:.3f}, {time.process_time():.0f} s of CPU", file=sys.stderr)
 
+    def fitted(start: Callable[[], Network], mix: Mix, epochs: int, rate: float, seed: int, name: str) -> Network:
+        return train(
+            start,
+            lambda chance: batched(corpus.epoch(mix, chance), pieces, chance),
+            loss,
+            Schedule(epochs, rate, weight_decay=0.01, largest_gradient=5, seed=seed),
+            checkpoint=Checkpoint(options.out / f"{name}.safetensors", f"shipped {options.from_scratch}"),
+            report=show,
+        )
+
     options.out.mkdir(exist_ok=True)
-    network = train(
-        build,
-        lambda chance: batched(corpus.epoch(chance), pieces, chance),
-        loss,
-        Schedule(options.epochs, 1e-3 if options.from_scratch else 2.5e-4, weight_decay=0.01, largest_gradient=5),
-        checkpoint=Checkpoint(options.out / "checkpoint.safetensors", f"shipped {options.from_scratch}"),
-        report=show,
-    )
+    network = fitted(build, FIRST, options.epochs, 1e-3 if options.from_scratch else 2.5e-4, 0, "checkpoint")
+    if options.further_epochs:
+        fitted(lambda: network, FURTHER, options.further_epochs, 1.2e-4, 1, "further")
     unseen, chance = Generator(vocabulary, held_out=True), random.Random(0)
     held_out = batched([unseen.example(chance) for _ in range(HELD_OUT)], pieces, chance)
     temperature, exact = calibrate(network, held_out)
