@@ -106,7 +106,7 @@ class ChangeScanner:
             readings: list[Clause] = []
             for labels in stretch.labellings[:_MOST_LABELLINGS]:
                 try:
-                    readings += readings_of(build(labels, self._builder))
+                    readings += _wishes(build(labels, self._builder))
                 except NotUnderstood as refusal:
                     stretch.meaning = stretch.meaning or refusal
             stretch.meaning = unsettled(readings) if readings else stretch.meaning
@@ -213,6 +213,13 @@ class ChangeScanner:
             return found if is_complex else [match for match in found if match.terminal != "JOINT"]
 
         return matches
+
+
+def _wishes(clause: Clause) -> list[Clause]:
+    """In a change, "it goes on the desk" says what is wanted, and not how things are."""
+    if wishes := [each for each in readings_of(clause) if not getattr(each, "asserted", False)]:
+        return wishes
+    raise NotUnderstood("That says how things are, but not what is to change.")
 
 
 def _has_order(stretch: _Stretch) -> bool:
