@@ -151,6 +151,6 @@ def route_goal(visits: Sequence[Formula], start: World, deadline: Deadline) -> F
 
 def _tour(visits: Sequence[Formula]) -> Formula:
     chain: list[Formula] = []
-    for visit in reversed(visits):
+    for visit in reversed(visits[:-1]):
         chain = [Eventually(all_of([visit, *chain]))]
-    return all_of([*visits[-1:], *chain * (len(visits) > 1)])
+    return all_of([*visits[-1:], *chain])
