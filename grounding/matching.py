@@ -254,9 +254,17 @@ class Matcher:
         """The latest thing that the pronoun could stand for, with no regard to sense."""
         if pronoun.word == "there" and self.discourse.places:
             return self.discourse.places[-1:]
-        for mention in self.antecedents(pronoun):
-            return mention.terms
+        if mentions := self.antecedents(pronoun):
+            return self.one_of_the_people(pronoun, mentions) or mentions[0].terms
         raise NoAntecedent(pronoun.word)
+
+    def one_of_the_people(self, pronoun: Pronoun, mentions: list[Mention]) -> tuple[Term, ...]:
+        """Worlds do not say who is "him" and who is "her", so with several people named, the speaker is asked."""
+        people = list(dict.fromkeys(self.discourse.settled(term) for mention in mentions for term in mention.terms))
+        names = [person for person in people if isinstance(person, str)]
+        if pronoun.word != "him" or len(names) < 2:
+            return ()
+        return (self.discourse.settled(self.discourse.choose(self.asked(pronoun, names))),)
 
     def antecedents(self, pronoun: Pronoun) -> list[Mention]:
         """Latest clause first, and in it the direct object first."""

@@ -141,6 +141,8 @@ class Resolver(Matcher):
         if pronoun.word == "them":
             mentions += self.antecedents(Pronoun("him"))
         fitting = [mention for mention in mentions if fits(mention.terms)]
+        if person := self.one_of_the_people(pronoun, fitting):
+            return Referent(person)
         if slot.handled and (handled := [mention for mention in fitting if mention.rank == DIRECT]):
             fitting = [mention for mention in fitting if mention.clause <= handled[0].clause]
         elif roles := [mention for mention in fitting if mention.rank != NESTED]:

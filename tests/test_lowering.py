@@ -1,5 +1,7 @@
 """What words mean, seen in the formulas that they lower to."""
 
+import json
+
 import pytest
 
 import wayword
@@ -193,3 +195,14 @@ def test_a_step_with_a_tool_uses_that_tool(house):
 
 def test_nearest_is_the_cheapest_to_reach(house):
     assert goal("bring me the nearest mug", house) == "placed(mug1, me)"
+
+
+def test_with_two_people_named_a_pronoun_is_asked_about(tmp_path):
+    people = {name: {"type": "person", "in": "hall"} for name in ("Ann", "Bob")}
+    things = {"pen": {"in": "hall"}, "cup": {"in": "hall"}, "book": {"in": "hall", "owner": "Ann"}, **people}
+    (tmp_path / "house.json").write_text(json.dumps({"rooms": ["hall"], "things": things, "robot": {"in": "hall"}}))
+    world = wayword.load_world(tmp_path / "house.json")
+    for ending, wanted in ("give her the book", "placed(book, Ann)"), ("pick up her book", "holding(book)"):
+        question = wayword.plan(f"Give the pen to Ann. Give the cup to Bob. Then {ending}.", world)
+        assert {option.id for option in question.options} == {"Ann", "Bob"}
+        assert wanted in question.answer("Ann").goal
