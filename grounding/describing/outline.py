@@ -79,6 +79,14 @@ class Outline:
         for final in self._finals:
             if not any(final in milestone.facts for milestone in self._before) and not self._is_wanted(final):
                 self._before[_Milestone(frozenset([final]))] = set()
+        self._end_last()
+
+    def _end_last(self) -> None:
+        """In a goal that is only a route, the place to end at comes after the others."""
+        facts = [fact for milestone in self._before for fact in milestone.facts]
+        ends = [each for each in self._before if each.facts <= set(self._finals) and not self._before[each]]
+        if len(ends) == 1 and len(facts) == len(self._before) and all(map(self._verbs.is_visit, facts)):
+            self._before[ends[0]] = set(self._before) - set(ends)
 
     def arrangements(self) -> list[Arrangement]:
         ordered = any(self._before.values())

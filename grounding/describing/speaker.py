@@ -19,7 +19,7 @@ from wayword.worlds.world import World
 
 # Log-probabilities. Any word is cheaper than any demand lost, and a demand lost is worse than one added.
 _PER_WORD, _PER_ADDED, _PER_LOST, _NOT_UNDERSTOOD = -0.001, -10.0, -30.0, -1e6
-_UNUSUAL = 4  # words that a rare verb must save
+_UNUSUAL = 4  # words that a rare verb, or an order said with "and", must save
 _STYLES: tuple[Style, ...] = ("brief", "careful", "named")
 
 
@@ -57,7 +57,8 @@ class Speaker:
         for arrangement in outline.arrangements():
             tree = Dresser(outline, self._reader, self._referrer, style).dressed(outline.tree(arrangement))
             text = spoken(tree, style)
-            yield Scored(Utterance(text, tree), _PER_WORD * (len(text.split()) + _UNUSUAL * (arrangement == "paired")))
+            is_unusual = arrangement == "paired" or (arrangement == "listed" and "staged" in outline.arrangements())
+            yield Scored(Utterance(text, tree), _PER_WORD * (len(text.split()) + _UNUSUAL * is_unusual))
 
     def _is_complete(self, goal: Formula, utterance: Utterance) -> bool:
         """An order counts as kept if its milestones are, as English says "then" in its own way."""
