@@ -141,4 +141,4 @@ def test_without_torch_the_command_says_what_to_install():
     arguments = ["follow", "go", "--world", "flat", "--model", "m"]
     done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=False)
     assert done.returncode == 2
-    assert "pip install 'wayword[learn]'" in done.stderr
+    assert "pip install '.[learn]'" in done.stderr

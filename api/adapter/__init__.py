@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from wayword.logic.errors import InputError
 
 if not (find_spec("torch") and find_spec("safetensors")):
-    raise InputError("a learned adapter needs torch and safetensors: install them with `pip install 'wayword[learn]'`")
+    raise InputError("a learned adapter needs torch and safetensors: in the checkout, run `pip install '.[learn]'`")
 
 from wayword.adapter.imitating import Imitated, imitate
 from wayword.adapter.training import Report, train_adapter

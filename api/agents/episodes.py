@@ -28,7 +28,7 @@ def level_names() -> list[str]:
         import gymnasium
         import minigrid  # noqa: F401  (it registers the levels)
     except ImportError:
-        raise InputError("BabyAI needs Minigrid: pip install 'wayword[babyai]'") from None
+        raise InputError("BabyAI needs Minigrid: in the checkout, run pip install '.[babyai]'") from None
     return [name for name in gymnasium.registry if name.startswith("BabyAI-")]
 
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from wayword.logic.errors import InputError
 
 if not (find_spec("gymnasium") and find_spec("PIL")):
-    raise InputError("these worlds need gymnasium and pillow: install them with `pip install 'wayword[rl]'`")
+    raise InputError("these worlds need gymnasium and pillow: in the checkout, run `pip install '.[rl]'`")
 
 from wayword.arenas.adapting import adapt_episode
 from wayword.learning.adapter.triples import read_demonstration, written_states

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from wayword.logic.errors import InputError
 
 if not (find_spec("torch") and find_spec("safetensors")):
-    raise InputError("learned routes need torch and safetensors: install them with `pip install 'wayword[learn]'`")
+    raise InputError("learned routes need torch and safetensors: in the checkout, run `pip install '.[learn]'`")
 
 from wayword.grounding.routes.follower import Follower
 from wayword.learning.routes import load_follower, save_follower
