@@ -76,7 +76,8 @@ def has_chores(world: World) -> bool:
 def is_one_chore(tree: Clause) -> bool:
     """False if the grammar found more than a chore can hold: a condition, a name, a count, two things to deliver."""
     parts = list(nodes(tree.readings[0] if isinstance(tree, Unsettled) else tree))
-    if any(isinstance(part, Clause) and not isinstance(part, Do | Together | InOrder | Unsettled) for part in parts):
+    others = (part for part in parts if not isinstance(part, Do | Together | InOrder | Unsettled))
+    if any(isinstance(part, Clause) and not _is_holding(part) for part in others):
         return False
     if any(isinstance(part, Description) and (part.count > 2 or any(map(str.isdigit, part.noun))) for part in parts):
         return False
@@ -84,5 +85,16 @@ def is_one_chore(tree: Clause) -> bool:
     things = {role.filler.noun for job in deliveries for role in job.roles[:1] if isinstance(role.filler, Description)}
     places = {role.filler.noun for job in deliveries for role in job.roles[1:] if isinstance(role.filler, Description)}
     jobs = [part for part in parts if isinstance(part, Do)]
-    is_bare = len(jobs) == 1 and not any(isinstance(part, Description) and part.properties for part in parts)
+    is_bare = len(jobs) == 1 and not any(isinstance(part, Be) for part in parts)
+    is_bare &= not any(isinstance(part, Description) and part.properties for part in parts)
     return len(things - places) < 2 and not (is_bare and len(jobs[0].roles) < 2)
+
+
+def _is_holding(clause: Clause) -> bool:
+    """ "while holding the book" is how people ask for it to be examined."""
+    state = clause.body if isinstance(clause, Keep) else clause
+    return (
+        isinstance(state, Be)
+        and state.subject == YOU
+        and all(p.word == "has" and not p.negated for p in state.properties)
+    )

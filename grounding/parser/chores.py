@@ -24,6 +24,7 @@ from wayword.worlds.spelling import key_of, name_parts
 
 PRIOR_WEIGHT = 0.25
 _BEAM = 4  # kinds for each role
+_DENIALS = DENIALS - {"bar"}  # in a chore, it is of soap
 _STATES = {"clean": "clean", "heat": "hot", "cool": "cold"}
 
 
@@ -61,7 +62,7 @@ def chore_readings(
     words: Sequence[Word], scores: Scores, model: Model, lexicon: Lexicon
 ) -> Iterator[tuple[Clause, list[str]]]:
     """Trees, likeliest first, each with what it assumes. None unless the text is a chore."""
-    if scores.chores.argmax() == CHORES.index("none") or any(word.text in DENIALS for word in words):
+    if scores.chores.argmax() == CHORES.index("none") or any(word.text in _DENIALS for word in words):
         return
     nouns = [" ".join(name_parts(kind)) for kind in model.details.kinds]
     present = np.array([not noun or bool(lexicon.things.strictly(noun)) for noun in nouns])

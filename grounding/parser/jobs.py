@@ -40,6 +40,7 @@ _STATES = {
     "wash": "clean", "heat": "hot", "cool": "cold", "slice": "sliced", "empty": "empty",
 }  # fmt: skip
 _LONGEST_CONDITION = 10  # in words
+_SENSING = frozenset({"looks", "seems", "smells", "tastes", "sounds", "feels"})  # the robot knows only what is so
 _ROLE_WORDS = {"beside": "next to"}
 _PLACING = {"in": "in", "inside": "in", "into": "into", "on": "on", "onto": "onto"}
 
@@ -76,6 +77,8 @@ class JobReader:
         around = [word.text for word in self._words[max(frame.anchor - 3, 0) : frame.anchor + _LONGEST_CONDITION]]
         named = any(self._lexicon.entries.adjectives.of(word) for word in around[min(frame.anchor, 3) :])
         done = any(self._lexicon.verbs.of(stem) for word in around for stem in without_ed(word))
+        if not _SENSING.isdisjoint(around):
+            return False
         return (named or done or "going" in around) and not self._mentions.is_someone(frame.roles[OBJECT])
 
     def _reading(self, frame: Frame, fillers: dict[str, Reference]) -> Clause:

@@ -39,7 +39,8 @@ _STATE_WORDS = {
 }
 _GENERAL = ("person", "robot", "room", "thing", "object", "location", "agent", "key", "tap", "water")
 _FOR_EVER = frozenset(
-    "forever endlessly indefinitely infinitely infinite repeatedly continuously constantly perpetually patrol cycle".split()  # noqa: SIM905
+    """forever endlessly indefinitely infinitely infinite repeatedly continuously constantly perpetually patrol
+    cycle""".split()  # noqa: SIM905
 )
 _ROAMING = frozenset(
     {"visit", "going", "visiting", "moving", "returning", "coming", "reaching", "exploring", "patrolling"}
