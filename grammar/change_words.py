@@ -3,8 +3,7 @@
 from typing import Any
 
 from wayword.grammar.words import OTHER, Quantifier
-from wayword.grammar.words import _joined as joined
-from wayword.grammar.words import _phrases as phrases
+from wayword.grammar.words import joined, phrases
 from wayword.logic.edits import Aspect, Detour, Drop, Reject, Replace, Signal, Swap, fragment
 from wayword.logic.instructions import ONE, Description, Property
 

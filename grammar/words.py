@@ -75,17 +75,17 @@ AFTER_COMMA = frozenset(
 )
 
 
-def _phrases(text: str, value: Any = None) -> dict[str, Any]:
+def phrases(text: str, value: Any = None) -> dict[str, Any]:
     return dict.fromkeys((phrase.strip() for phrase in text.split("|")), value)
 
 
-def _joined(firsts: str, seconds: str, value: Any = None) -> dict[str, Any]:
-    return {f"{first} {second}".strip(): value for first in _phrases(firsts) for second in _phrases(seconds)}
+def joined(firsts: str, seconds: str, value: Any = None) -> dict[str, Any]:
+    return {f"{first} {second}".strip(): value for first in phrases(firsts) for second in phrases(seconds)}
 
 
 _WISH = "i want | i need | i would like | i 'd like | we want | we need"
 _POLITE = (
-    _phrases(
+    phrases(
         """please | kindly | now | just | also | simply | robot | hey | ok | okay | hello | hi | eventually | always
         | could you | can you | would you | will you | go and | go ahead and | come and | go | try to | remember to
         | don't forget to | do not forget to | be sure to | make sure to | make sure you | make sure that you
@@ -97,17 +97,17 @@ _POLITE = (
         | it would be great if you could | is it possible to | are you able to | the plan is to | be certain to""",
         "and",
     )
-    | _joined(_WISH, "you to", "and")
-    | _joined("you", "must | should | need to | have to | are to | will need to | ought to", "and")
+    | joined(_WISH, "you to", "and")
+    | joined("you", "must | should | need to | have to | are to | will need to | ought to", "and")
 )
 _DONE = "when | once | after"
-_THEN = _phrases(
+_THEN = phrases(
     """then | next | after that | after this | afterwards | afterward | finally | lastly | last | last of all | second
     | secondly | third | thirdly | subsequently | following that | later | only then | from there | after which
     | after doing that | after doing so | having done that | having done so | at the end | in the end | to finish""",
     "then",
-) | _joined(_DONE, "you are done | you 're done | that is done | that 's done | you have done that | done", "then")
-_AT_ONCE = _joined("right | immediately | straight | directly", "after that | afterwards", "at once") | {
+) | joined(_DONE, "you are done | you 're done | that is done | that 's done | you have done that | done", "then")
+_AT_ONCE = joined("right | immediately | straight | directly", "after that | afterwards", "at once") | {
     "immediately": "at once"
 }
 _PARTICLES = """on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside
@@ -128,267 +128,265 @@ _REPEATS = {
         ("more than", Repeats(n + 1, None)),
         ("at most | no more than | not more than", Repeats(0, n)),
     )
-    for bound in _phrases(bounds)
+    for bound in phrases(bounds)
 }
 
 # Earlier terminals are tried first, among matches of the same length.
 CLOSED: dict[str, dict[str, Any]] = {
-    "_STOP": _phrases(". | ! | ? | ; | . . . | ! !"),
-    "OTHERWISE": _joined(
-        _BREAK, "otherwise | else | or else | if not | failing that | or otherwise | or if not", "else"
-    )
-    | _joined(_BREAK, " | ".join(_joined("if it | if he | if she | if there", "is not | isn't | 's not")), "else")
-    | _joined(_BREAK, "if they are not | if they aren't | if there is none | if there are none", "else")
-    | _phrases("in which case | ; in that case | . in that case", "in which case"),
-    "_SO": _phrases(". | ! | ; | : | , | - | so | , so | . so | ; so"),
-    "ALTERNATIVE": _joined("| , | ;", "and | or | but", "else") | _phrases(", | ;", "else"),
-    "_ELSE": _phrases("otherwise | if not | if it is not | if it isn't | if they are not | if they aren't"),
-    "_SAME": _joined("do the same | do the same thing | do likewise | repeat that | repeat this", "with | for | to"),
-    "_USING": _phrases("using"),
-    "_BOTH": _phrases("both | all"),
-    "_LET": _phrases("let"),
-    "_HAVE": _phrases("have"),
-    "_CHECK": _joined("check | see | find out", "if | whether"),
-    "_IF_SO": _joined(_BREAK, "if so | if it is | if he is | if she is | if there is | if they are"),
-    "_ON_THE_WAY_TO": _phrases("on the way to | on your way to | en route to"),
-    "_ON_THE_WAY": _phrases(f"first | {_EN_ROUTE}"),
-    "_AFTERWARDS": _phrases("behind you | afterwards | after you | when you are done"),
-    "BY": _phrases("start by | begin by | start off by", "first")
-    | _phrases("finish by | end by | finish off by | finish up by | follow that by", "last")
-    | _phrases("would you mind | do you mind | how about", ""),
-    "_NOTHING": _phrases("do nothing | do not do anything | don't do anything"),
-    "_LEAVE": _phrases("leave | leaving"),
-    "_OFF_LIMITS": _joined("is | are", "off limits | off-limits | out of bounds | forbidden | to be avoided | barred"),
-    "_HOLD_ON_TO": _joined("hold | hang | holding | hanging", "on to | onto") | _joined("keep | keeping", "hold of"),
-    "_KEPT": _phrases("kept | still | staying | remaining | left"),
-    "_NOR": _phrases("or | nor"),
-    "_LISTING": _phrases("or | nor | and | ,"),
+    "_STOP": phrases(". | ! | ? | ; | . . . | ! !"),
+    "OTHERWISE": joined(_BREAK, "otherwise | else | or else | if not | failing that | or otherwise | or if not", "else")
+    | joined(_BREAK, " | ".join(joined("if it | if he | if she | if there", "is not | isn't | 's not")), "else")
+    | joined(_BREAK, "if they are not | if they aren't | if there is none | if there are none", "else")
+    | phrases("in which case | ; in that case | . in that case", "in which case"),
+    "_SO": phrases(". | ! | ; | : | , | - | so | , so | . so | ; so"),
+    "ALTERNATIVE": joined("| , | ;", "and | or | but", "else") | phrases(", | ;", "else"),
+    "_ELSE": phrases("otherwise | if not | if it is not | if it isn't | if they are not | if they aren't"),
+    "_SAME": joined("do the same | do the same thing | do likewise | repeat that | repeat this", "with | for | to"),
+    "_USING": phrases("using"),
+    "_BOTH": phrases("both | all"),
+    "_LET": phrases("let"),
+    "_HAVE": phrases("have"),
+    "_CHECK": joined("check | see | find out", "if | whether"),
+    "_IF_SO": joined(_BREAK, "if so | if it is | if he is | if she is | if there is | if they are"),
+    "_ON_THE_WAY_TO": phrases("on the way to | on your way to | en route to"),
+    "_ON_THE_WAY": phrases(f"first | {_EN_ROUTE}"),
+    "_AFTERWARDS": phrases("behind you | afterwards | after you | when you are done"),
+    "BY": phrases("start by | begin by | start off by", "first")
+    | phrases("finish by | end by | finish off by | finish up by | follow that by", "last")
+    | phrases("would you mind | do you mind | how about", ""),
+    "_NOTHING": phrases("do nothing | do not do anything | don't do anything"),
+    "_LEAVE": phrases("leave | leaving"),
+    "_OFF_LIMITS": joined("is | are", "off limits | off-limits | out of bounds | forbidden | to be avoided | barred"),
+    "_HOLD_ON_TO": joined("hold | hang | holding | hanging", "on to | onto") | joined("keep | keeping", "hold of"),
+    "_KEPT": phrases("kept | still | staying | remaining | left"),
+    "_NOR": phrases("or | nor"),
+    "_LISTING": phrases("or | nor | and | ,"),
     "DEED_JOINT": {"and": "and", "or": "or"},  # with no comma, which would begin the main clause
-    "FACT_JOINT": _phrases("and | , | but | and that | and if", "and") | _phrases("or | or if", "or"),
+    "FACT_JOINT": phrases("and | , | but | and that | and if", "and") | phrases("or | or if", "or"),
     "JOINT": _POLITE
     | _THEN
     | _AT_ONCE
-    | _phrases(",", ",")
-    | _phrases("and | : | - | as well as | plus", "and")
-    | _phrases("but | however | though", "but")
-    | _phrases("or | or else", "or")
-    | _joined("the last thing you do | the last thing to do", "is | is to | should be to | must be to", "then")
-    | _joined("the first thing you do | the first thing to do", "is | is to | should be to | must be to", "first")
-    | _phrases("only", "only")
-    | _phrases("in any case | in either case | either way | regardless | whatever the case", "anyway")
-    | _phrases("first | firstly | first of all | before that | before this | beforehand | before you do", "first")
-    | _phrases("before doing so | before doing that | before you do that | before anything else | to start", "first")
-    | _phrases("before you do anything else | before doing anything else | to begin with", "first")
-    | _phrases(f"to start with | to begin | {_EN_ROUTE}", "first"),
+    | phrases(",", ",")
+    | phrases("and | : | - | as well as | plus", "and")
+    | phrases("but | however | though", "but")
+    | phrases("or | or else", "or")
+    | joined("the last thing you do | the last thing to do", "is | is to | should be to | must be to", "then")
+    | joined("the first thing you do | the first thing to do", "is | is to | should be to | must be to", "first")
+    | phrases("only", "only")
+    | phrases("in any case | in either case | either way | regardless | whatever the case", "anyway")
+    | phrases("first | firstly | first of all | before that | before this | beforehand | before you do", "first")
+    | phrases("before doing so | before doing that | before you do that | before anything else | to start", "first")
+    | phrases("before you do anything else | before doing anything else | to begin with", "first")
+    | phrases(f"to start with | to begin | {_EN_ROUTE}", "first"),
     "TAIL": _REPEATS
-    | _phrases("too | as well", "too")
-    | _phrases("again | ever again | a second time", "again")
-    | _phrases("at once | at a time | at the same time | together", "at once")
-    | _phrases("please | now | at all | right now | right away | at any point", "")
-    | _phrases("at any time | at all times | the whole time | the whole way | ever | yet | each | apiece | for now", "")
-    | _phrases("throughout | one at a time | one by one | under any circumstances | for any reason | entirely", "")
-    | _phrases("if necessary | if needed | if you need to | instead | while you do | while doing so", "")
-    | _phrases("behind you", "behind")
-    | _phrases("in any case | in either case | either way | regardless | anyway | whatever the case", "anyway")
-    | _joined("| . | !", "thanks | thank you", "")
-    | _phrases("at any stage | the entire time | all the while | in the process | meanwhile | as you go", "")
-    | _phrases("while you do so | while you do it | while you are at it | from start to finish | by any route", "")
-    | _joined("into | in", "slices | pieces", "")
-    | _joined("whichever", "is easier | is easiest | is quicker | is quickest | you like | you prefer", "")
-    | _phrases("whatever happens | on any account | even once | quickly | carefully | safely | all together", "")
-    | _phrases(f"first | beforehand | before that | first of all | before anything else | {_EN_ROUTE}", "first")
-    | _joined("once | only once | exactly once | just once", "| each", "once")
-    | _phrases(
+    | phrases("too | as well", "too")
+    | phrases("again | ever again | a second time", "again")
+    | phrases("at once | at a time | at the same time | together", "at once")
+    | phrases("please | now | at all | right now | right away | at any point", "")
+    | phrases("at any time | at all times | the whole time | the whole way | ever | yet | each | apiece | for now", "")
+    | phrases("throughout | one at a time | one by one | under any circumstances | for any reason | entirely", "")
+    | phrases("if necessary | if needed | if you need to | instead | while you do | while doing so", "")
+    | phrases("behind you", "behind")
+    | phrases("in any case | in either case | either way | regardless | anyway | whatever the case", "anyway")
+    | joined("| . | !", "thanks | thank you", "")
+    | phrases("at any stage | the entire time | all the while | in the process | meanwhile | as you go", "")
+    | phrases("while you do so | while you do it | while you are at it | from start to finish | by any route", "")
+    | joined("into | in", "slices | pieces", "")
+    | joined("whichever", "is easier | is easiest | is quicker | is quickest | you like | you prefer", "")
+    | phrases("whatever happens | on any account | even once | quickly | carefully | safely | all together", "")
+    | phrases(f"first | beforehand | before that | first of all | before anything else | {_EN_ROUTE}", "first")
+    | joined("once | only once | exactly once | just once", "| each", "once")
+    | phrases(
         "afterwards | afterward | after that | last | at the end | in the end | when finished | next | second | third",
         "last",
     )
-    | _joined(_DONE, "you are done | you 're done | you are finished | you have finished | you finish | done", "last")
-    | _phrases("in any order | in either order | in whichever order | in any order you like", "any order")
-    | _phrases(
+    | joined(_DONE, "you are done | you 're done | you are finished | you have finished | you finish | done", "last")
+    | phrases("in any order | in either order | in whichever order | in any order you like", "any order")
+    | phrases(
         "in that order | in this order | in order | in turn | in sequence | one after another | one after the other",
         "in order",
     ),
-    "IF": _phrases(
+    "IF": phrases(
         "if | only if | provided | provided that | in case | but only if | providing | assuming | should", "if"
     )
-    | _phrases("so long as | on condition that | in the event that | supposing | only provided", "if")
-    | _phrases("unless | except when | except if | but not if", "unless"),
-    "ORDER": _phrases("after | once", "after")
-    | _phrases("when", "when")
-    | _phrases("but only after | but only once | but not until | but not before", "strictly after")
-    | _phrases("only after | only once | only when", "only after")
-    | _joined("right | immediately | straight | directly | just", "after", "right after")
-    | _phrases("as soon as", "after")
-    | _phrases("before | prior to", "before")
-    | _joined("right | immediately | directly | just", "before", "right before")
-    | _phrases("until | till | until after", "until")
-    | _phrases("while | whilst | as long as", "while"),
-    "_DONT": _phrases("don't | dont | do not | never | never ever | don't ever | do not ever | neither | not to")
-    | _joined("you must | you should | you may | you can", _NEVER)
-    | _phrases("you cannot | you can't | you mustn't | you shouldn't | you are not allowed to | you are not to")
-    | _joined("the robot must | the robot should | the robot may", _NEVER)
-    | _phrases("be careful not to | take care not to | make sure not to | be sure not to | try not to")
-    | _phrases("making sure not to | taking care not to | being careful not to | remember not to")
-    | _joined("at no point | at no time | under no circumstances | on no account", "| may you | should you | must you"),
-    "_NOT_VIA": _joined("but not | not | but never | and not", "via | through | by way of")
-    | _joined("by a route | by a way | by a path | taking a route", "that avoids | which avoids | avoiding"),
-    "_BUT_NOT": _phrases("but not | , but not | but never | , but never | , not | and not | rather than | instead of"),
-    "_AVOID": _phrases("avoid | avoiding | without | refrain from | steer clear of | steering clear of")
-    | _joined(_KEEP_OUT, "out of | away from | clear of | off | outside"),
-    "_WITHOUT": _phrases("without | without ever | but without | and without | without first")
-    | _phrases("instead of | rather than | never | not | but never | but not"),
-    "_MAKE_SURE": _joined("make sure | making sure | ensure | ensuring | be sure | make it so | see to it", "| that")
-    | _joined("my goal is | the goal is | your goal is | our goal is", "that | to have that | to have")
-    | _joined(_WISH, "that")
-    | _phrases("let | see that | arrange that | goal : | check that | make certain | make certain that")
-    | _phrases("arrange things so that | arrange it so that | in the end | at the end | by the end"),
-    "_SHOULD": _phrases("should | must | needs to | need to | has to | have to | ought to | shall | is to | are to"),
-    "_SHOULD_NOT": _phrases("may not | may never | cannot | can't | can never | is not to | are not to | is never to")
-    | _phrases("mustn't | shouldn't | must not | must never | should never | is not allowed to | are not allowed to"),
-    "_MAY": _phrases("may | can | may ever | can ever | is allowed to | are allowed to"),
-    "_NOT_ALLOWED": _joined("is not | are not | is never | are never | isn't | aren't", "allowed | permitted"),
-    "_THERE_SHOULD_BE": _joined("there", "should be | must be | needs to be | has to be"),
-    "_THERE_IS": _phrases(
+    | phrases("so long as | on condition that | in the event that | supposing | only provided", "if")
+    | phrases("unless | except when | except if | but not if", "unless"),
+    "ORDER": phrases("after | once", "after")
+    | phrases("when", "when")
+    | phrases("but only after | but only once | but not until | but not before", "strictly after")
+    | phrases("only after | only once | only when", "only after")
+    | joined("right | immediately | straight | directly | just", "after", "right after")
+    | phrases("as soon as", "after")
+    | phrases("before | prior to", "before")
+    | joined("right | immediately | directly | just", "before", "right before")
+    | phrases("until | till | until after", "until")
+    | phrases("while | whilst | as long as", "while"),
+    "_DONT": phrases("don't | dont | do not | never | never ever | don't ever | do not ever | neither | not to")
+    | joined("you must | you should | you may | you can", _NEVER)
+    | phrases("you cannot | you can't | you mustn't | you shouldn't | you are not allowed to | you are not to")
+    | joined("the robot must | the robot should | the robot may", _NEVER)
+    | phrases("be careful not to | take care not to | make sure not to | be sure not to | try not to")
+    | phrases("making sure not to | taking care not to | being careful not to | remember not to")
+    | joined("at no point | at no time | under no circumstances | on no account", "| may you | should you | must you"),
+    "_NOT_VIA": joined("but not | not | but never | and not", "via | through | by way of")
+    | joined("by a route | by a way | by a path | taking a route", "that avoids | which avoids | avoiding"),
+    "_BUT_NOT": phrases("but not | , but not | but never | , but never | , not | and not | rather than | instead of"),
+    "_AVOID": phrases("avoid | avoiding | without | refrain from | steer clear of | steering clear of")
+    | joined(_KEEP_OUT, "out of | away from | clear of | off | outside"),
+    "_WITHOUT": phrases("without | without ever | but without | and without | without first")
+    | phrases("instead of | rather than | never | not | but never | but not"),
+    "_MAKE_SURE": joined("make sure | making sure | ensure | ensuring | be sure | make it so | see to it", "| that")
+    | joined("my goal is | the goal is | your goal is | our goal is", "that | to have that | to have")
+    | joined(_WISH, "that")
+    | phrases("let | see that | arrange that | goal : | check that | make certain | make certain that")
+    | phrases("arrange things so that | arrange it so that | in the end | at the end | by the end"),
+    "_SHOULD": phrases("should | must | needs to | need to | has to | have to | ought to | shall | is to | are to"),
+    "_SHOULD_NOT": phrases("may not | may never | cannot | can't | can never | is not to | are not to | is never to")
+    | phrases("mustn't | shouldn't | must not | must never | should never | is not allowed to | are not allowed to"),
+    "_MAY": phrases("may | can | may ever | can ever | is allowed to | are allowed to"),
+    "_NOT_ALLOWED": joined("is not | are not | is never | are never | isn't | aren't", "allowed | permitted"),
+    "_THERE_SHOULD_BE": joined("there", "should be | must be | needs to be | has to be"),
+    "_THERE_IS": phrases(
         "there is | there are | there 's | there is still | there are still | there is already | there"
     ),
-    "KEEP": _phrases("keep | keeping", "keep")
-    | _phrases("leave | leaving", "leave")
-    | _phrases("stay | staying | remain | wait | keep on", "stay")
-    | _phrases("be | end up | end | finish | finish up | finish off | ending | finishing | ending up", "end")
-    | _phrases(_WISH, "want")
-    | _phrases("make | have | my goal is to have | the goal is to have | end with | finish with | goal :", "make"),
-    "_WITH": _phrases("with"),
-    "_PAUSE": _phrases(","),
-    "VERB_JOINT": _phrases("and | ,", "and") | _phrases("then | and then", "then"),
-    "WHICHEVER": _phrases("whichever | whichever of the", Description(ONE, "the"))
-    | _phrases("whatever | what", Description(THING, "all"))
-    | _phrases("whoever", Description("person", "the")),
-    "_WHEREVER": _phrases("where | wherever | to where | to wherever"),
-    "_USE": _phrases("use"),
-    "_IN_ORDER_TO": _phrases("to"),
-    "_YOU": _phrases(
+    "KEEP": phrases("keep | keeping", "keep")
+    | phrases("leave | leaving", "leave")
+    | phrases("stay | staying | remain | wait | keep on", "stay")
+    | phrases("be | end up | end | finish | finish up | finish off | ending | finishing | ending up", "end")
+    | phrases(_WISH, "want")
+    | phrases("make | have | my goal is to have | the goal is to have | end with | finish with | goal :", "make"),
+    "_WITH": phrases("with"),
+    "_PAUSE": phrases(","),
+    "VERB_JOINT": phrases("and | ,", "and") | phrases("then | and then", "then"),
+    "WHICHEVER": phrases("whichever | whichever of the", Description(ONE, "the"))
+    | phrases("whatever | what", Description(THING, "all"))
+    | phrases("whoever", Description("person", "the")),
+    "_WHEREVER": phrases("where | wherever | to where | to wherever"),
+    "_USE": phrases("use"),
+    "_IN_ORDER_TO": phrases("to"),
+    "_YOU": phrases(
         "having | having first | you | you have | you 've | you have first | you first"
         " | you have already | the robot has"
     ),
-    "NOT": _phrases("not | does not | do not | doesn't | don't | no longer | neither | not yet | not already", "not")
-    | _phrases("isn't | aren't", "not")
-    | _phrases("never", "never")
-    | _phrases("always", "keep")
-    | _phrases("both | all", "all")
-    | _phrases("ever | still | already | currently | also | now | either | each", ""),
-    "BE": _phrases(
+    "NOT": phrases("not | does not | do not | doesn't | don't | no longer | neither | not yet | not already", "not")
+    | phrases("isn't | aren't", "not")
+    | phrases("never", "never")
+    | phrases("always", "keep")
+    | phrases("both | all", "all")
+    | phrases("ever | still | already | currently | also | now | either | each", ""),
+    "BE": phrases(
         "is | are | be | am | 's | 're | 'm | has been | have been | ends up | end up | gets | get | go | goes", ""
     )
-    | _phrases("to be | sits | stands | lies | is located | is kept | is sitting | is standing | is lying", "")
-    | _phrases("is left | are left | be left", "")
-    | _phrases("isn't | aren't | is not | are not | is not left | are not left", "not")
-    | _phrases("stay | stays | remain | remains | be kept", "keep"),
-    "_EXCEPT": _phrases("except | except for | but | but not | apart from | other than | excluding | besides")
-    | _phrases("aside from | with the exception of | save | save for | bar | excepting | leaving out | not")
-    | _phrases("rather than | instead of | and not"),
-    "SIBLING": _phrases("and | but", "and") | _phrases("or", "or") | _phrases("nor", "nor"),
-    "NOUN_JOINT": _phrases("and | as well as | and also | along with | together with | plus", "and")
-    | _phrases(",", ",")
-    | _phrases("or | nor", "or")
-    | _joined("| and", "then | finally | then finally | after that | next | lastly | afterwards", "then")
-    | _joined("first | first ,", "and | then | and then", "then")
-    | _phrases("followed by | before", "then")
-    | _phrases("after", "after")
-    | _joined("right | immediately | straight | directly", "after", "right after"),
-    "_THAT": _phrases("that | which | who") | _joined("whose", "colour | color | size | material"),
-    "WHERE": _phrases("where | in which", "in") | _phrases("on which", "on"),
-    "_WHOSE": _phrases("whose"),
-    "_IN_IT": _phrases("in it | on it | inside it | in them | on them | inside | on top | on top of it"),
-    "_POSTURE": _phrases("lying | sitting | standing | located | kept | stored | placed | resting | hanging | parked")
-    | _phrases("currently | right | directly | straight | somewhere | anywhere | all the way | going | passing")
-    | _phrases("either | both | together"),
-    "PREPOSITION": _phrases("in | inside | inside of | within", "in")
-    | _phrases("on | on top of | upon | atop | over | on the top of", "on")
-    | _phrases("into | in to", "into")
-    | _phrases("onto | on to", "onto")
-    | _phrases("next to | beside | by | near | near to | close to | alongside | adjacent to", "next to")
-    | _phrases("from | off | off of | out from | from inside | from on top of | away from", "from")
-    | _phrases("out of", "out of")
-    | _phrases("via | through | by way of | by going through | by passing through | across", "via")
-    | _joined("stopping | calling | stopping off | calling in | with a stop | making a stop", "at | in | by", "via")
-    | _joined(
+    | phrases("to be | sits | stands | lies | is located | is kept | is sitting | is standing | is lying", "")
+    | phrases("is left | are left | be left", "")
+    | phrases("isn't | aren't | is not | are not | is not left | are not left", "not")
+    | phrases("stay | stays | remain | remains | be kept", "keep"),
+    "_EXCEPT": phrases("except | except for | but | but not | apart from | other than | excluding | besides")
+    | phrases("aside from | with the exception of | save | save for | bar | excepting | leaving out | not")
+    | phrases("rather than | instead of | and not"),
+    "SIBLING": phrases("and | but", "and") | phrases("or", "or") | phrases("nor", "nor"),
+    "NOUN_JOINT": phrases("and | as well as | and also | along with | together with | plus", "and")
+    | phrases(",", ",")
+    | phrases("or | nor", "or")
+    | joined("| and", "then | finally | then finally | after that | next | lastly | afterwards", "then")
+    | joined("first | first ,", "and | then | and then", "then")
+    | phrases("followed by | before", "then")
+    | phrases("after", "after")
+    | joined("right | immediately | straight | directly", "after", "right after"),
+    "_THAT": phrases("that | which | who") | joined("whose", "colour | color | size | material"),
+    "WHERE": phrases("where | in which", "in") | phrases("on which", "on"),
+    "_WHOSE": phrases("whose"),
+    "_IN_IT": phrases("in it | on it | inside it | in them | on them | inside | on top | on top of it"),
+    "_POSTURE": phrases("lying | sitting | standing | located | kept | stored | placed | resting | hanging | parked")
+    | phrases("currently | right | directly | straight | somewhere | anywhere | all the way | going | passing")
+    | phrases("either | both | together"),
+    "PREPOSITION": phrases("in | inside | inside of | within", "in")
+    | phrases("on | on top of | upon | atop | over | on the top of", "on")
+    | phrases("into | in to", "into")
+    | phrases("onto | on to", "onto")
+    | phrases("next to | beside | by | near | near to | close to | alongside | adjacent to", "next to")
+    | phrases("from | off | off of | out from | from inside | from on top of | away from", "from")
+    | phrases("out of", "out of")
+    | phrases("via | through | by way of | by going through | by passing through | across", "via")
+    | joined("stopping | calling | stopping off | calling in | with a stop | making a stop", "at | in | by", "via")
+    | joined(
         "taking the route | taking the way | going round | travelling | traveling | cutting", "via | through", "via"
     )
-    | _phrases(
+    | phrases(
         "nearest to | closest to | by the side of | at the side of | right by | adjoining | up against", "next to"
     )
-    | _phrases("with | using | by means of", "with")
-    | _phrases("to | towards | toward", "to")
+    | phrases("with | using | by means of", "with")
+    | phrases("to | towards | toward", "to")
     | {word: word for word in ("at", "for", "of", "under", "without")},
-    "PLACE": _phrases("there | in there | on there", Pronoun("there"))
-    | _phrases("here | over here", SPEAKER)
-    | _joined("| to", "where you started | where you began | where you are now | where you start", START)
-    | _joined("| to", "where you started from | where you came from | where you are | where you set out from", START)
-    | _joined("| to", "where it was | where you found it | where it came from | where you got it", WHERE_IT_WAS)
-    | _joined("in | to", "its place | its original place | its original position", WHERE_IT_WAS),
-    "PARTICLE": {word: word for word in _phrases(_PARTICLES)}
+    "PLACE": phrases("there | in there | on there", Pronoun("there"))
+    | phrases("here | over here", SPEAKER)
+    | joined("| to", "where you started | where you began | where you are now | where you start", START)
+    | joined("| to", "where you started from | where you came from | where you are | where you set out from", START)
+    | joined("| to", "where it was | where you found it | where it came from | where you got it", WHERE_IT_WAS)
+    | joined("in | to", "its place | its original place | its original position", WHERE_IT_WAS),
+    "PARTICLE": {word: word for word in phrases(_PARTICLES)}
     | {f"back {word}": word for word in ("on", "off", "up", "down")}
-    | _phrases(
+    | phrases(
         "where it is | where they are | as it is | as they are | untouched | be | undisturbed | in place", "alone"
     ),
-    "QUANTIFIER": _phrases("a | an | any of | any one of | either of | a single | either one of", Quantifier("a"))
-    | _phrases("all | all of", Quantifier("all"))
-    | _phrases("every | each | each of | every one of | every single | every last | each one of", Quantifier("each"))
-    | _phrases("both of | both | the pair of", Quantifier("both", 2))
-    | _joined("all but one | all except one", "| of", Quantifier("all", 1, (BUT_ONE,)))
-    | _phrases("neither | neither of", Quantifier("no"))
+    "QUANTIFIER": phrases("a | an | any of | any one of | either of | a single | either one of", Quantifier("a"))
+    | phrases("all | all of", Quantifier("all"))
+    | phrases("every | each | each of | every one of | every single | every last | each one of", Quantifier("each"))
+    | phrases("both of | both | the pair of", Quantifier("both", 2))
+    | joined("all but one | all except one", "| of", Quantifier("all", 1, (BUT_ONE,)))
+    | phrases("neither | neither of", Quantifier("no"))
     | {f"the {word} of": Quantifier("the", 1, (Property(word),)) for word in (*SUPERLATIVES, "nearest", "farthest")}
-    | _phrases("the closest of | the nearer of | the closer of", Quantifier("the", 1, (Property("nearest"),)))
-    | _phrases("any", Quantifier("any"))
-    | _phrases("some", Quantifier("some"))
-    | _phrases("either", Quantifier("either"))
-    | _phrases("no | none of", Quantifier("no"))
-    | _phrases("another | one more | a different | a second", Quantifier("a", 1, (OTHER,)))
-    | _phrases("a couple of", Quantifier("a", 2))
+    | phrases("the closest of | the nearer of | the closer of", Quantifier("the", 1, (Property("nearest"),)))
+    | phrases("any", Quantifier("any"))
+    | phrases("some", Quantifier("some"))
+    | phrases("either", Quantifier("either"))
+    | phrases("no | none of", Quantifier("no"))
+    | phrases("another | one more | a different | a second", Quantifier("a", 1, (OTHER,)))
+    | phrases("a couple of", Quantifier("a", 2))
     | {"a pair of": Quantifier("pair", 2)}
-    | _phrases("the rest of", Quantifier("all", 1, (OTHER,))),
-    "THE": _phrases("the | that | this | those | these"),
-    "OWNER": _phrases("my | our", SPEAKER)
-    | _phrases("his | her", Pronoun("him"))
-    | _phrases("its", Pronoun("it"))
-    | _phrases("their", Pronoun("them")),
-    "_POSSESSIVE": _phrases("'s | '"),
-    "REFERENCE": _phrases("it | that", Pronoun("it"))
-    | _phrases("them | they | those | them all | them both | both | these", Pronoun("them"))
-    | _phrases("him | her | he | she", Pronoun("him"))
-    | _phrases("you | yourself | the robot", YOU)
-    | _phrases("me | i | us", SPEAKER)
-    | _phrases("mine", Description(ONE, "the", (Property("belongs to", SPEAKER),)))
-    | _phrases("his | hers", Description(ONE, "the", (Property("belongs to", Pronoun("him")),)))
-    | _phrases("everything | whatever | what", Description(THING, "all"))
-    | _phrases("everything else", Description(THING, "all", (OTHER,)))
-    | _phrases("something | anything", Description(THING, "a"))
-    | _phrases("anything else", Description(THING, "a", (OTHER,)))
-    | _phrases("nothing", Description(THING, "no"))
-    | _phrases("everyone | everybody", Description("person", "all"))
-    | _phrases("someone | somebody | anyone | anybody", Description("person", "a"))
-    | _phrases("whoever", Description("person", "the"))
-    | _phrases("nobody | no one", Description("person", "no"))
-    | _phrases("another", Description(ONE, "a", (OTHER,)))
-    | _phrases("this room | the start | your starting point | the starting room | your starting room", START)
-    | _phrases(
+    | phrases("the rest of", Quantifier("all", 1, (OTHER,))),
+    "THE": phrases("the | that | this | those | these"),
+    "OWNER": phrases("my | our", SPEAKER)
+    | phrases("his | her", Pronoun("him"))
+    | phrases("its", Pronoun("it"))
+    | phrases("their", Pronoun("them")),
+    "_POSSESSIVE": phrases("'s | '"),
+    "REFERENCE": phrases("it | that", Pronoun("it"))
+    | phrases("them | they | those | them all | them both | both | these", Pronoun("them"))
+    | phrases("him | her | he | she", Pronoun("him"))
+    | phrases("you | yourself | the robot", YOU)
+    | phrases("me | i | us", SPEAKER)
+    | phrases("mine", Description(ONE, "the", (Property("belongs to", SPEAKER),)))
+    | phrases("his | hers", Description(ONE, "the", (Property("belongs to", Pronoun("him")),)))
+    | phrases("everything | whatever | what", Description(THING, "all"))
+    | phrases("everything else", Description(THING, "all", (OTHER,)))
+    | phrases("something | anything", Description(THING, "a"))
+    | phrases("anything else", Description(THING, "a", (OTHER,)))
+    | phrases("nothing", Description(THING, "no"))
+    | phrases("everyone | everybody", Description("person", "all"))
+    | phrases("someone | somebody | anyone | anybody", Description("person", "a"))
+    | phrases("whoever", Description("person", "the"))
+    | phrases("nobody | no one", Description("person", "no"))
+    | phrases("another", Description(ONE, "a", (OTHER,)))
+    | phrases("this room | the start | your starting point | the starting room | your starting room", START)
+    | phrases(
         "the room you started in | the room where you started | the room that you started in | your starting position",
         START,
     ),
-    "MODIFIER_JOINT": _phrases(",", ",")
-    | _phrases("and", "and")
-    | _phrases("or | or the | or a", "or")
-    | _phrases("and the", "and the"),
-    "MODIFIER": _phrases("other | remaining", "other")
-    | _phrases("nearest | closest | nearer | closer", "nearest")
-    | _phrases("farthest | furthest", "farthest")
-    | _phrases("same", "same"),
-    "ADJECTIVE": _joined("nearest | closest | the nearest | the closest", "| to you | you | to hand", "nearest")
-    | _joined("farthest | furthest", "| away | from you | away from you", "farthest"),
-    "HEAD": _phrases("one", Head(ONE))
-    | _phrases("ones", Head(ONE, plural=True))
-    | _phrases("other", Head(ONE, False, (OTHER,)))
-    | _phrases("others | rest", Head(ONE, True, (OTHER,))),
+    "MODIFIER_JOINT": phrases(",", ",")
+    | phrases("and", "and")
+    | phrases("or | or the | or a", "or")
+    | phrases("and the", "and the"),
+    "MODIFIER": phrases("other | remaining", "other")
+    | phrases("nearest | closest | nearer | closer", "nearest")
+    | phrases("farthest | furthest", "farthest")
+    | phrases("same", "same"),
+    "ADJECTIVE": joined("nearest | closest | the nearest | the closest", "| to you | you | to hand", "nearest")
+    | joined("farthest | furthest", "| away | from you | away from you", "farthest"),
+    "HEAD": phrases("one", Head(ONE))
+    | phrases("ones", Head(ONE, plural=True))
+    | phrases("other", Head(ONE, False, (OTHER,)))
+    | phrases("others | rest", Head(ONE, True, (OTHER,))),
 }
 
 # Verbs that need no destination, and where each one takes its object.
@@ -399,11 +397,11 @@ EMPTYING = frozenset({"empty", "empty out", "unload", "unpack", "tip", "tip out"
 SWAPPING = frozenset({"swap", "exchange", "swap over", "swap round"})
 # Verbs that may name who gets the thing before the thing itself: "bring me the mug".
 GIVING = frozenset(
-    _phrases("""give | bring | fetch | hand | pass | get | take | send | serve | offer | lend | find | grab
+    phrases("""give | bring | fetch | hand | pass | get | take | send | serve | offer | lend | find | grab
     | deliver | carry | throw | toss | slip | issue | return | pick | retrieve""")
 )
 # "But" means "except" only after one of these, or a plural.
 WHOLES = frozenset(
-    _phrases("""all | every | each | any | no | none | both | everything | anything | nothing | everyone | anyone
+    phrases("""all | every | each | any | no | none | both | everything | anything | nothing | everyone | anyone
     | everybody | anybody | nobody | whatever""")
 )
