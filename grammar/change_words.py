@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from wayword.grammar.words import OTHER, Quantifier
-from wayword.grammar.words import joined, phrases
+from wayword.grammar.words import OTHER, Quantifier, joined, phrases
 from wayword.logic.edits import Aspect, Detour, Drop, Reject, Replace, Signal, Swap, fragment
 from wayword.logic.instructions import ONE, Description, Property
 
