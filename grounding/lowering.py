@@ -34,6 +34,7 @@ from wayword.logic.formulas import (
     negate,
 )
 from wayword.logic.instructions import (
+    YOU,
     AtEnd,
     Be,
     Clause,
@@ -294,7 +295,11 @@ class _Lowering:
         clauses = [body] if until is None else [body, until]
         lowered = self._as_said(clauses, False, lambda index, c: [self._release(c)] if index else self._forbidden(c))
         release = lowered[1][0] if until else None
-        return Part(demands=[self._ruled_out(state, release) for state in lowered[0] if state != FALSE])
+        demands = [self._ruled_out(state, release) for state in lowered[0] if state != FALSE]
+        stated = body.readings[0] if isinstance(body, Unsettled) else body
+        if release is None and isinstance(stated, Be) and stated.subject != YOU:  # "the lamp must not be on": end it
+            demands += [negate(demand.hold) for demand in demands if isinstance(demand, Until)]
+        return Part(demands=demands)
 
     def _ruled_out(self, state: Formula, release: Formula | None) -> Formula:
         """What is so at the start may stay so, but must not come about again: one cannot enter a room one is in."""

@@ -152,3 +152,15 @@ def test_a_guess_links_loose_words_to_the_kinds_in_a_world_of_chores(tmp_path):
         "one chore"
         not in wayword.plan("put the mug in the fridge but never open the microwave", world, guess=True).reading
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the towel on the bed - Nora wants it, take it over",
+        "dont hand Nora the apple before you've switched the telly off, but do both",
+    ],
+)
+def test_a_job_is_neither_made_up_nor_lost(text):
+    result = wayword.plan(text, wayword.load_world("flat"))
+    assert result.status != "plan" or any(fact[2] == "Nora" for fact in result.world.facts.of("placed"))

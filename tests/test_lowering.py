@@ -206,3 +206,7 @@ def test_with_two_people_named_a_pronoun_is_asked_about(tmp_path):
         question = wayword.plan(f"Give the pen to Ann. Give the cup to Bob. Then {ending}.", world)
         assert {option.id for option in question.options} == {"Ann", "Bob"}
         assert wanted in question.answer("Ann").goal
+
+
+def test_a_forbidden_state_that_holds_now_is_ended(house):
+    assert str(wayword.plan("the television must not be on", house).steps[-1]) == "switch_off(television)"

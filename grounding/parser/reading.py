@@ -16,7 +16,10 @@ from wayword.grounding.parser.model import Model
 from wayword.grounding.parser.respelling import Respeller
 from wayword.grounding.parser.trees import LooseDenial, tree_of
 from wayword.grounding.parser.words import Word, joined, noun_marks, split
+from wayword.logic.definitions import predicates_in
+from wayword.logic.formulas import Atom, Formula, Or, Until, conjuncts, is_temporal, walk
 from wayword.logic.instructions import Clause
+from wayword.planner.travel import travel_of
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.spelling import singulars
 from wayword.worlds.world import World
@@ -51,13 +54,35 @@ class Text:
             except NotUnderstood as refusal:
                 reading = Reading(None, refusal, math.exp(labelling.score) * _plausibility(refusal))
             else:
-                outcome = grounded[tree] = grounded.get(tree) or attempt(ground, tree)
+                outcome = grounded[tree] = grounded.get(tree) or self._unless_odd(attempt(ground, tree))
                 notes = (*self._respellings(), *self._passed_over(labelling))
                 reading = Reading(tree, outcome, math.exp(labelling.score) * _plausibility(outcome), notes)
             merged.setdefault(_gist(reading.outcome), []).append(reading)
         total = sum(reading.belief for group in merged.values() for reading in group) + _UNSEEN * max(unseen, 1e-9)
         best = [(max(group, key=_belief), sum(map(_belief, group)) / total) for group in merged.values()]
         return sorted((Reading(r.tree, r.outcome, belief, r.notes) for r, belief in best), key=_belief, reverse=True)
+
+    def _unless_odd(self, outcome: Outcome) -> Outcome:
+        """Two signs that a job was made up or lost: one thing handed to two people, or an order with nothing to do."""
+        if isinstance(outcome, Grounded):
+            placings = {
+                part.args for part in walk(outcome.goal) if isinstance(part, Atom) and part.predicate == "placed"
+            }
+            given = [
+                thing
+                for thing, holder in placings
+                if ("person", holder) in self._world.facts and isinstance(thing, str)
+            ]
+            if len(given) > len(set(given)) and not any(isinstance(part, Or) for part in walk(outcome.goal)):
+                return NotUnderstood("I cannot tell who is to have it in the end.")
+            releases = [part.release for part in conjuncts(outcome.goal) if isinstance(part, Until)]
+            if self._world.holds(outcome.goal) and any(self._is_a_job(release) for release in releases):
+                return NotUnderstood("I cannot tell whether that asks for anything to be done.")
+        return outcome
+
+    def _is_a_job(self, release: Formula) -> bool:
+        position = travel_of(self._world).position
+        return not is_temporal(release) and predicates_in(release).isdisjoint(position)
 
     def tree(self, labelling: Labelling) -> Clause:
         return tree_of(self.words, labelling, self._world, self._phrases)
