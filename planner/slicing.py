@@ -69,7 +69,8 @@ class _Slicer:
         self._now, self._rules = Trace(world), rules_of(world.domain)
         demands = list(split(goal))
         wishes = sum(not any(kept_throughout([demand])) for demand in demands)
-        self._breadth = max(3, min(6, _FEW // max(wishes, 1))) * 4**level
+        is_level = locator.travel.position and not locator.travel.edges  # all places are one move apart: few will do
+        self._breadth = max(3, min(3 if is_level else 6, _FEW // max(wishes, 1))) * 4**level
         self._claims: list[tuple[Scope, int]] = [
             (part.scope, part.count) if isinstance(part, Exists) else (tuple(map(str, part.args[:1])), 1)
             for demand in demands
