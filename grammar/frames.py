@@ -6,9 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from wayword.grammar.complements import Divider, Frame, Strands
-from wayword.grammar.phrases import Each, PhraseBuilder, Piece, any_property, is_plural
+from wayword.grammar.phrases import Each, PhraseBuilder, Piece, any_property, is_plural, with_properties
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import EMPTYING, GIVING, IMPLIED_DESTINATIONS, OTHER, POINTING, START, SWAPPING, THING
+from wayword.grammar.words import (
+    EMPTYING,
+    GIVING,
+    IMPLIED_DESTINATIONS,
+    OTHER,
+    POINTING,
+    SEARCHING,
+    START,
+    SWAPPING,
+    THING,
+)
 from wayword.logic.instructions import (
     OBJECT,
     SPEAKER,
@@ -175,8 +185,10 @@ def with_object(job: Do, filler: Reference) -> Do:
 
 
 def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
-    """Emptying and swapping are about where things are at the start, so they are said as plain moves."""
+    """Searching, emptying and swapping are about where things are at the start, so they are said as plain jobs."""
     words, fillers = [role.word for role in roles], [role.filler for role in roles]
+    if verb in SEARCHING and words in ([OBJECT, "for"], ["in", "for"], ["on", "for"], ["via", "for"]):
+        return Do("find", (Role(OBJECT, with_properties(fillers[1], [Property("in", fillers[0])])),))
     if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in (["into"], ["onto"]):
         contents = Description(THING, "all", (Property("placed on", fillers[0]),))
         return Do("put", (Role(OBJECT, contents), roles[1]))

@@ -274,6 +274,8 @@ class PhraseBuilder(Transformer[Token, Any]):
         return with_properties(subject, [self.relative(parts[-1:]).says])
 
     def to_wherever(self, parts: list[Any]) -> Piece:
+        if any(_mood(parts)):
+            raise NotUnderstood("I cannot tell which place is meant.")
         place = Description("place", "the", (Property("placed on", parts[0], inverse=True),))
         return Piece("link", Property("to", place))
 

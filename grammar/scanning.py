@@ -11,11 +11,13 @@ from wayword.grammar.words import (
     AFTER_COMMA,
     CLOSED,
     COUNTING,
+    DOZENS,
     EMPTYING,
     IMPLIED_DESTINATIONS,
     NUMBERS,
     ORDINALS,
     OTHER,
+    SEARCHING,
     SWAPPING,
     UNJOINED,
     WHOLES,
@@ -32,7 +34,7 @@ _WORD = re.compile(r"\w+n't\b|(?<=\w)'(?:s|ve|re|d|m)\b|\w+(?:[-|/.]\d\w*|[-|/]\
 _ARTICLES = ("the", "a", "an")
 _UNSTRESSED = frozenset({*_ARTICLES, "is", "are", "be", "should", "must", "your"})
 _ASIDES = ("(", ")", "\u2013", "\u2014")  # read as commas
-_SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, "throw"})
+_SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, *SEARCHING, "throw"})
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
 _REACH_OF_BUT = 25  # in words
 _HAVING = ("have", "hold", "carry")
@@ -118,6 +120,11 @@ class Scanner:
             earlier = (word.text for word in self.words[max(0, position - _REACH_OF_BUT) : position])
             is_noun = self._lexicon.things.is_common_noun
             return not any(word in WHOLES or any(map(is_noun, singulars(word))) for word in earlier)
+        if match.terminal == "NOUN_JOINT" and self.words[position + match.length - 1].text == "else":
+            return any(word.text in ("if", "unless") for word in self.words[:position])  # then it is "otherwise"
+        if match.terminal == "ADJECTIVE" and match.value == "nearest":  # "nearest to the bed" is no destination
+            pair = [word.text for word in self.words[position + match.length - 1 :][:2]]
+            return pair in (["nearest", "to"], ["closest", "to"])
         if match.terminal != "IF" or not match.length or self.words[position].text == ",":
             return False
         after = [word.text for word in self.words[position + match.length :][:2]]
@@ -237,13 +244,16 @@ class Scanner:
 
     def _numbers(self, position: int) -> Iterator[Match]:
         """ "two", "exactly two", "two more", "two of"."""
-        words = [word.text for word in self.words[position : position + 6]]
+        words = [word.text for word in self.words[position : position + 8]]
         skipped = next((n for n in (3, 2, 1) if " ".join(words[:n]) in COUNTING), 0)
         digits = words[skipped] if skipped < len(words) else ""
         count = int(digits) if digits.isdecimal() and len(digits) < 7 else NUMBERS.get(digits)
+        length = skipped + 1
+        for end in range(skipped + 1, min(skipped + 3, len(words)) + 1):
+            if dozens := DOZENS.get(" ".join(words[skipped:end])):
+                count, length = dozens, end
         if not count:
             return
-        length = skipped + 1
         more = words[length : length + 1] == ["more"]
         others = (OTHER,) if more or words[0] == "another" else ()
         determiner, extra = COUNTING.get(" ".join(words[:skipped]), ("a", 0))

@@ -68,6 +68,8 @@ class StatementBuilder(FrameBuilder):
 
     def fact(self, parts: list[Any]) -> Clause:
         subject, said = parts
+        if isinstance(said, Passive) and subject.joints and (anything := _any_for_none(subject)):
+            return self.forbidden_fact([anything, said])  # "neither a nor b is to be opened"
         rest: Strands = said.rest if isinstance(said, Passive) else said
         last = subject.strands[-1] + rest.strands[0]
         whole = Strands([*subject.strands[:-1], last, *rest.strands[1:]], subject.joints + rest.joints)
@@ -154,12 +156,9 @@ class StatementBuilder(FrameBuilder):
 
     def none_may(self, parts: list[Any]) -> Clause:
         """ "No glass may be put on the tray" forbids it of any glass."""
-        first, *rest = parts[0].strands[0]
-        subject = first.says.target
-        if not isinstance(subject, Description) or subject.determiner != "no" or len(parts[0].strands) > 1:
+        if not (anything := _any_for_none(parts[0])):
             raise NotUnderstood("That gives leave, but does not ask for anything.")
-        anything = replace(first, says=Property("", replace(subject, determiner="a")))
-        return self.forbidden_fact([Strands([[anything, *rest]], []), parts[1]])
+        return self.forbidden_fact([anything, parts[1]])
 
     def not_allowed(self, parts: list[Any]) -> Clause:
         strands = parts[0].strands
@@ -173,3 +172,17 @@ class StatementBuilder(FrameBuilder):
 
     def never_so(self, parts: list[Strands]) -> Clause:
         return Never(self._state(parts[0]))
+
+
+def _any_for_none(subject: Strands) -> Strands | None:
+    """ "no glass" as "a glass", and "neither a nor b" as "a or b". None if the subject denies nothing."""
+    first = subject.strands[0][0].says.target
+    if not isinstance(first, Description) or first.determiner != "no" or subject.joints[-1:] not in ([], ["or"]):
+        return None
+    strands = []
+    for head, *rest in subject.strands:
+        target = head.says.target
+        if head.kind == "head" and isinstance(target, Description) and target.determiner in ("no", "name"):
+            head = replace(head, says=Property("", replace(target, determiner="a")))
+        strands.append([head, *rest])
+    return subject._replace(strands=strands)

@@ -30,6 +30,7 @@ class Repeats(NamedTuple):
 OTHER = Property("other")
 BUT_ONE = Property("is", Description(ONE, "a"), negated=True)
 THING = "thing"
+NEAREST_TO = "nearest to"
 START = Description("room", "the", (Property("current"),))
 WHERE_IT_WAS = Description("place", "the", (Property("placed on", Pronoun("it"), inverse=True),))
 NUMBERS = {
@@ -39,6 +40,9 @@ NUMBERS = {
         "seventeen eighteen nineteen twenty".split(),
         1,
     )
+}
+DOZENS = dict.fromkeys(("half a dozen", "a half dozen", "a half-dozen", "half-a-dozen"), 6) | {
+    f"{word} dozen": 12 * number for word, number in (NUMBERS | {"a": 1}).items()
 }
 ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th", "fifth": "5th", "sixth": "6th"}
 # Words that go before a number: "exactly two", "any two".
@@ -116,6 +120,11 @@ _PARTICLES = """on | off | up | down | out | away | back | over | in | open | sh
 _BREAK = "| . | ; | and | but"
 _EN_ROUTE = "on the way | on your way | along the way | en route | on the way there | on your way there"
 _NEVER = "never | not | not ever"
+_DOES_NOT = " | ".join(
+    joined("if it | if he | if she", "does not | doesn't | has not | hasn't | has none")
+    | joined("if they | if i | if you", "do not | don't | have not | haven't | have none")
+    | phrases("if i am not | if i 'm not | if you are not | if you aren't | if there aren't | if there are not")
+)
 _KEEP_OUT = "stay | keep | staying | keeping"
 
 _TIMES = {"once": 1, "twice": 2} | {f"{word} times": n for word, n in NUMBERS.items() if 1 < n < 6}
@@ -137,6 +146,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "OTHERWISE": joined(_BREAK, "otherwise | else | or else | if not | failing that | or otherwise | or if not", "else")
     | joined(_BREAK, " | ".join(joined("if it | if he | if she | if there", "is not | isn't | 's not")), "else")
     | joined(_BREAK, "if they are not | if they aren't | if there is none | if there are none", "else")
+    | joined(_BREAK, " | ".join(joined(_DOES_NOT, ", | then")), "else")  # with no pause, a verb may be the condition's
     | phrases("in which case | ; in that case | . in that case", "in which case"),
     "_SO": phrases(". | ! | ; | : | , | - | so | , so | . so | ; so"),
     "ALTERNATIVE": joined("| , | ;", "and | or | but", "else") | phrases(", | ;", "else"),
@@ -259,7 +269,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "_PAUSE": phrases(","),
     "VERB_JOINT": phrases("and | ,", "and") | phrases("then | and then", "then"),
     "WHICHEVER": phrases("whichever | whichever of the", Description(ONE, "the"))
-    | phrases("whatever | what", Description(THING, "all"))
+    | phrases("whatever | what | all that | all which", Description(THING, "all"))
     | phrases("whoever", Description("person", "the")),
     "_WHEREVER": phrases("where | wherever | to where | to wherever"),
     "_USE": phrases("use"),
@@ -278,6 +288,7 @@ CLOSED: dict[str, dict[str, Any]] = {
         "is | are | be | am | 's | 're | 'm | has been | have been | ends up | end up | gets | get | go | goes", ""
     )
     | phrases("to be | sits | stands | lies | is located | is kept | is sitting | is standing | is lying", "")
+    | phrases("are sitting | are standing | are lying | am sitting | am standing | is waiting | is seated", "")
     | phrases("is left | are left | be left", "")
     | phrases("isn't | aren't | is not | are not | is not left | are not left", "not")
     | phrases("stay | stays | remain | remains | be kept", "keep"),
@@ -287,7 +298,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "SIBLING": phrases("and | but", "and") | phrases("or", "or") | phrases("nor", "nor"),
     "NOUN_JOINT": phrases("and | as well as | and also | along with | together with | plus", "and")
     | phrases(",", ",")
-    | phrases("or | nor", "or")
+    | phrases("or | nor | or else", "or")
     | joined("| and", "then | finally | then finally | after that | next | lastly | afterwards", "then")
     | joined("first | first ,", "and | then | and then", "then")
     | phrases("followed by | before", "then")
@@ -312,9 +323,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     | joined(
         "taking the route | taking the way | going round | travelling | traveling | cutting", "via | through", "via"
     )
-    | phrases(
-        "nearest to | closest to | by the side of | at the side of | right by | adjoining | up against", "next to"
-    )
+    | phrases("by the side of | at the side of | right by | adjoining | up against", "next to")
+    | phrases("nearest to | closest to", NEAREST_TO)
     | phrases("with | using | by means of", "with")
     | phrases("to | towards | toward", "to")
     | {word: word for word in ("at", "for", "of", "under", "without")},
@@ -342,7 +352,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases("either", Quantifier("either"))
     | phrases("no | none of", Quantifier("no"))
     | phrases("another | one more | a different | a second", Quantifier("a", 1, (OTHER,)))
-    | phrases("a couple of", Quantifier("a", 2))
+    | phrases("a couple of | a brace of", Quantifier("a", 2))
+    | phrases("a trio of", Quantifier("a", 3))
     | {"a pair of": Quantifier("pair", 2)}
     | phrases("the rest of", Quantifier("all", 1, (OTHER,))),
     "THE": phrases("the | that | this | those | these"),
@@ -358,7 +369,10 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases("me | i | us", SPEAKER)
     | phrases("mine", Description(ONE, "the", (Property("belongs to", SPEAKER),)))
     | phrases("his | hers", Description(ONE, "the", (Property("belongs to", Pronoun("him")),)))
-    | phrases("everything | whatever | what", Description(THING, "all"))
+    | phrases(
+        "everything | whatever | what | all there is | all that there is | everything there is",
+        Description(THING, "all"),
+    )
     | phrases("everything else", Description(THING, "all", (OTHER,)))
     | phrases("something | anything", Description(THING, "a"))
     | phrases("anything else", Description(THING, "a", (OTHER,)))
@@ -394,6 +408,7 @@ _BIN = Description("bin", "a")
 IMPLIED_DESTINATIONS = dict.fromkeys(("throw away", "throw out", "discard", "bin", "dispose of"), _BIN)
 IMPLIED_DESTINATIONS |= dict.fromkeys(("put back", "return", "replace", "take back"), WHERE_IT_WAS)
 EMPTYING = frozenset({"empty", "empty out", "unload", "unpack", "tip", "tip out", "clear"})
+SEARCHING = frozenset({"look", "search", "check", "hunt", "rummage"})  # "... in the box for the key"
 SWAPPING = frozenset({"swap", "exchange", "swap over", "swap round"})
 # Verbs that may name who gets the thing before the thing itself: "bring me the mug".
 GIVING = frozenset(

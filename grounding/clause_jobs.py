@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase, say
-from wayword.grammar.words import THING
+from wayword.grammar.words import THING, WHERE_IT_WAS
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.jobs import Job, JobMaker, has_possessive
 from wayword.grounding.outcomes import DIRECT
@@ -15,10 +15,28 @@ from wayword.grounding.requests import job_request, state_request
 from wayword.grounding.scene import Scene
 from wayword.grounding.schedule import Part, in_turn
 from wayword.grounding.senses import Request
-from wayword.logic.formulas import FALSE, TRUE, Equal, Formula, Var, all_of, any_of, free_variables, negate, substitute
+from wayword.logic.formulas import (
+    FALSE,
+    TRUE,
+    Atom,
+    Equal,
+    Formula,
+    Var,
+    all_of,
+    any_of,
+    free_variables,
+    negate,
+    substitute,
+)
 from wayword.logic.instructions import OBJECT, Be, Description, Do, Pronoun, Property, Reference, Several, rewrite
+from wayword.worlds.house import House
 from wayword.worlds.lexicon import GO_VIA
 from wayword.worlds.lexicon_entries import X
+
+_REMOVING = frozenset(
+    {"take", "get", "remove", "unload", "unpack", "extract", "withdraw", "take off", "take down"}
+    | {f"{verb} out" for verb in ("take", "get", "pull", "lift", "fish")}
+)
 
 
 class ClauseJobs:
@@ -32,9 +50,15 @@ class ClauseJobs:
         if isinstance(clause, Be):
             return Part(self._states(clause, force, prefers_done))
         request, route = job_request(clause, self._lexicon, force)
+        sought = _sought(request)
+        request = replace(request, roles=[("to", sought)]) if sought else request
         jobs = self._each_with_its_own(request) or self._maker.jobs(request)
         if force == "goal" and jobs and jobs[-1].visit and len(jobs[-1].terms) == 1:
             self._discourse.visited = jobs[-1].terms[0] if len(jobs) == 1 else None
+            if sought:
+                self._note_surroundings()
+        if force == "goal" and clause.verb in _REMOVING and len(jobs) > 1 and all(job.holds for job in jobs):
+            self._only_take_out(request, jobs)
         source = clause.filler("from")
         if isinstance(source, Description) and isinstance(clause.filler(OBJECT), Pronoun):
             self._note_source(source)
@@ -42,6 +66,33 @@ class ClauseJobs:
         passages = [Part(self._passing(place, request, jobs)) for place in route]
         self._discourse.places = places
         return in_turn([*passages, Part(jobs)])
+
+    def _note_surroundings(self) -> None:
+        """After "go to where the mug is", "there" is the mug's place."""
+        discourse, world = self._discourse, self._scene.world
+        name = discourse.settled(discourse.visited) if discourse.visited else None
+        if isinstance(world, House) and isinstance(name, str) and (holders := list(world.holders(name))):
+            discourse.visited = holders[0]
+            discourse.places += (holders[0],)
+
+    def _only_take_out(self, request: Request, jobs: list[Job]) -> None:
+        """ "Take everything out of the fridge" does not ask for it all to be held at once."""
+        world, things = self._scene.world, request.roles[0][1]
+        names = [job.subject for job in jobs if isinstance(job.subject, str)]
+        if not isinstance(world, House) or not isinstance(things, Description) or len(names) < len(jobs):
+            return
+        source = next((p.target for p in things.properties if p.word == "from" and not p.negated), None)
+        everything = things.noun == THING and request.words != "get"
+        if not source or not (everything or world.clash([job.effect for job in jobs])):
+            return
+        holders = {name: [each for each in world.holders(name) if world.objects[each] != "room"] for name in names}
+        around = {each: None for chain in holders.values() for each in chain}
+        sources = self._resolver.having(Property("is", source), around)
+        for job, name in zip(jobs, names, strict=True):
+            if left := [each for each in holders[name] if each in sources]:
+                # "placed" is said too, so that putting it back is seen to undo the job.
+                facts = [Atom(predicate, (name, each)) for each in left for predicate in ("in", "placed")]
+                job.effect, job.midway, job.holds = all_of(map(negate, facts)), job.effect, False
 
     def _note_source(self, source: Description) -> None:
         """ "Take it out of the fridge" needs no source, but one that does not exist is not passed over."""
@@ -66,7 +117,7 @@ class ClauseJobs:
     def _each_with_its_own(self, request: Request) -> list[Job]:
         """ "Give each parcel to its owner": the other roles are found anew for every member."""
         objects = [filler for word, filler in request.roles if _is_group(filler) and not has_possessive(filler)]
-        if len(objects) != 1 or not any(has_possessive(filler) for _, filler in request.roles):
+        if len(objects) != 1 or not any(has_possessive(f) or f == WHERE_IT_WAS for _, f in request.roles):
             return []
         group = self._resolver.resolve(objects[0], Slot(request.force, list, direct=True))
         if not all(isinstance(term, str) for term in group.terms):
@@ -85,6 +136,8 @@ class ClauseJobs:
 
     def _singular(self, filler: Reference, name: str) -> Reference:
         def change(node: object) -> object:
+            if isinstance(node, Property) and filler == WHERE_IT_WAS:  # "put them back"
+                return replace(node, target=Description(name, "name"))
             if isinstance(node, Property) and isinstance(node.target, Pronoun) and node.word in ("belongs to", "of"):
                 fits = node.target.word != "him" or self._resolver.are_people([name])
                 return replace(node, target=Description(name, "name")) if fits else node
@@ -170,6 +223,16 @@ class ClauseJobs:
             if free_variables(rest) == [var] and (met := self._scene.such_that(rest, var, discourse.scope(var))):
                 discourse.narrow(var, met)
         return closed
+
+
+def _sought(request: Request) -> Reference | None:
+    """To go to where Anna is, is to go to Anna. To keep out of where she is covers the whole place."""
+    if request.force != "goal" or not all(sense.visit for sense, _ in request.senses):
+        return None
+    match request.roles:
+        case [("to", Description(noun="place", properties=(where,)) as place)] if place != WHERE_IT_WAS:
+            return where.target if where.inverse and not where.negated and where.word in ("in", "placed on") else None
+    return None
 
 
 def _alternatives(state: Property) -> list[Property]:

@@ -35,6 +35,7 @@ _NARROWED, _VACUOUS, _ON_THE_FLOOR, _IN_TWO_PLACES = 2, 20, 11, 30  # how much e
 _ALREADY_THERE = 5
 _FEW = 50
 _PLACES = ("to", "in", "on", "into", "onto", "at")
+_HAVING = ("has", "gets", "receives", "holds", "contains")
 
 
 @dataclass(eq=False)
@@ -136,7 +137,7 @@ class JobMaker:
                 request.force,
                 self._fitting(request, index),
                 direct=direct,
-                handled=handled or placed,
+                handled=handled or placed or self._is_supplied(request, index),
                 moved=handled and any(other in _PLACES for other, _ in roles) and not events,
                 prefers_direct=placed or prepared or word == "next to" or request.force == "test",
                 tool=tool,
@@ -144,6 +145,15 @@ class JobMaker:
             )
             found[index] = self.resolver.resolve(filler, slot)
         return [found[index] for index in range(len(roles))]
+
+    def _is_supplied(self, request: Request, index: int) -> bool:
+        """The plate, in "Anna is to have a clean plate" and "lay the table with a clean plate"."""
+        word = request.roles[index][0]
+        if request.force != "goal" or request.negated:
+            return False
+        if request.stated:
+            return word in _HAVING
+        return word == "with" and any(self._handles(sense) and each[index] == X for sense, each in request.senses)
 
     def _fitting(self, request: Request, index: int) -> Callable[[Collection[str]], list[str]]:
         def fitting(names: Collection[str]) -> list[str]:

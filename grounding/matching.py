@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
-from wayword.grammar.words import THING
+from wayword.grammar.words import NEAREST_TO, THING
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.outcomes import DIRECT, NESTED, Mention, NoAntecedent, Question, Unclear, Unmatched
 from wayword.grounding.scene import Scene
@@ -98,12 +98,15 @@ class Matcher:
         return [replace(p, word=word) if p.word in ("of", "belongs to") else p for p in description.properties]
 
     def _filtered(self, among: Collection[str], properties: Sequence[Property], head: Description) -> list[str]:
-        for each in sorted(properties, key=lambda each: each.negated or each.target is None):
+        for each in sorted(properties, key=lambda each: (each.word == NEAREST_TO, each.negated or each.target is None)):
             if not among:
                 break
             if each.negated and each.word == "with" and len(among) == 1:  # "take the bowl to Anna without the apple"
                 raise Unclear('I cannot tell what "without" is about.')
-            among = self.having(each, among if isinstance(among, dict) else dict.fromkeys(among), head)
+            found = self.having(each, among if isinstance(among, dict) else dict.fromkeys(among), head)
+            if each.word == NEAREST_TO and (each.negated or not found):  # only what is next to it is surely nearest
+                raise Unclear(f'I cannot tell which is "{phrase(head)}": name it, or say where it is.')
+            among = found
         return list(among)
 
     def having(self, each: Property, among: Collection[str], head: Description | None = None) -> Collection[str]:

@@ -141,6 +141,8 @@ class Resolver(Matcher):
         if pronoun.word == "them":
             mentions += self.antecedents(Pronoun("him"))
         fitting = [mention for mention in mentions if fits(mention.terms)]
+        if pronoun.word == "it" and slot.handled and (everything := self._everything(fitting)):
+            return Referent(everything)
         if person := self.one_of_the_people(pronoun, fitting):
             return Referent(person)
         if slot.handled and (handled := [mention for mention in fitting if mention.rank == DIRECT]):
@@ -158,6 +160,15 @@ class Resolver(Matcher):
             return Referent(first.terms)
         chosen = self.asked(pronoun, [option for option in options if isinstance(option, str)])
         return Referent((discourse.settled(discourse.choose(chosen)),))
+
+    def _everything(self, rivals: list[Mention]) -> tuple[Term, ...]:
+        """ "it", in "take everything out of the fridge and put it on the table"."""
+        last = next((mention for mention in self.discourse.mentions[::-1] if mention.rank == DIRECT), None)
+        if not last or not last.plural or last.noun != THING:
+            return ()
+        if any(rival.clause >= last.clause for rival in rivals):
+            raise Unclear('I cannot tell whether "it" is all of the things: say "them", or name it.')
+        return last.terms
 
     def _group(self, fits: Callable[[tuple[Term, ...]], bool]) -> tuple[Term, ...]:
         """ "them", after "wash the mug and wash the plate": the direct objects since the last plural."""

@@ -210,3 +210,59 @@ def test_with_two_people_named_a_pronoun_is_asked_about(tmp_path):
 
 def test_a_forbidden_state_that_holds_now_is_ended(house):
     assert str(wayword.plan("the television must not be on", house).steps[-1]) == "switch_off(television)"
+
+
+@pytest.mark.parametrize(
+    ("text", "plainly"),
+    [
+        ("walk to where Nora is sitting", "go to Nora"),
+        ("open the drawer but do not go where the knife is", "open the drawer but do not go to the counter"),
+        ("fetch the towel or else the knife", "fetch the towel or the knife"),
+        ("put the towel on the desk or else in the bin", "put the towel on the desk or in the bin"),
+        ("neither the study nor the cellar may be visited", "never visit the study or the cellar"),
+        ("neither the fridge nor the drawer is to be opened", "never open the fridge or the drawer"),
+        ("Nora is to get a hot soup", "a hot soup should be with Nora"),
+        ("fetch all that is on the desk, apart from the laptop", "fetch everything on the desk but the laptop"),
+        ("if Nora has the towel, open the bin; if she doesn't, fetch the knife", "fetch the knife"),
+        ("if the drawer is open, shut it; if it isn't, fetch the knife", "fetch the knife"),
+        ("search the desk for a book", "find a book that is on the desk"),
+        ("look in the drawer for the key", "find the key"),
+        ("lay the coffee table with a clean glass", "put a clean glass on the coffee table"),
+        ("exhibit the apple on the shelf", "put the apple on the shelf"),
+        ("fetch the mug closest to the laptop", "fetch the blue mug"),
+    ],
+)
+def test_other_wordings_mean_the_same(house, text, plainly):
+    assert goal(text, house) == goal(plainly, house)
+
+
+@pytest.mark.parametrize(("words", "count"), [("half a dozen", 6), ("a dozen", 12), ("at least two dozen", 24)])
+def test_dozens_are_numbers(house, words, count):
+    assert f"asks for {count}," in wayword.plan(f"fetch {words} books", house).message
+
+
+def test_there_is_the_place_of_what_was_gone_to(house):
+    result = wayword.plan("go to where the red mug is and put the umbrella there", house)
+    assert ("placed", "umbrella", "shelf") in result.world.facts
+
+
+def test_taking_everything_out_is_not_holding_it_all(house):
+    result = wayword.plan("take everything off the counter", house)
+    assert not [fact for fact in result.world.facts.of("placed") if fact[2] == "counter"]
+    assert "holding" not in result.goal
+    moved = wayword.plan("take everything out of the fridge and put it on the desk", house)
+    assert all(("placed", name, "desk") in moved.world.facts for name in ("milk", "soup"))
+    back = wayword.plan("take everything out of the fridge, then put them back", house)
+    assert all(("placed", name, "fridge") in back.world.facts for name in ("milk", "soup"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fetch the book nearest to the fridge",
+        "go to where Nora is not",
+        "if the bin is open, put the towel on the desk or else on the sofa",
+    ],
+)
+def test_what_could_be_misread_is_not_understood(house, text):
+    assert wayword.plan(text, house).status == "not_understood"
