@@ -16,6 +16,7 @@ from unified_planning.shortcuts import (
     Problem,
     UserType,
     Variable,
+    get_environment,
 )
 
 import wayword
@@ -116,6 +117,7 @@ def test_a_domain_that_its_reader_rejects_is_handed_over_clean():
 
 def test_its_planner_solves_the_export_and_the_plan_reads_back(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # It writes output.sas where it is run.
+    monkeypatch.setattr(get_environment(), "credits_stream", None)  # It may hold another test's captured output.
     result = wayword.plan("go to the bathroom, then open the fridge", wayword.load_world("flat"))
     problem, _ = wayword.to_unified_planning(result, whole=False)
     with OneshotPlanner(name="fast-downward") as planner:
