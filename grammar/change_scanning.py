@@ -9,6 +9,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from wayword.grammar.change_attitudes import LIGHT_ARTICLES, TAGS
 from wayword.grammar.change_words import (
     CHANGE_WORDS,
     COUNTING_ON,
@@ -46,6 +47,7 @@ from wayword.worlds.lexicon import Lexicon
 _CARRIERS = {"PHRASE": ("VERB",), "CLAUSE": (), "DEED": (), "FACTS": ("_MAKE_SURE",)}
 _VERB_FORMS = {"CLAUSE": ("GERUND",), "DEED": ("GERUND", "DONE")}
 _CONTRASTS = ("instead", "rather")
+_IN_PLACE_OF = ["in", "place", "of"]
 _TAKEN_OVER = {"MARK": "TAIL", "_INSTEAD_OF": "_EXCEPT"}
 _UNBROKEN = ("PREPOSITION", "HEAD", "COMPOUND", "MODIFIER")
 _MOST_STRETCHES = 200
@@ -61,6 +63,7 @@ def _by_phrase(words: Mapping[str, Mapping[str, Any]]) -> dict[str, list[tuple[s
 
 
 _CHANGE_PHRASES, _EXTRA_PHRASES = _by_phrase(CHANGE_WORDS), _by_phrase(PHRASE_WORDS)
+_ARTICLES, _TAGS = _by_phrase({"JOB": LIGHT_ARTICLES}), _by_phrase({"MARK": TAGS})
 
 
 @cache
@@ -78,6 +81,7 @@ class _Stretch:
 
 class ChangeScanner:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
+        text = text.replace("\u2019", "'").replace("'ll ", " will ")
         self._scanner, self._builder = Scanner(text, lexicon), _StretchBuilder(lexicon)
         self.words = self._scanner.words
         self._english = cache(self._english_matches)
@@ -90,7 +94,10 @@ class ChangeScanner:
         stretches = [match for kind in _CARRIERS if kind in accepted for match in self._stretches(kind, position)]
         yield from sorted(stretches, key=lambda match: (_has_order(match.value), -match.length))
         yield from (match for match in own if match.terminal in LAST_RESORTS)
-        yield from (Match("DOING", Do(m.value), m.length) for m in self._english(position) if m.terminal == "GERUND")
+        form = "DONE" if position and self.words[position - 1].text == "be" else "GERUND"
+        yield from (Match("DOING", Do(m.value), m.length) for m in self._english(position) if m.terminal == form)
+        if "JOB" in accepted:
+            yield from self._jobs(position)
         if word in NUMBERS or word == "a" or (word.replace(".", "", 1).isdecimal() and len(word) < 9):
             yield Match("NUMERAL", float(word) if word[0].isdecimal() else NUMBERS.get(word, 1), 1)
         if any(match.terminal in ("VERB", "TAKING") for match in [*own, *self._english(position)]):
@@ -139,6 +146,33 @@ class ChangeScanner:
             for terminal, value in phrases.get(" ".join(words[:length]), ())
         ]
 
+    def _jobs(self, position: int) -> Iterator[Match]:
+        """A verb used as a noun: "a quick wash". In "give her a brush", the brush is a thing."""
+        for article in self._closed(position, _ARTICLES):
+            if position + article.length < len(self.words):
+                after = self._scanner.matches(position + article.length)
+                if not any(match.terminal == "HEAD" for match in after):
+                    verbs = (match for match in after if match.terminal == "VERB")
+                    yield from (Match("JOB", Do(verb.value), article.length + verb.length) for verb in verbs)
+
+    def _is_passive(self, position: int, match: Match) -> bool:
+        """ "It needs to be washed" asks for a step, and not for a washed one."""
+        end = position + match.length
+        if match.terminal != "TAKING" or end == len(self.words) or self.words[end - 1].text != "be":
+            return False
+        return any(each.terminal == "DONE" for each in self._scanner.matches(end))
+
+    def _is_own_place(self, position: int, match: Match) -> bool:
+        """ "Put it in its place" does not mean "instead"."""
+        before, last = self.words[max(position - 1, 0)].text, self.words[position + match.length - 1].text
+        return match.value == "instead" and last == "place" and before in ("it", "them", "back")
+
+    def _begins_tag(self, position: int) -> bool:
+        ends = (position + tag.length for tag in self._closed(position, _TAGS))
+        return any(
+            end == len(self.words) or any(m.terminal in ("_END", "MARK") for m in self._own(end)) for end in ends
+        )
+
     def _own_matches(self, position: int) -> list[Match]:
         """Less those that would cut a longer phrase short: "next to", "first aid kit"."""
         whole = max((m.length for m in self._scanner.matches(position) if m.terminal in _UNBROKEN), default=0)
@@ -148,6 +182,7 @@ class ChangeScanner:
             for match in self._closed(position, _CHANGE_PHRASES)
             if match.length >= whole or match.terminal not in ("LEAD", "MARK", "TAKING")
             if match.terminal != "LEAD" or match.length > 1 or self._may_lead(position)
+            if not self._is_passive(position, match) and not self._is_own_place(position, match)
         ]
 
     def _may_lead(self, position: int) -> bool:
@@ -161,6 +196,8 @@ class ChangeScanner:
 
     def _english_matches(self, position: int) -> list[Match]:
         """Less those that would pass over a word such as "instead" or "too", which means much in a change."""
+        if self._begins_tag(position) or [word.text for word in self.words[position : position + 3]] == _IN_PLACE_OF:
+            return []
         taken = {(_TAKEN_OVER.get(match.terminal), match.length) for match in self._own(position)}
         found = [
             match

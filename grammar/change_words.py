@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from wayword.grammar import change_attitudes as attitudes
 from wayword.grammar.words import OTHER, Quantifier, joined, phrases
 from wayword.logic.edits import Aspect, Detour, Drop, Reject, Replace, Signal, Swap, fragment
 from wayword.logic.instructions import ONE, Description, Property
@@ -48,11 +49,11 @@ _DONE = joined(
     "when | once | after | as soon as",
     """you 're done | you are done | that 's done | that is done | you finish | done | you 've done that | all that
     | you have done that | you 've finished | you have finished | you 're finished | you are finished | doing that
-    | it 's done | it is done | you 're through | everything else | the rest | the others | you 're done with that""",
+    | it 's done | it is done | that 's sorted | that 's finished | you 're through | everything else
+    | the rest | the others | you 're done with that""",
 )
-_WRONG = joined("that 's | that is | it 's | you 've got | you have | you took | you picked |", "the wrong") | {
-    "wrong": None
-}
+_WRONG = joined("that 's | that is | it 's | you 've got | you have | you took | you picked |", "the wrong")
+_WRONG |= phrases("wrong") | attitudes.MISNAMED
 _TRADING = joined(
     "each | put each | each one | put each one | each should go | each goes | each one goes | send each",
     """where the other was going | where the other one was going | where the other goes | where the other one goes
@@ -67,7 +68,8 @@ _FIRST = phrases(
     """first | firstly | first of all | before that | before this | beforehand | at the start | at the beginning
     | before anything else | before everything else | before all that | before you start | before you do that
     | before you do | before you go | before doing that | to start with | to begin with | to the front | to the start
-    | to the beginning | before the rest | before the others | before you do anything else | before any of that"""
+    | to the beginning | before the rest | before the others | before you do anything else | before any of that
+    | before you get going | before you begin | before you set off | before you get started"""
 )
 _IS = "is | are | 's | will be | would be | should be | is now | are now"
 _FINE = "fine | ok | okay | alright | all right"
@@ -80,6 +82,7 @@ _MAY = (
     )
     | joined("it 's | it is | it 's now | it is now", "fine to | ok to | okay to | alright to | all right to | safe to")
     | joined("it 's | it is", "fine if you | ok if you | okay if you | all right if you | no problem if you")
+    | attitudes.LEAVE
     | joined("it 's | it is", "fine for you to | ok for you to | okay for you to | no longer forbidden to")
     | phrases(
         "it doesn't matter if you | it does not matter if you | you 're allowed in | you are allowed in"
@@ -106,6 +109,8 @@ _BOTH_ENDS = (
     | phrases("this time | next time | today | for now", "but")
     | phrases("from now on | in future | in the future | as a rule | from here on | going forward", "standing")
     | phrases("after all | now | please | thanks | thank you | anymore | any more | any longer | though", "")
+    | dict.fromkeys(attitudes.SECOND_THOUGHTS, "no")
+    | dict.fromkeys(attitudes.ASIDES, "")
 )
 
 # Earlier terminals are tried first, among matches of the same length.
@@ -113,9 +118,10 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_END": phrases(f"{_PUNCTUATION} | ! !"),
     "_BREAK": phrases(_PUNCTUATION),
     "_PAUSE": phrases(f"{_PUNCTUATION} | but | , but | but rather | , but rather"),
-    "_INSTEAD_OF": joined("| ,", "instead of | rather than | in place of | not | and not | as opposed to")
+    "_INSTEAD_OF": joined("| ,", "instead of | rather than | in place of | in lieu of | not | and not | as opposed to")
     | joined(_DONT, "| use | take")
     | phrases("i didn't mean | i did not mean | i don't want | i don't mean | where i said | i said")
+    | attitudes.MISSAID
     | _WRONG,
     "_WITHIN": joined("| ,", "in | for | on | at | during | of | from | only in | just in | only for"),
     "_AS": phrases("as | to | to be | add a | add as | insert as | add another"),
@@ -126,6 +132,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "MARK": _BOTH_ENDS
     | {word: word for word in ("second", "third", "fourth")}
     | phrases(", rather", "instead")
+    | attitudes.TAGS
+    | attitudes.CLOSERS
     | {f", {phrase}": value for phrase, value in _BOTH_ENDS.items()}
     | joined("until | till | for", "last | the end | later", "last")
     | phrases(
@@ -153,6 +161,7 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("plus | one more thing | add a step | add a step to | add another step", "also")
     | joined("start | begin | start off", "by", "first")
     | joined("finish | end | finish off | finish up", "by", "last")
+    | phrases("round it off by | round off by | finish it off by", "last")
     | phrases("add a first step | add a first step to | as a first step", "first")
     | phrases("add a last step | add a final step | add a final step to | as a last step | as a final step", "last")
     | phrases(
@@ -169,6 +178,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
         "| change it so that | change it so | make it so that | change that so that | i 'd rather | i would rather",
         "instead",
     )
+    | dict.fromkeys(attitudes.SLIPS, "no")
+    | dict.fromkeys(attitudes.ORDERS, "")
     | phrases("only | just", "only")
     | dict.fromkeys(_MAY, "may")
     | phrases("new rule | a new rule | house rule | rule | remember | always", "standing")
@@ -176,16 +187,16 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | joined("could | can | would | will", "you", "")
     | phrases("i want you to | i need you to | i 'd like you to | i would like you to | you should | you must", "")
     | phrases(
-        "you need to | you have to | you 'll need to | remember to | be sure to | make sure to | make sure you", ""
+        "you need to | you have to | you will need to | remember to | be sure to | make sure to | make sure you", ""
     )
     | phrases("don't forget to | do not forget to", "also")
     | phrases(
         "go ahead and | good | great | fine | let 's | lets | maybe | perhaps | you know what | i think | i 'm sorry",
         "",
     ),
-    "REMARK": joined(
-        "| do it | do that | do them | put them | but", "the other way round | the other way around", Swap()
-    )
+    "REMARK": dict.fromkeys(attitudes.ALL_MIXED_UP, Swap(of_two=True))
+    | dict.fromkeys(attitudes.MISORDERED, Swap((Aspect("order"),), of_two=True))
+    | joined("| do it | do that | do them | put them | but", "the other way round | the other way around", Swap())
     | phrases("other way round | other way around | vice versa | swap | swap over | swap round | swap around", Swap())
     | joined(
         "| do it | do that | do them | do those | do the steps | do everything | do those two"
@@ -217,9 +228,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("never mind | cancel | forget it | cancel that | abort | leave it | don't bother", Signal("cancel"))
     | phrases("go on | carry on | continue | resume | keep going | go ahead | proceed", Signal("resume"))
     | joined("undo", "| that | it | all that | what you did | what you just did", Signal("undo")),
-    "_UNNEEDED": joined(
-        "is | are | 's", "not needed | no longer needed | unnecessary | not necessary | not required | cancelled"
-    )
+    "_UNNEEDED": attitudes.SPARED
+    | joined("is | are | 's", "not needed | no longer needed | unnecessary | not necessary | not required | cancelled")
     | joined("isn't | aren't", "needed | necessary | required")
     | joined("can | should", "stay | wait | be skipped | be left out | stay where it is | stay put | stay as it is")
     | phrases(
@@ -232,7 +242,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
         "is | are",
         "no longer off limits | not off limits | no longer forbidden | no longer out of bounds | not out of bounds",
     ),
-    "_WILL_DO": joined(_IS, f"{_FINE} | enough | plenty | better | good | all i need | what i meant | what i want")
+    "_WILL_DO": attitudes.WISHED
+    | joined(_IS, f"{_FINE} | enough | plenty | better | good | all i need | what i meant | what i want")
     | phrases(
         "will do | would do | will suffice | works | should do | is the one | is the one i meant"
         "| that i want | i want | i meant | she wanted | he wanted | she wants | he wants | i wanted | i asked for"
@@ -240,9 +251,25 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_COMES": joined("| should | must | can | has to | needs to", "come | comes | go | goes | happen | be done | be")
     | phrases("can wait | is"),
     "_GOES": phrases("goes | go | belongs | belong | went | should go | can go | must go | needs to go | has to go")
-    | phrases("is to go | is going | are going | should end up | ends up | was meant to go | is meant to go"),
-    "_WANTS": phrases("wants | would like | needs | gets | should get | should have | is to get"),
-    "NEEDS": phrases("needs | need", True) | phrases("doesn't need | does not need | don't need | needs no", False),
+    | phrases("is to go | is going | are going | should end up | ends up | was meant to go | is meant to go")
+    | attitudes.GOES,
+    "_IS_THE_PLACE": attitudes.IS_THE_PLACE,
+    "_WANTS": phrases("wants | would like | needs | gets | should get | should have | is to get") | attitudes.WANTS,
+    "_PREFERS": attitudes.PREFERS,
+    "_WANTS_NO": attitudes.WANTS_NO,
+    "_WISH_FOR": attitudes.WISH_FOR,
+    "_TO_HAVE": phrases("to have | to get"),
+    "_ADVERB": phrases(attitudes.ADVERBS),
+    "_GIVE": phrases("give"),
+    "_I_WILL": joined("i will | we will | i can | let me", "| do | see to | deal with | handle | take care of"),
+    "_MYSELF": phrases("myself | ourselves"),
+    "_REPLACES": joined("takes | should take | is to take", "the place of") | phrases("replaces | should replace"),
+    "_GOT": attitudes.GOT,
+    "_MIXED": attitudes.MIXED,
+    "_MIXED_UP": attitudes.MIXED_UP,
+    "NEEDS": phrases("needs | need | could do with | could use", True)
+    | phrases("doesn't need | does not need | don't need | needs no", False)
+    | joined("doesn't | does not | don't | no longer", "need to be | needs to be | have to be | has to be", False),
     "_COLON": phrases(":"),
     "_MAKE": phrases("make"),
     "_LESS": phrases("without | minus"),
@@ -279,7 +306,8 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
         "do everything except | do everything but | you needn't | you need not | forget what i said about"
         "| i take back what i said about | every one but | every one except | get rid of"
     )
-    | phrases("i don't need | i do not need | i no longer need | i no longer want | we don't need")
+    | attitudes.NO_WISH
+    | attitudes.RELEASES
     | joined(_DONT, "bother | bother with | bother to | bother about | worry about | do | include"),
     "_LEAVE": phrases("leave"),
     "_OUT": phrases("out | out of it | behind"),
@@ -290,13 +318,14 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
     "_MAY": _MAY,
     "TAKING": joined(_AGAIN, "with | for | to | but with | , but with | but for | , but for", "object")
     | phrases("with | what about | how about", "object")
+    | joined("the same | same | that", "goes for | applies to", "also")
     | phrases("use | using | try | go with | try using | let 's use", "use")
     | phrases(
         "make it | make that | make them | make those | change it to | change that to | change to | switch to", ""
     )
     | phrases("do | i meant | i mean | i said | i want | i wanted | i need | i 'd like | i would like | i prefer", "")
-    | phrases("i 'd prefer | i 'd rather have | i would rather have | i would prefer | i asked for | i 'll have", "")
-    | phrases("i 'll take | it 's | it is | it should be | that should be | it was | choose | go for", "")
+    | phrases("i 'd prefer | i 'd rather have | i would rather have | i would prefer | i asked for | i will have", "")
+    | phrases("i will take | it 's | it is | it should be | that should be | it was | choose | go for", "")
     | phrases("could i have | can i have | may i have | can i get | let me have | let 's have | let 's say | say", "")
     | phrases(
         "it has to be | make it go | make them go | have it go | it must be | it needs to be"
@@ -308,9 +337,13 @@ CHANGE_WORDS: dict[str, dict[str, Any]] = {
         "| i just want | all i need is | all i want is",
         "only",
     )
+    | dict.fromkeys(attitudes.WISHES, "")
+    | dict.fromkeys(attitudes.LESSER_WISHES, "only")
     | joined("start | begin", "with | at", "first")
     | joined("end | finish", "with | at | in", "last"),
-    "_SCHEDULING": phrases("move | leave | save | put | keep | postpone | delay | put off | handle | deal with"),
+    "_SCHEDULING": phrases(
+        "move | leave | save | put | keep | postpone | delay | put off | handle | deal with | see to"
+    ),
     "IF": phrases("if | provided | provided that | as long as", "if")
     | phrases("unless | not if | except if", "unless"),
     "_YOU": phrases("you | you have | you 've | you do | doing"),
@@ -392,6 +425,7 @@ PHRASE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("a couple | a pair", Description(ONE, "a", (), 2)),
     "QUANTIFIER": phrases("a different | some other", Quantifier("a", 1, (Property("different"),)))
     | phrases("one more | an extra | a second", Quantifier("a", 1, (MORE,))),
-    "_AVOID": phrases("no"),
+    "_AVOID": phrases("no") | attitudes.BANS_ON_DOING | attitudes.KEEPING_OUT,
+    "_DONT": attitudes.BANS,
     "MODIFIER": phrases("wrong | different", OTHER.word),
 }

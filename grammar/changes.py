@@ -50,6 +50,8 @@ from wayword.logic.instructions import (
     Pronoun,
     Reference,
     Role,
+    Several,
+    Together,
     nodes,
     unsettled,
 )
@@ -96,6 +98,7 @@ class _Said(NamedTuple):
 
     what: Any
     hint: str = ""
+    scope: Target | None = None
 
 
 class _Aside(NamedTuple):
@@ -122,6 +125,10 @@ class _ChangeBuilder(Transformer[Token, Any]):
         if len(asides) < len(listed) or len(places) > 1:
             raise NotUnderstood("The change names two places for one thing.")
         place, old, scope = next(iter(places), None), asides.get("old"), asides.get("scope")
+        if isinstance(change, _Said) and change.scope:
+            if scope or place:
+                raise NotUnderstood("I cannot tell which step the change is about.")
+            scope = change.scope
         if isinstance(change, Lift) and ("instead" in marks or old):
             change = _Said(change.target)
         edits: list[Remark]
@@ -159,14 +166,42 @@ class _ChangeBuilder(Transformer[Token, Any]):
 
     def goes(self, parts: list[Token]) -> _Said:
         thing = Role(OBJECT, _reference(parts[0].value))
-        places = [each for each in readings_of(parts[1].value) if isinstance(each, Do) and not each.filler(OBJECT)]
-        if not places:
+        return _Said(unsettled([Do("put", (thing, *place.roles)) for place in _places(parts[1].value)]), "but")
+
+    def each_goes(self, parts: list[Token]) -> _Said:
+        """ "The mug goes on the sofa and the towel on the bed"."""
+        if len(parts) == 4:
+            both = (readings_of(self.goes(half).what)[0] for half in (parts[:2], parts[2:]))
+            return _Said(Together(tuple(both)), "but")
+        others = [each for each in readings_of(parts[2].value) if isinstance(each, Do) and len(each.roles) == 2]
+        if not others or others[0].roles[0].word != OBJECT:
             raise NotUnderstood("I cannot tell where it is to go.")
-        return _Said(unsettled([Do("put", (thing, *place.roles)) for place in places]), "but")
+        return _Said(Together((readings_of(self.goes(parts).what)[0], Do("put", others[0].roles))), "but")
+
+    def step_goes(self, parts: list[Any]) -> _Said:
+        return _Said(unsettled([*_places(parts[1].value)]), "goes", parts[0])
+
+    def is_the_place(self, parts: list[Token]) -> Replace:
+        return Replace(parts[0].value, Aspect("destination"))
 
     def wants(self, parts: list[Token]) -> _Said:
+        if not noun_phrase(readings_of(parts[1].value)[0]):  # "Nora wants it on the desk"
+            return _Said(parts[1].value)
         receiver, thing = (_reference(part.value) for part in parts)
         return _Said(Do("give", (Role(OBJECT, thing), Role("to", receiver))), "but")
+
+    def prefers(self, parts: list[Token]) -> _Said:
+        """A preference is about the step that names whoever has it."""
+        return _Said(parts[1].value, "object", parts[0].value)
+
+    def declines(self, parts: list[Token]) -> Within:
+        return Within(parts[0].value, Drop(parts[1].value))
+
+    def given_job(self, parts: list[Token]) -> _Said:
+        return _Said(replace(parts[1].value, roles=(Role(OBJECT, _reference(parts[0].value)),)))
+
+    def mixed_up(self, parts: list[Any]) -> Swap:
+        return replace(self.swapped(parts), of_two=True)
 
     def needs(self, parts: list[Token]) -> _Said | Drop:
         job = replace(parts[2].value, roles=(Role(OBJECT, _reference(parts[0].value)),))
@@ -244,16 +279,24 @@ class _ChangeBuilder(Transformer[Token, Any]):
 def _together(first: Remark, second: Remark) -> list[Remark]:
     """Two remarks, as each is read beside the other."""
     match first, second:
+        case Swap(of_two=True), Swap():  # "I mixed them up, so swap them"
+            return [second if second.targets and not first.targets else first]
         case Drop(old), Replace(_, None):  # "forget the mug, bring the plate instead"
             return [replace(second, old=old)]
         case Reject(old), Replace(_, None):  # "wrong shelf, it should be the top one"
             return [replace(second, old=old)]
         case Within(scope, Reject(old)), Replace(_, None):
             return [Within(scope, replace(second, old=old))]
+        case Within(scope, Drop(old)), Within(same, Replace(new, None)) if scope == same:
+            return [Within(scope, Replace(new, old))]
+        case Within(scope, Drop(old)), Restate(Do("give") as gift) if gift.filler("to") == noun_phrase(scope):
+            return [Within(scope, Replace(gift, old))]  # "she doesn't want the bread, she wants the apple"
         case Within(_, Replace()), Within(scope, Add(clause, None)) if is_verbless(clause):  # "and b in step two"
             return [first, Within(scope, Replace(clause))]
         case Drop(old), Restate(clause) if old == Aspect("that") or _THERE in nodes(clause):
             return [Replace(clause, old)]
+        case Drop(Do() as old), Add(Do("take" | "grab", (Role(word, _),)) as new, None) if word == OBJECT:
+            return [Replace(new, old)]  # "leave the red one and take the blue"
         case Replace(new, None) | Restate(new, "no"), Add(clause, None) if not is_verbless(new) and _IT in nodes(
             clause
         ):
@@ -300,7 +343,14 @@ def _stating(said: _Said, marks: set[str], place: Place | None) -> Remark:
 
 
 def _hint(said: _Said) -> Any:
-    return said.hint if said.hint in ("object", "use") else ""
+    return said.hint if said.hint in ("object", "use", "goes") else ""
+
+
+def _places(clause: Clause) -> list[Do]:
+    places = [each for each in readings_of(clause) if isinstance(each, Do) and not each.filler(OBJECT)]
+    if places and not any(isinstance(node, Several) and not node.either for node in nodes(places[0])):
+        return places
+    raise NotUnderstood("I cannot tell where it is to go.")
 
 
 def _reference(clause: Clause) -> Reference:

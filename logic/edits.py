@@ -41,12 +41,13 @@ class Place:
 class Replace:
     """`hint` is what the words suggest a bare phrase is: "do that with x" the object, "use x" perhaps a tool.
 
-    With the hint "job", a verb such as "take" is a step of its own, and borrows no destination.
+    With the hint "job", a verb such as "take" is a step of its own, and borrows no destination. With "goes", the
+    step must be one that places a single thing: "the first one goes to Tom".
     """
 
     new: Clause
     old: Target | None = None
-    hint: Literal["", "object", "use", "job"] = ""
+    hint: Literal["", "object", "use", "job", "goes"] = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,7 @@ class Swap:
     """With no targets: "the other way round"."""
 
     targets: tuple[Target, ...] = ()
+    of_two: bool = False  # "I mixed them up" does not say what the order of three should be
 
 
 @dataclass(frozen=True, slots=True)

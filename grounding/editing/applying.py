@@ -130,6 +130,8 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
             hit = pointed_at(target, scope, draft)
             draft, own = set_apart(hit[0], draft) if len(hit) == 1 else (draft, None)
             parts = [own] if own else parts_named(target, scope, draft)
+            if isinstance(inner, Replace) and inner.hint == "goes" and not _place_one_each(parts, draft):
+                raise Inapplicable("I cannot tell which thing is to go there.")
             if len(parts) > 1 and isinstance(inner, Replace | Restate):
                 whole = inner if isinstance(inner, Replace) else Replace(inner.clause)
                 return replaced(whole, parts, draft, everywhere=isinstance(target, Numbered))
@@ -163,6 +165,12 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
             return shifted_places(edit, scope, draft)
         case Detour():
             return [Variant(_avoiding(draft.reader.way(), draft))]
+
+
+def _place_one_each(parts: Sequence[Clause], draft: Draft) -> bool:
+    things = [each for each in draft.mentions_in(parts) if each.kind == OBJECT]
+    are_placed = all(PLACES in draft.reader.deeds(each.clause) for each in things)
+    return len(draft.steps) > 1 and len(things) == len(parts) and are_placed
 
 
 def _piecemeal(edit: Replace | Restate, scope: Sequence[Clause], draft: Draft) -> list[Variant]:

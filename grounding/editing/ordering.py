@@ -64,6 +64,8 @@ def swapped(edit: Swap, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     if len(targets) == 1 and not isinstance(targets[0], Numbered | Aspect):
         said = noun_phrase(readings_of(targets[0])[0])
         targets = [] if said == Pronoun("them") else [*map(fragment, members(said))] if said else targets
+    if edit.of_two and len(steps) > 2 and targets in ([], [Aspect("that")], [Aspect("order")], [Numbered(())]):
+        raise Inapplicable("I cannot tell which two are to be swapped.")
     match targets:
         case [] | [Aspect("that")]:
             return _either_way(steps, draft, named=bool(edit.targets))
