@@ -14,6 +14,7 @@ from wayword.grammar.words import (
     DOZENS,
     EMPTYING,
     IMPLIED_DESTINATIONS,
+    NEAREST_TO,
     NUMBERS,
     ORDINALS,
     OTHER,
@@ -122,9 +123,10 @@ class Scanner:
             return not any(word in WHOLES or any(map(is_noun, singulars(word))) for word in earlier)
         if match.terminal == "NOUN_JOINT" and self.words[position + match.length - 1].text == "else":
             return any(word.text in ("if", "unless") for word in self.words[:position])  # then it is "otherwise"
-        if match.terminal == "ADJECTIVE" and match.value == "nearest":  # "nearest to the bed" is no destination
-            pair = [word.text for word in self.words[position + match.length - 1 :][:2]]
-            return pair in (["nearest", "to"], ["closest", "to"])
+        if match.terminal in ("ADJECTIVE", "PREPOSITION") and match.value in ("nearest", NEAREST_TO):
+            last, *after = (word.text for word in self.words[position + match.length - 1 :][:2])
+            compares = any(word in ("to", "my", *_ARTICLES) for word in after)  # "nearest (to) the bed"
+            return last in ("nearest", "closest") and compares == (match.terminal == "ADJECTIVE")
         if match.terminal != "IF" or not match.length or self.words[position].text == ",":
             return False
         after = [word.text for word in self.words[position + match.length :][:2]]

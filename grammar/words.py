@@ -324,7 +324,7 @@ CLOSED: dict[str, dict[str, Any]] = {
         "taking the route | taking the way | going round | travelling | traveling | cutting", "via | through", "via"
     )
     | phrases("by the side of | at the side of | right by | adjoining | up against", "next to")
-    | phrases("nearest to | closest to", NEAREST_TO)
+    | phrases("nearest to | closest to | nearest | closest", NEAREST_TO)
     | phrases("with | using | by means of", "with")
     | phrases("to | towards | toward", "to")
     | {word: word for word in ("at", "for", "of", "under", "without")},

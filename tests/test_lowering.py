@@ -260,6 +260,7 @@ def test_taking_everything_out_is_not_holding_it_all(house):
     "text",
     [
         "fetch the book nearest to the fridge",
+        "fetch the mug nearest the knife",
         "go to where Nora is not",
         "if the bin is open, put the towel on the desk or else on the sofa",
     ],
