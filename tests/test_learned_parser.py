@@ -164,3 +164,7 @@ def test_a_guess_links_loose_words_to_the_kinds_in_a_world_of_chores(tmp_path):
 def test_a_job_is_neither_made_up_nor_lost(text):
     result = wayword.plan(text, wayword.load_world("flat"))
     assert result.status != "plan" or any(fact[2] == "Nora" for fact in result.world.facts.of("placed"))
+
+
+def test_nearest_to_someone_is_not_taken_as_nearest_to_the_robot():
+    assert wayword.plan("bring me the mug nearest to me", wayword.load_world("flat")).status != "plan"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 
 from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
@@ -16,8 +16,9 @@ from wayword.grounding.parser.model import Model
 from wayword.grounding.parser.respelling import Respeller
 from wayword.grounding.parser.trees import LooseDenial, tree_of
 from wayword.grounding.parser.words import Word, joined, noun_marks, split
+from wayword.logic import truth
 from wayword.logic.definitions import predicates_in
-from wayword.logic.formulas import Atom, Formula, Or, Until, conjuncts, is_temporal, walk
+from wayword.logic.formulas import Atom, Formula, Or, Until, conjuncts, free_variables, is_temporal, walk
 from wayword.logic.instructions import Clause
 from wayword.planner.travel import travel_of
 from wayword.worlds.lexicon import lexicon_of
@@ -29,6 +30,7 @@ from wayword.worlds.world import World
 _ABSENT, _MALFORMED, _UNSEEN = 0.25, 0.1, 0.1
 _LOOSE_DENIAL = 3.0  # to drop a "not" is the worst fault, so doubt about one counts several times
 _MAX_CHORES = 12
+_RANKED_BY_TRAVEL = ("nearest", "closest")
 
 
 class Text:
@@ -63,21 +65,19 @@ class Text:
         return sorted((Reading(r.tree, r.outcome, belief, r.notes) for r, belief in best), key=_belief, reverse=True)
 
     def _unless_odd(self, outcome: Outcome) -> Outcome:
-        """Two signs that a job was made up or lost: one thing handed to two people, or an order with nothing to do."""
-        if isinstance(outcome, Grounded):
-            placings = {
-                part.args for part in walk(outcome.goal) if isinstance(part, Atom) and part.predicate == "placed"
-            }
-            given = [
-                thing
-                for thing, holder in placings
-                if ("person", holder) in self._world.facts and isinstance(thing, str)
-            ]
-            if len(given) > len(set(given)) and not any(isinstance(part, Or) for part in walk(outcome.goal)):
-                return NotUnderstood("I cannot tell who is to have it in the end.")
-            releases = [part.release for part in conjuncts(outcome.goal) if isinstance(part, Until)]
-            if self._world.holds(outcome.goal) and any(self._is_a_job(release) for release in releases):
-                return NotUnderstood("I cannot tell whether that asks for anything to be done.")
+        """Refuses on signs that something was made up or lost, which the labels do not show."""
+        if not isinstance(outcome, Grounded):
+            return outcome
+        said, parts = [word.text for word in self.words], list(walk(outcome.goal))
+        if any(word in _RANKED_BY_TRAVEL and after in ("to", "me") for word, after in pairwise(said)):
+            return NotUnderstood("I can only tell what is nearest to the robot.")
+        placings = {truth.ground(part, {}) for part in parts if isinstance(part, Atom) and not free_variables(part)}
+        given = [fact[1] for fact in placings if fact[0] == "placed" and ("person", fact[-1]) in self._world.facts]
+        if len(given) > len(set(given)) and not any(isinstance(part, Or) for part in parts):
+            return NotUnderstood("I cannot tell who is to have it in the end.")
+        releases = [part.release for part in conjuncts(outcome.goal) if isinstance(part, Until)]
+        if any(map(self._is_a_job, releases)) and self._world.holds(outcome.goal):
+            return NotUnderstood("I cannot tell whether that asks for anything to be done.")
         return outcome
 
     def _is_a_job(self, release: Formula) -> bool:
