@@ -13,11 +13,12 @@ from wayword.logic.errors import InputError
 
 
 def benchmark_names() -> list[str]:
-    """The modules here that define `run`. Their text is searched, because importing them all takes seconds."""
+    """The modules and packages here that define `run`. Their text is searched, because importing them all takes seconds."""
     defines_run = re.compile(r"^def run\(\s*data\b", re.MULTILINE)
-    return sorted(
-        path.stem for path in Path(__file__).parent.glob("*.py") if defines_run.search(path.read_text("utf-8"))
-    )
+    here = Path(__file__).parent
+    files = {path.stem: path for path in here.glob("*.py")}
+    files |= {path.parent.name: path for path in here.glob("*/__init__.py")}
+    return sorted(name for name, path in files.items() if defines_run.search(path.read_text("utf-8")))
 
 
 def main(arguments: list[str]) -> int:

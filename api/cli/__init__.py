@@ -28,6 +28,7 @@ COMMANDS = {
     "follow": "follow route directions with a trained follower",
     "imitate": "do a demonstrated task again with a change, as a trained adapter reads it",
     "train": "train a model on your own data",
+    "teach": "teach words and skills by describing, showing, defining or letting the robot try",
 }
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -1,0 +1,23 @@
+"""`wayword teach METHOD`. Each method is a module teach_METHOD.py here, with `add_options` and `run`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+
+METHODS: dict[str, str] = {
+}
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    methods = parser.add_subparsers(title="how to teach", metavar="METHOD", required=True)
+    for name, summary in METHODS.items():
+        method = importlib.import_module(f"{__name__}_{name}")
+        command = methods.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        method.add_options(command)
+        command.set_defaults(teach=method.run)
+
+
+def run(options: argparse.Namespace) -> int:
+    exit_code: int = options.teach(options)
+    return exit_code
