@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -45,6 +46,17 @@ class Progress:
     loss: float
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """These models are small: more threads gain little, and on a busy machine they spin and cost tenfold."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 def train(
     build: Callable[[], Model],
     batches: Callable[[random.Random], Sequence[Batch]],
@@ -55,7 +67,7 @@ def train(
     report: Callable[[Progress], object] | None = None,
 ) -> Model:
     """The trained model, in evaluation mode. `batches` gives one epoch; the caller's random state is left alone."""
-    with torch.random.fork_rng(devices=[]):
+    with torch.random.fork_rng(devices=[]), one_thread():
         torch.manual_seed(random.Random(schedule.seed).getrandbits(63))
         model = build().train()
         optimiser = torch.optim.AdamW(model.parameters(), weight_decay=schedule.weight_decay, fused=True)

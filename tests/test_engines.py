@@ -12,7 +12,6 @@ from unified_planning.environment import get_environment
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.text import read
-from wayword.planner import engines
 from wayword.planner.engines import register_engine, run_engine
 from wayword.planner.processes import EngineError
 from wayword.planner.replay import replay
@@ -99,7 +98,6 @@ def test_a_users_engine_is_passed_registered_or_imported(monkeypatch, tmp_path):
         assert "(robot_in study)" in task.problem
         return "(go_to_room study hall)"
 
-    monkeypatch.setattr(engines, "ENGINES", dict(engines.ENGINES))
     register_engine("mine", straight_there)
     (tmp_path / "my_engine.py").write_text("def solve(task, deadline): return '(go_to_room study hall)'")
     monkeypatch.syspath_prepend(tmp_path)
