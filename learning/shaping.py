@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, SupportsFloat, runtime_checkable
 
 import gymnasium
 
@@ -21,6 +22,18 @@ class Potential(Protocol):
         """The potential after an action."""
 
 
+@runtime_checkable
+class LearnsOnline(Protocol):
+    """A potential that is told how each episode went."""
+
+    def end(self, success: bool) -> None: ...
+
+
+def succeeded(reward: SupportsFloat, terminated: bool, info: dict[str, Any]) -> bool:
+    """Of an episode's last step: its "is_success" if it has one, else whether it terminated with a reward."""
+    return bool(info.get("is_success", terminated and float(info.get("unshaped_reward", reward)) > 0))
+
+
 @dataclass(frozen=True, slots=True)
 class Memoryless:
     """A potential that needs only the latest observation."""
@@ -35,17 +48,24 @@ class Memoryless:
 
 
 class Shaped(gymnasium.Wrapper[Any, Any, Any, Any]):
-    """Adds `discount * potential after - potential before` to each reward.
+    """Adds `weight * (discount * potential after - potential before)` to each reward.
 
     With the learner's own discount, the best policy is what it was. A discount of 1 pays the plain change.
     The potential is 0 once an episode has terminated. One that is cut off keeps it, as its value is still estimated.
     """
 
-    def __init__(self, env: gymnasium.Env[Any, Any], potential: Potential, *, discount: float) -> None:
+    def __init__(
+        self, env: gymnasium.Env[Any, Any], potential: Potential, *, discount: float, weight: float = 1.0
+    ) -> None:
         if not 0 < discount <= 1:
             raise InputError(f"the discount must be above 0 and at most 1, not {discount}")
+        if not 0 <= weight < math.inf:
+            raise InputError(f"the weight must be a finite number, 0 or more, not {weight}")
+        if not (hasattr(potential, "reset") and hasattr(potential, "step")):
+            raise InputError(f"a {type(potential).__name__} is not a potential: for a model, pass model.potential(env)")
         super().__init__(env)
-        self._potential, self._discount, self._before = potential, discount, 0.0
+        self._potential, self._discount, self._weight, self._before = potential, discount, weight, 0.0
+        self._learner = potential if isinstance(potential, LearnsOnline) else None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
@@ -55,6 +75,10 @@ class Shaped(gymnasium.Wrapper[Any, Any, Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         observation, reward, terminated, truncated, info = self.env.step(action)
         after = self._potential.step(action, observation)
-        shaping = (0.0 if terminated else self._discount * after) - self._before
+        shaping = self._weight * ((0.0 if terminated else self._discount * after) - self._before)
+        if not math.isfinite(shaping):
+            raise InputError(f"a potential must be finite, and this one went from {self._before} to {after}")
         self._before = after
-        return observation, float(reward) + shaping, terminated, truncated, {**info, "unshaped_reward": reward}
+        if self._learner and (terminated or truncated):
+            self._learner.end(succeeded(reward, terminated, info))
+        return observation, float(reward) + shaping, terminated, truncated, {"unshaped_reward": reward, **info}
