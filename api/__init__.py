@@ -1,12 +1,10 @@
 """English in, a checked robot plan out."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from wayword.logic.errors import InputError
-from wayword.planning import load_world, parse, plan, plan_goal, understand
-from wayword.results import Option, Result
-from wayword.worlds.world import World
 
 if TYPE_CHECKING:
     from wayword.adapting import adapt
@@ -17,7 +15,13 @@ if TYPE_CHECKING:
     from wayword.exporting import to_pddl, to_sequential_plan, to_unified_planning
     from wayword.parser_training import train_parser
     from wayword.planner.engines import register_engine
+    from wayword.planning import load_world, parse, plan, plan_goal, understand
+    from wayword.results import Option, Result
     from wayword.running import Run
+    from wayword.worlds.world import World
+
+# onnxruntime's builds report to Microsoft unless this is set before they are loaded.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Conversation",
@@ -42,8 +46,11 @@ __all__ = [
     "understand",
 ]
 
-# Imported on first use, so that planning one instruction does not pay for them.
+# Imported on first use: a command pays only for what it needs, and is ready for Ctrl-C from its start.
 _LAZY = {
+    **dict.fromkeys(["load_world", "parse", "plan", "plan_goal", "understand"], "wayword.planning"),
+    **dict.fromkeys(["Option", "Result"], "wayword.results"),
+    "World": "wayword.worlds.world",
     "Run": "wayword.running",
     "Conversation": "wayword.conversation",
     "adapt": "wayword.adapting",
@@ -61,4 +68,8 @@ _LAZY = {
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'wayword' has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
+    return globals().setdefault(name, getattr(import_module(_LAZY[name]), name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

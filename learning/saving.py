@@ -14,6 +14,7 @@ import safetensors.torch
 from torch import Tensor
 
 from wayword.logic.errors import InputError
+from wayword.worlds.files import write_bytes
 
 HEADER_KEY = "wayword"
 
@@ -29,18 +30,7 @@ class Format:
 def save(path: Path, form: Format, tensors: Mapping[str, Tensor], details: Mapping[str, Any]) -> None:
     header = json.dumps({"kind": form.kind, "format_version": form.version, "details": details})
     content = safetensors.torch.save({name: one.contiguous() for name, one in tensors.items()}, {HEADER_KEY: header})
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+    write_bytes(path, content)
 
 
 def load(path: Path, form: Format) -> tuple[dict[str, Tensor], dict[str, Any]]:

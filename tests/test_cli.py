@@ -163,13 +163,13 @@ def test_a_reader_that_goes_away_causes_no_traceback(tmp_path):
     assert writer.returncode == 141
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_being_stopped_leaves_no_process_or_file(endless, tmp_path, stop):
     (scratch := tmp_path / "scratch").mkdir()
     options = {
         "env": {**os.environ, "TMPDIR": str(scratch)},
         "stderr": subprocess.PIPE,
-        "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it ignored
+        "preexec_fn": lambda: signal.signal(stop, signal.SIG_DFL),  # a background job may inherit it ignored
     }
     with subprocess.Popen([*WAYWORD, "plan", *endless], **options) as command:
         while not list(scratch.glob("*/output.sas")):
@@ -182,6 +182,26 @@ def test_being_stopped_leaves_no_process_or_file(endless, tmp_path, stop):
     assert command.returncode == 128 + stop
     assert psutil.wait_procs(engines, timeout=5)[1] == []
     assert list(scratch.iterdir()) == []
+
+
+def test_long_work_shows_life_at_a_terminal(endless):
+    terminal, screen = pty.openpty()
+    with subprocess.Popen([*WAYWORD, "plan", *endless], stderr=screen) as command:
+        os.close(screen)
+        shown = b""
+        while b"planning, for at most 30 s: 1 s" not in shown:
+            shown += os.read(terminal, 1000)
+        command.terminate()
+    os.close(terminal)
+    assert command.returncode == 128 + signal.SIGTERM
+
+
+def test_the_command_starts_before_the_planner_is_imported_and_with_telemetry_off():
+    program = (
+        "import os, sys, wayword.cli; print('wayword.planning' in sys.modules, os.getenv('ORT_DISABLE_TELEMETRY'))"
+    )
+    plain = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=plain, text=True) == "False 1\n"
 
 
 def test_planning_imports_nothing_heavy():

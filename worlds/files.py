@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import uuid
 from pathlib import Path
 
 from wayword.logic.errors import InputError
@@ -15,12 +14,16 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> str:
     try:
         if (size := Path(path).stat().st_size) > limit:
             raise InputError(f"{path}: the file has {size:,} bytes; the limit is {limit:,}")
-        return Path(path).read_text(encoding="utf-8-sig")
+        with Path(path).open(encoding="utf-8-sig") as file:
+            text = file.read() if size else file.read(limit + 1)  # a pipe has no size, and may have no end
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: the text is not UTF-8; save the file as UTF-8") from None
+    if len(text) > limit:
+        raise InputError(f"{path}: the file has more than {limit:,} bytes, which is the limit")
+    return text
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
@@ -28,14 +31,25 @@ def write_text(path: str | os.PathLike[str], text: str) -> None:
 
 
 def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
-    """Write the whole file or leave it as it was."""
-    target = Path(path).resolve()
-    draft = target.parent / f".{uuid.uuid4().hex}.part"
+    """Write the whole file or leave it as it was. A pipe or a device is written to, not replaced."""
     try:
-        draft.write_bytes(data)
-        draft.replace(target)
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {(error.strerror or 'unknown cause').lower()}") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".{os.urandom(8).hex()}.part")
+    try:
+        with draft.open("wb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
     finally:
-        if draft.exists():
-            draft.unlink()
+        draft.unlink(missing_ok=True)

@@ -80,6 +80,9 @@ def run_command(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
         return BROKEN_PIPE
+    except MemoryError:
+        print("wayword: out of memory", file=sys.stderr)
+        return BAD_INPUT
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         print(f"wayword: {place}{error.strerror or error}", file=sys.stderr)
@@ -90,7 +93,9 @@ def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Unwind when told to stop, so that engines' processes and files are cleared away.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for stop in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+        if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     os.environ["WAYWORD_COMMAND"] = "1"  # lets the learned parser load spaCy without torch
     gc.set_threshold(50_000)  # Loading makes many objects that last, and little garbage.
     exit_code = run_command(sys.argv[1:])

@@ -7,6 +7,7 @@ import argparse
 from wayword.adapting import Source, adapt
 from wayword.cli.answers import report
 from wayword.cli.options import add_planning_options, add_world_options, planning_from, world_from
+from wayword.cli.waiting import waiting
 from wayword.demonstrations import demonstration
 from wayword.grammar import changes
 from wayword.worlds.pddl_goal import read_goal
@@ -34,4 +35,6 @@ def run(options: argparse.Namespace) -> int:
         source = read_goal(options.from_goal, world)
     elif options.from_demo is not None:
         source = demonstration(options.from_demo, world)
-    return report(adapt(options.change, source, world, answers=options.answer, **planning), as_json=options.json)
+    with waiting("adapting"):
+        result = adapt(options.change, source, world, answers=options.answer, **planning)
+    return report(result, as_json=options.json)

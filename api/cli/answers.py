@@ -6,13 +6,14 @@ import json
 import sys
 from typing import TYPE_CHECKING
 
+from wayword.cli.waiting import waiting
 from wayword.logic.errors import InputError
 
 if TYPE_CHECKING:
     from wayword.results import Result
 
 EXIT_CODES = {"plan": 0, "question": 3, "impossible": 4, "not_understood": 5, "timeout": 6}
-_HEADINGS = {"impossible": "Impossible", "not_understood": "Not understood", "timeout": "Timed out"}
+HEADINGS = {"impossible": "Impossible: ", "not_understood": "Not understood: ", "timeout": "Timed out: "}
 
 
 def as_json_line(result: Result) -> str:
@@ -27,7 +28,7 @@ def as_text(result: Result) -> str:
     lines = [f"Changed: {change}" for change in result.changes]
     lines += [f"Reading: {result.reading}"] if result.reading else []
     if result.status != "plan":
-        return "\n".join([*lines, f"{_HEADINGS[result.status]}: {result.message}"])
+        return "\n".join([*lines, HEADINGS[result.status] + result.message])
     steps = result.step_texts()
     lines += [f"{number:{len(str(len(steps))) + 2}}. {step}" for number, step in enumerate(steps, 1)]
     return "\n".join(lines if steps else [*lines, "Nothing to do: that is so already."])
@@ -52,7 +53,8 @@ def ask_until_settled(result: Result) -> Result:
             print(file=sys.stderr)
             break
         try:
-            result = result.answer(reply)
+            with waiting("planning"):
+                result = result.answer(reply)
         except InputError as error:
             print(error, file=sys.stderr)
     return result

@@ -6,14 +6,15 @@ import argparse
 import json
 import sys
 
+from wayword.cli.answers import HEADINGS
 from wayword.cli.options import add_world_options, count, seconds, world_from
 from wayword.cli.plan import standard_input
+from wayword.cli.waiting import waiting
 from wayword.conversation import Conversation, Reply
 from wayword.planner.simulation import SimulatedHouse
 from wayword.planning import DEFAULT_TIMEOUT
 
 _LEAVING = ("quit", "exit", "bye", "goodbye")
-_HEADINGS = {"impossible": "Impossible: ", "not_understood": "Not understood: ", "timeout": "Timed out: "}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,8 @@ def run(options: argparse.Namespace) -> int:
     for line in map(str.strip, lines):
         if line.lower() in _LEAVING:
             break
-        reply = chat.say(line, steps=options.steps) if line else chat.advance(options.steps)
+        with waiting("working"):
+            reply = chat.say(line, steps=options.steps) if line else chat.advance(options.steps)
         print(json.dumps(reply.to_json()) if options.json else _as_text(reply), flush=True)
         _prompt()
     return 0
@@ -47,5 +49,5 @@ def _prompt() -> None:
 
 def _as_text(reply: Reply) -> str:
     lines = [*(f"Changed: {change}" for change in reply.changes), *(f"  {text}" for text in reply.step_texts)]
-    lines.append(_HEADINGS.get(reply.status, "") + reply.message)
+    lines.append(HEADINGS.get(reply.status, "") + reply.message)
     return "\n".join([*lines, *(f"  {option.id}  {option.text}" for option in reply.options)])

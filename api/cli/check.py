@@ -9,6 +9,7 @@ import tempfile
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from wayword.cli.options import add_world_options, count, seconds, world_from
+from wayword.cli.waiting import waiting
 from wayword.planner.engines import find_engine
 from wayword.testing import PROPERTIES, Counterexample, Trial
 
@@ -38,7 +39,8 @@ def run(options: argparse.Namespace) -> int:
             for check in PROPERTIES:
                 name = check.__name__.replace("_", " ")
                 try:
-                    cases = check(world, trial)
+                    with waiting(name):
+                        cases = check(world, trial)
                     outcome, line = {"passed": True, "cases": cases}, f"ok      {name} ({cases:,} cases)"
                 except Counterexample as found:
                     outcome, line = {"passed": False, "case": str(found)}, f"FAILED  {name}\n        {found}"

@@ -7,6 +7,7 @@ import json
 import sys
 
 from wayword.cli.options import add_world_options, seconds, world_from
+from wayword.cli.waiting import waiting
 from wayword.demonstrations import demonstration, steps_in
 from wayword.describing import Described, describe
 from wayword.planning import DEFAULT_TIMEOUT
@@ -29,7 +30,8 @@ def run(options: argparse.Namespace) -> int:
     if options.plan is not None:
         shown = demonstration(options.plan, world)
         what = steps_in(options.plan, world) or shown
-    text = describe(what, world, steps=options.steps, timeout=options.timeout)
+    with waiting("describing"):
+        text = describe(what, world, steps=options.steps, timeout=options.timeout)
     print(json.dumps({"text": text, "exact": text.exact}) if options.json else text)
     if not text.exact and not options.json:
         print("wayword: these are the nearest words; planning them gives a different goal.", file=sys.stderr)

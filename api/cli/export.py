@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wayword.cli.answers import report
 from wayword.cli.options import add_task_options, result_from
+from wayword.cli.waiting import waiting
 from wayword.exporting import to_pddl
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import FALSE
@@ -30,7 +31,9 @@ def run(options: argparse.Namespace) -> int:
     result = result_from(options)
     if result.formula in (None, FALSE):
         return report(result)
-    print(*to_pddl(result, whole=options.whole, goal_action=options.goal_action).save(options.out), sep="\n")
+    with waiting("writing PDDL"):
+        task = to_pddl(result, whole=options.whole, goal_action=options.goal_action)
+    print(*task.save(options.out), sep="\n")
     if result.status != "plan":
         print(f"wayword found no plan for this task ({result.status}): {result.message}", file=sys.stderr)
     return 0

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wayword.cli.answers import EXIT_CODES
 from wayword.cli.options import add_world_options, seconds, world_from
+from wayword.cli.waiting import waiting
 from wayword.planning import DEFAULT_TIMEOUT
 
 
@@ -31,7 +32,9 @@ def run(options: argparse.Namespace) -> int:
 
     names = ("start", "heading", "constraint", "goal", "answer", "guess", "timeout")
     chosen = {name: getattr(options, name) for name in names}
-    followed = follow(options.directions, world_from(options), load_follower(options.model), **chosen)
+    world = world_from(options)
+    with waiting("following"):
+        followed = follow(options.directions, world, load_follower(options.model), **chosen)
     print(json.dumps(followed.to_json()) if options.json else followed, flush=True)
     if followed.status == "question" and not options.json:
         print("Choose one with --answer ROOM, or take the likeliest with --guess.", file=sys.stderr)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
 import sys
 from pathlib import Path
 
 from wayword.cli.answers import EXIT_CODES
 from wayword.cli.options import seconds
+from wayword.cli.waiting import waiting
 from wayword.logic.errors import InputError
 from wayword.planning import DEFAULT_TIMEOUT
+from wayword.worlds.files import write_bytes
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +33,14 @@ def run(options: argparse.Namespace) -> int:
     from wayword.adapter import imitate, load_adapter
 
     chosen = {name: getattr(options, name) for name in ("answer", "guess", "timeout")}
-    result = imitate(options.change, options.source, load_adapter(options.model), **chosen)
+    with waiting("imitating"):
+        result = imitate(options.change, options.source, load_adapter(options.model), **chosen)
     if options.picture and result.episode:
         from wayword.arenas import picture
 
-        picture({"as shown": result.source, f'"{options.change}"': result.episode}).save(options.picture)
+        episodes = {"as shown": result.source, f'"{options.change}"': result.episode}
+        picture(episodes).save(drawn := io.BytesIO(), "PNG")
+        write_bytes(options.picture, drawn.getvalue())
     print(json.dumps(result.to_json()) if options.json else result, flush=True)
     if result.status == "question" and not options.json:
         print("Choose one with --answer ID, or take the likeliest with --guess.", file=sys.stderr)

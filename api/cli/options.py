@@ -6,6 +6,7 @@ import argparse
 import math
 from typing import TYPE_CHECKING, TypedDict
 
+from wayword.cli.waiting import waiting
 from wayword.logic.errors import InputError
 from wayword.planning import DEFAULT_TIMEOUT as DEFAULT_TIMEOUT
 from wayword.planning import load_world, plan, plan_goal
@@ -32,7 +33,10 @@ def add_world_options(parser: argparse.ArgumentParser) -> None:
 
 def world_from(options: argparse.Namespace) -> World:
     model = getattr(options, "parser_model", None)
-    return load_world(options.world, domain=options.domain, lexicon=options.lexicon, labels=options.labels, model=model)
+    with waiting("loading the world"):
+        return load_world(
+            options.world, domain=options.domain, lexicon=options.lexicon, labels=options.labels, model=model
+        )
 
 
 def add_model_option(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
@@ -85,9 +89,10 @@ def result_from(options: argparse.Namespace) -> Result:
     if options.goal is not None and options.answer:
         raise InputError("--answer does not go with --goal: a logical form raises no question")
     planning, world = planning_from(options), world_from(options)
-    if options.goal is not None:
-        return plan_goal(options.goal, world, timeout=planning["timeout"], engine=planning["engine"])
-    return plan(options.instruction, world, answers=tuple(options.answer), **planning)
+    with waiting(f"planning, for at most {options.timeout:g} s"):
+        if options.goal is not None:
+            return plan_goal(options.goal, world, timeout=planning["timeout"], engine=planning["engine"])
+        return plan(options.instruction, world, answers=tuple(options.answer), **planning)
 
 
 def seconds(text: str) -> float:

@@ -6,6 +6,7 @@ import argparse
 import json
 from pathlib import Path
 
+from wayword.cli.waiting import waiting
 from wayword.logic.errors import InputError
 
 FAILED = 1
@@ -25,7 +26,8 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"--seed must be 0 or more, not {options.seed}")
     if options.gif and options.gif.suffix.lower() != ".gif":
         raise InputError(f"--gif {options.gif}: the file's name must end in .gif")
-    episode = play(options.env, options.seed, options.gif)
+    with waiting("playing"):
+        episode = play(options.env, options.seed, options.gif)
     actions, won = [motion.name.lower() for motion in episode.motions], episode.reward > 0
     if options.json:
         print(json.dumps({"mission": episode.mission, "success": won, "reward": episode.reward, "actions": actions}))

@@ -7,6 +7,7 @@ import sys
 
 from wayword.cli.answers import report
 from wayword.cli.options import add_task_options, result_from, world_from
+from wayword.cli.waiting import waiting
 from wayword.logic.errors import InputError
 from wayword.pictures import Picture, picture_format
 
@@ -35,7 +36,8 @@ def run(options: argparse.Namespace) -> int:
     else:
         return report(result)
     for path in options.output:
-        picture.save(path)
+        with waiting("drawing"):
+            picture.save(path)
         print(f"Wrote {path}", file=sys.stderr)
     if not options.output:
         sys.stdout.buffer.write(picture.svg().encode())
