@@ -12,7 +12,8 @@ from lark import Token, Transformer
 from wayword.grammar.change_scanning import ChangeScanner
 from wayword.grammar.labelling import Grammar, Labelling
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.sequencing import Item, sequence, with_tail
+from wayword.grammar.sequencing import Item, sequence
+from wayword.grammar.tails import with_tail
 from wayword.logic.edits import (
     Add,
     Aspect,

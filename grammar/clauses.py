@@ -8,17 +8,20 @@ from typing import Any
 
 from lark import Token
 
-from wayword.grammar import speaking
+from wayword.grammar import routes, speaking
 from wayword.grammar.complements import Strands
+from wayword.grammar.conditions import conditional
 from wayword.grammar.frames import AGENT, again, with_object
-from wayword.grammar.phrases import Piece, is_plural, settled, whole_phrase, with_properties
+from wayword.grammar.phrases import Piece, coordinate, settled, whole_phrase, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.repeats import repeated, with_returns_counted
-from wayword.grammar.sequencing import LIKEWISE, PASSING, Item, Marked, conditional, ordered, sequence, with_tail
+from wayword.grammar.sequencing import LIKEWISE, Item, Marked, ordered, sequence
 from wayword.grammar.statements import NO_STRANDS, StatementBuilder
+from wayword.grammar.tails import with_tail
 from wayword.grammar.words import Repeats
 from wayword.logic.instructions import (
     OBJECT,
+    YOU,
     Be,
     Clause,
     Description,
@@ -43,7 +46,7 @@ _UNMARKED = ("", "too", "at once", "again", "behind")  # closing words with no b
 class ClauseBuilder(StatementBuilder):
     def start(self, sentences: list[list[Item]]) -> Clause:
         items = [item._replace(joints=item.joints + (".",) * (i == 0)) for s in sentences for i, item in enumerate(s)]
-        return rewrite(with_returns_counted(sequence(items)), settled)
+        return rewrite(with_returns_counted(routes.with_visits_merged(sequence(items))), settled)
 
     def premised(self, parts: list[Any]) -> list[Item]:
         if any(isinstance(node, Do | Never | Keep) for node in nodes(parts[0])):
@@ -168,23 +171,57 @@ class ClauseBuilder(StatementBuilder):
         return _inside(parts[0], branched)
 
     def order_first(self, parts: list[Any]) -> Clause:
+        first, *others = parts[2]
+        if first.mark == "at once next" and parts[0].value == "after":  # "once it is open, go in right after that"
+            return ordered(sequence([first._replace(mark=""), *others]), "right after", parts[1], main_first=False)
         return ordered(sequence(parts[2]), parts[0].value, parts[1], main_first=False)
 
     def order_last(self, parts: list[Any]) -> Any:
         word = parts[1].value
         if word == "strictly after":  # a room may be passed early, unless the words rule that out
-            word = "only after" if isinstance(parts[0], Do) and parts[0].verb in PASSING else "after"
+            word = "only after" if routes.destination(_unmarked(parts[0])) else "after"
+        if isinstance(said := parts[0], Marked) and said.mark == word and _ends_in_list(said.clause):
+            raise NotUnderstood(f'I cannot tell what each "{word}" is about.')  # "b after a and c after b"
         joined = _inside(parts[0], lambda main: ordered(main, word, parts[2], main_first=True))
         return joined if isinstance(joined, Marked) else Marked(joined, "after" if word == "when" else word)
+
+    def order_elided(self, parts: list[Any]) -> Any:
+        """ "Don't enter the hall before the study": the same verb, said of something else."""
+        main, stage, others = _unmarked(parts[0]), parts[1], parts[2]
+        job = routes.likeliest(main.body) if isinstance(main, Never) else main
+        is_list = set(others.joints) <= {",", "and"} and all(strand[0].kind == "head" for strand in others.strands)
+        is_plain = not isinstance(main, Never) and stage.value == "before"  # that is a list of things in order
+        if not isinstance(job, Do) or len(job.roles) != 1 or not is_list or is_plain:
+            raise NotUnderstood(f'I cannot tell what comes "{stage.value}" what.')
+        other = coordinate([whole_phrase(strand) for strand in others.strands], either=False)
+        same = replace(job, roles=(Role(job.roles[0].word, other),))
+        return self.order_last([parts[0], stage, routes.visit(other) if job.verb == "avoid" else same])
+
+    def purpose_first(self, parts: list[Any]) -> Clause:
+        return _in_order_to(sequence(parts[1]), parts[0], said_backwards=True)
+
+    def purpose_last(self, parts: list[Any]) -> Any:
+        return _inside(parts[0], lambda means: _in_order_to(means, parts[1], said_backwards=False))
+
+    def by_way(self, parts: list[Any]) -> Any:
+        if not routes.is_visit(parts[1]) or isinstance(_unmarked(parts[0]), Never):
+            raise NotUnderstood('I can only follow "by" with a way to go.')
+        return _inside(parts[0], lambda end: _in_order_to(parts[1], end, said_backwards=True))
+
+    def only_via(self, parts: list[Any]) -> Any:
+        allowed = [whole_phrase(strand) for strand in parts[1].strands]
+        end = routes.destination(_unmarked(parts[0]))
+        if not end or not all(routes.are_rooms(place, self._lexicon) for place in (end, *allowed)):
+            raise NotUnderstood('I can only use "only" of the rooms on the way to a room.')
+        return _inside(parts[0], lambda main: Together((main, routes.ban(routes.all_rooms_but([end, *allowed])))))
 
     def tail(self, parts: list[Any]) -> Any:
         word = parts[1].value
         if isinstance(word, Repeats):
             return _inside(parts[0], lambda clause: repeated(clause, word, self._lexicon))
         marked = _inside(parts[0], lambda clause: with_tail(clause, word))
-        return (
-            Marked(marked.clause if isinstance(marked, Marked) else marked, word) if word not in _UNMARKED else marked
-        )
+        is_strict = isinstance(marked, Marked) and marked.mark == "only after"
+        return marked if word in _UNMARKED or is_strict else Marked(_unmarked(marked), word.replace("strict ", ""))
 
     def never(self, parts: list[Clause]) -> Clause:
         return Never(parts[0])
@@ -232,11 +269,14 @@ class ClauseBuilder(StatementBuilder):
     gerunds = actions
 
     def action(self, parts: list[Any]) -> Clause:
-        return _with_detours_banned(self._job(parts[0].value, parts[1] if len(parts) > 1 else NO_STRANDS))
+        job = self._job(parts[0].value, parts[1] if len(parts) > 1 else NO_STRANDS)
+        return routes.with_detours_banned(job, self._lexicon)
 
     def must_do(self, parts: list[Any]) -> Clause:
         """ "robot1 should pick up ball1", "driver1 should walk to s0"."""
         doer, readings = whole_phrase(parts[0].strands[0]), []
+        if doer == YOU and len(parts[0].strands) == 1 and routes.is_visit(parts[1]):
+            return routes.likeliest(parts[1])
         for job in parts[1].readings if isinstance(parts[1], Unsettled) else [parts[1]]:
             if isinstance(job, Do) and len(parts[0].strands) == 1:
                 options = (Do(job.verb, (Role(word, doer), *job.roles)) for word in (OBJECT, AGENT))
@@ -252,19 +292,28 @@ class ClauseBuilder(StatementBuilder):
         tool = tool.readings[0] if isinstance(tool, Unsettled) else tool
         if not isinstance(tool, Do):
             raise NotUnderstood("I cannot tell what is to be used.")
-        role = Role("with", tool.roles[0].filler)
+        is_way = routes.are_rooms(tool.roles[0].filler, self._lexicon) and routes.is_visit(parts[1])
+        role = Role("via" if is_way else "with", tool.roles[0].filler)
         action: Clause = parts[1]
         return rewrite(action, lambda node: Do(node.verb, (role, *node.roles)) if isinstance(node, Do) else node)
 
 
-def _with_detours_banned(job: Clause) -> Clause:
-    """ "Go to the hall but not the study" rules the study out on the way as well."""
-    if not isinstance(job, Do) or job.verb not in PASSING or len(job.roles) != 1:
-        return job
-    places = [node for node in nodes(job) if isinstance(node, Description) and node.determiner == "the"]
-    excepted = [p.target for place in places for p in place.properties if p.word == "is" and p.negated and p.target]
-    bans = [Never(Do(job.verb, (Role(job.roles[0].word, place),))) for place in dict.fromkeys(excepted)]
-    return Together((job, *bans)) if bans and not is_plural(job.roles[0].filler) else job
+def _in_order_to(means: Clause, end: Clause, *, said_backwards: bool) -> Clause:
+    """ "Go through the hall to get to the study". Of other purposes, it is unclear whether they are asked for."""
+    if isinstance(means, Never) and routes.is_visit(means.body) and routes.is_visit(end):
+        if isinstance(job := routes.likeliest(means.body), Do) and (job.verb == "avoid" or routes.is_passage(job)):
+            return Together((means, end))
+    elif routes.is_visit(means) and routes.is_visit(end):
+        return InOrder((means, end), said_backwards=said_backwards)
+    raise NotUnderstood("I cannot tell whether what it is for is asked for too.")
+
+
+def _ends_in_list(clause: Clause) -> bool:
+    return isinstance(clause, InOrder) and isinstance(clause.parts[0 if clause.said_backwards else -1], Together)
+
+
+def _unmarked(part: Clause | Marked) -> Clause:
+    return part.clause if isinstance(part, Marked) else part
 
 
 def _starts_afresh(item: Item) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.phrases import Each, PhraseBuilder, Piece, any_property, is_plural, with_properties
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.routes import are_rooms, as_route
 from wayword.grammar.words import (
     EMPTYING,
     GIVING,
@@ -69,6 +70,8 @@ class FrameBuilder(PhraseBuilder):
         subject, *said = frame.pieces or [Piece("link", Property(""))]
         properties = [Property(frame.particle)] if frame.particle and not (said and frame.particle == "back") else []
         for piece in said:
+            if piece.says.word == "to" and are_rooms(subject.says.target, self._lexicon):  # rooms do not "go" anywhere
+                return []
             says = replace(piece.says, word="in") if piece.says.word == "to" else piece.says
             if says.word in ("from", "out of"):  # "keep it out of the hall"
                 says = replace(says, word="in", negated=not says.negated)
@@ -119,7 +122,7 @@ class FrameBuilder(PhraseBuilder):
             and [role.word for role in roles] == ["to"]
             and self._lexicon.accepts("return", {"to"})
         ):
-            return [Do("return", tuple(roles))]
+            return [as_route(Do("return", tuple(roles)), self._lexicon)]
         if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
             literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" else []
             return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]
@@ -140,7 +143,7 @@ class FrameBuilder(PhraseBuilder):
         for word, given in options:
             words = [role.word for role in given]
             if len(set(words)) == len(words) and (given or not roles) and self._lexicon.accepts(word, set(words)):
-                return [Do(word, tuple(given))]
+                return [as_route(Do(word, tuple(given)), self._lexicon)]
         return []
 
     def _prepared(self, verb: str, frame: Frame) -> list[Clause]:

@@ -11,7 +11,7 @@ from lark import Token, Transformer
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words import START, THING, Head, Quantifier
-from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several
+from wayword.logic.instructions import ONE, Description, Do, Pronoun, Property, Reference, Several
 
 MAX_ATTACHMENTS = 8
 MAX_PIECES = 25  # in one noun phrase
@@ -161,11 +161,18 @@ class OneOf(Description):
     """ "one of the hall", as the start of a list."""
 
 
+class Visit(Do):
+    """A job that only sends the robot somewhere."""
+
+
 def _is_bare(description: Description) -> bool:
     return isinstance(description, _Bare) or description.determiner == "name"
 
 
 def settled(node: Any) -> Any:
+    """The plain node, for one whose class only served to build the tree."""
+    if isinstance(node, Visit):
+        return Do(node.verb, node.roles)
     return (
         Description(node.noun, node.determiner, node.properties, node.count)
         if isinstance(node, _Bare | AnyOf | Each | OneOf)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import Repeats
+from wayword.grammar.words import LEAVING, Repeats
 from wayword.logic.instructions import (
     YOU,
     Be,
@@ -15,9 +17,11 @@ from wayword.logic.instructions import (
     Node,
     Pronoun,
     Property,
+    Reference,
     Times,
     Together,
     Unsettled,
+    branches,
     nodes,
     rewrite,
 )
@@ -26,19 +30,35 @@ from wayword.worlds.lexicon import Lexicon
 _RETURNING = frozenset({"return", "revisit", "re-enter"})
 
 
+class Again(Times):
+    """ "Never do it again", until it is known how often it was asked for."""
+
+
 def with_returns_counted(tree: Clause) -> Clause:
-    """After "go to the hall", "never return to the hall" allows that one visit."""
-    places = [node.roles[0].filler for node in nodes(tree) if isinstance(node, Do) and len(node.roles) == 1]
+    """After "go to the hall twice", "never return to the hall" allows those two visits."""
+    places: list[Reference | None] = list(_asked(tree))
+
+    awaited = [place for node in nodes(tree) if isinstance(node, Never) and node.until for place in _asked(node.until)]
 
     def counted(node: Node) -> Node:
-        if not isinstance(node, Never) or node.until or not isinstance(job := node.body, Do):
+        if not isinstance(node, Never | Times) or node.until or not isinstance(job := node.body, Do):
             return node
-        if job.verb not in _RETURNING or len(job.roles) != 1:
+        if not isinstance(node, Again) and not (isinstance(node, Never) and job.verb in _RETURNING):
             return node
-        place = job.roles[0].filler
-        return Times(job, 0, 1) if isinstance(place, Pronoun) or places.count(place) > 1 else node
+        place = job.roles[0].filler if len(job.roles) == 1 else None
+        visits = places.count(places[-1] if isinstance(place, Pronoun) and places else place)
+        return Times(job, 0, visits or 1) if visits or place in awaited or isinstance(node, Again) else node
 
-    return rewrite(tree, counted) if len(places) > 1 else tree
+    return rewrite(tree, counted)
+
+
+def _asked(clause: Clause) -> Iterator[Reference]:
+    """What each job with one role is about, in order."""
+    if isinstance(clause, Do) and len(clause.roles) == 1:
+        yield clause.roles[0].filler
+    elif not isinstance(clause, Never | Times):
+        for part in clause.readings[:1] if isinstance(clause, Unsettled) else branches(clause):
+            yield from _asked(part) if isinstance(part, Clause) else ()
 
 
 def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:
@@ -51,7 +71,7 @@ def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:
     if not isinstance(clause, Do) or not isinstance(place, Description) or place.determiner not in ("the", "name"):
         raise NotUnderstood("I can only count visits to one definite place.")
     senses = lexicon.senses(clause.verb, [clause.roles[0].word])
-    if not senses or not all(sense.visit for sense, _ in senses):
+    if not senses or not all(sense.visit for sense, _ in senses) or clause.verb in LEAVING:
         raise NotUnderstood("I can only count visits to one definite place.")
     limit = [] if repeats.most is None else [Times(clause, 0, repeats.most)]
     if not repeats.least:

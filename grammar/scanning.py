@@ -25,19 +25,22 @@ from wayword.grammar.words import (
     Head,
     Quantifier,
 )
-from wayword.logic.instructions import YOU
+from wayword.logic.instructions import YOU, Description, Property
 from wayword.worlds.lexicon import Lexicon
+from wayword.worlds.lexicon_things import COMMON_QUALITIES
 from wayword.worlds.spelling import key_of, singulars, with_s, without_ed, without_ing
 
 LONGEST_PHRASE = 10  # in words
 
-_WORD = re.compile(r"\w+n't\b|(?<=\w)'(?:s|ve|re|d|m)\b|\w+(?:[-|/.]\d\w*|[-|/]\w+)*|[^\s\"\u201c\u201d`]", re.I)
+_WORD = re.compile(r"\w+n't\b|(?<=\w)'(?:s|ve|re|d|m|ll)\b|\w+(?:[-|/.]\d\w*|[-|/]\w+)*|[^\s\"\u201c\u201d`]", re.I)
 _ARTICLES = ("the", "a", "an")
 _UNSTRESSED = frozenset({*_ARTICLES, "is", "are", "be", "should", "must", "your"})
 _ASIDES = ("(", ")", "\u2013", "\u2014")  # read as commas
 _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, *SEARCHING, "throw"})
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
 _REACH_OF_BUT = 25  # in words
+_BEFORE_ROOMS = frozenset({"to", "into", "through", "via", "then", "avoid", "avoiding", "enter", "entering", "visit"})
+_STOREYS = ("floor", "level", "storey", "story", "deck")
 _HAVING = ("have", "hold", "carry")
 _PAUSES = frozenset(",;.!?:")
 # Which terminal to try first, among matches of one length. A noun is likelier to modify the next word than to end
@@ -107,6 +110,8 @@ class Scanner:
                 found.append(Match("ORDER", "after", 0))
             if word in UNJOINED:
                 found.append(Match("JOINT", "and", 0))
+            found += self._unpunctuated(position, found)
+            found += self._room_by_colour(position)
             self._matches[position] = [*found, Match("_UNSAID_THAT", None, 0)]
         return self._matches[position]
 
@@ -114,6 +119,31 @@ class Scanner:
         """The words that are no part of any phrase."""
         covered = {start + i for start in range(len(self.words)) for m in self.matches(start) for i in range(m.length)}
         return [word for i, word in enumerate(self.words) if i not in covered and word.text not in _CLOSED_WORDS]
+
+    def _unpunctuated(self, position: int, found: list[Match]) -> list[Match]:
+        """The comma that speech leaves out after a room: "visit the hall the study and the bath"."""
+        if not self._ends_room(position):
+            return []
+        if self.words[position].text == "the" and any(self._ends_room(position + n) for n in range(2, 5)):
+            return [Match("NOUN_JOINT", ",", 0)]
+        starts_clause = any(match.terminal in ("VERB", "_DONT") for match in found)
+        return [Match("JOINT", ",", 0)] if starts_clause and not any(m.terminal == "HEAD" for m in found) else []
+
+    def _ends_room(self, end: int) -> bool:
+        spans = (self.words[max(0, end - length) : end] for length in (1, 2, 3)) if 0 < end <= len(self.words) else ()
+        return any(self._lexicon.things.means_rooms(" ".join(word.text for word in span)) for span in spans)
+
+    def _room_by_colour(self, position: int) -> list[Match]:
+        """ "Go to blue via red"."""
+        before, word = [each.text for each in self.words[max(0, position - 2) : position]], self.words[position].text
+        if not before or before[-1] not in _BEFORE_ROOMS or before[0] == "next" or word not in COMMON_QUALITIES:
+            return []
+        things = self._lexicon.things
+        having, rooms = things.with_quality(word), things.find("room").own
+        if things.has(f"{word} room"):
+            return [Match("HEAD", Head(f"{word} room"), 1)]
+        only_rooms = having and all(name in rooms for name in having)
+        return [Match("REFERENCE", Description("room", "the", (Property(word),)), 1)] if only_rooms else []
 
     def _is_misread(self, position: int, match: Match) -> bool:
         """ "But" is "except" only after "all" or a plural, and "if you open it" is no test of the starting state."""
@@ -123,6 +153,8 @@ class Scanner:
             return not any(word in WHOLES or any(map(is_noun, singulars(word))) for word in earlier)
         if match.terminal == "NOUN_JOINT" and self.words[position + match.length - 1].text == "else":
             return any(word.text in ("if", "unless") for word in self.words[:position])  # then it is "otherwise"
+        if match.terminal == "ORDER" and self.words[position + match.length - 1].text == "as" and match.length < 3:
+            return [word.text for word in self.words[position + match.length :][:1]] != ["you"]
         if match.terminal in ("ADJECTIVE", "PREPOSITION") and match.value in ("nearest", NEAREST_TO):
             last, *after = (word.text for word in self.words[position + match.length - 1 :][:2])
             compares = any(word in ("to", "my", *_ARTICLES) for word in after)  # "nearest (to) the bed"
@@ -204,6 +236,8 @@ class Scanner:
             return
         if length > 1 and (said[-1] in NUMBERS or said[0] in ORDINALS) and not things.is_noun(written):
             written = " ".join(str(NUMBERS.get(word, ORDINALS.get(word, word))) for word in said)
+        if length == 2 and not things.is_noun(written):
+            written = next(filter(things.has, _renumbered(*written.lower().split()[:2])), written)
         if length == 2 and not things.is_noun(written) and not self._is_word(said[0]):
             written = things.abbreviated(*said) or written
         heads = [Head(written)] if things.is_noun(written) else []
@@ -264,6 +298,13 @@ class Scanner:
         if words[length : length + 1] == ["of"]:
             yield Match("QUANTIFIER", quantifier, length + 1)
         yield Match("NUMBER", quantifier, length)
+
+
+def _renumbered(first: str, second: str = "") -> Iterator[str]:
+    """ "floor 2", "2nd floor" and "second floor" are one place."""
+    for number, (word, short) in enumerate(ORDINALS.items(), 1):
+        if noun := second if first in (word, short) else first if second == str(number) else "":
+            yield from (f"{word} {noun}", f"{short} {noun}", f"{noun} {number}") if noun in _STOREYS else ()
 
 
 def _reach(match: Match, word: str) -> float:

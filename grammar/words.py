@@ -55,7 +55,9 @@ COUNTING = (
     | {"more than": ("a", 1)}
 )
 # A clause may begin with one of these with no "and" before it: "go home avoiding the hall".
-UNJOINED = frozenset({"avoiding", "keeping", "staying", "leaving", "making", "ensuring", "ending", "finishing"})
+UNJOINED = frozenset(
+    {"avoiding", "bypassing", "keeping", "staying", "leaving", "making", "ensuring", "ending", "finishing"}
+)
 # Particles that only point the way, and add nothing when a destination is given: "take it back to Anna".
 POINTING = frozenset({"back", "over", "down", "up", "out", "away", "along", "round", "across", "through", "off"})
 # Terminals that a comma may come before.
@@ -73,6 +75,9 @@ AFTER_COMMA = frozenset(
         "FACT_JOINT",
         "NOUN_JOINT",
         "_STOP",
+        "STAGE",
+        "_ONLY_VIA",
+        "_BY_MEANS",
         "BE",
         "_SHOULD",
     }
@@ -87,7 +92,7 @@ def joined(firsts: str, seconds: str, value: Any = None) -> dict[str, Any]:
     return {f"{first} {second}".strip(): value for first in phrases(firsts) for second in phrases(seconds)}
 
 
-_WISH = "i want | i need | i would like | i 'd like | we want | we need"
+_WISH = "i want | i need | i would like | i 'd like | we want | we need | i 'll need | i will need | we 'd like"
 _POLITE = (
     phrases(
         """please | kindly | now | just | also | simply | robot | hey | ok | okay | hello | hi | eventually | always
@@ -98,19 +103,22 @@ _POLITE = (
         | not only | should you | in addition | meanwhile | while | all while | either | both
         | in the meantime | let 's | quickly | carefully
         | would you be so kind as to | be so kind as to | i 'd be grateful if you could
-        | it would be great if you could | is it possible to | are you able to | the plan is to | be certain to""",
+        | it would be great if you could | is it possible to | are you able to | the plan is to | be certain to
+        | making sure to | being sure to | have the robot | make the robot | tell the robot to""",
         "and",
     )
     | joined(_WISH, "you to", "and")
-    | joined("you", "must | should | need to | have to | are to | will need to | ought to", "and")
+    | joined("you", "must | should | need to | have to | are to | ought to | 've got to | are required to", "and")
+    | joined("you will | you 'll", "need to | have to", "and")
 )
 _DONE = "when | once | after"
 _THEN = phrases(
     """then | next | after that | after this | afterwards | afterward | finally | lastly | last | last of all | second
-    | secondly | third | thirdly | subsequently | following that | later | only then | from there | after which
+    | secondly | third | thirdly | subsequently | following that | fourth | fifth | later | from there | after which
     | after doing that | after doing so | having done that | having done so | at the end | in the end | to finish""",
     "then",
 ) | joined(_DONE, "you are done | you 're done | that is done | that 's done | you have done that | done", "then")
+_ONLY_THEN = joined("only then | only after that | only afterwards", "| should you | may you | can you", "only then")
 _AT_ONCE = joined("right | immediately | straight | directly", "after that | afterwards", "at once") | {
     "immediately": "at once"
 }
@@ -175,6 +183,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     "FACT_JOINT": phrases("and | , | but | and that | and if", "and") | phrases("or | or if", "or"),
     "JOINT": _POLITE
     | _THEN
+    | _ONLY_THEN
     | _AT_ONCE
     | phrases(",", ",")
     | phrases("and | : | - | as well as | plus", "and")
@@ -190,12 +199,14 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases(f"to start with | to begin | {_EN_ROUTE}", "first"),
     "TAIL": _REPEATS
     | phrases("too | as well", "too")
-    | phrases("again | ever again | a second time", "again")
+    | phrases("again | ever again | a second time | once again | once more", "again")
+    | joined("right | immediately | straight | directly", "after that | afterwards | afterward", "at once next")
     | phrases("at once | at a time | at the same time | together", "at once")
     | phrases("please | now | at all | right now | right away | at any point", "")
     | phrases("at any time | at all times | the whole time | the whole way | ever | yet | each | apiece | for now", "")
     | phrases("throughout | one at a time | one by one | under any circumstances | for any reason | entirely", "")
     | phrases("if necessary | if needed | if you need to | instead | while you do | while doing so", "")
+    | phrases("at all costs | at any cost | no matter what", "")
     | phrases("behind you", "behind")
     | phrases("in any case | in either case | either way | regardless | anyway | whatever the case", "anyway")
     | joined("| . | !", "thanks | thank you", "")
@@ -212,10 +223,10 @@ CLOSED: dict[str, dict[str, Any]] = {
     )
     | joined(_DONE, "you are done | you 're done | you are finished | you have finished | you finish | done", "last")
     | phrases("in any order | in either order | in whichever order | in any order you like", "any order")
-    | phrases(
-        "in that order | in this order | in order | in turn | in sequence | one after another | one after the other",
-        "in order",
-    ),
+    | joined("in no particular | in no specific | in no special | in arbitrary | in an arbitrary", "order", "any order")
+    | phrases("in order | in turn | in sequence | one after another | one after the other | sequentially", "in order")
+    | joined("in that | in this", "order | sequence", "in order")
+    | joined("in that | in this", "exact order | specific order | strict order | exact sequence", "in strict order"),
     "IF": phrases(
         "if | only if | provided | provided that | in case | but only if | providing | assuming | should", "if"
     )
@@ -230,7 +241,11 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases("before | prior to", "before")
     | joined("right | immediately | directly | just", "before", "right before")
     | phrases("until | till | until after", "until")
-    | phrases("while | whilst | as long as", "while"),
+    | phrases("while | whilst | as long as | as", "while"),
+    "STAGE": phrases("before", "before")
+    | phrases("until | until after | till", "until")
+    | phrases("only after", "only after")
+    | phrases("but only after | but not until | but not before | but not until after", "strictly after"),
     "_DONT": phrases("don't | dont | do not | never | never ever | don't ever | do not ever | neither | not to")
     | joined("you must | you should | you may | you can", _NEVER)
     | phrases("you cannot | you can't | you mustn't | you shouldn't | you are not allowed to | you are not to")
@@ -239,12 +254,17 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases("making sure not to | taking care not to | being careful not to | remember not to")
     | joined("at no point | at no time | under no circumstances | on no account", "| may you | should you | must you"),
     "_NOT_VIA": joined("but not | not | but never | and not", "via | through | by way of")
-    | joined("by a route | by a way | by a path | taking a route", "that avoids | which avoids | avoiding"),
+    | joined("by a route | by a way | by a path | taking a route", "that avoids | which avoids | avoiding")
+    | phrases("by avoiding | by going around | that avoids | which avoids")
+    | joined("that does not | that doesn't | which does not | which doesn't", "go through | pass through"),
+    "_ONLY_VIA": joined("| going | passing | moving", "only through | through only | only via")
+    | phrases("using only | only using | only going through | only passing through | by only going through"),
     "_BUT_NOT": phrases("but not | , but not | but never | , but never | , not | and not | rather than | instead of"),
     "_AVOID": phrases("avoid | avoiding | without | refrain from | steer clear of | steering clear of")
+    | phrases("bypass | bypassing | keep avoiding | detour around | steer around")
     | joined(_KEEP_OUT, "out of | away from | clear of | off | outside"),
     "_WITHOUT": phrases("without | without ever | but without | and without | without first")
-    | phrases("instead of | rather than | never | not | but never | but not"),
+    | phrases("instead of | rather than | never | not | but never | but not | while not | while never | by not"),
     "_MAKE_SURE": joined("make sure | making sure | ensure | ensuring | be sure | make it so | see to it", "| that")
     | joined("my goal is | the goal is | your goal is | our goal is", "that | to have that | to have")
     | joined(_WISH, "that")
@@ -273,7 +293,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases("whoever", Description("person", "the")),
     "_WHEREVER": phrases("where | wherever | to where | to wherever"),
     "_USE": phrases("use"),
-    "_IN_ORDER_TO": phrases("to"),
+    "_IN_ORDER_TO": phrases("to | in order to"),
     "_YOU": phrases(
         "having | having first | you | you have | you 've | you have first | you first"
         " | you have already | the robot has"
@@ -300,6 +320,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases(",", ",")
     | phrases("or | nor | or else", "or")
     | joined("| and", "then | finally | then finally | after that | next | lastly | afterwards", "then")
+    | phrases("and from there", "then")
     | joined("first | first ,", "and | then | and then", "then")
     | phrases("followed by | before", "then")
     | phrases("after", "after")
@@ -318,7 +339,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases("next to | beside | by | near | near to | close to | alongside | adjacent to", "next to")
     | phrases("from | off | off of | out from | from inside | from on top of | away from", "from")
     | phrases("out of", "out of")
-    | phrases("via | through | by way of | by going through | by passing through | across", "via")
+    | phrases("via | through | by way of | by going through | by passing through | across | past", "via")
     | joined("stopping | calling | stopping off | calling in | with a stop | making a stop", "at | in | by", "via")
     | joined(
         "taking the route | taking the way | going round | travelling | traveling | cutting", "via | through", "via"
@@ -328,6 +349,8 @@ CLOSED: dict[str, dict[str, Any]] = {
     | phrases("with | using | by means of", "with")
     | phrases("to | towards | toward", "to")
     | {word: word for word in ("at", "for", "of", "under", "without")},
+    "_PURPOSE": phrases("to | in order to | so as to | so that you can | so you can"),
+    "_BY_MEANS": phrases("by | by first"),
     "PLACE": phrases("there | in there | on there", Pronoun("there"))
     | phrases("here | over here", SPEAKER)
     | joined("| to", "where you started | where you began | where you are now | where you start", START)
@@ -409,6 +432,7 @@ IMPLIED_DESTINATIONS = dict.fromkeys(("throw away", "throw out", "discard", "bin
 IMPLIED_DESTINATIONS |= dict.fromkeys(("put back", "return", "replace", "take back"), WHERE_IT_WAS)
 EMPTYING = frozenset({"empty", "empty out", "unload", "unpack", "tip", "tip out", "clear"})
 SEARCHING = frozenset({"look", "search", "check", "hunt", "rummage"})  # "... in the box for the key"
+LEAVING = frozenset({"leave", "exit", "get out of", "go out of", "come out of", "step out of"})
 SWAPPING = frozenset({"swap", "exchange", "swap over", "swap round"})
 # Verbs that may name who gets the thing before the thing itself: "bring me the mug".
 GIVING = frozenset(

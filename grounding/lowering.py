@@ -28,6 +28,7 @@ from wayword.logic.formulas import (
     Var,
     all_of,
     any_of,
+    conjuncts,
     free_variables,
     implies,
     is_temporal,
@@ -295,11 +296,17 @@ class _Lowering:
         clauses = [body] if until is None else [body, until]
         lowered = self._as_said(clauses, False, lambda index, c: [self._release(c)] if index else self._forbidden(c))
         release = lowered[1][0] if until else None
-        demands = [self._ruled_out(state, release) for state in lowered[0] if state != FALSE]
+        releases = self._in_turn(release) if release else [None]
+        demands = [self._ruled_out(state, each) for state in lowered[0] if state != FALSE for each in releases]
         stated = body.readings[0] if isinstance(body, Unsettled) else body
         if release is None and isinstance(stated, Be) and stated.subject != YOU:  # "the lamp must not be on": end it
             demands += [negate(demand.hold) for demand in demands if isinstance(demand, Until)]
         return Part(demands=demands)
+
+    def _in_turn(self, release: Formula) -> Sequence[Formula | None]:
+        """ "Until you have visited a and b" waits for each, as both cannot be so at once."""
+        parts = conjuncts(release)
+        return parts if not free_variables(release) and self._scene.world.clash(list(parts)) else [release]
 
     def _ruled_out(self, state: Formula, release: Formula | None) -> Formula:
         """What is so at the start may stay so, but must not come about again: one cannot enter a room one is in."""

@@ -69,6 +69,16 @@ class Lexicon:
             rest, verb = [OBJECT], GO_VIA
         return bool(rest) and bool(self.senses(verb, rest))
 
+    def is_visit(self, verb: str, words: list[str], *, ever: bool = False) -> bool:
+        """Whether the verb, with these roles, sends the robot somewhere: in all its senses, or with `ever` in one."""
+        rest = [word for word in words if word not in ("via", "from")]
+        senses = [sense for sense, _ in self.senses(verb, words) or self.senses(verb, rest)]
+        if not rest and words and not senses:  # "go through the hall"
+            return any(sense.visit for sense in self.verbs.of(verb))
+        return (
+            bool(words) and len(rest) < 2 and bool(senses) and (any if ever else all)(sense.visit for sense in senses)
+        )
+
     def usage(self, verb: str) -> str:
         """A sentence that shows how the verb is used."""
         frames = dict.fromkeys(

@@ -109,6 +109,11 @@ class Things:
     def is_room(self, phrase: str) -> bool:
         return any(self._objects.get(name) == "room" for name in self._names.get(key_of(phrase), ()))
 
+    def means_rooms(self, noun: str) -> bool:
+        """Whether all that the noun names here are rooms: "the hall", "the bedrooms"."""
+        names = self.find(noun).own
+        return bool(names) and all(self._objects.get(name) == "room" for name in names)
+
     def is_quality(self, key: str) -> bool:
         return key in self._qualities or key in COMMON_QUALITIES
 
