@@ -13,6 +13,7 @@ from wayword.adapting import AMBIGUOUS, chosen, options_for
 from wayword.describing import step_by_step
 from wayword.grammar import parsing
 from wayword.grammar.changes import parse_changes
+from wayword.grammar.questions import Aside, aside, inquiries
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
 from wayword.grounding.editing.differences import differences
@@ -22,7 +23,7 @@ from wayword.grounding.editing.reader import Reader
 from wayword.grounding.editing.trees import is_restriction
 from wayword.grounding.lowering import ground
 from wayword.grounding.outcomes import DIRECT, Mention, Talk, Unmatched
-from wayword.grounding.whereabouts import own_whereabouts, things_named, to_the_speaker, whereabouts
+from wayword.grounding.whereabouts import own_whereabouts, reply_to, things_named, to_the_speaker, whereabouts
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.edits import (
     Add,
@@ -53,6 +54,14 @@ Status = Literal["done", "running", "paused", "told", "question", "impossible", 
 
 _MOST_READINGS = 8
 _MOST_REMEMBERED = 100  # jobs
+_NEXT = ("now", "next", "then", "likewise")
+_MENDING = frozenset({"instead", "no", "not", "meant", "sorry", "actually", "rather"})
+_SMALL_TALK = {
+    "greeting": "Hello. What shall I do?",
+    "thanks": "You are welcome.",
+    "help": 'Tell me what to do ("take the mug to the hall"), correct me ("no, the other one", "undo that"), '
+    'give me a rule ("never enter the study") or ask me ("where is the mug?", "what is on the table?").',
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +155,11 @@ class Conversation:
 
     def _hear(self, text: str, deadline: Deadline) -> Reply:
         self._remember()
+        if remark := aside(text):
+            return self._aside(remark)
+        if told := reply_to(inquiries(text, lexicon_of(self.world)), self.world, self._talk()):
+            self._mention(told[1], "")
+            return Reply("told", told[0])
         try:
             readings = list(islice(parse_changes(text, lexicon_of(self.world)), _MOST_READINGS))
         except NotUnderstood:
@@ -177,7 +191,7 @@ class Conversation:
         if not remarks or not self._is_correction(remarks, text):
             return self._instruct(text)
         try:
-            return self._correct(correction(readings, self._jobs, deadline))
+            return self._correct(replace(correction(readings, self._jobs, deadline), is_anew=self._is_anew(text)))
         except Inapplicable:
             if not self._is_instruction(text) and (self._jobs or not isinstance(remarks[0], Restate | Add)):
                 raise
@@ -197,6 +211,11 @@ class Conversation:
         if isinstance(first, Add):
             return len(remarks) == 1 and first.place is not None and first.place.side != "after"  # "wash it first"
         return bool(first.opening)
+
+    def _is_anew(self, text: str) -> bool:
+        """Once a job is done, "now the blue one" and "do the same with the bowl" take nothing back."""
+        words = _words(text)
+        return self._run.status == "done" and not _MENDING & {*words} and (words[0] in _NEXT or "same" in words)
 
     def _is_instruction(self, text: str) -> bool:
         """One that the grammar takes whole, and that makes sense now."""
@@ -250,6 +269,8 @@ class Conversation:
         if self._unclear:
             return Reply("question", AMBIGUOUS, options=options_for(found.variants, found.draft))
         job, changed = found.job, found.variants[0].draft
+        if found.is_anew:
+            return self._begin(changed.finished)
         if job is self._jobs[-1]:
             job.abandoned = (job.abandoned | things_of(found.draft)) - things_of(changed)
             self._retarget(changed.finished, job)
@@ -300,10 +321,28 @@ class Conversation:
             return Reply("told", own_whereabouts(self.world))
         if not (names := things_named(things, self.world, talk)):
             return Reply("told", to_the_speaker(f'I know of nothing that fits "{phrase(things)}".'))
-        clause = 1 + max((mention.clause for mention in talk.mentions), default=0)
-        mention = Mention(tuple(names), getattr(things, "noun", ""), DIRECT, clause, plural=len(names) > 1)
-        self._run.talk = replace(talk, mentions=(*talk.mentions, mention))
+        self._mention(names, getattr(things, "noun", ""))
         return Reply("told", whereabouts(names, self.world))
+
+    def _mention(self, names: Sequence[str], noun: str) -> None:
+        """What an answer speaks of is "it" or "them" in the next turn."""
+        talk = self._talk()
+        clause = 1 + max((mention.clause for mention in talk.mentions), default=0)
+        mentions = [Mention(tuple(names), noun, DIRECT, clause, plural=len(names) > 1)] if names else []
+        self._run.talk = replace(talk, mentions=(*talk.mentions, *mentions))
+
+    def _aside(self, remark: Aside) -> Reply:
+        run = self._run
+        has_failed = run.status in ("impossible", "stuck", "timeout")
+        if remark == "again" and has_failed and run.instruction is not None:
+            run.change(run.instruction)
+            return Reply("running", "")
+        if remark in ("again", "why"):
+            return Reply("told", run.message if has_failed else "Nothing has gone wrong.")
+        if remark == "report":
+            texts = step_by_step(run.executor.steps, run.executor.start)
+            return Reply("told", to_the_speaker(" ".join(["My steps:", *texts])) if texts else "Nothing.")
+        return Reply("told", _SMALL_TALK[remark])
 
     def _lift_rule(self, remark: Lift | Drop, deadline: Deadline) -> Reply | None:
         """While a job is in hand, "forget the study" is about the job."""

@@ -55,7 +55,8 @@ class Divider:
         inner = _with_inner_lists(given)
         if any(piece.says.word == "between" for strand in given.strands for piece in strand):
             return self._unordered(inner, None)
-        return self._unordered(given, None) + (self._unordered(inner, None) if 1 < len(given.strands) < 4 else [])
+        may_be_inner = 1 < len(given.strands) < 4 and not _starts_anew(given)
+        return self._unordered(given, None) + (self._unordered(inner, None) if may_be_inner else [])
 
     def _in_order(self, stages: list[Strands], joints: list[str]) -> list[Clause]:
         if len(set(joints)) > 1 or (joints[0] != "then" and len(joints) > 1):
@@ -98,6 +99,8 @@ class Divider:
         particles = [piece.says.word for strand in given.strands for piece in strand if piece.kind == "particle"]
         strands = [[piece for piece in strand if piece.kind != "particle"] for strand in given.strands]
         if len(particles) > 1 or (len(strands) > 1 and not all(strands)):
+            return
+        if _starts_anew(given):
             return
         particle = "".join(particles)
         strands, joints = _with_exceptions_merged(strands, given.joints)
@@ -181,6 +184,12 @@ def _is_placed_twice(groups: list[Strands]) -> bool:
     first, *later = (group.strands[0] for group in groups)
     places = [strand[0].says.word for strand in later if strand[0].kind == "link"]
     return first[0].kind == "head" and all(p.kind != "main" for p in first) and any(p in _WHERE for p in places)
+
+
+def _starts_anew(given: Strands) -> bool:
+    """In "put a in b and c back on d", "back" shows that c is no second place for a."""
+    first, *later = given.strands
+    return _has_role(first) and any(piece.kind == "particle" for strand in later for piece in strand[1:-1])
 
 
 def _has_role(strand: list[Piece]) -> bool:

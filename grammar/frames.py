@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from wayword.grammar.complements import Divider, Frame, Strands
-from wayword.grammar.phrases import Each, PhraseBuilder, Piece, any_property, is_plural, with_properties
+from wayword.grammar.phrases import Each, PhraseBuilder, Piece, Storey, any_property, is_plural, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.routes import are_rooms, as_route
 from wayword.grammar.words import (
@@ -49,8 +49,17 @@ class FrameBuilder(PhraseBuilder):
     def link(self, parts: list[Any]) -> Piece:
         """Out of a box is where a thing is taken from, but out of a room is where it must end up."""
         word, target = parts[0].value, parts[1]
+        word = "in" if word in ("on", "onto") and isinstance(target, Storey) else word
         is_room = isinstance(target, Description) and self._lexicon.things.is_room(target.noun)
         return Piece("link", Property("from" if word == "out of" and not is_room else word, target))
+
+    def quantified(self, parts: list[Any]) -> Reference:
+        """ "some gin" is just gin, where that is the name of an object of a PDDL problem."""
+        said = parts[1]
+        is_name = isinstance(said, Description) and said.determiner == "name" and not self._lexicon.is_house
+        if is_name and parts[0].value.determiner == "some" and self._lexicon.things.is_only_a_name(said.noun):
+            return Description(said.noun, "name", said.properties)
+        return super().quantified(parts)
 
     def containing(self, parts: list[Any]) -> Piece:
         """ "with a knife in it" can only describe a noun."""

@@ -92,7 +92,8 @@ def _properties(
         return
     if piece.kind == "except" and nested and not takes_exceptions(head):
         return
-    if piece.says.word == "to" and target in (Pronoun("there"), START):  # "the lamp there"
+    is_adverb = target in (Pronoun("there"), START) or isinstance(target, Storey)
+    if piece.says.word == "to" and is_adverb:  # "the lamp there", "the lamp upstairs"
         piece = replace(piece, says=replace(piece.says, word="in"))
     if piece.says.word == "of" and isinstance(head, Description) and head.noun == ONE and is_plural(target):
         piece = replace(piece, says=replace(piece.says, word="is"))  # "the dirty one of the towels"
@@ -161,6 +162,10 @@ class OneOf(Description):
     """ "one of the hall", as the start of a list."""
 
 
+class Storey(Description):
+    """ "the second floor": any of its rooms."""
+
+
 class Visit(Do):
     """A job that only sends the robot somewhere."""
 
@@ -175,7 +180,7 @@ def settled(node: Any) -> Any:
         return Do(node.verb, node.roles)
     return (
         Description(node.noun, node.determiner, node.properties, node.count)
-        if isinstance(node, _Bare | AnyOf | Each | OneOf)
+        if isinstance(node, _Bare | AnyOf | Each | OneOf | Storey)
         else node
     )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
-from wayword.grammar.phrases import Visit, is_plural
+from wayword.grammar.phrases import Storey, Visit, is_plural
 from wayword.grammar.words import LEAVING
 from wayword.logic.instructions import (
     OBJECT,
@@ -108,6 +108,8 @@ def as_route(job: Do, lexicon: Lexicon) -> Clause:
     if job.verb == "enter" and words == [OBJECT, "from"] and are_rooms(job.roles[1].filler, lexicon):
         return InOrder((visit(job.roles[1].filler), Visit("enter", job.roles[:1])), True, said_backwards=True)
     last = job.roles[-1]
+    if isinstance(last.filler, Storey) and {"tour", "round"} & {*job.verb.split()}:
+        return Visit(job.verb, (*job.roles[:-1], Role(last.word, replace(last.filler, determiner="all"))))
     if isinstance(place := last.filler, Description) and are_rooms(place, lexicon) and place.properties:
         *others, onward = place.properties
         if onward.word == "to" and onward.target and not onward.negated:  # "go from the hall to the study to the bath"

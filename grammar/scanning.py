@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from wayword.grammar.phrases import Storey
 from wayword.grammar.words import (
     AFTER_COMMA,
     CLOSED,
@@ -27,7 +28,7 @@ from wayword.grammar.words import (
 )
 from wayword.logic.instructions import YOU, Description, Property
 from wayword.worlds.lexicon import Lexicon
-from wayword.worlds.lexicon_things import COMMON_QUALITIES
+from wayword.worlds.lexicon_things import COMMON_QUALITIES, STOREYS
 from wayword.worlds.spelling import key_of, singulars, with_s, without_ed, without_ing
 
 LONGEST_PHRASE = 10  # in words
@@ -40,7 +41,6 @@ _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, *SEARCHING
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
 _REACH_OF_BUT = 25  # in words
 _BEFORE_ROOMS = frozenset({"to", "into", "through", "via", "then", "avoid", "avoiding", "enter", "entering", "visit"})
-_STOREYS = ("floor", "level", "storey", "story", "deck")
 _HAVING = ("have", "hold", "carry")
 _PAUSES = frozenset(",;.!?:")
 # Which terminal to try first, among matches of one length. A noun is likelier to modify the next word than to end
@@ -205,6 +205,8 @@ class Scanner:
             if paused or not (first[0].isalnum() and word.text[-1].isalnum()) or word.text == "'s":
                 if self._lexicon.things.spells(written):
                     yield Match("HEAD", Head(written), length)
+                elif length == 2 and word.text == "'s" and self._is_quality_alone(first):  # "the men's changing room"
+                    yield Match("MODIFIER", first, length)
             elif length > 1 and word.text in _ARTICLES:  # "room a", "labelled A"
                 if self._lexicon.things.has(written):
                     yield Match("HEAD", Head(written), length)
@@ -212,6 +214,7 @@ class Scanner:
                     yield Match("ADJECTIVE", phrase, length)
             else:
                 yield from self._statement(said, length)
+                yield from self._storey(said, length)
                 following = "".join(each.text for each in self.words[position + length :][:1])
                 yield from self._nouns(written, said, following)
                 if length <= 6:
@@ -230,6 +233,19 @@ class Scanner:
             if key in entries.movers and said[-1] == key and (length == 1 or said[:-1] == ["the"]):
                 yield Match("REFERENCE", YOU, length)
 
+    def _storey(self, said: list[str], length: int) -> Iterator[Match]:
+        """ "the second floor", "floor 2", "upstairs", where rooms have such an attribute."""
+        words = said[said[0] == "the" :]
+        if not 0 < len(words) < 3:
+            return
+        spellings = (" ".join(words), *_renumbered(*words))
+        if quality := next(filter(None, map(self._lexicon.things.storey, spellings)), None):
+            rooms = Storey("room", "a", (Property(quality),))
+            yield Match("REFERENCE", rooms, length)
+            if said[0].endswith("stairs"):
+                yield Match("PLACE", rooms, length)
+                yield Match("MODIFIER", quality, length)
+
     def _nouns(self, written: str, said: list[str], following: str) -> Iterator[Match]:
         things, length = self._lexicon.things, len(said)
         if length > 1 and said[0] in _ARTICLES and not things.spells(written):
@@ -238,6 +254,9 @@ class Scanner:
             written = " ".join(str(NUMBERS.get(word, ORDINALS.get(word, word))) for word in said)
         if length == 2 and not things.is_noun(written):
             written = next(filter(things.has, _renumbered(*written.lower().split()[:2])), written)
+        if length == 3 and said[1] == "of" and not things.has(written):  # "bottle of water", for a water bottle
+            turned = f"{said[2]} {said[0]}"
+            written = turned if any(map(things.has, [turned, *singulars(turned)])) else written
         if length == 2 and not things.is_noun(written) and not self._is_word(said[0]):
             written = things.abbreviated(*said) or written
         heads = [Head(written)] if things.is_noun(written) else []
@@ -249,6 +268,10 @@ class Scanner:
             yield Match("COMPOUND", written, length)
         for head in heads:
             yield Match("HEAD", head, length)
+
+    def _is_quality_alone(self, word: str) -> bool:
+        things = self._lexicon.things
+        return bool(things.with_quality(word)) and not things.has(word)
 
     def _is_word(self, word: str) -> bool:
         """Other than a noun."""
@@ -304,7 +327,7 @@ def _renumbered(first: str, second: str = "") -> Iterator[str]:
     """ "floor 2", "2nd floor" and "second floor" are one place."""
     for number, (word, short) in enumerate(ORDINALS.items(), 1):
         if noun := second if first in (word, short) else first if second == str(number) else "":
-            yield from (f"{word} {noun}", f"{short} {noun}", f"{noun} {number}") if noun in _STOREYS else ()
+            yield from (f"{word} {noun}", f"{short} {noun}", f"{noun} {number}") if noun in STOREYS else ()
 
 
 def _reach(match: Match, word: str) -> float:

@@ -28,6 +28,7 @@ from wayword.logic.instructions import (
     Unsettled,
     Whenever,
 )
+from wayword.worlds.lexicon_things import STOREYS
 from wayword.worlds.spelling import plural, singulars
 
 _NUMBER_WORDS = {number: word for word, number in NUMBERS.items()}
@@ -130,6 +131,11 @@ def _is_short(adjective: Property) -> bool:
     return " " not in adjective.word and adjective.word not in ("on", "off")
 
 
+def _is_storey(each: Property) -> bool:
+    """ "floor 2"."""
+    return each.target is None and each.word.rpartition(" ")[0] in STOREYS
+
+
 def _is_owner(each: Property) -> bool:
     owner = each.target
     simple = isinstance(owner, Pronoun) or (isinstance(owner, Description) and not owner.properties)
@@ -141,6 +147,8 @@ def _modifiers(properties: list[Property]) -> list[str]:
     exceptions = [each for each in properties if each.word == "is" and each.negated and each.target]
     rest = [each for each in properties if each not in exceptions]
     words = [f"except {listing([phrase(each.target) for each in exceptions if each.target])}"] if exceptions else []
+    if len(rest) == 1 and _is_storey(rest[0]) and not rest[0].negated:
+        return [_property(rest[0]), *words]
     if len(rest) == 1 and rest[0].word in CLOSED["PREPOSITION"] and rest[0].target and not rest[0].negated:
         return [_property(rest[0]) if not rest[0].inverse else f"that {_predicate(rest[0])}", *words]
     return [" and ".join(f"that {_predicate(each)}" for each in rest), *words] if rest else words
@@ -168,7 +176,7 @@ def _property(each: Property) -> str:
         options = [part for part in target.parts if isinstance(part, Description) and part.noun == THING]
         if len(options) == len(target.parts):
             return " or ".join(_property(one) for option in options for one in option.properties)
-    words = [] if each.word == "is" else [each.word]
+    words = [] if each.word == "is" else ["on"] * _is_storey(each) + [each.word]
     return " ".join(["not"] * each.negated + words + ([phrase(target)] if target else []))
 
 

@@ -9,8 +9,9 @@ from lark import Token
 
 from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.frames import FrameBuilder
-from wayword.grammar.phrases import Piece, is_plural
+from wayword.grammar.phrases import Piece, Storey, is_plural
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.routes import all_rooms_but, ban
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -136,6 +137,8 @@ class StatementBuilder(FrameBuilder):
             place = state.properties[0]
             if place.negated and place.word == "in" and place.target:  # nor may it be carried through
                 return Never(Do("put", (Role(OBJECT, state.subject), Role("in", place.target))))
+        if how == "stay" and isinstance(state, Be) and isinstance(storey := state.properties[0].target, Storey):
+            return ban(storey if state.properties[0].negated else all_rooms_but([storey]))
         if how == "leave":
             return AtEnd(state, undisturbed=True)
         return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state

@@ -32,7 +32,7 @@ from wayword.logic.formulas import (
 )
 from wayword.worlds.house import House
 from wayword.worlds.lexicon import lexicon_of
-from wayword.worlds.spelling import name_parts, plural
+from wayword.worlds.spelling import name_parts, plural, sounds_plural
 from wayword.worlds.world import World
 
 _PLACEHOLDERS = "xyzw"
@@ -68,6 +68,17 @@ class Wording:
             case Not(Eventually() as body) if not denial and (counted := _times(body)):
                 limit = {1: "once", 2: "twice"}.get(counted[1] - 1, f"{number_word(counted[1] - 1)} times")
                 return f"it comes about at most {limit} that {self.formula(counted[0])}"
+            case Not(Equal(Var() as one, Var() as other)) if not denial and self._is_new(one) != self._is_new(other):
+                mentions = self._variables[one if self._is_new(one) else other]
+                if mentions[0] != with_article(noun := mentions[1].removeprefix("that ")):
+                    return self.formula(formula.body, "not")
+                mentions[0] = f"another {noun}"
+                return ""
+            case Exists(var, scope, Atom() as body, 1) if (
+                denial == "not" and isinstance(scope, str) and body.args[0] == var
+            ):
+                self._variables[var] = ["nothing" if scope == "thing" else f"no {scope}"]
+                return self.formula(body)
             case Not(body) if denial != "never":
                 return self.formula(body, "" if denial else "not")
             case Not(Atom() as body):
@@ -76,6 +87,10 @@ class Wording:
                 return _denied(self._fact(predicate, args), denial)
             case Does(action, args):
                 verb = {"": "does", "not": "does not"}.get(denial, f"does {denial}").replace("does never", "must never")
+                if action not in lexicon_of(self.world).entries.steps and len(name_parts(action)) > 1:
+                    named = listing([self._term(arg) for arg in args if arg != ANY])
+                    verb = {"": "does", "not": "does not do"}.get(denial, f"{denial} does")
+                    return f'the robot {verb} "{" ".join(name_parts(action))}"' + f" with {named}" * bool(named)
                 return f"the robot {verb} {self._action(action, args)}"
             case Equal(left, right):
                 return _denied(f"{self._term(left)} is {self._term(right)}", denial)
@@ -86,7 +101,8 @@ class Wording:
             case _ if denial:
                 return f"it is {denial} so that {self.formula(formula)}"
             case And(parts):
-                return _some_of([self.formula(part) for part in parts]) or "anything goes"
+                said = [words for part in parts if (words := self.formula(part))]
+                return _some_of(said) if parts else "anything goes"
             case Or(parts):
                 return (
                     "either " + _some_of([self.formula(part) for part in parts], "or") if parts else "nothing will do"
@@ -117,6 +133,9 @@ class Wording:
             case Until(hold, release):
                 return f"{self.formula(hold)} until {self.formula(release)}"
         raise TypeError(formula)
+
+    def _is_new(self, var: Var) -> bool:
+        return len(self._variables.get(var, ())) > 1
 
     def _hands_off(self, banned: Sequence[Formula]) -> str:
         """A long list of steps that are all about one thing."""
@@ -172,7 +191,13 @@ class Wording:
             position = _PLACEHOLDERS.index(found[1])
             return self._term(args[position]) if position < len(args) else "something"
 
+        if args and self._is_plural(args[0]):
+            template = template.replace("?x is ", "?x are ", 1)
         return _PLACEHOLDER.sub(value, template)
+
+    def _is_plural(self, term: Term) -> bool:
+        """ "the scissors"."""
+        return isinstance(term, str) and term in self.world.entities and sounds_plural(self.name(term))
 
     def _preposition(self, args: Sequence[Term]) -> str:
         names = [arg if isinstance(arg, str) else self._examples.get(arg, "") for arg in args]
@@ -193,8 +218,8 @@ def _times(formula: Formula) -> tuple[Formula, int] | None:
 def _denied(statement: str, denial: str) -> str:
     if not denial:
         return statement
-    if " is " in statement:
-        return statement.replace(" is ", f" is {denial} ", 1)
+    if verb := next((verb for verb in (" is ", " are ") if verb in statement), None):
+        return statement.replace(verb, f"{verb}{denial} ", 1)
     if " can " in statement and denial == "not":
         return statement.replace(" can ", " cannot ", 1)
     return f"it is {denial} so that {statement}"

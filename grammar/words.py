@@ -92,7 +92,7 @@ def joined(firsts: str, seconds: str, value: Any = None) -> dict[str, Any]:
     return {f"{first} {second}".strip(): value for first in phrases(firsts) for second in phrases(seconds)}
 
 
-_WISH = "i want | i need | i would like | i 'd like | we want | we need | i 'll need | i will need | we 'd like"
+_WISH = " | ".join(joined("i | we", "want | need | would like | 'd like | will need | 'll need"))
 _POLITE = (
     phrases(
         """please | kindly | now | just | also | simply | robot | hey | ok | okay | hello | hi | eventually | always

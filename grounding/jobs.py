@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice, product
+from itertools import islice, product, zip_longest
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words import OTHER
@@ -14,6 +14,7 @@ from wayword.grounding.reference import Referent, Resolver, Slot
 from wayword.grounding.scene import Scene
 from wayword.grounding.senses import MAX_COMBINATIONS, Request, SenseChooser
 from wayword.logic.formulas import (
+    ANY,
     FALSE,
     TRUE,
     Does,
@@ -29,10 +30,12 @@ from wayword.logic.formulas import (
     walk,
 )
 from wayword.logic.instructions import OBJECT, Description, Pronoun, Property, Reference, Several, nodes
+from wayword.worlds.lexicon_derived import LOCATIVES
 from wayword.worlds.lexicon_entries import Sense, X, Y
 
 _NARROWED, _VACUOUS, _ON_THE_FLOOR, _IN_TWO_PLACES = 2, 20, 11, 30  # how much each counts against a reading
 _ALREADY_THERE = 5
+_LAST_RESORT = 1  # "serve the children at table2" is likelier about those who are there
 _FEW = 50
 _PLACES = ("to", "in", "on", "into", "onto", "at")
 _HAVING = ("has", "gets", "receives", "holds", "contains")
@@ -88,6 +91,8 @@ class JobMaker:
             request = replace(request, negated=not request.negated)
         combinations = self._combinations(referents, _subject(request), stated=request.stated)
         jobs = [job for terms in combinations if (job := self._job(request, referents, terms))]
+        if request.force == "goal" and any(isinstance(filler, Several) for _, filler in roles[1:]):
+            jobs = _as_one_step(jobs)
         if not jobs and all(referent.terms for referent in referents) and referents:
             if request.force == "goal" and not request.negated:
                 raise self._senses.unfit(request, [discourse.scope(referent.terms[0])[0] for referent in referents])
@@ -284,6 +289,8 @@ class JobMaker:
                 )
                 wanted += [Not(too_many)] if len(discourse.scope(term)) > discourse.count(term) else []
         midway = sense.meaning.midway
+        if sense.last_resort and isinstance(effect, Does) and request.roles[-1][0].split()[-1] in LOCATIVES:
+            discourse.doubt += _LAST_RESORT
         return Job(
             negate(effect) if request.negated else effect,
             terms,
@@ -306,6 +313,18 @@ class JobMaker:
                 already = len(terms) == 1 and self._scene.holds(sense.effect, {variables[0]: term})
                 return term in referent.optional or already
         return False
+
+
+def _as_one_step(jobs: list[Job]) -> list[Job]:
+    """ "Make s1 with bread1 and ham2" names several arguments of one action."""
+    steps = [job.effect for job in jobs if isinstance(job.effect, Does)]
+    if len(steps) < max(2, len(jobs)) or len({step.action for step in steps}) > 1:
+        return jobs
+    given = [set(args) - {ANY} for args in zip_longest(*(step.args for step in steps), fillvalue=ANY)]
+    if any(len(args) > 1 for args in given):
+        return jobs
+    terms = tuple(dict.fromkeys(term for job in jobs for term in job.terms))
+    return [replace(jobs[0], effect=Does(steps[0].action, tuple(next(iter(a), ANY) for a in given)), terms=terms)]
 
 
 def _subject(request: Request) -> int | None:

@@ -18,7 +18,7 @@ from wayword.planner.nearness import reach_costs
 from wayword.worlds.lexicon import SUPERLATIVES
 from wayword.worlds.lexicon_entries import Sense, X, Y
 from wayword.worlds.lexicon_things import Found
-from wayword.worlds.spelling import key_of
+from wayword.worlds.spelling import key_of, sounds_plural
 
 ASKING = 10  # how much a reading that needs a question is doubted
 RANKING = ("nearest", "farthest", *SUPERLATIVES)
@@ -87,8 +87,8 @@ class Matcher:
         everything = description.determiner in ("all", "no") or description.count > 1
         if everything and wider:
             own = {**dict.fromkeys(own), **dict.fromkeys(wider)}
-        found = self._filtered(own, properties, description)
-        return found if found or everything or not wider else self._filtered(wider, properties, description)
+        found = self.filtered(own, properties, description)
+        return found if found or everything or not wider else self.filtered(wider, properties, description)
 
     def _relational(self, description: Description) -> list[Property]:
         """ "its owner" and "the owner of the mug" use the relation "owner of"."""
@@ -97,7 +97,7 @@ class Matcher:
             return []
         return [replace(p, word=word) if p.word in ("of", "belongs to") else p for p in description.properties]
 
-    def _filtered(self, among: Collection[str], properties: Sequence[Property], head: Description) -> list[str]:
+    def filtered(self, among: Collection[str], properties: Sequence[Property], head: Description) -> list[str]:
         for each in sorted(properties, key=lambda each: (each.word == NEAREST_TO, each.negated or each.target is None)):
             if not among:
                 break
@@ -143,7 +143,7 @@ class Matcher:
         if isinstance(target, Pronoun):
             return _common(among, self._targets(target, head))
         if target.noun in (ONE, THING):
-            named = self._filtered(among, [p for p in target.properties if p.word not in RANKING + _ELSEWHERE], target)
+            named = self.filtered(among, [p for p in target.properties if p.word not in RANKING + _ELSEWHERE], target)
             named = self.ranked(target, named)
             target = replace(target, noun=head.noun if head else THING)
             if not named and excepting and self.matches(target, quietly=True):
@@ -274,7 +274,7 @@ class Matcher:
         mentions = sorted(self.discourse.mentions, key=lambda mention: (mention.clause, -mention.rank))[::-1]
         mentions = [mention for mention in mentions if mention.terms and mention.terms != ("me",)]
         if pronoun.word == "them":
-            return [m for m in mentions if m.plural or _sounds_plural(m.noun)]
+            return [m for m in mentions if m.plural or sounds_plural(m.noun)]
         return [m for m in mentions if not m.plural and self.is_person(m) == (pronoun.word == "him")]
 
     def said_before(self, description: Description, found: Collection[str]) -> Term | None:
@@ -350,11 +350,6 @@ def as_robot_job(relation: str) -> tuple[str, str]:
     if relation not in ("in", "at", "on", "to", "into", "onto", "next to"):
         raise NotUnderstood(f'I cannot use "{relation}" of the robot.')
     return "go", "to"
-
-
-def _sounds_plural(noun: str) -> bool:
-    """One pair of scissors is "them"."""
-    return noun.islower() and noun.endswith("s") and not noun.endswith(("ss", "us")) and " of " not in noun
 
 
 def _common(first: Collection[str], second: Collection[str]) -> dict[str, None]:

@@ -26,14 +26,19 @@ class Namer:
         rivals = self._things.strictly(entity.type)
         if ("person", name) in self._world.facts or "_" in name or "'" in name or name.startswith(("my ", "the ")):
             return name
+        if name[-1].isupper() and name[-2:-1] == " ":  # "studio B"
+            return name
         if not name[-1].isdigit() and (name.lower() != entity.type or len(rivals) == 1):
             return f"the {name}"
-        if name.rstrip("0123456789 _-").lower() != entity.type.lower() or len(rivals) > _MOST_RIVALS:
+        stem, kind = name.rstrip("0123456789 _-").lower(), entity.type.lower()
+        if stem not in (kind, *kind.split()) or len(rivals) > _MOST_RIVALS:
             return name
         if len(rivals) == 1:
             return f"the {entity.type}"
-        for attribute, value in entity.attributes.items():
+        for attribute, value in sorted(entity.attributes.items(), key=lambda item: item[1] is True):
             unique = sum(self._world.entities[rival].attributes.get(attribute) == value for rival in rivals) == 1
+            if unique and value is True:
+                return f"the {attribute} {entity.type}"
             if unique and isinstance(value, str):
                 return (
                     f"{_possessive(value)} {entity.type}"

@@ -39,9 +39,12 @@ class Talk:
             scopes = [self.scopes[term] if isinstance(term, Var) else (term,) for term in terms]
             return tuple(name for scope in scopes for name in [name for name in scope if name in used] or scope)
 
-        mentions = (replace(mention, terms=names(mention.terms)) for mention in self.mentions)
+        mentions = [replace(mention, terms=names(mention.terms)) for mention in self.mentions]
+        undecided = [each for each in mentions if not each.plural and len(each.terms) != 1]
+        # "It" would be the thing that was never settled, so it must not reach past that to another.
+        since = max((each.clause for each in undecided if each.rank == DIRECT), default=-1)
         return Talk(
-            tuple(mention for mention in mentions if mention.plural or len(mention.terms) == 1),
+            tuple(each for each in mentions if each not in undecided and each.clause > since),
             tuple(found[0] for place in self.places if len(found := names((place,))) == 1),
             tuple((description, names(terms)) for description, terms in self.meanings),
         )

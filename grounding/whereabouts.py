@@ -1,13 +1,15 @@
-"""Answers "where is my phone?"."""
+"""Answers questions about how things are: "where is my phone?", "is the oven on?"."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from wayword.grammar.speaking import listing, phrase, sentence
+from wayword.grammar.questions import Inquiry
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.speaking import listing, number_word, phrase, sentence
 from wayword.grammar.wording import Wording
 from wayword.grounding.describing.referring import Referrer
 from wayword.grounding.discourse import Discourse
@@ -23,6 +25,7 @@ from wayword.worlds.house import House
 from wayword.worlds.world import World
 
 _MOST_TOLD = 8
+_NONE = {"which": "Nothing that I know of.", "count": "None that I know of.", "exists": "Not that I know of."}
 _TO_THE_SPEAKER = {"my": "your", "me": "you"}
 
 
@@ -38,6 +41,40 @@ def things_named(things: Reference, world: World, earlier: Talk) -> list[str]:
             elif isinstance(each, Pronoun):
                 names += map(str, matcher.antecedent(each))
     return [name for name in dict.fromkeys(names) if name in world.objects]
+
+
+def reply_to(inquiries: Iterable[Inquiry], world: World, earlier: Talk) -> tuple[str, list[str]] | None:
+    """The answer to the first reading that makes sense, and the things that it speaks of."""
+    for inquiry in inquiries:
+        with suppress(NotUnderstood, Unmatched):
+            names = things_named(inquiry.things, world, earlier)
+            return to_the_speaker(_answer(inquiry, names, world, earlier)), names
+    return None
+
+
+def _answer(inquiry: Inquiry, names: list[str], world: World, earlier: Talk) -> str:
+    if not names:
+        return _NONE.get(inquiry.kind, f'I know of nothing that fits "{phrase(inquiry.things)}".')
+    if inquiry.kind == "where":
+        return whereabouts(names, world)
+    if inquiry.kind == "exists":
+        return f"Yes. {whereabouts(names, world)}"
+    if inquiry.kind == "count":
+        return sentence(number_word(len(names)))
+    if not isinstance(inquiry.such, Description):
+        return sentence(_listed(names, world))
+    matcher = Matcher(Scene(world), Discourse({}, Deadline(), mentions=earlier.mentions))
+    so = matcher.filtered(dict.fromkeys(names), inquiry.such.properties, inquiry.such)
+    if isinstance(asked := inquiry.things, Description) and asked.determiner == "a":
+        return "Yes." if len(so) >= asked.count else "No."
+    if not so or len(so) == len(names):
+        return "Yes." if so else "No."
+    return sentence(f"only {_listed(so, world)}")
+
+
+def _listed(names: Sequence[str], world: World) -> str:
+    referrer, more = Referrer(Scene(world)), len(names) - _MOST_TOLD
+    return listing([phrase(referrer.one(name)) for name in names[:_MOST_TOLD]] + [f"{more:,} more"] * (more > 0))
 
 
 def whereabouts(names: Sequence[str], world: World) -> str:

@@ -142,3 +142,52 @@ def test_the_command(monkeypatch, capsys):
     assert run_command(["chat", "--world", "flat", "--steps", "1", "--json"]) == 0
     replies = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert [reply["status"] for reply in replies] == ["running", "done", "told"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("who is in the bedroom?", "Nora."),
+        ("what's in the sink?", "Nothing that I know of."),
+        ("how many mugs are there?", "Two."),
+        ("which mugs are clean?", "The blue mug."),
+        ("are the mugs dirty?", "Only the red mug."),
+        ("is the fridge open?", "No."),
+        ("is a lamp on?", "Yes."),
+        ("is there any milk left?", "Yes. The milk is in the fridge in the kitchen."),
+        ("are you holding anything?", "Not that I know of."),
+        ("which room is Nora in?", "Nora is in the bedroom."),
+        ("thanks!", "You are welcome."),
+    ],
+)
+def test_a_question_is_answered_and_moves_nothing(chat, question, answer):
+    reply = chat.say(question)
+    assert (reply.status, reply.message, reply.steps) == ("told", answer, ())
+
+
+def test_an_order_that_opens_like_a_question_is_carried_out(chat):
+    assert chat.say("is it possible to open the fridge?").steps[-1] == Step("open", ("fridge",))
+
+
+def test_what_an_answer_names_can_be_pointed_at(chat):
+    chat.say("which mugs are clean?")
+    assert chat.say("put it on the bed").steps[-1] == Step("put", ("mug2", "bed"))
+
+
+@pytest.mark.parametrize("turn", ["now the blue one", "do the same with the blue mug"])
+def test_the_same_again_takes_nothing_back(chat, turn):
+    chat.say("put the red mug in the sink")
+    chat.say(turn)
+    assert (chat.world.holder("mug1"), chat.world.holder("mug2")) == ("sink", "sink")
+
+
+def test_it_does_not_reach_past_a_thing_that_was_never_settled(chat):
+    chat.say("put the bread on the sofa")
+    assert chat.say("pick up the mug").status == "question"
+    assert not chat.say("put it down").steps
+
+
+def test_a_failed_job_can_be_asked_about_and_tried_again(chat):
+    refused = chat.say("fetch the wine, but never open the drawer")
+    assert chat.say("why not?").message == refused.message
+    assert chat.say("try again").status == "impossible"

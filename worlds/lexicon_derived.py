@@ -28,6 +28,7 @@ _AGENTS = ("robot", "agent", "robby", "bot", "player", "rover", "drone")
 _HOLDS = ("hold", "holds", "holding", "carry", "carries", "carrying", "has", "have", "held", "grasped", "inhand")
 _SAME_PLACE = {"inside": "in", "within": "in", "ontop": "on", "ontopof": "on", "located": "at", "locatedat": "at"}
 _SAME_PLACE |= {"locatedin": "in", "position": "at", "pos": "at", "loc": "at", "location": "at", "isat": "at"}
+_POSTURES = ("waiting", "sitting", "seated", "standing", "parked", "stationed")  # waiting(?child ?place) is "at"
 # For a state's name: its other adjectives, its verbs, the adjectives of its opposite, and their verbs.
 _OPEN, _SHUT = (("open", "opened"), ("open",)), (("closed", "shut"), ("close", "shut"))
 _ON = (("on", "switched on", "turned on", "powered on"), ("turn on", "switch on", "power on"))
@@ -136,6 +137,7 @@ class _Deriver:
         holds, fails = (self._sense(DIRECT, predicate, [X], negated=negated) for negated in (False, True))
         adjectives, verbs, opposites, undoing = _STATES.get("".join(core), ((), (), (), ()))
         self.entries.adjectives.add([predicate, " ".join(core), *adjectives], [holds])
+        self.entries.adjectives.add(self._loose_wordings(predicate, core), [holds])
         if "".join(words) == "ontable":
             self.entries.adjectives.add(["onto table", "to table"], [holds])
         self.entries.adjectives.add(opposites, [fails])
@@ -150,6 +152,15 @@ class _Deriver:
             "".join(words), said
         )
 
+    def _loose_wordings(self, predicate: str, core: list[str]) -> list[str]:
+        """ "allergic to gluten" and "allergic", for allergic_gluten; "gluten-free", for no_gluten."""
+        if core[0] == "no" and len(core) > 1:
+            return [f"{core[1]} free", f"with no {core[1]}", f"without {core[1]}"]
+        if len(core) != 2 or core[0] in ("not", "has", "have", *LOCATIVES) or predicate not in self._domain.static:
+            return []
+        is_sole = sum(name_parts(other)[0] == core[0] for other in self._domain.predicates) == 1
+        return [f"{core[0]} {word} {core[1]}" for word in ("to", "of", "for", "with")] + [core[0]] * is_sole
+
     def _relation(self, predicate: str, words: list[str], core: list[str]) -> None:
         sense, reverse = (self._sense(_RELATED, predicate, order) for order in ([X, Y], [Y, X]))
         core = [word for word in core if word not in _AGENTS] or core  # at-robby, robot-has
@@ -157,6 +168,9 @@ class _Deriver:
         if word not in LOCATIVES and len(core) == 2 and len(places := set(core) & set(LOCATIVES)) == 1:
             word = places.pop() if core[0] in LOCATIVES and predicate in self._domain.static else word  # in-city
         phrases = [predicate, " ".join(words), word]
+        if word in _POSTURES and predicate in self._domain.static:
+            phrases += [f"{word} {after}" for after in LOCATIVES]
+            word = "at"
         if word in LOCATIVES:
             self._located[predicate] = word
         else:

@@ -35,6 +35,8 @@ _CLASS_PREDICATE = ("type", "class", "kind", "category", "isa")
 _UNSPOKEN = frozenset({"position", "owner"})
 # Attributes whose values are nouns as well: "the nurse", for a role.
 _NAMING = frozenset({"role", "job", "occupation", "profession", "title", "name", "kind", "category", "relation"})
+STOREYS = ("floor", "level", "storey", "story", "deck")
+_NTH = ("ground", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _LABELS = frozenset({"label", "number", "letter", "code", "id"})
 _NUMBERED = re.compile(r"([^\W\d_]+(?:[-_][^\W\d_]+)*?)[-_]?\d+(?:[-_]([^\W\d_]+(?:[-_][^\W\d_]+)*))?")
 
@@ -61,6 +63,7 @@ class Things:
         self._related: dict[str, Members] = defaultdict(dict)
         self._qualities: dict[str, Members] = defaultdict(dict)
         self._labels: dict[str, str] = {}
+        self._storeys: dict[str, str] = {}  # each way of saying one, and the quality that its rooms have
         self._entities, self._objects, self._facts = world.entities, world.objects, world.facts
         self._attributes: dict[str, FactTable] = {}
         for name in world.entities or world.objects:
@@ -113,6 +116,10 @@ class Things:
         """Whether all that the noun names here are rooms: "the hall", "the bedrooms"."""
         names = self.find(noun).own
         return bool(names) and all(self._objects.get(name) == "room" for name in names)
+
+    def storey(self, phrase: str) -> str | None:
+        """The quality of the rooms on "the second floor", unless a room is called that."""
+        return None if not self._storeys or self.has(phrase) else self._storeys.get(key_of(phrase))
 
     def is_quality(self, key: str) -> bool:
         return key in self._qualities or key in COMMON_QUALITIES
@@ -190,6 +197,18 @@ class Things:
                 self._noun(phrase, members, table)
         for (attribute, value), members in by_value.items():
             self._index_attribute(attribute, value, members)
+        for attribute in STOREYS:
+            of_rooms = (key for key, members in by_value.items() if self._objects[next(iter(members))] == "room")
+            self._index_storeys(attribute, [value for key, value in of_rooms if key == attribute])
+
+    def _index_storeys(self, attribute: str, values: list[Any]) -> None:
+        numbers = sorted(value for value in values if type(value) is int)
+        for value in values:
+            nth = _NTH[value] if value in numbers and 0 <= value < len(_NTH) else value
+            phrases = [f"{attribute} {value}", f"{nth} {attribute}", *[value] * isinstance(value, str)]
+            if len(numbers) == len(values) == 2:
+                phrases.append("upstairs" if value == numbers[1] else "downstairs")
+            self._storeys.update(dict.fromkeys(map(key_of, phrases), phrases[0]))
 
     def _index_attribute(self, attribute: str, given: Any, members: Members) -> None:
         for value in _values(given):
@@ -242,7 +261,7 @@ class Things:
                     self._qualities[words.pop().removesuffix(kind)][name] = None
                 for phrase in filter(lambda phrase: len(phrase) > 1, (found[1], " ".join(words))):
                     by_phrase[phrase][name] = None
-                    self._labels[name] = phrase
+                    self._labels[name] = kind if kind.startswith(phrase) and kind.isalpha() else phrase
         for kind, members in by_type.items():
             for general in domain.supertypes(kind):
                 self._types[key_of(general)].update(members)
@@ -262,7 +281,7 @@ class Things:
         self._types["thing"] = self._types["thing"] or self._types["object"]
         if (
             set(self._types) <= {"object", "thing"}
-            and len(stem := name_parts(domain.name)[0].removesuffix("world")) > 3
+            and len(stem := "".join(name_parts(domain.name)[:1]).removesuffix("world")) > 3
         ):
             self._types.setdefault(stem.removesuffix("s"), by_type["object"])  # the blocks of "blocksworld"
 

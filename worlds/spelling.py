@@ -29,7 +29,7 @@ def key_of(phrase: str) -> str:
 
 def name_parts(name: str) -> list[str]:
     """The words and numbers in an identifier: "item44_tvStand" gives item, 44, tv, stand."""
-    return [part.lower() for part in _NAME_PART.findall(name)]
+    return [part.lower() for part in _NAME_PART.findall(name)] or [name] * bool(name)
 
 
 def singulars(phrase: str) -> list[str]:
@@ -39,6 +39,11 @@ def singulars(phrase: str) -> list[str]:
     lower = last.lower()
     stems = [last[: -len(ending)] + plain for ending, plain in _PLURAL_ENDINGS if lower.endswith(ending)]
     return [first + space + stem + of + rest for stem in ([_PLURALS[lower]] if lower in _PLURALS else stems) if stem]
+
+
+def sounds_plural(noun: str) -> bool:
+    """One pair of scissors is "them"."""
+    return noun.islower() and noun.endswith("s") and not noun.endswith(("ss", "us")) and " of " not in noun
 
 
 def plural(noun: str) -> str:

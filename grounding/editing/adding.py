@@ -290,7 +290,10 @@ def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Varia
     says_which = any(isinstance(node, Description) and node.noun == ONE for node in nodes(first))
     revises = (same_things and not is_visit and (same_deed or reader.undoes(new, old))) or (same_deed and says_which)
     overlaps = not set(reader.meaning(new).names.get(OBJECT, ())).isdisjoint(reader.meaning(old).names.get(OBJECT, ()))
-    if revises or (same_deed and (edit.opening or overlaps or len(scope) < len(draft.parts))):
+    named = [{name for names in reader.meaning(each).names.values() for name in names} for each in (new, old)]
+    is_news = edit.opening == "but" and getattr(first, "verb", "") == "give" and named[0].isdisjoint(named[1])
+    contrasts = edit.opening and not is_news  # "Nora wants the apple", with neither of them in the step
+    if revises or (same_deed and (contrasts or overlaps or len(scope) < len(draft.parts))):
         return instead
     also = added(Add(edit.clause), scope, draft)
     if not same_deed and edit.opening != "no" and len(scope) == len(draft.parts):

@@ -60,6 +60,7 @@ class Correction:
     job: Job
     draft: Draft
     variants: Sequence[Variant]
+    is_anew: bool = False  # the changed instruction is a further job, and what was done stays done
 
 
 def correction(readings: Sequence[Sequence[Remark]], jobs: Sequence[Job], deadline: Deadline) -> Correction:
