@@ -3,16 +3,27 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from time import process_time
 from typing import Any
 
 import wayword
-from tests.test_editing import STATUSES, cases
 
 REPEATS = 3
+STATUSES = ("question", "impossible", "not_understood")
+
+
+def cases() -> Iterator[tuple[str, str, str]]:
+    """An instruction in the bundled flat, a change, and what that should come to: another instruction or a status."""
+    source = ""
+    for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
+        if line.startswith(">"):
+            source = line[2:]
+        elif line and not line.startswith("#"):
+            change, expected = line.split(" = ")
+            yield source, change, expected
 
 
 def run(data: Path | None, quick: bool) -> dict[str, Any]:

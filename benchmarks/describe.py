@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 import wayword
-from tests.pddl_samples import SAMPLES
+from benchmarks.pddl_samples import SAMPLES
 from wayword.grounding.describing.speaker import Speaker
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.formulas import FALSE, TRUE, Formula

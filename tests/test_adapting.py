@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from pddl_samples import gripper
 
 import wayword
+from benchmarks.pddl_samples import gripper
 from wayword.cli import run_command
 from wayword.logic.formulas import Step
 from wayword.logic.text import read

@@ -2,9 +2,9 @@ import io
 import json
 
 import pytest
-from pddl_samples import gripper
 
 import wayword
+from benchmarks.pddl_samples import gripper
 from wayword.cli import run_command
 from wayword.logic.formulas import Step
 from wayword.planner.simulation import SimulatedHouse

@@ -2,9 +2,9 @@ import json
 from pathlib import Path
 
 import pytest
-from pddl_samples import SAMPLES
 
 import wayword
+from benchmarks.pddl_samples import SAMPLES
 from wayword.cli import run_command
 from wayword.logic.text import read
 from wayword.testing import Trial, assert_description_reads_back, descriptions_read_back

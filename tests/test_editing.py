@@ -1,22 +1,11 @@
-from pathlib import Path
-
 import pytest
 
 import wayword
+from benchmarks.changes import STATUSES, cases
 from wayword.grounding.describing.demands import comparable, demands_of
 from wayword.grounding.scene import Scene
 
 FLAT = wayword.load_world("flat")
-STATUSES = ("question", "impossible", "not_understood")
-
-
-def cases():
-    source = None
-    for line in (Path(__file__).parent / "data" / "changes.txt").read_text("utf-8").splitlines():
-        if line.startswith(">"):
-            source = line[2:]
-        elif line and not line.startswith("#"):
-            yield source, *line.split(" = ")
 
 
 def meaning(goal):

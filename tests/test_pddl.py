@@ -1,7 +1,7 @@
 import pytest
-from pddl_samples import blocks, gripper
 
 import wayword
+from benchmarks.pddl_samples import blocks, gripper
 from wayword.logic.text import read
 from wayword.worlds.pddl import parse_pddl, read_pddl
 

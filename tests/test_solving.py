@@ -2,9 +2,9 @@ import json
 import random
 
 import pytest
-from pddl_samples import SAMPLES, blocks
 
 import wayword
+from benchmarks.pddl_samples import SAMPLES, blocks
 from benchmarks.timing import houses
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.text import read, show

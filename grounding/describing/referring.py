@@ -54,8 +54,12 @@ def option_texts(candidates: Sequence[str], scene: Scene) -> list[str]:
 
 
 class Referrer:
-    def __init__(self, scene: Scene, deadline: Deadline | None = None, *, most_rivals: float = math.inf) -> None:
-        self._most_rivals = most_rivals
+    """With `compounds`, a fixture may be named after its room: "the kitchen table"."""
+
+    def __init__(
+        self, scene: Scene, deadline: Deadline | None = None, *, most_rivals: float = math.inf, compounds: bool = False
+    ) -> None:
+        self._most_rivals, self._compounds = most_rivals, compounds
         self._scene, self._world, self._lexicon = scene, scene.world, scene.lexicon
         self._deadline = deadline or Deadline()
         self.one, self._kind, self._properties = cache(self._one), cache(self._members), cache(self._properties_of)
@@ -181,12 +185,21 @@ class Referrer:
     def _properties_of(self, name: str, depth: int) -> list[Property]:
         """Cheapest first. At `depth` 0 none speaks of another thing, and at 1 its landmarks do not."""
         found = [*self._attributes(name), *(each for each, _ in self._states(name))]
+        found += self._rooms_as_adjectives(name) if self._compounds else ()
         if depth:
             landmarks = [*self._whereabouts(name, depth - 1), *self._relations(name, depth - 1)]
             loose = [replace(each, target=Description(each.target.noun)) for each in landmarks if _is_described(each)]  # type: ignore[union-attr]
             usable = [each for each in [*loose, *landmarks] if not is_code(getattr(each.target, "noun", ""))]
             found += sorted(dict.fromkeys(usable), key=lambda each: len(phrase(each.target).split()))  # type: ignore[arg-type]
         return found
+
+    def _rooms_as_adjectives(self, name: str) -> Iterator[Property]:
+        """Not for what can be carried, as a "kitchen knife" may be anywhere."""
+        world = self._world
+        if not isinstance(world, House) or any((trait, name) in world.facts for trait in ("portable", "person")):
+            return
+        rooms = [*(fact[2] for fact in world.facts.matching("door_of", 0, name)), *world.holders(name)]
+        yield from (Property(room) for room in rooms if world.objects[room] == "room" and room.isalpha())
 
     def _attributes(self, name: str) -> Iterator[Property]:
         entity = self._world.entities.get(name)

@@ -37,7 +37,7 @@ class Speaker:
     def __init__(self, world: World, listen: Callable[[str], Formula | None], deadline: Deadline) -> None:
         self._reader, self._listen = Reader(world, deadline), cache(listen)
         self._scene = self._reader.scene
-        self._referrer = Referrer(self._scene, deadline)
+        self._referrer = Referrer(self._scene, deadline, compounds=True)
 
     def utterance(self, goal: Formula) -> Utterance:
         """A style that says more is tried only if no wording in the one before is exact."""
