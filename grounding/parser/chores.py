@@ -58,6 +58,10 @@ class _Prior:
 _prior = cache(_Prior)
 
 
+def absent_kinds(model: Model, lexicon: Lexicon) -> list[bool]:
+    return [bool(kind) and not lexicon.things.strictly(" ".join(name_parts(kind))) for kind in model.details.kinds]
+
+
 def chore_readings(
     words: Sequence[Word], scores: Scores, model: Model, lexicon: Lexicon
 ) -> Iterator[tuple[Clause, list[str]]]:
@@ -65,7 +69,7 @@ def chore_readings(
     if scores.chores.argmax() == CHORES.index("none") or any(word.text in _DENIALS for word in words):
         return
     nouns = [" ".join(name_parts(kind)) for kind in model.details.kinds]
-    present = np.array([not noun or bool(lexicon.things.strictly(noun)) for noun in nouns])
+    present = np.logical_not(absent_kinds(model, lexicon))
     kinds = normalised(np.where(present, scores.kinds, -np.inf))
     likely = [[int(kind) for kind in np.argsort(-row)[:_BEAM] if present[kind]] for row in kinds]
     proposals = [

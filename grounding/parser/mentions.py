@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TypeGuard
 
 from wayword.grammar import parsing
@@ -25,6 +25,7 @@ _NAMING = "mention"
 _PLACES: dict[str, Reference] = {"there": Pronoun("there"), "back": START}
 _PLACES |= dict.fromkeys(("here", "back here", "over here"), SPEAKER)
 _UNFINISHED = frozenset({"the", "a", "an", "my", "and", "or", "in", "to", "of", "except", "but", "with", ","})
+_PERSONAL = ("him", "her", "he", "she")
 _POINTING = {"em": "them", "in": "there", "inside": "there", "that room": "it", "those": "them"}
 
 
@@ -55,14 +56,32 @@ class Phrases:
     def people(self, text: str) -> list[str]:
         described = self.readings(text)[0]
         found = self._lexicon.things.find(described.noun).own if isinstance(described, Description) else ()
-        return [name for name in found if ("person", name) in self._facts]
+        return list(filter(self._is_person, found))
+
+    def sole_person(self, words: Sequence[str]) -> str | None:
+        """The name of the one person, the speaker aside, that the words speak of."""
+        names = [word for word in words if word.isalpha()]
+        phrases = [*map(" ".join, pairwise(names)), *names]
+        things = self._lexicon.things
+        found = {tuple(things.find(phrase).own): phrase for phrase in phrases if things.has(phrase)}
+        people = [p for names, p in found.items() if len(names) == 1 and names != ("me",) and self._is_person(*names)]
+        return people[0] if len(people) == 1 else None
+
+    def _is_person(self, name: str) -> bool:
+        return ("person", name) in self._facts
 
     def _parsed(self, text: str) -> list[Reference]:
         if text in _PLACES:
             return [_PLACES[text]]
         if text.split()[-1] in _UNFINISHED:
             raise Malformed(f'I cannot tell what "{text}" is.')
-        words = text.replace("'s got", " has").replace("'s holding", " is holding").removesuffix(" in there").split()
+        words = (
+            text.replace("thats ", "that is ")
+            .replace("'s got", " has")
+            .replace("'s holding", " is holding")
+            .removesuffix(" in there")
+            .split()
+        )
         plain = [{"them": "the", "your": "the"}.get(word, word) for word in words[:-1]] + words[-1:]
         unreadable = f'I cannot tell what "{text}" is.'
         try:
@@ -113,7 +132,7 @@ class Mentions:
         refers = self._spans[start].refers
         if not refers or (refers >= start and self._spans[refers].refers):  # it may point ahead, but not in a circle
             return start
-        if self.text(start) in ("him", "her", "he", "she"):
+        if self.text(start) in _PERSONAL:
             return self._source(refers) if self._phrases.people(self.text(refers)) else start
         return self._source(refers) if self.text(start) in ("it", "that", "them", "there", "they", "this") else start
 
@@ -121,6 +140,13 @@ class Mentions:
         refers = self._spans[start].refers
         found = self._described(self._source(refers))[0] if 0 < refers < start else None
         return found if isinstance(found, Description) else None
+
+    def _by_name(self, text: str, start: int) -> str:
+        """ "her" may be someone named among words that were passed over."""
+        first, _, rest = text.partition(" ")
+        if first in (*_PERSONAL, "his") and (name := self._phrases.sole_person([w.text for w in self._words[:start]])):
+            return f"{name}'s {rest}" if rest or first == "his" else name
+        return text
 
     def _described(self, start: int) -> list[Reference]:
         text, earlier = self.text(start), self._earlier(start)
@@ -130,7 +156,7 @@ class Mentions:
             return [replace(earlier, determiner="a", count=TIMES[text])]
         if text.endswith("'s") and not self._spans[start].refers:
             raise Malformed(f'I cannot tell what "{text}" is.')
-        own = self._phrases.readings(text)
+        own = self._phrases.readings(self._by_name(text, start))
         return [_amended(earlier, each) if earlier and _is_one(each) else each for each in own]
 
 

@@ -20,7 +20,7 @@ from wayword.logic.errors import InputError
 FILE_NAME = "parser.onnx"
 SHIPPED = Path(__file__).parent
 DETAILS_KEY = "wayword"
-INPUTS = ("pieces", "marks", "firsts")
+INPUTS = ("pieces", "marks", "firsts", "absent")
 
 Array: TypeAlias = NDArray[np.float32]
 
@@ -49,9 +49,11 @@ class Model:
         self._session, self.details = session, details
         self.pieces = Pieces(details.vocabulary)
 
-    def scores(self, words: Sequence[str], marks: Sequence[int]) -> Scores:
-        encoded = self.pieces.encode(words, marks)
+    def scores(self, words: Sequence[str], marks: Sequence[int], absent: Sequence[bool]) -> Scores:
+        """`absent` tells which of the model's kinds of thing the world lacks."""
+        encoded = (*self.pieces.encode(words, marks), absent)
         inputs = {name: np.array([row], np.int64) for name, row in zip(INPUTS, encoded, strict=True)}
+        inputs = {each.name: inputs[each.name] for each in self._session.get_inputs()}  # TEMP
         classes, pointers, chores, kinds = (output[0] for output in self._session.run(None, inputs))
         classes, pointers = classes / self.details.temperature, pointers / self.details.temperature
         return Scores(

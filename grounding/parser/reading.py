@@ -9,13 +9,14 @@ from itertools import groupby, islice, pairwise
 from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import Grounded, Grounder, Outcome, Reading, Unmatched, attempt
-from wayword.grounding.parser.chores import chore_readings
+from wayword.grounding.parser.chores import absent_kinds, chore_readings
 from wayword.grounding.parser.decoding import Labelling, labellings
 from wayword.grounding.parser.mentions import Malformed, Phrases
 from wayword.grounding.parser.model import Model
 from wayword.grounding.parser.respelling import Respeller
 from wayword.grounding.parser.trees import LooseDenial, tree_of
 from wayword.grounding.parser.words import Word, joined, noun_marks, split
+from wayword.grounding.second_thoughts import has_chores
 from wayword.logic import truth
 from wayword.logic.definitions import predicates_in
 from wayword.logic.formulas import Atom, Formula, Or, Until, conjuncts, free_variables, is_temporal, walk
@@ -41,7 +42,8 @@ class Text:
         self.words = list(Respeller(world, model).respelt(split(text)))
         said, things = [word.text for word in self.words], lexicon_of(world).things
         self.marks = noun_marks(said, lambda phrase: any(map(things.is_noun, [phrase, *singulars(phrase)])))
-        self.scores = model.scores(said, self.marks)
+        absent = absent_kinds(model, lexicon_of(world)) if has_chores(world) else [False] * len(model.details.kinds)
+        self.scores = model.scores(said, self.marks, absent)
         self._phrases = Phrases(world)
 
     def readings(self, ground: Grounder) -> list[Reading]:

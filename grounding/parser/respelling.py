@@ -14,7 +14,7 @@ from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.spelling import key_of, name_parts, plural, singulars, without_ed, without_ing
 from wayword.worlds.world import World
 
-_ANY_SLIP, _TWO_SLIPS = 6, 9  # letters that a word must have for these to be mended; shorter ones are too alike
+_ANY_SLIP, _TWO_SLIPS = 6, 8  # letters that a word must have for these to be mended; shorter ones are too alike
 
 
 class Respeller:
@@ -74,5 +74,10 @@ def _words_of(world: World) -> list[str]:
 
 def _owners(world: World) -> frozenset[str]:
     people = [name for name in world.entities if ("person", name) in world.facts]
+    people += [other for name in people for other in world.entities[name].aka]
     people += [str(entity.attributes["owner"]) for entity in world.entities.values() if "owner" in entity.attributes]
-    return frozenset(word for name in set(people) for word in name_parts(name)[-1:] if word not in ENTRIES)
+    return frozenset(word for name in set(people) for word in name_parts(name)[-1:] if not _is_a_thing(word))
+
+
+def _is_a_thing(word: str) -> bool:
+    return word in ENTRIES and "person" not in ENTRIES[word].traits

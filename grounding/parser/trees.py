@@ -16,6 +16,7 @@ from wayword.grounding.parser.words import Word, joined
 from wayword.logic.instructions import (
     AtEnd,
     Clause,
+    Description,
     Either,
     If,
     InOrder,
@@ -24,6 +25,7 @@ from wayword.logic.instructions import (
     Times,
     Together,
     Whenever,
+    nodes,
     together,
 )
 from wayword.worlds.lexicon import lexicon_of
@@ -37,7 +39,7 @@ _STATE_WORDS = {
     ("slice",): ("sliced", "chopped"),
     ("lock", "unlock"): ("locked", "unlocked"),
 }
-_GENERAL = ("person", "robot", "room", "thing", "object", "location", "agent", "key", "tap", "water")
+_GENERAL = ("person", "robot", "room", "thing", "object", "location", "agent", "key", "tap", "water", "can")
 _FOR_EVER = frozenset(
     """forever endlessly indefinitely infinitely infinite repeatedly continuously constantly perpetually patrol
     cycle""".split()  # noqa: SIM905
@@ -72,6 +74,7 @@ def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: 
     parts = {frame.anchor: _Part(frame, reader.clause(frame)) for frame in frames}
     _check_denials(words, labelling)
     _check_leftovers(words, labelling, world)
+    _check_rejections(words, labelling, [part.clause for part in parts.values()])
     tests = {anchor for anchor, part in parts.items() if part.frame.mood.startswith("test")}
     if tests != {frame.depends for frame in labelling.frames if frame.depends} or any(
         parts[t].frame.depends for t in tests
@@ -119,6 +122,18 @@ def _check_denials(words: Sequence[Word], labelling: Labelling) -> None:
             is_direct = any(words[position].text not in _DELAYS and frame.mood == "do" for frame in governed)
             if is_direct or len(plain) == len(labelling.frames):
                 raise LooseDenial(f'I cannot tell what "{_IN_FULL.get(word, word)}" rules out.')
+
+
+def _check_rejections(words: Sequence[Word], labelling: Labelling, clauses: list[Clause]) -> None:
+    """ "not the big one" may be passed over beside "the small spanner", but not beside "a spanner"."""
+    things = (part for clause in clauses for part in nodes(clause) if isinstance(part, Description))
+    open_ended = [thing for thing in things if thing.determiner != "the" and not thing.properties]
+    nouns = {thing.noun.split()[-1] for thing in open_ended if thing.determiner != "name"}
+    for is_aside, run in groupby(enumerate(words, 1), lambda pair: labelling.loose.get(pair[0]) == "aside"):
+        said = [word.text for _, word in run]
+        denied = next((said[place:] for place, word in enumerate(said) if word in DENIALS), [])
+        if is_aside and nouns and "the" in denied and not {*nouns, "one", "ones"}.isdisjoint(denied):
+            raise LooseDenial(f'I cannot tell what "{" ".join(denied)}" rules out.')
 
 
 def _check_leftovers(words: Sequence[Word], labelling: Labelling, world: World) -> None:

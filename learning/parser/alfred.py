@@ -89,6 +89,6 @@ def examples(goals: Sequence[Goal], kinds: Sequence[str]) -> list[Example]:
                 place = shares.index(max(shares)) + 1 if item[1] else 0
                 example.pointers[0][POINTERS.index(CHORE_ROLES[item[0]])] = place
         example.chore = (CHORES.index(goal.chore), int(goal.sliced), *map(kinds.index, goal.kinds))
-        example.present = tuple(i for i, kind in enumerate(kinds) if kind in goal.scene or kind in ("", *goal.kinds))
+        example.absent = tuple(i for i, kind in enumerate(kinds) if kind not in {"", *goal.scene, *goal.kinds})
         found.append(example)
     return found

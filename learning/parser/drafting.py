@@ -5,10 +5,12 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from wayword.learning.parser.examples import Job, Mention, Token, new_job
 from wayword.learning.parser.notation import Item, Pattern, sections
 from wayword.learning.parser.nouns import Nouns, inflected
+from wayword.learning.parser.relating import MOODS, Parts
 from wayword.worlds.spelling import plural
 
 _ACT_WEIGHTS = {
@@ -23,9 +25,7 @@ _GROUPS = {
     "forbiddable": ("put", "go", "pick", "touch", "use", "drop", *_STATES),
 }
 _FLAGS = frozenset({"it", "him", "bare", "several", "counted"})
-_MOODS = {"never": "never", "keep": "keep", "leave": "leave", "is": "test", "is-asked": "test", "isnt": "test not"}
 _ENDINGS = {"ing": "ing", "past": "ed"}
-_ORDERS = {"after": "after", "or": "or", "any": "any order", "strictly": "not before", "singly": "once each"}
 _ROLES = {"o": "object", "t": "to", "p": "to", "b": "beside", "f": "from", "w": "with", "v": "via", "e": "except"}
 _ROLE_KINDS = {"t": "place", "p": "person", "f": "place", "v": "room", "l": "place", "y": "person", "z": "place"}
 _OBJECT_KINDS = {
@@ -39,7 +39,7 @@ _PHRASES = {
     "bare-place": ("$bare-place", "place"), "several": ("$several", ""), "counted": ("$counted", ""),
     "owned": ("$owned", ""), "home": ("$home", "room"), "door": ("$door", "place"),
 }  # fmt: skip
-_TIMES = ("once", "twice", "twice", "two times", "three times", "four times", "five times", "3 times", "six times")
+_TAGS = {"^": "beyond", "#": "number"}
 
 
 class Misfit(Exception):
@@ -53,11 +53,16 @@ class _Context:
     flags: frozenset[str] = frozenset()
     mention: Mention | None = None
     noun: str = "thing"
-    named: dict[str, list[Job]] = field(default_factory=dict)
+    parts: Parts = field(default_factory=Parts)
+
+
+@cache
+def _patterns(section: str, needs: str, *, held_out: bool) -> list[Pattern]:
+    return [pattern for pattern in sections()[section] if needs in pattern.source and held_out >= pattern.held_out]
 
 
 class Draft:
-    def __init__(self, nouns: Nouns, chance: random.Random, *, held_out: bool) -> None:
+    def __init__(self, nouns: Nouns, chance: random.Random, *, held_out: bool, pattern: Pattern) -> None:
         self._nouns, self._chance, self._allows_held_out = nouns, chance, held_out
         self.tokens: list[Token] = []
         self.jobs: list[Job] = []
@@ -68,23 +73,24 @@ class Draft:
         self._location: Mention | None = None  # of the next job's object
         self._verb: Token | None = None
         self._verb_ending: str | None = None  # set when the next word is a verb
-        self._form("text", _Context())
+        self._whole(pattern, _Context())
         self._share_objects()
 
     def _pick(self, section: str, needs: str = "") -> Pattern:
-        patterns = [p for p in sections()[section] if needs in p.source and (self._allows_held_out or not p.held_out)]
-        if not patterns:
+        if not (patterns := _patterns(section, needs, held_out=self._allows_held_out)):
             raise Misfit
         pattern = self._chance.choice(patterns)
         self.uses_held_out |= pattern.held_out
         return pattern
 
+    def _whole(self, pattern: Pattern, context: _Context) -> None:
+        parts = Parts()
+        self._items(pattern.items, replace(context, parts=parts))
+        self.jobs += parts.related(pattern.relations, self.tokens)
+
     def _form(self, form: str, context: _Context) -> None:
         if form in sections():
-            pattern, named = self._pick(form), dict[str, list[Job]]()
-            self._items(pattern.items, replace(context, named=named))
-            for relation in pattern.relations:
-                _relate(relation, named)
+            self._whole(self._pick(form), context)
             return
         section = "verb" if form in _ENDINGS else form
         allowed = context.acts or [act for act in _ACT_WEIGHTS if form == "never" or act not in ("touch", "use")]
@@ -92,7 +98,7 @@ class Draft:
         if not acts:
             raise Misfit
         act = self._chance.choices(acts, [_ACT_WEIGHTS[act] for act in acts])[0]
-        self._begin(new_job(act, _MOODS.get(form, "do")), context)
+        self._begin(new_job(act, MOODS.get(form, "do")), context)
         if section == "verb":
             self._verb_ending = _ENDINGS.get(form, "")
         elif form == "stop":
@@ -115,8 +121,8 @@ class Draft:
     def _items(self, items: Sequence[Item], context: _Context) -> None:
         inner = context
         for item in items:
-            if item.kind == "^":
-                inner = replace(context, tag="beyond")
+            if item.kind in _TAGS:
+                inner = replace(context, tag=_TAGS[item.kind])
             else:
                 self._item(item, inner)
                 inner = context
@@ -141,6 +147,10 @@ class Draft:
                 context.mention.plural = True
             case "{":
                 self._slot(item.text, context)
+            case "numbered":
+                self._numbered(item, context)
+            case "verb of":
+                context.parts.verbs |= dict.fromkeys(item.text, len(self.tokens))
             case "<":
                 self._jobs(item.text, context)
 
@@ -178,13 +188,23 @@ class Draft:
             acts = [act for word in rest if word not in _FLAGS for act in _GROUPS.get(word, word.split(","))]
             start, flags = len(self.jobs), context.flags | (_FLAGS & set(rest))
             self._form(form, replace(context, acts=tuple(acts) or context.acts, flags=flags))
-            context.named[name] = self.jobs[start:]
+            context.parts.jobs[name] = self.jobs[start:]
+
+    def _numbered(self, item: Item, context: _Context) -> None:
+        name, _, kind = item.text.partition(":")
+        number, _, referred = name.partition(">")
+        if kind:
+            mention = self._mention("x", "", kind, "thing", context)
+        else:
+            mention = Mention("thing")
+            self._items(self._chance.choice(item.options), replace(context, mention=mention, tag="aside"))
+        context.parts.mentions[number] = mention
+        context.parts.references |= {number: referred} if referred else {}
 
     def _slot(self, text: str, context: _Context) -> None:
         job, chance = self._job, self._chance
-        if text == "n":
-            number, *rest = chance.choice(_TIMES).split()
-            self.tokens += [Token(number, "number"), *map(Token, rest)]
+        if text[0] == "=":
+            self.tokens += [Token(token.text) for token in context.parts.mentions[text[1:]].tokens]
             return
         if text in ("me", "here"):  # the speaker is where "fetch" ends anyway
             self._say(chance.choice(["me"] * 7 + ["us"]) if text == "me" else text, context)
@@ -271,7 +291,7 @@ class Draft:
 
     def _share_objects(self) -> None:
         for index, job in enumerate(self.jobs):
-            if job.shares_object:
+            if job.shares_object and "object" not in job.roles:
                 nearest = [*self.jobs[:index][::-1], *self.jobs[index + 1 :]]
                 found = [other.roles["object"] for other in nearest if "object" in other.roles]
                 if not found:
@@ -280,22 +300,3 @@ class Draft:
         anchors = [job.anchor for job in self.jobs]
         if None in anchors or len(set(anchors)) < len(anchors):
             raise Misfit
-
-
-def _relate(relation: tuple[str, ...], named: dict[str, list[Job]]) -> None:
-    name, word, *rest = relation
-    jobs, others = named.get(name, []), named.get(rest[0], []) if rest else []
-    if word == "never":
-        for job in jobs:
-            job.classes["mood"] = "never"
-    elif word in ("at", "exactly", "more", "fewer"):
-        jobs[0].classes["bound"] = " ".join(relation[1:])
-    elif not (jobs and others):
-        return
-    elif word in _ORDERS:
-        jobs[0].classes["order"], jobs[0].follows = _ORDERS[word], others[-1]
-    else:
-        for other in others:
-            other.classes["mood"] = "test not" if other.classes["mood"] == "test not" else "test"
-        for job in jobs:
-            job.classes["tie"], job.depends = word.replace("promptly", "whenever next"), others[0]

@@ -50,7 +50,7 @@ class Example:
     classes: list[list[int]]  # [word][class]
     pointers: list[list[int]]  # [word][pointer]
     chore: tuple[int, ...] = (UNLABELLED,) * 5  # the task, whether sliced, and the three kinds
-    present: tuple[int, ...] = ()  # the kinds that the chore's scene has
+    absent: tuple[int, ...] = ()  # the kinds that the chore's scene lacks
 
 
 def unlabelled(words: list[str], marks: list[int]) -> Example:

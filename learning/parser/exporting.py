@@ -51,7 +51,8 @@ def save(network: Network, details: Details, folder: Path) -> None:
 
 
 def _traced(network: Network) -> onnx.ModelProto:
-    sample = (torch.ones(1, 7, dtype=torch.long), torch.zeros(1, 7, dtype=torch.long), torch.arange(5)[None])
+    pieces, absent = torch.ones(1, 7, dtype=torch.long), torch.zeros(1, len(network.scene.weight), dtype=torch.long)
+    sample = (pieces, pieces * 0, torch.arange(5)[None], absent)
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that tracing is the older exporter: the newer needs another package
@@ -61,7 +62,7 @@ def _traced(network: Network) -> onnx.ModelProto:
             buffer,  # type: ignore[arg-type]
             input_names=INPUTS,
             output_names=_OUTPUTS,
-            dynamic_axes={name: {1: "words" if name == "firsts" else "length"} for name in INPUTS},
+            dynamic_axes={name: {1: "words" if name == "firsts" else "length"} for name in INPUTS[:-1]},
             opset_version=17,
             do_constant_folding=False,
             dynamo=False,

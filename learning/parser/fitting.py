@@ -17,19 +17,18 @@ from wayword.grounding.parser.words import Encoded, Pieces
 from wayword.learning.parser.examples import UNLABELLED, Example
 from wayword.learning.parser.network import Network
 
-PIECES_A_BATCH = 640
+PIECES_A_BATCH = 900
 TEMPERATURES = tuple(tenths / 10 for tenths in range(8, 21))
 
 
 class Batch(NamedTuple):
-    inputs: tuple[Tensor, Tensor, Tensor]
+    inputs: tuple[Tensor, Tensor, Tensor, Tensor]
     classes: Tensor
     pointers: Tensor
     chores: Tensor
-    present: list[tuple[int, ...]]
 
 
-def batched(examples: Sequence[Example], pieces: Pieces, chance: random.Random) -> list[Batch]:
+def batched(examples: Sequence[Example], pieces: Pieces, kinds: int, chance: random.Random) -> list[Batch]:
     """Sentences of like length go together, so that little is spent on padding."""
     encoded = [(pieces.encode(example.words, example.marks), example) for example in examples]
     encoded.sort(key=lambda pair: (len(pair[0].pieces), chance.random()))
@@ -39,19 +38,21 @@ def batched(examples: Sequence[Example], pieces: Pieces, chance: random.Random) 
             groups.append([])
         groups[-1].append(pair)
     chance.shuffle(groups)
-    return [_batch(group) for group in groups]
+    return [_batch(group, kinds) for group in groups]
 
 
-def _batch(group: list[tuple[Encoded, Example]]) -> Batch:
+def _batch(group: list[tuple[Encoded, Example]], kinds: int) -> Batch:
     def padded(row: Callable[[Encoded, Example], object], value: int) -> Tensor:
         return pad_sequence([torch.tensor(row(*pair)) for pair in group], batch_first=True, padding_value=value)
 
+    absent = torch.zeros(len(group), kinds, dtype=torch.long)
+    for row, (_, example) in enumerate(group):
+        absent[row, list(example.absent)] = 1
     return Batch(
-        (padded(lambda e, _: e.pieces, 0), padded(lambda e, _: e.marks, 0), padded(lambda e, _: e.firsts, -1)),
+        (padded(lambda e, _: e.pieces, 0), padded(lambda e, _: e.marks, 0), padded(lambda e, _: e.firsts, -1), absent),
         padded(lambda _, example: example.classes, UNLABELLED),
         padded(lambda _, example: example.pointers, UNLABELLED),
         padded(lambda _, example: example.chore, UNLABELLED),
-        [example.present for _, example in group],
     )
 
 
@@ -59,14 +60,11 @@ def loss(network: Network, batch: Batch) -> Tensor:
     """The negative log-probability of all that is labelled, for each 16 pieces."""
     with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
         classes, pointers, chores, kinds = network(*batch.inputs)
-    absent = torch.ones_like(kinds[:, 0], dtype=torch.bool)
-    for row, present in enumerate(batch.present):
-        absent[row, list(present)] = False
     pairs = [
         *_word_labels(classes, pointers, batch),
         (chores[:, : len(CHORES)], batch.chores[:, 0]),
         (chores[:, len(CHORES) :], batch.chores[:, 1]),
-        (kinds.masked_fill(absent[:, None], -1e4), batch.chores[:, 2:]),
+        (kinds.masked_fill(batch.inputs[-1][:, None].bool(), -1e4), batch.chores[:, 2:]),
     ]
     return _surprise(pairs) / (PIECES_A_BATCH / 16)
 

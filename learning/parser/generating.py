@@ -10,11 +10,13 @@ from wayword.grounding.parser.labels import CHORES, denies
 from wayword.grounding.parser.words import noun_marks, split
 from wayword.learning.parser.drafting import Draft, Misfit
 from wayword.learning.parser.examples import Example, Job, Token, labelled
+from wayword.learning.parser.notation import sections
 from wayword.learning.parser.nouns import Nouns
 from wayword.worlds.catalogue import ENTRIES
 from wayword.worlds.spelling import key_of, singulars
 
 MAX_WORDS = 44
+FORMS = {"text": 36, "natural": 52, "constraint": 12}  # the sections that whole sentences come from, by share
 _FILLERS = ("um", "uh", "er", "erm", "like", "uhm", "ah", "you know", "hmm", "eh", "sort of", "uh", "um")
 _AS_TEXTED = {
     "you": ["u", "ya"], "to": ["2", "too", "to"], "for": ["4", "for"], "and": ["n", "&", "an"],
@@ -57,20 +59,22 @@ def finished(tokens: Sequence[Token], jobs: list[Job], nouns: Collection[str]) -
 
 
 class Generator:
-    """With `held_out`, every noun is one that training never sees, and a third of the sentences use such a pattern."""
+    """With `held_out`, every noun is one that training never sees, and most sentences use such a pattern."""
 
     def __init__(self, vocabulary: Sequence[str], *, held_out: bool = False) -> None:
         self._nouns, self._held_out = Nouns(vocabulary, held_out=held_out), held_out
 
     def example(self, chance: random.Random) -> Example:
-        needs_new_pattern = self._held_out and chance.random() < 1 / 3
+        (form,) = chance.choices(list(FORMS), list(FORMS.values()))
+        needs_new_pattern = self._held_out and (form == "natural" or chance.random() < 1 / 3)
         while True:
             try:
-                draft = Draft(self._nouns, chance, held_out=self._held_out)
+                draft = Draft(self._nouns, chance, held_out=self._held_out, pattern=chance.choice(sections()[form]))
             except Misfit:
                 continue
             # Long sentences cost more to learn from and are rarer in use.
-            if 0 < len(draft.tokens) <= chance.uniform(14, MAX_WORDS) and draft.uses_held_out >= needs_new_pattern:
+            longest = chance.uniform(14, MAX_WORDS) if form == "text" else 2 * MAX_WORDS
+            if 0 < len(draft.tokens) <= longest and draft.uses_held_out >= needs_new_pattern:
                 known = [noun for noun in draft.nouns if chance.random() < 0.93]
                 example = finished(_styled(draft, chance), draft.jobs, known)
                 if _is_no_chore(draft.jobs, example.words):

@@ -22,7 +22,7 @@ class Shape:
     vocabulary: int
     kinds: int  # of thing, in chores
     width: int = 384
-    layers: int = 6
+    layers: int = 12
     heads: int = 12
 
 
@@ -74,13 +74,14 @@ class Network(nn.Module):
         self.distances = nn.Embedding(2 * REACH + 2, len(POINTERS))
         nn.init.normal_(self.distances.weight, std=1e-3)
         self.label = Dense(2 * width, sum(map(len, CLASSES.values())), HEAD_GAIN)
+        self.scene = Dense(shape.kinds, 2 * width, HEAD_GAIN)
         self.chore = Dense(2 * width, len(CHORES) + 2, HEAD_GAIN)
         self.kinds = nn.ModuleList(Dense(2 * width, shape.kinds, HEAD_GAIN) for _ in CHORE_ROLES)
 
-    def forward(self, pieces: Tensor, marks: Tensor, firsts: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def forward(self, pieces: Tensor, marks: Tensor, firsts: Tensor, absent: Tensor) -> tuple[Tensor, ...]:
         """Scores of classes [text, word, class], pointers [text, pointer, from, to], chores, and their kinds.
 
-        Pieces are padded with 0 and firsts with -1.
+        Pieces are padded with 0 and firsts with -1. `absent` is 1 for each kind of thing that the world lacks.
         """
         places = torch.arange(pieces.shape[1])
         states = self.norm(self.pieces(pieces) + self.positions(places) + self.marks(marks) * HEAD_GAIN)
@@ -92,11 +93,12 @@ class Network(nn.Module):
         verbs = pointers[:, POINTERS.index("verb")].softmax(-1) @ words
         present = (firsts >= 0).float()[..., None]
         whole = (words * present).sum(1) / present.sum(1)
+        emphasis = 1 + self.scene(absent.float()).tanh()  # "pan" is likelier a pot in some kitchens than in others
         kinds = [
-            head(torch.cat([whole, (pointers[:, POINTERS.index(role), :1].softmax(-1) @ words)[:, 0]], -1))
+            head(emphasis * torch.cat([whole, (pointers[:, POINTERS.index(role), :1].softmax(-1) @ words)[:, 0]], -1))
             for role, head in zip(CHORE_ROLES, self.kinds, strict=True)
         ]
-        chore = self.chore(torch.cat([whole, words[:, 0]], -1))
+        chore = self.chore(emphasis * torch.cat([whole, words[:, 0]], -1))
         return self.label(torch.cat([words, verbs], -1)), pointers, chore, torch.stack(kinds, 1)
 
     def _pointers(self, words: Tensor) -> Tensor:

@@ -13,6 +13,14 @@ A file has sections of patterns, one a line, each with an optional weight ("3: .
     <a verb put it> jobs named a, of that form, with one of those acts, and flags
     <+> <=go>       a copy of the last job; a new one           &  the mention is plural
     => b after a; a never     how the named jobs relate
+
+A pattern under "== written" is a whole sentence, with its mentions numbered and its jobs spelt out after it:
+
+    [oh dear ,] {1:thing} is still out , a*pop {2>1 it} in {3 the %place} => a put 2 to 3
+
+    {1:food}        a mention of that kind        {2>1 it}     one in these words, which refers to mention 1
+    a*x             x is the verb of job a        b never go 4 via 5     job b: a mood, an act, its object and roles
+    {=1}            the words of mention 1 again  #x           x is the number of times
 """
 
 from __future__ import annotations
@@ -26,11 +34,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 HELD_OUT_ONE_IN = 14
-_TOKEN = re.compile(r"\*(?:ing:|ed:)?|<[^<>]+>|\{[^{}]+\}|[$%][a-z-]*|\d+:|[()\[\]|^]|[^\s()\[\]|{$%*]+")
+_TOKEN = re.compile(r"\*(?:ing:|ed:)?|[a-f]+\*|<[^<>]+>|\{[^{}]+\}|[$%][a-z-]*|\d+:|[()\[\]|^#]|[^\s()\[\]|{$%*]+")
 
 
 class Item(NamedTuple):
-    kind: str  # "word", "choice", "aside", or the sign that begins it
+    kind: str  # "word", "choice", "aside", "numbered", "verb of", or the sign that begins it
     text: str = ""
     options: tuple[tuple[Item, ...], ...] = ()  # each repeated by its weight
 
@@ -46,7 +54,7 @@ class Pattern(NamedTuple):
 def sections() -> dict[str, list[Pattern]]:
     """Patterns, repeated by weight, under "$name", "FORM" or "FORM ACT"."""
     found: dict[str, list[Pattern]] = defaultdict(list)
-    for path in sorted(Path(__file__).with_name("patterns").glob("*.txt")):
+    for path in sorted(Path(__file__).with_name("patterns").rglob("*.txt")):
         names: list[str] = []
         for line in path.read_text("utf-8").splitlines():
             if line.startswith("== "):
@@ -92,7 +100,11 @@ def _options(tokens: Iterator[str]) -> tuple[tuple[Item, ...], ...]:
             items.append(Item("choice" if token == "(" else "aside", options=_options(tokens)))
         elif re.fullmatch(r"\d+:", token):
             weight = int(token[:-1])
-        elif token[0] in "*<{$%&^":
+        elif numbered := re.fullmatch(r"\{(\d\S*) ?(.*)\}", token):
+            items.append(Item("numbered", numbered[1], _options(iter(_TOKEN.findall(numbered[2])))))
+        elif re.fullmatch(r"[a-f]+\*", token):
+            items.append(Item("verb of", token[:-1]))
+        elif token[0] in "*<{$%&^#":
             items.append(Item(token[0], token[1:].rstrip(">}:")))
         else:
             items.append(Item("word", token))

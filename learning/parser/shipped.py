@@ -7,12 +7,10 @@ import random
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import safetensors.torch
-import torch
 from huggingface_hub import hf_hub_download
 
 from wayword.grounding.parser.model import Details
@@ -27,21 +25,11 @@ from wayword.learning.parser.notation import usual_words
 from wayword.learning.parser.nouns import Nouns
 from wayword.learning.training import Checkpoint, Progress, Schedule, train
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-EPOCHS, FURTHER_EPOCHS = 20, 7
+ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+EPOCHS, LEARNING_RATE = 24, 2e-4
+GENERATED, CHORES, ROUTES, SPOKEN = 10_500, 4600, 360, 60  # examples an epoch
+WITHOUT_SCENE = 0.35  # the share of chores that are given every kind of thing, so that the words count for most
 HELD_OUT = 2000
-
-
-class Mix(NamedTuple):
-    """How many examples of each kind make an epoch."""
-
-    generated: int
-    chores: int
-    routes: int
-    spoken: int
-
-
-FIRST, FURTHER = Mix(7200, 2900, 640, 100), Mix(5200, 5000, 680, 60)
 
 
 class Corpus:
@@ -54,11 +42,12 @@ class Corpus:
         self._spoken = list(huric.examples(data / "huric"))
         self._generator, self._nouns = Generator(vocabulary), Nouns(vocabulary, held_out=False)
 
-    def epoch(self, mix: Mix, chance: random.Random) -> list[Example]:
-        routes = [lang2ltl.example(each, self._nouns, chance) for each in chance.sample(self._utterances, mix.routes)]
-        generated = [self._generator.example(chance) for _ in range(mix.generated)]
-        chosen = chance.sample(self.chores, mix.chores) + chance.sample(self._spoken, mix.spoken)
-        return [*generated, *filter(None, routes), *chosen]
+    def epoch(self, chance: random.Random) -> list[Example]:
+        routes = [lang2ltl.example(each, self._nouns, chance) for each in chance.sample(self._utterances, ROUTES)]
+        generated = [self._generator.example(chance) for _ in range(GENERATED)]
+        chores = chance.sample(self.chores, CHORES)
+        chores = [replace(each, absent=()) if chance.random() < WITHOUT_SCENE else each for each in chores]
+        return [*generated, *filter(None, routes), *chores, *chance.sample(self._spoken, SPOKEN)]
 
 
 def main() -> None:
@@ -66,10 +55,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds alfred, lang2ltl and huric")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--epochs", type=int, default=EPOCHS)
-    parser.add_argument("--further-epochs", type=int, default=FURTHER_EPOCHS, help="with more of the human text")
     parser.add_argument("--from-scratch", action="store_true", help="a small encoder with no pretraining, to compare")
     options = parser.parse_args()
-    torch.set_num_threads(1)
     vocabulary = Path(hf_hub_download(ENCODER, "vocab.txt")).read_text("utf-8").removesuffix("\n").split("\n")
     corpus, pieces = Corpus(options.data, vocabulary), Pieces(vocabulary)
 
@@ -84,22 +71,17 @@ def main() -> None:
     def show(progress: Progress) -> None:
         print(f"epoch {progress.epoch}: loss {progress.loss:.3f}, {time.process_time():.0f} s of CPU", file=sys.stderr)
 
-    def fitted(start: Callable[[], Network], mix: Mix, epochs: int, rate: float, seed: int, name: str) -> Network:
-        return train(
-            start,
-            lambda chance: batched(corpus.epoch(mix, chance), pieces, chance),
-            loss,
-            Schedule(epochs, rate, weight_decay=0.01, largest_gradient=5, seed=seed),
-            checkpoint=Checkpoint(options.out / f"{name}.safetensors", f"shipped {options.from_scratch}"),
-            report=show,
-        )
-
     options.out.mkdir(exist_ok=True)
-    network = fitted(build, FIRST, options.epochs, 1e-3 if options.from_scratch else 2.5e-4, 0, "checkpoint")
-    if options.further_epochs:
-        fitted(lambda: network, FURTHER, options.further_epochs, 1.2e-4, 1, "further")
+    network = train(
+        build,
+        lambda chance: batched(corpus.epoch(chance), pieces, len(corpus.kinds), chance),
+        loss,
+        Schedule(options.epochs, 1e-3 if options.from_scratch else LEARNING_RATE, 0.01, largest_gradient=5),
+        checkpoint=Checkpoint(options.out / "checkpoint.safetensors", f"shipped {options.from_scratch}"),
+        report=show,
+    )
     unseen, chance = Generator(vocabulary, held_out=True), random.Random(0)
-    held_out = batched([unseen.example(chance) for _ in range(HELD_OUT)], pieces, chance)
+    held_out = batched([unseen.example(chance) for _ in range(HELD_OUT)], pieces, len(corpus.kinds), chance)
     temperature, exact = calibrate(network, held_out)
     print(f"held-out nouns and patterns: {exact:.1%} labelled exactly; temperature {temperature}")
     counts = Counter(example.chore for example in corpus.chores)

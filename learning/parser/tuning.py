@@ -17,7 +17,7 @@ CHECKPOINT_NAME = "checkpoint.safetensors"
 LEARNING_RATE = 2e-4
 _LEAST_AN_EPOCH = 100  # few examples are repeated up to this many
 _REHEARSED = 3  # generated examples for each of the user's
-_FROZEN_LAYERS = 3
+_TUNED_LAYERS = 3
 
 
 def fine_tune(
@@ -31,14 +31,14 @@ def fine_tune(
 ) -> None:
     """From the model in one folder to a new one in another. A stopped run resumes from its last whole epoch."""
     network, details = exporting.load(source)
-    for frozen in (network.pieces, network.positions, network.marks, network.norm, *network.layers[:_FROZEN_LAYERS]):
+    for frozen in (network.pieces, network.positions, network.marks, network.norm, *network.layers[:-_TUNED_LAYERS]):
         frozen.requires_grad_(False)
     generator, pieces = Generator(details.vocabulary), Pieces(details.vocabulary)
     repeated = list(examples) * -(-_LEAST_AN_EPOCH // len(examples))
 
     def batches(chance: random.Random) -> list[Batch]:
         rehearsed = [generator.example(chance) for _ in range(_REHEARSED * len(repeated))]
-        return batched(repeated + rehearsed, pieces, chance)
+        return batched(repeated + rehearsed, pieces, len(details.kinds), chance)
 
     checkpoint = Checkpoint(out / CHECKPOINT_NAME, f"{source} {examples}")
     schedule = Schedule(epochs, LEARNING_RATE, weight_decay=0, largest_gradient=5, seed=seed)
