@@ -11,10 +11,11 @@ from wayword.grounding.lowering import ground
 from wayword.grounding.outcomes import Reading
 from wayword.grounding.parser.decoding import Frame, Labelling, Span, labellings
 from wayword.grounding.parser.labels import CLASSES, POINTERS
+from wayword.grounding.parser.loose_words import LooseDenial
 from wayword.grounding.parser.mentions import Malformed, Phrases
 from wayword.grounding.parser.model import Scores, load_model, normalised
 from wayword.grounding.parser.respelling import Respeller
-from wayword.grounding.parser.trees import LooseDenial, tree_of
+from wayword.grounding.parser.trees import tree_of
 from wayword.grounding.parser.words import joined, split
 from wayword.logic.instructions import Times, Whenever
 
@@ -43,6 +44,19 @@ def test_a_not_that_matters_must_show_in_a_job(flat):
     with pytest.raises(LooseDenial, match='"never"'):
         tree(flat, "never the fridge", frame(2, "open"), loose={1: "cue"})
     assert "always not" in wayword.plan(tree(flat, "never the fridge", frame(2, "open", mood="never")), flat).goal
+
+
+def test_a_rejected_thing_is_not_passed_over_where_the_choice_is_open(flat):
+    aside = dict.fromkeys(range(3, 7), "aside")
+    with pytest.raises(LooseDenial, match="not the red one"):
+        tree(flat, "a mug not the red one", frame(1, "fetch"), loose=aside)
+    assert tree(flat, "the towel not the red one", frame(1, "fetch"), loose=aside)
+
+
+@pytest.mark.parametrize(("noun", "is_fetched"), [("mug", False), ("banana", True)])
+def test_a_condition_may_be_that_there_is_none(flat, noun, is_fetched):
+    jobs = frame(1, "fetch", tie="if", depends=4), frame(4, "exist", mood="test not")
+    assert bool(wayword.plan(tree(flat, f"the towel failing a {noun}", *jobs), flat).steps) == is_fetched
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,8 @@ class JobReader:
         """A condition must name a state that the world has: "chipped" is not "hot", nor "she looks cold" a chilling."""
         around = [word.text for word in self._words[max(frame.anchor - 3, 0) : frame.anchor + _LONGEST_CONDITION]]
         named = any(self._lexicon.entries.adjectives.of(word) for word in around[min(frame.anchor, 3) :])
-        done = any(self._lexicon.verbs.of(stem) for word in around for stem in without_ed(word))
+        stems = [stem for word in around for stem in (*without_ed(word), *without_ing(word))]
+        done = any(self._lexicon.verbs.of(stem) or self._lexicon.verbs.of(f"{stem} {frame.act}") for stem in stems)
         if not _SENSING.isdisjoint(around):
             return False
         return (named or done or "going" in around) and not self._mentions.is_someone(frame.roles[OBJECT])
@@ -136,4 +137,9 @@ def _state(frame: Frame, fillers: Mapping[str, Reference]) -> Be | None:
         return Be(subject, (Property("in", SPEAKER, negated),))
     if frame.act == "go" and not others:
         return Be(YOU, (Property("in", subject, negated),))
-    return Be(subject) if frame.act == "exist" and frame.mood == "test" and not others else None
+    if frame.act == "exist" and frame.mood.startswith("test") and isinstance(subject, Description):
+        is_denied = negated or subject.determiner == "no"
+        where = [Property("in", fillers[role]) for role in others]
+        sought = with_properties(replace(subject, determiner="no") if is_denied else subject, where)
+        return Be(sought) if others <= {"from", "to"} else None
+    return None

@@ -82,7 +82,7 @@ class Phrases:
             .removesuffix(" in there")
             .split()
         )
-        plain = [{"them": "the", "your": "the"}.get(word, word) for word in words[:-1]] + words[-1:]
+        plain = [{"them": "the", "your": "the"}.get(word, word) for word in words[:-1] if word != "own"] + words[-1:]
         unreadable = f'I cannot tell what "{text}" is.'
         try:
             trees = list(islice(parsing.parse(" ".join([_NAMING, *plain]), self._lexicon), MAX_READINGS))

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice, pairwise
+from itertools import islice, pairwise
 
 from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import Grounded, Grounder, Outcome, Reading, Unmatched, attempt
 from wayword.grounding.parser.chores import absent_kinds, chore_readings
 from wayword.grounding.parser.decoding import Labelling, labellings
+from wayword.grounding.parser.loose_words import LooseDenial, asides
 from wayword.grounding.parser.mentions import Malformed, Phrases
 from wayword.grounding.parser.model import Model
 from wayword.grounding.parser.respelling import Respeller
-from wayword.grounding.parser.trees import LooseDenial, tree_of
+from wayword.grounding.parser.trees import tree_of
 from wayword.grounding.parser.words import Word, joined, noun_marks, split
 from wayword.grounding.second_thoughts import has_chores
 from wayword.logic import truth
@@ -117,8 +118,7 @@ class Text:
                 yield f'I read "{written}" as "{read}".'
 
     def _passed_over(self, labelling: Labelling) -> Iterator[str]:
-        runs = groupby(enumerate(self.words, 1), lambda pair: labelling.loose.get(pair[0]) == "aside")
-        parts = [self._written([word for _, word in run]) for ignored, run in runs if ignored]
+        parts = map(self._written, asides(self.words, labelling))
         if quoted := [f'"{part}"' for part in parts if any(map(str.isalnum, part))]:
             yield f"I passed over {', '.join(quoted)}."
 

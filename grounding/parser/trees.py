@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.parser.decoding import Frame, Labelling
 from wayword.grounding.parser.jobs import ENDLESS, JobReader
-from wayword.grounding.parser.labels import DENIALS, TIMES, denies
+from wayword.grounding.parser.labels import TIMES
+from wayword.grounding.parser.loose_words import check_nothing_is_lost, is_endless, tagged
 from wayword.grounding.parser.mentions import Malformed, Mentions, Phrases
 from wayword.grounding.parser.words import Word, joined
 from wayword.logic.instructions import (
     AtEnd,
     Clause,
-    Description,
     Either,
     If,
     InOrder,
@@ -25,33 +25,11 @@ from wayword.logic.instructions import (
     Times,
     Together,
     Whenever,
-    nodes,
     together,
 )
-from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.world import World
 
 _IN_TURN = ("after", "right after", "not before", "once each")
-_DELAYS = ("until", "till", "before")
-_STATE_WORDS = {
-    ("heat", "cool"): ("hot", "warm", "cold", "chilled", "heated"),
-    ("wash",): ("clean", "dirty", "washed"),
-    ("slice",): ("sliced", "chopped"),
-    ("lock", "unlock"): ("locked", "unlocked"),
-}
-_GENERAL = ("person", "robot", "room", "thing", "object", "location", "agent", "key", "tap", "water", "can")
-_FOR_EVER = frozenset(
-    """forever endlessly indefinitely infinitely infinite repeatedly continuously constantly perpetually patrol
-    cycle""".split()  # noqa: SIM905
-)
-_ROAMING = frozenset(
-    {"visit", "going", "visiting", "moving", "returning", "coming", "reaching", "exploring", "patrolling"}
-)
-_IN_FULL = {"n't": "not", "nt": "not"}
-
-
-class LooseDenial(NotUnderstood):
-    """A word such as "not" seems to matter, and no job answers to it."""
 
 
 class _Part(NamedTuple):
@@ -65,16 +43,14 @@ def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: 
         raise NotUnderstood(f'I cannot take "{joined(beyond)}" into account.')
     if not labelling.frames:
         raise NotUnderstood("I found nothing in that to do.")
-    if _is_endless(words, labelling):
+    if is_endless(words, labelling):
         raise NotUnderstood(ENDLESS)
     reader = JobReader(words, Mentions(words, labelling, phrases), world)
     # In "a, but only once b is so", b is a job that comes first.
     awaited = {frame.follows for frame in labelling.frames} - {frame.depends for frame in labelling.frames}
     frames = [replace(f, mood="do") if f.anchor in awaited and f.mood == "test" else f for f in labelling.frames]
     parts = {frame.anchor: _Part(frame, reader.clause(frame)) for frame in frames}
-    _check_denials(words, labelling)
-    _check_leftovers(words, labelling, world)
-    _check_rejections(words, labelling, [part.clause for part in parts.values()])
+    check_nothing_is_lost(words, labelling, [part.clause for part in parts.values()], world)
     tests = {anchor for anchor, part in parts.items() if part.frame.mood.startswith("test")}
     if tests != {frame.depends for frame in labelling.frames if frame.depends} or any(
         parts[t].frame.depends for t in tests
@@ -91,63 +67,6 @@ def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: 
         if frame.anchor not in tests
     ]
     return _arranged(_under_conditions(asked, parts))
-
-
-def tagged(words: Sequence[Word], labelling: Labelling, tag: str) -> list[Word]:
-    return [words[position - 1] for position, given in labelling.loose.items() if given == tag]
-
-
-def _is_endless(words: Sequence[Word], labelling: Labelling) -> bool:
-    """ "forever", "keep going to" and "never stop" are never passed over, unless a limit is set."""
-    if any(frame.tie == "until" for frame in labelling.frames):
-        return False
-    cues = [words[position - 1].text for position in labelling.loose if words[position - 1].text not in ("on", "to")]
-    pairs = list(pairwise(cues))
-    asks = any(frame.mood == "do" for frame in labelling.frames)
-    return (
-        (asks and not _FOR_EVER.isdisjoint(cues))
-        or (asks and any(first in ("keep", "continue") and second in _ROAMING for first, second in pairs))
-        or any(first in ("stop", "cease", "quit") and second in _ROAMING for first, second in pairs)
-    )
-
-
-def _check_denials(words: Sequence[Word], labelling: Labelling) -> None:
-    """A "not" that the tags say matters must show in the jobs: two heads have to agree before one is dropped."""
-    plain = [frame for frame in labelling.frames if not denies(vars(frame), frame.roles)]
-    if any(frame.order in ("not before", "once each") for frame in labelling.frames):
-        return  # one strict order answers for the many "not"s that spell it out
-    for position, tag in labelling.loose.items():
-        if tag == "cue" and (word := words[position - 1].text) in DENIALS:
-            governed = (frame for frame in plain if position < frame.verb < frame.anchor and frame.verb <= position + 2)
-            is_direct = any(words[position].text not in _DELAYS and frame.mood == "do" for frame in governed)
-            if is_direct or len(plain) == len(labelling.frames):
-                raise LooseDenial(f'I cannot tell what "{_IN_FULL.get(word, word)}" rules out.')
-
-
-def _check_rejections(words: Sequence[Word], labelling: Labelling, clauses: list[Clause]) -> None:
-    """ "not the big one" may be passed over beside "the small spanner", but not beside "a spanner"."""
-    things = (part for clause in clauses for part in nodes(clause) if isinstance(part, Description))
-    open_ended = [thing for thing in things if thing.determiner != "the" and not thing.properties]
-    nouns = {thing.noun.split()[-1] for thing in open_ended if thing.determiner != "name"}
-    for is_aside, run in groupby(enumerate(words, 1), lambda pair: labelling.loose.get(pair[0]) == "aside"):
-        said = [word.text for _, word in run]
-        denied = next((said[place:] for place, word in enumerate(said) if word in DENIALS), [])
-        if is_aside and nouns and "the" in denied and not {*nouns, "one", "ones"}.isdisjoint(denied):
-            raise LooseDenial(f'I cannot tell what "{" ".join(denied)}" rules out.')
-
-
-def _check_leftovers(words: Sequence[Word], labelling: Labelling, world: World) -> None:
-    """A word for one of the world's things or states cannot be mere grammar."""
-    lexicon, acts = lexicon_of(world), {frame.act for frame in labelling.frames}
-    mentioned = {words[position - 1].text for span in labelling.spans.values() for position in span.positions}
-    verbs = {words[frame.verb - 1].text for frame in labelling.frames if frame.verb}
-    for word in (word.text for word in tagged(words, labelling, "cue") if word.text not in mentioned):
-        is_unused_state = any(word in states and not acts & set(served) for served, states in _STATE_WORDS.items())
-        names_thing = (
-            bool(lexicon.things.strictly(word)) and not lexicon.verbs.of(word) and word not in (*verbs, *_GENERAL)
-        )
-        if is_unused_state or names_thing:
-            raise Malformed(f'I cannot tell what "{word}" is for.')
 
 
 def _limited(frame: Frame, clause: Clause, other: _Part | None, number: int | None) -> Clause:
