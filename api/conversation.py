@@ -46,6 +46,7 @@ from wayword.planning import DEFAULT_TIMEOUT, checked_timeout, checked_world, pa
 from wayword.results import Option
 from wayword.rulebook import Rulebook
 from wayword.running import Run
+from wayword.teaching.verbs import define, is_definition, usage
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.live.robot import Robot
 from wayword.worlds.world import World
@@ -153,7 +154,17 @@ class Conversation:
         message = "Under way." if status == "running" else run.message
         return Reply(status, message, tuple(taken), tuple(texts), run.options)
 
+    def _define(self, text: str) -> Reply:
+        try:
+            knowing = define(text, self.world)
+        except InputError as error:
+            return Reply("not_understood", str(error))
+        self._run.executor.add_verb(knowing.verbs[-1])
+        return Reply("told", f"You can now say {usage(text, knowing)}.")
+
     def _hear(self, text: str, deadline: Deadline) -> Reply:
+        if is_definition(text, self.world):
+            return self._define(text)
         self._remember()
         if remark := aside(text):
             return self._aside(remark)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -11,6 +12,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import listing, sentence
 from wayword.grammar.wording import Wording
 from wayword.grounding.answers import meant_by
+from wayword.grounding.defined_verbs import with_definitions
 from wayword.grounding.lowering import ground
 from wayword.grounding.matching import RANKING
 from wayword.grounding.naming import Namer
@@ -19,12 +21,15 @@ from wayword.grounding.prohibitions import known_prohibitions
 from wayword.grounding.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import Formula, Step, all_of
+from wayword.logic.formulas import Atom, Fact, Formula, Step, all_of
 from wayword.logic.instructions import Clause, Description, If, Never, Node, Property, branches, nodes
+from wayword.planner.checks import Check
 from wayword.planner.execution import PATIENCE, Aim, Attempt, Done, Executor, Stuck
+from wayword.planner.verification import VerifyingExecutor
 from wayword.planning import DEFAULT_TIMEOUT, parse, plan
 from wayword.results import Option
 from wayword.rules import standing_rules
+from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.live.robot import Robot
 from wayword.worlds.world import World
 
@@ -34,13 +39,22 @@ Status = Literal["running", "done", "question", "impossible", "not_understood", 
 class Run:
     """A robot, what is believed of its world, and the instruction that it is carrying out.
 
-    `known` is whatever is known beforehand: the whole world, its floor plan, or nothing.
+    `known` is whatever is known beforehand: the whole world, its floor plan, or nothing. With `checks`, it probes the
+    facts that the robot cannot sense.
     """
 
     def __init__(
-        self, robot: Robot, known: World | None = None, *, guess: bool = False, timeout: float = DEFAULT_TIMEOUT
+        self,
+        robot: Robot,
+        known: World | None = None,
+        *,
+        checks: Sequence[Check] = (),
+        guess: bool = False,
+        timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
-        self.executor = Executor(robot, known, timeout=timeout)
+        self.executor = (
+            VerifyingExecutor(robot, known, checks, timeout=timeout) if checks else Executor(robot, known, timeout=timeout)
+        )
         self.rules = list(known.rules if known else ())  # one that is added binds from the next `begin` or `change`
         self.instruction: Clause | None = None  # as it is understood so far
         self.talk = Talk()  # what it speaks of
@@ -64,10 +78,19 @@ class Run:
         return "running" if outcome is None else "done" if isinstance(outcome, Done) else "impossible"
 
     @property
+    def unchecked(self) -> tuple[Fact, ...]:
+        """Once done: the facts that this rests on, and that no check could get at."""
+        return self.executor.outcome.unchecked if isinstance(self.executor.outcome, Done) else ()
+
+    @property
     def message(self) -> str:
         outcome = self.executor.outcome
         if self._halt:
             return self._halt[1]
+        if self.unchecked:
+            wording = _wording(self.executor.world)
+            doubts = [wording.formula(Atom(fact[0], fact[1:])) for fact in self.unchecked]
+            return f"Done, but I could not check whether {listing(doubts, 'or')}."
         if outcome is None or isinstance(outcome, Done):
             return "Done." if outcome else "Under way."
         if isinstance(outcome, Stuck):
@@ -144,7 +167,8 @@ class Run:
             self._question = grounded.questions[0]
             asked = plan(tree, replace(start, rules=()), answers=answers, after=self._earlier)
             self._halt, self.options = ("question", asked.message), asked.options
-        return Aim(all_of([grounded.goal, *rules]), survey=_needs_survey(tree), preferred=grounded.preferred)
+        survey = any(map(_needs_survey, with_definitions(tree, lexicon_of(start))))
+        return Aim(all_of([grounded.goal, *rules]), survey=survey, preferred=grounded.preferred)
 
     def _time_out(self) -> None:
         self._halt = "timeout", f"No plan within {self._timeout:g} seconds. That says nothing on whether one exists."

@@ -41,6 +41,7 @@ class Discourse:
     visited: Term | None = None  # where the robot was last sent
     clause: int = 0
     doubt: int = 0
+    assumed: tuple[str, ...] = ()  # a sentence for each thing that was taken on trust
 
     def copy(self) -> Discourse:
         return replace(self, choices=dict(self.choices))
@@ -52,6 +53,10 @@ class Discourse:
         var = Var(f"x{len(self.choices) + 1}")
         self.choices[var] = Choice(tuple(scope), count)
         return var
+
+    def variable(self, noun: str) -> Var | None:
+        """The one that a name such as "?x1" stands for, where a defined verb was given a thing yet to be chosen."""
+        return Var(noun[1:]) if noun.startswith("?") and Var(noun[1:]) in self.choices else None
 
     def narrow(self, term: Term, scope: Iterable[str]) -> None:
         if isinstance(term, Var):

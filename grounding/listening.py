@@ -31,7 +31,25 @@ _MAX_TREES = 6
 
 def listen(text: str, world: World, ground: Grounder, *, guess: bool = False) -> list[Reading]:
     """One reading, which may be a refusal; or several that fit the world, for the speaker to choose from."""
+    entries = lexicon_of(world).entries
+    if (entries.phrasebook or entries.definitions) and (taught := _as_taught(text, world, ground)):
+        return [taught]
     return [with_somewhere_to_go(reading, ground) for reading in _readings(text, world, ground, guess=guess)]
+
+
+def _as_taught(text: str, world: World, ground: Grounder) -> Reading | None:
+    """Only the grammar reads a text that has taught words in it: nothing is guessed about them."""
+    from wayword.grounding.translating import has_defined_verb, translated
+
+    english, lexicon = None, lexicon_of(world)
+    try:
+        english = translated(text, world) if len(text) <= parsing.MAX_CHARACTERS else None
+        if english is None and not has_defined_verb(text, lexicon):
+            return None
+        reading = first_fitting(parsing.parse(english or text, lexicon), ground)
+    except NotUnderstood as refusal:
+        return Reading(None, NotUnderstood(f'I took that for "{english}". {refusal}') if english else refusal)
+    return replace(reading, notes=(f'I took that for "{english}".',)) if english else reading
 
 
 def _readings(text: str, world: World, ground: Grounder, *, guess: bool) -> list[Reading]:

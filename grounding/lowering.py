@@ -10,6 +10,7 @@ from typing import TypeVar
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import say, statement
 from wayword.grounding.clause_jobs import ClauseJobs
+from wayword.grounding.defined_verbs import DefinedVerbs
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.jobs import Job
 from wayword.grounding.matching import Matcher
@@ -106,6 +107,7 @@ class _Lowering:
     def __init__(self, scene: Scene, discourse: Discourse) -> None:
         self._scene, self._discourse = scene, discourse
         self._jobs = ClauseJobs(scene, discourse)
+        self._defined = DefinedVerbs(scene, discourse, self._goal)
         self._chosen: dict[Unsettled, Clause] = {}
         self._wishes: list[Formula] = []
         self._releases: list[Formula] = []  # what each "until" waits for
@@ -119,7 +121,15 @@ class _Lowering:
         scopes = {var: choice.scope for var, choice in discourse.choices.items()}
         talk = Talk(discourse.mentions, discourse.places, discourse.meanings, scopes)
         questions = tuple(dict.fromkeys(discourse.questions))
-        return Grounded(settled, goal, all_of([*preferred, *self._wishes]), questions, discourse.doubt, talk)
+        return Grounded(
+            settled,
+            goal,
+            all_of([*preferred, *self._wishes]),
+            questions,
+            discourse.doubt,
+            talk,
+            tuple(dict.fromkeys(discourse.assumed)),
+        )
 
     def _settled(self, clause: Clause) -> Clause:
         if not self._chosen:
@@ -179,6 +189,8 @@ class _Lowering:
             case Do(verb, roles) if any(_is_none(role.filler) for role in roles):  # "open no doors"
                 anything = (replace(r, filler=_as_any(r.filler)) for r in roles)
                 return self._never(Do(verb, tuple(anything)), None)
+            case Do() if unfolded := self._defined.part(clause):
+                return unfolded
             case Be(subject) if _is_bound(subject):
                 return Part([Job(self._test(clause), stated=True)])
             case Do() | Be():

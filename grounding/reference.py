@@ -17,6 +17,7 @@ from wayword.worlds.lexicon_entries import X
 
 # Whether a clause is to be brought about, ruled out, or tested.
 Force = Literal["goal", "forbid", "test"]
+_ASSUMING = 3  # counts against a reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,8 @@ class Resolver(Matcher):
             plural = reference.word == "them"
         else:
             said, reference = reference, self.with_noun(reference, rank)
+            if said.noun != ONE and slot.force != "test":
+                reference = self._without_unknown_owner(reference)
             noun, plural = reference.noun, reference.determiner == "all" or reference.count > 1
             try:
                 referent = self._description(reference, slot, elliptical=said.noun == ONE)
@@ -79,6 +82,27 @@ class Resolver(Matcher):
             self.discourse.meanings += ((said, referent.terms),)
         self.discourse.mention(referent.terms, noun, rank, plural=plural)
         return referent
+
+    def _without_unknown_owner(self, description: Description) -> Description:
+        """ "my wallet" is "the wallet", in a world that says of no wallet whose it is or who has it."""
+        owners = [each for each in description.properties if each.word == "belongs to" and not each.negated]
+        owner = (
+            owners[0].target if len(owners) == 1 and (description.determiner, description.count) == ("the", 1) else None
+        )
+        if not isinstance(owner, Description) or not self.lexicon.things.is_person(owner.noun):
+            return description
+        kind, facts = self.kind(description).own, self.scene.world.facts
+        for name in kind:
+            is_held = any(("person", fact[2]) in facts for fact in facts.matching("in", 0, name))
+            if ("portable", name) not in facts or is_held or self.scene.matching("owner", 0, name):
+                return description
+        if not kind or self.matches(description, quietly=True):
+            return description
+        plain = replace(description, properties=tuple(each for each in description.properties if each not in owners))
+        note = f'No {description.noun} has a known owner, so I took "{phrase(description)}" to be "{phrase(plain)}".'
+        self.discourse.assumed += (note,)
+        self.discourse.doubt += _ASSUMING
+        return plain
 
     def _both(self, several: Several, slot: Slot) -> Referent:
         start = len(self.discourse.mentions)
@@ -183,6 +207,10 @@ class Resolver(Matcher):
 
     def _description(self, description: Description, slot: Slot, *, elliptical: bool) -> Referent:
         determiner, discourse = description.determiner, self.discourse
+        if given := discourse.variable(description.noun):
+            if description.properties:
+                raise NotUnderstood("I cannot describe a thing that is yet to be chosen.")
+            return Referent((given,))
         if determiner == "name" and any(map(self._achievement, description.properties)):  # "hot soup"
             determiner = "a"
         but_one = determiner == "all" and BUT_ONE in description.properties and slot.force == "goal"

@@ -8,10 +8,12 @@ from wayword.grammar.phrases import with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import say
 from wayword.grounding.matching import as_robot_job
+from wayword.grounding.outcomes import Unclear
 from wayword.grounding.reference import Force
 from wayword.grounding.senses import Request
 from wayword.logic.instructions import OBJECT, YOU, Do, Pronoun, Property, Reference, Role
 from wayword.worlds.lexicon import GO_VIA, Lexicon
+from wayword.worlds.lexicon_definitions import Defined
 from wayword.worlds.lexicon_entries import X, Y
 
 
@@ -36,7 +38,11 @@ def job_request(job: Do, lexicon: Lexicon, force: Force) -> tuple[Request, list[
     senses = lexicon.senses(verb, [role.word for role in roles])
     if not senses or (route and force != "goal"):
         raise NotUnderstood(f'I do not know how to "{say(job)}". {lexicon.usage(job.verb)}'.strip())
-    return Request(verb, senses, [(role.word, role.filler) for role in roles], force), route
+    own = [found for found in senses if not isinstance(found[0], Defined)]
+    defined = [sense for sense, _ in senses if isinstance(sense, Defined) and not sense.is_implied]
+    if not own or (defined and (force != "goal" or len(roles) < len(job.roles))):
+        raise Unclear(f'"{verb}" was defined as a job to do. I cannot rule it out, test it, or give it a route.')
+    return Request(verb, own, [(role.word, role.filler) for role in roles], force), route
 
 
 def _taken_from(role: Role, source: Reference) -> Role:

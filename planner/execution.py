@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from wayword.logic.deadline import Deadline
@@ -28,11 +28,11 @@ from wayword.planner.replay import InvalidPlan, Replay, replay
 from wayword.planner.solving import solve
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.live.belief import first_belief
-from wayword.worlds.live.robot import Robot
+from wayword.worlds.live.robot import Observation, Robot
 from wayword.worlds.world import World
 
 PATIENCE = 8  # failures in a row, after which a step is given up and a way round it is sought
-_OUTSIDE = Step("")  # stands in the history for a change that was not the robot's doing
+OUTSIDE = Step("")  # stands in the history for a change that was not the robot's doing
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +52,14 @@ Goal: TypeAlias = Formula | Callable[[World], Aim]  # the function is asked agai
 class Attempt:
     step: Step
     worked: bool
+    probes: Fact | None = None  # the fact that the step was taken to check
 
 
 @dataclass(frozen=True, slots=True)
 class Done:
     """The goal is met, as far as the robot has seen."""
+
+    unchecked: tuple[Fact, ...] = ()  # facts that it rests on, which cannot be seen and could not be probed
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +76,7 @@ class Executor:
 
     def __init__(self, robot: Robot, known: World | None = None, *, timeout: float = 30, max_steps: int = 2000) -> None:
         self._robot, self._timeout, self._max_steps = robot, timeout, max_steps
-        self._belief = first_belief(known, robot.observe())
+        self._belief = first_belief(known, self._completed(robot.observe(), known))
         self.attempts: list[Attempt] = []
         self.outcome: Done | Impossible | Stuck | None = Done()
         self.remaining: Formula = TRUE
@@ -102,7 +105,7 @@ class Executor:
     @property
     def surprises(self) -> dict[Fact, bool]:
         """The facts that turned out otherwise than was believed, and still are so."""
-        found = {fact: value for step, changes in self._moments if step == _OUTSIDE for fact, value in changes.items()}
+        found = {fact: value for step, changes in self._moments if step == OUTSIDE for fact, value in changes.items()}
         return {fact: value for fact, value in found.items() if (fact in self._belief.world.facts) == value}
 
     @property
@@ -113,10 +116,15 @@ class Executor:
 
     def begin(self, goal: Goal) -> None:
         """Start on a new goal, from what is believed now."""
-        self._belief.see(self._robot.observe())
+        self._see(self._robot.observe())
         self._belief.restart()
         self.attempts, self._moments, self._plan = [], [], []
         self.retarget(goal)
+
+    def add_verb(self, definition: str) -> None:
+        """The worlds believed in carry it, for whoever reads instructions against them."""
+        belief, verbs = self._belief, (*self._belief.world.verbs, definition)
+        belief.world, belief.start = replace(belief.world, verbs=verbs), replace(belief.start, verbs=verbs)
 
     def retarget(self, goal: Goal) -> None:
         """Change the goal. What has been done since `begin` counts towards it; its prohibitions bind from now on."""
@@ -140,7 +148,7 @@ class Executor:
         start, seen = self.start, self._robot.observe()
         if worked:
             self._belief.expect(changes)
-        surprises = self._belief.see(seen)
+        surprises = self._see(seen)
         if worked and changes and changes.keys() <= surprises.keys():  # it said that it worked, but nothing happened
             worked, surprises = False, {fact: value for fact, value in surprises.items() if fact not in changes}
         if worked:
@@ -158,12 +166,19 @@ class Executor:
     def look(self) -> None:
         """Take in what has changed since the last step."""
         start = self.start
-        self._take_in(self._belief.see(self._robot.observe()), start)
+        self._take_in(self._see(self._robot.observe()), start)
+
+    def _see(self, seen: Observation) -> dict[Fact, bool]:
+        return self._belief.see(self._completed(seen, self._belief.world))
+
+    def _completed(self, seen: Observation, believed: World | None) -> Observation:
+        """For an executor that knows of facts which the robot cannot sense."""
+        return seen
 
     def _take_in(self, surprises: Mapping[Fact, bool], start: World) -> None:
         if surprises:
-            self._moments.append((_OUTSIDE, surprises))
-            self._read(_OUTSIDE, surprises, lenient=True)
+            self._moments.append((OUTSIDE, surprises))
+            self._read(OUTSIDE, surprises, lenient=True)
             self._checked = False
         if self.start is not start:
             self._reread()
@@ -178,7 +193,7 @@ class Executor:
 
     def _read(self, step: Step, changes: Mapping[Fact, bool], *, lenient: bool) -> None:
         self._history.extend(step, changes)
-        self.remaining = after(self.remaining, self._history, stepped=step != _OUTSIDE, lenient=lenient)
+        self.remaining = after(self.remaining, self._history, stepped=step != OUTSIDE, lenient=lenient)
 
     def _think(self) -> None:
         """Leaves a plan or an outcome."""

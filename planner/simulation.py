@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import random
 from dataclasses import replace
+from itertools import product
 from typing import TypeVar
 
 from wayword.logic.errors import InputError, suggestion
-from wayword.logic.formulas import Step
+from wayword.logic.formulas import Fact, Step
 from wayword.planner.replay import Replay
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.house import STATES, House, HouseSpec, build_house
@@ -15,6 +17,16 @@ from wayword.worlds.live.robot import Sight
 from wayword.worlds.world import World
 
 AnyWorld = TypeVar("AnyWorld", bound=World)
+MAX_FACTS = 10_000
+
+
+def possible_facts(world: World) -> list[Fact]:
+    """Every fact that a step could change, going by types alone."""
+    domain = world.domain
+    columns = {name: [world.members(kind) for _, kind in domain.predicates[name]] for name in sorted(domain.fluents)}
+    if sum(math.prod(map(len, members)) for members in columns.values()) > MAX_FACTS:
+        raise InputError(f"{world.name} has over {MAX_FACTS:,} facts that could change, the limit for trials")
+    return [(name, *args) for name, members in columns.items() for args in product(*members)]
 
 
 def world_after(step: Step, world: AnyWorld) -> AnyWorld | None:
@@ -103,6 +115,5 @@ class SimulatedHouse:
         self.world = self.world.changed({(state, name): value, **({(rival, name): False} if rival else {})})
 
     def _built(self, spec: HouseSpec) -> House:
-        return replace(
-            build_house(spec), lexicon_source=self.world.lexicon_source, parser_source=self.world.parser_source
-        )
+        house, known = build_house(spec), self.world
+        return replace(house, lexicon_source=known.lexicon_source, parser_source=known.parser_source, verbs=known.verbs)

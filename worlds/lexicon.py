@@ -7,6 +7,7 @@ from collections.abc import Collection
 from wayword.logic.formulas import TRUE, Atom, Formula, Var, conjuncts
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.house import House
+from wayword.worlds.lexicon_definitions import defined_verbs, read_definition
 from wayword.worlds.lexicon_derived import PLACING, derive
 from wayword.worlds.lexicon_entries import ANY_ROLE, Entries, Sense
 from wayword.worlds.lexicon_file import house_lexicon, read_lexicon
@@ -25,6 +26,7 @@ GO_VIA = "go via"  # the verb that a "via" role stands for
 class Lexicon:
     def __init__(self, world: World, entries: Entries) -> None:
         self.entries = entries
+        self.is_house = isinstance(world, House)
         self.things = Things(world, entries)
         self.verbs, self.relations = entries.verbs, entries.relations
         self._senses: dict[tuple[str, ...], list[tuple[Sense, list[Var]]]] = {}
@@ -98,12 +100,15 @@ class Lexicon:
 
 def lexicon_of(world: World) -> Lexicon:
     """Built on first use, and shared by the worlds that follow from this one."""
-    key = ("lexicon", world.lexicon_source)
+    key = ("lexicon", world.lexicon_source, world.verbs)
     if key not in world.shared:
         entries = Entries()
         if world.lexicon_source:
             entries.include(read_lexicon(world.lexicon_source, world))
         entries.include(_house_words(world) if isinstance(world, House) else derive(world))
+        entries.definitions += map(read_definition, world.verbs)
+        if entries.definitions:
+            entries.include(defined_verbs(entries.definitions, world.domain))
         world.shared[key] = Lexicon(world, entries)
     lexicon: Lexicon = world.shared[key]
     return lexicon

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from wayword.logic.formulas import (
     TRUE,
@@ -20,6 +21,10 @@ from wayword.logic.formulas import (
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.domain import ROOT, Domain
 from wayword.worlds.spelling import key_of
+
+if TYPE_CHECKING:
+    from wayword.worlds.lexicon_definitions import VerbDefinition
+    from wayword.worlds.lexicon_phrasebook import Phrasebook
 
 _PARTICLES = frozenset({"on", "off", "up", "down", "out", "away", "back", "over"})
 X, Y = Var("x"), Var("y")
@@ -140,6 +145,8 @@ class Entries:
     spellings: dict[str, str] = field(default_factory=dict)  # a pattern such as "location_#_#" for "l#-#"
     say: dict[str, str] = field(default_factory=dict)  # a sentence for each predicate
     steps: dict[str, str] = field(default_factory=dict)  # and for each action
+    definitions: list[VerbDefinition] = field(default_factory=list)  # verbs defined in English
+    phrasebook: Phrasebook | None = None  # words taught by description
 
     def include(self, other: Entries) -> None:
         """Adds the other's words after these, which keep the first say."""
@@ -157,6 +164,7 @@ class Entries:
             other.say | self.say,
             other.steps | self.steps,
         )
+        self.definitions, self.phrasebook = self.definitions + other.definitions, self.phrasebook or other.phrasebook
         self.qualities += other.qualities
         self.statements |= other.statements
         self.closings |= other.closings

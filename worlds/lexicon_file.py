@@ -13,6 +13,7 @@ from wayword.logic.errors import InputError, suggestion
 from wayword.logic.formulas import ANY, Atom, Exists, Formula, Var, all_of, conjuncts
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.files import read_text
+from wayword.worlds.lexicon_definitions import read_definition
 from wayword.worlds.lexicon_derived import placing_verbs
 from wayword.worlds.lexicon_entries import Entries, Meaning, Sense, Senses, Slots, X, Y
 from wayword.worlds.pddl_goal import checked_goal
@@ -26,7 +27,7 @@ MAX_BYTES = 1_000_000
 BUNDLED = ("alfworld", "blocksworld", "logistics")
 FOLDER = Path(__file__).with_name("lexicons")
 SECTIONS = ["version", "names", "nouns", "qualities", "adjectives", "achievable", "relations", "verbs", "visits"]
-SECTIONS += ["say", "steps"]
+SECTIONS += ["say", "steps", "definitions", "taught"]
 
 _SLOT = re.compile(r"([^?]*)\?(\w+)")
 _ONE_THING: Slots = ((frozenset({OBJECT}), X),)
@@ -103,6 +104,15 @@ class _Reader:
             sentences.update(
                 {self._known(key, what, place): _text(value, place) for key, value, place in section(name)}
             )
+        for index, text in enumerate(_texts(sections.get("definitions"), ("definitions",))):
+            try:
+                entries.definitions.append(read_definition(text))
+            except InputError as error:
+                raise Fault(("definitions", index), str(error)) from None
+        if sections.get("taught") is not None:
+            from wayword.worlds.lexicon_phrasebook import read_phrasebook
+
+            entries.phrasebook = read_phrasebook(sections["taught"], "taught")
         return entries
 
     def _define(self, senses: Senses, words: str, slots: Slots, value: Any, place: Place, visit: bool = False) -> None:

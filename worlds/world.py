@@ -9,6 +9,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
 
+from wayword.logic.deadline import Deadline
 from wayword.logic.definitions import Definition
 from wayword.logic.facts import Facts
 from wayword.logic.formulas import Atom, Fact, Formula
@@ -40,6 +41,7 @@ class World:
     lexicon_source: str | None = None
     name: str = field(default="world", compare=False)
     parser_source: str | None = field(default=None, compare=False, kw_only=True)  # a learned parser's folder
+    verbs: tuple[str, ...] = field(default=(), compare=False, kw_only=True)  # defined in English since it was loaded
     # What is prepared once. The worlds that follow from this one share it, so it holds nothing that a step changes.
     shared: dict[Any, Any] = field(default_factory=dict, compare=False)
 
@@ -93,8 +95,8 @@ class World:
             self.shared["members", type_name] = members
         return members
 
-    def holds(self, formula: Formula) -> bool:
-        return Trace(self).holds(formula)
+    def holds(self, formula: Formula, deadline: Deadline | None = None) -> bool:
+        return Trace(self, deadline).holds(formula)
 
     def changed(self, changes: Mapping[Fact, bool]) -> Self:
         return replace(self, facts=self.facts.changed(changes))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from dataclasses import replace
 
 from wayword.cli.answers import HEADINGS
 from wayword.cli.options import add_world_options, count, seconds, world_from
@@ -13,6 +14,8 @@ from wayword.cli.waiting import waiting
 from wayword.conversation import Conversation, Reply
 from wayword.planner.simulation import SimulatedHouse
 from wayword.planning import DEFAULT_TIMEOUT
+from wayword.teaching.lexicon_files import continued
+from wayword.teaching.verbs import save_verbs
 
 _LEAVING = ("quit", "exit", "bye", "goodbye")
 
@@ -23,11 +26,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--explore", action="store_true", help="the robot knows only a house's floor plan at first")
     parser.add_argument("--guess", action="store_true", help="take the likeliest reading instead of asking")
     parser.add_argument("--timeout", type=seconds, default=DEFAULT_TIMEOUT, metavar="S", help="default: %(default)g")
+    parser.add_argument("--out", metavar="FILE", help="a lexicon file that keeps the verbs that you define")
     parser.add_argument("--json", action="store_true", help="answer each line with one JSON object on one line")
 
 
 def run(options: argparse.Namespace) -> int:
-    world = world_from(options)
+    world = continued(world_from(options), options.out) if options.out else world_from(options)
     robot = SimulatedHouse(world) if options.explore else None
     chat = Conversation(robot.floor_plan() if robot else world, robot, guess=options.guess, timeout=options.timeout)
     lines = standard_input()
@@ -37,6 +41,8 @@ def run(options: argparse.Namespace) -> int:
             break
         with waiting("working"):
             reply = chat.say(line, steps=options.steps) if line else chat.advance(options.steps)
+        if options.out and chat.world.verbs != world.verbs:
+            save_verbs(world := replace(world, verbs=chat.world.verbs), options.out)
         print(json.dumps(reply.to_json()) if options.json else _as_text(reply), flush=True)
         _prompt()
     return 0

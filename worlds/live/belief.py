@@ -198,7 +198,8 @@ class HouseBelief(Belief):
             return {name: replace(thing, key=keys.get(name)) for name, thing in things.items()}
 
         house = build_house(replace(spec, doors=keyed(spec.doors), things=keyed(spec.things)))
-        return replace(house, lexicon_source=self.world.lexicon_source, parser_source=self.world.parser_source)
+        known = self.world
+        return replace(house, lexicon_source=known.lexicon_source, parser_source=known.parser_source, verbs=known.verbs)
 
 
 def _way_through(passage: Passage) -> Fact:
