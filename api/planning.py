@@ -182,6 +182,7 @@ class _Task:
         result = self.solve(grounded.goal, deadline, grounded.preferred)
         guessed = listing([f'"{question.words}"' for question in grounded.questions])
         assumed = f" I took {guessed} to mean whichever is easiest." if guessed else ""
+        assumed += "".join(f" {note}" for note in grounded.assumed)
         talk = grounded.talk.after({name for step in result.steps for name in step.args})
         return replace(result, instruction=grounded.instruction, talk=talk, reading=result.reading + notes + assumed)
 

@@ -18,7 +18,7 @@ from wayword.grammar.repeats import repeated, with_returns_counted
 from wayword.grammar.sequencing import LIKEWISE, Item, Marked, ordered, sequence
 from wayword.grammar.statements import NO_STRANDS, StatementBuilder
 from wayword.grammar.tails import with_tail
-from wayword.grammar.words import Repeats
+from wayword.grammar.words import GIVING, Anything, Repeats
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -269,6 +269,9 @@ class ClauseBuilder(StatementBuilder):
     gerunds = actions
 
     def action(self, parts: list[Any]) -> Clause:
+        return rewrite(self.deed(parts), _anything_as_all)
+
+    def deed(self, parts: list[Any]) -> Clause:
         job = self._job(parts[0].value, parts[1] if len(parts) > 1 else NO_STRANDS)
         return routes.with_detours_banned(job, self._lexicon)
 
@@ -296,6 +299,15 @@ class ClauseBuilder(StatementBuilder):
         role = Role("via" if is_way else "with", tool.roles[0].filler)
         action: Clause = parts[1]
         return rewrite(action, lambda node: Do(node.verb, (role, *node.roles)) if isinstance(node, Do) else node)
+
+
+def _anything_as_all(node: Any) -> Any:
+    """Not in "bring me anything red", where one will do."""
+    things = node.filler(OBJECT) if isinstance(node, Do) else None
+    if not isinstance(things, Anything) or not things.properties or routes.is_visit(node):
+        return node
+    is_choice = node.verb.partition(" ")[0] in GIVING and not any(each.target for each in things.properties)
+    return node if is_choice else with_object(node, Description(things.noun, "all", things.properties))
 
 
 def _in_order_to(means: Clause, end: Clause, *, said_backwards: bool) -> Clause:

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from lark import Token, Transformer
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import START, THING, Head, Quantifier
+from wayword.grammar.words import START, THING, Anything, Head, Quantifier
 from wayword.logic.instructions import ONE, Description, Do, Pronoun, Property, Reference, Several
 
 MAX_ATTACHMENTS = 8
@@ -180,7 +180,7 @@ def settled(node: Any) -> Any:
         return Do(node.verb, node.roles)
     return (
         Description(node.noun, node.determiner, node.properties, node.count)
-        if isinstance(node, _Bare | AnyOf | Each | OneOf | Storey)
+        if isinstance(node, _Bare | AnyOf | Each | OneOf | Storey | Anything)
         else node
     )
 

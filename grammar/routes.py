@@ -6,9 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wayword.grammar.phrases import Storey, Visit, is_plural
+from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words import LEAVING
 from wayword.logic.instructions import (
     OBJECT,
+    ONE,
     Clause,
     Description,
     Do,
@@ -97,11 +99,18 @@ def are_rooms(reference: Reference | None, lexicon: Lexicon) -> bool:
     return isinstance(reference, Description) and lexicon.things.means_rooms(reference.noun)
 
 
+def _is_no_room(description: Description, lexicon: Lexicon) -> bool:
+    return bool(lexicon.things.find(description.noun).own) and not are_rooms(description, lexicon)
+
+
 def as_route(job: Do, lexicon: Lexicon) -> Clause:
     """The job as it is, unless it is a way of going somewhere."""
     words = [role.word for role in job.roles]
     if job.verb in _TAKING_A_WAY and words in ([OBJECT], [OBJECT, "to"]) and are_rooms(job.filler(OBJECT), lexicon):
         job = Do("go", (Role("via", job.roles[0].filler), *job.roles[1:]))
+    left = job.filler(OBJECT) if job.verb == "leave" and words == [OBJECT] and lexicon.is_house else None
+    if isinstance(left, Description) and (left.noun == ONE or _is_no_room(left, lexicon)):
+        raise NotUnderstood('I cannot tell where or how to "leave" it.')  # "wash the mugs, but leave mine"
     of_rooms = all(are_rooms(role.filler, lexicon) for role in job.roles)
     if not lexicon.is_visit(job.verb, [role.word for role in job.roles], ever=of_rooms):
         return job

@@ -33,7 +33,10 @@ from wayword.worlds.spelling import key_of, singulars, with_s, without_ed, witho
 
 LONGEST_PHRASE = 10  # in words
 
-_WORD = re.compile(r"\w+n't\b|(?<=\w)'(?:s|ve|re|d|m|ll)\b|\w+(?:[-|/.]\d\w*|[-|/]\w+)*|[^\s\"\u201c\u201d`]", re.I)
+_WORD = re.compile(
+    r"\w+n't\b|\b(?:that|what|there)(?=s\b)|(?<=\w)'(?:s|ve|re|d|m|ll)\b|\w+(?:[-|/.]\d\w*|[-|/]\w+)*|[^\s\"\u201c\u201d`]",
+    re.I,
+)
 _ARTICLES = ("the", "a", "an")
 _UNSTRESSED = frozenset({*_ARTICLES, "is", "are", "be", "should", "must", "your"})
 _ASIDES = ("(", ")", "\u2013", "\u2014")  # read as commas
@@ -41,6 +44,8 @@ _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, *SEARCHING
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
 _REACH_OF_BUT = 25  # in words
 _BEFORE_ROOMS = frozenset({"to", "into", "through", "via", "then", "avoid", "avoiding", "enter", "entering", "visit"})
+_TENS = ("thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_SPOKEN = NUMBERS | {"oh": 0, "zero": 0} | {word: 10 * tens for tens, word in enumerate(_TENS, 3)}
 _HAVING = ("have", "hold", "carry")
 _PAUSES = frozenset(",;.!?:")
 # Which terminal to try first, among matches of one length. A noun is likelier to modify the next word than to end
@@ -83,7 +88,7 @@ class Scanner:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text = text.replace("\u2019", "'")
         found = _WORD.finditer(self.text)
-        self.words = [Word("," if word[0] in _ASIDES else word[0].lower(), *word.span()) for word in found]
+        self.words = [Word(_plainly(word), *word.span()) for word in found]
         if self.words and self.words[-1].text == "," and self.text.rstrip()[-1] == ")":
             self.words[-1] = self.words[-1]._replace(text=".")
         self._lexicon = lexicon
@@ -153,6 +158,9 @@ class Scanner:
             return not any(word in WHOLES or any(map(is_noun, singulars(word))) for word in earlier)
         if match.terminal == "NOUN_JOINT" and self.words[position + match.length - 1].text == "else":
             return any(word.text in ("if", "unless") for word in self.words[:position])  # then it is "otherwise"
+        if match.terminal in ("HEAD", "COMPOUND") and self.words[position].text == "case":  # "in that case"
+            before = [word.text for word in self.words[max(0, position - 2) : position]]
+            return before in (["in", "that"], ["in", "any"]) and not self._lexicon.things.has("case")
         if match.terminal == "ORDER" and self.words[position + match.length - 1].text == "as" and match.length < 3:
             return [word.text for word in self.words[position + match.length :][:1]] != ["you"]
         if match.terminal in ("ADJECTIVE", "PREPOSITION") and match.value in ("nearest", NEAREST_TO):
@@ -250,8 +258,9 @@ class Scanner:
         things, length = self._lexicon.things, len(said)
         if length > 1 and said[0] in _ARTICLES and not things.spells(written):
             return
-        if length > 1 and (said[-1] in NUMBERS or said[0] in ORDINALS) and not things.is_noun(written):
-            written = " ".join(str(NUMBERS.get(word, ORDINALS.get(word, word))) for word in said)
+        is_spoken = said[0] in ORDINALS or any(word in _SPOKEN for word in said[1:])
+        if length > 1 and is_spoken and not things.is_noun(written):
+            written = _in_digits(said)
         if length == 2 and not things.is_noun(written):
             written = next(filter(things.has, _renumbered(*written.lower().split()[:2])), written)
         if length == 3 and said[1] == "of" and not things.has(written):  # "bottle of water", for a water bottle
@@ -321,6 +330,18 @@ class Scanner:
         if words[length : length + 1] == ["of"]:
             yield Match("QUANTIFIER", quantifier, length + 1)
         yield Match("NUMBER", quantifier, length)
+
+
+def _plainly(word: re.Match[str]) -> str:
+    if word[0] in _ASIDES:
+        return ","
+    return "'s" if word[0] in ("s", "S") and word.string[: word.start()][-1:].isalpha() else word[0].lower()  # "thats"
+
+
+def _in_digits(said: list[str]) -> str:
+    """ "room one oh one" is "room 101", and "locker twenty one" is "locker 21"."""
+    written = " ".join(str(_SPOKEN.get(word, ORDINALS.get(word, word))) for word in said)
+    return re.sub(r"(?<=\d) (?=\d)", "", re.sub(r"(?<=\b[2-9])0 (?=[1-9]\b)", "", written))
 
 
 def _renumbered(first: str, second: str = "") -> Iterator[str]:

@@ -159,14 +159,14 @@ def _is_verb(word: str) -> bool:
 
 
 def _predicate(each: Property, verb: str = "is") -> str:
-    word = each.word
+    word, verb = each.word, "are" if each.inverse and each.target == YOU else verb
     if each.target and _is_verb(word):
         first, _, rest = word.partition(" ")
         plain = f"{'have' if first == 'has' else singulars(first)[-1 if first.endswith('ies') else 0]} {rest}".strip()
         said = f"{'does' if verb == 'is' else 'do'} not {plain}" if each.negated else word if verb == "is" else plain
         return f"{phrase(each.target)} {said}" if each.inverse else f"{said} {phrase(each.target)}"
     if each.inverse and each.target:
-        return f"{phrase(each.target)} is {'not ' * each.negated}{word}"
+        return f"{phrase(each.target)} {'are' if each.target == YOU else 'is'} {'not ' * each.negated}{word}"
     return f"{verb} {_property(each)}"
 
 

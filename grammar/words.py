@@ -27,6 +27,10 @@ class Repeats(NamedTuple):
     most: int | None
 
 
+class Anything(Description):
+    """ "anything": some one thing, but in "put away anything that is dirty", all that fit."""
+
+
 OTHER = Property("other")
 BUT_ONE = Property("is", Description(ONE, "a"), negated=True)
 THING = "thing"
@@ -155,7 +159,7 @@ CLOSED: dict[str, dict[str, Any]] = {
     | joined(_BREAK, " | ".join(joined("if it | if he | if she | if there", "is not | isn't | 's not")), "else")
     | joined(_BREAK, "if they are not | if they aren't | if there is none | if there are none", "else")
     | joined(_BREAK, " | ".join(joined(_DOES_NOT, ", | then")), "else")  # with no pause, a verb may be the condition's
-    | phrases("in which case | ; in that case | . in that case", "in which case"),
+    | phrases("in which case | , in that case | ; in that case | . in that case", "in which case"),
     "_SO": phrases(". | ! | ; | : | , | - | so | , so | . so | ; so"),
     "ALTERNATIVE": joined("| , | ;", "and | or | but", "else") | phrases(", | ;", "else"),
     "_ELSE": phrases("otherwise | if not | if it is not | if it isn't | if they are not | if they aren't"),
@@ -397,7 +401,8 @@ CLOSED: dict[str, dict[str, Any]] = {
         Description(THING, "all"),
     )
     | phrases("everything else", Description(THING, "all", (OTHER,)))
-    | phrases("something | anything", Description(THING, "a"))
+    | phrases("something", Description(THING, "a"))
+    | phrases("anything", Anything(THING, "a"))
     | phrases("anything else", Description(THING, "a", (OTHER,)))
     | phrases("nothing", Description(THING, "no"))
     | phrases("everyone | everybody", Description("person", "all"))

@@ -66,6 +66,7 @@ class Grounded:
     questions: tuple[Question, ...]  # while any is open, the goal takes whichever candidate is cheapest
     doubt: int  # 0 for a reading with nothing against it
     talk: Talk
+    assumed: tuple[str, ...] = ()
 
 
 class NoAntecedent(NotUnderstood):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, cast
 
@@ -76,7 +76,19 @@ class Scene:
         if type(inner) is Atom and inner.args == (var,) and inner.predicate not in self.definitions:
             facts, predicate = self.world.facts, inner.predicate
             return [name for name in among if ((predicate, name) in facts) == wanted]
+        if type(inner) is Exists and (is_related := self._related_to_any(inner, var)):
+            return [name for name in among if is_related(name) == wanted]
         return [name for name in among if self._trace.holds(formula, {var.name: name})]
+
+    def _related_to_any(self, formula: Exists, var: Var) -> Callable[[str], bool] | None:
+        """A look-up in the index, for "something is on it". None for any other kind of formula."""
+        atom = formula.body
+        if type(atom) is not Atom or atom.predicate in self.definitions or not isinstance(formula.scope, str):
+            return None
+        if formula.count != 1 or atom.args not in ((var, formula.var), (formula.var, var)):
+            return None
+        position, others = atom.args.index(var), self.members(formula.scope)
+        return lambda name: any(fact[2 - position] in others for fact in self.matching(atom.predicate, position, name))
 
     def _fixed_members(self, formula: Formula, var: Var) -> Collection[str] | None:
         """The objects that have a type or a trait, or one of several; None for any other formula."""

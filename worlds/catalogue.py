@@ -20,13 +20,14 @@ class Entry(NamedTuple):
 
 
 def _read_entries() -> dict[str, Entry]:
+    """A type is written "name/synonym/~word". A word with ~ may stand for it, but is also a type of its own."""
     entries = {}
     for group in json.loads(Path(__file__).with_name("catalogue.json").read_bytes()):
         traits, kinds = frozenset(group["traits"]), tuple(group["kind_of"])
         for synonyms in group["types"]:
-            names = tuple(synonyms.split("/"))
-            for position, name in enumerate(names):
-                entries[name] = Entry(traits, names[:position] + names[position + 1 :], kinds)
+            names = synonyms.split("/")
+            for name in (name for name in names if not name.startswith("~")):
+                entries[name] = Entry(traits, tuple(other.lstrip("~") for other in names if other != name), kinds)
     return entries
 
 

@@ -44,6 +44,7 @@ Style: TypeAlias = Literal["brief", "careful", "named", "full"]
 
 _MOST_TRIED = 12
 _FEW = 3
+_MOST_LEFT_TO_THE_VERB = 30  # things that a description fits but that are not meant
 
 
 class Dresser:
@@ -119,6 +120,8 @@ class Dresser:
         exact = self._referrer.descriptions(names, determiner, depth=2)
         loose = islice(self._referrer.descriptions(names, determiner, exact=False), _MOST_TRIED)
         for found in sorted([*islice(exact, 2), *loose], key=length):
+            if determiner == "all" and len(self._reader.names(found)) > len(names) + _MOST_LEFT_TO_THE_VERB:
+                continue
             meaning = self._reader.meaning(exchanged(clause, [(role.filler, found), *others]), force)
             if set(meaning.names.get(role.word) or self._reader.names(found)) == set(names):
                 return found

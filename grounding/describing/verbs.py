@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ def placeholder(term: Term) -> Description:
 class Verbs:
     def __init__(self, scene: Scene, choices: Mapping[Var, Choice]) -> None:
         self._scene, self._choices, self._world = scene, choices, scene.world
+        self._matches = cache(lambda formula, table: list(self._entries_for(formula, table)))
 
     def job(self, formula: Formula) -> Do | None:
         return next((self._do(*found) for found in self._matches(formula, "verbs")), None)
@@ -89,7 +91,7 @@ class Verbs:
     def _example(self, term: Term) -> str:
         return self._choices[term].scope[0] if isinstance(term, Var) else term
 
-    def _matches(self, formula: Formula, table: str) -> Iterator[tuple[_Entry, dict[Var, Term]]]:
+    def _entries_for(self, formula: Formula, table: str) -> Iterator[tuple[_Entry, dict[Var, Term]]]:
         """First those that keep the order of the formula's terms, and that use its predicate's own preposition."""
         scene = self._scene
         variables = [var for var in free_variables(formula) if var != ANY]
