@@ -17,6 +17,7 @@ _LAMA_FIRST = (
     "lazy_greedy([hff, hlm], preferred=[hff, hlm], cost_type=one, reopen_closed=false)))"
 )
 _NO_PLAN = (10, 11, 12)  # exit codes; these searches have no bound and prune only dead ends, so 12 is a proof too
+_OUT_OF_MEMORY = (20, 22, 24)
 _UNSUPPORTED = 34
 
 
@@ -50,6 +51,8 @@ def _solve(task: PddlTask, deadline: Deadline, searches: list[str]) -> str | Non
                     break
         if done.returncode in _NO_PLAN:
             return None
+        if done.returncode in _OUT_OF_MEMORY:
+            raise EngineError("Fast Downward ran out of memory")
         if done.returncode != 0:
             raise EngineError.from_process("Fast Downward", done)
         return (folder / "sas_plan").read_text(encoding="utf-8")

@@ -21,6 +21,10 @@ class EngineError(InputError):
     @classmethod
     def from_process(cls, engine: str, done: subprocess.CompletedProcess[str]) -> EngineError:
         last_words = " ".join(done.stdout.strip().splitlines()[-3:])[-400:]
+        if done.returncode < 0:
+            return cls(
+                f"{engine} was ended by signal {-done.returncode}, as happens when it crashes or memory runs out"
+            )
         return cls(f"{engine} stopped with exit code {done.returncode}: {last_words}")
 
 

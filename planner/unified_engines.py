@@ -55,6 +55,7 @@ def _solve_here(location: str, search_path: str, domain: str, problem: str) -> i
     """The child's work. It gives an exit code, or the words to exit with."""
     from unified_planning.engines import PlanGenerationResultStatus
     from unified_planning.io import PDDLReader
+    from unified_planning.plans import PlanKind
 
     sys.path[:0] = json.loads(search_path)
     task = PDDLReader().parse_problem(domain, problem)
@@ -67,7 +68,8 @@ def _solve_here(location: str, search_path: str, domain: str, problem: str) -> i
         return _UNSOLVABLE
     if answer.plan is None:
         return f"it found no plan, and no proof that there is none ({answer.status.name.lower()})"
-    steps = ([step.action.name, *map(str, step.actual_parameters)] for step in answer.plan.actions)
+    actions = answer.plan.convert_to(PlanKind.SEQUENTIAL_PLAN, task).actions  # some planners give a partial order
+    steps = ([step.action.name, *map(str, step.actual_parameters)] for step in actions)
     Path(_PLAN_FILE).write_text("".join(f"({' '.join(words)})\n" for words in steps), encoding="utf-8")
     return 0
 

@@ -5,6 +5,7 @@ import json
 
 import networkx as nx
 import pytest
+from reader_samples import PYROBOSIM, dsg, scene_graph
 
 from wayword.logic.errors import InputError
 from wayword.worlds.readers import load_world
@@ -25,26 +26,6 @@ def placings(world):
     return {name: f"{thing.preposition} {thing.holder}" for name, thing in world.spec().things.items()}
 
 
-PYROBOSIM = """\
-robots:
-  - {name: robot, location: bench0}
-rooms:
-  - {name: café, footprint: {type: polygon, coords: [[0, 0], [2, 0], [2, 2], [0, 2]]}}
-  - {name: store, footprint: {type: box, dims: [1, 1]}, pose: {position: {x: 4, y: 5}}}
-  - {name: yard, pose: {position: {x: 9, y: 5}}, color: }
-hallways:
-  - {room_start: café, room_end: store, is_open: False}
-  - {room_start: store, room_end: yard, is_open: True, is_locked: True}
-locations:
-  - {category: bench, parent: café, is_locked: True}
-  - {name: scraps, category: trash_can, parent: store, is_open: False, is_locked: True}
-objects:
-  - {category: pear, parent: bench0_left}
-  - {category: pear, name: conference, parent: trash_can}
-  - {category: pear, parent: {choices: [bench0, scraps], probabilities: [0.2, 0.8]}}
-"""
-
-
 def test_pyrobosim(write):
     world = load_world(write("sim.yaml", PYROBOSIM))
     spec = world.spec()
@@ -61,38 +42,36 @@ def test_pyrobosim(write):
     assert (spec.robot_in, spec.robot_at) == ("café", "bench0")
 
 
+def test_pyrobosim_rooms_placed_by_each_other_and_joined_twice(write):
+    text = """
+    robots: [{location: a}]
+    rooms:
+      - {name: a, pose: {position: {x: 1, y: 1}, rotation_eul: {yaw: 90, angle_units: degrees}}}
+      - {name: b, pose: {position: {x: 3}, relative_to: a}, footprint: {type: box, dims: [1, 1], offset: [2, 0]}}
+    hallways:
+      - {room_start: a, room_end: b, is_open: false, is_locked: true}
+      - {room_start: b, room_end: a, name: back way}
+    """
+    spec = load_world(write("sim.yaml", text)).spec()
+    assert spec.rooms["b"].attributes["position"] == (4, 3)
+    assert [(passage.door, passage.length) for passage in spec.passages] == [("hall_b_a", 3.61)]
+    assert "back way" in spec.doors["hall_b_a"].entity.aka
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         (PYROBOSIM.replace("room_end: yard", "room_end: yrd"), "line 9: hallways > item 2 > room_end.*'yard'"),
         (PYROBOSIM.replace("conference", "scraps"), "line 15.*used twice"),
         (PYROBOSIM.split("\n", 2)[2], "no 'robots'"),
+        (PYROBOSIM.replace(", location: bench0", ""), "line 2.*pyrobosim would choose"),
         ("pear:\n  footprint: {type: circle}", "pyrobosim metadata.*no 'rooms'"),
     ],
-    ids=["dangling", "repeated", "no robot", "metadata"],
+    ids=["dangling", "repeated", "no robot", "no location", "metadata"],
 )
 def test_pyrobosim_faults(write, text, words):
     with pytest.raises(InputError, match=words):
         load_world(write("sim.yaml", text))
-
-
-def symbol(text):
-    return ord(text[0]) << 56 | int(text[1:])
-
-
-def dsg(*, poses=True):
-    def node(text, layer, x, **attributes):
-        return {"id": symbol(text), "layer": layer, "attributes": {"position": [x, 0, 0], **attributes}}
-
-    nodes = [node("R0", 4, 0, name="R(0)", semantic_label=1), node("R1", 4, 6, name="", semantic_label=0)]
-    nodes += [node(f"p{n}", 3, 2 * n) for n in range(4)]
-    nodes += [node("O7", 2, 0, semantic_label=5), node("O8", 2, 6, semantic_label=9), node("O9", 2, 5.8, name="étui")]
-    edges = ["R0 p0", "R1 p3", "p0 p1", "p1 p2", "p2 p3", "p1 O7", "p3 O8"]
-    if poses:
-        nodes += [node(f"a{n}", 2, 6 * n, type="AgentNodeAttributes") for n in (1, 0)]
-        edges += ["a0 p0", "a1 p2"]
-    pairs = [dict(zip(("source", "target"), map(symbol, edge.split()), strict=True)) for edge in edges]
-    return {"layer_ids": [2, 3, 4], "nodes": nodes, "edges": pairs}
 
 
 def test_spark_dsg_without_labels(write):
@@ -127,20 +106,6 @@ def test_spark_dsg_labels_in_the_file_and_in_python(write):
         load_world(path, labels={"chair": 5})
     with pytest.raises(InputError, match="only for Spark-DSG"):
         load_world("flat", labels={5: "chair"})
-
-
-def scene_graph(kind=nx.DiGraph):
-    graph = kind()
-    graph.add_node("den", type="room")
-    graph.add_node("mug1", color="red", clean="false", aka="my mug, old mug", note="")
-    graph.add_edge("den", "küche", relation="passage", locked=True, weight=2)
-    graph.add_edge("table", "küche", relation="in")
-    graph.add_edge("küche", "mug1", relation="contains")
-    graph.add_edge("mug1", "table", relation="on_top_of")
-    graph.add_edge("spoon", "mug1")
-    graph.add_edge("robot", "den", relation="in")
-    graph.add_edge("robot", "pen", relation="holds")
-    return graph
 
 
 @pytest.mark.parametrize("kind", [nx.DiGraph, nx.Graph, nx.MultiDiGraph])

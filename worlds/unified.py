@@ -51,9 +51,8 @@ def from_problem(problem: Any) -> World:
         raise InputError(f"{problem.name}: {_REFUSED[feature]} cannot be planned with")
     metric = next((metric for metric in problem.quality_metrics if metric.is_minimize_action_costs()), None)
     types = {ROOT: (), **{kind.name: (kind.father.name,) if kind.father else () for kind in problem.user_types}}
-    predicates = {
-        fluent.name: _parameters(fluent.signature) for fluent in problem.fluents if fluent.type.is_bool_type()
-    }
+    signatures = {fluent: _parameters(fluent.signature) for fluent in problem.fluents}
+    predicates = {fluent.name: parameters for fluent, parameters in signatures.items() if fluent.type.is_bool_type()}
     actions = {action.name: _action(action, metric and metric.get_action_cost(action)) for action in problem.actions}
 
     facts: list[Fact] = []
@@ -63,6 +62,10 @@ def from_problem(problem: Any) -> World:
             functions[fact] = float(value.constant_value())
         elif value.is_true():
             facts.append(fact)
+    priced = {term.predicate for action in actions.values() for term in action.cost if isinstance(term, Atom)}
+    for (function, *args), number in functions.items():
+        if number < 0 and function in priced:
+            raise InputError(f"a cost is a number of 0 or more, but {function}({', '.join(args)}) is {number:g}")
     name = problem.name or "problem"
     objects = {thing.name: thing.type.name for thing in problem.all_objects}
     return World(

@@ -93,7 +93,7 @@ class PyRoboSim:
         """By the hallway that the plan means, as pyrobosim's own route might cross a forbidden room."""
         from pyrobosim.utils.path import Path as Route
 
-        hallway = next((each for each in self._world.hallways if _ends(each) == {room, self._room}), None)
+        hallway = next((each for each in self._hallways() if _ends(each) == {room, self._room}), None)
         if hallway is None or not self._drive(self._poses(hallway)[0]) or not hallway.is_open:
             return False
         route = Route(poses=[self._robot.get_pose(), *self._poses(hallway)[1:]])
@@ -108,7 +108,7 @@ class PyRoboSim:
         return all(self._stand_at(spot) and self._detect() for spot in spots)
 
     def _work(self, name: str, *, opening: bool) -> bool:
-        hallway = next((each for each in self._world.hallways if self._passage(each).door == name), None)
+        hallway = next((each for each in self._hallways() if self._passage(each).door == name), None)
         location = self._location()
         if not (self._drive(self._poses(hallway)[0]) if hallway else location and location.name == name):
             return False
@@ -142,6 +142,10 @@ class PyRoboSim:
 
     def _location(self) -> Any:
         return self._robot.location.parent if self._robot.at_object_spawn() else None
+
+    def _hallways(self) -> list[Any]:
+        """Of those that join the same two rooms, the one that the house has comes first."""
+        return sorted(self._world.hallways, key=lambda hallway: _states(hallway)["locked"])
 
     def _hallway(self) -> Any:
         return self._robot.location if self._robot.location in self._world.hallways else None

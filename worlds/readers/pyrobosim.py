@@ -1,10 +1,11 @@
 """A pyrobosim world file, rewritten in the house format."""
 
+import cmath
 import math
 from collections import Counter
+from collections.abc import Collection
 from itertools import pairwise
-from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from wayword.logic.errors import suggestion
 from wayword.worlds.catalogue import entry
@@ -12,6 +13,11 @@ from wayword.worlds.readers import values
 from wayword.worlds.readers.faults import Fault, Place
 
 Table = dict[str, dict[str, Any]]
+
+
+class _Pose(NamedTuple):
+    origin: complex = 0
+    heading: complex = 1
 
 
 def is_pyrobosim(data: dict[str, Any]) -> bool:
@@ -26,11 +32,16 @@ def house_from_pyrobosim(data: dict[str, Any]) -> dict[str, Any]:
             "and no 'robots'. Give the world file that lists it under 'metadata'",
         )
     rooms: Table = {}
+    poses: dict[str, _Pose] = {}
     for place, room in values.records(data.get("rooms"), ("rooms",)):
-        rooms[_new_name(room, place, f"room{len(rooms)}", rooms)] = {"position": _centre(room, place)}
+        name = _new_name(room, place, f"room{len(rooms)}", rooms)
+        pose = _pose(room.get("pose"), (*place, "pose"), poses)
+        centre = pose.origin + pose.heading * _middle(room.get("footprint"), (*place, "footprint"))
+        poses[name] = pose if room.get("pose") else _Pose(centre)
+        rooms[name] = {"position": [round(centre.real, 3), round(centre.imag, 3)]}
     if not rooms:
         raise Fault((), "this pyrobosim world has no 'rooms'")
-    passages = [_passage(hall, place, rooms) for place, hall in values.records(data.get("hallways"), ("hallways",))]
+    passages = _passages(data, rooms)
     locations = _locations(data, rooms)
     things = locations | _objects(data, rooms, locations)
     return {"rooms": rooms, "passages": passages, "things": things, "robot": _robot(data, rooms, locations)}
@@ -47,14 +58,39 @@ def _new_name(record: dict[str, Any], place: Place, default: str, *taken: Table)
     return name
 
 
-def _centre(room: dict[str, Any], place: Place) -> list[float]:
-    pose = room.get("pose") or {}
-    x, y = values.point(pose.get("position") or pose if isinstance(pose, dict) else pose, (*place, "pose"))
-    footprint = room.get("footprint")
-    outline = footprint.get("coords") if isinstance(footprint, dict) else footprint
-    place = (*place, "footprint", "coords")
-    corners = [values.point(corner, place) for corner in values.items(outline, place)] or [(0, 0)]
-    return [round(x + fmean(corner[0] for corner in corners), 3), round(y + fmean(corner[1] for corner in corners), 3)]
+def _point(value: object, place: Place) -> complex:
+    return complex(*values.point(value, place))
+
+
+def _pose(value: object, place: Place, earlier: dict[str, _Pose]) -> _Pose:
+    if not isinstance(value, dict):
+        return _Pose(_point(value, place)) if value else _Pose()
+    quaternion, angles = (values.mapping(value.get(key), (*place, key)) for key in ("rotation_quat", "rotation_eul"))
+    w, z, yaw = (
+        values.number(part or 0, place) for part in (quaternion.get("w"), quaternion.get("z"), angles.get("yaw"))
+    )
+    yaw = 2 * math.atan2(z, w) if quaternion else math.radians(yaw) if angles.get("angle_units") == "degrees" else yaw
+    base = _Pose()
+    if value.get("relative_to"):
+        base = earlier[_room(value["relative_to"], (*place, "relative_to"), earlier)]
+    return _Pose(base.origin + _point(value.get("position") or value, place), base.heading * cmath.rect(1, yaw))
+
+
+def _middle(footprint: object, place: Place) -> complex:
+    shape = footprint if isinstance(footprint, dict) else {"coords": footprint}
+    corners = [_point(corner, (*place, "coords")) for corner in values.items(shape.get("coords"), (*place, "coords"))]
+    return _point(shape.get("offset") or [0, 0], (*place, "offset")) + sum(corners) / max(len(corners), 1)
+
+
+def _passages(data: dict[str, Any], rooms: Table) -> list[dict[str, Any]]:
+    """A house has one passage between two rooms: the first of their hallways that is not locked shut."""
+    chosen: dict[frozenset[str], dict[str, Any]] = {}
+    for place, hallway in values.records(data.get("hallways"), ("hallways",)):
+        passage = _passage(hallway, place, rooms)
+        ends = frozenset(passage["between"])
+        if chosen.setdefault(ends, passage).get("locked") and not passage.get("locked"):
+            chosen[ends] = passage
+    return list(chosen.values())
 
 
 def _passage(hallway: dict[str, Any], place: Place, rooms: Table) -> dict[str, Any]:
@@ -65,6 +101,8 @@ def _passage(hallway: dict[str, Any], place: Place, rooms: Table) -> dict[str, A
     passage: dict[str, Any] = {"between": [start, end], "length": round(length, 2) or 1}
     if states := _states(hallway, place):
         passage |= {"door": f"hall_{start}_{end}", "aka": [f"{start} {end} hallway", f"{start} {end} door"], **states}
+        if hallway.get("name"):
+            passage["aka"].append(values.name(hallway["name"], (*place, "name")))
     return passage
 
 
@@ -121,7 +159,7 @@ def _traits(type_name: str) -> frozenset[str]:
     return known.traits if known else frozenset()
 
 
-def _room(value: object, place: Place, rooms: Table) -> str:
+def _room(value: object, place: Place, rooms: Collection[str]) -> str:
     if (name := values.name(value, place)) not in rooms:
         raise Fault(place, f"there is no room called {name!r}{suggestion(name, rooms)}")
     return name
@@ -129,6 +167,8 @@ def _room(value: object, place: Place, rooms: Table) -> str:
 
 def _parent(value: object, place: Place, rooms: Table, locations: Table) -> str:
     """A room, a location, one of a location's spots ("counter0_left"), or the first location of a category."""
+    if value is None:
+        raise Fault(place, "name a room or a location here: pyrobosim would choose one, but a plan needs to know")
     name = values.name(_likeliest(value, place), place)
     if name in rooms or name in locations:
         return name
