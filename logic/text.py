@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import (
     FALSE,
+    MAX_DEPTH,
     TRUE,
     Always,
     And,
@@ -30,13 +31,14 @@ from wayword.logic.formulas import (
     children,
     free_variables,
     implies,
+    is_too_deep,
 )
 
 if TYPE_CHECKING:
     from lark import Lark
 
 MAX_LENGTH = 10_000_000
-MAX_DEPTH = 120
+TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep"
 
 _GRAMMAR = r"""
 ?formula: disjunction | disjunction "implies" formula -> implies
@@ -108,11 +110,10 @@ def read(text: str) -> Formula:
         cause = "it ends too early" if ended else f"it cannot be read at line {error.line}, column {error.column}"
         shown = f":\n{error.get_context(text).rstrip()}" if text.strip() and not ended else ""
         raise InputError(f"not a formula, such as in(mug1, sink): {cause}{shown}") from None
-    level = [formula]
-    for _ in range(MAX_DEPTH):
-        level = [part for parent in level for part in children(parent)]
-    if level:
-        raise InputError(f"the formula is nested more than {MAX_DEPTH} deep")
+    except RecursionError:  # 'implies' compares its sides
+        raise InputError(TOO_DEEP) from None
+    if is_too_deep(formula):
+        raise InputError(TOO_DEEP)
     if free := free_variables(formula):
         raise InputError(f"the formula uses ?{free[0].name} outside any 'exists' or 'forall' that introduces it")
     return formula

@@ -22,11 +22,14 @@ from wayword.logic.formulas import (
     Var,
     all_of,
     implies,
+    is_too_deep,
     substitute,
 )
+from wayword.logic.text import TOO_DEEP
 from wayword.worlds.domain import Effect
 from wayword.worlds.pddl_syntax import Source, Tree, brief, head
 
+MAX_VARIABLES = 100  # in one list
 _NUMERIC_EFFECTS = ("increase", "decrease", "assign", "scale-up", "scale-down")
 _NUMBER = re.compile(r"([0-9]{1,18}\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _COST_FUNCTIONS = ("total-cost", "totalcost", "total_cost")
@@ -43,6 +46,8 @@ class FormulaReader:
         if isinstance(form, str):
             self.source.fail(form, f"expected variables in brackets, but found {brief(form)}")
         typed = self.source.typed(form, start)
+        if len(typed) > MAX_VARIABLES:
+            self.source.fail(form, f"there are {len(typed):,} variables here; the limit is {MAX_VARIABLES}")
         for name, _ in typed:
             if name[0] != "?":
                 self.source.fail(form, f"expected a variable such as ?{name}, but found {name!r}")
@@ -67,7 +72,7 @@ class FormulaReader:
                 body = self.condition(inner, {*bound, *(var.name for var, _ in parameters)}, form)
                 for var, kind in reversed(parameters):
                     body = Exists(var, kind, body) if keyword == "exists" else ForAll(var, kind, body)
-                return body
+                return self.source.fail(form, TOO_DEEP) if is_too_deep(body) else body
             case "=", [str(left), str(right)]:
                 return Equal(self._term(left, bound, form), self._term(right, bound, form))
             case "=" | "<" | ">" | "<=" | ">=", _:

@@ -8,12 +8,26 @@ from dataclasses import replace
 
 from wayword.logic import text as formula_text
 from wayword.logic.errors import InputError, suggestion
-from wayword.logic.formulas import ANY, Atom, Does, Equal, Exists, ForAll, Formula, Term, Var, map_children
+from wayword.logic.formulas import (
+    ANY,
+    Atom,
+    Does,
+    Equal,
+    Exists,
+    ForAll,
+    Formula,
+    Scope,
+    Term,
+    Var,
+    is_too_deep,
+    map_children,
+)
 from wayword.worlds.domain import ROOT
 from wayword.worlds.pddl_formulas import FormulaReader
-from wayword.worlds.pddl_syntax import Source, Tree, head
+from wayword.worlds.pddl_syntax import Source, Tree, brief, head
 from wayword.worlds.world import World
 
+_EITHER = " or "  # between the types in the name of their union
 _CALL = re.compile(r'[\w"]\((?!\s*\?[\w-]+\s+-)[^()]*\)')  # `open(door)`; PDDL has the name inside the bracket
 _PDDL_START = re.compile(r"\s*(;.*\n\s*)*\(\s*(and|or|imply|:goal|(not|exists|forall)\s*\()", re.IGNORECASE)
 
@@ -31,6 +45,8 @@ def read_goal(text: str, world: World) -> Formula:
 
 def checked_goal(goal: Formula, world: World) -> Formula:
     """The goal with each name spelt as the world spells it."""
+    if is_too_deep(goal):
+        raise InputError(formula_text.TOO_DEEP)
     domain = world.domain
     arities = dict(map(domain.signature, domain.actions))
     predicate, action = _finder(domain.predicates, "predicate"), _finder(arities, "action")
@@ -40,6 +56,11 @@ def checked_goal(goal: Formula, world: World) -> Formula:
         if value == ANY and not wildcard:
             raise InputError("the goal uses ?_ outside the arguments of 'does'")
         return value if isinstance(value, Var) else thing(value)
+
+    def typed(name: str) -> Scope:
+        if name in domain.types or _EITHER not in name:
+            return kind(name)
+        return tuple(member for option in name.split(_EITHER) for member in world.members(kind(option)))
 
     def check(part: Formula) -> Formula:
         match part:
@@ -55,7 +76,7 @@ def checked_goal(goal: Formula, world: World) -> Formula:
                 return Equal(term(left), term(right))
             case Exists(var, scope) | ForAll(var, scope):
                 term(var)
-                part = replace(part, scope=kind(scope) if isinstance(scope, str) else tuple(map(thing, scope)))
+                part = replace(part, scope=typed(scope) if isinstance(scope, str) else tuple(map(thing, scope)))
         return map_children(part, check)
 
     return check(goal)
@@ -65,7 +86,9 @@ def _read_pddl_goal(text: str, world: World) -> Formula:
     source = Source(text, "the goal")
 
     def find_type(declared: Tree | str | None, _: Tree) -> str:
-        return " or ".join(map(str, declared[1:])) if isinstance(declared, list) else declared or ROOT
+        if isinstance(declared, list) and head(declared) != "either":
+            source.fail(declared, f"expected a type or (either ...), but found {brief(declared)}")
+        return _EITHER.join(map(str, declared[1:])) if isinstance(declared, list) else declared or ROOT
 
     predicates = {name.lower(): (name, parameters) for name, parameters in world.domain.predicates.items()}
     form = source.tree[1] if head(source.tree) == ":goal" and len(source.tree) == 2 else source.tree

@@ -11,6 +11,7 @@ Tree: TypeAlias = list[Any]  # of words and trees
 
 MAX_DEPTH = 100
 _COMMENT = re.compile(r";.*")
+_CONTROL = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")  # less those that are spaces
 
 
 class Source:
@@ -19,6 +20,8 @@ class Source:
     def __init__(self, text: str, origin: str) -> None:
         self.origin = origin
         self._text = _COMMENT.sub("", text)
+        if control := _CONTROL.search(self._text):
+            raise InputError(f"{self._place(control.start())}: there is a control character, {control[0]!r}")
         self._forms: list[Tree] = []  # in the order of their opening brackets, to find a line when one is at fault
         spaced = self._text.replace("(", " ( ").replace(")", " ) ").replace("?", " ?").replace(",", " ")
         top: Tree = []
@@ -46,12 +49,13 @@ class Source:
         self.tree: Tree = top[0]
 
     def fail(self, form: Tree | str, cause: str) -> NoReturn:
-        place = self.origin
         for bracket, candidate in zip(re.finditer(r"\(", self._text), self._forms, strict=False):
             if candidate is form:
-                place += f", line {self._text.count(chr(10), 0, bracket.start()) + 1}"
-                break
-        raise InputError(f"{place}: {cause}")
+                raise InputError(f"{self._place(bracket.start())}: {cause}")
+        raise InputError(f"{self.origin}: {cause}")
+
+    def _place(self, offset: int) -> str:
+        return f"{self.origin}, line {self._text.count(chr(10), 0, offset) + 1}"
 
     def sections(self, kind: str) -> tuple[str, dict[str, list[Tree]]]:
         """The name and the sections of `(define (kind name) ...)`."""

@@ -40,7 +40,7 @@ def read_attributes(details: dict[str, Any], place: Place, reserved: frozenset[s
             continue
         if meant := _misspelt(key, reserved):
             raise Fault((*place, key), f"this would be an attribute with no effect; did you mean {meant!r}?")
-        attributes[key] = _attribute(value, (*place, key))
+        attributes[values.text(key, place)] = _attribute(value, (*place, key))
     return attributes
 
 

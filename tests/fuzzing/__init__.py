@@ -1,0 +1,1 @@
+"""Damaged input for the parsers. `python -m tests.fuzzing TARGET` runs atheris; test_fuzzing.py runs seeded samples."""
