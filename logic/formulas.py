@@ -115,6 +115,7 @@ Formula: TypeAlias = Atom | Does | Equal | Not | And | Or | Exists | ForAll | Ev
 TEMPORAL = (Eventually, Always, Next, Until)
 TRUE = And(())
 FALSE = Or(())
+MAX_DEPTH = 120  # of a formula that a user gives; work on it is recursive
 
 
 def all_of(parts: Iterable[Formula]) -> Formula:
@@ -133,6 +134,26 @@ def negate(formula: Formula) -> Formula:
     if formula in (TRUE, FALSE):
         return FALSE if formula == TRUE else TRUE
     return formula.body if isinstance(formula, Not) else Not(formula)
+
+
+def opposite(formula: Formula) -> Formula:
+    """The negation, pushed one level in where a law allows it."""
+    match formula:
+        case And(parts):
+            return any_of(map(negate, parts))
+        case Or(parts):
+            return all_of(map(negate, parts))
+        case Exists(var, scope, body, 1):
+            return ForAll(var, scope, negate(body))
+        case ForAll(var, scope, body):
+            return Exists(var, scope, negate(body))
+        case Eventually(body):
+            return Always(negate(body))
+        case Always(body):
+            return Eventually(negate(body))
+        case Until(hold, release, weak):
+            return Until(negate(release), all_of([negate(hold), negate(release)]), not weak)
+    return negate(formula)
 
 
 def implies(condition: Formula, consequence: Formula) -> Formula:
@@ -169,6 +190,13 @@ def walk(formula: Formula) -> Iterator[Formula]:
     while stack:
         yield (part := stack.pop())
         stack.extend(reversed(children(part)))
+
+
+def is_too_deep(formula: Formula) -> bool:
+    depth, level = 0, [formula]
+    while level and depth < MAX_DEPTH:
+        depth, level = depth + 1, [part for parent in level for part in children(parent)]
+    return bool(level)
 
 
 def is_temporal(formula: Formula) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Protocol, TypeAlias
 
+from wayword.logic.deadline import Deadline
 from wayword.logic.definitions import Definition
 from wayword.logic.facts import Facts, FactTable
 from wayword.logic.formulas import (
@@ -60,8 +61,9 @@ def ground(atom: Atom, binding: Binding) -> Fact:
 class Trace:
     """A start and the steps taken from it."""
 
-    def __init__(self, start: Start) -> None:
-        self._start = start
+    def __init__(self, start: Start, deadline: Deadline | None = None) -> None:
+        """With a deadline, judging raises OutOfTime: nested quantifiers can take any time."""
+        self._start, self._deadline = start, deadline
         self._facts, self._definitions = start.facts, start.definitions
         self._moments: dict[Fact, int] = {}  # of the facts that changed; negative while the fact still holds
         self._added = FactTable()
@@ -104,6 +106,8 @@ class Trace:
         free = {name: value for name, value in binding.items() if all(name != var.name for var, _ in variables)}
         ranges = [(self._range(var, scope, condition, free, True), var.name) for var, scope in variables]
         values, name = min(ranges, key=lambda entry: len(entry[0]))
+        if self._deadline:
+            self._deadline.check()
         rest = tuple(variable for variable in variables if variable[0].name != name)
         for value in values:
             yield from self.solutions(rest, condition, {**free, name: value})
@@ -149,8 +153,13 @@ class Trace:
         wanted, count = (True, formula.count) if isinstance(formula, Exists) else (False, 1)
         name = formula.var.name
         inner = {key: value for key, value in binding.items() if key != name}
+        values = self._range(formula.var, formula.scope, formula.body, inner, wanted)
+        if count > len(values):
+            return 0 if wanted else asked
+        if self._deadline:
+            self._deadline.check()
         at_least = [asked] + [0] * count
-        for value in self._range(formula.var, formula.scope, formula.body, inner, wanted):
+        for value in values:
             inner[name] = value
             if not (unsettled := asked ^ at_least[count]):
                 break
@@ -205,9 +214,9 @@ class Trace:
         elif len(scope) <= _SHORT_LIST:
             return dict.fromkeys(scope)
         else:
-            members = (self._lists.get(id(scope)) or self._lists.setdefault(id(scope), (scope, dict.fromkeys(scope))))[
-                1
-            ]
+            if id(scope) not in self._lists:
+                self._lists[id(scope)] = scope, dict.fromkeys(scope)
+            _, members = self._lists[id(scope)]
         leads = self._leads(var.name, body, binding, wanted)
         if leads is None or sum([len(facts) for facts, _ in leads]) > _SHORT_LIST * len(members):
             return members

@@ -14,9 +14,8 @@ from wayword.planner.travel import Literal
 
 _MAX_GUESSES = 4
 _MANY = 100
-_LINKED, _TRUE_OF_IT, _TRUE_NOW, _UNLINKED, _TRUE_OF_MANY, _POSITION = range(
-    6
-)  # the order in which atoms bind variables
+# The order in which atoms bind variables.
+_LINKED, _TRUE_OF_IT, _TRUE_NOW, _UNLINKED, _TRUE_OF_MANY, _POSITION = range(6)
 
 _Pattern = tuple[str, ...]  # a predicate and its terms; a variable's name begins with a character that no object's does
 _Values = dict[str, str]  # of variables, and of each other word as itself

@@ -18,6 +18,8 @@ from wayword.logic.formulas import (
     Always,
     And,
     Eventually,
+    Exists,
+    ForAll,
     Formula,
     Next,
     Not,
@@ -27,6 +29,7 @@ from wayword.logic.formulas import (
     any_of,
     is_temporal,
     negate,
+    opposite,
 )
 
 MOST_TRANSITIONS = 20_000
@@ -108,26 +111,8 @@ def _unfold(formula: Formula, order: dict[Formula, int]) -> _Ways:
             return _either([now(release), _both([now(hold), later(formula, must_come=not weak)])])
         case Not(Next(body)):
             return later(negate(body), must_come=False)
-        case Not(body):
-            return now(_opposite(body))
-    raise ValueError(f"a temporal operator stands under a quantifier: {formula}")
-
-
-def _opposite(formula: Formula) -> Formula:
-    """The negation, pushed one level in."""
-    match formula:
-        case Not(body):
-            return body
-        case And(parts):
-            return any_of(map(negate, parts))
-        case Or(parts):
-            return all_of(map(negate, parts))
-        case Eventually(body):
-            return Always(negate(body))
-        case Always(body):
-            return Eventually(negate(body))
-        case Until(hold, release, weak):
-            return Until(negate(release), all_of([negate(hold), negate(release)]), not weak)
+        case Not(body) if not isinstance(body, Exists | ForAll):
+            return now(opposite(body))
     raise ValueError(f"a temporal operator stands under a quantifier: {formula}")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from itertools import islice
+from itertools import islice, takewhile
 
 from wayword.planner.places import Locator
 from wayword.planner.travel import Edge, Literal, Reached
@@ -12,6 +12,7 @@ _SMALL_MAP = 40  # places, once dead ends are cut: all are kept, so no cheaper r
 _PRUNABLE_MAP = 400
 _HARD = 1e6
 _MAX_DETOURS = 6
+_MAX_REGIONS = 6
 
 
 class Corridors:
@@ -26,7 +27,7 @@ class Corridors:
         self._places: dict[str, None] = {}
         self._edges: list[Edge] = []
         self.is_large = False
-        self.cut_off: Collection[str] = ()
+        self._is_cut = False  # whether a route has to pass something hard
 
     def visit(self, place: str) -> None:
         self._visits[place] = None
@@ -47,7 +48,20 @@ class Corridors:
         self._places |= self._routes() if self.is_large else dict.fromkeys(places)
         self._edges = [edge for place in self._places for edge in edges.get(place, ()) if edge.target in self._places]
         blocked = [gate for edge in self._edges for gate in self._shut(edge)]
-        return blocked + [gate for gate, hard in self._hard.items() if hard and self.cut_off]
+        return blocked + [gate for gate, hard in self._hard.items() if hard and self._is_cut]
+
+    def cut_off(self) -> dict[str, int]:
+        """The places beyond what looks hard to pass, numbered by region. Each place to visit begins one."""
+        gates = (gate for edge in self._edges for gate in self._shut(edge) if gate not in self._hard)
+        self._hard |= {} if self.is_large else {gate: self._is_hard(gate) for gate in gates}
+        if not any(self._toll(edge) >= _HARD for edge in self._edges):
+            return {}
+        regions: dict[str, int] = {}
+        origins = (place for place in [*self._start, *self._visits] if place not in regions)
+        for number, origin in enumerate(islice(origins, _MAX_REGIONS)):
+            for reached in takewhile(lambda end: end.cost < _HARD, self._travel.spread([origin], self._toll)):
+                regions.setdefault(reached.place, number)
+        return {place: region for place in self._travel.edges if (region := regions.get(place, _MAX_REGIONS))}
 
     def _shut(self, edge: Edge) -> list[Literal]:
         return [gate for gate in edge.gates if (gate[0] in self._facts) != gate[1]]
@@ -78,9 +92,7 @@ class Corridors:
             self._hard |= fresh
             if not any(fresh.values()):
                 break
-        if any(self._toll(edge) >= _HARD for edge in route):
-            near = {reached.place for reached in self._travel.spread(self._start, self._toll) if reached.cost < _HARD}
-            self.cut_off = {place: None for place in self._travel.edges if place not in near}
+        self._is_cut |= any(self._toll(edge) >= _HARD for edge in route)
         around = islice(self._travel.spread(self._visits, self._toll), len(self._visits) * 8**self._level)
         return dict.fromkeys([*(reached.place for reached in around), *(end for edge in route for end in edge[:2])])
 

@@ -19,35 +19,28 @@ from wayword.logic.formulas import (
     Until,
     children,
     free_variables,
-    negate,
+    opposite,
     substitute,
 )
 
 _MAX_SPELT_OUT = 2000
 
 
-def split(formula: Formula) -> Iterator[Formula]:
-    """Conjuncts, found also under negation, `always` and quantifiers over listed objects."""
+def split(formula: Formula, room: int = _MAX_SPELT_OUT) -> Iterator[Formula]:
+    """Conjuncts, found also under negation, `always` and listed quantifiers, of up to `room` cases in all."""
     match formula:
         case And(parts):
             for part in parts:
-                yield from split(part)
-        case Not(Or(parts)):
-            for part in parts:
-                yield from split(negate(part))
-        case Not(Not(body)):
-            yield from split(body)
-        case Not(Eventually(body)):
-            yield from split(Always(negate(body)))
-        case Not(Exists(var, scope, body, 1)):
-            yield from split(ForAll(var, scope, negate(body)))
-        case ForAll(var, tuple(names), body) if len(names) <= _MAX_SPELT_OUT:
+                yield from split(part, room)
+        case Not(Or() | Not() | Eventually() | Exists(count=1) as body):
+            yield from split(opposite(body), room)
+        case ForAll(var, tuple(names), body) if len(names) <= room:
             for name in names:
-                yield from split(substitute(body, {var: name}))
-        case Exists(var, tuple(names), body, count) if count == len(set(names)) <= _MAX_SPELT_OUT:
-            yield from split(ForAll(var, names, body))
+                yield from split(substitute(body, {var: name}), room // len(names))
+        case Exists(var, tuple(names), body, count) if count == len(set(names)) <= room:
+            yield from split(ForAll(var, names, body), room)
         case Always(body):
-            yield from map(Always, split(body))
+            yield from map(Always, split(body, room))
         case _:
             yield formula
 

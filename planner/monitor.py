@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -104,6 +104,17 @@ def nodes(node: Node) -> Iterator[Node]:
         yield from nodes(node.release)
     elif isinstance(node, Then | AtEnd):
         yield from nodes(node.body)
+
+
+def with_leaves(node: Node, change: Callable[[Bits], Bits]) -> Node:
+    if type(node) is Bits:
+        return change(node)
+    if type(node) is AtLeast:
+        return AtLeast(node.number, tuple(with_leaves(part, change) for part in node.parts))
+    if type(node) is Hold:
+        return Hold(with_leaves(node.hold, change), with_leaves(node.release, change), node.weak)
+    assert isinstance(node, Then | AtEnd)
+    return node._replace(body=with_leaves(node.body, change))
 
 
 def mentioned(node: Node) -> Bits:

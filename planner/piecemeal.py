@@ -20,6 +20,7 @@ from wayword.logic.formulas import (
     substitute,
     walk,
 )
+from wayword.logic.truth import Trace
 from wayword.planner.demands import split
 from wayword.planner.outcomes import Solved
 from wayword.planner.places import Locator
@@ -39,13 +40,14 @@ def solve_piecemeal(
     locator = Locator(world)
     if not locator.travel.position:
         return None
-    demands = [part for demand in split(goal) for part in _spelt_out(demand, locator)]
-    bulk = {d: names for d in demands if not is_temporal(d) and not world.holds(d) and (names := named_objects(d))}
+    start = Trace(world, deadline)
+    demands = [part for demand in split(goal) for part in _spelt_out(demand, start, locator)]
+    bulk = {d: names for d in demands if not is_temporal(d) and not start.holds(d) and (names := named_objects(d))}
     # Placing n things in n places makes a task of size n squared. Other parts come cheap, and gain from being together.
     scale = 1 if any(len(names) > 1 for names in bulk.values()) else 4
     if len(bulk) <= _MANY * scale:
         return None
-    run, put_off = Replay(world), dict[Formula, None]()
+    run, put_off = Replay(world, deadline), dict[Formula, None]()
     kept = [demand for demand in demands if isinstance(demand, Always)]
 
     def advance(parts: list[Formula]) -> bool:
@@ -70,8 +72,8 @@ def solve_piecemeal(
         Always(wait.hold) for wait in waits if not run.trace.holds(Eventually(wait.release)) and _allows(wait, bulk)
     ]
     ordered = _by_nearness(bulk, locator)
-    for start in range(0, len(ordered), _AT_A_TIME * scale):
-        if not advance(ordered[start : start + _AT_A_TIME * scale]):
+    for at in range(0, len(ordered), _AT_A_TIME * scale):
+        if not advance(ordered[at : at + _AT_A_TIME * scale]):
             return None
     kept = [demand for demand in demands if isinstance(demand, Always)]
     rest = [d for d in demands if not (run.trace.holds(d) and (d in bulk or is_temporal(d)))]
@@ -80,14 +82,13 @@ def solve_piecemeal(
     return run.solved() if run.trace.holds(goal) else None
 
 
-def _spelt_out(demand: Formula, locator: Locator) -> Iterator[Formula]:
+def _spelt_out(demand: Formula, start: Trace, locator: Locator) -> Iterator[Formula]:
     """A demand on many objects, as one demand for each: those that fall short, or the nearest that would do."""
-    world = locator.world
     if isinstance(demand, ForAll) and not is_temporal(demand):
-        short = Replay(world).trace.solutions(((demand.var, demand.scope),), negate(demand.body), {})
+        short = start.solutions(((demand.var, demand.scope),), negate(demand.body), {})
         names = [binding[demand.var.name] for binding in short]
     elif isinstance(demand, Exists) and demand.count > _MANY // 2 and not isinstance(demand.scope, str):
-        done = [name for name in demand.scope if world.holds(substitute(demand.body, {demand.var: name}))]
+        done = [name for name in demand.scope if start.holds(demand.body, {demand.var.name: name})]
         names = list(dict.fromkeys(done + locator.nearest(demand.scope, demand.count)))[: demand.count]
     else:
         names = []

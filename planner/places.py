@@ -58,22 +58,23 @@ class Locator:
 
     def _look_around(self, names: set[str], count: int, origins: list[str]) -> list[str]:
         """Among very many, it is quicker to see what is in the nearest places than to place each one."""
-        facts, edges = self.world.facts, self.travel.edges
-        relations = [name for name, parameters in self.world.domain.predicates.items() if len(parameters) == 2]
-        found: dict[str, None] = {}
+        found: list[str] = []
         for reached in islice(self.travel.spread(origins, lambda _: 0), len(names) // 4):
-            level = [reached.place]
-            for _ in range(_MAX_LINKS):
-                found.update((name, None) for name in level if name in names)
-                inside = (
-                    fact[1] for name in level for relation in relations for fact in facts.matching(relation, 1, name)
-                )
-                level = [
-                    name for name in dict.fromkeys(inside) if name not in edges and self.place(name) == reached.place
-                ]
+            found += [name for name in self.contents(reached.place) if name in names]
             if len(found) >= count:
                 break
-        return list(found)[:count]
+        return found[:count]
+
+    def contents(self, place: str) -> Collection[str]:
+        """The place and the objects that are there, outermost first."""
+        facts, edges = self.world.facts, self.travel.edges
+        relations = [name for name, parameters in self.world.domain.predicates.items() if len(parameters) == 2]
+        found, level = {place: None}, [place]
+        for _ in range(_MAX_LINKS - 1):
+            inside = (fact[1] for name in level for relation in relations for fact in facts.matching(relation, 1, name))
+            level = [n for n in dict.fromkeys(inside) if n not in found and n not in edges and self.place(n) == place]
+            found.update(dict.fromkeys(level))
+        return found
 
     def by_place(self, names: Iterable[str]) -> dict[str | None, list[str]]:
         groups: dict[str | None, list[str]] = {}

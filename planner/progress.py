@@ -31,6 +31,7 @@ from wayword.logic.formulas import (
     is_temporal,
     map_children,
     negate,
+    opposite,
 )
 from wayword.logic.truth import Binding
 
@@ -57,7 +58,7 @@ def after(goal: Formula, moment: Moment, *, stepped: bool, lenient: bool = False
         if isinstance(formula, Always | Until) and blameless:
             return excused(formula, binding)
         if isinstance(formula, Not) and isinstance(formula.body, Eventually):
-            return outermost(Always(negate(formula.body.body)), binding, blameless)
+            return outermost(opposite(formula.body), binding, blameless)
         if isinstance(formula, Eventually | Always | Until):
             return now(formula, binding)
         blameless = blameless and not isinstance(formula, Not)
@@ -136,12 +137,10 @@ def _spread(body: Formula) -> Formula | None:
     match body:
         case And(parts):
             return And(tuple(map(Always, parts)))
-        case Not(Or(parts)):
-            return And(tuple(Always(negate(part)) for part in parts))
         case ForAll(var, scope, inner):
             return ForAll(var, scope, Always(inner))
-        case Not(Exists(var, scope, inner, 1)):
-            return ForAll(var, scope, Always(negate(inner)))
+        case Not(Or() | Exists(count=1) as denied):
+            return _spread(opposite(denied))
     return None
 
 

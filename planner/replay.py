@@ -19,9 +19,9 @@ class InvalidPlan(Exception):
 class Replay:
     """A plan so far."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, deadline: Deadline | None = None) -> None:
         self.start = world
-        self.trace = Trace(world)
+        self.trace = Trace(world, deadline)
         self._actions: list[GroundAction] = []
         self._steps: list[Step] = []
         self._cost = 0.0
@@ -62,7 +62,7 @@ class Replay:
 
 def replay(actions: Iterable[GroundAction], goal: Formula, world: World, deadline: Deadline | None = None) -> Solved:
     """Raises InvalidPlan unless every step is legal and the trace meets the goal."""
-    run = Replay(world)
+    run = Replay(world, deadline)
     for action in actions:
         if deadline:
             deadline.check()

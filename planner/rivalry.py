@@ -7,26 +7,24 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom, Fact, Formula, all_of, conjuncts
 from wayword.planner.achievers import Achievers
-from wayword.planner.best_first import GaveUp, cheapest
+from wayword.planner.best_first import GaveUp
 from wayword.planner.demands import split
 from wayword.planner.grounder import Grounder
 from wayword.planner.outcomes import Impossible
 from wayword.planner.places import Locator
+from wayword.planner.projection import is_refuted
 from wayword.planner.rules import rules_of
 from wayword.planner.slices import Slice, Summary
-from wayword.planner.space import TaskSpace
-from wayword.planner.task import Operator
 from wayword.worlds import invariants
 from wayword.worlds.world import World
 
 _MAX_OBJECTS = 2000
 _MAX_SERVING = 4
-_MAX_EXPANSIONS = 20_000
+_WORK = 10_000_000  # steps tried; a proof is likely here, and nothing else would find one
 
 
 def find_rivalry(goal: Formula, world: World, deadline: Deadline) -> Impossible | None:
@@ -60,14 +58,4 @@ def _are_out_of_reach(atoms: tuple[Atom, ...], serving: frozenset[str], world: W
     wanted = set(invariants.split(atoms)[0])
     mask = sum(bit for fact, bit in task.bits.items() if fact in wanted or not serving.isdisjoint(fact[1:]))
     mask &= ~(task.vague | task.derived)
-    if any(task.bits.get(fact, 0) & ~mask for fact in wanted):
-        return False
-    projected: dict[tuple[int, int, int, int], Operator] = {}
-    for operator in task.operators:
-        if any((effect.add | effect.delete) & mask for effect in operator.conditional):
-            return False
-        if (operator.add | operator.delete) & mask:
-            shape = operator.true & mask, operator.false & mask, operator.add & mask, operator.delete & mask
-            projected[shape] = Operator(operator.action, 0, *shape, [], False)
-    small = replace(task, initial=task.initial & mask, operators=list(projected.values()), strata=[], position=0)
-    return cheapest(TaskSpace(small), deadline, expansions=_MAX_EXPANSIONS) is None
+    return is_refuted(task, world, deadline, mask, _WORK)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -19,7 +19,7 @@ class Slice:
     world: World
     objects: Mapping[str, str]  # with their types
     passing: Collection[str] = ()  # those of them that the agent only travels through
-    cut_off: Collection[str] = ()  # places on the far side of what looks hard to pass
+    cut_off: Callable[[], Mapping[str, int]] = dict  # finds the region of each place beyond what looks hard to pass
     _members: dict[tuple[str, bool], dict[str, None]] = field(default_factory=dict)
 
     @property
@@ -59,21 +59,22 @@ class Slice:
 
 
 class Summary(Slice):
-    """A slice in which vague objects stand for all the others of their types.
+    """A slice in which vague objects stand for all the others of their types, one for each of the `regions`.
 
     Whatever a plan in the whole world brings about can be brought about here, if nothing is ever deleted.
     """
 
-    def __init__(self, part: Slice) -> None:
+    def __init__(self, part: Slice, regions: Mapping[str, int] | None = None) -> None:
         world = part.world
-        part = Slice(world, {n: kind for n, kind in part.objects.items() if n not in part.passing}, (), part.cut_off)
+        self._regions = regions or {}
+        part = Slice(world, {name: kind for name, kind in part.objects.items() if name not in part.passing})
         self._exact = part.objects
         self._facts: dict[str, dict[Fact, None]] = {}
-        groups = [(kind, False) for kind in world.domain.types if _has_others(part, kind)]
-        groups += [(world.objects[name], True) for name in part.cut_off if name not in part.objects]
-        self._vague = {(kind, far): f"\0{kind}\0{far}" for kind, far in dict.fromkeys(groups)}
+        groups = [(kind, 0) for kind in world.domain.types if self._has_others(world, kind)]
+        groups += [(world.objects[name], region) for name, region in self._regions.items() if name not in part.objects]
+        self._vague = {(kind, region): f"\0{kind}\0{region}" for kind, region in dict.fromkeys(groups)}
         objects = {**part.objects, **{name: kind for (kind, _), name in self._vague.items()}}
-        super().__init__(world, objects, (), part.cut_off)
+        super().__init__(world, objects)
 
     @property
     def vague(self) -> Collection[str]:
@@ -82,8 +83,7 @@ class Summary(Slice):
     def stand_in(self, name: str) -> str:
         if name in self._exact:
             return name
-        kind = self.world.objects[name]
-        return self._vague.get((kind, name in self.cut_off)) or self._vague[kind, False]
+        return self._vague[self.world.objects[name], self._regions.get(name, 0)]
 
     def facts(self, predicate: str) -> Iterable[Fact]:
         if predicate not in self._facts:
@@ -94,15 +94,17 @@ class Summary(Slice):
         facts, parameters = self.world.facts, self.world.domain.predicates[predicate]
         found: Iterable[Fact] = facts.of(predicate)
         if len(facts.loaded.of(predicate)) > _SCAN_LIMIT:
+            # Only the facts of the exact objects and of small regions are read. Of the others, all may be true.
+            read = self._regions if len(self._regions) < _SCAN_LIMIT // 10 else {}
+            positions = range(len(parameters))
             found = [
-                f for name in self._exact for at in range(len(parameters)) for f in facts.matching(predicate, at, name)
+                f for name in [*self._exact, *read] for at in positions for f in facts.matching(predicate, at, name)
             ]
-            vague = self.vague
-            others = [[name for name in self.members(kind) if name in vague] for _, kind in parameters]
+            unread = {name for (_, region), name in self._vague.items() if not (region and read)}
+            others = [[name for name in self.members(kind) if name in unread] for _, kind in parameters]
             yield from ((predicate, *args) for args in product(*others))
         yield from ((predicate, *map(self.stand_in, fact[1:])) for fact in found)
 
-
-def _has_others(part: Slice, kind: str) -> bool:
-    objects = part.world.objects
-    return any(objects[name] == kind and name not in part.objects for name in part.world.members(kind))
+    def _has_others(self, world: World, kind: str) -> bool:
+        names = (name for name in world.members(kind) if name not in self._exact and name not in self._regions)
+        return any(world.objects[name] == kind for name in names)

@@ -66,7 +66,7 @@ class _Slicer:
     def __init__(self, goal: Formula, locator: Locator, level: int, deadline: Deadline) -> None:
         self._goal, self._locator, self._level, self._deadline = goal, locator, level, deadline
         self._world = world = locator.world
-        self._now, self._rules = Trace(world), rules_of(world.domain)
+        self._now, self._rules = Trace(world, deadline), rules_of(world.domain)
         demands = list(split(goal))
         wishes = sum(not any(kept_throughout([demand])) for demand in demands)
         is_level = locator.travel.position and not locator.travel.edges  # all places are one move apart: few will do
@@ -87,9 +87,7 @@ class _Slicer:
         self._corridors = Corridors(locator, level, self._forbidden, self._is_hard)
         self._objects = dict.fromkeys(self._rules.constants)
         self._jobs = 0  # how many of the goal's literals are not yet true
-        self._viable: dict[
-            Literal, bool
-        ] = {}  # false while a literal is being pursued, so that no way goes in a circle
+        self._viable: dict[Literal, bool] = {}  # false while it is being pursued, so that no way goes in a circle
 
     def slice(self) -> Slice:
         world = self._world

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,8 @@ from wayword.planner.in_process import search
 from wayword.planner.obstacles import find_obstacle
 from wayword.planner.outcomes import Impossible, Solved
 from wayword.planner.piecemeal import solve_piecemeal
+from wayword.planner.places import Locator
+from wayword.planner.projection import find_conflict, is_refuted
 from wayword.planner.replay import InvalidPlan, replay
 from wayword.planner.rivalry import find_rivalry
 from wayword.planner.slices import Slice, Summary
@@ -46,7 +48,7 @@ def solve(
     goal: Formula, world: World, deadline: Deadline, engine: str | Engine | None = None, *, sliced: bool = True
 ) -> Solved | Impossible:
     """Raises OutOfTime, and EngineError if an engine fails or gives a plan that does not replay."""
-    if world.holds(goal):
+    if world.holds(goal, deadline):
         return Solved((), 0.0, world, ())
     if clash := find_clash(goal, world) or find_rivalry(goal, world, deadline):
         return clash
@@ -81,10 +83,12 @@ class _Solver:
         """A plan that is as tidy as the goal allows, or proof that the whole world has none, or neither."""
         if solved := self.attempt(goal, part, tidy):
             return solved
-        if obstacle := find_obstacle(goal, part if part.is_whole else Summary(part), self._deadline):
+        regions = part.cut_off()
+        summary = part if part.is_whole else Summary(part, regions)
+        if obstacle := find_obstacle(goal, summary, self._deadline):
             return obstacle
         if not tidy or not (solved := self.attempt(goal, part)):
-            return None
+            return self._find_beyond(goal, part, regions) or find_conflict(goal, summary, self._deadline)
         kept: list[Formula] = []
         pending = [tidy[len(tidy) // 2 :], tidy[: len(tidy) // 2]] if len(tidy) > 1 else []
         with suppress(OutOfTime):
@@ -95,6 +99,14 @@ class _Solver:
                 elif len(more) > 1:
                     pending += [more[len(more) // 2 :], more[: len(more) // 2]]
         return solved
+
+    def _find_beyond(self, goal: Formula, part: Slice, regions: Mapping[str, int]) -> Impossible | None:
+        """An obstacle that shows only when the things in regions that are cut off are told from the rest."""
+        if part.is_whole or not regions:
+            return None
+        locator = Locator(part.world)
+        inside = {name: region for place, region in regions.items() for name in locator.contents(place)}
+        return find_obstacle(goal, Summary(part, inside), self._deadline)
 
     def attempt(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:
         actions = self._actions(all_of([goal, *tidy]), part)
@@ -109,10 +121,20 @@ class _Solver:
 
             raise EngineError(f"the plan that the engine found does not replay: {error}") from None
 
+    def _search(self, goal: Formula, part: Slice) -> list[GroundAction] | None:
+        task = Grounder(goal, part, self._deadline).task()
+        try:
+            return search(task, self._deadline, counts_steps(goal))
+        except GaveUp:
+            # Fast Downward would list every state of the slice to learn that errands undo each other.
+            if task.position and is_refuted(task, part.world, self._deadline):
+                return None
+            raise
+
     def _actions(self, goal: Formula, part: Slice) -> list[GroundAction] | None:
         if self._engine is None:
             with suppress(GaveUp):
-                return search(Grounder(goal, part, self._deadline).task(), self._deadline, counts_steps(goal))
+                return self._search(goal, part)
             if len(part.objects) > _HOPELESS:
                 raise OutOfTime
         from wayword.planner.engines import run_engine

@@ -156,6 +156,17 @@ def test_a_large_house_is_sliced_to_what_matters(build):
     assert 'holding("vault key")' in map(show, stuck.chain)
 
 
+@pytest.mark.parametrize("rooms", [8, 200])
+def test_nothing_can_be_taken_into_a_room_that_cannot_be_entered(build, rooms):
+    spec = houses.house(rng := random.Random(5), rooms=rooms, things=10 * rooms)
+    houses.add_vault(rng, spec)
+    start, other = spec["robot"]["in"], next(room for room in spec["rooms"] if room != spec["robot"]["in"])
+    spec["things"] |= {"chest": {"in": "vault", "traits": ["container"]}, "broom": {"in": start}}
+    world = build(spec)
+    assert outcome("in(broom, vault)", world).chain
+    assert outcome(f"in(broom, {other}) and always not robot_in({other})", world).ending == "forbidden"
+
+
 @pytest.mark.parametrize(
     ("text", "shelved"),
     [

@@ -111,10 +111,12 @@ class House(World):
         )
 
     def clash(self, literals: Iterable[Formula]) -> bool:
-        return house_sense.clash(self, *invariants.split(literals))
+        true, false = invariants.split(literals)
+        return house_sense.clash(self, true, false) or house_sense.locks_in_its_key(self, true, false)
 
     def undoes(self, later: Formula, earlier: Formula) -> bool:
-        return self.clash([later, earlier]) or house_sense.displaces(self, later, earlier)
+        is_clash = house_sense.clash(self, *invariants.split([later, earlier]))
+        return is_clash or house_sense.displaces(self, later, earlier)
 
     def tidiness(self, goal: Formula, objects: Collection[str]) -> list[Formula]:
         return house_sense.tidiness(self, goal, objects)

@@ -75,6 +75,38 @@ def clash(house: House, true: list[Fact], false: list[Fact]) -> bool:
     return not stated.isdisjoint(false)
 
 
+def locks_in_its_key(house: House, true: list[Fact], false: list[Fact]) -> bool:
+    """Locking takes the key in hand, so the key stays on the robot's side of a lock, unless it began on the other."""
+    locks = [fact[1] for fact in true if fact[0] == "locked"]
+    for _, lock, key in (fact for name in locks for fact in house.facts.matching("key_of", 0, name)):
+        homes = [fact[2] for fact in true if fact[0] in ("in", "placed") and fact[1] == key]
+        for home in homes:  # and all that those are surely in
+            homes += [holder] if _is_fixed(house, home) and (holder := house.holder(home)) else []
+        is_locked = ("locked", lock) in house.facts
+        if not homes or (is_locked and ("open", lock) in house.facts):
+            continue
+        if lock in homes and not (is_locked and ("in", key, lock) in house.facts):
+            return True
+        for room in (home for home in homes if house.objects.get(home) == "room" and house.objects[lock] == "door"):
+            side = _rooms_reached(house, room, lock)
+            began_apart = is_locked and house.facts.of("robot_in")[0][1] not in side and side & {*house.holders(key)}
+            is_outside = any(fact[0] == "robot_in" and fact[1] not in side for fact in true)
+            if not began_apart and (is_outside or all(("robot_in", name) in false for name in side)):
+                return True
+    return False
+
+
+def _rooms_reached(house: House, start: str, shut: str) -> set[str]:
+    """Without passing the door."""
+    reached, pending = {start}, [start]
+    for room in pending:
+        for _, _, other in house.facts.matching("passage", 0, room):
+            if other not in reached and ("doorway", shut, room, other) not in house.facts:
+                reached.add(other)
+                pending.append(other)
+    return reached
+
+
 def displaces(house: House, later: Formula, earlier: Formula) -> bool:
     """Whether the later literal moves a thing, or the robot, from where the earlier one had it."""
     true, _ = split([later, earlier])

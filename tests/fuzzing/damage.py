@@ -3,62 +3,10 @@
 import re
 
 _TOKEN = re.compile(r'\s+|"[^"\n]*"|[?:]?[\w-]+|.', re.DOTALL)
-_ODD = [
-    *[
-        "null",
-        "true",
-        "false",
-        "~",
-        "0",
-        "-1",
-        "1.5",
-        "1e999",
-        ".nan",
-        "NaN",
-        "0x1F",
-        "2024-02-30",
-        "[]",
-        "{}",
-        "[[]]",
-        "[a,b]",
-        "{a:b}",
-        "()",
-        "(())",
-        "*",
-        "&a",
-        "*a",
-        "<<",
-        "!!set",
-    ],
-    *[
-        "?",
-        "?x",
-        "?_",
-        "_",
-        "-",
-        "#",
-        "|",
-        ">",
-        ";",
-        ",",
-        ":",
-        "'",
-        "\\",
-        "\x00",
-        "\t",
-        "\r",
-        "\n",
-        "é",
-        "İ",
-        "ß",
-        "²",
-        "٣",
-        "😀",
-        "\u2028",
-        "\ufeff",
-    ],
-    *['""', '" "', '"\\ud800"', '"\\u0000"', '"{0}"', "9" * 30, "9" * 5000, "x" * 300],
-]
+_VALUES = "null true false ~ 0 -1 1.5 1e999 .nan NaN 0x1F 2024-02-30 [] {} [[]] [a,b] {a:b} () (()) * &a *a << !!set"
+_MARKS = "? ?x ?_ _ - # | > ; , : ' \\ \0 \t \r \n é İ ß ² ٣ 😀 \u2028 \ufeff"
+_TEXTS = ['""', '" "', '"\\ud800"', '"\\u0000"', '"{0}"', "9" * 30, "9" * 5000, "x" * 300]
+_ODD = [*_VALUES.split(" "), *_MARKS.split(" "), *_TEXTS]
 
 
 def damaged(text, seeds, chance):
@@ -73,17 +21,19 @@ def _lines(text):
     return text.splitlines(keepends=True)
 
 
+def _kind(part):
+    """A word, a variable or a quoted text; empty for anything else."""
+    return "word" if part[:1].isalnum() else part[0] if part.startswith(('"', "?")) else ""
+
+
 def _edited(parts, donors, chance):
-    start = chance.randrange(len(parts))
-    if chance.random() < 0.5 and (
-        words := [index for index, part in enumerate(parts) if part.strip('"?')[:1].isalnum()]
-    ):
-        start = chance.choice(words)
-        like = [
-            part for part in donors if part[0] == parts[start][0] or (part[0].isalnum() and parts[start][0].isalnum())
-        ]
-        parts[start] = chance.choice(like if like and chance.random() < 0.7 else _ODD)
+    words = [index for index, part in enumerate(parts) if _kind(part)]
+    if words and chance.random() < 0.5:
+        index = chance.choice(words)
+        like = [part for part in donors if _kind(part) == _kind(parts[index])]
+        parts[index] = chance.choice(like if like and chance.random() < 0.7 else _ODD)
         return "".join(parts)
+    start = chance.randrange(len(parts))
     end = start + chance.choice([0, 1, 2, 4, 8])
     borrowed = donors[(first := chance.randrange(len(donors))) : first + chance.choice([1, 2, 4, 8, 16])]
     repeated = parts[start:end] * chance.choice([2, 2, 2, 3, 10, 150])
