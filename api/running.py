@@ -53,7 +53,9 @@ class Run:
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         self.executor = (
-            VerifyingExecutor(robot, known, checks, timeout=timeout) if checks else Executor(robot, known, timeout=timeout)
+            VerifyingExecutor(robot, known, checks, timeout=timeout)
+            if checks
+            else Executor(robot, known, timeout=timeout)
         )
         self.rules = list(known.rules if known else ())  # one that is added binds from the next `begin` or `change`
         self.instruction: Clause | None = None  # as it is understood so far

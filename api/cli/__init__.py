@@ -29,6 +29,7 @@ COMMANDS = {
     "imitate": "do a demonstrated task again with a change, as a trained adapter reads it",
     "train": "train a model on your own data",
     "teach": "teach words and skills by describing, showing, defining or letting the robot try",
+    "use": "use the skills, checks and models that were learned by trial",
 }
 BAD_INPUT = 2
 INTERRUPTED = 130

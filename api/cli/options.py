@@ -23,9 +23,9 @@ class Planning(TypedDict):
     engine: Engine | None
 
 
-def add_world_options(parser: argparse.ArgumentParser) -> None:
+def add_world_options(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     group = parser.add_argument_group("the world")
-    group.add_argument("--world", required=True, metavar="FILE", help="a world file, or a bundled example's name")
+    group.add_argument("--world", required=required, metavar="FILE", help="a world file, or a bundled example's name")
     group.add_argument("--domain", metavar="DOMAIN.pddl", help="makes --world a PDDL problem, whose goal is not read")
     group.add_argument("--lexicon", metavar="FILE", help="more words for the world: a file, or a bundled name")
     group.add_argument("--labels", metavar="FILE", help="the label table of a Spark-DSG scene graph")

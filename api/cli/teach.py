@@ -6,6 +6,9 @@ import argparse
 import importlib
 
 METHODS: dict[str, str] = {
+    "sketches": "learn a skill for each symbol, from task sketches and a final reward",
+    "probing": "learn to check what cannot be seen, from solved and unsolved examples",
+    "exploring": "learn a model of unknown dynamics, with no instruction",
 }
 
 

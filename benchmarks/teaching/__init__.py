@@ -11,6 +11,9 @@ from typing import Any
 
 # Each part is a module here, with `measure(data, quick, seeds) -> dict`.
 PARTS: list[str] = [
+    "sketches",
+    "lirf",
+    "peg",
 ]
 SEEDS = (0, 1, 2)
 

@@ -1,0 +1,1 @@
+"""Policy sketches: one sub-policy a symbol, learned from sketches and a final reward alone."""
