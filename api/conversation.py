@@ -166,8 +166,8 @@ class Conversation:
         if is_definition(text, self.world):
             return self._define(text)
         self._remember()
-        if remark := aside(text):
-            return self._aside(remark)
+        if small_talk := aside(text):
+            return self._aside(small_talk)
         if told := reply_to(inquiries(text, lexicon_of(self.world)), self.world, self._talk()):
             self._mention(told[1], "")
             return Reply("told", told[0])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wayword.grammar.words import joined, phrases
+from wayword.grammar.word_lists import joined, phrases
 
 
 def _chained(*slots: str) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Any, NamedTuple
 
 from lark import Token, Transformer
@@ -79,19 +78,10 @@ def parse_changes(text: str, lexicon: Lexicon) -> Iterator[tuple[Remark, ...]]:
         raise NotUnderstood(f"The change is longer than the limit of {MAX_CHARACTERS:,} characters.")
     scanner = ChangeScanner(text, lexicon)
     search = Labelling(CHANGES, scanner.matches, len(scanner.words))
-    readings: list[tuple[Remark, ...]] = []
-    refusal = None
-    for labels in islice(search.labellings(), _MAX_LABELLINGS):
-        try:
-            reading = CHANGES.build([scanner.read(label) for label in labels], _ChangeBuilder(visit_tokens=False))
-        except NotUnderstood as error:
-            refusal = refusal or error
-            continue
-        if reading not in readings:
-            readings.append(reading)
-            yield reading
-    if not readings:
-        raise scanner.unknown() or refusal or scanner.lost_at(search.furthest)
+    builder = _ChangeBuilder(visit_tokens=False)
+    yield from search.meanings(lambda labels: CHANGES.build([*map(scanner.read, labels)], builder), _MAX_LABELLINGS)
+    if not search.found_any:
+        raise scanner.unknown() or search.refusal or scanner.lost_at(search.furthest)
 
 
 class _Said(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any
 from lark import Token
 
 from wayword.grammar import routes, speaking
+from wayword.grammar.clause_words import Repeats
 from wayword.grammar.complements import Strands
 from wayword.grammar.conditions import conditional
 from wayword.grammar.frames import AGENT, again, with_object
@@ -18,7 +19,7 @@ from wayword.grammar.repeats import repeated, with_returns_counted
 from wayword.grammar.sequencing import LIKEWISE, Item, Marked, ordered, sequence
 from wayword.grammar.statements import NO_STRANDS, StatementBuilder
 from wayword.grammar.tails import with_tail
-from wayword.grammar.words import GIVING, Anything, Repeats
+from wayword.grammar.words import GIVING, Anything
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -56,7 +57,7 @@ class ClauseBuilder(StatementBuilder):
 
     def standing(self, parts: list[Clause]) -> list[Item]:
         """ "The knife stays in the kitchen" is an order, though "the knife is in the kitchen" is not."""
-        said = parts[0].readings[0] if isinstance(parts[0], Unsettled) else parts[0]
+        said = routes.likeliest(parts[0])
         if isinstance(said, Be) and said.subject in (Pronoun("it"), Pronoun("them")):  # "Get it. It is on the desk."
             return [Item((), If(parts[0], Together(()), asserted=True), "")]
         if not isinstance(said, Keep | Never):
@@ -292,7 +293,7 @@ class ClauseBuilder(StatementBuilder):
 
     def use(self, parts: list[Any]) -> Clause:
         tool = self._job("use", Strands([parts[0]], []))
-        tool = tool.readings[0] if isinstance(tool, Unsettled) else tool
+        tool = routes.likeliest(tool)
         if not isinstance(tool, Do):
             raise NotUnderstood("I cannot tell what is to be used.")
         is_way = routes.are_rooms(tool.roles[0].filler, self._lexicon) and routes.is_visit(parts[1])

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from wayword.grammar.phrases import Each, with_properties
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.routes import likeliest
 from wayword.grammar.sequencing import Marked, existential, is_about_robot
 from wayword.logic.instructions import (
     Be,
@@ -15,7 +16,6 @@ from wayword.logic.instructions import (
     Never,
     Pronoun,
     Together,
-    Unsettled,
     rewrite,
 )
 
@@ -40,7 +40,7 @@ def conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], 
 
 def _for_each(condition: Clause, main: Clause, *, negated: bool) -> Clause | None:
     """ "Wash each plate if it is dirty" is about the dirty plates."""
-    job = main.readings[0] if isinstance(main, Unsettled) else main
+    job = likeliest(main)
     if not isinstance(condition, Be) or condition.subject != Pronoun("it") or not isinstance(job, Do):
         return None
     every, (test, *more) = job.filler("object"), condition.properties

@@ -8,18 +8,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lark import Lark, Token, Transformer
 from lark.exceptions import VisitError
 from lark.lexer import Lexer
 from lark.parsers.lalr_analysis import Shift
 
+from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning import Match
 
 _STEPS_PER_WORD = 400
 
+T = TypeVar("T")
 _Stack = tuple[int, ...]
 
 
@@ -68,7 +71,8 @@ class Labelling:
 
     def __init__(self, grammar: Grammar, matches: Callable[[int, Any], Iterable[Match]], words: int) -> None:
         self._table, self._matches, self._end = grammar.table, matches, words
-        self.furthest = 0
+        self.furthest, self.found_any = 0, False
+        self.refusal: NotUnderstood | None = None
 
     def labellings(self, start: int = 0, *, after: Sequence[str] = (), whole: bool = True) -> Iterator[list[Match]]:
         """From a word on, as if the terminals `after` had been read. Unless `whole`, they may end at any word."""
@@ -103,6 +107,20 @@ class Labelling:
             if reached < end:
                 labels.append(match)
                 path.append((reached, fed, iter(self._matches(reached, states[fed[-1]])), before))
+
+    def meanings(self, build: Callable[[list[Match]], T], most: int) -> Iterator[T]:
+        """What the first labellings are built into, each once. The first refusal is kept in `refusal`."""
+        found: list[T] = []
+        for labels in islice(self.labellings(), most):
+            try:
+                meaning = build(labels)
+            except NotUnderstood as error:
+                self.refusal = self.refusal or error
+                continue
+            if meaning not in found:
+                found.append(meaning)
+                self.found_any = True
+                yield meaning
 
     def _feed(self, stack: _Stack, terminal: str) -> _Stack | None:
         states = self._table.states

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from wayword.grammar.clauses import ClauseBuilder
 from wayword.grammar.labelling import Grammar, Labelling
@@ -43,19 +43,9 @@ def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
         if (word.text, following.text) in _ENDLESS_PAIRS:
             raise _endless(scanner.text[word.start : following.end])
     search = Labelling(ENGLISH, lambda position, _: scanner.matches(position), len(scanner.words))
-    trees: list[Clause] = []
-    refusal = None
-    for labels in islice(search.labellings(), _MAX_LABELLINGS):
-        try:
-            tree = build(labels, ClauseBuilder(lexicon))
-        except NotUnderstood as error:
-            refusal = refusal or error
-            continue
-        if tree not in trees:
-            trees.append(tree)
-            yield tree
-    if not trees:
-        raise _refusal(scanner, search.furthest, refusal)
+    yield from search.meanings(lambda labels: build(labels, ClauseBuilder(lexicon)), _MAX_LABELLINGS)
+    if not search.found_any:
+        raise _refusal(scanner, search.furthest, search.refusal)
 
 
 def parse_reference(text: str, lexicon: Lexicon) -> Iterator[Reference]:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from wayword.grammar.parsing import parse_reference
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import joined, phrases
+from wayword.grammar.word_lists import joined, phrases
 from wayword.logic.instructions import YOU, Description, Reference
 from wayword.worlds.lexicon import Lexicon
 

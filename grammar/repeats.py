@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from wayword.grammar.clause_words import Repeats
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import LEAVING, Repeats
+from wayword.grammar.words import LEAVING
 from wayword.logic.instructions import (
     YOU,
     Be,

@@ -119,7 +119,7 @@ def as_route(job: Do, lexicon: Lexicon) -> Clause:
     last = job.roles[-1]
     if isinstance(last.filler, Storey) and {"tour", "round"} & {*job.verb.split()}:
         return Visit(job.verb, (*job.roles[:-1], Role(last.word, replace(last.filler, determiner="all"))))
-    if isinstance(place := last.filler, Description) and are_rooms(place, lexicon) and place.properties:
+    if isinstance(place := last.filler, Description) and of_rooms and place.properties:
         *others, onward = place.properties
         if onward.word == "to" and onward.target and not onward.negated:  # "go from the hall to the study to the bath"
             first = Do(job.verb, (*job.roles[:-1], Role(last.word, replace(place, properties=tuple(others)))))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from wayword.grammar.phrases import Storey
+from wayword.grammar.word_lists import phrases
 from wayword.grammar.words import (
     AFTER_COMMA,
     CLOSED,
@@ -43,7 +44,10 @@ _ASIDES = ("(", ")", "\u2013", "\u2014")  # read as commas
 _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, *SEARCHING, "throw"})
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
 _REACH_OF_BUT = 25  # in words
-_BEFORE_ROOMS = frozenset({"to", "into", "through", "via", "then", "avoid", "avoiding", "enter", "entering", "visit"})
+_BEFORE_ROOMS = frozenset(
+    phrases("""to | into | through | via | then | avoid | avoiding | enter | entering | visit | visiting | reach
+    | away from | clear of | out of | way of | go from""")
+)
 _TENS = ("thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _SPOKEN = NUMBERS | {"oh": 0, "zero": 0} | {word: 10 * tens for tens, word in enumerate(_TENS, 3)}
 _HAVING = ("have", "hold", "carry")
@@ -74,8 +78,8 @@ class Match(NamedTuple):
 
 def _closed_phrases() -> dict[str, list[tuple[str, Any]]]:
     meanings = defaultdict(list)
-    for terminal, phrases in CLOSED.items():
-        for phrase, value in phrases.items():
+    for terminal, table in CLOSED.items():
+        for phrase, value in table.items():
             meanings[phrase].append((terminal, value))
     return dict(meanings)
 
@@ -93,6 +97,7 @@ class Scanner:
             self.words[-1] = self.words[-1]._replace(text=".")
         self._lexicon = lexicon
         self._matches: dict[int, list[Match]] = {}
+        self._colours: set[int] = set()  # the positions of those that stand where a room could
 
     def matches(self, position: int) -> list[Match]:
         """What could begin at this word, longest first."""
@@ -141,8 +146,12 @@ class Scanner:
     def _room_by_colour(self, position: int) -> list[Match]:
         """ "Go to blue via red"."""
         before, word = [each.text for each in self.words[max(0, position - 2) : position]], self.words[position].text
-        if not before or before[-1] not in _BEFORE_ROOMS or before[0] == "next" or word not in COMMON_QUALITIES:
+        if not before or word not in COMMON_QUALITIES or before[0] == "next":
             return []
+        is_listed = before[-1] in ("and", "or", ",") and position - 2 in self._colours
+        if not (is_listed or before[-1] in _BEFORE_ROOMS or " ".join(before) in _BEFORE_ROOMS):
+            return []
+        self._colours.add(position)
         things = self._lexicon.things
         having, rooms = things.with_quality(word), things.find("room").own
         if things.has(f"{word} room"):

@@ -13,6 +13,7 @@ from wayword.grammar.routes import (
     destination,
     is_passage,
     is_visit,
+    likeliest,
     main_job,
     not_early,
     places_asked,
@@ -129,7 +130,7 @@ def _spelt_out(item: Item, earlier: list[Item]) -> Item:
     """ "Do the same with the plate", after jobs that are all about one thing."""
     if not isinstance(item.clause, Do) or item.clause.verb != LIKEWISE:
         return item
-    jobs = [each.clause.readings[0] if isinstance(each.clause, Unsettled) else each.clause for each in earlier]
+    jobs = [likeliest(each.clause) for each in earlier]
     objects = [job.filler("object") if isinstance(job, Do) else None for job in jobs]
     if not objects or not objects[0] or not all(isinstance(each, Pronoun) for each in objects[1:]):
         raise NotUnderstood('I cannot tell what "the same" is.')

@@ -150,14 +150,14 @@ class Wording:
         count = formula.count if isinstance(formula, Exists) else 0
         noun = scope if isinstance(scope, str) else things.label(scope[0]) if scope else "thing"
         if isinstance(scope, str) or (
-            len(kind := things.find(noun, plural=True).own) == len(scope) and scope[-1] in kind
+            scope and len(kind := things.find(noun, plural=True).own) == len(scope) and scope[-1] in kind
         ):
             first = {0: f"every {noun}", 1: with_article(noun)}.get(
                 count, f"each of {number_word(count)} {plural(noun)}"
             )
         else:
             options = _some_of([self.name(name) for name in scope[: _MOST_LISTED + 1]], "and", len(scope))
-            first = {0: "each", 1: "one"}.get(count, f"each of {number_word(count)}") + f" of {options}"
+            first = {0: "each", 1: "one"}.get(count, f"each of {number_word(count)}") + f" of {options or 'no things'}"
             noun = noun if all(things.label(name) == noun for name in scope[:_MOST_LISTED]) else "one"
         self._variables[formula.var] = [first, f"that {noun}"]
         self._examples.update({formula.var: scope[0]} if scope and not isinstance(scope, str) else {})

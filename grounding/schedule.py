@@ -226,7 +226,8 @@ class Schedule:
         """What must stay false until the job's turn. None if it may come true early, as a room passed through does."""
         if job not in self._gates:
             handled_before = job.holds and any(job.subject in other.terms for other in self._earlier_than(job))
-            soft = job.visit or handled_before or (job.at_end and len(job.terms) < 2)
+            is_repeat = any(other.effect == job.effect and other in self._undone for other in self._earlier_than(job))
+            soft = job.visit or handled_before or is_repeat or (job.at_end and len(job.terms) < 2)
             options = () if soft else dict.fromkeys([job.effect, job.done])
             self._gates[job] = next((option for option in options if not self._true_now(option)), None)
         return self._gates[job]
@@ -253,7 +254,8 @@ class Schedule:
         if gate is None and (undone := self._reverses.get(job)) and not job.holds and not job.at_end:
             # It is so at the start, so nothing holds it back: what lies between must happen while it is not so.
             pending = negate(lasting(job.effect))
-            between = (e for e in before if e is not undone and (not e.handles or self._is_ordered(e, job)))
+            later = (e for e in before if not self._precedes(e, undone))
+            between = (e for e in later if not e.handles or self._is_ordered(e, job))
             for *start, last in (path for earlier in between for path in self._paths(earlier)):
                 yield _chain([*start, all_of([last, pending])], None)
         if self._lasts(job) and lasting(job.done) == job.done:

@@ -13,6 +13,7 @@ CENTRE = {
         "changing room 1": {"floor": 1, "for": "women"},
         "changing room 2": {"floor": 1, "for": "men"},
         "gym": {"floor": 2},
+        "room 101": {"floor": 1},
     },
     "passages": [["lobby", room] for room in ("changing room 1", "changing room 2", "gym")],
     "things": {
@@ -61,6 +62,7 @@ def lunch(tmp_path_factory):
         ("stay on the first floor", "always not robot_in(gym)"),
         ("go to the men's changing room", 'robot_in("changing room 2")'),
         ("pick up a bottle of water", "holding(water1)"),
+        ("go to room one oh one", 'robot_in("room 101")'),
     ],
 )
 def test_in_a_building(centre, text, expected):

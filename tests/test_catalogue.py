@@ -10,13 +10,14 @@ from wayword.worlds.house import TRAITS
 def test_every_name_is_listed_once_with_real_traits():
     groups = json.loads(files("wayword.worlds").joinpath("catalogue.json").read_bytes())
     names = [name for group in groups for synonyms in group["types"] for name in synonyms.split("/")]
-    assert len(names) == len(ENTRIES) > 500
+    assert sum(not name.startswith("~") for name in names) == len(ENTRIES) > 500
     assert all(known.traits <= set(TRAITS) for known in ENTRIES.values())
 
 
-def test_synonyms_hold_both_ways():
-    assert "couch" in entry("sofa").synonyms
-    assert all(name in ENTRIES[other].synonyms for name, known in ENTRIES.items() for other in known.synonyms)
+def test_synonyms_hold_both_ways_unless_a_word_has_another_meaning():
+    assert "couch" in entry("sofa").synonyms and "sofa" in entry("couch").synonyms
+    assert "rubbish" in entry("bin").synonyms and "bin" not in entry("rubbish").synonyms
+    assert "roll" in entry("bun").synonyms and entry("roll") is None
 
 
 def test_kinds_and_traits():

@@ -267,3 +267,33 @@ def test_taking_everything_out_is_not_holding_it_all(house):
 )
 def test_what_could_be_misread_is_not_understood(house, text):
     assert wayword.plan(text, house).status == "not_understood"
+
+
+def test_a_job_may_be_asked_for_again_once_it_is_undone(house):
+    result = wayword.plan("open the fridge, then close it, then open it, then close it", house)
+    assert [step.action for step in result.steps if step.action != "go"] == ["open", "close"] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "plainly"),
+    [
+        ("bring me anything that is on the desk", "bring me everything on the desk"),
+        ("bring me anything red", "bring me something red"),
+        ("bring me the mug thats red", "bring me the red mug"),
+        ("put the apple in the garbage", "put the apple in the bin"),
+        ("kill the telly", "switch off the television"),
+    ],
+)
+def test_everyday_wordings(house, text, plainly):
+    assert goal(text, house) == goal(plainly, house)
+
+
+def test_an_owner_is_taken_on_trust_only_where_no_owner_is_known(house):
+    result = wayword.plan("bring me my umbrella", house)
+    assert result.goal == "placed(umbrella, me)" and "No umbrella has a known owner" in result.reading
+    assert wayword.plan("bring me my laptop", house).status == "impossible"
+
+
+def test_leaving_a_thing_is_not_read_as_leaving_a_room(house):
+    with pytest.raises(wayword.InputError, match="cannot tell"):
+        goal("wash the mugs but leave the red one", house)

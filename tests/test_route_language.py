@@ -64,6 +64,10 @@ CHAIN = "go to the red room, then the green room, then the blue room"
             "avoid the blue room until you have visited the red room and the green room",
             "avoid the blue room until you reach the red room. Avoid the blue room until you reach the green room",
         ),
+        (
+            "go to blue, staying away from red and green",
+            "go to the blue room, avoiding the red room and the green room",
+        ),
         ("go to floor 2", "go to the second floor"),
     ],
 )
@@ -89,6 +93,11 @@ def test_never_again_allows_the_visits_that_were_asked_for(town):
 def test_only_the_rooms_named_may_be_passed(town):
     assert rooms_entered("go to the blue room using only the red room", town) == ["blue room"]
     assert wayword.plan("go to the green room via Main Street using only the red room", town).status == "impossible"
+
+
+def test_a_thing_carried_through_a_room_is_set_down_at_the_end():
+    result = wayword.plan("move the umbrella through the study to the kitchen", wayword.load_world("flat"))
+    assert result.world.holder("umbrella") in ("kitchen", "counter")
 
 
 def test_a_purpose_that_is_no_visit_is_not_taken_for_an_order():

@@ -20,7 +20,7 @@ class Entry(NamedTuple):
 
 
 def _read_entries() -> dict[str, Entry]:
-    """A type is written "name/synonym/~word". A word with ~ may stand for it, but is also a type of its own."""
+    """A type is written "name/synonym/~word". A word with ~ may stand for it, but has other meanings too."""
     entries = {}
     for group in json.loads(Path(__file__).with_name("catalogue.json").read_bytes()):
         traits, kinds = frozenset(group["traits"]), tuple(group["kind_of"])

@@ -147,7 +147,7 @@ class _Reader:
     def _checked(self, part: Formula) -> Formula:
         """Beside the domain's predicates, a conjunct may test a type, `room(?x)`, or an attribute, `color(?x, red)`."""
         assert self._world
-        if isinstance(part, Atom) and part.predicate not in self._domain.predicates:
+        if isinstance(part, Atom) and part.predicate not in self._domain.predicates and ANY not in part.args:
             if len(part.args) == 1 and part.predicate in self._domain.types:
                 return part
             entities = self._world.entities.values()
