@@ -145,7 +145,7 @@ class _Translator:
                     ]
                     shown = "; ".join(SLOT.sub("...", said) for said in uses[:4])
                     stuck = [each.text for each in loose if each.text in self._unsure - self._bound]
-                    cause = f'I am not yet sure what "{stuck[0]}" means' if stuck else f"I only know it as in: {shown}"
+                    cause = f'I am not yet sure what "{stuck[0]}" means' if stuck else f'I only know it as in "{shown}"'
                     raise NotUnderstood(f'I cannot follow "{word.text}" here. {cause}.')
                 raise NotUnderstood(f'I have heard "{word.text}", but am not yet sure what it means.')
 
@@ -197,6 +197,7 @@ class _Translator:
         """One noun, with its adjectives on a side where the teacher puts them."""
         if not all(word in self._book.words or is_english_for_things(word, self._lexicon) for word in words):
             return None
+        self._refuse_homonyms(words)
         for meanings in product(*map(self._meanings, words)):
             places = [index for index, each in enumerate(meanings) if not is_adjective(each, self._lexicon)]
             nouns = {meanings[index] for index in places}
@@ -209,6 +210,17 @@ class _Translator:
                 adjectives = dict.fromkeys(each for each in meanings if each not in nouns)
                 return Description(nouns.pop() if nouns else "", "the", tuple(map(Property, adjectives)))
         return None
+
+    def _refuse_homonyms(self, words: Sequence[str]) -> None:
+        """One who calls the television "the goggle box" may still mean a box by "the box"."""
+        if not all(is_english_for_things(word, self._lexicon) for word in words):
+            return
+        for word in (word for word in words if word in self._book.words):
+            taught = self._book.words[word][0]
+            if fitted_by(word, self._world) not in (frozenset(), fitted_by(taught, self._world)):
+                raise NotUnderstood(
+                    f'I cannot tell whether "{word}" means "{taught}", as taught, or what it usually does.'
+                )
 
     def _meanings(self, word: str) -> list[str]:
         """A noun and an adjective at most: meanings that agree here are interchangeable."""

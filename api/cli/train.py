@@ -14,6 +14,8 @@ TRAINERS = {
     "follower": "learn to follow route directions from pairs of a text and a path",
     "parser": "fine-tune the learned parser on pairs of a sentence and its goal or plan",
     "adapter": "learn changes to a task from triples of a demonstration, a sentence and the new goal",
+    "edits": "learn how people describe word edits, from descriptions with examples",
+    "reward": "learn a reward from recorded episodes, or from the planner's",
 }
 
 

@@ -11,6 +11,9 @@ from typing import Any
 
 # Each part is a module here, with `measure(data, quick, seeds) -> dict`.
 PARTS: list[str] = [
+    "adel",
+    "latent_house",
+    "latent_language",
     "sketches",
     "lirf",
     "peg",

@@ -1,0 +1,1 @@
+"""Learning words from a teacher's descriptions, and instructions from examples or rewards, in any world."""
