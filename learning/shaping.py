@@ -11,6 +11,8 @@ import gymnasium
 
 from wayword.logic.errors import InputError
 
+DISCOUNT = 0.99  # stable-baselines3's own
+
 
 class Potential(Protocol):
     """Higher nearer the goal. It sees an episode in order, so it may keep a history: give each environment its own."""

@@ -1,0 +1,107 @@
+"""LEARN (Goyal et al. 2019): does the mix of actions so far go with the sentence?"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
+
+from wayword.learning.rewards.encoders import WIDTH, Reader, layers
+from wayword.learning.rewards.episodes import Recording, read_episodes
+from wayword.learning.rewards.model import Clip, Layout, RewardModel, inferring, other_sentences
+from wayword.learning.rewards.sentences import Sentence, sentence_for
+from wayword.learning.shaping import Potential
+from wayword.logic.errors import InputError
+
+
+class Learn(RewardModel):
+    method, needs, weight, epochs = "learn", ("sentence", "actions"), 0.1, 10
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        self.reader, self.mix = Reader(layout.words), nn.Linear(layout.actions + 1, WIDTH)
+        self.head = layers(WIDTH, 1)
+
+    def forward(self, counts: Tensor, sentences: Tensor) -> Tensor:
+        """The logit that they are related."""
+        logits: Tensor = self.head(torch.relu(self.mix(8 * _frequencies(counts)) + sentences))[:, 0]
+        return logits
+
+    def relatedness(self, counts: Tensor, sentence: Tensor) -> Tensor:
+        """P(related) - P(unrelated), less 1: a potential that ends above 0 is taken out of the reward for success."""
+        return torch.tanh(self(counts, sentence) / 2) - 1
+
+    def even(self) -> Tensor:
+        """The counts that an episode starts with, so that its first actions do not swing the potential."""
+        return torch.ones(1, self.layout.actions + 1)
+
+    def counts(self, actions: Tensor) -> Tensor:
+        """After each action. One more column counts all the actions that training never saw."""
+        if actions.is_floating_point():
+            raise InputError("LEARN counts actions, so they must be discrete")
+        return one_hot(actions.clamp(max=self.layout.actions), self.layout.actions + 1).cumsum(0).float()
+
+    def loss(self, clips: Sequence[Clip], chance: random.Random) -> Tensor:
+        """An episode so far is related to its sentence, and not to another. Random actions are unrelated.
+
+        Blends of the two get labels in between: else the potential would be flat wherever a learner starts.
+        """
+        shown = _frequencies(torch.stack([self.counts(_beginning(clip.actions, chance))[-1] for clip in clips]))
+        own, other = self.reader([clip.sentence for clip in clips] + other_sentences(clips, chance)).chunk(2)
+        aimless, shares = _frequencies(torch.rand(shown.shape) ** 2), torch.rand(len(clips))
+        counts = torch.cat([shown, shown, aimless.lerp(shown, shares[:, None])])
+        labels = torch.cat([torch.ones_like(shares), torch.zeros_like(shares), shares])
+        return binary_cross_entropy_with_logits(self(counts, torch.cat([own, other, own])), labels)
+
+    def judge(self, clips: Sequence[Clip]) -> dict[str, float]:
+        counts = torch.stack([self.counts(clip.actions)[-1] for clip in clips])
+        own = self(counts, self.reader([clip.sentence for clip in clips]))
+        other = self(counts, self.reader(other_sentences(clips, random.Random(0))))
+        return {"prefers_right_sentence": float((own > other).float().mean())}
+
+    @inferring()
+    def along(self, episode: Recording) -> list[float]:
+        clip = Clip.of(*read_episodes([episode], self.needs), self.layout.cells)
+        counts = torch.cat([self.even(), self.even() + self.counts(clip.actions)])
+        return self.relatedness(counts, self.reader.one(clip.sentence)).tolist()
+
+    def potential(self, env: Any, sentence: Sentence = None, *, memory: float = math.inf) -> Potential:
+        """With a `memory` of so many steps, older actions fade. Without, late actions hardly move the potential."""
+        if not memory >= 1:
+            raise InputError(f"the memory must be 1 step or more, not {memory}")
+        if not hasattr(env.action_space, "n"):
+            raise InputError(f"LEARN counts actions, so they must be discrete, not {env.action_space}")
+        return _Relatedness(self, sentence, 1 - 1 / memory)
+
+
+class _Relatedness:
+    def __init__(self, model: Learn, sentence: Sentence, kept: float) -> None:
+        self._model, self._sentence, self._kept = model, sentence, kept
+
+    @inferring()
+    def reset(self, observation: Any) -> float:
+        self._said = self._model.reader.one(sentence_for(self._sentence, observation))
+        self._counts = self._model.even()
+        return self._value()
+
+    @inferring()
+    def step(self, action: Any, observation: Any) -> float:
+        self._counts *= self._kept
+        self._counts[0, min(int(action), self._model.layout.actions)] += 1
+        return self._value()
+
+    def _value(self) -> float:
+        return float(self._model.relatedness(self._counts, self._said))
+
+
+def _frequencies(counts: Tensor) -> Tensor:
+    return counts / counts.sum(-1, keepdim=True)
+
+
+def _beginning(actions: Tensor, chance: random.Random) -> Tensor:
+    return actions[: chance.randint((len(actions) + 1) // 2, len(actions))]
