@@ -204,6 +204,15 @@ def test_the_command_starts_before_the_planner_is_imported_and_with_telemetry_of
     assert subprocess.check_output([sys.executable, "-c", program], env=plain, text=True) == "False 1\n"
 
 
+def test_a_missing_extra_is_named(cli, monkeypatch):
+    def importing(*_):
+        raise ModuleNotFoundError(name="onnx")
+
+    monkeypatch.setattr("wayword.cli.parse.run", importing)
+    code, _, err = cli("parse", "go", *FLAT)
+    assert (code, "pip install '.[learn]'" in err) == (2, True)
+
+
 def test_planning_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", *WAYWORD[1:], "plan", "put the red mug in the sink", *FLAT]
     imported = {

@@ -50,7 +50,7 @@ def test_a_failed_save_leaves_the_old_model_and_no_draft(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
-    with pytest.raises(InputError, match="No space left"):
+    with pytest.raises(InputError, match="no space left"):
         saving.save(tmp_path / "m", FORMAT, {"w": torch.zeros(2)}, {"note": "new"})
     tensors, details = saving.load(tmp_path / "m", FORMAT)
     assert (tensors["w"].tolist(), details) == ([1, 1], {"note": "old"})

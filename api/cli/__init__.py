@@ -34,6 +34,11 @@ COMMANDS = {
 BAD_INPUT = 2
 INTERRUPTED = 130
 BROKEN_PIPE = 141
+_EXTRAS = {
+    **dict.fromkeys(["torch", "safetensors", "onnx"], "learn"),
+    **dict.fromkeys(["gymnasium", "stable_baselines3", "PIL"], "rl"),
+    "minigrid": "babyai",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -81,6 +86,12 @@ def run_command(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits.
         return BROKEN_PIPE
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        remedy = f"in the checkout, run `pip install '.[{_EXTRAS[error.name]}]'`"
+        print(f"wayword: this needs {error.name}: {remedy}", file=sys.stderr)
+        return BAD_INPUT
     except MemoryError:
         print("wayword: out of memory", file=sys.stderr)
         return BAD_INPUT
