@@ -6,7 +6,7 @@ Words (`verb`, `noun`, `word`) are phrases of a lexicon in their plain form: "tu
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias, TypeVar
 
 Determiner: TypeAlias = Literal["the", "a", "all", "no", "exactly", "name"]
@@ -172,7 +172,7 @@ SPEAKER = Description("me", "name")
 
 
 def _fields(node: Node) -> Iterator[tuple[str, Any]]:
-    return ((field.name, getattr(node, field.name)) for field in fields(node))
+    return ((name, getattr(node, name)) for name in node.__dataclass_fields__)
 
 
 def branches(node: Node) -> Iterator[Node]:

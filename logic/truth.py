@@ -68,6 +68,7 @@ class Trace:
         self._moments: dict[Fact, int] = {}  # of the facts that changed; negative while the fact still holds
         self._added = FactTable()
         self._events: dict[str, list[tuple[tuple[str, ...], int]]] = {}
+        self._holders: dict[str, dict[str, None]] = {}  # of some predicates of one argument: the objects now
         self._derived: dict[Fact, int] = {}
         self._deriving: dict[frozenset[str], dict[Fact, int]] = {}
         self._lists: dict[int, tuple[Scope, dict[str, None]]] = {}  # by identity: a long tuple is slow to hash
@@ -83,6 +84,10 @@ class Trace:
                 self._moments[fact] = moments ^ -self._now
                 if value and fact not in self._facts:
                     self._added.add(fact)
+                if fact[0] in self._holders and value:
+                    self._holders[fact[0]][fact[1]] = None
+                elif fact[0] in self._holders:
+                    del self._holders[fact[0]][fact[1]]
 
     def changes(self) -> dict[Fact, bool]:
         """The last value of each fact that a step touched."""
@@ -94,6 +99,13 @@ class Trace:
     def holds(self, formula: Formula, binding: Binding | None = None) -> bool:
         """Whether the trace meets a goal; for a formula with no temporal part, whether it is true in the last state."""
         return bool(self._when(formula, binding or {}, self._now, True))
+
+    def holders(self, predicate: str) -> Collection[str]:
+        """The objects of which a stated predicate of one argument is true in the last state."""
+        if predicate not in self._holders:
+            facts = [*self._facts.of(predicate), *self._added.of(predicate)]
+            self._holders[predicate] = {fact[1]: None for fact in facts if self._moments.get(fact, -1) < 0}
+        return self._holders[predicate]
 
     def solutions(
         self, variables: Sequence[tuple[Var, Scope]], condition: Formula, binding: Binding

@@ -13,6 +13,8 @@ from wayword.planner.search import Path
 from wayword.planner.space import Leg, State
 from wayword.planner.task import Operator
 
+_DIVE = 4  # times the steps first estimated
+
 
 class Beam:
     """Paths compete only with those that have as many steps left, since relaxed travel is far too cheap to compare.
@@ -25,6 +27,7 @@ class Beam:
         self.best = best
         self._order, self._turns = count(), 0
         self._costs = {self._space.start: 0.0}
+        self._closest: tuple[float, Path[State, Leg]] = math.inf, Path(self._space.start)  # with its steps left
         self._looks: set[tuple[float, ...]] = set()
         self._twins: list[tuple[int, float, Path[State, Leg]]] = []
         self._by_steps: dict[int, list[tuple[float, int, Path[State, Leg]]]] = defaultdict(list)
@@ -45,7 +48,25 @@ class Beam:
             if not waiting:
                 break
             self._expand(min(waiting), False)
+        if self.best is None and self._space.moves:
+            self.best = self._dive(self._closest[1], _DIVE * first.steps)
         return self.best
+
+    def _dive(self, path: Path[State, Leg], turns: int) -> Path[State, Leg] | None:
+        """Take helpful steps even as the estimate rises, as when the way back has more doors than the way out."""
+        seen = {path.state}
+        for _ in range(turns):
+            self._deadline.check()
+            estimate = self._estimator(path.state)
+            options = self._space.successors(path.state, estimate.helpful) if estimate else ()
+            if not (fresh := [option for option in options if option[1] not in seen]):
+                break
+            leg, state, cost = min(fresh, key=lambda option: option[2])
+            seen.add(state)
+            path = Path(state, path.cost + cost, (path, leg))
+            if self._space.is_goal(state):
+                return path
+        return None
 
     def _push(self, steps: int, rank: float, path: Path[State, Leg]) -> None:
         heappush(self._by_steps[max(steps, 0)], (rank, next(self._order), path))
@@ -60,6 +81,8 @@ class Beam:
         estimate = self._estimator(path.state)
         if estimate is None:
             return False
+        if estimate.steps < self._closest[0]:
+            self._closest = estimate.steps, path
         if estimate.steps != steps:
             self._push(estimate.steps, rank, path)
             return False

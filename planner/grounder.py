@@ -40,7 +40,7 @@ class Grounder:
             self.possible.add(_DOUBT)
         self.initial = set(self.possible.all)
         self._tables = Tables(self.possible, part.members, deadline, self._vague)
-        core = Tables(self.possible, lambda kind: part.members(kind, False), deadline) if part.passing else self._tables
+        core = Tables(self.possible, part.members, deadline, (), part.passing) if part.passing else self._tables
         self._never = {event_of(step, {}) for step in banned_steps(list(split(goal)))}
         is_exact = part.is_whole or self._vague
         self._rows = instantiate(self._program, core, self._tables, self._banned(), None if is_exact else self.initial)

@@ -108,17 +108,19 @@ class Tables:
         members: Callable[[str], Collection[str]],
         deadline: Deadline,
         vague: Iterable[str] = (),
+        passing: Collection[str] = (),
     ) -> None:
-        """A vague object stands for many, so nothing is known to be false of it."""
+        """A vague object stands for many, so nothing is known to be false of it. Only a fact leads to one `passing`."""
         self.facts, self.deadline, self.vague = facts, deadline, frozenset(vague)
-        self._members = members
+        self._members, self._passing = members, passing
         self._indexes: dict[Any, tuple[dict[Row, list[Row]], int]] = {}
 
     def index(self, lookup: _Lookup) -> Mapping[Row, Sequence[Row]]:
         predicate, known, new = lookup.shape
         index, done = self._indexes.get(lookup.shape) or ({}, 0)
         if predicate is None:
-            facts: Sequence[Row] = [] if done else [("", name) for name in self._members(new[0][1])]
+            names = () if done else self._members(new[0][1])
+            facts: Sequence[Row] = [("", name) for name in names if name not in self._passing]
         else:
             facts = self.facts.of(predicate)[done:]
         if facts:

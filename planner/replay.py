@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import TRUE, Fact, Formula, Step
-from wayword.logic.truth import Trace, ground
+from wayword.logic.definitions import Parameters
+from wayword.logic.formulas import TRUE, Atom, Fact, Formula, Step
+from wayword.logic.truth import Binding, Trace, ground
 from wayword.planner.outcomes import Solved
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.world import World
@@ -41,9 +42,9 @@ class Replay:
         changes: dict[Fact, bool] = {}
         for effect in schema.effects:
             if effect.variables and not effect.adds and effect.condition == TRUE:
-                for atom in effect.deletes:  # only what is true needs deleting, and the indexes find that
-                    for values in trace.solutions(effect.variables, atom, binding):
-                        changes.setdefault(ground(atom, values), False)
+                for atom in effect.deletes:  # only what is true needs deleting
+                    for fact in self._instances(atom, effect.variables, binding):
+                        changes.setdefault(fact, False)
                 continue
             for values in trace.solutions(effect.variables, effect.condition, binding):
                 for atom in effect.deletes:
@@ -55,6 +56,14 @@ class Replay:
         self._steps.append(step)
         self._cost += cost
         return changes
+
+    def _instances(self, atom: Atom, variables: Parameters, binding: Binding) -> list[Fact]:
+        """Those that are true now."""
+        (var, kind), *others = variables
+        if not others and atom.args == (var,):  # the indexes would list all that were ever true
+            members = self.start.members(kind)
+            return [(atom.predicate, name) for name in self.trace.holders(atom.predicate) if name in members]
+        return [ground(atom, values) for values in self.trace.solutions(variables, atom, binding)]
 
     def solved(self) -> Solved:
         return Solved(tuple(self._steps), self._cost, self.start.changed(self.trace.changes()), tuple(self._actions))

@@ -20,7 +20,7 @@ class Slice:
     objects: Mapping[str, str]  # with their types
     passing: Collection[str] = ()  # those of them that the agent only travels through
     cut_off: Callable[[], Mapping[str, int]] = dict  # finds the region of each place beyond what looks hard to pass
-    _members: dict[tuple[str, bool], dict[str, None]] = field(default_factory=dict)
+    _members: dict[str, dict[str, None]] = field(default_factory=dict)
 
     @property
     def is_whole(self) -> bool:
@@ -33,16 +33,11 @@ class Slice:
     def stand_in(self, name: str) -> str:
         return name
 
-    def members(self, type_name: str, passing: bool = True) -> Collection[str]:
-        if (type_name, passing) not in self._members:
-            supertypes = self.world.domain.supertypes
-            kinds = {kind for kind in {*self.objects.values()} if type_name in supertypes(kind)}
-            self._members[type_name, passing] = {
-                name: None
-                for name, kind in self.objects.items()
-                if kind in kinds and (passing or name not in self.passing)
-            }
-        return self._members[type_name, passing]
+    def members(self, type_name: str) -> Collection[str]:
+        if type_name not in self._members:
+            kinds = {kind for kind in {*self.objects.values()} if type_name in self.world.domain.supertypes(kind)}
+            self._members[type_name] = {name: None for name, kind in self.objects.items() if kind in kinds}
+        return self._members[type_name]
 
     def facts(self, predicate: str) -> Iterable[Fact]:
         facts, objects = self.world.facts, self.objects

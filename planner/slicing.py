@@ -86,6 +86,7 @@ class _Slicer:
         self._forbidden = {(fact, False) for fact in true} | {(fact, True) for fact in false}
         self._corridors = Corridors(locator, level, self._forbidden, self._is_hard)
         self._objects = dict.fromkeys(self._rules.constants)
+        self._thresholds: set[str] = set()  # places that are needed only to stand in while a gate is opened
         self._jobs = 0  # how many of the goal's literals are not yet true
         self._viable: dict[Literal, bool] = {}  # false while it is being pursued, so that no way goes in a circle
 
@@ -100,7 +101,7 @@ class _Slicer:
         self._add_counters()
         self._connect()
         on_route = self._corridors.objects()
-        passing = on_route.keys() - self._objects.keys() if self._corridors.is_large else ()
+        passing = on_route.keys() - (self._objects.keys() - self._thresholds) if self._corridors.is_large else ()
         return Slice(
             world, {name: world.objects[name] for name in self._objects | on_route}, passing, self._corridors.cut_off
         )
@@ -109,7 +110,11 @@ class _Slicer:
         while gates := self._corridors.connect():
             for gate in gates:
                 self._objects.update(dict.fromkeys(gate[0][1:]))
+                known = len(self._objects)
                 self._want(*gate, depth=1)
+                added = list(islice(reversed(self._objects), len(self._objects) - known))
+                if not self._level and all(name in self._locator.travel.edges for name in added):
+                    self._thresholds.update(added)
 
     def _add_counters(self) -> None:
         """A few objects with no place, such as numbers of free hands, come together, and with what frees them."""
