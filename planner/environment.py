@@ -74,7 +74,7 @@ class WorldTasks:
         return self._moments.setdefault(key, _Moment(world, seen, goal, rules, is_done))
 
 
-class WorldEnv(gymnasium.Env[NDArray[np.int8], int]):
+class WorldEnv(gymnasium.Env[NDArray[np.int8], Any]):
     """It shows a bit for each of `tasks.facts`, and has an action for each of `tasks.steps`.
 
     A step that cannot be taken, or that would break a rule, does nothing. Meeting the task's goal pays 1.

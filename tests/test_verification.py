@@ -144,3 +144,11 @@ def test_checks_must_fit_the_world(check, poking):
         wayword.Run(Fumbler(house(), 0), house(), checks=[poking])
     with pytest.raises(wayword.InputError, match="no 'lockd' that could be hidden"):
         SimulatedRobot(house(), ["lockd"])
+
+
+def test_a_check_from_one_house_carries_over_to_another():
+    check = learn_check(simulated_example(house(locked=locked), "locked(gate)") for locked in (True, False) * 2).check
+    flat = wayword.load_world("flat")
+    robot = Fumbler(flat.changed({("locked", "cellar door"): False}), fumbles=1)
+    run = finished(robot, robot.known(), check, "lock the cellar door")
+    assert (run.status, run.unchecked) == ("done", ()) and ("locked", "cellar door") in robot.world.facts

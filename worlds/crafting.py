@@ -58,7 +58,7 @@ FURTHER_SKETCHES = {
 }
 
 
-class Crafting(gymnasium.Env[NDArray[np.float32], int]):
+class Crafting(gymnasium.Env[NDArray[np.float32], Any]):
     """`reset(options={"task": PRODUCT})` scatters the places anew. Only making that product pays, and ends the episode.
 
     The robot sees on which side each place lies or that it stands there, what it carries, and whether its last action

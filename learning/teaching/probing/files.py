@@ -34,7 +34,7 @@ def save_check(path: Path, check: Check) -> None:
         [_words(part) for part in setting if isinstance(part, Atom)],
         [_words(part.body) for part in setting if isinstance(part, Not) and isinstance(part.body, Atom)],
         list(map(_words, check.probe)),
-        [(sign.moment, sign.atom and _words(sign.atom), weight) for sign, weight in check.weights],
+        [(sign.moment, _words(sign.atom) if sign.atom else None, weight) for sign, weight in check.weights],
         check.bias,
     )
     save_lesson(path, KIND, VERSION, saved)

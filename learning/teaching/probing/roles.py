@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from wayword.logic.definitions import Parameters
-from wayword.logic.formulas import Atom, Var
+from wayword.logic.formulas import Atom, Term, Var
 from wayword.logic.truth import Binding
 from wayword.worlds.world import World
 
@@ -19,6 +19,7 @@ _Cast = tuple[str, ...]  # who plays a role in each example
 class Roles:
     variables: Parameters  # the subjects first
     bindings: tuple[Binding, ...]  # one for each example
+    found_from: Mapping[Term, Var]
 
 
 def find_roles(worlds: Sequence[World], subjects: Sequence[tuple[str, ...]], hidden: str) -> Roles:
@@ -31,22 +32,40 @@ def find_roles(worlds: Sequence[World], subjects: Sequence[tuple[str, ...]], hid
     def related(cast: _Cast, name: str, side: int) -> list[list[str]]:
         return [[f[2 - side] for f in w.facts.matching(name, side, one)] for w, one in zip(worlds, cast, strict=True)]
 
-    def add(options: list[list[str]]) -> None:
-        if all(len(each) == 1 for each in options) and len(casts) < MAX_ROLES:
-            casts.extend({tuple(each[0] for each in options)}.difference(casts))
+    def add(options: list[list[str]], parent: int | None) -> None:
+        cast = tuple(name for each in options for name in each)
+        if all(len(each) == 1 for each in options) and len(casts) < MAX_ROLES and cast not in casts:
+            casts.append(cast)
+            parents.append(parent)
 
-    for cast in casts:
-        for name, side in product(relations, (0, 1)):
-            add(related(cast, name, side))
-    links = [related(cast, name, side) for cast in casts for name, side in product(relations, (0, 1))]
-    for name in (name for name, arity in arities.items() if arity == 1 and name in domain.fluents):
-        options = [[fact[1] for fact in world.facts.of(name)] for world in worlds]
-        if any(all(set(mine) <= set(linked) for mine, linked in zip(options, link, strict=True)) for link in links):
-            add(options)
+    parents: list[int | None] = [None] * len(casts)
+    states = [name for name, arity in arities.items() if arity == 1 and name in domain.fluents]
+    for number, cast in enumerate(casts):
+        links = [related(cast, name, side) for name, side in product(relations, (0, 1))]
+        for link in links:
+            add(link, number)
+        for options in ([[fact[1] for fact in world.facts.of(name)] for world in worlds] for name in states):
+            if any(all(set(mine) <= set(linked) for mine, linked in zip(options, link, strict=True)) for link in links):
+                add(options, None)
     kinds = [_common_type(worlds, cast) for cast in casts]
     names = [f"{kind.split()[0]}{number}" for number, kind in enumerate(kinds, 1)]
     bindings = tuple(dict(zip(names, players, strict=True)) for players in zip(*casts, strict=True))
-    return Roles(tuple(zip(map(Var, names), kinds, strict=True)), bindings or tuple({} for _ in worlds))
+    roles = list(map(Var, names))
+    found_from = {role: roles[parent] for role, parent in zip(roles, parents, strict=True) if parent is not None}
+    return Roles(tuple(zip(roles, kinds, strict=True)), bindings or tuple({} for _ in worlds), found_from)
+
+
+def bearing_on(common: Collection[Atom], used: Collection[Term], read: Collection[str], roles: Roles) -> list[Atom]:
+    """Of what the examples share by design or by chance, what may matter to a probe that uses some of the roles.
+
+    That is all that is said of those roles and, in the predicates that its actions `read`, of the roles next to them.
+    """
+    core = list(used)
+    for role in core:
+        core += [roles.found_from[role]] if role in roles.found_from else []
+    near = {role for atom in common if atom.predicate in read and set(atom.args) & set(core) for role in atom.args}
+    kept = (atom for atom in common if set(atom.args) <= (near.union(core) if atom.predicate in read else set(core)))
+    return sorted(kept, key=repr)
 
 
 def atoms_over(world: World, binding: Binding, hidden: str) -> set[Atom]:

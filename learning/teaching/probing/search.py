@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import chain, permutations, zip_longest
 
 from wayword.learning.teaching.probing.classifier import Fit, fit
-from wayword.learning.teaching.probing.roles import atoms_over, find_roles
+from wayword.learning.teaching.probing.roles import atoms_over, bearing_on, find_roles
+from wayword.logic.definitions import predicates_under
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Atom, Fact, Not, all_of
 from wayword.planner.checks import Check, Showing, Sign, steps_of
 from wayword.planner.hidden_facts import actions_on
-from wayword.worlds.domain import ROOT
+from wayword.worlds.domain import ROOT, Domain
 from wayword.worlds.live.belief import first_belief
 from wayword.worlds.live.robot import Robot
 from wayword.worlds.world import World
@@ -66,7 +67,8 @@ class Bench:
 
     def probing_check(self, longest: int, actions: Mapping[str, int]) -> Check:
         """`actions` are those that the robot has beyond its domain's, with the number of their arguments."""
-        steps, beam, telling = list(self._steps(actions)), list[_Tried | None]([None]), list[_Tried]()
+        steps, telling = list(self._steps(actions)), list[_Tried]()
+        beam: Sequence[_Tried | None] = [None]
         for _ in range(longest):
             longer = [tried for shorter in beam for step in steps if (tried := self._tried(shorter, step))]
             longer.sort(key=lambda tried: tried.cost)
@@ -144,12 +146,25 @@ class Bench:
 
     def _check(self, probe: _Probe, fitted: Fit) -> Check:
         """The setting also denies what the probe brings about: a door that is open cannot be tried."""
-        always, ever = set.intersection(*self._seen), set[Atom]().union(*self._seen)
-        brought = {sign.atom for sign, _ in fitted.weights if sign.moment and sign.atom} - ever
-        setting = all_of([*sorted(always, key=repr), *map(Not, sorted(brought, key=repr))])
         variables, arity = self._roles.variables, len(self._examples[0].fact) - 1
         fact = Atom(self._hidden, tuple(role for role, _ in variables[:arity]))
-        return Check(fact, variables[arity:], setting, probe, fitted.weights, fitted.bias)
+        watched = [sign.atom for sign, _ in fitted.weights if sign.atom]
+        used = {role for atom in (fact, *probe, *watched) for role in atom.args}
+        true = bearing_on(set.intersection(*self._seen), used, _read_by(probe, self._starts[0].domain), self._roles)
+        false = sorted(set(watched).difference(*self._seen), key=repr)
+        used.update(role for atom in true for role in atom.args)
+        roles = tuple(variable for variable in variables[arity:] if variable[0] in used)
+        return Check(fact, roles, all_of([*true, *map(Not, false)]), probe, fitted.weights, fitted.bias)
+
+
+def _read_by(probe: _Probe, domain: Domain) -> set[str]:
+    """The predicates on which the outcome may depend: all, if the domain does not know one of the actions."""
+    names = {step.predicate for step in probe}
+    actions = [action for name, action in domain.actions.items() if domain.signature(name)[0] in names]
+    if names.difference(domain.signature(action.name)[0] for action in actions):
+        return set(domain.predicates)
+    conditions = [part for each in actions for part in (each.precondition, *(e.condition for e in each.effects))]
+    return predicates_under(all_of(conditions), domain.derived)
 
 
 def _check_fact(fact: Fact, predicate: str, world: World) -> None:

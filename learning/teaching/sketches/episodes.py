@@ -84,8 +84,9 @@ class Players:
         going, turns, stop = list(range(len(tasks))), [], policy.stop
         while going:
             rows = np.array(going)
-            given = [torch.from_numpy(part[rows]) for part in (np.array(stages), seen, networks, may_stop)]
-            choices = torch.multinomial(policy(*given[1:]).exp(), 1, generator=self._generator)[:, 0]
+            at_stage = torch.from_numpy(np.array(stages)[rows])
+            given = torch.from_numpy(seen[rows]), torch.from_numpy(networks[rows]), torch.from_numpy(may_stop[rows])
+            choices = torch.multinomial(policy(*given).exp(), 1, generator=self._generator)[:, 0]
             rewards, left = np.zeros(len(going), "f"), []
             for row, (number, choice) in enumerate(zip(going, choices.tolist(), strict=True)):
                 program, is_over = programs[number], False
@@ -102,7 +103,7 @@ class Players:
                     networks[number] = program.networks[stages[number]]
                     may_stop[number] = steps[number] > 0 and len(program.networks) > 1 and number >= unstopped
                     left.append(number)
-            turns.append(Turn(torch.from_numpy(rows), *given, choices, torch.from_numpy(rewards)))
+            turns.append(Turn(torch.from_numpy(rows), at_stage, *given, choices, torch.from_numpy(rewards)))
             going = left
         return Played(turns, won, torch.from_numpy(seen), torch.from_numpy(networks))
 

@@ -83,7 +83,7 @@ class SketchPolicy(nn.Module):
         """The log-probability of each action, and last of stopping."""
         order = networks.argsort()
         inputs = nn.functional.pad(seen[order], (0, 1), value=1.0)
-        groups = inputs.split(networks.bincount().tolist())
+        groups = torch.split(inputs, networks.bincount().tolist())
         scores = torch.cat([self._scores(number, rows) for number, rows in enumerate(groups) if len(rows)])
         bar = torch.where(may_stop, _RELUCTANCE, 1e4)[:, None]
         return (scores[order.argsort()] - nn.functional.pad(bar, (self.stop, 0))).log_softmax(1)

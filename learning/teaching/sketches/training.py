@@ -71,7 +71,7 @@ class _Learner(nn.Module):
         logs = self.policy(whole.seen, whole.networks, whole.may_stop)
         gain = logs.gather(1, whole.choices[:, None])[:, 0] * advantages / scale
         error = (values - values.detach() - advantages).square() / scale
-        total = (error - gain + ENTROPY * (logs.exp() * logs).sum(1)).sum()
+        total: Tensor = (error - gain + ENTROPY * (logs.exp() * logs).sum(1)).sum()
         if self.policy.layout.sharing == "modular":
             unfinished = whole.stages + 1 == self._lengths[tasks[whole.episodes]]
             total = total + self._ending_loss(played, logs[unfinished])
@@ -83,14 +83,15 @@ class _Learner(nn.Module):
         too_soon = -unfinished[:, :stop].logsumexp(1).sum()
         if not won.any():
             return too_soon
-        return too_soon - self.policy(played.last_seen[won], played.last_networks[won], won[won])[:, stop].sum()
+        at_the_end: Tensor = self.policy(played.last_seen[won], played.last_networks[won], won[won])
+        return too_soon - at_the_end[:, stop].sum()
 
 
 def _advantages(played: Played, values: Tensor, stop: int) -> Tensor:
     """Generalised advantage estimates. Stopping takes no time, so it is not discounted."""
     later_value, later_advantage = torch.zeros(2, len(played.won))
     found = []
-    by_turn = values.split([len(turn.episodes) for turn in played.turns])
+    by_turn = torch.split(values, [len(turn.episodes) for turn in played.turns])
     for turn, value in zip(reversed(played.turns), reversed(by_turn), strict=True):
         later = later_value[turn.episodes] + TRACE_DECAY * later_advantage[turn.episodes]
         found.append(turn.rewards + torch.where(turn.choices == stop, 1, DISCOUNT) * later - value)
