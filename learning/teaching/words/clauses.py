@@ -45,7 +45,8 @@ class Selector:
         self._having: list[dict[str | Property, set[str]]] = [defaultdict(set) for _ in stages]
         for stage, having in zip(stages, self._having, strict=True):
             for name in stage.world.entities or stage.world.objects:
-                for feature in [*self._nouns(name, stage), *stage.properties(name)]:
+                features: list[str | Property] = [*self._nouns(name, stage), *stage.properties(name)]
+                for feature in features:
                     having[feature].add(name)
 
     def fitting(self, things: Iterable[tuple[int, str]], most: int = _MOST_PROPERTIES) -> list[Selection]:

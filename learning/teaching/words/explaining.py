@@ -97,7 +97,8 @@ def _accounts(examples: Sequence[Example]) -> list[Account]:
     for deeds in by_act.values():
         things = selector.fitting((number, deed.things[0]) for number, deed in deeds)
         places = selector.fitting(((number, name) for number, deed in deeds for name in deed.things[1:]), most=1)
-        for thing, place in product(things, places or [None]):
+        ends: list[Selection | None] = [*places]
+        for thing, place in product(things, ends or [None]):
             if account := _account(deeds, thing, place, examples):
                 alike[account.explained].append(account)
     cheapest = [each for some in alike.values() for each in sorted(some, key=lambda one: _cost([one]))[:_KEPT_ALIKE]]
