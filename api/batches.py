@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+import signal
 import sys
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -103,7 +105,25 @@ _latest_job: dict[str, _Job[Any]] = {}  # in a worker: its first copy of the job
 def _answer_share(job: _Job[Answer], instructions: Sequence[str]) -> list[Answer]:
     if job.token not in _latest_job:
         _latest_job.clear()
-    return list(map(_latest_job.setdefault(job.token, job).answer, instructions))
+    with _interrupts(held=False):
+        return list(map(_latest_job.setdefault(job.token, job).answer, instructions))
+
+
+@contextmanager
+def _interrupts(*, held: bool) -> Iterator[None]:
+    """Workers inherit a held Ctrl-C, and take it only during a share: otherwise they would print a traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    if held:
+        from multiprocessing.resource_tracker import ensure_running
+
+        ensure_running()  # joblib would start it, and in Python 3.11 that lets go of Ctrl-C
+    before = signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _in_parallel(job: _Job[Answer], instructions: Sequence[str], jobs: int | None) -> Iterator[Answer]:
@@ -114,7 +134,9 @@ def _in_parallel(job: _Job[Answer], instructions: Sequence[str], jobs: int | Non
     size = max(1, min(LARGEST_SHARE, math.ceil(len(instructions) / (workers * SHARES_A_WORKER))))
     tasks = [delayed(_answer_share)(job, instructions[at : at + size]) for at in range(0, len(instructions), size)]
     if get_active_backend()[0].supports_return_generator:
-        for share in Parallel(n_jobs=jobs, batch_size=1, return_as="generator")(tasks):
+        with _interrupts(held=True):
+            shares = Parallel(n_jobs=jobs, batch_size=1, return_as="generator")(tasks)
+        for share in shares:
             yield from share
         return
     with Parallel(n_jobs=jobs, batch_size=1) as parallel:  # Ray's back end answers only in whole rounds.

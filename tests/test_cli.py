@@ -184,6 +184,19 @@ def test_being_stopped_leaves_no_process_or_file(endless, tmp_path, stop):
     assert list(scratch.iterdir()) == []
 
 
+def test_ctrl_c_is_quiet_while_workers_start(tmp_path):
+    (batch := tmp_path / "batch.txt").write_text("bring me a clean plate\n" * 5000)
+    options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "start_new_session": True}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*WAYWORD, "plan", "--batch", batch, "--jobs", "2", *FLAT], **options) as command:
+        while len(psutil.Process(command.pid).children()) < 4:  # two that track resources, and the workers
+            assert command.poll() is None
+            time.sleep(0.02)
+        os.killpg(command.pid, signal.SIGINT)  # as a terminal does
+        assert b"Traceback" not in command.stderr.read()
+    assert command.returncode == 130
+
+
 def test_long_work_shows_life_at_a_terminal(endless):
     terminal, screen = pty.openpty()
     with subprocess.Popen([*WAYWORD, "plan", *endless], stderr=screen) as command:

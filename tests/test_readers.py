@@ -88,12 +88,27 @@ def test_spark_dsg_without_labels(write):
         ("labels.yaml", "5: chair\n9: coffee_mug\n10:\n"),
         ("labels.json", {"objects": {"5": "chair", "9": "coffee mug"}}),
         ("labels.yaml", "label_names:\n  - {label: 5, name: chair}\n  - {label: 9, name: coffee_mug}\n"),
+        ("labels.csv", "id;name\n5.0;chair\n9.0;coffee mug\n"),
         ("labels.csv", "name,red,id\nchair,0,5\n\ncoffee mug,0,9\n"),
     ],
 )
 def test_spark_dsg_label_tables(write, name, table):
     things = load_world(write("map.json", dsg()), labels=write(name, table)).spec().things
     assert (things["chair7"].traits, things["coffee mug8"].entity.type) == (("surface",), "coffee mug")
+
+
+def test_a_label_table_with_no_names_is_refused(write):
+    with pytest.raises(InputError, match="no row has a name"):
+        load_world(write("map.json", dsg()), labels=write("labels.csv", "name,id\n,5\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("version:\xa01\nrooms: [hall]", "line 1 has a no-break"), ("rooms:\n\t- hall", "line 2 is indented")],
+)
+def test_what_only_looks_like_a_space_is_named(write, text, words):
+    with pytest.raises(InputError, match=words):
+        load_world(write("house.yaml", text))
 
 
 def test_spark_dsg_labels_in_the_file_and_in_python(write):

@@ -19,6 +19,7 @@ from wayword.worlds.lexicon_entries import Entries, Meaning, Sense, Senses, Slot
 from wayword.worlds.pddl_goal import checked_goal
 from wayword.worlds.readers.documents import parse_document
 from wayword.worlds.readers.faults import Fault, Place, wrong_type
+from wayword.worlds.readers.values import check_version
 from wayword.worlds.spelling import key_of
 from wayword.worlds.world import World
 
@@ -64,8 +65,7 @@ class _Reader:
         for name in sections.keys() - set(SECTIONS):
             hint = suggestion(name, SECTIONS) or f"; the sections are {', '.join(SECTIONS)}"
             raise Fault((name,), f"unknown section{hint}")
-        if (version := sections.get("version", FORMAT_VERSION)) != FORMAT_VERSION or version is True:
-            raise wrong_type(("version",), f"{FORMAT_VERSION}, the format that this release of wayword reads", version)
+        check_version(sections, FORMAT_VERSION)
 
         def section(name: str) -> Iterator[tuple[str, Any, Place]]:
             return ((key, value, (name, key)) for key, value in _mapping(sections.get(name), (name,)).items())

@@ -68,7 +68,7 @@ def _labels(data: object) -> Labels:
 
 
 def _label(value: object, place: Place) -> str:
-    if not (digits := str(value).strip()).isdecimal():
+    if not (digits := str(value).strip().removesuffix(".0")).isdecimal():  # as pandas writes a column with gaps
         raise wrong_type(place, "a label number", value)
     return digits.lstrip("0") or "0"
 
@@ -87,4 +87,6 @@ def _csv_names(path: Path) -> dict[str, str]:
                 names[_label(row.get(number_column), ())] = values.name(row["name"], ())
     except (Fault, csv.Error) as error:
         raise InputError(f"{path}, line {max(rows.line_num, 1)}: {error}") from None
+    if not names:
+        raise InputError(f"{path}: no row has a name")
     return names

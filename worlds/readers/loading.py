@@ -50,9 +50,7 @@ def load_world(
 
 def world_from_data(data: dict[str, Any], name: str, folder: Path) -> World:
     """The house format, or a saved PDDL world. A lexicon file that it names is looked for in `folder`."""
-    version = data.get("version", FORMAT_VERSION)
-    if version is not None and (type(version) is not int or not 1 <= version <= FORMAT_VERSION):
-        raise wrong_type(("version",), f"{FORMAT_VERSION}, the format that this release of wayword reads", version)
+    values.check_version(data, FORMAT_VERSION)
     world = _saved_pddl(data) if "pddl" in data else build_house(read_house(data, name))
     if not data.get("lexicon"):
         return world

@@ -87,5 +87,11 @@ def sentences(value: object, place: Place) -> tuple[str, ...]:
     return tuple(filter(None, stripped))
 
 
+def check_version(sections: dict[str, Any], latest: int) -> None:
+    known = [str(number) for number in range(1, latest + 1)]
+    if (version := sections.get("version")) is not None and str(version).removesuffix(".0") not in known:
+        raise wrong_type(("version",), f"{latest}, the format that this release of wayword reads", version)
+
+
 def _has_control(characters: str) -> bool:
     return any(unicodedata.category(one) in ("Cc", "Cs") or one in "\ufffe\uffff" for one in characters)

@@ -29,7 +29,7 @@ def parse_yaml(text: str, path: Path, max_nesting: int) -> Any:
     except MarkedYAMLError as error:
         mark = error.problem_mark
         begun = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
-        cause = f"not valid YAML: {error.problem}{begun}"
+        cause = f"not valid YAML: {error.problem}{begun}{_unseen_cause(text, mark.line)}"
         raise InputError(f"{path}, line {mark.line + 1}, column {mark.column + 1}: {cause}") from None
     except (
         YAMLError,
@@ -41,6 +41,16 @@ def parse_yaml(text: str, path: Path, max_nesting: int) -> Any:
     if root is None:
         raise InputError(f"{path}: the file is empty but for comments")
     return _Expansion(path, max_nesting).value(root, 1)
+
+
+def _unseen_cause(text: str, line: int) -> str:
+    """What looks like a space on the line at fault, or on the one before, and is none to YAML."""
+    for number, content in list(enumerate(text.split("\n"), 1))[max(line - 1, 0) : line + 1]:
+        if "\xa0" in content:
+            return f"; line {number} has a no-break space, as pasted text often does"
+        if content.lstrip(" ").startswith("\t"):
+            return f"; line {number} is indented with a tab, and YAML takes only spaces"
+    return ""
 
 
 def yaml_line(text: str, place: Place) -> int:
