@@ -66,7 +66,7 @@ def train_follower(
     data = repr([settings, maps, [(pair.text, pair.path, pair.opening) for pair in pairs]])
 
     def fit(name: str, epochs: int, weight_decay: float) -> Callable[..., nn.Module]:
-        checkpoint = Checkpoint(_checkpoint_file(checkpoints, name), data) if checkpoints else None
+        checkpoint = Checkpoint(saving.checkpoint_file(checkpoints, name), data) if checkpoints else None
         schedule = Schedule(epochs, weight_decay=weight_decay, seed=settings.seed)
         return partial(train, schedule=schedule, checkpoint=checkpoint, report=report and partial(report, name))
 
@@ -90,11 +90,7 @@ def train_follower(
 
 def remove_checkpoints(stem: File) -> None:
     for network in "potentials", "speaker":
-        _checkpoint_file(stem, network).unlink(missing_ok=True)
-
-
-def _checkpoint_file(stem: File, network: str) -> File:
-    return stem.with_name(f"{stem.name}.{network}.checkpoint")
+        saving.checkpoint_file(stem, network).unlink(missing_ok=True)
 
 
 def train_baseline(pairs: Sequence[Pair], settings: Settings) -> SequenceFollower:
@@ -122,19 +118,14 @@ def save_follower(follower: Follower, path: str | os.PathLike[str]) -> None:
 
 
 def load_follower(path: str | os.PathLike[str]) -> Follower:
-    tensors, stated = saving.load(File(path), FORMAT)
-    try:
+    with saving.opened(File(path), FORMAT) as (tensors, stated):
         details = msgspec.convert(stated, _Details)
         words, marks, weights = details.words, details.marks, (details.listening_weight, details.speaking_weight)
         if not (0 < details.members <= len(tensors) and all(0 <= weight <= 1 for weight in weights)):
             raise ValueError("a setting is out of range")
-        if not all(tensor.isfinite().all() for tensor in tensors.values()):
-            raise ValueError("a weight is not a number")
         listener = Listener([Potentials(words, marks) for _ in range(details.members)])
         follower = Follower(words, marks, listener, Speaker(words, marks), *weights)
         follower.networks.eval().load_state_dict(tensors)
-    except (ValueError, RuntimeError) as error:
-        raise InputError(f"{path}: this route follower is damaged: {str(error).splitlines()[0]}") from error
     return follower
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,24 @@ def load(path: Path, form: Format) -> tuple[dict[str, Tensor], dict[str, Any]]:
     if version != form.version:
         raise InputError(f"{path}: its format is version {version}, and this wayword reads {form.version}: train again")
     return tensors, details
+
+
+@contextmanager
+def opened(path: Path, form: Format) -> Iterator[tuple[dict[str, Tensor], dict[str, Any]]]:
+    """As `load`, for building a model: weights or details that do not fit it are reported as damage."""
+    tensors, details = load(path, form)
+    try:
+        if not all(tensor.isfinite().all() for tensor in tensors.values()):
+            raise ValueError("a weight is not a number")
+        yield tensors, details
+    except (ValueError, RuntimeError, KeyError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{path}: this {form.kind} is damaged: {cause}") from error
+
+
+def checkpoint_file(model: Path, network: str) -> Path:
+    """Where one of a model's networks is kept while it is trained."""
+    return model.with_name(f"{model.name}.{network}.checkpoint")
 
 
 def check_destination(path: Path) -> None:

@@ -66,7 +66,7 @@ def _run(arguments: Sequence[str]) -> int:
         if arguments and arguments[0] == name:  # Only the chosen command pays for its imports.
             module = importlib.import_module(f"{__name__}.{name}")
             module.add_options(command)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=getattr(module, "run", None))  # a group's members have their own
     options = parser.parse_args(arguments or ["--help"])
     exit_code: int = options.run(options)
     sys.stdout.flush()

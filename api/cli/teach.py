@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import importlib
+
+from wayword.cli.groups import add_members
 
 METHODS: dict[str, str] = {
     "description": "the robot acts, you say what it did, and it learns your words",
@@ -18,14 +19,4 @@ METHODS: dict[str, str] = {
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    methods = parser.add_subparsers(title="how to teach", metavar="METHOD", required=True)
-    for name, summary in METHODS.items():
-        method = importlib.import_module(f"{__name__}_{name}")
-        command = methods.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        method.add_options(command)
-        command.set_defaults(teach=method.run)
-
-
-def run(options: argparse.Namespace) -> int:
-    exit_code: int = options.teach(options)
-    return exit_code
+    add_members(parser, __name__, METHODS, "how to teach", "METHOD")

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import importlib
-import sys
 from typing import TYPE_CHECKING
+
+from wayword.cli.groups import add_members
+from wayword.cli.waiting import note
 
 if TYPE_CHECKING:
     from wayword.learning.training import Progress
@@ -20,18 +21,8 @@ TRAINERS = {
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    kinds = parser.add_subparsers(title="what to train", metavar="KIND", required=True)
-    for name, summary in TRAINERS.items():
-        trainer = importlib.import_module(f"{__name__}_{name}")
-        command = kinds.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        trainer.add_options(command)
-        command.set_defaults(train=trainer.run)
-
-
-def run(options: argparse.Namespace) -> int:
-    exit_code: int = options.train(options)
-    return exit_code
+    add_members(parser, __name__, TRAINERS, "what to train", "KIND")
 
 
 def show_progress(network: str, progress: Progress) -> None:
-    print(f"{network}: epoch {progress.epoch} of {progress.epochs}, loss {progress.loss:.3f}", file=sys.stderr)
+    note(f"{network}: epoch {progress.epoch} of {progress.epochs}, loss {progress.loss:.3f}")

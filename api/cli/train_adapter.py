@@ -8,6 +8,7 @@ from dataclasses import asdict
 
 from wayword.cli.options import count
 from wayword.cli.train import show_progress
+from wayword.cli.waiting import waiting
 from wayword.worlds.arenas.scenes import ARENAS
 
 
@@ -29,6 +30,7 @@ def run(options: argparse.Namespace) -> int:
 
     names = ("size", "vectors", "out", "epochs", "demonstrated_steps", "seed")
     chosen = {name: value for name in names if (value := getattr(options, name)) is not None}
-    _, report = train_adapter(options.triples, options.world, progress=show_progress, **chosen)
+    with waiting("training"):
+        _, report = train_adapter(options.triples, options.world, progress=show_progress, **chosen)
     print(json.dumps({"model": options.out, **asdict(report)}) if options.json else f"{report}\nSaved {options.out}.")
     return 0

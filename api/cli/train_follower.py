@@ -8,6 +8,7 @@ from dataclasses import asdict
 
 from wayword.cli.options import add_world_options, count, world_from
 from wayword.cli.train import show_progress
+from wayword.cli.waiting import waiting
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +24,10 @@ def run(options: argparse.Namespace) -> int:
     from wayword.routes import train_follower
 
     chosen = {"epochs": options.epochs} if options.epochs else {}
-    _, report = train_follower(
-        options.pairs, world_from(options), out=options.out, seed=options.seed, progress=show_progress, **chosen
-    )
+    world = world_from(options)
+    with waiting("training"):
+        _, report = train_follower(
+            options.pairs, world, out=options.out, seed=options.seed, progress=show_progress, **chosen
+        )
     print(json.dumps({"model": options.out, **asdict(report)}) if options.json else f"{report}\nSaved {options.out}.")
     return 0

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import importlib
+
+from wayword.cli.groups import add_members
 
 KINDS = {
     "skills": "do a task with the sub-policies from `teach sketches`",
@@ -13,14 +14,4 @@ KINDS = {
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    kinds = parser.add_subparsers(title="what to use", metavar="KIND", required=True)
-    for name, summary in KINDS.items():
-        module = importlib.import_module(f"{__name__}_{name}")
-        command = kinds.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        module.add_options(command)
-        command.set_defaults(use=module.run)
-
-
-def run(options: argparse.Namespace) -> int:
-    exit_code: int = options.use(options)
-    return exit_code
+    add_members(parser, __name__, KINDS, "what to use", "KIND")

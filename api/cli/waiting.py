@@ -11,6 +11,11 @@ TICK = 1.0  # seconds; quicker work shows nothing
 _CLEAR_LINE = "\r\033[K"
 
 
+def note(line: str) -> None:
+    """A line on standard error, in the place of any count."""
+    print(_CLEAR_LINE * sys.stderr.isatty() + line, file=sys.stderr)
+
+
 @contextmanager
 def waiting(doing: str) -> Iterator[None]:
     """Counts the seconds on one line of standard error, and clears it at the end."""

@@ -16,7 +16,6 @@ from wayword.grounding.adapter.model import Adapter, Reader
 from wayword.grounding.adapter.moves import FRAMES, Move
 from wayword.grounding.adapter.predictor import Committee
 from wayword.learning import saving
-from wayword.logic.errors import InputError
 from wayword.worlds.arenas.scenes import arena_named
 
 FORMAT = saving.Format("goal adapter", 1)
@@ -44,11 +43,8 @@ def save_adapter(adapter: Adapter, path: str | os.PathLike[str]) -> None:
 
 
 def load_adapter(path: str | os.PathLike[str]) -> Adapter:
-    tensors, stated = saving.load(Path(path), FORMAT)
-    try:
+    with saving.opened(Path(path), FORMAT) as (tensors, stated):
         details = msgspec.convert(stated, _Details)
-        if not all(tensor.isfinite().all() for tensor in tensors.values()):
-            raise ValueError("a weight is not a number")
         vectors = WordVectors(details.pretrained_words, tensors.pop(_TABLE))
         if vectors.table.shape[:-1] != (len(vectors.words),):
             raise ValueError("its words and their vectors differ in number")
@@ -57,8 +53,6 @@ def load_adapter(path: str | os.PathLike[str]) -> Adapter:
         network = Committee(details.members, len(details.vocabulary), vectors.table, len(moves), arena.movers)
         adapter = Adapter(arena, Reader(details.vocabulary, vectors, moves, network), Control(arena))
         _networks(adapter).eval().load_state_dict(tensors)
-    except (ValueError, RuntimeError, KeyError) as error:
-        raise InputError(f"{path}: this goal adapter is damaged: {str(error).splitlines()[0]}") from error
     return adapter
 
 

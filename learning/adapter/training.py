@@ -21,6 +21,7 @@ from wayword.grounding.adapter.model import Adapter, Reader
 from wayword.grounding.adapter.moves import Move, common_moves, destinations, nearness
 from wayword.grounding.adapter.predictor import Committee, encode
 from wayword.learning.adapter.triples import Triple
+from wayword.learning.saving import checkpoint_file
 from wayword.learning.training import Checkpoint, Progress, Schedule, train
 from wayword.logic.deadline import Deadline
 from wayword.logic.errors import InputError
@@ -54,7 +55,7 @@ def train_adapter(
 ) -> tuple[Adapter, int]:
     """The adapter, and how many triples it left out because no common move leads to their goal."""
     digest = hashlib.sha256(repr((triples, settings, vectors.table.float().sum())).encode()).hexdigest()
-    saved = [Checkpoint(_checkpoint(checkpoints, name), digest) if checkpoints else None for name in NETWORKS]
+    saved = [Checkpoint(checkpoint_file(checkpoints, name), digest) if checkpoints else None for name in NETWORKS]
     reports = [report and partial(report, name) for name in NETWORKS]
     reader, left_out = train_reader(triples, vectors, settings, saved[0], reports[0])
     return Adapter(triples[0].source.arena, reader, train_control(triples, settings, saved[1], reports[1])), left_out
@@ -62,7 +63,7 @@ def train_adapter(
 
 def remove_checkpoints(destination: Path) -> None:
     for name in NETWORKS:
-        _checkpoint(destination, name).unlink(missing_ok=True)
+        checkpoint_file(destination, name).unlink(missing_ok=True)
 
 
 def train_reader(
@@ -162,7 +163,3 @@ def _demonstrated(triples: Sequence[Triple], settings: Settings) -> list[tuple[S
         for time, (state, action) in enumerate(zip(shown.states, (*shown.actions, 0), strict=True)):
             steps.append((state, triple.source.states[-1].points, goal, action, len(shown.actions) - time))
     return steps
-
-
-def _checkpoint(destination: Path, network: str) -> Path:
-    return destination.with_name(f"{destination.name}.{network}.checkpoint")
