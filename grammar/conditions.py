@@ -34,7 +34,7 @@ def conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], 
         meanwhile = replace(main, body=Together((main.body, condition)))
         return Together((If(condition, main, None, said_backwards), meanwhile))
     if word == "unless":
-        return If(condition, other, main, said_backwards)
+        return If(condition, other, main, said_backwards, otherwise_first=other is not None)
     return If(condition, main, other, said_backwards)
 
 

@@ -155,16 +155,15 @@ class _Lowering:
                     raise NotUnderstood(f"That starts from something that is not so: {statement(condition)}.")
                 return self._goal(then)
             case If(_, then, otherwise, backwards):
-                start = self._discourse.copy()
+                start, main = self._discourse.copy(), otherwise if clause.otherwise_first else then or otherwise
                 try:
-                    return self._conditional(clause, then or otherwise)
+                    return self._conditional(clause, main)
                 except NoAntecedent:
-                    if backwards and not (then and otherwise):
+                    if backwards:
                         raise
                 self._discourse.become(start)
-                if not backwards:  # "if it is on, switch off the lamp"
-                    return self._conditional(replace(clause, said_backwards=True), then or otherwise)
-                return self._conditional(clause, otherwise)  # "a unless c, in which case b"
+                # "If it is on, switch off the lamp".
+                return self._conditional(replace(clause, said_backwards=True), main)
 
     def _stage(self, clause: Clause) -> Part:
         """What follows "keep it shut until the oven is on" waits for the oven, and its "it" is not the oven."""

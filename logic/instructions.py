@@ -135,6 +135,7 @@ class If:
     otherwise: Clause | None = None
     said_backwards: bool = False  # "a if c"
     asserted: bool = False  # "The scarf is with Ann. Collect it.": nothing is done on a false premise
+    otherwise_first: bool = False  # "a unless c, in which case b"
 
 
 @dataclass(frozen=True, slots=True)

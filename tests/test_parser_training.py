@@ -8,6 +8,7 @@ import wayword
 from wayword.grounding.parser.labels import CLASSES, POINTERS
 from wayword.grounding.parser.model import SHIPPED, load_model
 from wayword.learning.parser import exporting, lang2ltl
+from wayword.learning.parser.drafting import Draft
 from wayword.learning.parser.generating import Generator
 from wayword.learning.parser.notation import sections
 from wayword.learning.parser.nouns import Nouns
@@ -28,14 +29,6 @@ def vocabulary():
     return load_model().details.vocabulary
 
 
-@pytest.fixture(autouse=True)
-def one_thread():
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
-
-
 def test_generated_examples_are_seeded_and_their_roles_point_at_mentions(vocabulary):
     generator = Generator(vocabulary)
     first, again = ([generator.example(chance) for _ in range(300)] for chance in (random.Random(1), random.Random(1)))
@@ -44,6 +37,13 @@ def test_generated_examples_are_seeded_and_their_roles_point_at_mentions(vocabul
     targets = [(each, target) for each in first for row in each.pointers for target in row[roles] if target > 0]
     assert len(targets) > 300
     assert all(each.classes[target][0] == BEGIN for each, target in targets)
+
+
+def test_every_written_sentence_gives_each_of_its_jobs_a_word_of_its_own(vocabulary):
+    nouns, chance = Nouns(vocabulary, held_out=False), random.Random(0)
+    for pattern in sections()["written"]:
+        draft = Draft(nouns, chance, held_out=True, pattern=pattern)
+        assert bool(draft.jobs) == bool(pattern.relations), pattern.source
 
 
 def test_whole_nouns_and_patterns_are_held_out(vocabulary):
@@ -65,9 +65,10 @@ def test_a_route_is_labelled_from_its_formula(vocabulary):
 def test_the_network_comes_back_from_its_file():
     model, (network, _) = load_model(), exporting.load(SHIPPED)
     words, marks = ["um", "wash", "the", "mug"], [0, 0, 0, 1]
-    classes = network.eval()(*(torch.tensor([row]) for row in model.pieces.encode(words, marks)))[0]
+    absent = [False] * len(model.details.kinds)
+    classes = network.eval()(*(torch.tensor([row]) for row in (*model.pieces.encode(words, marks), absent)))[0]
     tags = (classes[0, 1:, : len(CLASSES["tag"])] / model.details.temperature).softmax(-1)
-    assert torch.allclose(tags, torch.tensor(model.scores(words, marks).classes["tag"][1:]).exp(), atol=0.1)
+    assert torch.allclose(tags, torch.tensor(model.scores(words, marks, absent).classes["tag"][1:]).exp(), atol=0.1)
 
 
 def test_a_new_verb_is_learnt_from_goals_and_plans(tmp_path):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import wayword
+from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding import listening
 from wayword.grounding.lowering import ground
 from wayword.grounding.outcomes import Reading
@@ -51,6 +52,18 @@ def test_a_rejected_thing_is_not_passed_over_where_the_choice_is_open(flat):
     with pytest.raises(LooseDenial, match="not the red one"):
         tree(flat, "a mug not the red one", frame(1, "fetch"), loose=aside)
     assert tree(flat, "the towel not the red one", frame(1, "fetch"), loose=aside)
+
+
+def test_a_condition_is_not_passed_over_but_politeness_is(flat):
+    aside = dict.fromkeys(range(3, 7), "aside")
+    with pytest.raises(NotUnderstood, match="if she is awake"):
+        tree(flat, "the towel if she is awake", frame(1, "fetch"), loose=aside)
+    assert tree(flat, "the towel if you have time", frame(1, "fetch"), loose=aside)
+
+
+def test_the_it_of_unless_is_what_was_said_first(flat):
+    said = "bring me the milk unless it is in the fridge, in which case bring me the towel"
+    assert wayword.plan(said, flat).goal == "placed(towel, me)"
 
 
 @pytest.mark.parametrize(("noun", "is_fetched"), [("mug", False), ("banana", True)])

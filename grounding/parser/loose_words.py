@@ -9,12 +9,13 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.parser.decoding import Labelling
 from wayword.grounding.parser.labels import DENIALS, denies
 from wayword.grounding.parser.mentions import Malformed
-from wayword.grounding.parser.words import Word
+from wayword.grounding.parser.words import Word, joined
 from wayword.logic.instructions import Clause, Description, nodes
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.world import World
 
 _SHORTEST_REMARK = 4  # words: "he has been waiting forever" asks for no patrol
+_COURTEOUS = frozenset("you u ya i we it its that thats not so possible poss need only".split())  # noqa: SIM905
 _DELAYS = ("until", "till", "before")
 _STATE_WORDS = {
     ("heat", "cool"): ("hot", "warm", "cold", "chilled", "heated"),
@@ -51,6 +52,7 @@ def check_nothing_is_lost(words: Sequence[Word], labelling: Labelling, clauses: 
     _check_denials(words, labelling)
     _check_leftovers(words, labelling, world)
     _check_rejections(words, labelling, clauses)
+    _check_conditions(words, labelling)
 
 
 def is_endless(words: Sequence[Word], labelling: Labelling) -> bool:
@@ -92,6 +94,15 @@ def _check_rejections(words: Sequence[Word], labelling: Labelling, clauses: list
         denied = next((said[place:] for place, word in enumerate(said) if word in DENIALS), [])
         if nouns and "the" in denied and not {*nouns, "one", "ones"}.isdisjoint(denied):
             raise LooseDenial(f'I cannot tell what "{" ".join(denied)}" rules out.')
+
+
+def _check_conditions(words: Sequence[Word], labelling: Labelling) -> None:
+    """ "if you have time" is politeness, but "if she is awake" is a condition."""
+    for aside in asides(words, labelling):
+        for place, (word, subject) in enumerate(pairwise(aside)):
+            is_idle = place and aside[place - 1].text in ("even", "as")
+            if word.text in ("if", "unless") and subject.text not in _COURTEOUS and not is_idle:
+                raise NotUnderstood(f'I cannot test "{joined(aside[place:]).strip(" ,.;!?-")}".')
 
 
 def _check_leftovers(words: Sequence[Word], labelling: Labelling, world: World) -> None:

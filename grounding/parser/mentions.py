@@ -157,7 +157,17 @@ class Mentions:
         if text.endswith("'s") and not self._spans[start].refers:
             raise Malformed(f'I cannot tell what "{text}" is.')
         own = self._phrases.readings(self._by_name(text, start))
+        if all(map(_has_idle_exception, own)):
+            raise Malformed(f'I cannot tell what the exception in "{text}" is to.')
         return [_amended(earlier, each) if earlier and _is_one(each) else each for each in own]
+
+
+def _has_idle_exception(reference: Reference) -> bool:
+    """ "the bench apart from the pliers": the exception belongs to something else."""
+    if not isinstance(reference, Description) or reference.determiner != "the" or reference.count > 1:
+        return False
+    excepted = [each.target for each in reference.properties if each.word == "is" and each.negated]
+    return any(isinstance(each, Description) and each.noun not in (reference.noun, ONE) for each in excepted)
 
 
 def _is_one(reference: Reference) -> TypeGuard[Description]:

@@ -20,8 +20,8 @@ from wayword.grounding.parser.words import Word, joined, noun_marks, split
 from wayword.grounding.second_thoughts import has_chores
 from wayword.logic import truth
 from wayword.logic.definitions import predicates_in
-from wayword.logic.formulas import Atom, Formula, Or, Until, conjuncts, free_variables, is_temporal, walk
-from wayword.logic.instructions import Clause
+from wayword.logic.formulas import TRUE, Atom, Formula, Or, Until, conjuncts, free_variables, is_temporal, walk
+from wayword.logic.instructions import Clause, If, nodes
 from wayword.planner.travel import travel_of
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.spelling import singulars
@@ -78,6 +78,8 @@ class Text:
         given = [fact[1] for fact in placings if fact[0] == "placed" and ("person", fact[-1]) in self._world.facts]
         if len(given) > len(set(given)) and not any(isinstance(part, Or) for part in parts):
             return NotUnderstood("I cannot tell who is to have it in the end.")
+        if outcome.goal == TRUE and not any(isinstance(part, If) for part in nodes(outcome.instruction)):
+            return NotUnderstood("I found nothing in that to do.")
         releases = [part.release for part in conjuncts(outcome.goal) if isinstance(part, Until)]
         if any(map(self._is_a_job, releases)) and self._world.holds(outcome.goal):
             return NotUnderstood("I cannot tell whether that asks for anything to be done.")

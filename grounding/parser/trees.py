@@ -104,7 +104,8 @@ def _under_conditions(asked: list[_Part], parts: dict[int, _Part]) -> list[_Part
         then, otherwise = ([part for part in members if part.frame.tie == tie] for tie in ("if", "unless"))
         first = members[0].frame
         branches = [_arranged(branch) if branch else None for branch in (then, otherwise)]
-        found.append(_Part(first, If(parts[test].clause, branches[0], branches[1], test > first.anchor)))
+        choice = If(parts[test].clause, branches[0], branches[1], test > first.anchor)
+        found.append(_Part(first, replace(choice, otherwise_first=bool(then) and first.tie == "unless")))
     return found
 
 
