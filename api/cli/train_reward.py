@@ -28,7 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="TEXT",
-        help="for the planner to do in place of the level's missions; repeat it. For ella: go to and pick up each thing",
+        help="for the planner to do in place of the level's missions; repeat it. For ella: go to, pick up each thing",
     )
     parser.add_argument(
         "--cells", type=count, metavar="N", help="the patches along a frame's side: a grid's own is best"

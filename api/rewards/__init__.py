@@ -14,8 +14,9 @@ from wayword.learning.rewards.policies import Policy, clone, load_policy
 from wayword.learning.rewards.trajectories import optimise_actions
 from wayword.learning.shaping import Memoryless, Potential, Shaped
 from wayword.rewards.arenas import arena_task
+from wayword.rewards.filming import filmed_level
 from wayword.rewards.plots import plot_potential, potential_along
-from wayword.rewards.recording import episodes_for, filmed_level, planner_episodes, record
+from wayword.rewards.recording import episodes_for, planner_episodes, record
 from wayword.rewards.training import Report, train_reward
 from wayword.rewards.views import MissionView
 from wayword.rewards.wrappers import Instructed, planner_potential, shape

@@ -11,12 +11,13 @@ import numpy as np
 
 from wayword.agents.episodes import make_level
 from wayword.learning.rewards.ella import Ella
-from wayword.learning.rewards.encoders import PATCH, rendered
+from wayword.learning.rewards.encoders import rendered
 from wayword.learning.rewards.episodes import Recording
 from wayword.learning.rewards.methods import method_named
 from wayword.learning.rewards.sentences import Sentence, sentence_for
 from wayword.logic.errors import InputError
 from wayword.rewards.babyai import LevelPotential, level_in
+from wayword.rewards.filming import filmed_level
 from wayword.worlds.live.babyai.grid import Motion
 from wayword.worlds.live.babyai.worlds import COLORS, TYPES
 
@@ -42,11 +43,6 @@ def record(env: Any, policy: Callable[[Any], Any], sentence: Sentence = None, *,
     raise InputError(f"the episode did not end in {LONGEST_EPISODE:,} steps: wrap the environment in a TimeLimit")
 
 
-def filmed_level(name: str, *, first_person: bool = True, tile_size: int = PATCH) -> Any:
-    """A BabyAI level that renders the frames that planner-made episodes have: the robot's view, or all from above."""
-    return make_level(name, render_mode="rgb_array", tile_size=tile_size, agent_pov=first_person, highlight=False)
-
-
 def planner_episodes(
     level: Any, count: int, *, sentences: Sequence[str] = (), wander: int = 0, seed: int = 0
 ) -> list[Recording]:
@@ -54,7 +50,8 @@ def planner_episodes(
 
     Up to `wander` random motions come before each, unrecorded, so that episodes start where a learner may find itself.
     """
-    return list(islice(_episodes(level_in(level), sentences, wander, random.Random(seed)), count))
+    level_in(level)
+    return list(islice(_episodes(level, sentences, wander, random.Random(seed)), count))
 
 
 def episodes_for(
@@ -99,7 +96,7 @@ def _episode(level: Any, sentences: Sequence[str], wander: int, chance: random.R
         if terminated or truncated:
             return None
     for sentence in chance.sample(sentences, len(sentences)) or [observation["mission"]]:
-        planner = LevelPotential(level, sentence)
+        planner = LevelPotential(level.unwrapped, sentence)
         planner.reset(observation)
         if planner.possible:
             return _followed(level, planner, sentence, own_mission=not sentences)

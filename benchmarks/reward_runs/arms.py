@@ -1,4 +1,4 @@
-"""The arms of the comparison. With a cache folder, each model and each run is kept, so that a stopped benchmark resumes."""
+"""The arms of the comparison. With a cache folder, models and runs are kept, so that a stopped benchmark resumes."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from wayword.learning.rewards.methods import METHODS
 from wayword.learning.shaping import DISCOUNT
 from wayword.worlds.files import read_text, write_text
 
-EPISODES = {"learn": 1000, "pixl2r": 6000, "ella": 2000, "vip": 3000, "liv": 10_000}
+EPISODES = {"learn": 1000, "pixl2r": 6000, "ella": 6000, "vip": 3000, "liv": 10_000}
 DENSE_WEIGHT = 0.1
 LONG_TRACE = 0.9  # GAE's lambda for a second sparse arm: a longer trace can suit a sparse reward better
 _STRANGERS = "BabyAI-ActionObjDoor-v0"  # lends its sentences to a level that has only one
@@ -56,9 +56,9 @@ class Bench:
         sentence = _shuffler(level, seed) if "shuffled" in parts else None
 
         def make() -> Any:
-            env = rewards.filmed_level(level, first_person=model.first_person if model else True).unwrapped
+            env = rewards.filmed_level(level, first_person=model.first_person) if model else make_level(level).unwrapped
             if "dense" in parts:
-                env = rewards.Shaped(env, _coarse(env), discount=DISCOUNT, weight=DENSE_WEIGHT)
+                env = rewards.Shaped(env, _coarse(env.unwrapped), discount=DISCOUNT, weight=DENSE_WEIGHT)
             return rewards.shape(env, sentence, model=model) if model or "planner" in parts else env
 
         return make

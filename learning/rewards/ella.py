@@ -1,4 +1,4 @@
-"""ELLA (Mirchandani et al. 2021): a bonus for each low-level instruction that serves the task, taken back on success."""
+"""ELLA (Mirchandani et al. 2021): a bonus for each relevant low-level instruction, taken back on success."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import one_hot, softplus
 
 from wayword.learning.rewards.encoders import WIDTH, Eye, Reader, Watcher
-from wayword.learning.rewards.episodes import Recording, read_episodes
+from wayword.learning.rewards.episodes import Recording
 from wayword.learning.rewards.model import Clip, Layout, RewardModel, inferring
 from wayword.learning.rewards.relevance import Relevance
 from wayword.learning.rewards.sentences import Sentence, sentence_for
@@ -24,7 +24,7 @@ MOST_INTEREST = 2.0  # what is owed for a bonus grows to at most so many times t
 class Ella(RewardModel):
     """Training teaches it when each low-level instruction is done. All its potentials teach one `relevance`."""
 
-    method, needs, weight, epochs = "ella", ("sentence", "frames"), 0.1, 10
+    method, needs, weight, epochs = "ella", ("sentence", "frames"), 0.06, 10
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
@@ -64,7 +64,7 @@ class Ella(RewardModel):
 
     @inferring()
     def along(self, episode: Recording) -> list[float]:
-        clip = Clip.of(*read_episodes([episode], self.needs), self.layout.cells)
+        clip = self.clip(episode)
         ledger = Ledger(self.relevance.relevant(clip.sentence), DISCOUNT)
         return [0.0, *map(ledger.owed_after, self(clip.frames[1:]) > 0)]
 

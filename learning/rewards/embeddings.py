@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cosine_similarity, cross_entropy, normalize
 
 from wayword.learning.rewards.encoders import WIDTH, Eye, Reader, Watcher, shrunk
-from wayword.learning.rewards.episodes import Frames, Recording, checked_frames, read_episodes
+from wayword.learning.rewards.episodes import Frames, Recording, checked_frames
 from wayword.learning.rewards.model import Clip, Layout, RewardModel, inferring, other_sentences, rank_correlation
 from wayword.learning.rewards.sentences import Sentence, sentence_for
 from wayword.learning.shaping import Potential
@@ -104,7 +104,7 @@ class Vip(RewardModel):
 
     @inferring()
     def along(self, episode: Recording) -> list[float]:
-        clip = Clip.of(*read_episodes([episode], self.needs), self.layout.cells)
+        clip = self.clip(episode)
         return (-self.distance(self(clip.frames), self.aims([clip]))).tolist()
 
     def potential(self, env: Any, sentence: Sentence = None, *, goal: Frames | None = None) -> Potential:

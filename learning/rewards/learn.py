@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
 
 from wayword.learning.rewards.encoders import WIDTH, Reader, layers
-from wayword.learning.rewards.episodes import Recording, read_episodes
+from wayword.learning.rewards.episodes import Recording
 from wayword.learning.rewards.model import Clip, Layout, RewardModel, inferring, other_sentences
 from wayword.learning.rewards.sentences import Sentence, sentence_for
 from wayword.learning.shaping import Potential
@@ -43,7 +43,7 @@ class Learn(RewardModel):
     def counts(self, actions: Tensor) -> Tensor:
         """After each action. One more column counts all the actions that training never saw."""
         if actions.is_floating_point():
-            raise InputError("LEARN counts actions, so they must be discrete")
+            raise InputError("LEARN counts actions, so they must be whole numbers, one for each step")
         return one_hot(actions.clamp(max=self.layout.actions), self.layout.actions + 1).cumsum(0).float()
 
     def loss(self, clips: Sequence[Clip], chance: random.Random) -> Tensor:
@@ -66,7 +66,7 @@ class Learn(RewardModel):
 
     @inferring()
     def along(self, episode: Recording) -> list[float]:
-        clip = Clip.of(*read_episodes([episode], self.needs), self.layout.cells)
+        clip = self.clip(episode)
         counts = torch.cat([self.even(), self.even() + self.counts(clip.actions)])
         return self.relatedness(counts, self.reader.one(clip.sentence)).tolist()
 

@@ -16,6 +16,7 @@ from wayword.learning import saving
 from wayword.learning.rewards.ella import MOST_INSTRUCTIONS, Ella
 from wayword.learning.rewards.embeddings import Liv, Vip
 from wayword.learning.rewards.encoders import Eye, vocabulary
+from wayword.learning.rewards.episodes import MOST_ACTIONS
 from wayword.learning.rewards.learn import Learn
 from wayword.learning.rewards.model import FORMAT, Clip, Layout, RewardModel
 from wayword.learning.rewards.pixl2r import PixL2R
@@ -45,8 +46,10 @@ def layout_for(method: type[RewardModel], clips: Sequence[Clip], cells: int) -> 
         raise InputError(f"{method.method} learns by telling sentences apart, and every episode has {sentences[0]!r}")
     if method is Ella and len(sentences) > MOST_INSTRUCTIONS:
         raise InputError(f"there are {len(sentences):,} low-level instructions; the limit is {MOST_INSTRUCTIONS:,}")
-    actions = 1 + int(max(clip.actions.max() for clip in clips)) if method is Learn else 0
-    return Layout(vocabulary(sentences), cells, max(actions, 0), tuple(sentences) if method is Ella else ())
+    actions = 1 + max(int(clip.actions.long().max()) for clip in clips) if method is Learn else 0
+    return Layout(
+        vocabulary(sentences), cells, min(max(actions, 0), MOST_ACTIONS), tuple(sentences) if method is Ella else ()
+    )
 
 
 def fit(
@@ -78,12 +81,9 @@ def fit(
 
 
 def load_reward(path: str | os.PathLike[str]) -> RewardModel:
-    tensors, details = saving.load(Path(path), FORMAT)
-    try:
+    with saving.opened(Path(path), FORMAT) as (tensors, details):
         model = built(details)
         model.load_state_dict(tensors)
-    except (KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"{path}: this reward model is damaged") from error
     return model.eval()
 
 

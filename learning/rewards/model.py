@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 from wayword.learning import saving
 from wayword.learning.rewards.encoders import shrunk
-from wayword.learning.rewards.episodes import MOST_ACTIONS, Recording
+from wayword.learning.rewards.episodes import MOST_ACTIONS, Recording, read_episodes
 from wayword.learning.rewards.sentences import Sentence
 from wayword.learning.shaping import Potential
 from wayword.learning.training import one_thread
@@ -75,6 +75,9 @@ class RewardModel(nn.Module, ABC):
     @abstractmethod
     def potential(self, env: Any, sentence: Sentence = None) -> Potential:
         """For one environment. With no `sentence`, each episode's is its observation's "mission"."""
+
+    def clip(self, episode: Recording) -> Clip:
+        return Clip.of(read_episodes([episode], self.needs)[0], self.layout.cells)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         saving.check_destination(Path(path))

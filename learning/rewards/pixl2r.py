@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn.functional import mse_loss
 
 from wayword.learning.rewards.encoders import CHANNELS, WIDTH, Eye, Reader, Watcher
-from wayword.learning.rewards.episodes import Recording, read_episodes
+from wayword.learning.rewards.episodes import Recording
 from wayword.learning.rewards.model import Clip, Layout, RewardModel, inferring, other_sentences, rank_correlation
 from wayword.learning.rewards.sentences import Sentence, sentence_for
 from wayword.learning.shaping import Potential
@@ -77,7 +77,7 @@ class PixL2R(RewardModel):
 
     @inferring()
     def along(self, episode: Recording) -> list[float]:
-        clip = Clip.of(*read_episodes([episode], self.needs), self.layout.cells)
+        clip = self.clip(episode)
         return (self.progress(clip.frames, self.reader.one(clip.sentence)) - 1).tolist()
 
     def potential(self, env: Any, sentence: Sentence = None) -> Potential:

@@ -49,12 +49,9 @@ class Policy(nn.Module):
 
 
 def load_policy(path: str | os.PathLike[str]) -> Policy:
-    tensors, details = saving.load(Path(path), FORMAT)
-    try:
+    with saving.opened(Path(path), FORMAT) as (tensors, details):
         policy = Policy(checked_embedding(built(details)), details["actions"], discrete=bool(details["discrete"]))
         policy.load_state_dict(tensors)
-    except (KeyError, TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"{path}: this policy is damaged") from error
     return policy.eval()
 
 

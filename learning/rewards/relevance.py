@@ -16,9 +16,10 @@ from wayword.grounding.routes.words import words_of
 from wayword.learning.training import Schedule, train
 
 _SLOTS = 256  # for hashed words and pairs of words: the tasks' own words are not known beforehand
+_PLACES = 16  # of a task's first words
 _PRIOR = 1.0  # the logit with which every instruction starts
 _MOST_TASKS = 256
-_LESSON = Schedule(epochs=12, learning_rate=0.1, weight_decay=0.01)
+_LESSON = Schedule(epochs=12, learning_rate=0.15, weight_decay=0.01)
 
 
 @lru_cache(maxsize=4096)
@@ -28,24 +29,34 @@ def _bag(sentence: str) -> Tensor:
     return bag
 
 
+@lru_cache(maxsize=1024)
+def _matches(task: str, instructions: tuple[str, ...]) -> Tensor:
+    """By (instruction, place in the task): whether the instruction has the word that stands there."""
+    words = (words_of(task) + [""] * _PLACES)[:_PLACES]
+    return torch.tensor([[word in own for word in words] for own in map(words_of, instructions)]).float()
+
+
 class Relevance(nn.Module):
-    """It starts by accepting all. It weighs the task's words, and the words of an instruction that the task lacks."""
+    """It starts by accepting all. It weighs the task's words, and where in the task an instruction's words stand.
+
+    Instructions that begin with the same word share the second kind of weight, which carries over to new things.
+    """
 
     def __init__(self, instructions: Sequence[str]) -> None:
         super().__init__()
-        self._bags = torch.stack([_bag(instruction) for instruction in instructions])
-        self.by_task = nn.Parameter(torch.zeros(_SLOTS, len(instructions)))
-        self.unshared = nn.Parameter(torch.zeros(_SLOTS))
-        self.always = nn.Parameter(torch.zeros(len(instructions)))
-        self.per_unshared = nn.Parameter(torch.zeros(()))
+        self._instructions, verbs = tuple(instructions), [words_of(one)[0] for one in instructions]
+        self._verbs = torch.tensor([verbs.index(verb) for verb in verbs])
+        self.by_words = nn.Parameter(torch.zeros(_SLOTS, len(instructions)))
+        self.by_place = nn.Parameter(torch.zeros(len(instructions), _PLACES))
+        self.by_verb = nn.Parameter(torch.zeros(len(instructions)))
         self._needed: dict[str, Tensor] = {}  # by task: the instructions that were done in every success
         self._successes, self._next_lesson = 0, 1
 
     def forward(self, tasks: Sequence[str]) -> Tensor:
         bags = torch.stack([_bag(task) for task in tasks])
-        unshared = (1 - bags) * (self.per_unshared + self.unshared / 4) @ self._bags.T
-        shared = bags @ self.by_task / bags.sum(1, keepdim=True)
-        return _PRIOR + self.always + shared + unshared
+        matches = torch.stack([_matches(task, self._instructions) for task in tasks])
+        placed = (matches * self.by_place[self._verbs]).sum(-1)
+        return _PRIOR + self.by_verb[self._verbs] + 2 * placed + bags @ self.by_words / bags.sum(1, keepdim=True)
 
     def relevant(self, task: str) -> Tensor:
         accepted: Tensor = self([task])[0] > 0
