@@ -10,6 +10,7 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from wayword.collecting import collector_paused
 from wayword.explanations import explain
 from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
@@ -43,6 +44,7 @@ MAX_OPTIONS = 100
 Source = str | os.PathLike[str]
 
 
+@collector_paused()
 def load_world(
     source: Source,
     *,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
     from wayword.planner.engines import Engine
 
 _LARGE_WORLD = 500  # objects
-_HUGE_WORLD = 30_000
 _HOPELESS = 5000  # objects that Fast Downward would spend all the time and memory on grounding
 
 
@@ -44,8 +42,6 @@ def prepare(world: World) -> None:
         for kind in world.domain.types:
             world.members(kind)
         travel_of(world)
-    if len(world.objects) > _HUGE_WORLD:
-        gc.collect()  # Python is about to look over so many new objects, and would do so in mid-instruction.
 
 
 def solve(

@@ -1,10 +1,7 @@
 """Picks the reader for a file, by its name and its content."""
 
-import gc
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -41,10 +38,12 @@ def load_world(
 
     With `domain`, the file is a PDDL problem. `labels` names the numbered labels of a Spark-DSG scene graph.
     """
-    if domain is not None and labels is not None:
+    if domain is None:
+        world = _read(_located(source), labels)
+    elif labels is None:
+        world = read_pddl(domain, source)
+    else:
         raise InputError(f"{source}: {_LABELS_UNUSED}")
-    with _collector_paused():
-        world = _read(_located(source), labels) if domain is None else read_pddl(domain, source)
     return world if lexicon is None else replace(world, lexicon_source=os.fspath(lexicon))
 
 
@@ -65,18 +64,6 @@ def world_from_rewritten(data: dict[str, Any], name: str, folder: Path) -> World
         return world_from_data(data, name, folder)
     except Fault as fault:
         raise Fault((), str(fault)) from None
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes many objects and no garbage, and Python would look them all over again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _located(source: Source) -> Path:
