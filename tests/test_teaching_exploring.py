@@ -106,6 +106,18 @@ def test_bad_input_is_refused(call, message):
         call()
 
 
+def test_an_environment_of_ones_own_may_lie_in_the_current_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "own_pond.py").write_text(
+        "import gymnasium\ndef make(): return gymnasium.make('FrozenLake-v1', is_slippery=False)\n"
+    )
+    options = ["--env", "own_pond:make", "--json"]
+    assert run_command(["teach", "exploring", "--steps", "500", "--out", "pond.json", *options]) == 0
+    assert json.loads(capsys.readouterr().out)["states"] == 16
+    assert run_command(["use", "model", "pond.json", "15", *options]) == 0
+    assert len(json.loads(capsys.readouterr().out)["actions"]) == 6
+
+
 def test_the_commands_teach_and_use_a_model(tmp_path, capsys):
     model, world = str(tmp_path / "model.json"), ["--world", str(COTTAGE), "--json"]
     assert run_command(["teach", "exploring", "--steps", "300", "--out", model, *world]) == 0

@@ -19,7 +19,7 @@ _Cast = tuple[str, ...]  # who plays a role in each example
 class Roles:
     variables: Parameters  # the subjects first
     bindings: tuple[Binding, ...]  # one for each example
-    found_from: Mapping[Term, Var]
+    found_from: Mapping[Var, Var]
 
 
 def find_roles(worlds: Sequence[World], subjects: Sequence[tuple[str, ...]], hidden: str) -> Roles:
@@ -62,7 +62,7 @@ def bearing_on(common: Collection[Atom], used: Collection[Term], read: Collectio
     """
     core = list(used)
     for role in core:
-        core += [roles.found_from[role]] if role in roles.found_from else []
+        core += [parent for child, parent in roles.found_from.items() if child == role]
     near = {role for atom in common if atom.predicate in read and set(atom.args) & set(core) for role in atom.args}
     kept = (atom for atom in common if set(atom.args) <= (near.union(core) if atom.predicate in read else set(core)))
     return sorted(kept, key=repr)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 import torch
@@ -16,6 +16,7 @@ from wayword.logic.errors import InputError, suggestion
 
 Sketches: TypeAlias = Mapping[str, Sequence[str]]  # a task -> its symbols, in order
 Sharing: TypeAlias = Literal["modular", "independent", "joint"]
+_Size: TypeAlias = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
 FORMAT = saving.Format("sketch policy", 1)
 WIDTH = 32  # hidden units of one sub-policy. The joint policy has as many as all of them together
 SYMBOL_STEPS = 15  # actions after which a symbol is made to stop
@@ -26,10 +27,10 @@ _RELUCTANCE = 3.0  # to stop, before training
 class Layout:
     sketches: dict[str, tuple[str, ...]]  # those trained on
     signature: str  # of the environment
-    inputs: int
-    actions: int
+    inputs: _Size
+    actions: _Size
     sharing: Sharing = "modular"
-    symbol_steps: int = SYMBOL_STEPS
+    symbol_steps: _Size = SYMBOL_STEPS
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,11 +99,8 @@ def save_policy(path: Path, policy: SketchPolicy) -> None:
 
 
 def load_policy(path: Path) -> SketchPolicy:
-    tensors, details = saving.load(path, FORMAT)
-    try:
+    with saving.opened(path, FORMAT) as (tensors, details):
         with torch.device("meta"):  # sizes in a damaged header must not be allocated
             policy = SketchPolicy(msgspec.convert(details, Layout))
         policy.load_state_dict(tensors, assign=True)
-    except (ValueError, RuntimeError, TypeError, ZeroDivisionError) as error:
-        raise InputError(f"{path}: this {FORMAT.kind} is damaged") from error
     return policy.eval()
