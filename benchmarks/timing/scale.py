@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import wayword
@@ -22,8 +22,10 @@ _BOOKS = 200
 def measure(things: int, folder: Path) -> dict[str, Any]:
     rng = random.Random(things + 1)
     spec = houses.house(rng, rooms=things // 10, things=things)
+    errands = [houses.errands(rng, spec) for _ in range(7)]
     said = {
-        "three_goals": [houses.instruction(houses.errands(rng, spec)) for _ in range(7)],
+        "three_goals": list(map(houses.instruction, errands)),
+        "any_three": [houses.instruction([(_any_like(item, spec), to) for item, to in pairs]) for pairs in errands],
         "impossible": [f"put the ring on {surface}" for surface in rng.sample(houses.with_trait(spec, "surface"), 3)],
         "books": ["put all the books on the shelf"],
     }
@@ -34,16 +36,30 @@ def measure(things: int, folder: Path) -> dict[str, Any]:
         return {"things": things} | pool.submit(_measure, path, said).result()
 
 
+def _any_like(item: str, spec: houses.Json) -> str:
+    return f"a {spec['things'][item]['color']} {item.rstrip('0123456789')}"
+
+
+def _cpu_seconds() -> float:
+    """With those of any engine. Unlike the wall clock, they hardly depend on what else the machine does."""
+    engines = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return process_time() + engines.ru_utime + engines.ru_stime
+
+
 def _measure(path: Path, said: dict[str, list[str]]) -> dict[str, Any]:
     wayword.plan("go to the kitchen", wayword.load_world("flat"))
-    began = perf_counter()
+    began = _cpu_seconds()
     world = wayword.load_world(path)
-    figures: dict[str, Any] = {"load_seconds": round(perf_counter() - began, 3), "megabytes": _megabytes()}
+    figures: dict[str, Any] = {"load_seconds": round(_cpu_seconds() - began, 3), "megabytes": _megabytes()}
     for kind, texts in said.items():
-        results = [wayword.plan(text, world) for text in texts]
+        results, seconds = [], []
+        for text in texts:
+            began = _cpu_seconds()
+            results.append(wayword.plan(text, world))
+            seconds.append(_cpu_seconds() - began)
         figures[kind] = {
-            "seconds": round(median(result.seconds for result in results), 3),
-            "slowest": round(max(result.seconds for result in results), 3),
+            "seconds": round(median(seconds), 3),
+            "slowest": round(max(seconds), 3),
             "steps": median(len(result.steps) for result in results),
             "statuses": sorted({result.status for result in results}),
         }
