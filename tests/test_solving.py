@@ -76,6 +76,13 @@ def test_a_thing_is_delivered_without_its_bag(build):
     assert steps("in(pen, den)", world) == "go(basket) pick(pen) go(den) put(pen, den)"
 
 
+def test_one_mug_is_not_carried_in_another_unless_the_goal_puts_it_there(build):
+    spec = two_rooms({"shelf": {"in": "hall"}, "desk": {"in": "den"}, "mug1": {"on": "shelf"}, "mug2": {"on": "shelf"}})
+    world = build(spec | {"passages": [{"between": ["hall", "den"], "length": 9}]})
+    assert steps("placed(mug1, desk) and placed(mug2, desk)", world).count("go(den)") == 2
+    assert "put(mug1, mug2)" in steps("placed(mug1, mug2) and placed(mug2, desk)", world)
+
+
 def test_a_hand_is_freed_to_save_a_journey(build):
     things = {
         "key": {},

@@ -146,7 +146,8 @@ def tidiness(house: House, goal: Formula, objects: Collection[str]) -> list[Form
         receives = ("surface", thing) in facts or ("container", thing) in facts
         if closed(thing) and not wished(("open",), thing):
             tidy.append(Not(Atom("open", (thing,))))
-        if ("person", thing) in facts or (receives and (owned or any(map(closed, [thing, *outside])))):
+        is_no_place_to_park = owned or thing in movable or any(map(closed, [thing, *outside]))
+        if ("person", thing) in facts or (receives and is_no_place_to_park):
             beside = any(wished(("next_to",), fact[1]) for fact in facts.matching("placed", 1, thing)[:20])
             if not beside and (strays := tuple(x for x in movable if not wished(_PLACING, x, thing))):
                 action = "give" if ("person", thing) in facts else "put"
