@@ -59,7 +59,7 @@ def train_reward(
     cells = cells or _cells_in(recordings[0])
     clips = [Clip.of(episode, cells) for episode in random.Random(seed).sample(recordings, len(recordings))]
     held_out = min(len(clips) // _HELD_OUT, _MOST_HELD_OUT)
-    checkpoint = None if out is None else Path(f"{out}.checkpoint")
+    checkpoint = None if out is None else saving.checkpoint_file(Path(out), method)
     model = fit(
         kind,
         layout_for(kind, clips, cells),

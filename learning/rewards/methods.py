@@ -90,7 +90,7 @@ def load_reward(path: str | os.PathLike[str]) -> RewardModel:
 def built(details: dict[str, Any]) -> RewardModel:
     """A model of the shape that was saved, with no weights yet."""
     with torch.random.fork_rng(devices=[]):
-        return METHODS[details["method"]](msgspec.convert(details["layout"], Layout))
+        return method_named(str(details["method"]))(msgspec.convert(details["layout"], Layout))
 
 
 def _digest(clips: Sequence[Clip]) -> str:

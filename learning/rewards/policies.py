@@ -50,7 +50,11 @@ class Policy(nn.Module):
 
 def load_policy(path: str | os.PathLike[str]) -> Policy:
     with saving.opened(Path(path), FORMAT) as (tensors, details):
-        policy = Policy(checked_embedding(built(details)), details["actions"], discrete=bool(details["discrete"]))
+        policy = Policy(
+            checked_embedding(built(details)),
+            msgspec.convert(details["actions"], int),
+            discrete=bool(details["discrete"]),
+        )
         policy.load_state_dict(tensors)
     return policy.eval()
 
