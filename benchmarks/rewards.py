@@ -23,7 +23,7 @@ SMALL, PUT_NEXT, UNLOCK, VERBS = (
     f"BabyAI-{name}-v0" for name in ("PutNextLocalS5N3", "PutNextLocalS6N4", "UnlockLocal", "ActionObjDoor")
 )
 HARD = PUT_NEXT, UNLOCK  # sparse PPO does not struggle in the small level, so the speed-ups are the lesser of these
-SEEDS = 0, 1, 2
+SEEDS = 3, 4, 5
 CAP, SAME_FRAMES = 150 * CURVE_FRAMES, 30 * CURVE_FRAMES
 Runs = list[dict[str, Any]]
 

@@ -20,7 +20,7 @@ from wayword.rewards.worlds import WorldPotential
 from wayword.worlds.arenas.environment import ArenaEnv
 from wayword.worlds.world import World
 
-PLANNER_WEIGHT = 0.1
+PLANNER_WEIGHT = 0.05
 _MOST_DRAWS = 200
 
 

@@ -19,7 +19,7 @@ from wayword.worlds.files import read_text, write_text
 
 EPISODES = {"learn": 1000, "pixl2r": 6000, "ella": 6000, "vip": 3000, "liv": 10_000}
 DENSE_WEIGHT = 0.1
-LONG_TRACE = 0.9  # GAE's lambda for a second sparse arm: a longer trace can suit a sparse reward better
+LONG_TRACE = 0.8  # GAE's lambda for a second sparse arm: a longer trace can suit a sparse reward better
 _STRANGERS = "BabyAI-ActionObjDoor-v0"  # lends its sentences to a level that has only one
 
 

@@ -21,8 +21,8 @@ SETTINGS: dict[str, Any] = {
     "batch_size": 256,
     "n_epochs": 4,
     "learning_rate": 0.002,
-    "gae_lambda": 0.75,
-    "ent_coef": 0.025,
+    "gae_lambda": 0.6,
+    "ent_coef": 0.03,
     "policy_kwargs": {"activation_fn": torch.nn.ReLU, "optimizer_kwargs": {"eps": 1e-5, "fused": True}},
 }
 WINDOW, LEARNED = 100, 0.8  # a level is learned once this share of so many episodes in a row succeed
