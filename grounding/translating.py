@@ -19,7 +19,7 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.instructions import Description, Property
 from wayword.worlds.lexicon import Lexicon, lexicon_of
 from wayword.worlds.lexicon_phrasebook import SLOT, Phrasebook
-from wayword.worlds.spelling import key_of, without_ed
+from wayword.worlds.spelling import key_of, without_ed, without_ing
 from wayword.worlds.world import World
 
 MAX_WORDS = 200
@@ -160,6 +160,8 @@ class _Translator:
                 yield run[0].start, run[-1].end, phrase(meant, article=False).strip()
 
     def _sentence(self, words: Sequence[Token]) -> str | None:
+        if not (words[0].text[0].isalnum() and words[-1].text[0].isalnum()):
+            return None
         said = [word.text for word in words if word.text[0].isalnum()]
         meanings = {
             SLOT.sub(lambda slot: filled[slot[0]], meant): None  # noqa: B023 (used at once)
@@ -233,5 +235,6 @@ class _Translator:
 
 def has_defined_verb(text: str, lexicon: Lexicon) -> bool:
     """The learned parser knows nothing of definitions, and would take the verb in its everyday sense."""
-    verbs = {key_of(definition.verb.split()[0]) for definition in lexicon.entries.definitions}
-    return bool(verbs) and any(forms(key_of(word)) & verbs for word in text.split())
+    plain = [key_of(word) for word in text.split()]
+    said = {"the", "a", "an", *(form for word in plain for form in [*forms(word), *without_ing(word)])}
+    return any(said.issuperset(map(key_of, each.verb.split())) for each in lexicon.entries.definitions)

@@ -6,8 +6,10 @@ import pytest
 import wayword
 from benchmarks.pddl_samples import blocks
 from wayword.cli import run_command
+from wayword.grounding.translating import has_defined_verb
 from wayword.planner.simulation import SimulatedHouse
 from wayword.teaching import define
+from wayword.worlds.lexicon import lexicon_of
 
 HOUSE = """
 rooms: [hall, nursery, kitchen]
@@ -88,6 +90,11 @@ def test_the_order_of_a_definition_is_kept_and_the_first_world_is_unchanged(worl
 
 def test_a_verb_keeps_its_usual_meaning_for_other_kinds_of_thing(world):
     assert wayword.plan("clean the red mug", world).goal == "clean(mug1)"
+
+
+def test_only_a_text_with_the_whole_verb_is_kept_from_the_learned_parser(world):
+    assert has_defined_verb("I'd like you to be tidying things up", lexicon_of(world))
+    assert not has_defined_verb("set it down by the sink", lexicon_of(world))
 
 
 def test_an_unclear_argument_is_asked_about_once(world):

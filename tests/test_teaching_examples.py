@@ -33,6 +33,7 @@ def shown(instruction, worlds):
         "give all the books to Ann",
         "slice all the apples and put them in the sink",
         "go to the study",
+        "put a toy in the sink",
     ],
 )
 def test_three_examples_give_the_instruction(homes, instruction):

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from wayword.cli.options import count
 from wayword.cli.plan import standard_input
-from wayword.cli.teaching_options import add_worlds_options, ask_about, imported, read_world
+from wayword.cli.teaching_options import add_worlds_options, ask_about, read_world
+from wayword.teaching.functions import named_function
 from wayword.worlds.files import read_text
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
     worlds = [read_world(source, options) for source in options.world]
     requests = read_text(options.requests).splitlines() if options.requests else []
     taught = teach_by_description(
-        imported(options.teacher) if options.teacher else _person(),
+        named_function(options.teacher) if options.teacher else _person(),
         worlds,
         out=options.out,
         episodes=options.episodes or EPISODES,

@@ -14,11 +14,11 @@ from wayword.cli.teaching_options import (
     add_inferring_options,
     add_worlds_options,
     ask_about,
-    imported,
     read_world,
     report_inferred,
     target_from,
 )
+from wayword.teaching.functions import named_function
 
 if TYPE_CHECKING:
     from wayword.results import Result
@@ -38,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
 
     target = target_from(options)
     found = teach_by_rewards(
-        imported(options.reward) if options.reward else _person(),
+        named_function(options.reward) if options.reward else _person(),
         [read_world(source, options) for source in options.world],
         episodes=options.episodes or EPISODES,
         enough=options.enough,

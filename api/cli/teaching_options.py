@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import argparse
 import json
-import pkgutil
 import sys
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from wayword.cli.answers import EXIT_CODES, as_text
@@ -34,20 +32,6 @@ def add_worlds_options(parser: argparse.ArgumentParser) -> None:
 
 def read_world(source: str, options: argparse.Namespace) -> World:
     return load_world(source, domain=options.domain, lexicon=options.lexicon)
-
-
-def imported(location: str) -> Callable[[Result], Any]:
-    """A user's `module:function`, which may lie in the current folder."""
-    sys.path.append(str(Path.cwd()))
-    try:
-        function: Callable[[Result], Any] = pkgutil.resolve_name(location)
-    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
-        raise InputError(f"{location!r} cannot be imported as module:function: {error}") from None
-    finally:
-        sys.path.pop()
-    if not callable(function):
-        raise InputError(f"{location!r} is not a function")
-    return function
 
 
 def ask_about(result: Result, question: str, lines: Iterator[str]) -> str:

@@ -17,7 +17,8 @@ from wayword.worlds.world import World
 
 MAX_EXAMPLES = 50
 MAX_CHANGES = 50  # in one example
-_LEFT_BEHIND = 3.0  # the cost of a trivial change that following the instruction would not make
+_LEFT_BEHIND = 3.0  # the cost, in each example, of a trivial change that all show and the instruction would not make
+_OUT_OF_THE_WAY = 2.0  # of taking another thing than the cheapest, where any would do
 
 
 def teach_by_examples(pairs: Iterable[Sequence[World]], *, timeout: float = DEFAULT_TIMEOUT) -> Inferred:
@@ -57,6 +58,7 @@ def _example(number: int, pair: Sequence[World]) -> Example:
 def _misfit(examples: Sequence[Example], timeout: float, accounts: Sequence[Account]) -> float | None:
     """The instruction is read and planned as a user's would be. Where it leaves a choice, the example's is made."""
     text, cost = instruction(each.clause for each in accounts), 0.0
+    unmade = []
     for number, example in enumerate(examples):
         before = example.stage.world
         try:
@@ -65,11 +67,13 @@ def _misfit(examples: Sequence[Example], timeout: float, accounts: Sequence[Acco
             return None
         if not all(example.after.holds(part) for part in conjuncts(goal) if not is_temporal(part)):
             return None
-        shown = {change for each in accounts if each.choice for n, change in each.explained if n == number}
+        shown = {change for each in accounts if each.choices for n, change in each.explained if n == number}
         chosen = [deed.goal for deed in example.deeds if deed.goal in shown]
         result = plan_goal(all_of([goal, *chosen]), before, timeout=timeout)
         missed = [deed for deed in example.deeds if not result.world.holds(deed.goal)]
         if result.status != "plan" or not all(map(example.is_trivial, missed)):
             return None
-        cost += _LEFT_BEHIND * len(missed)
-    return cost
+        unmade.append({(deed.act, *map(example.stage.lexicon.things.label, deed.things)) for deed in missed})
+        if chosen and plan_goal(goal, before, timeout=timeout).cost < result.cost:
+            cost += _OUT_OF_THE_WAY
+    return cost + _LEFT_BEHIND * len(examples) * len(set.intersection(*unmade))

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from wayword.learning.teaching.words.deeds import Act
+from wayword.learning.teaching.words.explaining import Example
 from wayword.logic.errors import InputError
+from wayword.planner.replay import Replay
 from wayword.planning import DEFAULT_TIMEOUT, plan
 from wayword.results import Option, Result
 from wayword.teaching.lexicon_files import Source
@@ -41,12 +44,14 @@ class Inferred:
         """Plans it in another world. If a rival would do something else there, the result is a question."""
         options = self.options[:1] if guess else self.options
         results = {option: plan(option.text, world, guess=guess, timeout=timeout) for option in options}
-        outcomes = {_outcome(result): option for option, result in reversed(results.items())}
-        if len(outcomes) == 1:
-            return results[options[0]]
-        resume: Callable[[str], Result] = lambda answer: self.choose(answer).apply(world, timeout=timeout)  # noqa: E731
-        differing = tuple(option for option in options if option in outcomes.values())
-        return Result("question", "Which of these do you mean?", world, world, options=differing, resume=resume)
+        for result in results.values():
+            if all(_will_do_for(result, other) for other in results.values()):
+                return result
+
+        def resume(answer: str) -> Result:
+            return self.choose(answer).apply(world, timeout=timeout)
+
+        return Result("question", "Which of these do you mean?", world, world, options=options, resume=resume)
 
     def save(self, verb: str, out: Source) -> World:
         """Defines `verb` as the instruction, in a lexicon file. It must have no rivals left."""
@@ -55,5 +60,16 @@ class Inferred:
         return define(f"To {verb}, {self.instruction}.", self.taught_in, out=out)
 
 
-def _outcome(result: Result) -> object:
-    return result.status, frozenset(result.world.facts), result.options
+def _will_do_for(result: Result, other: Result) -> bool:
+    """Whether it does what the other asks, and no more: to wash the red mug is one way to wash a mug."""
+    if result.status != "plan" or other.status != "plan" or other.formula is None:
+        return (result.status, result.options) == (other.status, other.options)
+    run = Replay(result.start)
+    for action in result.actions:
+        run.take(action)
+    return run.trace.holds(other.formula) and _work(result) == _work(other)
+
+
+def _work(result: Result) -> Counter[Act]:
+    shown = Example(result.start, result.world)
+    return Counter(deed.act for deed in shown.deeds if not shown.is_trivial(deed))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import msgspec
 import torch
 from torch import Tensor
 
@@ -17,7 +18,6 @@ from wayword.learning.teaching.edits.reader import PAD, UNKNOWN, Batch, Network,
 from wayword.learning.teaching.edits.rules import SHAPES, Pair, Rule, fitting
 from wayword.learning.teaching.edits.wording import invented
 from wayword.learning.training import Progress, Schedule, train
-from wayword.logic.errors import InputError
 
 FORMAT = saving.Format("reader of word edits", 1)
 SHIPPED = Path(__file__).with_name("reader.safetensors")
@@ -73,14 +73,11 @@ def save_reader(reader: Reader, path: Path) -> None:
 
 
 def load_reader(path: Path = SHIPPED) -> Reader:
-    tensors, details = saving.load(path, FORMAT)
-    try:
-        vocabulary = [str(word) for word in details["vocabulary"]]
+    with saving.opened(path, FORMAT) as (tensors, details):
+        vocabulary = msgspec.convert(details["vocabulary"], list[str])
         count = sum(name.endswith("embedding.weight") for name in tensors)
         reader = Reader(vocabulary, [Network(len(vocabulary) + UNKNOWN + 1) for _ in range(max(count, 1))])
         reader.load_state_dict(tensors)
-    except (KeyError, TypeError, RuntimeError) as error:
-        raise InputError(f"{path}: this {FORMAT.kind} is damaged") from error
     return reader.eval()
 
 

@@ -17,7 +17,7 @@ from wayword.logic.instructions import Description, Do, Pronoun, Property, Refer
 CLAUSE = 2.0
 WORD = 2.0
 _WIDER_NOUN = 1.5  # "the fruit", where "the apples" would do
-_LANDMARK = 1.2  # "in the kitchen" is less likely than "red"
+_LANDMARK = 0.9  # "on the desk" is less likely than "red", and "in the study" less again
 _NAME, _CODE = 0.5, 3.5  # "Nora"; but mug1 means nothing in another world
 _MOST_PROPERTIES = 2
 _FIRST, _LAST = (Act("locked", False), Act("open")), (Act("open", False), Act("locked"), Act("robot_in"))
@@ -61,7 +61,7 @@ class Selector:
                     some for size in range(1 if is_name else most + 1) for some in combinations(properties, size)
                 ):
                     if sum(each.target is not None for each in chosen) < 2:
-                        extra = sum(WORD + _LANDMARK * (each.target is not None) for each in chosen)
+                        extra = sum(WORD + _LANDMARK * _remoteness(each, stage) for each in chosen)
                         bare = is_name and (is_code(name) or stage.lexicon.things.is_person(name))
                         costs[Description(noun, "name" if bare else "the", chosen)] = cost + extra
         return sorted((self._selection(*item) for item in costs.items()), key=lambda each: each.cost)
@@ -80,6 +80,10 @@ class Selector:
             nouns[THING] = WORD + _NAME
         is_telling = not is_code(name) or not stage.world.entities
         return {name: WORD + (_NAME if is_telling else _CODE)} | nouns
+
+
+def _remoteness(quality: Property, stage: Stage) -> int:
+    return 1 + stage.lexicon.things.means_rooms(quality.target.noun) if isinstance(quality.target, Description) else 0
 
 
 def quantified(selection: Selection, determiner: str, count: int = 1) -> Selection:

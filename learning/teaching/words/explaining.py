@@ -6,12 +6,13 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import combinations, count, product
 from math import comb, log
 
 from wayword.learning.teaching.words.clauses import Clause, Selection, Selector, cost_of, quantified
 from wayword.learning.teaching.words.deeds import Act, Deed, Stage
 from wayword.logic.formulas import Formula
+from wayword.logic.instructions import Description
 from wayword.worlds.world import World
 
 MOST_CLAUSES = 4
@@ -19,6 +20,7 @@ _MOST_COUNTED = 4  # "four mugs"
 _KEPT_ALIKE = 4  # clauses that explain just the same changes
 _MOST_EXPANDED = 20_000
 _ANY = 0.5  # "a mug" is less likely than "the mug"
+_RENAMED = 3.0  # one who has just spoken of a thing says "it", and does not describe it another way
 
 Change = tuple[int, Formula]  # with its example's number
 
@@ -55,7 +57,8 @@ class Account:
 
     clause: Clause
     explained: frozenset[Change]
-    choice: float  # the cost of saying which things "a mug" or "two mugs" came to
+    handled: frozenset[tuple[int, str]]
+    choices: tuple[tuple[Description, float], ...]  # the cost of saying which things "a mug" or "two mugs" came to
 
 
 def proposals(examples: Sequence[Example]) -> Iterator[tuple[float, tuple[Account, ...]]]:
@@ -83,8 +86,10 @@ def proposals(examples: Sequence[Example]) -> Iterator[tuple[float, tuple[Accoun
 
 
 def _cost(accounts: Sequence[Account]) -> float:
-    choices = {each.clause.selections[0].description: each.choice for each in accounts}
-    return cost_of(each.clause for each in accounts) + sum(choices.values())
+    choices = {description: cost for each in accounts for description, cost in each.choices}
+    handled = {each.clause.selections[0].description: each.handled for each in accounts}
+    renamed = sum(not first.isdisjoint(second) for first, second in combinations(handled.values(), 2))
+    return cost_of(each.clause for each in accounts) + sum(choices.values()) + _RENAMED * renamed
 
 
 def _accounts(examples: Sequence[Example]) -> list[Account]:
@@ -120,7 +125,7 @@ def _account(
     targets = [{deed.things[1:] for n, deed in own if n == number} for number in range(len(examples))]
     if not own or any(len(some) > 1 for some in targets):
         return None
-    sizes, done, choice = [len(members) for members in thing.members], [], 0.0
+    sizes, done, choices = [len(members) for members in thing.members], [], []
     for number, example in enumerate(examples):
         ends = targets[number] or ({(name,) for name in place.members[number]} if place else {()})
         held = ([x for x in thing.members[number] if example.after.holds(act.on((x, *end)))] for end in ends)
@@ -128,10 +133,16 @@ def _account(
     if done == sizes:
         thing = quantified(thing, "all") if max(sizes) > 1 else thing
     elif 0 < (counted := min(done)) <= _MOST_COUNTED and all(done[n] == counted for n, _ in own):
-        thing, choice = quantified(thing, "a", counted), _ANY + sum(log(comb(sizes[n], counted)) for n in {*dict(own)})
+        thing = quantified(thing, "a", counted)
+        choices.append((thing.description, _ANY + sum(log(comb(sizes[n], counted)) for n in dict(own))))
     else:
         return None
     if place and any(len(members) > 1 for members in place.members):
-        place, choice = quantified(place, "a"), choice + _ANY + sum(log(len(members)) for members in place.members)
-    clause = Clause(act, own[0][1].job, (thing, place) if place else (thing,))
-    return Account(clause, frozenset((number, deed.goal) for number, deed in own), choice)
+        place = quantified(place, "a")
+        choices.append((place.description, _ANY + sum(log(len(members)) for members in place.members)))
+    return Account(
+        Clause(act, own[0][1].job, (thing, place) if place else (thing,)),
+        frozenset((number, deed.goal) for number, deed in own),
+        frozenset((number, deed.things[0]) for number, deed in own),
+        tuple(choices),
+    )
