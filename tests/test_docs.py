@@ -1,11 +1,13 @@
-"""The manual's ```python and ```console blocks run, and the commands print what the pages say.
+"""The manual's ```python and ```console blocks run, its links lead somewhere, and its reference is whole.
 
 The blocks of one page run in order, in one empty folder, and its Python blocks share their names. In a console
 block's output, `...` stands for any text. A block of another language whose first line is a comment holding
 only a file name (`# home.yaml`, `; domain.pddl`) is saved under that name for the later blocks.
 """
 
+import argparse
 import doctest
+import importlib
 import os
 import re
 import subprocess
@@ -15,12 +17,16 @@ from pathlib import Path
 
 import pytest
 
+from wayword.cli import COMMANDS
+
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)[^\n]*\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FILE_NAME = re.compile(r"(?:#|;+) ([\w-]+\.\w+)\n")
-LINK = re.compile(r"\]\((?!\w+:|#)([^)#\s]+)")
+LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?\)")
+HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
+PACKAGES = ["adapter", "agents", "arenas", "rewards", "routes", "teaching", "testing"]
 
 
 def run_console(block, place):
@@ -62,7 +68,55 @@ def test_the_blocks_of_a_page_run(page, tmp_path, monkeypatch):
             Path(named[1]).write_text(body, "utf-8")
 
 
+def test_the_readmes_first_command_prints_what_it_shows():
+    (_, command), (_, shown), *_ = BLOCK.findall((ROOT / "README.md").read_text("utf-8"))
+    run_console(f"$ {command.removeprefix('pip install . && ')}{shown}", "README.md")
+
+
+def prose(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def leads_somewhere(page, path, anchor):
+    target = page.parent / path if path else page
+    if not (anchor and target.exists()):
+        return target.exists()
+    return anchor in {
+        re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in HEADING.findall(prose(target))
+    }
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_links_of_a_page_lead_somewhere(page):
-    prose = BLOCK.sub("", page.read_text("utf-8"))
-    assert [link for link in LINK.findall(prose) if not (page.parent / link).exists()] == []
+    assert [link for link in LINK.findall(prose(page)) if not leads_somewhere(page, *link)] == []
+
+
+def test_the_readme_links_to_every_page():
+    linked = {ROOT / path for path, _ in LINK.findall(prose(ROOT / "README.md"))}
+    assert set((ROOT / "docs").rglob("*.md")) - linked == set()
+
+
+def commands_and_options(name, parser):
+    yield name
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for member, its_parser in action.choices.items():
+                yield from commands_and_options(f"{name} {member}", its_parser)
+        yield from (option for option in action.option_strings if option.startswith("--"))
+
+
+def missing_from(names, *pages):
+    text = "".join(prose(ROOT / "docs" / page) for page in pages)
+    return sorted({name for name in names if not re.search(rf"`(wayword\.)?{re.escape(name)}(?![\w-])", text)})
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_reference_has_every_command_and_option(command):
+    parser = argparse.ArgumentParser(add_help=False)
+    importlib.import_module(f"wayword.cli.{command}").add_options(parser)
+    assert set(missing_from(commands_and_options(command, parser), "cli.md")) <= {"--help"}
+
+
+@pytest.mark.parametrize("module", ["wayword", *(f"wayword.{name}" for name in PACKAGES)])
+def test_the_reference_has_every_public_name(module):
+    assert missing_from(importlib.import_module(module).__all__, "python.md", "testing.md") == []
