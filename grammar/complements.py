@@ -171,8 +171,8 @@ def _with_inner_lists(given: Strands) -> Strands:
                 last.says.word == "belongs to" and isinstance(first, Description) and first.noun == ONE
             ):  # "mine or Anna's"
                 first = next((p.target for p in first.properties if p.word == "belongs to" and p.target), first)
-            both = replace(last.says, target=coordinate([last.says.target, first], either=joint == "or"))
-            strands[-1] = [*strands[-1][:-1], replace(last, says=both), *strand[1:]]
+            both = coordinate([last.says.target, first], either=joint == "or")
+            strands[-1] = [*strands[-1][:-1], last.about(both), *strand[1:]]
         else:
             strands.append(strand)
             joints.append(joint)
@@ -212,7 +212,7 @@ def _completed(frame: Frame, model: Frame | None) -> Frame:
         pieces = (*known[:-1], known[-1], *pieces)
     elif len(pieces) == 1 and heads and model.pieces and not frame.particle:
         slot = known[-1] if known else model.pieces[-1]
-        filled = replace(slot, says=replace(slot.says, target=heads[0].says.target))
+        filled = slot.about(heads[0].says.target)
         pieces = tuple(filled if piece is slot else piece for piece in model.pieces)
     return Frame(pieces, frame.particle or model.particle)
 
@@ -223,7 +223,7 @@ def _hung(segment: list[Piece]) -> list[Piece]:
     if len(segment) == 1:
         return [first]
     targets = attachments(first.says.target, segment[1:]) if first.says.target else []
-    return [replace(first, says=replace(first.says, target=target)) for target in targets]
+    return [first.about(target) for target in targets]
 
 
 def _spread(pieces: list[Piece], before: list[Piece], after: list[Piece], joints: list[str], second: bool) -> bool:
@@ -242,7 +242,7 @@ def _spread(pieces: list[Piece], before: list[Piece], after: list[Piece], joints
             return False
         targets = [member.says.target for member in members if member.says.target]
         joined = coordinate(targets, either="or" in used)
-        pieces[slot] = replace(pieces[slot], says=replace(pieces[slot].says, target=joined))
+        pieces[slot] = pieces[slot].about(joined)
     return True
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from lark import Token, Transformer
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import START, THING, Anything, Head, Quantifier
+from wayword.grammar.words import START, THING, Head, Quantifier
 from wayword.logic.instructions import ONE, Description, Do, Pronoun, Property, Reference, Several
 
 MAX_ATTACHMENTS = 8
@@ -27,6 +27,10 @@ class Piece:
     says: Property  # of a head, only its target matters
     mood: str = ""  # "never" or "keep", in a statement
     of_all: bool = False  # "both on"
+
+    def about(self, target: Reference | None) -> Piece:
+        says = self.says
+        return Piece(self.kind, Property(says.word, target, says.negated, says.inverse), self.mood, self.of_all)
 
 
 class Words(NamedTuple):
@@ -46,7 +50,7 @@ def with_properties(reference: Reference, properties: Sequence[Property]) -> Ref
     if isinstance(reference, Pronoun):
         determiner: Any = "all" if reference.word == "them" else "the"
         return Description(THING, determiner, (Property("is", reference), *properties))
-    return replace(reference, properties=reference.properties + tuple(properties))
+    return type(reference)(reference.noun, reference.determiner, (*reference.properties, *properties), reference.count)
 
 
 def takes_exceptions(reference: Reference | None) -> bool:
@@ -178,11 +182,9 @@ def settled(node: Any) -> Any:
     """The plain node, for one whose class only served to build the tree."""
     if isinstance(node, Visit):
         return Do(node.verb, node.roles)
-    return (
-        Description(node.noun, node.determiner, node.properties, node.count)
-        if isinstance(node, _Bare | AnyOf | Each | OneOf | Storey | Anything)
-        else node
-    )
+    if isinstance(node, Description) and type(node) is not Description:
+        return Description(node.noun, node.determiner, node.properties, node.count)
+    return node
 
 
 def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -> Reference:

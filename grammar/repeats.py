@@ -37,9 +37,11 @@ class Again(Times):
 
 def with_returns_counted(tree: Clause) -> Clause:
     """After "go to the hall twice", "never return to the hall" allows those two visits."""
+    limits = [node for node in nodes(tree) if isinstance(node, (Never, Times))]
+    if not limits:
+        return tree
     places: list[Reference | None] = list(_asked(tree))
-
-    awaited = [place for node in nodes(tree) if isinstance(node, Never) and node.until for place in _asked(node.until)]
+    awaited = [place for node in limits if isinstance(node, Never) and node.until for place in _asked(node.until)]
 
     def counted(node: Node) -> Node:
         if not isinstance(node, Never | Times) or node.until or not isinstance(job := node.body, Do):

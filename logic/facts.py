@@ -23,7 +23,7 @@ class FactTable:
         if fact not in self.all:
             self.all[fact] = None
             self._by_predicate[fact[0]].append(fact)
-            for position, value in enumerate(fact[1:]):
+            for position, value in enumerate(fact[1:]) if self._indexes else ():
                 if (index := self._indexes.get((fact[0], position))) is not None:
                     index[value].append(fact)
 
@@ -40,7 +40,7 @@ class FactTable:
         return index
 
     def matching(self, predicate: str, position: int, value: str) -> Sequence[Fact]:
-        return self.index(predicate, position).get(value, ())
+        return (self._indexes.get((predicate, position)) or self.index(predicate, position)).get(value, ())
 
 
 class Facts:

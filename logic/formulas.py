@@ -165,21 +165,21 @@ def conjuncts(formula: Formula) -> list[Formula]:
 
 
 def children(formula: Formula) -> tuple[Formula, ...]:
-    if isinstance(formula, Atom | Does | Equal):
+    if isinstance(formula, (Atom, Does, Equal)):
         return ()
-    if isinstance(formula, And | Or):
+    if isinstance(formula, (And, Or)):
         return formula.parts
     return (formula.hold, formula.release) if isinstance(formula, Until) else (formula.body,)
 
 
 def map_children(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
-    if isinstance(formula, Atom | Does | Equal):
+    if isinstance(formula, (Atom, Does, Equal)):
         return formula
-    if isinstance(formula, And | Or):
+    if isinstance(formula, (And, Or)):
         return type(formula)(tuple(map(change, formula.parts)))
     if isinstance(formula, Until):
         return Until(change(formula.hold), change(formula.release), formula.weak)
-    if isinstance(formula, Exists | ForAll):
+    if isinstance(formula, (Exists, ForAll)):
         return replace(formula, body=change(formula.body))
     return type(formula)(change(formula.body))
 
@@ -205,11 +205,11 @@ def is_temporal(formula: Formula) -> bool:
 
 def terms(formula: Formula) -> tuple[Term, ...]:
     """The terms that stand in this node itself."""
-    if isinstance(formula, Atom | Does):
+    if isinstance(formula, (Atom, Does)):
         return formula.args
     if isinstance(formula, Equal):
         return formula.left, formula.right
-    return formula.scope if isinstance(formula, Exists | ForAll) and not isinstance(formula.scope, str) else ()
+    return formula.scope if isinstance(formula, (Exists, ForAll)) and not isinstance(formula.scope, str) else ()
 
 
 def named_objects(formula: Formula) -> list[str]:
@@ -220,7 +220,7 @@ def named_objects(formula: Formula) -> list[str]:
 def free_variables(formula: Formula) -> list[Var]:
     found = [term for term in terms(formula) if isinstance(term, Var) and term != ANY]
     found += [var for part in children(formula) for var in free_variables(part)]
-    bound = formula.var if isinstance(formula, Exists | ForAll) else None
+    bound = formula.var if isinstance(formula, (Exists, ForAll)) else None
     return [var for var in dict.fromkeys(found) if var != bound]
 
 
@@ -236,7 +236,7 @@ def substitute(formula: Formula, values: Mapping[Var, Term]) -> Formula:
         return Does(formula.action, tuple(map(value, formula.args)))
     if isinstance(formula, Equal):
         return Equal(value(formula.left), value(formula.right))
-    if isinstance(formula, Exists | ForAll):
+    if isinstance(formula, (Exists, ForAll)):
         var = formula.var
         if var in values.values():
             taken = {*values.values(), *free_variables(formula)}

@@ -6,8 +6,9 @@ Words (`verb`, `noun`, `word`) are phrases of a lexicon in their plain form: "tu
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias, TypeVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 Determiner: TypeAlias = Literal["the", "a", "all", "no", "exactly", "name"]
 OBJECT = "object"  # the role of a verb's direct object
@@ -172,35 +173,40 @@ YOU = Pronoun("you")
 SPEAKER = Description("me", "name")
 
 
-def _fields(node: Node) -> Iterator[tuple[str, Any]]:
-    return ((name, getattr(node, name)) for name in node.__dataclass_fields__)
+@cache
+def _is_node(kind: type) -> bool:
+    return issubclass(kind, get_args(Node))
 
 
-def branches(node: Node) -> Iterator[Node]:
+def branches(node: Node) -> list[Node]:
     """The nodes directly under this one."""
-    for _, value in _fields(node):
-        if isinstance(value, tuple):
-            yield from value
-        elif isinstance(value, Node):
-            yield value
+    found: list[Node] = []
+    for name in node.__dataclass_fields__:
+        if isinstance(value := getattr(node, name), tuple):
+            found += value
+        elif _is_node(value.__class__):
+            found.append(value)
+    return found
 
 
 def nodes(node: Node) -> Iterator[Node]:
     """The node and all under it, outermost first."""
-    yield node
-    for branch in branches(node):
-        yield from nodes(branch)
+    stack = [node]
+    while stack:
+        yield (node := stack.pop())
+        stack += branches(node)[::-1]
 
 
 def rewrite(node: AnyNode, change: Callable[[Any], Any]) -> AnyNode:
     """A copy in which every node, innermost first, is replaced by what `change` makes of it."""
-    changed: dict[str, Any] = {}
-    for name, value in _fields(node):
-        if isinstance(value, tuple):
-            changed[name] = tuple(rewrite(part, change) for part in value)
-        elif isinstance(value, Node):
-            changed[name] = rewrite(value, change)
-    result: AnyNode = change(replace(node, **changed))
+    values: list[Any] = []
+    for name in node.__dataclass_fields__:
+        if isinstance(value := getattr(node, name), tuple):
+            value = value and tuple([rewrite(part, change) for part in value])
+        elif _is_node(value.__class__):
+            value = rewrite(value, change)
+        values.append(value)
+    result: AnyNode = change(type(node)(*values))
     return result
 
 

@@ -55,7 +55,10 @@ class Start(Protocol):
 
 
 def ground(atom: Atom, binding: Binding) -> Fact:
-    return (atom.predicate, *[binding[term.name] if isinstance(term, Var) else term for term in atom.args])
+    fact = [atom.predicate]
+    for term in atom.args:
+        fact.append(term if isinstance(term, str) else binding[term.name])
+    return tuple(fact)
 
 
 class Trace:
@@ -115,12 +118,14 @@ class Trace:
             if self._when(condition, binding, self._now):
                 yield binding
             return
-        free = {name: value for name, value in binding.items() if all(name != var.name for var, _ in variables)}
+        free = dict(binding)
+        for var, _ in variables:
+            free.pop(var.name, None)
         ranges = [(self._range(var, scope, condition, free, True), var.name) for var, scope in variables]
         values, name = min(ranges, key=lambda entry: len(entry[0]))
         if self._deadline:
             self._deadline.check()
-        rest = tuple(variable for variable in variables if variable[0].name != name)
+        rest = [variable for variable in variables if variable[0].name != name] if values else []
         for value in values:
             yield from self.solutions(rest, condition, {**free, name: value})
 
@@ -145,7 +150,7 @@ class Trace:
                 if not (unmet := unmet ^ self._when(part, binding, unmet, outermost)):
                     break
             return asked ^ unmet
-        if isinstance(formula, Exists | ForAll):
+        if isinstance(formula, (Exists, ForAll)):
             return self._when_quantified(formula, binding, asked, outermost)
         if isinstance(formula, TEMPORAL):
             moments = self._when_temporal(formula, binding)
@@ -164,7 +169,8 @@ class Trace:
         """A universal is false where at least one object makes its body false."""
         wanted, count = (True, formula.count) if isinstance(formula, Exists) else (False, 1)
         name = formula.var.name
-        inner = {key: value for key, value in binding.items() if key != name}
+        inner = dict(binding)
+        inner.pop(name, None)
         values = self._range(formula.var, formula.scope, formula.body, inner, wanted)
         if count > len(values):
             return 0 if wanted else asked
@@ -242,17 +248,17 @@ class Trace:
             return self._leads(name, formula.body, binding, not wanted)
         if type(formula) is Atom:
             return self._atom_leads(name, formula, binding) if wanted else None
-        if isinstance(formula, And | Or):
+        if isinstance(formula, (And, Or)):
             found = [self._leads(name, part, binding, wanted) for part in formula.parts]
             known = [leads for leads in found if leads is not None]
             if isinstance(formula, And) == wanted:
                 return min(known, key=lambda leads: sum(len(facts) for facts, _ in leads), default=None)
             return list(chain.from_iterable(known)) if len(known) == len(found) else None
         needs_one = formula.count > 0 and wanted if isinstance(formula, Exists) else not wanted
-        if isinstance(formula, Exists | ForAll) and needs_one and formula.var.name != name:
+        if isinstance(formula, (Exists, ForAll)) and needs_one and formula.var.name != name:
             inner = {key: value for key, value in binding.items() if key != formula.var.name}
             return self._leads(name, formula.body, inner, wanted)
-        if isinstance(formula, Eventually | Always):
+        if isinstance(formula, (Eventually, Always)):
             return self._leads(name, formula.body, binding, wanted)
         return None
 
@@ -266,11 +272,14 @@ class Trace:
         predicate = atom.predicate
         if not column or predicate in self._definitions:
             return None
-        sources: Iterable[Facts | FactTable] = (self._added, self._facts)
+        added, facts = self._added, self._facts
         if not known:
-            return [(source.of(predicate), column) for source in sources]
+            return [(added.of(predicate), column), (facts.of(predicate), column)]
+        if len(known) == 1:
+            return [(added.matching(predicate, *known[0]), column), (facts.matching(predicate, *known[0]), column)]
+        sources: Iterable[Facts | FactTable] = (added, facts)
         return [(min((source.matching(predicate, *key) for key in known), key=len), column) for source in sources]
 
 
 def _value(term: Term, binding: Binding) -> str | None:
-    return term if isinstance(term, str) else None if term == ANY else binding.get(term.name)
+    return term if isinstance(term, str) else None if term.name == ANY.name else binding.get(term.name)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wayword.logic.formulas import Atom, Fact, Term, Var
 from wayword.logic.truth import Binding
@@ -47,6 +47,20 @@ class _Conditions:
         self.pairs = [(_word(a), _word(b), same) for (a, b), same in pairs if left.isdisjoint((a, b))]
         words = [word for pattern, _ in literals for word in pattern] + [w for *pair, _ in self.pairs for w in pair]
         self.constants = {word: word for word in words if word[0] != _MARK}
+        self.action = rule.action and rule.action.name
+        self.static = {pattern[0] for pattern, is_static in self.atoms if is_static}
+
+
+_Start = tuple[_Conditions, _Values]
+
+
+class _Giver(NamedTuple):
+    """An effect on a predicate."""
+
+    pattern: _Pattern
+    conditions: _Conditions
+    constants: _Values
+    is_conditional: bool
 
 
 def unify(args: Sequence[Term], values: Sequence[str], binding: Binding) -> dict[str, str] | None:
@@ -62,10 +76,9 @@ class Achievers:
         """Of the objects that could fill a role, the nearest `breadth` are tried. `banned` actions are not."""
         self._world = world = locator.world
         self._locator, self._breadth, self._banned = locator, breadth, banned
+        self._lacking = {name for name in world.domain.static if not world.facts.of(name)}
         self._rules, self._position = rules_of(world.domain), locator.travel.position
-        self._conditions: dict[tuple[Rule, int], _Conditions] = world.domain.shared.setdefault(
-            ("conditions", locator.travel.moves), {}
-        )
+        self._compiled: dict[object, Any] = world.domain.shared.setdefault(("achievers", locator.travel.moves), {})
         self._members = cache(world.members)
         self._chosen: dict[object, Sequence[Fact]] = {}
         self._favoured: Collection[str] = ()
@@ -76,44 +89,56 @@ class Achievers:
 
         A guess falls on `favoured` objects if any fits.
         """
-        starts: tuple[list[tuple[_Conditions, Binding]], ...] = ([], [])
-        for rule, change, atom in self._rules.achievers.get((fact[0], value), ()):
-            is_banned = rule.action and rule.action.name in self._banned
-            if not is_banned and (binding := unify(atom.args, fact[1:], {})) is not None:
-                starts[change.conditional and not every].append((self._needs(rule, change), binding))
+        starts: tuple[list[_Start], ...] = ([], [])
+        for pattern, conditions, constants, is_conditional in self._givers(fact[0], value):
+            if self._lacking.isdisjoint(conditions.static) and conditions.action not in self._banned:
+                values = dict(constants)
+                if tuple(map(values.setdefault, pattern, fact)) == fact and self._fits(conditions, pattern, values):
+                    starts[is_conditional and not every].append((conditions, values))
         self._favoured = favoured
         return self._ways(starts[0], int(every)) or self._ways(starts[1], 0)
 
     def of_step(self, shown: str, args: Sequence[str | None]) -> list[Way]:
-        starts: list[tuple[_Conditions, Binding]] = []
+        starts: list[_Start] = []
         for rule in self._rules.actions:
             if rule.action and self._world.domain.signature(rule.action.name)[0] == shown:
-                given = zip(rule.action.parameters, args, strict=False)
-                starts.append((self._needs(rule, None), {var.name: arg for (var, _), arg in given if arg is not None}))
+                if rule not in self._compiled:
+                    self._compiled[rule] = self._conditions(rule, None)
+                pairs = zip(rule.action.parameters, args, strict=False)
+                given = {_word(var): arg for (var, _), arg in pairs if arg is not None}
+                if self._fits(conditions := self._compiled[rule], given, given):
+                    starts.append((conditions, conditions.constants | given))
         self._favoured = ()
         return self._ways(starts, 0)
 
-    def _needs(self, rule: Rule, change: Change | None) -> _Conditions:
-        key = rule, id(change)
-        if key not in self._conditions:
-            is_move = bool(rule.action and rule.action.name in self._locator.travel.moves)
-            self._conditions[key] = _Conditions(rule, change, self._world.domain.static, is_move)
-        return self._conditions[key]
+    def _givers(self, predicate: str, value: bool) -> list[_Giver]:
+        givers: list[_Giver] | None = self._compiled.get((predicate, value))
+        if givers is None:
+            givers = []
+            for rule, change, atom in self._rules.achievers.get((predicate, value), ()):
+                pattern, conditions = _pattern(atom), self._conditions(rule, change)
+                constants = conditions.constants | {word: word for word in pattern if word[0] != _MARK}
+                givers.append(_Giver(pattern, conditions, constants, change.conditional))
+            self._compiled[predicate, value] = givers
+        return givers
 
-    def _ways(self, starts: list[tuple[_Conditions, Binding]], least: int) -> list[Way]:
-        begun = [
-            (conditions, conditions.constants | {_MARK + name: value for name, value in binding.items()})
-            for conditions, binding in starts
-            if all(value in self._members(conditions.types[_MARK + name]) for name, value in binding.items())
-        ]
+    def _conditions(self, rule: Rule, change: Change | None) -> _Conditions:
+        is_move = bool(rule.action and rule.action.name in self._locator.travel.moves)
+        return _Conditions(rule, change, self._world.domain.static, is_move)
+
+    def _fits(self, conditions: _Conditions, words: Iterable[str], values: _Values) -> bool:
+        types = conditions.types
+        return all(values[word] in self._members(types[word]) for word in words if word in types)
+
+    def _ways(self, starts: list[_Start], least: int) -> list[Way]:
         for guesses in range(least, _MAX_GUESSES + 1):
             self._held_back = False
             ways = [
                 Way(
                     [full[name] for name in conditions.variables],
-                    [(tuple([full[word] for word in pattern]), value) for pattern, value in conditions.needs],
+                    [(tuple(map(full.__getitem__, pattern)), value) for pattern, value in conditions.needs],
                 )
-                for conditions, values in begun
+                for conditions, values in starts
                 for full in self._complete(conditions, conditions.atoms, values, guesses)
             ]
             if ways or not self._held_back:
@@ -174,14 +199,17 @@ class Achievers:
                     for o in chosen
                     for full in self._complete(conditions, rest, {**values, name: o}, guesses - price)
                 ]
-        if any(tuple(map(get, pattern)) in facts.loaded.all for pattern in conditions.absent):
-            return []
-        return [values] if all((values[a] == values[b]) == same for a, b, same in conditions.pairs) else []
+        for pattern in conditions.absent:
+            if tuple(map(get, pattern)) in facts.loaded.all:
+                return []
+        for left, right, same in conditions.pairs:
+            if (values[left] == values[right]) != same:
+                return []
+        return [values]
 
     def _choices(
         self, conditions: _Conditions, pattern: _Pattern, found: Sequence[Fact], values: _Values, is_guess: bool
     ) -> Iterable[Fact]:
-        free = [at for at, word in enumerate(pattern) if word not in values]
         if is_guess and len(pattern) == 2:
             members = self._members(conditions.types[pattern[1]])
             facts = [(pattern[0], name) for name in self._favoured if name in members]
@@ -191,14 +219,15 @@ class Achievers:
         if key in self._chosen:
             return self._chosen[key]
         for at, word in enumerate(pattern):
-            if at in free:
+            if word not in values:
                 members = self._members(conditions.types[word])
                 found = [fact for fact in found if fact[at] in members]
             elif at and key:
                 found = [fact for fact in found if fact[at] == values[word]]
         if key:
-            near = set(self._locator.nearest(dict.fromkeys(fact[free[0]] for fact in found), self._breadth, key[1]))
-            found = self._chosen[key] = [fact for fact in found if fact[free[0]] in near]
+            free = key[0].index(None)
+            near = set(self._locator.nearest(dict.fromkeys(fact[free] for fact in found), self._breadth, key[1]))
+            found = self._chosen[key] = [fact for fact in found if fact[free] in near]
         return found
 
     def _anchor(self, conditions: _Conditions, values: _Values) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -54,17 +53,20 @@ class Estimator:
         if not plan.extract():
             return None
         bits, kept = state[0], self.relaxation.kept
-        steps = cleared = added = relied_on = 0
-        spare: Counter[int] = Counter()  # how often each fact is given, less how often it is used up
-        for operator in (operator for operator in plan.operators if not operator.is_move):
-            steps += 1
+        cleared = added = relied_on = 0
+        jobs = [operator for operator in plan.operators if not operator.is_move]
+        short: dict[int, int] = {}  # how often each fact is used up, less how often it is given or true now
+        for operator in jobs:
             cleared |= operator.delete
             added |= operator.add
-            relied_on |= (used := self._uses_up(operator))
-            spare.update(each_bit(operator.add))
-            spare.subtract(each_bit(used))
-        steps += sum([max(0, -count - (bits >> index & 1)) for index, count in spare.items() if count < 0])
-        undone = (self.relaxation.met(bits) & cleared | kept.false & ~bits & added).bit_count()  # goals that hold now
+            if used := self._uses_up(operator):
+                relied_on |= used
+                short[used] = short.get(used, -bool(bits & used)) + 1
+        for operator in jobs:
+            for index in each_bit(operator.add & relied_on):
+                short[1 << index] -= 1
+        steps = len(jobs) + sum([count for count in short.values() if count > 0])
+        undone = (plan.met & cleared | kept.false & ~bits & added).bit_count()  # goals that hold now
         steps += undone + _waits(self.space.monitor.pending[state[1]])
         cost = sum([operator.cost for operator in plan.operators]) + undone
         return Estimate(steps, cost, list(plan.helpful), plan.pursued, relied_on)
@@ -84,6 +86,7 @@ class _RelaxedPlan:
         self._uses_up = uses_up
         self._relaxation, self._state, self._is_ready = relaxation, state, relaxation.space.is_ready
         self._cost, self._supporter = relaxation.explore(state)
+        self.met = relaxation.met(state[0])
         self.operators: dict[Operator, None] = {}
         self.helpful: dict[Operator, None] = {}
         self.pursued: set[int] = set()
@@ -133,8 +136,7 @@ class _RelaxedPlan:
         return claimed
 
     def _achieve(self, wanted: list[int], given: set[int], operators: dict[Operator, None]) -> None:
-        relaxation, cost, bits = self._relaxation, self._cost, self._state[0]
-        met = relaxation.met(bits)
+        relaxation, cost, bits, met = self._relaxation, self._cost, self._state[0], self.met
         stack = [(literal, False) for literal in wanted[::-1] if cost[literal]]
         while stack:
             literal, prepared = stack.pop()
@@ -144,7 +146,9 @@ class _RelaxedPlan:
             if not prepared:
                 stack.append((literal, True))
                 # The dearest need comes first, as meeting it often meets the others on the way.
-                stack += [(need, False) for need in sorted(relaxation.needs[rule], key=cost.__getitem__) if cost[need]]
+                for need in sorted(relaxation.needs[rule], key=cost.__getitem__):
+                    if cost[need] and need not in given:
+                        stack.append((need, False))
                 continue
             given.update(relaxation.gives[rule])
             if operator := relaxation.operators[rule]:
@@ -152,18 +156,15 @@ class _RelaxedPlan:
                 if not operator.is_move:
                     self.pursued.add(literal)
                     if self._is_ready(operator, bits):
-                        harmless = (op for op in relaxation.givers[literal] if op is operator or not op.delete & met)
-                        self.helpful.update({op: None for op in harmless if self._is_ready(op, bits)})
+                        for other in relaxation.givers[literal]:
+                            if other is operator or (not other.delete & met and self._is_ready(other, bits)):
+                                self.helpful[other] = None
 
     def _other_ways(self, goal: int) -> list[list[int]]:
         """What the next cheapest steps to a goal need, if they would handle other objects."""
-        relaxation, elsewhere = self._relaxation, ~self._relaxation.space.position
-        conditions = dict.fromkeys(
-            (op.true & elsewhere, op.false & elsewhere) for op in relaxation.givers.get(goal, ())
-        )
-        if len(conditions) < 2:
+        relaxation = self._relaxation
+        if len(ways := relaxation.ways_to(goal)) < 2:
             return []
-        ways = [relaxation.literals_of(Bits(*condition)) for condition in conditions]
         priced = sorted((sum([self._cost[need] for need in needs]), needs) for needs in ways)[: _ALTERNATIVES + 1]
         best = set(relaxation.needs[self._supporter[goal]])
         return [needs for price, needs in priced if 0 < price < UNDOING and not best.issuperset(needs)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from itertools import filterfalse
 
 from wayword.logic.formulas import Fact
 from wayword.planner.joins import Getter, Row, Tables, getter
@@ -26,15 +27,16 @@ def instantiate(
     seen: dict[Template, int] = {}
 
     def stale(template: Template) -> bool:
-        size = sum([len(facts.of(name)) for name in template.join.reads])
+        size = sum(map(len, map(facts.of, template.join.reads)))
         changed, seen[template] = seen.get(template) != size, size
         return changed
 
     def add(template: Template, matches: list[Row]) -> None:
         for fact in template.adds:
-            for new in [found for found in map(fact, matches) if found not in facts.all]:
+            for new in filterfalse(facts.all.__contains__, map(fact, matches)):
                 facts.add(new)
 
+    schemas = [s for s in schemas if all(map(facts.of, s.main.join.static))]
     schemas = [s for s in schemas if not (s.rule.action and () in banned.get(s.rule.action.name, ()))]
     size = None
     while size != (size := len(facts.all)):

@@ -49,6 +49,7 @@ class Join:
         types = dict(clause.variables)
         atoms = [atom for atom in clause.true if atom.predicate not in assumed]
         self.reads = {atom.predicate for atom in atoms} - set(static)
+        self.static = {atom.predicate for atom in atoms} - self.reads
         while atoms:
             atoms.remove(atom := min(atoms, key=lambda atom: self._rank(atom, static)))
             self._add_lookup(atom.predicate, atom.args, types)

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import math
 from functools import reduce
-from heapq import heappop, heappush
+from heapq import heapify, heappop, heappush
 from operator import or_
 
 from wayword.logic.deadline import Deadline
 from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned, true_at_end
 from wayword.planner.space import State, TaskSpace
-from wayword.planner.task import Conditional, Operator, each_bit
+from wayword.planner.task import Conditional, Operator
 
 UNDOING = 1000  # added to a step that undoes a goal, so that any other way comes first
 
 
 def literals(true: int, false: int) -> list[int]:
     """Literal 2i says that bit i is set, and 2i + 1 that it is clear."""
-    return [2 * index for index in each_bit(true)] + [2 * index + 1 for index in each_bit(false)]
+    found = []
+    for mask, offset in (true, 0), (false, 1):
+        while mask:
+            found.append(2 * (index := mask.bit_length() - 1) + offset)
+            mask ^= 1 << index
+    return found
 
 
 class Relaxation:
@@ -64,6 +69,7 @@ class Relaxation:
                     self.givers.setdefault(literal, []).append(operator)
         self._views: dict[int, tuple[Node, list[tuple[Node, list[int]]]]] = {}
         self._literals: dict[Bits, list[int]] = {}
+        self._ways: dict[int, list[list[int]]] = {}
         self.work = self._size + sum(self._counts) + sum(map(len, self.gives))  # of one estimate
 
     def _add_refutations(self, axioms: list[Conditional]) -> None:
@@ -99,16 +105,14 @@ class Relaxation:
         for _, rules in guards:
             for rule in rules:
                 waiting[rule] += 1
-        ready = [rule for rule in self._unconditional if not waiting[rule]]
+        queue = [(total[rule], rule) for rule in self._unconditional if not waiting[rule]]
         for literal in literals(bits & self._true, (~bits | self._always_false) & self._false):
             cost[literal] = 0.0
             for rule in users[literal]:
                 waiting[rule] -= 1
                 if not waiting[rule]:
-                    ready.append(rule)
-        queue: list[tuple[float, int]] = []
-        for rule in ready:
-            heappush(queue, (total[rule], rule))
+                    queue.append((total[rule], rule))
+        heapify(queue)
         while True:
             while queue:
                 paid, rule = heappop(queue)
@@ -120,8 +124,7 @@ class Relaxation:
                             waiting[user] -= 1
                             if not waiting[user]:
                                 heappush(queue, (total[user], user))
-            prices = [self.price(release, cost) for release, _ in guards]
-            if min(prices, default=math.inf) == math.inf:
+            if not guards or min(prices := [self.price(release, cost) for release, _ in guards]) == math.inf:
                 return cost, supporter
             for price, (_, rules) in zip(prices, guards, strict=True):
                 for rule in rules if price < math.inf else ():
@@ -141,7 +144,7 @@ class Relaxation:
 
     def price(self, node: Node, cost: list[float]) -> float:
         if type(node) is Bits:
-            return sum([cost[literal] for literal in self.literals_of(node)])
+            return sum(map(cost.__getitem__, self.literals_of(node)))
         assert type(node) is AtLeast
         prices = sorted([self.price(part, cost) for part in node.parts])
         return sum(prices[: node.number]) if prices else math.inf
@@ -154,6 +157,14 @@ class Relaxation:
             self._literals[node] = literals(*node)
         return self._literals[node]
 
+    def ways_to(self, literal: int) -> list[list[int]]:
+        """What the steps that give it need, wherever they are taken; each set of needs once."""
+        if literal not in self._ways:
+            rest = ~self.space.position
+            needs = dict.fromkeys((op.true & rest, op.false & rest) for op in self.givers.get(literal, ()))
+            self._ways[literal] = [literals(*each) for each in needs]
+        return self._ways[literal]
+
     def _view(self, watcher: int) -> tuple[Node, list[tuple[Node, list[int]]]]:
         """What is still needed, and the rules that may not fire before each release."""
         if watcher not in self._views:
@@ -164,7 +175,8 @@ class Relaxation:
                     true, false = mentioned(release)
                     if not (true | false) & self.space.task.derived:
                         guards.append((release, self._breaking(kept, true, false)))
-            self._views[watcher] = AtLeast(2, (self.space.final, _needed(pending))), guards
+            needed, final = _needed(pending), self.space.final
+            self._views[watcher] = final if needed == YES else AtLeast(2, (final, needed)), guards
         return self._views[watcher]
 
     def _breaking(self, kept: Bits, release_true: int, release_false: int) -> list[int]:

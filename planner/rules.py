@@ -111,6 +111,11 @@ class Rules:
     achievers: dict[tuple[str, bool], list[tuple[Rule, Change, Atom]]]  # by predicate and the value given to it
 
     @cached_property
+    def read(self) -> frozenset[str]:
+        """The predicates that some rule tests."""
+        return frozenset(name for rule in self.actions + self.axioms for name, _ in rule.needs)
+
+    @cached_property
     def constants(self) -> list[str]:
         """The objects that the rules name, which belong to every slice."""
         found = [term for rule in self.actions + self.axioms for clause in rule.clauses() for term in clause.terms()]

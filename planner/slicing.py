@@ -233,8 +233,9 @@ class _Slicer:
     def _follow(self, ways: list[Way], depth: int = 0) -> bool:
         found = False
         for way in ways:
-            circular = any(self._viable.get(need) is False and self._is_true(need[0]) != need[1] for need in way.needs)
-            if not circular and all(self._want(*need, depth=depth + 1) for need in way.needs):
+            pending = [need for need in way.needs if not self._viable.get(need)]
+            circular = any(need in self._viable and self._is_true(need[0]) != need[1] for need in pending)
+            if not circular and all(self._want(fact, value, False, depth + 1) for fact, value in pending):
                 self._objects.update(dict.fromkeys(way.objects))
                 found = True
         return found

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -63,11 +62,13 @@ class Task:
         return bits
 
 
-def each_bit(mask: int) -> Iterator[int]:
+def each_bit(mask: int) -> list[int]:
     """The index of each set bit."""
+    found = []
     while mask:
-        yield (index := mask.bit_length() - 1)
+        found.append(index := mask.bit_length() - 1)
         mask ^= 1 << index
+    return found
 
 
 def pruned(task: Task, deadline: Deadline) -> Task:

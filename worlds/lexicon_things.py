@@ -114,7 +114,7 @@ class Things:
 
     def means_rooms(self, noun: str) -> bool:
         """Whether all that the noun names here are rooms: "the hall", "the bedrooms"."""
-        names = self.find(noun).own
+        names = self.find(noun).own if self.has(noun) else ()
         return bool(names) and all(self._objects.get(name) == "room" for name in names)
 
     def storey(self, phrase: str) -> str | None:
@@ -165,8 +165,8 @@ class Things:
         return self._has_kind(key) or key in _catalogue_keys()
 
     def _has_kind(self, key: str) -> bool:
-        tables = (self._types, self._called, self._wider, self._related, self._entries.nouns, self._entries.kinds)
-        return any(key in table for table in tables)
+        is_own = key in self._types or key in self._called or key in self._wider or key in self._related
+        return is_own or key in self._entries.nouns or key in self._entries.kinds
 
     def _covered(self, key: str) -> list[str]:
         return [key_of(noun) for noun in self._entries.kinds.get(key, ())]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]+(?=\d)")
 _NOT_IN_KEY = re.compile(r"[^\w\0]|_")
@@ -19,12 +20,15 @@ _PARTICIPLES = {
 }  # fmt: skip
 
 
+@lru_cache(maxsize=1024)  # each phrase of a sentence is looked up in several tables
 def key_of(phrase: str) -> str:
     """The same for "counter top", "CounterTop" and "counter_top", and with or without accents."""
     folded = phrase.casefold()
     if not folded.isascii():
         folded = unicodedata.normalize("NFKD", folded)
-    return folded if folded.isalnum() else _NOT_IN_KEY.sub("", _BETWEEN_DIGITS.sub("\0", folded))
+    if (joined := folded.replace(" ", "")).isalpha() or folded.isalnum():
+        return joined
+    return _NOT_IN_KEY.sub("", _BETWEEN_DIGITS.sub("\0", folded))
 
 
 def name_parts(name: str) -> list[str]:
