@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from wayword import InputError
 from wayword.learning.rewards.ella import MOST_INTEREST, Ledger
 from wayword.learning.rewards.embeddings import value_loss
+from wayword.learning.rewards.model import rank_correlation
 from wayword.learning.rewards.relevance import Relevance
 from wayword.rewards import Memoryless, Shaped
 
@@ -127,6 +128,11 @@ def test_vips_loss_orders_a_chain():
         value_loss(chain[:1], chain[:-1], chain[1:]).backward()
         optimiser.step()
     assert (chain.diff() < -1).all()
+
+
+def test_tied_values_share_a_rank():
+    assert rank_correlation(torch.tensor([1.0, 5, 5, 90]), torch.arange(4)) == pytest.approx(0.9**0.5)
+    assert rank_correlation(torch.ones(3), torch.arange(3)) == 0
 
 
 def test_the_reward_before_all_shaping_is_kept():

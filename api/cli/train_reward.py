@@ -7,7 +7,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from wayword.cli.options import count
+from wayword.cli.options import add_seed_option, count
 from wayword.cli.train import show_progress
 from wayword.cli.waiting import waiting
 from wayword.logic.errors import InputError
@@ -17,7 +17,7 @@ _USUAL_COUNT = 3000
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("method", choices=_METHODS)
+    parser.add_argument("method", choices=_METHODS, help="docs/rewards.md compares them")
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--episodes", metavar="DIR", help="your own: a .npz of sentence, actions and frames for each")
     source.add_argument("--level", metavar="NAME", help="a BabyAI level, in which the planner makes the episodes")
@@ -35,7 +35,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--epochs", type=count, metavar="N", help="passes over the episodes; default: 10")
     parser.add_argument("--plot", metavar="FILE", help="draw the potential along the first episode: .png, .svg or .pdf")
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    add_seed_option(parser)
     parser.add_argument("--json", action="store_true", help="report as one JSON object on one line")
 
 

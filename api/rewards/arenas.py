@@ -15,6 +15,7 @@ from wayword.worlds.arenas.grids import Grid
 from wayword.worlds.arenas.houses import staged
 
 Job: TypeAlias = tuple[int, Point]  # a thing, and where it is to go next
+_MOST_REMEMBERED = 20_000
 
 
 class ArenaPotential:
@@ -33,7 +34,7 @@ class ArenaPotential:
     def step(self, action: Any, observation: Any) -> float:
         key = self._env.state, self._done
         if (known := self._known.get(key)) is None:
-            if len(self._known) > 20_000:
+            if len(self._known) >= _MOST_REMEMBERED:
                 self._known.clear()
             known = self._known[key] = self._worked_out(*key)
         self._done, steps = known

@@ -81,7 +81,7 @@ def shrunk(frames: Frames, cells: int) -> Tensor:
     pixels, side = torch.from_numpy(frames.copy()), cells * PATCH
     if frames.shape[1:3] == (side, side):
         return pixels
-    parts = (adaptive_avg_pool2d(part.permute(0, 3, 1, 2).float(), side) for part in pixels.split(16))
+    parts = (adaptive_avg_pool2d(part.permute(0, 3, 1, 2).float(), side) for part in torch.split(pixels, 16))
     return torch.cat([part.round().byte().permute(0, 2, 3, 1) for part in parts])
 
 

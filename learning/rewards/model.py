@@ -95,9 +95,8 @@ def rank_correlation(one: Tensor, other: Tensor) -> float:
     """Spearman's, with ties sharing their mean rank; 0 if either is constant."""
 
     def ranks(values: Tensor) -> Tensor:
-        _, places, counts = values.unique(return_inverse=True, return_counts=True)
-        middles: Tensor = counts.cumsum(0) - (counts - 1) / 2
-        return middles[places]
+        ordered = values.sort().values
+        return (torch.searchsorted(ordered, values) + torch.searchsorted(ordered, values, right=True)) / 2
 
     return float(torch.corrcoef(torch.stack([ranks(one), ranks(other)]))[0, 1].nan_to_num())
 

@@ -81,5 +81,5 @@ class Relevance(nn.Module):
         def loss(model: Relevance, tasks: list[str]) -> Tensor:
             return binary_cross_entropy_with_logits(model(tasks), labels)
 
-        with torch.enable_grad():  # type: ignore[no-untyped-call]
+        with torch.enable_grad():
             train(lambda: self, batches, loss, _LESSON)
