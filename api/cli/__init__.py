@@ -58,7 +58,12 @@ class _ShowVersion(argparse.Action):
 
 
 def _run(arguments: Sequence[str]) -> int:
-    parser = _Parser(prog="wayword", description="English in, a checked robot plan out.", allow_abbrev=False)
+    parser = _Parser(
+        prog="wayword",
+        description="English in, a checked robot plan out.",
+        epilog='try: wayword plan "bring me the milk" --world flat',
+        allow_abbrev=False,
+    )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():

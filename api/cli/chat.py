@@ -8,12 +8,11 @@ import sys
 from dataclasses import replace
 
 from wayword.cli.answers import HEADINGS
-from wayword.cli.options import add_world_options, count, seconds, world_from
+from wayword.cli.options import add_timeout_option, add_world_options, count, world_from
 from wayword.cli.plan import standard_input
 from wayword.cli.waiting import waiting
 from wayword.conversation import Conversation, Reply
 from wayword.planner.simulation import SimulatedHouse
-from wayword.planning import DEFAULT_TIMEOUT
 from wayword.teaching.lexicon_files import continued
 from wayword.teaching.verbs import save_verbs
 
@@ -25,7 +24,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--steps", type=count, metavar="N", help="listen again after N steps; an empty line goes on")
     parser.add_argument("--explore", action="store_true", help="the robot knows only a house's floor plan at first")
     parser.add_argument("--guess", action="store_true", help="take the likeliest reading instead of asking")
-    parser.add_argument("--timeout", type=seconds, default=DEFAULT_TIMEOUT, metavar="S", help="default: %(default)g")
+    add_timeout_option(parser)
     parser.add_argument("--out", metavar="FILE", help="a lexicon file that keeps the verbs that you define")
     parser.add_argument("--json", action="store_true", help="answer each line with one JSON object on one line")
 

@@ -20,7 +20,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add_world_options(parser)
     usual, group = Trial(), parser.add_argument_group("the trial")
     group.add_argument("--engine", metavar="NAME", help="test this engine too; your own is module:function")
-    group.add_argument("--examples", type=count, default=usual.examples, metavar="N", help="default: %(default)s")
+    group.add_argument(
+        "--examples",
+        type=count,
+        default=usual.examples,
+        metavar="N",
+        help="cases for each property; default: %(default)s",
+    )
     group.add_argument("--seed", type=int, default=usual.seed, metavar="N", help="another seed draws other cases")
     group.add_argument(
         "--timeout", type=seconds, default=usual.timeout, metavar="S", help="for each plan; default: %(default)g"

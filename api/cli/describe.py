@@ -6,11 +6,10 @@ import argparse
 import json
 import sys
 
-from wayword.cli.options import add_world_options, seconds, world_from
+from wayword.cli.options import add_timeout_option, add_world_options, world_from
 from wayword.cli.waiting import waiting
 from wayword.demonstrations import demonstration, steps_in
 from wayword.describing import Described, describe
-from wayword.planning import DEFAULT_TIMEOUT
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +18,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--plan", metavar="FILE", help="a plan or a trace of states")
     group.add_argument("--route", nargs="+", metavar="PLACE", help="the places passed, in order")
     parser.add_argument("--steps", action="store_true", help="one line for each step, instead of one sentence")
-    parser.add_argument("--timeout", type=seconds, default=DEFAULT_TIMEOUT, metavar="S", help="default: %(default)g")
+    add_timeout_option(parser)
     parser.add_argument("--json", action="store_true", help="answer with one JSON object on one line")
     add_world_options(parser)
 

@@ -8,9 +8,8 @@ import sys
 from pathlib import Path
 
 from wayword.cli.answers import EXIT_CODES
-from wayword.cli.options import add_world_options, seconds, world_from
+from wayword.cli.options import add_timeout_option, add_world_options, world_from
 from wayword.cli.waiting import waiting
-from wayword.planning import DEFAULT_TIMEOUT
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +21,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--goal", metavar="FORMULA", help="binds the route, as a logical form")
     parser.add_argument("--answer", metavar="ROOM", help="the end that was meant, after a question")
     parser.add_argument("--guess", action="store_true", help="ask nothing, and read past unknown words")
-    parser.add_argument("--timeout", type=seconds, default=DEFAULT_TIMEOUT, metavar="S", help="default: %(default)g")
+    add_timeout_option(parser)
     parser.add_argument("--json", action="store_true", help="answer with one JSON object on one line")
     add_world_options(parser)
 

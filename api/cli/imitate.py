@@ -9,10 +9,9 @@ import sys
 from pathlib import Path
 
 from wayword.cli.answers import EXIT_CODES
-from wayword.cli.options import seconds
+from wayword.cli.options import add_timeout_option
 from wayword.cli.waiting import waiting
 from wayword.logic.errors import InputError
-from wayword.planning import DEFAULT_TIMEOUT
 from wayword.worlds.files import write_bytes
 
 
@@ -23,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--answer", metavar="ID", help="the goal that was meant, after a question")
     parser.add_argument("--guess", action="store_true", help="take the likeliest goal instead of asking")
     parser.add_argument("--picture", type=Path, metavar="FILE.png", help="draw the demonstration and the plan")
-    parser.add_argument("--timeout", type=seconds, default=DEFAULT_TIMEOUT, metavar="S", help="default: %(default)g")
+    add_timeout_option(parser)
     parser.add_argument("--json", action="store_true", help="answer with one JSON object on one line")
 
 

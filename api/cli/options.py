@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from wayword.cli.waiting import waiting
 from wayword.logic.errors import InputError
-from wayword.planning import DEFAULT_TIMEOUT as DEFAULT_TIMEOUT
-from wayword.planning import load_world, plan, plan_goal
+from wayword.planning import DEFAULT_TIMEOUT, load_world, plan, plan_goal
 
 if TYPE_CHECKING:
     from wayword.planner.engines import Engine
@@ -25,7 +24,7 @@ class Planning(TypedDict):
 
 def add_world_options(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     group = parser.add_argument_group("the world")
-    group.add_argument("--world", required=required, metavar="FILE", help="a world file, or a bundled example's name")
+    group.add_argument("--world", required=required, metavar="FILE", help="a world file, or an example: flat, clinic")
     group.add_argument("--domain", metavar="DOMAIN.pddl", help="makes --world a PDDL problem, whose goal is not read")
     group.add_argument("--lexicon", metavar="FILE", help="more words for the world: a file, or a bundled name")
     group.add_argument("--labels", metavar="FILE", help="the label table of a Spark-DSG scene graph")
@@ -43,17 +42,25 @@ def add_model_option(parser: argparse.ArgumentParser | argparse._ArgumentGroup) 
     parser.add_argument("--model", dest="parser_model", metavar="DIR", help="a parser made by `wayword train parser`")
 
 
-def add_planning_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("planning")
-    group.add_argument("--guess", action="store_true", help="take the likeliest reading instead of asking")
-    add_model_option(group)
-    group.add_argument(
+def add_timeout_option(parser: argparse.ArgumentParser | argparse._ArgumentGroup) -> None:
+    parser.add_argument(
         "--timeout",
         type=seconds,
         default=DEFAULT_TIMEOUT,
         metavar="S",
-        help="for each instruction; default: %(default)g",
+        help="seconds for each answer; default: %(default)g",
     )
+
+
+def add_seed_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the random choices; default: %(default)s")
+
+
+def add_planning_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("planning")
+    group.add_argument("--guess", action="store_true", help="take the likeliest reading instead of asking")
+    add_model_option(group)
+    add_timeout_option(group)
     group.add_argument(
         "--engine",
         metavar="NAME",
@@ -76,7 +83,11 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("instruction", nargs="?", help="in English, within quotes")
     parser.add_argument("--goal", metavar="FORMULA", help="a logical form or a PDDL goal, in place of the instruction")
     parser.add_argument(
-        "--answer", action="append", default=[], metavar="ID", help="answers a question; repeat it for the next one"
+        "--answer",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="an option's id, or English; repeat for the next question",
     )
     add_world_options(parser)
     add_planning_options(parser)

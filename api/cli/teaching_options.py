@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from wayword.cli.answers import EXIT_CODES, as_text
+from wayword.cli.options import add_seed_option
 from wayword.logic.errors import InputError
 from wayword.planning import load_world
 
@@ -26,7 +27,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 def add_worlds_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--world", required=True, action="append", metavar="FILE", help="repeat it for more worlds")
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    add_seed_option(parser)
     add_reading_options(parser)
 
 

@@ -6,7 +6,7 @@ import argparse
 import json
 from dataclasses import asdict
 
-from wayword.cli.options import count
+from wayword.cli.options import add_seed_option, count
 from wayword.cli.train import show_progress
 from wayword.cli.waiting import waiting
 from wayword.worlds.arenas.scenes import ARENAS
@@ -21,7 +21,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--vectors", metavar="MODEL", help="a BERT-like model's name or folder, for new wordings")
     parser.add_argument("--epochs", type=count, metavar="N", help="passes over the triples; default: 8")
     parser.add_argument("--demonstrated-steps", type=count, metavar="N", help="for distance and policy; default: 80000")
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    add_seed_option(parser)
     parser.add_argument("--json", action="store_true", help="report as one JSON object on one line")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from functools import partial
 
-from wayword.cli.options import count
+from wayword.cli.options import add_seed_option, count
 from wayword.cli.train import show_progress
 
 
@@ -15,7 +15,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", required=True, metavar="FILE", help="the model, for `wayword teach edit --reader`")
     parser.add_argument("--epochs", type=count, metavar="N", help="passes over the tasks; default: 30")
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    add_seed_option(parser)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -6,7 +6,7 @@ import argparse
 import json
 from dataclasses import asdict
 
-from wayword.cli.options import add_world_options, count, world_from
+from wayword.cli.options import add_seed_option, add_world_options, count, world_from
 from wayword.cli.train import show_progress
 from wayword.cli.waiting import waiting
 
@@ -15,7 +15,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("pairs", metavar="PAIRS.jsonl", help='one {"text": ..., "path": [room, ...]} a line')
     parser.add_argument("--out", required=True, metavar="FILE", help="the model; run again to resume a stopped run")
     parser.add_argument("--epochs", type=count, metavar="N", help="passes over the pairs; default: 16")
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    add_seed_option(parser)
     parser.add_argument("--json", action="store_true", help="report as one JSON object on one line")
     add_world_options(parser)
 

@@ -8,7 +8,7 @@ import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from wayword.cli.options import add_model_option, add_world_options, count, world_from
+from wayword.cli.options import add_model_option, add_seed_option, add_world_options, count, world_from
 
 if TYPE_CHECKING:
     from wayword.learning.training import Progress
@@ -18,7 +18,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("pairs", metavar="PAIRS.jsonl", help='one {"text": ..., "goal" or "plan": ...} a line')
     parser.add_argument("--out", required=True, metavar="DIR", help="for the model; run again to resume a stopped run")
     parser.add_argument("--epochs", type=count, metavar="N", help="passes over the pairs; default: 6")
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    add_seed_option(parser)
     parser.add_argument("--json", action="store_true", help="report as one JSON object on one line")
     add_model_option(parser)
     add_world_options(parser)

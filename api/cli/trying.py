@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from wayword.cli.options import add_world_options, world_from
+from wayword.cli.options import add_seed_option, add_world_options, world_from
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Step
 
@@ -16,7 +16,7 @@ FAILED = 1
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, default=0, metavar="N")
+    add_seed_option(parser)
     parser.add_argument("--json", action="store_true", help="answer with one JSON object on one line")
 
 
