@@ -31,6 +31,7 @@ _FOR_EVER = frozenset(
 _ROAMING = frozenset(
     {"visit", "going", "visiting", "moving", "returning", "coming", "reaching", "exploring", "patrolling"}
 )
+_STOPPING = ("stop", "cease", "quit")
 _IN_FULL = {"n't": "not", "nt": "not"}
 
 
@@ -67,7 +68,7 @@ def is_endless(words: Sequence[Word], labelling: Labelling) -> bool:
     return (
         (asks and not _FOR_EVER.isdisjoint(cues))
         or (asks and any(first in ("keep", "continue") and second in _ROAMING for first, second in pairs))
-        or any(first in ("stop", "cease", "quit") and second in _ROAMING for first, second in pairs)
+        or (not DENIALS.isdisjoint(cues) and any(first in _STOPPING and second in _ROAMING for first, second in pairs))
     )
 
 
@@ -76,7 +77,10 @@ def _check_denials(words: Sequence[Word], labelling: Labelling) -> None:
     plain = [frame for frame in labelling.frames if not denies(vars(frame), frame.roles)]
     if any(frame.order in ("not before", "once each") for frame in labelling.frames):
         return  # one strict order answers for the many "not"s that spell it out
+    is_ordered = any(frame.order == "after" for frame in labelling.frames)
     for position, tag in labelling.loose.items():
+        if is_ordered and any(word.text in _DELAYS for word in words[position : position + 1]):
+            continue  # "not until" only says what comes first
         if tag == "cue" and (word := words[position - 1].text) in DENIALS:
             governed = (frame for frame in plain if position < frame.verb < frame.anchor and frame.verb <= position + 2)
             is_direct = any(words[position].text not in _DELAYS and frame.mood == "do" for frame in governed)

@@ -53,7 +53,6 @@ class Model:
         """`absent` tells which of the model's kinds of thing the world lacks."""
         encoded = (*self.pieces.encode(words, marks), absent)
         inputs = {name: np.array([row], np.int64) for name, row in zip(INPUTS, encoded, strict=True)}
-        inputs = {each.name: inputs[each.name] for each in self._session.get_inputs()}  # TEMP
         classes, pointers, chores, kinds = (output[0] for output in self._session.run(None, inputs))
         classes, pointers = classes / self.details.temperature, pointers / self.details.temperature
         return Scores(
