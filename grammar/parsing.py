@@ -19,10 +19,8 @@ MAX_WORDS = 2_000
 MAX_NESTING = 60  # levels of the tree; each relative clause takes two
 _MAX_LABELLINGS = 24
 _ENDLESS = frozenset({"patrol", "patrolling", "forever", "endlessly", "indefinitely", "infinitely", "repeatedly"})
-_ENDLESS_PAIRS = frozenset(
-    {("keep", going) for going in ("going", "visiting", "patrolling", "circling", "alternating", "shuttling")}
-    | {("and", "forth"), ("never", "stop"), ("without", "end")}
-)
+_ROAMING = ("going", "visiting", "patrolling", "circling", "alternating", "shuttling")
+_ENDLESS_PAIRS = {("keep", going) for going in _ROAMING} | {("and", "forth"), ("never", "stop"), ("without", "end")}
 
 ENGLISH = Grammar("english.lark")
 
@@ -42,6 +40,8 @@ def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
     for word, following in pairwise(scanner.words):
         if (word.text, following.text) in _ENDLESS_PAIRS:
             raise _endless(scanner.text[word.start : following.end])
+        if word.text == "stop" and following.text in _ROAMING:  # not the "stop" of "stop at the desk"
+            raise NotUnderstood(f'I lost the thread at "{scanner.text[word.start : following.end]}".')
     search = Labelling(ENGLISH, lambda position, _: scanner.matches(position), len(scanner.words))
     yield from search.meanings(lambda labels: build(labels, ClauseBuilder(lexicon)), _MAX_LABELLINGS)
     if not search.found_any:

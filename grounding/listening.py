@@ -13,7 +13,13 @@ from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import say
 from wayword.grounding.outcomes import Grounded, Grounder, Reading, attempt
-from wayword.grounding.second_thoughts import has_chores, is_one_chore, is_senseless_route, with_somewhere_to_go
+from wayword.grounding.second_thoughts import (
+    has_chores,
+    is_one_chore,
+    is_senseless_route,
+    with_jobs_implied,
+    with_somewhere_to_go,
+)
 from wayword.logic.instructions import Clause
 from wayword.worlds.lexicon import lexicon_of
 from wayword.worlds.world import World
@@ -34,7 +40,8 @@ def listen(text: str, world: World, ground: Grounder, *, guess: bool = False) ->
     entries = lexicon_of(world).entries
     if (entries.phrasebook or entries.definitions) and (taught := _as_taught(text, world, ground)):
         return [taught]
-    return [with_somewhere_to_go(reading, ground) for reading in _readings(text, world, ground, guess=guess)]
+    readings = [with_somewhere_to_go(reading, ground) for reading in _readings(text, world, ground, guess=guess)]
+    return with_jobs_implied(readings[0], ground) if len(readings) == 1 and not guess else readings
 
 
 def _as_taught(text: str, world: World, ground: Grounder) -> Reading | None:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from wayword.grammar.routes import likeliest
 from wayword.grounding.outcomes import Grounded, Grounder, Reading, attempt
 from wayword.logic.formulas import Always, Eventually, Not, conjuncts, walk
 from wayword.logic.instructions import (
@@ -47,7 +50,7 @@ def is_senseless_route(reading: Reading, world: World) -> bool:
 
 def with_somewhere_to_go(reading: Reading, ground: Grounder) -> Reading:
     """Said alone, "avoid the hall until you reach the study" sends the robot to the study."""
-    tree = reading.tree.readings[0] if isinstance(reading.tree, Unsettled) else reading.tree
+    tree = likeliest(reading.tree) if reading.tree else None
     limits = tree.parts if isinstance(tree, Together) else (tree,)
     releases = [limit.until for limit in limits if isinstance(limit, Never | Keep) and limit.until]
     if tree is None or len(releases) < len(limits) or not all(map(_is_arrival, releases)):
@@ -55,6 +58,16 @@ def with_somewhere_to_go(reading: Reading, ground: Grounder) -> Reading:
     whole = Together((tree, Together(tuple(dict.fromkeys(releases)), ends_anywhere=True)))
     outcome = attempt(ground, whole)
     return Reading(whole, outcome, reading.belief, reading.notes) if isinstance(outcome, Grounded) else reading
+
+
+def with_jobs_implied(reading: Reading, ground: Grounder) -> list[Reading]:
+    """Said alone, "don't serve the bread until you have sliced it" may ask for both jobs, or for neither."""
+    ban = likeliest(reading.tree) if reading.tree and isinstance(reading.outcome, Grounded) else None
+    if not isinstance(ban, Never) or not ban.until or not isinstance(likeliest(ban.until), Do):
+        return [reading]
+    both = InOrder((ban.until, ban.body), said_backwards=True)
+    outcome = attempt(ground, both)
+    return [replace(reading, tree=both, outcome=outcome), reading] if isinstance(outcome, Grounded) else [reading]
 
 
 def _is_arrival(clause: Clause) -> bool:
@@ -75,7 +88,7 @@ def has_chores(world: World) -> bool:
 
 def is_one_chore(tree: Clause) -> bool:
     """False if the grammar found more than a chore can hold: a condition, a name, a count, two things to deliver."""
-    parts = list(nodes(tree.readings[0] if isinstance(tree, Unsettled) else tree))
+    parts = list(nodes(likeliest(tree)))
     others = (part for part in parts if not isinstance(part, Do | Together | InOrder | Unsettled))
     if any(isinstance(part, Clause) and not _is_holding(part) for part in others):
         return False

@@ -64,11 +64,21 @@ def test_free_english_means_what_plain_english_does(flat, free, plain):
         "bring me the apple at five o'clock",
         "give Nora the towel if she seems tired",
         "um, wash the glass if the television sounds off",
+        "do not stop going to the study",
+        "put the towel on the sofa if you think it's valuable",
         "just keep pacing between the hall and the study all night",
     ],
 )
 def test_what_cannot_be_done_as_said_is_refused(flat, text):
     assert wayword.plan(text, flat).status == "not_understood"
+
+
+def test_a_ban_that_waits_for_a_job_may_ask_for_both(flat):
+    result = wayword.plan("don't give Nora the bread until you have sliced it", flat)
+    assert result.status == "question"
+    assert [
+        result.answer(each.id).world.holds(wayword.understand("give Nora the bread", flat)) for each in result.options
+    ] == [True, False]
 
 
 def test_a_prohibition_behind_a_reason_shapes_the_plan(flat):

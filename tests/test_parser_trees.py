@@ -61,6 +61,11 @@ def test_a_condition_is_not_passed_over_but_politeness_is(flat):
     assert tree(flat, "the towel if you have time", frame(1, "fetch"), loose=aside)
 
 
+def test_a_last_correction_is_not_passed_over(flat):
+    with pytest.raises(LooseDenial, match="corrects"):
+        tree(flat, "the towel apple i mean", frame(1, "fetch"), loose=dict.fromkeys(range(3, 6), "aside"))
+
+
 def test_the_it_of_unless_is_what_was_said_first(flat):
     said = "bring me the milk unless it is in the fridge, in which case bring me the towel"
     assert wayword.plan(said, flat).goal == "placed(towel, me)"

@@ -16,6 +16,8 @@ from wayword.worlds.world import World
 
 _SHORTEST_REMARK = 4  # words: "he has been waiting forever" asks for no patrol
 _COURTEOUS = frozenset("you u ya i we it its that thats not so possible poss need only".split())  # noqa: SIM905
+_JUDGING = frozenset({"think", "reckon", "believe", "see", "find", "notice", "hear", "looks", "seems"})
+_MENDING = frozenset({("i", "mean"), ("i", "meant"), ("should", "say"), ("or", "rather"), (",", "rather")})
 _DELAYS = ("until", "till", "before")
 _STATE_WORDS = {
     ("heat", "cool"): ("hot", "warm", "cold", "chilled", "heated"),
@@ -26,11 +28,13 @@ _STATE_WORDS = {
 _GENERAL = ("person", "robot", "room", "thing", "object", "location", "agent", "key", "tap", "water", "can")
 _FOR_EVER = frozenset(
     """forever endlessly indefinitely infinitely infinite repeatedly continuously constantly perpetually patrol
-    cycle""".split()  # noqa: SIM905
+    cycle frequent""".split()  # noqa: SIM905
 )
 _ROAMING = frozenset(
     {"visit", "going", "visiting", "moving", "returning", "coming", "reaching", "exploring", "patrolling"}
 )
+_AT_ALL_TIMES = frozenset({("any", "point"), ("every", "point"), ("all", "times")})
+_LATER = frozenset({"future", "after", "later", "again", "eventually"})
 _STOPPING = ("stop", "cease", "quit")
 _IN_FULL = {"n't": "not", "nt": "not"}
 
@@ -54,6 +58,7 @@ def check_nothing_is_lost(words: Sequence[Word], labelling: Labelling, clauses: 
     _check_leftovers(words, labelling, world)
     _check_rejections(words, labelling, clauses)
     _check_conditions(words, labelling)
+    _check_last_word(words, labelling, world)
 
 
 def is_endless(words: Sequence[Word], labelling: Labelling) -> bool:
@@ -65,10 +70,13 @@ def is_endless(words: Sequence[Word], labelling: Labelling) -> bool:
     cues = [word.text for word in loose if word.text not in ("on", "to") and word not in remarks]
     pairs = list(pairwise(cues))
     asks = any(frame.mood == "do" for frame in labelling.frames)
+    denials = sum(word in DENIALS for word in cues)
+    is_plain = all(frame.tie == frame.bound == "none" for frame in labelling.frames)
     return (
-        (asks and not _FOR_EVER.isdisjoint(cues))
+        ((asks or denials > 1) and not _FOR_EVER.isdisjoint(cues))
+        or (asks and is_plain and not _AT_ALL_TIMES.isdisjoint(pairs) and not _LATER.isdisjoint(cues))
         or (asks and any(first in ("keep", "continue") and second in _ROAMING for first, second in pairs))
-        or (not DENIALS.isdisjoint(cues) and any(first in _STOPPING and second in _ROAMING for first, second in pairs))
+        or (denials > 0 and any(first in _STOPPING and second in _ROAMING for first, second in pairs))
     )
 
 
@@ -103,10 +111,28 @@ def _check_rejections(words: Sequence[Word], labelling: Labelling, clauses: list
 def _check_conditions(words: Sequence[Word], labelling: Labelling) -> None:
     """ "if you have time" is politeness, but "if she is awake" is a condition."""
     for aside in asides(words, labelling):
-        for place, (word, subject) in enumerate(pairwise(aside)):
+        for place, word in enumerate(aside[:-1]):
             is_idle = place and aside[place - 1].text in ("even", "as")
-            if word.text in ("if", "unless") and subject.text not in _COURTEOUS and not is_idle:
+            if (
+                word.text in ("if", "unless")
+                and not is_idle
+                and not _is_courtesy([each.text for each in aside[place + 1 :]])
+            ):
                 raise NotUnderstood(f'I cannot test "{joined(aside[place:]).strip(" ,.;!?-")}".')
+
+
+def _is_courtesy(condition: list[str]) -> bool:
+    return condition[0] in _COURTEOUS and _JUDGING.isdisjoint(condition[1:3])
+
+
+def _check_last_word(words: Sequence[Word], labelling: Labelling, world: World) -> None:
+    """In "to Ann - Bob, I should say", what comes last is what is meant."""
+    for aside in asides(words, labelling)[-1:]:
+        said = [word.text for word in aside]
+        is_last = words.index(aside[0]) >= max(labelling.spans, default=0)
+        names = any(word not in _GENERAL and word != "me" and lexicon_of(world).things.has(word) for word in said)
+        if is_last and names and DENIALS.isdisjoint(said) and not _MENDING.isdisjoint(pairwise(said)):
+            raise LooseDenial(f'I cannot tell what "{joined(aside).strip(" ,.;!?-")}" corrects.')
 
 
 def _check_leftovers(words: Sequence[Word], labelling: Labelling, world: World) -> None:
