@@ -26,6 +26,8 @@ from wayword.logic.formulas import (
     And,
     Atom,
     Eventually,
+    Exists,
+    ForAll,
     Formula,
     Next,
     Not,
@@ -36,6 +38,8 @@ from wayword.logic.formulas import (
     conjuncts,
     implies,
     is_temporal,
+    map_children,
+    substitute,
     walk,
 )
 from wayword.logic.instructions import Clause, Description, Do, Keep, Never, nodes
@@ -102,7 +106,8 @@ def _house(start: str = "foyer") -> wayword.World:
 def _asked(utterance: Utterance, chance: random.Random) -> tuple[wayword.Result, wayword.Result, dict[str, str]]:
     """The answers from the foyer, and from where our own reading takes the robot to be."""
     rooms = dict(zip("abcdh", chance.sample(ROOMS, 5), strict=True))
-    text = PLACE.sub(lambda found: f"the {rooms[found[0]]}", utterance.text)
+    is_place = {*utterance.places, *"bcdh"}.__contains__  # "a" may be the article
+    text = PLACE.sub(lambda found: f"the {rooms[found[0]]}" if is_place(found[0]) else found[0], utterance.text)
     result = wayword.plan(text, _house(), timeout=PLANNING_SECONDS)
     starts = list(_presupposed(result.instruction)) if result.instruction else []
     return result, wayword.plan(text, _house(starts[0]), timeout=PLANNING_SECONDS) if starts else result, rooms
@@ -117,7 +122,17 @@ def _presupposed(tree: Clause) -> Iterator[str]:
 
 def _is_right(result: wayword.Result, utterance: Utterance, rooms: dict[str, str]) -> bool:
     golds = (_gold(iter(utterance.formula.split()), rooms, weak=weak) for weak in (False, True))
-    return result.formula is not None and any(_equivalent(result.formula, gold, list(rooms.values())) for gold in golds)
+    return result.formula is not None and any(
+        _equivalent(_spelt_out(result.formula), gold, list(rooms.values())) for gold in golds
+    )
+
+
+def _spelt_out(formula: Formula) -> Formula:
+    """With "one of these places" as a disjunction."""
+    if isinstance(formula, Exists | ForAll) and not isinstance(formula.scope, str):
+        cases = [_spelt_out(substitute(formula.body, {formula.var: name})) for name in formula.scope]
+        return any_of(cases) if isinstance(formula, Exists) else all_of(cases)
+    return map_children(formula, _spelt_out)
 
 
 def _gold(symbols: Iterator[str], rooms: dict[str, str], *, weak: bool) -> Formula:

@@ -52,9 +52,16 @@ class Limits:
 
     def never(self, body: Clause, until: Clause | None) -> Part:
         clauses = [body] if until is None else [body, until]
-        lowered = self._chooser.as_said(
-            clauses, False, lambda index, c: [self.release(c)] if index else self._forbidden(c)
-        )
+        start = self._discourse.copy()
+        for backwards in (False, True):  # in "avoid the hall until you get there", "there" is not the hall
+            lowered = self._chooser.as_said(
+                clauses, backwards, lambda index, c: [self.release(c)] if index else self._forbidden(c)
+            )
+            if not until or lowered[1][0] not in lowered[0]:
+                break
+            self._discourse.become(start.copy())
+        else:
+            raise NotUnderstood("That rules something out only until it has happened.")
         release = lowered[1][0] if until else None
         releases = self._in_turn(release) if release else [None]
         demands = [self._ruled_out(state, each) for state in lowered[0] if state != FALSE for each in releases]

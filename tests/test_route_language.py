@@ -103,3 +103,12 @@ def test_a_thing_carried_through_a_room_is_set_down_at_the_end():
 def test_a_purpose_that_is_no_visit_is_not_taken_for_an_order():
     with pytest.raises(NotUnderstood):
         next(parse("open the fridge to cool the apple", lexicon_of(wayword.load_world("flat"))))
+
+
+@pytest.mark.parametrize("until", ["before you get there", "until you arrive"])
+def test_a_ban_does_not_wait_for_the_banned_place(until):
+    flat = wayword.load_world("flat")
+    meant = "go to the kitchen and do not enter the study until you are in the kitchen"
+    assert wayword.understand(f"go to the kitchen and do not enter the study {until}", flat) == wayword.understand(
+        meant, flat
+    )

@@ -35,7 +35,7 @@ _ROAMING = frozenset(
 )
 _AT_ALL_TIMES = frozenset({("any", "point"), ("every", "point"), ("all", "times")})
 _LATER = frozenset({"future", "after", "later", "again", "eventually"})
-_STOPPING = ("stop", "cease", "quit")
+_GOING_ON, _STOPPING = ("keep", "continue"), ("stop", "cease", "quit")
 _IN_FULL = {"n't": "not", "nt": "not"}
 
 
@@ -75,7 +75,11 @@ def is_endless(words: Sequence[Word], labelling: Labelling) -> bool:
     return (
         ((asks or denials > 1) and not _FOR_EVER.isdisjoint(cues))
         or (asks and is_plain and not _AT_ALL_TIMES.isdisjoint(pairs) and not _LATER.isdisjoint(cues))
-        or (asks and any(first in ("keep", "continue") and second in _ROAMING for first, second in pairs))
+        or (
+            asks
+            and set(_DELAYS).isdisjoint(cues)
+            and any(first in _GOING_ON and second in _ROAMING for first, second in pairs)
+        )
         or (denials > 0 and any(first in _STOPPING and second in _ROAMING for first, second in pairs))
     )
 

@@ -16,6 +16,8 @@ from wayword.worlds.world import World
 
 _ANY_SLIP, _TWO_SLIPS = 6, 8  # letters that a word must have for these to be mended; shorter ones are too alike
 
+_ROBOTS = ("drone", "rover", "quadcopter", "agent")
+
 
 class Respeller:
     def __init__(self, world: World, model: Model) -> None:
@@ -31,6 +33,8 @@ class Respeller:
             if text.endswith("s") and text[:-1] in self._owners and text not in self._owners:
                 yield word._replace(text=text[:-1], end=word.end - 1)
                 yield Word("'s", word.end - 1, word.end)
+            elif text in _ROBOTS and not self._lexicon.things.has(text):
+                yield word._replace(text="robot")
             elif len(text) > 2 and text.isalpha() and not self._is_word(text):
                 yield word._replace(text=_nearest(text, self._own) or _nearest(text, self._usual) or text)
             else:
