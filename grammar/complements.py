@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from wayword.grammar.phrases import MAX_PIECES, Piece, attachments, coordinate, is_plural, takes_exceptions
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.routes import as_one_journey
 from wayword.logic.instructions import ONE, Clause, Description, Either, InOrder, Pronoun, Together, unsettled
 
 MAX_READINGS = 16
@@ -67,7 +68,7 @@ class Divider:
             return []
         clauses = tuple(map(unsettled, parts))
         if joints[0] == "then":
-            return [InOrder(clauses)]
+            return [InOrder(as_one_journey(clauses))]
         return [InOrder(clauses[::-1], joints[0] == "right after", said_backwards=True)]
 
     def _unordered(self, given: Strands, model: Frame | None) -> list[Clause]:

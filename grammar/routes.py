@@ -119,12 +119,31 @@ def as_route(job: Do, lexicon: Lexicon) -> Clause:
     last = job.roles[-1]
     if isinstance(last.filler, Storey) and {"tour", "round"} & {*job.verb.split()}:
         return Visit(job.verb, (*job.roles[:-1], Role(last.word, replace(last.filler, determiner="all"))))
-    if isinstance(place := last.filler, Description) and of_rooms and place.properties:
-        *others, onward = place.properties
-        if onward.word == "to" and onward.target and not onward.negated:  # "go from the hall to the study to the bath"
-            first = Do(job.verb, (*job.roles[:-1], Role(last.word, replace(place, properties=tuple(others)))))
-            return InOrder((as_route(first, lexicon), as_route(visit(onward.target), lexicon)))
+    place, onward = _and_onward(last.filler)
+    if of_rooms and onward:  # "go from the hall to the study to the bath"
+        first = Do(job.verb, (*job.roles[:-1], Role(last.word, place)))
+        return InOrder((as_route(first, lexicon), as_route(visit(onward), lexicon)))
     return Visit(job.verb, job.roles)
+
+
+def _and_onward(place: Reference) -> tuple[Reference, Reference | None]:
+    """Splits "the hall or the study to the bath" at its last "to"."""
+    if isinstance(place, Several):
+        last, onward = _and_onward(place.parts[-1])
+        return replace(place, parts=(*place.parts[:-1], last)), onward
+    if isinstance(place, Description) and place.properties:
+        *others, final = place.properties
+        if final.word == "to" and final.target and not final.negated:
+            return replace(place, properties=tuple(others)), final.target
+    return place, None
+
+
+def as_one_journey(stages: tuple[Clause, ...]) -> tuple[Clause, ...]:
+    """ "To the bath via the hall and then the study" arrives once."""
+    jobs = [job for job in map(likeliest, stages) if isinstance(job, Do)]
+    ways = [way for job in jobs if (way := job.filler("via"))]
+    ends = {tuple(role for role in job.roles if role.word != "via") for job in jobs}
+    return (*map(visit, ways[:-1]), stages[-1]) if len(ways) == len(stages) and len(ends) == 1 else stages
 
 
 def with_detours_banned(clause: Clause, lexicon: Lexicon) -> Clause:

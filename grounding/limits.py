@@ -126,6 +126,8 @@ class Limits:
 
     def release(self, condition: Clause) -> Formula:
         self.releases.append(self._conditions.test(condition))
+        if self.releases[-1] == FALSE:
+            raise NotUnderstood(f'I cannot tell how "{say(condition)}" could come about.')
         return self.releases[-1]
 
     def counted(self, clause: Times) -> Formula:

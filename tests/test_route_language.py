@@ -112,3 +112,18 @@ def test_a_ban_does_not_wait_for_the_banned_place(until):
     assert wayword.understand(f"go to the kitchen and do not enter the study {until}", flat) == wayword.understand(
         meant, flat
     )
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("go via the study or the bathroom to the kitchen", "go to the study or the bathroom, then to the kitchen"),
+        (
+            "get to the kitchen by going through the study and then the bathroom",
+            "visit the study, then the bathroom, then the kitchen",
+        ),
+    ],
+)
+def test_a_journey_ends_at_its_destination_once(said, meant):
+    flat = wayword.load_world("flat")
+    assert wayword.plan(said, flat).steps == wayword.plan(meant, flat).steps
