@@ -55,16 +55,19 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds alfred, lang2ltl and huric")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--epochs", type=int, default=EPOCHS)
+    parser.add_argument("--encoder", default=ENCODER, help="a MiniLM on Hugging Face, 384 wide")
     parser.add_argument("--from-scratch", action="store_true", help="a small encoder with no pretraining, to compare")
     options = parser.parse_args()
-    vocabulary = Path(hf_hub_download(ENCODER, "vocab.txt")).read_text("utf-8").removesuffix("\n").split("\n")
+    vocabulary = Path(hf_hub_download(options.encoder, "vocab.txt")).read_text("utf-8").removesuffix("\n").split("\n")
     corpus, pieces = Corpus(options.data, vocabulary), Pieces(vocabulary)
 
     def build() -> Network:
         if options.from_scratch:
             return Network(Shape(len(vocabulary), len(corpus.kinds), width=128, layers=4, heads=4))
-        network = Network(Shape(len(vocabulary), len(corpus.kinds)))
-        network.adopt(safetensors.torch.load_file(hf_hub_download(ENCODER, "model.safetensors")))
+        bert = safetensors.torch.load_file(hf_hub_download(options.encoder, "model.safetensors"))
+        layers = sum(name.endswith("attention.self.query.weight") for name in bert)
+        network = Network(Shape(len(vocabulary), len(corpus.kinds), layers=layers))
+        network.adopt(bert)
         network.pieces.requires_grad_(False)
         return network
 
@@ -77,7 +80,7 @@ def main() -> None:
         lambda chance: batched(corpus.epoch(chance), pieces, len(corpus.kinds), chance),
         loss,
         Schedule(options.epochs, 1e-3 if options.from_scratch else LEARNING_RATE, 0.01, largest_gradient=5),
-        checkpoint=Checkpoint(options.out / "checkpoint.safetensors", f"shipped {options.from_scratch}"),
+        checkpoint=Checkpoint(options.out / "checkpoint.safetensors", f"{options.encoder} {options.from_scratch}"),
         report=show,
     )
     unseen, chance = Generator(vocabulary, held_out=True), random.Random(0)
