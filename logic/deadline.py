@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Iterator
 from time import monotonic
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class OutOfTime(Exception):
@@ -20,3 +24,9 @@ class Deadline:
     def check(self) -> None:
         if monotonic() > self._end:
             raise OutOfTime
+
+    def watching(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, with a check before each."""
+        for item in items:
+            self.check()
+            yield item

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 
-from wayword.planner.travel import travel_of
+from wayword.logic.deadline import Deadline
+from wayword.planner.travel import Edge, Reached, travel_of
 from wayword.worlds.world import World
 
 _MAX_LINKS = 4
@@ -15,8 +16,8 @@ _MANY = 50  # candidates for each one wanted
 class Locator:
     """Finds an object's place by following facts from it: an item's location, that location's room."""
 
-    def __init__(self, world: World) -> None:
-        self.world, self.travel = world, travel_of(world)
+    def __init__(self, world: World, deadline: Deadline | None = None) -> None:
+        self.world, self.travel, self._deadline = world, travel_of(world), deadline or Deadline()
         self._links: dict[str, list[str]] = {}
         self._places: dict[str, str | None] = {}
 
@@ -35,6 +36,9 @@ class Locator:
             self._places[name] = next(filter(None, found), None)
         return self._places[name]
 
+    def spread(self, origins: Iterable[str], toll: Callable[[Edge], float] = lambda _: 0) -> Iterator[Reached]:
+        return self._deadline.watching(self.travel.spread(origins, toll))
+
     def onward(self, name: str) -> Iterator[str]:
         """What the object stands in a relation to."""
         for predicate in self._predicates(self.world.objects[name]):
@@ -50,7 +54,7 @@ class Locator:
             return found
         by_place = self.by_place(names)
         found = by_place.pop(None, [])
-        for reached in self.travel.spread(origins, lambda _: 0):
+        for reached in self.spread(origins):
             if len(found) >= count or not by_place:
                 break
             found += by_place.pop(reached.place, ())
@@ -59,7 +63,7 @@ class Locator:
     def _look_around(self, names: set[str], count: int, origins: list[str]) -> list[str]:
         """Among very many, it is quicker to see what is in the nearest places than to place each one."""
         found: list[str] = []
-        for reached in islice(self.travel.spread(origins, lambda _: 0), len(names) // 4):
+        for reached in islice(self.spread(origins), len(names) // 4):
             found += [name for name in self.contents(reached.place) if name in names]
             if len(found) >= count:
                 break
@@ -67,6 +71,7 @@ class Locator:
 
     def contents(self, place: str) -> Collection[str]:
         """The place and the objects that are there, outermost first."""
+        self._deadline.check()
         facts, edges = self.world.facts, self.travel.edges
         relations = [name for name, parameters in self.world.domain.predicates.items() if len(parameters) == 2]
         found, level = {place: None}, [place]
@@ -78,7 +83,7 @@ class Locator:
 
     def by_place(self, names: Iterable[str]) -> dict[str | None, list[str]]:
         groups: dict[str | None, list[str]] = {}
-        for name in names:
+        for name in self._deadline.watching(names):
             groups.setdefault(self.place(name), []).append(name)
         return groups
 

@@ -13,7 +13,7 @@ from operator import or_
 from typing import NamedTuple, TypeAlias
 
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import Formula, all_of, conjuncts
+from wayword.logic.formulas import Formula, all_of, conjuncts, named_objects
 from wayword.planner.best_first import GaveUp, cheapest
 from wayword.planner.demands import smallest
 from wayword.planner.grounder import Grounder
@@ -56,17 +56,27 @@ def find_conflict(goal: Formula, part: Slice, deadline: Deadline) -> Impossible 
 
     def fails(parts: list[Formula]) -> bool:
         with suppress(GaveUp):
-            return is_refuted(Grounder(all_of(parts), part, deadline).task(), part.world, deadline)
+            return has_conflict(whole := all_of(parts), Grounder(whole, part, deadline).task(), part.world, deadline)
         return False
 
     return Impossible(tuple(smallest(conjuncts(goal), fails))) if fails(conjuncts(goal)) else None
 
 
-def is_refuted(task: Task, world: World, deadline: Deadline, tracked: int = 0, work: int = _WORK) -> bool:
-    """True only if the task has no plan. Raises GaveUp. `tracked` are facts to begin with, beside the goal's."""
+def has_conflict(goal: Formula, task: Task, world: World, deadline: Deadline) -> bool:
+    """As `is_refuted`. A quantifier can bring in many facts, so those about the objects named are tried alone first."""
+    named, facts = set(named_objects(goal)), reduce(or_, mentioned(task.goal))
+    others = facts & sum(bit for fact, bit in task.bits.items() if not named.issuperset(fact[1:]))
+    with suppress(GaveUp):
+        if others and is_refuted(task, world, deadline, facts & ~others):
+            return True
+    return is_refuted(task, world, deadline, facts)
+
+
+def is_refuted(task: Task, world: World, deadline: Deadline, tracked: int, work: int = _WORK) -> bool:
+    """True only if the task has no plan. Raises GaveUp. `tracked` are the facts to begin with."""
     places = _places(task, travel_of(world).place_predicate)
     whole = _Projection(task, ~task.vague | places, places)
-    tracked = _with_inputs(task, tracked | reduce(or_, mentioned(task.goal)))
+    tracked = _with_inputs(task, tracked)
     while True:
         projection = _Projection(task, tracked, places)
         work -= len(task.operators)

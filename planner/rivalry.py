@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections import Counter
 from contextlib import suppress
+from functools import reduce
+from operator import or_
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom, Fact, Formula, all_of, conjuncts
@@ -14,6 +16,7 @@ from wayword.planner.achievers import Achievers
 from wayword.planner.best_first import GaveUp
 from wayword.planner.demands import split
 from wayword.planner.grounder import Grounder
+from wayword.planner.monitor import mentioned
 from wayword.planner.outcomes import Impossible
 from wayword.planner.places import Locator
 from wayword.planner.projection import is_refuted
@@ -28,7 +31,7 @@ _WORK = 10_000_000  # steps tried; a proof is likely here, and nothing else woul
 
 
 def find_rivalry(goal: Formula, world: World, deadline: Deadline) -> Impossible | None:
-    locator, wanted = Locator(world), invariants.split(split(goal))[0]
+    locator, wanted = Locator(world, deadline), invariants.split(split(goal))[0]
     subjects = Counter(fact[:2] for fact in wanted)
     wanted = [fact for fact in wanted if subjects[fact[:2]] > 1]
     if not wanted or len(world.objects) > _MAX_OBJECTS or not locator.travel.position:
@@ -58,4 +61,4 @@ def _are_out_of_reach(atoms: tuple[Atom, ...], serving: frozenset[str], world: W
     wanted = set(invariants.split(atoms)[0])
     mask = sum(bit for fact, bit in task.bits.items() if fact in wanted or not serving.isdisjoint(fact[1:]))
     mask &= ~(task.vague | task.derived)
-    return is_refuted(task, world, deadline, mask, _WORK)
+    return is_refuted(task, world, deadline, mask | reduce(or_, mentioned(task.goal)), _WORK)

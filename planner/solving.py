@@ -17,7 +17,7 @@ from wayword.planner.obstacles import find_obstacle
 from wayword.planner.outcomes import Impossible, Solved
 from wayword.planner.piecemeal import solve_piecemeal
 from wayword.planner.places import Locator
-from wayword.planner.projection import find_conflict, is_refuted
+from wayword.planner.projection import find_conflict, has_conflict
 from wayword.planner.replay import InvalidPlan, replay
 from wayword.planner.rivalry import find_rivalry
 from wayword.planner.slices import Slice, Summary
@@ -48,8 +48,10 @@ def solve(
     goal: Formula, world: World, deadline: Deadline, engine: str | Engine | None = None, *, sliced: bool = True
 ) -> Solved | Impossible:
     """Raises OutOfTime, and EngineError if an engine fails or gives a plan that does not replay."""
+    deadline.check()
     if world.holds(goal, deadline):
         return Solved((), 0.0, world, ())
+    deadline.check()
     if clash := find_clash(goal, world) or find_rivalry(goal, world, deadline):
         return clash
     solver = _Solver(deadline, engine)
@@ -104,11 +106,12 @@ class _Solver:
         """An obstacle that shows only when the things in regions that are cut off are told from the rest."""
         if part.is_whole or not regions:
             return None
-        locator = Locator(part.world)
+        locator = Locator(part.world, self._deadline)
         inside = {name: region for place, region in regions.items() for name in locator.contents(place)}
         return find_obstacle(goal, Summary(part, inside), self._deadline)
 
     def attempt(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:
+        self._deadline.check()
         actions = self._actions(all_of([goal, *tidy]), part)
         if actions is None:
             return None
@@ -127,7 +130,7 @@ class _Solver:
             return search(task, self._deadline, counts_steps(goal))
         except GaveUp:
             # Fast Downward would list every state of the slice to learn that errands undo each other.
-            if task.position and is_refuted(task, part.world, self._deadline):
+            if task.position and has_conflict(goal, task, part.world, self._deadline):
                 return None
             raise
 

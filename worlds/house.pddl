@@ -34,6 +34,8 @@
         (holding ?x)
         (exists (?y - thing) (and (in ?x ?y) (holding ?y)))
         (exists (?r - room) (and (door_of ?x ?r) (robot_in ?r)))))
+  (:derived (carried ?x - thing)
+    (or (holding ?x) (exists (?y - thing) (and (in ?x ?y) (holding ?y)))))
   (:derived (shut_in ?x - fitting)
     (exists (?y - thing) (and (in ?x ?y) (openable ?y) (not (open ?y)))))
   (:derived (in_reach ?x - fitting) (and (near ?x) (not (shut_in ?x))))
