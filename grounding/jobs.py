@@ -185,7 +185,9 @@ class JobMaker:
         def prefer(test: Callable[[str], bool]) -> bool:
             discourse.deadline.check()
             scope = discourse.scope(var)
-            kept = [name for name in scope if test(name)] if len(scope) > discourse.count(var) else scope
+            kept = (
+                list(filter(test, discourse.deadline.watching(scope))) if len(scope) > discourse.count(var) else scope
+            )
             if discourse.count(var) <= len(kept) < len(scope):
                 discourse.narrow(var, kept)
             return len(discourse.scope(var)) < len(scope)
@@ -253,7 +255,7 @@ class JobMaker:
         if stated and len(referents) == 2 and len(referents[0].terms) > 1 and not referents[0].fresh:
             subject = 1
         used: set[Term] = set()
-        for terms in combinations:
+        for terms in discourse.deadline.watching(combinations):
             if subject is not None and (term := terms[subject]) in referents[subject].fresh:
                 if term in used:
                     another = discourse.choose(discourse.scope(term), discourse.count(term))

@@ -134,7 +134,7 @@ class Schedule:
     def formula(self) -> Formula:
         """With the discourse's variables still free."""
         jobs = self._part.jobs
-        parts = [self._final(job) for job in jobs]
+        parts = [self._final(job) for job in self._discourse.deadline.watching(jobs)]
         for job in jobs:
             self._discourse.deadline.check()
             parts += self._ordering(job)
@@ -146,6 +146,7 @@ class Schedule:
         held: list[Job] = []
         jobs = self._part.jobs
         for position, later in enumerate(jobs):
+            self._discourse.deadline.check()
             rivals = [job for term in later.terms for job in seen[term][-8:]] + held
             for earlier in dict.fromkeys(rivals):
                 if earlier not in self._undone and self._may_override(earlier, later) and self._undoes(later, earlier):
@@ -212,8 +213,8 @@ class Schedule:
             return job not in self._undone
         if is_temporal(job.effect) or job in self._followed:
             return False
-        asked = [other for other in self._part.jobs if other.visit or not other.at_end]
-        return job.stated or job.at_end or (job.may_end and job is asked[-1])
+        last_asked = next(other for other in reversed(self._part.jobs) if other.visit or not other.at_end)
+        return job.stated or job.at_end or (job.may_end and job is last_asked)
 
     def _final(self, job: Job) -> Formula:
         return lasting(job.done) if self._lasts(job) else job.wanted if job in self._undone and job.holds else TRUE

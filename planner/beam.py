@@ -58,7 +58,7 @@ class Beam:
         for _ in range(turns):
             self._deadline.check()
             estimate = self._estimator(path.state)
-            options = self._space.successors(path.state, estimate.helpful) if estimate else ()
+            options = self._space.successors(path.state, estimate.due) if estimate else ()
             if not (fresh := [option for option in options if option[1] not in seen]):
                 break
             leg, state, cost = min(fresh, key=lambda option: option[2])
@@ -99,7 +99,8 @@ class Beam:
             self._twins.append((steps, rank, path))
             return False
         self._looks.add(looks)
-        if not self._offer(path, estimate, estimate.helpful, steps - 1) and self.best is None:
+        # With no room to compare paths, a start on a later job would only fill the hands.
+        if not self._offer(path, estimate, estimate.helpful if wide else estimate.due, steps - 1) and self.best is None:
             self._offer(path, estimate, None, steps - 1)
         if wide:
             self._offer(path, estimate, self._estimator.making_room(estimate, path.state), steps, on_the_spot=True)

@@ -19,6 +19,7 @@ class Corridors:
     def __init__(
         self, locator: Locator, level: int, forbidden: Collection[Literal], is_hard: Callable[[Literal], bool]
     ) -> None:
+        self._spread = locator.spread
         self._travel, self._facts, self._level, self._is_hard = locator.travel, locator.world.facts, level, is_hard
         self._start = self._travel.here(locator.world)
         self._avoided = {place for fact, value in forbidden if value and (place := self._travel.place_of(fact))}
@@ -59,7 +60,7 @@ class Corridors:
         regions: dict[str, int] = {}
         origins = (place for place in [*self._start, *self._visits] if place not in regions)
         for number, origin in enumerate(islice(origins, _MAX_REGIONS)):
-            for reached in takewhile(lambda end: end.cost < _HARD, self._travel.spread([origin], self._toll)):
+            for reached in takewhile(lambda end: end.cost < _HARD, self._spread([origin], self._toll)):
                 regions.setdefault(reached.place, number)
         return {place: region for place in self._travel.edges if (region := regions.get(place, _MAX_REGIONS))}
 
@@ -93,7 +94,7 @@ class Corridors:
             if not any(fresh.values()):
                 break
         self._is_cut |= any(self._toll(edge) >= _HARD for edge in route)
-        around = islice(self._travel.spread(self._visits, self._toll), len(self._visits) * 8**self._level)
+        around = islice(self._spread(self._visits, self._toll), len(self._visits) * 8**self._level)
         return dict.fromkeys([*(reached.place for reached in around), *(end for edge in route for end in edge[:2])])
 
     def _toll(self, edge: Edge) -> float:
@@ -109,7 +110,7 @@ class Corridors:
         links: dict[frozenset[str], tuple[float, Edge]] = {}
         joined = {place: {place} for place in self._visits}
         enough = None
-        for reached in self._travel.spread(self._visits, self._toll):
+        for reached in self._spread(self._visits, self._toll):
             if enough is not None and reached.cost > enough:
                 break
             regions[reached.place] = reached

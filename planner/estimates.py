@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from copy import copy
 from typing import NamedTuple
 
 from wayword.planner.monitor import AtLeast, Bits, Hold, Node
@@ -19,6 +20,7 @@ class Estimate(NamedTuple):
     steps: int  # other than moves
     cost: float
     helpful: list[Operator]
+    due: list[Operator]  # those of them that are not for a goal which must wait its turn
     pursued: set[int]  # the literals that its steps are for
     relied_on: int  # the facts that its steps use up, counters aside
 
@@ -48,7 +50,7 @@ class Estimator:
 
     def _estimate(self, state: State) -> Estimate | None:
         if self.space.is_goal(state):
-            return Estimate(0, 0.0, [], set(), 0)
+            return Estimate(0, 0.0, [], [], set(), 0)
         plan = _RelaxedPlan(self.relaxation, state, self._uses_up)
         if not plan.extract():
             return None
@@ -69,7 +71,7 @@ class Estimator:
         undone = (plan.met & cleared | kept.false & ~bits & added).bit_count()  # goals that hold now
         steps += undone + _waits(self.space.monitor.pending[state[1]])
         cost = sum([operator.cost for operator in plan.operators]) + undone
-        return Estimate(steps, cost, list(plan.helpful), plan.pursued, relied_on)
+        return Estimate(steps, cost, list(plan.helpful), plan.due(), plan.pursued, relied_on)
 
     def _uses_up(self, operator: Operator) -> int:
         """The one most particular fact that the step takes away and does not replace in kind: a thing, not a hand."""
@@ -90,13 +92,14 @@ class _RelaxedPlan:
         self.operators: dict[Operator, None] = {}
         self.helpful: dict[Operator, None] = {}
         self.pursued: set[int] = set()
+        self._chosen: list[int] = []
 
     def extract(self) -> bool:
         goal, cost = self._relaxation.needed(self._state), self._cost
         if self._relaxation.price(goal, cost) == math.inf:
             return False
         others: list[list[int]] = []
-        chosen = [literal for literal in self._choose(goal, others, 0) if cost[literal]]
+        self._chosen = chosen = [literal for literal in self._choose(goal, others, 0) if cost[literal]]
         # What can be done at once comes first, so that it frees what the rest needs.
         chosen.sort(key=lambda literal: (not self._is_at_hand(self._supporter[literal]), cost[literal]))
         self._achieve(chosen, given := set[int](), self.operators)
@@ -105,6 +108,17 @@ class _RelaxedPlan:
         for other in others:
             self._achieve(other, set(given), {})
         return True
+
+    def due(self) -> list[Operator]:
+        """The helpful steps for the goals whose turn has come."""
+        kept = self._relaxation.held_back(self._state)
+        waiting = set(literals(kept.false, kept.true))
+        if waiting.isdisjoint(self._chosen):
+            return list(self.helpful)
+        plan = copy(self)
+        plan.helpful, plan.pursued = {}, set()
+        plan._achieve([literal for literal in self._chosen if literal not in waiting], set(), {})
+        return list(plan.helpful or self.helpful)
 
     def _choose(self, node: Node, others: list[list[int]], claimed: int) -> list[int]:
         """The literals of the cheapest way to meet the node. Those of the next cheapest go to `others`.

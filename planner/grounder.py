@@ -35,7 +35,7 @@ class Grounder:
         self._program = program_for(goal, world)
         self._derived = rules_of(world.domain).derived
         self._vague = frozenset([*part.vague, *_DOUBT] if part.vague else [])
-        self.possible = FactTable(fact for name in self._program.predicates for fact in part.facts(name))
+        self.possible = FactTable(chain.from_iterable(map(part.facts, deadline.watching(self._program.predicates))))
         if self._vague:
             self.possible.add(_DOUBT)
         self.initial = set(self.possible.all)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
 from typing import TypeAlias
 
 from wayword.logic.deadline import Deadline
@@ -37,12 +38,13 @@ def solve_piecemeal(
     goal: Formula, world: World, solve: Callable[[Formula, World, Tidiness], Solved | None], deadline: Deadline
 ) -> Solved | None:
     """None if the goal has few parts, or they cannot be met one after another."""
-    locator = Locator(world)
+    locator = Locator(world, deadline)
     if not locator.travel.position:
         return None
     start = Trace(world, deadline)
-    demands = [part for demand in split(goal) for part in _spelt_out(demand, start, locator)]
-    bulk = {d: names for d in demands if not is_temporal(d) and not start.holds(d) and (names := named_objects(d))}
+    demands = [part for demand in deadline.watching(split(goal)) for part in _spelt_out(demand, start, locator)]
+    unmet = (demand for demand in deadline.watching(demands) if not is_temporal(demand) and not start.holds(demand))
+    bulk = {demand: names for demand in unmet if (names := named_objects(demand))}
     # Placing n things in n places makes a task of size n squared. Other parts come cheap, and gain from being together.
     scale = 1 if any(len(names) > 1 for names in bulk.values()) else 4
     if len(bulk) <= _MANY * scale:
@@ -50,11 +52,15 @@ def solve_piecemeal(
     run, put_off = Replay(world, deadline), dict[Formula, None]()
     kept = [demand for demand in demands if isinstance(demand, Always)]
 
+    waits = [demand for demand in demands if isinstance(demand, Until)]
+    holding = {wait: parts for wait in waits if (parts := [part for part in _parts_of(wait.hold) if part in bulk])}
+    turns = _turns(holding, bulk, start)
+
     def advance(parts: list[Formula]) -> bool:
         def tidiness(objects: Collection[str]) -> list[Formula]:
             tidy = world.tidiness(goal, objects)
             put_off.update(dict.fromkeys(wish for wish in tidy if not is_temporal(wish)))
-            return [wish for wish in tidy if is_temporal(wish)]
+            return [wish for wish in tidy if turns or is_temporal(wish)]  # jobs in turn may never pass here again
 
         solved = solve(all_of(kept + parts), run.solved().world, tidiness)
         for action in solved.actions if solved else ():
@@ -62,18 +68,17 @@ def solve_piecemeal(
             run.take(action)
         return solved is not None
 
-    waits = [demand for demand in demands if isinstance(demand, Until)]
-    first: list[Formula] = [
-        Eventually(wait.release) for wait in waits if not bulk.keys().isdisjoint(_parts_of(wait.hold))
-    ]
-    if first and not advance([*first, *waits]):
+    def pending(waits: Iterable[Until]) -> list[Until]:
+        return [wait for wait in waits if not run.trace.holds(Eventually(wait.release))]
+
+    if holding and not turns and not advance([*(Eventually(wait.release) for wait in holding), *waits]):
         return None
-    kept += [
-        Always(wait.hold) for wait in waits if not run.trace.holds(Eventually(wait.release)) and _allows(wait, bulk)
-    ]
-    ordered = _by_nearness(bulk, locator)
-    for at in range(0, len(ordered), _AT_A_TIME * scale):
-        if not advance(ordered[at : at + _AT_A_TIME * scale]):
+    kept += [Always(wait.hold) for wait in pending(waits) if wait not in holding]
+    ordered = sorted(_by_nearness(bulk, locator), key=lambda part: turns.get(part, 0))
+    for at in range(0, len(ordered), size := _AT_A_TIME * scale):
+        parts = ordered[at : at + size]
+        order = pending(wait for wait, held in holding.items() if any(part in held for part in parts))
+        if not advance([*parts, *order]):
             return None
     kept = [demand for demand in demands if isinstance(demand, Always)]
     rest = [d for d in demands if not (run.trace.holds(d) and (d in bulk or is_temporal(d)))]
@@ -103,8 +108,25 @@ def _parts_of(formula: Formula) -> list[Formula]:
     return [inner for part in walk(formula) for inner in split(part)]
 
 
-def _allows(wait: Until, bulk: Collection[Formula]) -> bool:
-    return not any(part in bulk for part in _parts_of(wait.hold))
+def _turns(holding: Mapping[Until, list[Formula]], bulk: Collection[Formula], start: Trace) -> dict[Formula, int]:
+    """A rank for each part that waits or is waited for. Empty unless the parts wait only for one another."""
+    graph: TopologicalSorter[Formula] = TopologicalSorter()
+    for wait, held in holding.items():
+        awaited = [part for part in split(wait.release) if not start.holds(part)]
+        if not all(part in bulk for part in awaited):
+            return {}
+        graph.add(wait, *awaited)
+        for part in held:
+            graph.add(part, wait)
+    try:
+        graph.prepare()
+    except CycleError:
+        return {}
+    turns: dict[Formula, int] = {}
+    while ready := graph.get_ready():
+        turns |= dict.fromkeys(ready, len(turns))
+        graph.done(*ready)
+    return turns
 
 
 def _by_nearness(bulk: dict[Formula, list[str]], locator: Locator) -> list[Formula]:

@@ -6,6 +6,7 @@ import math
 from functools import reduce
 from heapq import heapify, heappop, heappush
 from operator import or_
+from typing import NamedTuple
 
 from wayword.logic.deadline import Deadline
 from wayword.planner.monitor import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned, true_at_end
@@ -25,9 +26,17 @@ def literals(true: int, false: int) -> list[int]:
     return found
 
 
+class _View(NamedTuple):
+    """What a state of the monitor means for the relaxed task."""
+
+    needed: Node
+    guards: list[tuple[Node, list[int]]]  # each release, with the rules that may not fire before it
+    kept: Bits
+
+
 class Relaxation:
     def __init__(self, space: TaskSpace, deadline: Deadline, every_literal: bool = False) -> None:
-        self.space = space
+        self.space, self._deadline = space, deadline
         task = space.task
         true, false = mentioned(task.goal)
         rules: list[tuple[Operator | None, int, int, int, int]] = []
@@ -67,7 +76,8 @@ class Relaxation:
             if (operator := self.operators[rule]) and not operator.is_move:
                 for literal in self.gives[rule]:
                     self.givers.setdefault(literal, []).append(operator)
-        self._views: dict[int, tuple[Node, list[tuple[Node, list[int]]]]] = {}
+        self._views: dict[int, _View] = {}
+        self._guarded: dict[Hold, list[int]] = {}
         self._literals: dict[Bits, list[int]] = {}
         self._ways: dict[int, list[list[int]]] = {}
         self.work = self._size + sum(self._counts) + sum(map(len, self.gives))  # of one estimate
@@ -101,7 +111,7 @@ class Relaxation:
         for rule, deleted in self._undoing if met else ():
             if deleted & met:
                 total[rule] += UNDOING
-        guards = self._view(watcher)[1]
+        guards = self._view(watcher).guards
         for _, rules in guards:
             for rule in rules:
                 waiting[rule] += 1
@@ -140,7 +150,11 @@ class Relaxation:
 
     def needed(self, state: State) -> Node:
         """What must at some time be true, from this state on."""
-        return self._view(state[1])[0]
+        return self._view(state[1]).needed
+
+    def held_back(self, state: State) -> Bits:
+        """The values that facts must keep until something else has happened."""
+        return self._view(state[1]).kept
 
     def price(self, node: Node, cost: list[float]) -> float:
         if type(node) is Bits:
@@ -165,18 +179,21 @@ class Relaxation:
             self._ways[literal] = [literals(*each) for each in needs]
         return self._ways[literal]
 
-    def _view(self, watcher: int) -> tuple[Node, list[tuple[Node, list[int]]]]:
-        """What is still needed, and the rules that may not fire before each release."""
+    def _view(self, watcher: int) -> _View:
         if watcher not in self._views:
-            pending, guards = self.space.monitor.pending[watcher], []
+            pending, guards, held = self.space.monitor.pending[watcher], [], YES
             for part in demands(pending):
                 if type(part) is Hold and type(kept := demands(part.hold)[0]) is Bits and kept != YES:
                     release = _needed(part.release)
                     true, false = mentioned(release)
                     if not (true | false) & self.space.task.derived:
-                        guards.append((release, self._breaking(kept, true, false)))
+                        if part not in self._guarded:
+                            self._deadline.check()
+                            self._guarded[part] = self._breaking(kept, true, false)
+                        guards.append((release, self._guarded[part]))
+                        held = Bits(held.true | kept.true, held.false | kept.false)
             needed, final = _needed(pending), self.space.final
-            self._views[watcher] = final if needed == YES else AtLeast(2, (final, needed)), guards
+            self._views[watcher] = _View(final if needed == YES else AtLeast(2, (final, needed)), guards, held)
         return self._views[watcher]
 
     def _breaking(self, kept: Bits, release_true: int, release_false: int) -> list[int]:

@@ -50,7 +50,7 @@ def whole(world: World) -> Slice:
 
 def slices(goal: Formula, world: World, deadline: Deadline) -> Iterator[Slice]:
     """Ever wider slices. The last is the whole world."""
-    locator = Locator(world)
+    locator = Locator(world, deadline)
     size = 0
     for level in range(_LEVELS if locator.travel.edges or len(world.objects) > _SMALL_WORLD else 0):
         part = _Slicer(goal, locator, level, deadline).slice()
@@ -67,13 +67,13 @@ class _Slicer:
         self._goal, self._locator, self._level, self._deadline = goal, locator, level, deadline
         self._world = world = locator.world
         self._now, self._rules = Trace(world, deadline), rules_of(world.domain)
-        demands = list(split(goal))
+        demands = list(deadline.watching(split(goal)))
         wishes = sum(not any(kept_throughout([demand])) for demand in demands)
         is_level = locator.travel.position and not locator.travel.edges  # all places are one move apart: few will do
         self._breadth = max(3, min(3 if is_level else 6, _FEW // max(wishes, 1))) * 4**level
         self._claims: list[tuple[Scope, int]] = [
             (part.scope, part.count) if isinstance(part, Exists) else (tuple(map(str, part.args[:1])), 1)
-            for demand in demands
+            for demand in deadline.watching(demands)
             for part in walk(demand)
             if isinstance(part, Exists) or (part is demand and isinstance(part, Atom))
         ]

@@ -232,3 +232,23 @@ def test_a_clash_is_seen_through_choices():
 
 def test_a_thing_is_taken_to_its_landmark_and_not_the_other_way():
     assert steps("next_to(apple, laptop)").endswith("put_next_to(apple, laptop)")
+
+
+@pytest.mark.parametrize("count", [8, 20])
+def test_many_errands_in_turn_are_done_in_turn(build, count):
+    rng = random.Random(5)
+    spec = houses.house(rng, rooms=30, things=300)
+    pairs = houses.errands(rng, spec, count)
+    result = wayword.plan(", then ".join(f"put {item} on {to}" for item, to in pairs), build(spec), timeout=60)
+    assert [step.args for step in result.steps if step.action == "put" and step.args in pairs] == pairs
+    assert not any(("open", name) in result.world.facts for name in houses.with_trait(spec, "container"))
+
+
+@pytest.mark.parametrize(
+    "ban", ["take the pen into the den", "carry the pen through the den", "enter the den with the pen"]
+)
+def test_a_thing_inside_a_carried_thing_is_carried(build, ban):
+    world = build(two_rooms({"mug": {"in": "hall"}, "pen": {"in": "mug"}}))
+    result = wayword.plan(f"pick up the mug and go to the den, but never {ban}", world)
+    assert result.status == "plan"
+    assert ("in", "pen", "hall") in result.world.facts
