@@ -170,7 +170,9 @@ class Run:
             asked = plan(tree, replace(start, rules=()), answers=answers, after=self._earlier)
             self._halt, self.options = ("question", asked.message), asked.options
         survey = any(map(_needs_survey, with_definitions(tree, lexicon_of(start))))
-        return Aim(all_of([grounded.goal, *rules]), survey=survey, preferred=grounded.preferred)
+        said = (node for part in with_definitions(tree, lexicon_of(start)) for node in nodes(part))
+        any_will_do = any(isinstance(node, Description) and node.determiner == "a" for node in said)
+        return Aim(all_of([grounded.goal, *rules]), True, survey, grounded.preferred, any_will_do)
 
     def _time_out(self) -> None:
         self._halt = "timeout", f"No plan within {self._timeout:g} seconds. That says nothing on whether one exists."

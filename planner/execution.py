@@ -12,14 +12,19 @@ from wayword.logic.formulas import (
     FALSE,
     TRUE,
     Always,
+    Atom,
     Does,
+    Eventually,
     Fact,
     Formula,
     Next,
     Not,
     Step,
     all_of,
+    conjuncts,
     is_temporal,
+    named_objects,
+    negate,
 )
 from wayword.logic.truth import Trace
 from wayword.planner.outcomes import Impossible, Solved
@@ -43,6 +48,7 @@ class Aim:
     complete: bool = True  # if not, the goal lacks something yet to be found, and only its prohibitions count
     survey: bool = False  # it speaks of all things of a kind, so every place must be seen first
     preferred: Formula = TRUE  # to be met as well, if it can be
+    any_will_do: bool = False  # it asks for "a" thing, so one not yet seen might serve
 
 
 Goal: TypeAlias = Formula | Callable[[World], Aim]  # the function is asked again whenever new things are seen
@@ -225,9 +231,21 @@ class Executor:
         if isinstance(found, Solved):
             self._exploring = False
             return found if found.steps else Done()
-        if self.remaining != FALSE and (search := self._search(deadline, again=True)):
+        if self.remaining != FALSE and not self._is_barred(found) and (search := self._search(deadline, again=True)):
             return search
         return self._errand(TRUE, deadline) or self._cause(found, deadline)
+
+    def _is_barred(self, found: Solved | Impossible) -> bool:
+        """Whether the very thing that is wanted lies where the robot may not go or look. No search can change that."""
+        if not isinstance(found, Impossible) or not found.chain or self._aim.any_will_do:
+            return False
+        wanted, barred = found.chain[0], found.chain[-1]
+        if found.ending != "forbidden":
+            return found.ending == "clash" and barred == negate(wanted)
+        needed = (part for d in found.demands for part in conjuncts(d.body if isinstance(d, Eventually) else d))
+        named = {name for part in needed if isinstance(part, Atom) for name in named_objects(part)}
+        places = {place for name in named.intersection(named_objects(wanted)) for place in self._belief.places_of(name)}
+        return not places.isdisjoint(named_objects(barred))
 
     def _one_more_step(self) -> Formula:
         """The planner reads the present state again, without its step, and so may think the goal met too soon."""

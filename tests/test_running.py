@@ -98,6 +98,34 @@ def test_a_thing_taken_where_the_robot_may_not_go_is_reported_missing():
     assert "apple went missing" in run.message
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "put the apple on the bed",
+        "go to the bed, then to the kitchen",
+        "go to the bedroom",
+        "take the apple to the bed",
+    ],
+)
+def test_nothing_is_searched_for_when_the_target_lies_in_a_forbidden_room(text):
+    run = Run(SimulatedHouse(FLAT), FLAT)
+    run.rules += ["never go in the bedroom"]
+    run.begin(text)
+    assert (run.finish(), steps(run)) == ("impossible", [])
+    assert "never go in the bedroom" in run.message
+
+
+def test_another_is_searched_for_when_the_one_known_lies_in_a_forbidden_room():
+    spec = {"rooms": ["hall", "den"], "passages": [["hall", "den"]], "robot": {"in": "hall"}}
+    things = {"box": {"in": "hall", "open": False}, "pen1": {"in": "den"}}
+    known = world_from_data({**spec, "things": things}, "h", Path())
+    real = world_from_data({**spec, "things": {**things, "pen2": {"in": "box"}}}, "h", Path())
+    run = Run(SimulatedHouse(real), known)
+    run.begin("pick up a pen but stay out of the den")
+    assert run.finish() == "done"
+    assert "pick(pen2)" in steps(run)
+
+
 def test_a_door_found_locked_is_named():
     run, robot = begun("go to the bathroom")
     robot.set_state("bathroom door", "locked", True)

@@ -62,6 +62,10 @@ class Belief:
         """Goals that would show an unknown place or, `again`, one where beliefs may be stale. Best first."""
         return []
 
+    def places_of(self, name: str) -> list[str]:
+        """The object and all that it is believed to be in."""
+        return [name]
+
     @property
     def lost(self) -> frozenset[str]:
         """The things that were not where they were believed to be, and have not been seen since."""
@@ -133,6 +137,9 @@ class HouseBelief(Belief):
         here = [lead for name, lead in leads.items() if ("in", name, room) in house.facts]
         entered = [Exists(place, rooms, Atom("robot_in", (place,)))] if rooms else []
         return [any_of(group) for group in (here, [*entered, *leads.values()]) if group]
+
+    def places_of(self, name: str) -> list[str]:
+        return [name, *self.world.holders(name)]
 
     def _first_seen(self, before: House) -> Iterator[Fact]:
         """What the start now says of the objects that have only just been found."""
