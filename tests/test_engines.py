@@ -15,6 +15,7 @@ from wayword.logic.text import read
 from wayword.planner.engines import register_engine, run_engine
 from wayword.planner.processes import EngineError
 from wayword.planner.replay import replay
+from wayword.planner.unified_engines import UnifiedEngine
 from wayword.worlds.pddl import parse_pddl
 from wayword.worlds.readers import load_world
 
@@ -84,6 +85,45 @@ def test_many_visits_do_not_multiply_out():
 
 def test_an_engine_of_unified_planning_is_reached_by_name(unified_engine):
     assert solve(unified_engine, "robot_in(kitchen) and always not robot_in(study)").cost == 4
+
+
+def test_a_partial_order_from_such_an_engine_is_put_in_sequence(monkeypatch, tmp_path):
+    source = """
+        from unified_planning.plans import PlanKind
+        from up_fast_downward import FastDownwardPDDLPlanner
+
+        class Unordered(FastDownwardPDDLPlanner):
+            def solve(self, problem):
+                answer = super().solve(problem)
+                answer.plan = answer.plan.convert_to(PlanKind.PARTIAL_ORDER_PLAN, problem)
+                return answer
+    """
+    (tmp_path / "unordered_engine.py").write_text(textwrap.dedent(source))
+    monkeypatch.syspath_prepend(tmp_path)
+    engine = UnifiedEngine("unordered", "unordered_engine:Unordered")
+    solved = solve(engine, "robot_in(kitchen) and always not robot_in(study)")
+    assert list(map(str, solved.steps)) == ["go(living room)", "go(kitchen)"]
+
+
+@pytest.mark.parametrize(
+    ("codes", "cause"),
+    [
+        ([20], "ran out of memory"),
+        ([0, 22], "ran out of memory"),
+        ([0, 24], "ran out of memory"),
+        ([0, -9], "signal 9"),
+    ],
+)
+def test_running_out_of_memory_is_an_error_and_no_proof(codes, cause, monkeypatch):
+    exits = iter(codes)  # of the translator, then of the search
+
+    def run_program(command, folder, deadline, stdin=None):
+        (folder / "output.sas").touch()
+        return subprocess.CompletedProcess(command, next(exits), "")
+
+    monkeypatch.setattr("wayword.planner.fast_downward.run_program", run_program)
+    with pytest.raises(EngineError, match=cause):
+        solve("fast-downward", "robot_in(study)")
 
 
 def test_an_unknown_engine_is_refused_with_the_choices():

@@ -99,6 +99,14 @@ def test_what_cannot_be_planned_is_refused_by_name(rover):
         wayword.World.from_problem(rover)
 
 
+def test_a_negative_cost_is_refused_but_not_a_negative_number_that_costs_nothing(rover):
+    rover.add_fluent("altitude", IntType(), default_initial_value=-3)
+    assert wayword.plan_goal("not lit(Yard)", wayword.World.from_problem(rover)).cost == 7
+    rover.set_initial_value(rover.fluent("distance")(rover.object("Yard"), rover.object("base")), -5)
+    with pytest.raises(wayword.InputError, match=r"0 or more, but distance\(Yard, base\) is -5"):
+        wayword.World.from_problem(rover)
+
+
 def test_the_validator_accepts_a_house_plan_and_rejects_one_that_breaks_the_words():
     flat = wayword.load_world("flat")
     result = wayword.plan("wash the red mug in the sink, but stay out of the study", flat)
