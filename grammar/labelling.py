@@ -7,7 +7,7 @@ the words that the grammar accepts.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,6 +39,7 @@ class Grammar:
 
     def __init__(self, file: str) -> None:
         self._path = Path(__file__).with_name(file)
+        self.feed = lru_cache(4096)(self._feed)  # backtracking comes to the same stacks again and again
 
     @cached_property
     def lark(self) -> Lark:
@@ -62,6 +63,18 @@ class Grammar:
             names += set(used) - set(names)
         return {name for name in names if name.isupper()}
 
+    def _feed(self, stack: _Stack, terminal: str) -> _Stack | None:
+        states = self.table.states
+        while entry := states[stack[-1]].get(terminal):
+            action, argument = entry
+            if action is Shift:
+                return (*stack, argument)
+            stack = stack[: len(stack) - len(argument.expansion)]
+            stack += (states[stack[-1]][argument.origin.name][1],)
+            if terminal == "$END" and stack[-1] == self.table.end_state:
+                return stack
+        return None
+
 
 class Labelling:
     """A depth-first search for sequences of terminals that the table accepts.
@@ -71,6 +84,7 @@ class Labelling:
 
     def __init__(self, grammar: Grammar, matches: Callable[[int, Any], Iterable[Match]], words: int) -> None:
         self._table, self._matches, self._end = grammar.table, matches, words
+        self._feed = grammar.feed
         self.furthest, self.found_any = 0, False
         self.refusal: NotUnderstood | None = None
 
@@ -89,8 +103,10 @@ class Labelling:
                 return
             position, stack, untried, found_before = path[-1]
             accepted = states[stack[-1]]
-            match = next((match for match in untried if match.terminal in accepted), None)
-            if match is None:
+            for match in untried:
+                if match.terminal in accepted:
+                    break
+            else:
                 if found == found_before:
                     dead.add((position, stack))
                 path.pop()
@@ -121,15 +137,3 @@ class Labelling:
                 found.append(meaning)
                 self.found_any = True
                 yield meaning
-
-    def _feed(self, stack: _Stack, terminal: str) -> _Stack | None:
-        states = self._table.states
-        while entry := states[stack[-1]].get(terminal):
-            action, argument = entry
-            if action is Shift:
-                return (*stack, argument)
-            stack = stack[: len(stack) - len(argument.expansion)]
-            stack += (states[stack[-1]][argument.origin.name][1],)
-            if terminal == "$END" and stack[-1] == self._table.end_state:
-                return stack
-        return None

@@ -140,8 +140,8 @@ class Scanner:
         return [Match("JOINT", ",", 0)] if starts_clause and not any(m.terminal == "HEAD" for m in found) else []
 
     def _ends_room(self, end: int) -> bool:
-        spans = (self.words[max(0, end - length) : end] for length in (1, 2, 3)) if 0 < end <= len(self.words) else ()
-        return any(self._lexicon.things.means_rooms(" ".join(word.text for word in span)) for span in spans)
+        last = [word.text for word in self.words[max(0, end - 3) : end]] if end <= len(self.words) else []
+        return any(self._lexicon.things.means_rooms(" ".join(last[start:])) for start in range(len(last)))
 
     def _room_by_colour(self, position: int) -> list[Match]:
         """ "Go to blue via red"."""
@@ -231,8 +231,8 @@ class Scanner:
                     yield Match("ADJECTIVE", phrase, length)
             else:
                 yield from self._statement(said, length)
-                yield from self._storey(said, length)
-                following = "".join(each.text for each in self.words[position + length :][:1])
+                yield from self._storey(said, length) if self._lexicon.things.has_storeys else ()
+                following = self.words[position + length].text if position + length < len(self.words) else ""
                 yield from self._nouns(written, said, following)
                 if length <= 6:
                     yield from self._open_classes(phrase, said, forms, length)
@@ -267,7 +267,7 @@ class Scanner:
         things, length = self._lexicon.things, len(said)
         if length > 1 and said[0] in _ARTICLES and not things.spells(written):
             return
-        is_spoken = said[0] in ORDINALS or any(word in _SPOKEN for word in said[1:])
+        is_spoken = said[0] in ORDINALS or not _SPOKEN.keys().isdisjoint(said[1:])
         if length > 1 and is_spoken and not things.is_noun(written):
             written = _in_digits(said)
         if length == 2 and not things.is_noun(written):
@@ -302,7 +302,7 @@ class Scanner:
 
     def _open_classes(self, phrase: str, said: list[str], forms: list[tuple[str, str]], length: int) -> Iterator[Match]:
         lexicon = self._lexicon
-        rest = "".join(" " + word for word in said[1:] if word not in _ARTICLES)
+        rest = "".join([" " + word for word in said[1:] if word not in _ARTICLES])
         plain = said[0] + rest
         if lexicon.is_adjective(phrase) or (plain != phrase and lexicon.is_adjective(plain)):
             adjective = phrase if lexicon.is_adjective(phrase) else plain

@@ -47,7 +47,7 @@ class Discourse:
         return replace(self, choices=dict(self.choices))
 
     def become(self, other: Discourse) -> None:
-        vars(self).update(vars(other.copy()))
+        vars(self).update(vars(other), choices=dict(other.choices))
 
     def choose(self, scope: Iterable[str], count: int = 1) -> Var:
         var = Var(f"x{len(self.choices) + 1}")

@@ -79,7 +79,7 @@ class Achievers:
         self._lacking = {name for name in world.domain.static if not world.facts.of(name)}
         self._rules, self._position = rules_of(world.domain), locator.travel.position
         self._compiled: dict[object, Any] = world.domain.shared.setdefault(("achievers", locator.travel.moves), {})
-        self._members = cache(world.members)
+        self._members, self._listed = cache(world.members), cache(self._list)
         self._chosen: dict[object, Sequence[Fact]] = {}
         self._favoured: Collection[str] = ()
         self._held_back = False  # whether one more guess could have given more ways
@@ -127,8 +127,10 @@ class Achievers:
         return _Conditions(rule, change, self._world.domain.static, is_move)
 
     def _fits(self, conditions: _Conditions, words: Iterable[str], values: _Values) -> bool:
-        types = conditions.types
-        return all(values[word] in self._members(types[word]) for word in words if word in types)
+        for word in words:
+            if (kind := conditions.types.get(word)) and values[word] not in self._members(kind):
+                return False
+        return True
 
     def _ways(self, starts: list[_Start], least: int) -> list[Way]:
         for guesses in range(least, _MAX_GUESSES + 1):
@@ -162,9 +164,7 @@ class Achievers:
                     found, rank = facts.matching(pattern[0], at - 1, known), _LINKED if is_static else _TRUE_OF_IT
                     break
             else:
-                is_many = not is_static and len(facts.loaded.of(pattern[0])) > self._breadth + _MANY
-                found = (facts.loaded if is_many else facts).of(pattern[0])  # listing many changed facts can wait
-                rank = _UNLINKED if is_static else _TRUE_NOW
+                found, rank = self._listed(pattern[0]), _UNLINKED if is_static else _TRUE_NOW
             if is_static and not found:
                 return []
             if rank == _TRUE_NOW and len(found) > self._breadth:
@@ -206,6 +206,12 @@ class Achievers:
             if (values[left] == values[right]) != same:
                 return []
         return [values]
+
+    def _list(self, predicate: str) -> Sequence[Fact]:
+        """Listing many changed facts can wait, so those are given as they were loaded."""
+        facts = self._world.facts
+        is_many = predicate not in self._world.domain.static and len(facts.loaded.of(predicate)) > self._breadth + _MANY
+        return (facts.loaded if is_many else facts).of(predicate)
 
     def _choices(
         self, conditions: _Conditions, pattern: _Pattern, found: Sequence[Fact], values: _Values, is_guess: bool

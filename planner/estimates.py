@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from copy import copy
+from itertools import chain
 from typing import NamedTuple
 
-from wayword.planner.monitor import AtLeast, Bits, Hold, Node
+from wayword.planner.monitor import YES, AtLeast, Bits, Hold, Node
 from wayword.planner.relaxation import UNDOING, Relaxation, literals
 from wayword.planner.space import State
 from wayword.planner.task import Operator, each_bit
@@ -45,7 +46,7 @@ class Estimator:
             for operator in givers[literal]:
                 used_up |= operator.true & operator.delete
         lacking = set(literals(used_up & ~state[0] & ~self.space.position, 0)) - estimate.pursued
-        found = dict.fromkeys(operator for literal in sorted(lacking) for operator in givers.get(literal, ()))
+        found = dict.fromkeys(chain.from_iterable([givers.get(literal, ()) for literal in sorted(lacking)]))
         return [op for op in found if not op.true & op.delete & estimate.relied_on and op not in estimate.helpful]
 
     def _estimate(self, state: State) -> Estimate | None:
@@ -112,8 +113,7 @@ class _RelaxedPlan:
     def due(self) -> list[Operator]:
         """The helpful steps for the goals whose turn has come."""
         kept = self._relaxation.held_back(self._state)
-        waiting = set(literals(kept.false, kept.true))
-        if waiting.isdisjoint(self._chosen):
+        if kept == YES or (waiting := set(literals(kept.false, kept.true))).isdisjoint(self._chosen):
             return list(self.helpful)
         plan = copy(self)
         plan.helpful, plan.pursued = {}, set()

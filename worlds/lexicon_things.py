@@ -117,6 +117,10 @@ class Things:
         names = self.find(noun).own if self.has(noun) else ()
         return bool(names) and all(self._objects.get(name) == "room" for name in names)
 
+    @property
+    def has_storeys(self) -> bool:
+        return bool(self._storeys)
+
     def storey(self, phrase: str) -> str | None:
         """The quality of the rooms on "the second floor", unless a room is called that."""
         return None if not self._storeys or self.has(phrase) else self._storeys.get(key_of(phrase))

@@ -41,6 +41,8 @@ def singulars(phrase: str) -> list[str]:
     head, of, rest = phrase.partition(" of ")
     first, space, last = head.rpartition(" ")
     lower = last.lower()
+    if not lower.endswith("s") and lower not in _PLURALS:
+        return []
     stems = [last[: -len(ending)] + plain for ending, plain in _PLURAL_ENDINGS if lower.endswith(ending)]
     return [first + space + stem + of + rest for stem in ([_PLURALS[lower]] if lower in _PLURALS else stems) if stem]
 
