@@ -52,9 +52,12 @@ class Wording:
 
     def goal(self, goal: Formula) -> str:
         parts = conjuncts(goal)
-        finals = [self.formula(part) for part in parts if not is_temporal(part)]
-        others = [self.formula(part) for part in parts if is_temporal(part)]
-        said = [f"in the end {_some_of(finals)}"] * bool(finals) + others
+        finals, others = list[Formula](), list[Formula]()
+        for part in parts:
+            (others if is_temporal(part) else finals).append(part)
+        listed = [self.formula(part) for part in finals[: _MOST_LISTED + 1]]
+        said = [f"in the end {_some_of(listed, 'and', len(finals))}"] if finals else []
+        said += map(self.formula, others[: 2 * _MOST_LISTED + 1])
         return (
             "; ".join(said[: 2 * _MOST_LISTED] + ["and so on"] * (len(said) > 2 * _MOST_LISTED)) or "nothing is asked"
         )

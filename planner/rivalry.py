@@ -31,7 +31,7 @@ _WORK = 10_000_000  # steps tried; a proof is likely here, and nothing else woul
 
 
 def find_rivalry(goal: Formula, world: World, deadline: Deadline) -> Impossible | None:
-    locator, wanted = Locator(world, deadline), invariants.split(split(goal))[0]
+    locator, wanted = Locator(world, deadline), invariants.split(deadline.watching(split(goal)))[0]
     subjects = Counter(fact[:2] for fact in wanted)
     wanted = [fact for fact in wanted if subjects[fact[:2]] > 1]
     if not wanted or len(world.objects) > _MAX_OBJECTS or not locator.travel.position:
