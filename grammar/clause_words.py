@@ -20,7 +20,7 @@ _POLITE = (
         | don't forget to | do not forget to | be sure to | make sure to | make sure you | make sure that you
         | ensure you | ensure that you | be careful to | take care to | be careful | your task is to | your job is to
         | the task is to | the goal is to | my goal is to | your goal is to | proceed to | whatever you do
-        | not only | should you | in addition | meanwhile | while | all while | either | both
+        | not only | should you | in addition | meanwhile | while | all while | both
         | in the meantime | let 's | quickly | carefully
         | would you be so kind as to | be so kind as to | i 'd be grateful if you could
         | it would be great if you could | is it possible to | are you able to | the plan is to | be certain to
@@ -108,6 +108,7 @@ CLAUSE_WORDS: dict[str, dict[str, Any]] = {
     | joined("the last thing you do | the last thing to do", "is | is to | should be to | must be to", "then")
     | joined("the first thing you do | the first thing to do", "is | is to | should be to | must be to", "first")
     | phrases("only", "only")
+    | phrases("either", "either")
     | phrases("in any case | in either case | either way | regardless | whatever the case", "anyway")
     | phrases("first | firstly | first of all | before that | before this | beforehand | before you do", "first")
     | phrases("before doing so | before doing that | before you do that | before anything else | to start", "first")
@@ -132,6 +133,7 @@ CLAUSE_WORDS: dict[str, dict[str, Any]] = {
     | joined("whichever", "is easier | is easiest | is quicker | is quickest | you like | you prefer", "")
     | phrases("whatever happens | on any account | even once | quickly | carefully | safely | all together", "")
     | phrases(f"first | beforehand | before that | first of all | before anything else | {_EN_ROUTE}", "first")
+    | phrases("before you do anything else | before doing anything else | to begin with | to start with", "first")
     | joined("once | only once | exactly once | just once", "| each", "once")
     | phrases(
         "afterwards | afterward | after that | last | at the end | in the end | when finished | next | second | third",

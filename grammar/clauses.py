@@ -13,7 +13,7 @@ from wayword.grammar.clause_words import Repeats
 from wayword.grammar.complements import Strands
 from wayword.grammar.conditions import conditional
 from wayword.grammar.frames import AGENT, again, with_object
-from wayword.grammar.phrases import Piece, coordinate, settled, whole_phrase, with_properties
+from wayword.grammar.phrases import AnyOne, Piece, coordinate, settled, whole_phrase, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.repeats import repeated, with_returns_counted
 from wayword.grammar.sequencing import LIKEWISE, Item, Marked, ordered, sequence
@@ -77,6 +77,11 @@ class ClauseBuilder(StatementBuilder):
         return items
 
     def otherwise(self, parts: list[Any]) -> Marked:
+        items: list[Item] = parts[1] if isinstance(parts[1], list) else []
+        if len(items) == 1 and items[0].mark == "first":  # "... otherwise wash it first"
+            raise NotUnderstood('I cannot tell what follows that which is done "first".')
+        if len(items) == 2 and items[1].joints == (",", "and", "then"):
+            raise NotUnderstood('I cannot tell whether what follows "and then" is for both cases.')
         return Marked(sequence(parts[1]) if isinstance(parts[1], list) else parts[1], parts[0].value)
 
     def check(self, parts: list[Any]) -> Clause:
@@ -270,7 +275,15 @@ class ClauseBuilder(StatementBuilder):
     gerunds = actions
 
     def action(self, parts: list[Any]) -> Clause:
-        return rewrite(self.deed(parts), _anything_as_all)
+        return rewrite(self.deed(parts), lambda node: self._any_as_all(_anything_as_all(node)))
+
+    def _any_as_all(self, node: Any) -> Any:
+        """ "Turn off any lamp that is on" is about every such lamp."""
+        thing = node.filler(OBJECT) if isinstance(node, Do) and len(node.roles) == 1 else None
+        if not isinstance(thing, AnyOne) or node.verb.partition(" ")[0] in (*GIVING, "pick") or routes.is_visit(node):
+            return node
+        is_state = any(not each.target and self._lexicon.can_change(each.word) for each in thing.properties)
+        return with_object(node, Description(thing.noun, "all", thing.properties)) if is_state else node
 
     def deed(self, parts: list[Any]) -> Clause:
         job = self._job(parts[0].value, parts[1] if len(parts) > 1 else NO_STRANDS)

@@ -45,6 +45,7 @@ class Divider:
     allows: Callable[[list[Piece]], bool] = lambda _: True
 
     def readings(self, given: Strands) -> list[Clause]:
+        given = _with_ways_joined(given)
         joints = given.joints
         if joints and joints[-1] == "," and not all(map(_has_role, given.strands)):
             raise NotUnderstood('A list needs an "and" or an "or" before its last item.')
@@ -57,6 +58,8 @@ class Divider:
         if any(piece.says.word == "between" for strand in given.strands for piece in strand):
             return self._unordered(inner, None)
         may_be_inner = 1 < len(given.strands) < 4 and not _starts_anew(given)
+        if may_be_inner and _is_denied_list(given):
+            return self._unordered(inner, None) + self._unordered(given, None)
         return self._unordered(given, None) + (self._unordered(inner, None) if may_be_inner else [])
 
     def _in_order(self, stages: list[Strands], joints: list[str]) -> list[Clause]:
@@ -83,7 +86,10 @@ class Divider:
             kinds = {joint for joint, cut in zip(given.joints, cuts, strict=True) if cut} - {","}
             if all(parts) and kinds == {"and"} and _is_placed_twice(groups):
                 raise NotUnderstood('One thing cannot go to two places at once: say "then" or "or".')
-            if all(parts) and len(kinds) < 2:
+            is_mixed = len(kinds) > 1 or (kinds == {"or"} and any("and" in group.joints for group in groups[1:]))
+            if all(parts) and is_mixed:
+                raise NotUnderstood('I cannot tell how "and" and "or" are grouped.')
+            if all(parts):
                 clauses = tuple(map(unsettled, parts))
                 separate = [Either(clauses) if kinds == {"or"} else Together(clauses)]
         if separate and len(groups) > 3:
@@ -92,7 +98,8 @@ class Divider:
 
     def _clauses(self, given: Strands, model: Frame | None, *, full: bool) -> list[Clause]:
         frames = (frame for frame in self._frames(given, partial=bool(model)) if _is_full(frame) or not full)
-        clauses = (clause for frame in frames for clause in self.make(_completed(frame, model)))
+        completed = ((full and _by_another_way(frame, model)) or _completed(frame, model) for frame in frames)
+        clauses = (clause for frame in completed for clause in self.make(frame))
         return list(islice(clauses, MAX_READINGS))
 
     def _frames(self, given: Strands, *, partial: bool = False) -> Iterator[Frame]:
@@ -180,6 +187,33 @@ def _with_inner_lists(given: Strands) -> Strands:
     return Strands(strands, joints)
 
 
+def _with_ways_joined(given: Strands) -> Strands:
+    """In "take it via the study or the hall to the kitchen", the hall is another way, and no thing to be taken."""
+    strands, joints = given
+    start = next((index for index, strand in enumerate(strands) if strand and strand[-1].says.word == "via"), None)
+    if (
+        start is None
+        or strands[0][0].kind != "head"
+        or any(p.says.word == "to" for s in strands[: start + 1] for p in s)
+    ):
+        return given
+    end = next((index for index, strand in enumerate(strands) if index > start and len(strand) > 1), None)
+    if end is None or strands[end][1].says.word not in ("to", *_WHERE):
+        return given
+    ways, kinds = [strands[start][-1], *(strand[0] for strand in strands[start + 1 : end + 1])], {*joints[start:end]}
+    if kinds - {","} not in ({"and"}, {"or"}) or any(way.kind != "head" and way.says.word != "via" for way in ways):
+        raise NotUnderstood("I cannot tell which places are on the way.")
+    way = ways[0].about(coordinate([each.says.target for each in ways if each.says.target], either="or" in kinds))
+    joined = [*strands[start][:-1], way, *strands[end][1:]]
+    return Strands([*strands[:start], joined, *strands[end + 1 :]], joints[:start] + joints[end:])
+
+
+def _is_denied_list(given: Strands) -> bool:
+    """In "a book that is not on the desk or the shelf", the shelf is a second place that it is not on."""
+    ends = (strand[-1] for strand, joint in zip(given.strands, given.joints, strict=False) if joint == "or")
+    return any(piece.kind == "relative" and piece.says.negated and piece.says.target for piece in ends)
+
+
 def _is_placed_twice(groups: list[Strands]) -> bool:
     """ "Put it in the sink and on the table", which is not "keep it in the box and out of the hall"."""
     first, *later = (group.strands[0] for group in groups)
@@ -216,6 +250,15 @@ def _completed(frame: Frame, model: Frame | None) -> Frame:
         filled = slot.about(heads[0].says.target)
         pieces = tuple(filled if piece is slot else piece for piece in model.pieces)
     return Frame(pieces, frame.particle or model.particle)
+
+
+def _by_another_way(frame: Frame, model: Frame | None) -> Frame | None:
+    """The second part of "to the study via the hall or via the kitchen" goes to the study too."""
+    if not model or frame.particle or [p.says.word for p in (*model.pieces[-1:], *frame.pieces)] != ["via", "via"]:
+        return None
+    way = frame.pieces[-1].says.target
+    goes_on = isinstance(way, Description) and any(each.word == "to" for each in way.properties)
+    return None if goes_on else replace(model, pieces=(*model.pieces[:-1], *frame.pieces))
 
 
 def _hung(segment: list[Piece]) -> list[Piece]:

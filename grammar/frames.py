@@ -39,6 +39,7 @@ from wayword.logic.instructions import (
 from wayword.worlds.lexicon import Lexicon
 
 AGENT = "by"  # a role that only the verbs of a PDDL domain have, as they take any
+_COMING_BACK = ("go back", "come back", "head back", "walk back", "get back", "return")
 
 
 class FrameBuilder(PhraseBuilder):
@@ -86,7 +87,9 @@ class FrameBuilder(PhraseBuilder):
                 says = replace(says, word="in", negated=not says.negated)
             if piece.kind == "head" or says == Property("is", Pronoun("them"), says.negated):
                 return []
-            if piece.kind == "or" and properties and not properties[-1].negated:
+            if piece.kind == "or" and not properties:  # its other half was taken to describe the subject
+                return []
+            if piece.kind == "or" and not properties[-1].negated:
                 properties[-1] = any_property([properties[-1], says])
             else:
                 properties.append(replace(says, negated=True) if piece.kind == "or" else says)
@@ -113,6 +116,7 @@ class FrameBuilder(PhraseBuilder):
             )
         heads = [piece for piece in frame.pieces if piece.kind == "head"]
         takes_two = verb.partition(" ")[0] in GIVING or bool(self._lexicon.senses(verb, [AGENT, OBJECT]))
+        takes_two = takes_two and frame.particle != "through"  # "take the pen through the hall" gives the pen nothing
         if len(heads) > 1 + takes_two or any(piece.kind not in ("head", "link") for piece in frame.pieces):
             return []
         if any(isinstance(head.says.target, Each) for head in heads) and any(map(_is_another, frame.pieces[1:])):
@@ -127,11 +131,13 @@ class FrameBuilder(PhraseBuilder):
             roles = [Role("at", role.filler) if role == Role("to", Pronoun("there")) else role for role in roles]
             roles = [Role("from", role.filler) if role.word == "out of" else role for role in roles]
         if (
-            whole in ("go back", "come back")
-            and [role.word for role in roles] == ["to"]
+            whole in _COMING_BACK
+            and [role.word for role in roles if role.word != "via"] == ["to"]
             and self._lexicon.accepts("return", {"to"})
         ):
             return [as_route(Do("return", tuple(roles)), self._lexicon)]
+        if whole in _COMING_BACK and [role.word for role in roles] == ["via"] and self._lexicon.is_house:
+            return [as_route(Do("go", (*roles, Role("to", START))), self._lexicon)]
         if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
             literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" else []
             return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]
@@ -139,7 +145,7 @@ class FrameBuilder(PhraseBuilder):
         if any(role.word not in (OBJECT, "from") for role in roles):
             options += [(verb, roles)] if frame.particle in POINTING else []
             options.append((whole, [role for role in roles if role != Role("with", YOU)] * (len(roles) > 2)))
-        elif whole in ("go back", "come back", "return") and not roles:
+        elif whole in _COMING_BACK and not roles:
             options.append(("go", [Role("to", START)]))
         elif whole in ("enter", "go in", "go inside", "arrive", "leave", "exit") and not roles:
             options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))

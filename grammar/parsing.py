@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from wayword.grammar.clauses import ClauseBuilder
 from wayword.grammar.labelling import Grammar, Labelling
+from wayword.grammar.pitfalls import check_wording
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning import Match, Scanner, Word
 from wayword.logic.instructions import Be, Clause, If, Node, Reference, Unsettled, branches
@@ -42,6 +43,7 @@ def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
             raise _endless(scanner.text[word.start : following.end])
         if word.text == "stop" and following.text in _ROAMING:  # not the "stop" of "stop at the desk"
             raise NotUnderstood(f'I lost the thread at "{scanner.text[word.start : following.end]}".')
+    check_wording(word.text for word in scanner.words)
     search = Labelling(ENGLISH, lambda position, _: scanner.matches(position), len(scanner.words))
     yield from search.meanings(lambda labels: build(labels, ClauseBuilder(lexicon)), _MAX_LABELLINGS)
     if not search.found_any:

@@ -11,10 +11,11 @@ from lark import Token, Transformer
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words import START, THING, Head, Quantifier
-from wayword.logic.instructions import ONE, Description, Do, Pronoun, Property, Reference, Several
+from wayword.logic.instructions import ONE, Description, Do, Pronoun, Property, Reference, Several, nodes
 
 MAX_ATTACHMENTS = 8
 MAX_PIECES = 25  # in one noun phrase
+_PLACING = ("in", "on", "from", "of")
 
 # head: a noun phrase with no preposition. link: a preposition, which may belong to a noun or to the verb.
 # relative: belongs to a noun. and, or: goes with an earlier relative. main: what a statement says of its subject.
@@ -82,7 +83,15 @@ def attachments(reference: Reference, pieces: Sequence[Piece]) -> list[Reference
     ):
         return []
     ways = islice(_properties(reference, pieces, []), MAX_ATTACHMENTS)
-    return [with_properties(reference, properties) for properties in ways]
+    return [_one_for_each(with_properties(reference, properties)) for properties in ways]
+
+
+def _one_for_each(reference: Reference) -> Reference:
+    """ "The lamp in each room" is several lamps."""
+    if not isinstance(reference, Description) or (reference.determiner, reference.count) != ("the", 1):
+        return reference
+    is_spread = any(isinstance(p.target, Each) and p.word in _PLACING and not p.negated for p in reference.properties)
+    return replace(reference, determiner="all") if is_spread else reference
 
 
 def _properties(
@@ -137,6 +146,8 @@ def coordinate(parts: Sequence[Reference], *, either: bool) -> Reference:
         if first.count > 1:
             raise NotUnderstood("I can only choose one of a list.")
         return Several((Description(first.noun, "the", first.properties), *parts[1:]), either=True)
+    if isinstance(last, Description) and is_plural(first) and not _is_bare(last) and _excepts_ones(last):
+        raise NotUnderstood("I cannot tell what the exception is taken from.")
     if isinstance(first, Description) and isinstance(last, Description) and _is_bare(last) and not _is_bare(first):
         before = tuple(each for each in first.properties if each.target is None or each.word == "belongs to")
         after = tuple(each for each in last.properties if each.target)
@@ -158,6 +169,10 @@ class AnyOf(Description):
     """ "any mugs": all of them in a command, but at least one in a condition."""
 
 
+class AnyOne(Description):
+    """ "any mug": one will do, but after "if", "it" is each that meets the condition."""
+
+
 class Each(Description):
     """ "every mug": all of them, but "it" may stand for each in turn."""
 
@@ -172,6 +187,12 @@ class Storey(Description):
 
 class Visit(Do):
     """A job that only sends the robot somewhere."""
+
+
+def _excepts_ones(description: Description) -> bool:
+    """ "except the green ones", which does not say of what."""
+    excepted = [each.target for each in description.properties if each.word == "is" and each.negated and each.target]
+    return any(isinstance(node, Description) and node.noun == ONE for each in excepted for node in nodes(each))
 
 
 def _is_bare(description: Description) -> bool:
@@ -226,6 +247,8 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
             raise NotUnderstood('I cannot tell how many "some" are: give a number.')
         if is_plural(reference) and isinstance(reference, Description):
             return AnyOf(reference.noun, "all", reference.properties)
+        if determiner == "any" and isinstance(reference, Description) and reference.determiner == "name":
+            return AnyOne(reference.noun, "a", reference.properties + quantifier.properties, count)
         determiner = "a"
     if isinstance(reference, Several):
         if determiner in ("both", "either"):

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from wayword.grammar.phrases import Storey, Visit, is_plural
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words import LEAVING
+from wayword.grammar.words import LEAVING, START
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
@@ -31,6 +31,7 @@ from wayword.worlds.lexicon import Lexicon
 
 _TAKING_A_WAY = frozenset({"take", "touch"})  # "take the corridor", "without touching the red room"
 _WAYS = ("via", "from")
+_MOVING_ON = frozenset({"continue", "carry on", "go on", "move on", "proceed", "go out", "get out", "come out"})
 
 
 def visit(place: Reference) -> Visit:
@@ -69,10 +70,19 @@ def is_passage(clause: Clause) -> bool:
     return isinstance(job, Visit) and [role.word for role in job.roles] == ["via"]
 
 
+def is_onward(clause: Clause) -> bool:
+    """ "come back", "leave through the hall": it follows what was said before, even with no "then"."""
+    job = main_job(likeliest(clause))
+    if not isinstance(job, Visit):
+        return False
+    is_return = job.verb == "return" or job.verb.endswith(" back") or job.filler("to") == START
+    return is_return or (is_passage(job) and (job.verb in _MOVING_ON or job.verb in LEAVING))
+
+
 def main_job(clause: Clause) -> Do | None:
     """The first job, past any limits on it."""
     if isinstance(clause, Together):
-        return next((main_job(part) for part in clause.parts if not isinstance(part, Never)), None)
+        return next((main_job(part) for part in clause.parts if not isinstance(part, Never | Keep)), None)
     return clause if isinstance(clause, Do) else None
 
 
@@ -91,6 +101,15 @@ def places_asked(clause: Clause) -> set[Node]:
         return {place for part in clause.parts for place in places_asked(part)}
     fillers = [clause.roles[-1].filler] if isinstance(clause, Visit) else []
     return {part for each in fillers for part in (each.parts if isinstance(each, Several) else [each])}
+
+
+def places_passed(clause: Clause) -> set[Node]:
+    """Those asked for, and those to go by."""
+    if isinstance(clause, Together | InOrder | Unsettled):
+        parts = clause.readings if isinstance(clause, Unsettled) else clause.parts
+        return {place for part in parts for place in places_passed(part)}
+    way = clause.filler("via") if isinstance(clause, Do) else None
+    return places_asked(clause) | set(way.parts if isinstance(way, Several) else [way] if way else [])
 
 
 def are_rooms(reference: Reference | None, lexicon: Lexicon) -> bool:

@@ -7,10 +7,12 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from wayword.grammar.frames import again, with_object
+from wayword.grammar.legs import once_done, points_back, rules_out_any, until_done
 from wayword.grammar.phrases import AnyOf, Visit, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.routes import (
     destination,
+    is_onward,
     is_passage,
     is_visit,
     likeliest,
@@ -25,6 +27,7 @@ from wayword.logic.instructions import (
     Clause,
     Do,
     Either,
+    If,
     InOrder,
     Keep,
     Never,
@@ -63,6 +66,7 @@ def sequence(items: list[Item]) -> Clause:
     for index, (one, other) in enumerate(pairwise(items), 1):
         if "or" in other.joints and one.clause == other.clause:  # "a then b, or b then a"
             return Either((sequence(items[:index]), sequence([other._replace(joints=()), *items[index + 1 :]])))
+    _check_choices(items)
     is_job = len(items) > 1 and isinstance(items[0].clause, Do | Unsettled)
     if is_job and items[0].mark == "last" and not any({"then", "."} & {*item.joints} for item in items[1:]):
         return InOrder((sequence(items[1:]), items[0].clause), said_backwards=True)
@@ -71,9 +75,11 @@ def sequence(items: list[Item]) -> Clause:
     breaks_after = False
     for index, item in enumerate(items):
         joints, clause = item.joints, _read_with_joints(item, alone=len(items) == 1)
-        stage = stages[-1]
-        if isinstance(clause, Together) and (main := main_job(clause)):  # "go to a without entering b"
-            clause = replace(clause, parts=tuple(_for_this_leg(p, main, items[index + 1 :]) for p in clause.parts))
+        stage, done = stages[-1], [job for each in stages for job in each]
+        if stage and is_onward(clause) and "or" not in joints:
+            joints = (*joints, "then")
+        if isinstance(clause, Together):  # "go to a without entering b"
+            clause = _with_limits_placed(clause, item.mark, done if "then" in joints else [], items[index + 1 :])
         is_new = not places_asked(clause) & places_asked(Together(tuple(stage)))
         if "only then" in item.joints and stage and (place := destination(clause)):
             restrictions += not_early(place, stages)
@@ -90,6 +96,12 @@ def sequence(items: list[Item]) -> Clause:
             stages += [[]] * bool(stage)
             stages[-1].append(clause)
         elif isinstance(clause, Never | Keep):
+            # After a list of jobs or a full stop, "finally" may only mean that this is the last thing to say.
+            follows_one = len(done) == 1 and "." not in joints and not is_visit(done[0])
+            if stage and "then" in joints and (follows_one or rules_out_any(clause, done)):
+                clause = once_done(clause, stage[-1])
+            elif len(stages) > 1 and len(stage) == 1 and rules_out_any(clause, done[:-1]):
+                clause = once_done(clause, done[-2])  # "go there by the hall, and come back avoiding the hall"
             restrictions.append(_for_this_leg(clause, stage[-1], items[index + 1 :]) if stage else clause)
             breaks_after = breaks_after or "then" in joints
         elif not stage:
@@ -110,7 +122,7 @@ def sequence(items: list[Item]) -> Clause:
             and isinstance(clause, InOrder)
             and joints == ("and",)
             and is_new
-            and not _points_back(clause)
+            and not points_back(clause)
         ):
             stage[:] = [replace(clause, parts=(*clause.parts[:-1], together([*stage, clause.parts[-1]])))]
         elif item.mark == "in order":
@@ -124,6 +136,22 @@ def sequence(items: list[Item]) -> Clause:
     # Kept in the order said where that is possible, so that pronouns find what they refer to.
     leading = next(i for i, item in enumerate(items) if item.clause not in restrictions)
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
+
+
+def _check_choices(items: list[Item]) -> None:
+    """ "a and b, or c" and "a or b and c" leave it open how much each choice takes in."""
+    start = 0  # of the sentence, or of its "either"
+    for index, item in enumerate(items):
+        if index and "or" in item.joints:
+            is_apart = bool({",", "."} & {*item.joints})
+            before = [each for each in items[start + 1 : index] if "or" not in each.joints]
+            after = {*items[index + 1].joints} if index + 1 < len(items) else {"."}
+            is_limit = index + 1 < len(items) and isinstance(items[index + 1].clause, Never | Keep)
+            runs_on = not is_limit and not after & {".", ",", "or", "but"} and (is_apart or "then" not in after)
+            if runs_on or isinstance(item.clause, If) or (before and (is_apart or "either" in items[start].joints)):
+                raise NotUnderstood('I cannot tell what "or" chooses between.')
+        elif {".", "either"} & {*item.joints}:
+            start = index
 
 
 def _spelt_out(item: Item, earlier: list[Item]) -> Item:
@@ -145,21 +173,23 @@ def _is_awaited(limit: Clause, later: list[Item]) -> bool:
     return followed and isinstance(limit, Never | Keep) and limit.until is not None
 
 
+def _with_limits_placed(job: Together, mark: str, done: list[Clause], later: list[Item]) -> Clause:
+    """The job, with its limits cut down to its own leg where the words or the other legs call for that."""
+    parts = [_for_this_leg(part, job, later) for part in job.parts]
+    if mark == "while" and later and "then" in later[0].joints and not points_back(job):
+        parts = [until_done(part, job) for part in parts]
+    return replace(job, parts=tuple(once_done(part, done[-1]) if rules_out_any(part, done) else part for part in parts))
+
+
 def _for_this_leg(limit: Clause, job: Clause, later: list[Item]) -> Clause:
     """In "go to a avoiding b, then go to b", the prohibition can only be meant until a is reached."""
-    if not isinstance(limit, Never) or limit.until or not isinstance(limit.body, Do | Either):
+    if not isinstance(limit, Never) or not isinstance(limit.body, Do | Either):
         return limit
     main = main_job(job)
     start = next((index for index, item in enumerate(later) if "then" in item.joints), len(later))
     if isinstance(main, Visit) and isinstance(limit.body, Do) and limit.body.verb == "avoid":
         start = 0
-    asked = {place for item in later[start:] for place in places_asked(item.clause)}
-    avoids = any(isinstance(node, Visit) for node in nodes(limit))
-    return replace(limit, until=main) if avoids and main and asked & set(nodes(limit)) else limit
-
-
-def _points_back(clause: Clause) -> bool:
-    return any(isinstance(node, Pronoun) and node != YOU for node in nodes(clause))
+    return until_done(limit, job) if rules_out_any(limit, [item.clause for item in later[start:]]) else limit
 
 
 def _in_order(stages: list[list[Clause]]) -> Clause:
@@ -203,6 +233,10 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         return replace(main, body=Together((main.body, other)))
     if isinstance(main, Never) and word in ("after", "right after"):
         return replace(main, body=InOrder((other, main.body), word == "right after", main_first))
+    if isinstance(main, Together) and isinstance(main.parts[0], Never) and word == "after" and not main_first:
+        limit, *jobs = main.parts  # "after a, avoid b and go to c"
+        if not points_back(main):
+            return Together((InOrder((other, together(jobs))), once_done(limit, other)))
     if isinstance(main, Together) and isinstance(main.parts[-1], Never) and word == "until":
         return Together((*main.parts[:-1], ordered(main.parts[-1], word, other, main_first=main_first)))
     is_errand = isinstance(other, Visit) or (isinstance(other, Do) and other.verb in _ERRANDS)

@@ -11,7 +11,7 @@ from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.frames import FrameBuilder
 from wayword.grammar.phrases import Piece, Storey, is_plural
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.routes import all_rooms_but, ban
+from wayword.grammar.routes import all_rooms_but, are_rooms, ban
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -139,12 +139,18 @@ class StatementBuilder(FrameBuilder):
                 return Never(Do("put", (Role(OBJECT, state.subject), Role("in", place.target))))
         if how == "stay" and isinstance(state, Be) and isinstance(storey := state.properties[0].target, Storey):
             return ban(storey if state.properties[0].negated else all_rooms_but([storey]))
+        if how == "stay" and isinstance(state, Be) and len(state.properties) == 1:
+            rooms = state.properties[0].target
+            if isinstance(rooms, Several) and are_rooms(rooms, self._lexicon):  # it may move between them
+                return ban(rooms if state.properties[0].negated else all_rooms_but([*rooms.parts]))
         if how == "leave":
             return AtEnd(state, undisturbed=True)
         return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
 
     def not_left(self, parts: list[Strands]) -> Clause:
         def denied(node: Any) -> Any:
+            if isinstance(node, Either):
+                return Together(node.parts)
             if not isinstance(node, Be):
                 return node
             if len(node.properties) > 1:

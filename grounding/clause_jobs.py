@@ -9,7 +9,7 @@ from wayword.grammar.speaking import phrase, say
 from wayword.grammar.words import THING, WHERE_IT_WAS
 from wayword.grounding.discourse import Discourse
 from wayword.grounding.jobs import Job, JobMaker, has_possessive
-from wayword.grounding.outcomes import DIRECT
+from wayword.grounding.outcomes import DIRECT, Unclear
 from wayword.grounding.reference import Force, Referent, Slot
 from wayword.grounding.requests import job_request, state_request
 from wayword.grounding.scene import Scene
@@ -21,6 +21,7 @@ from wayword.logic.formulas import (
     Atom,
     Equal,
     Formula,
+    Term,
     Var,
     all_of,
     any_of,
@@ -52,7 +53,9 @@ class ClauseJobs:
         request, route = job_request(clause, self._lexicon, force)
         sought = _sought(request)
         request = replace(request, roles=[("to", sought)]) if sought else request
-        jobs = self._each_with_its_own(request) or self._maker.jobs(request)
+        jobs = self._each_with_its_own(request) or self._without_any(request) or self._maker.jobs(request)
+        if force == "goal" and _is_sent_twice(request, jobs):
+            raise Unclear("I cannot tell which thing goes where.")
         if force == "goal" and jobs and jobs[-1].visit and len(jobs[-1].terms) == 1:
             self._discourse.visited = jobs[-1].terms[0] if len(jobs) == 1 else None
             if sought:
@@ -66,6 +69,19 @@ class ClauseJobs:
         passages = [Part(self._passing(place, request, jobs)) for place in route]
         self._discourse.places = places
         return in_turn([*passages, Part(jobs)])
+
+    def _without_any(self, request: Request) -> list[Job]:
+        """To be "without a badge" is to have none, so any one badge meets "never go in without a badge"."""
+        word, lacked = request.roles[-1] if request.roles else ("", None)
+        if word != "without" or lacked is None or _every(lacked) == lacked:
+            return []
+        groups: dict[tuple[Term, ...], list[Job]] = {}
+        for job in self._maker.jobs(replace(request, roles=[*request.roles[:-1], (word, _every(lacked))])):
+            groups.setdefault(job.terms[:-1], []).append(job)
+        return [
+            replace(group[0], effect=all_of(job.effect for job in group), may_end=len(groups) == 1)
+            for group in groups.values()
+        ]
 
     def _note_surroundings(self) -> None:
         """After "go to where the mug is", "there" is the mug's place."""
@@ -176,6 +192,9 @@ class ClauseJobs:
         return [Job(TRUE if exists != referent.none else FALSE)]
 
     def _state(self, subject: Reference, state: Property, force: Force, prefers_done: bool) -> list[Job]:
+        is_none = isinstance(subject, Description) and (subject.determiner, subject.count) == ("no", 1)
+        if state.negated != is_none and state.target and state.word != "is" and force != "forbid":
+            state = replace(state, target=_every(state.target))
         if request := state_request(subject, state, self._lexicon, force):
             return self._maker.jobs(replace(request, prefers_done=prefers_done))
         referent = self._resolver.resolve(subject, Slot(force, list, direct=True))
@@ -223,6 +242,20 @@ class ClauseJobs:
             if free_variables(rest) == [var] and (met := self._scene.such_that(rest, var, discourse.scope(var))):
                 discourse.narrow(var, met)
         return closed
+
+
+def _every(target: Reference) -> Reference:
+    """What is not on "the desk or the bed" is on neither, and what is not on "a table" is on none."""
+    if isinstance(target, Several):
+        return Several(tuple(map(_every, target.parts)))
+    is_any = isinstance(target, Description) and (target.determiner, target.count) == ("a", 1)
+    return replace(target, determiner="all") if isinstance(target, Description) and is_any else target
+
+
+def _is_sent_twice(request: Request, jobs: list[Job]) -> bool:
+    """ "Take the apple to Ann, and the bread", "give the soup and the tea to Ann and Bob"."""
+    subjects = [job.subject for job in jobs if job.handles and isinstance(job.subject, str)]
+    return len(set(subjects)) < len(subjects) and any(word == "to" and _is_list(each) for word, each in request.roles)
 
 
 def _sought(request: Request) -> Reference | None:

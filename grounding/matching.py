@@ -114,6 +114,8 @@ class Matcher:
         negated, target = each.negated, each.target
         if isinstance(target, Description) and target.determiner == "no":
             negated, target = not negated, replace(target, determiner="a")
+        elif isinstance(target, Several) and (others := _denied_together(target)):
+            negated, target = not negated, others
         if target is None:
             found = self._with_adjective(each.word, among)
         elif each.word == "is":
@@ -350,6 +352,17 @@ def as_robot_job(relation: str) -> tuple[str, str]:
     if relation not in ("in", "at", "on", "to", "into", "onto", "next to"):
         raise NotUnderstood(f'I cannot use "{relation}" of the robot.')
     return "go", "to"
+
+
+def _denied_together(listed: Several) -> Several | None:
+    """ "no cup or book" as "a cup or a book". None if the list denies nothing."""
+    parts = [part for part in listed.parts if isinstance(part, Description)]
+    if all(part.determiner != "no" for part in parts):
+        return None
+    is_shared = parts[0].determiner == "no" and all(part.determiner in ("no", "name", "all") for part in parts)
+    if not is_shared or len(parts) < len(listed.parts):
+        raise NotUnderstood('I cannot tell how far "no" reaches.')
+    return Several(tuple(replace(part, determiner="a") for part in parts), either=True)
 
 
 def _common(first: Collection[str], second: Collection[str]) -> dict[str, None]:

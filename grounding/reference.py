@@ -10,7 +10,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.speaking import phrase
 from wayword.grammar.words import BUT_ONE, THING
 from wayword.grounding.matching import RANKING, Matcher
-from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, Unclear, Unmatched
+from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, NoAntecedent, Unclear, Unmatched
 from wayword.logic.formulas import Equal, Formula, Not, Term, Var, substitute
 from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon_entries import X
@@ -156,7 +156,10 @@ class Resolver(Matcher):
         if pronoun.word == "there":
             places: list[tuple[Term, ...]] = [(place,) for place in discourse.places[::-1]]
             places += [m.terms for m in self.antecedents(Pronoun("it")) if m.clause < discourse.clause]
-            return Referent(next((place for place in places if fits(place)), ()) or self.antecedent(pronoun))
+            place = next((place for place in places if fits(place)), ())
+            if not place and not discourse.places:  # the lamp is not what is left, in "turn it off before you leave"
+                raise NoAntecedent(pronoun.word)
+            return Referent(place or self.antecedent(pronoun))
         if pronoun.word == "you":
             raise NotUnderstood("I cannot do that to the robot itself.")
         if pronoun.word == "them" and (group := self._group(fits)):
@@ -173,6 +176,8 @@ class Resolver(Matcher):
             fitting = [mention for mention in fitting if mention.clause <= handled[0].clause]
         elif roles := [mention for mention in fitting if mention.rank != NESTED]:
             fitting = roles if fitting[0].clause == roles[0].clause else fitting
+        if not fitting and pronoun.word == "it" and any(m.rank == DIRECT for m in self.antecedents(Pronoun("them"))):
+            raise Unclear('I cannot tell whether "it" is each of them: say "them", or name it.')
         if not fitting:
             return Referent(self.antecedent(pronoun))
         first = fitting[0]
@@ -245,6 +250,8 @@ class Resolver(Matcher):
                 raise Unclear('I cannot tell whether "for" means that it is to be handed over.')
             if not self.scene.world.entities and any(p.word == "with" for p in description.properties):
                 raise Unclear(f'I cannot tell what "with" means in "{phrase(description)}".')
+            if self._may_be_misread(description):
+                raise Unclear(f'I cannot tell what "{phrase(description)}" means.')
             raise self.absent(description, len(found))
         others = [term for term in self.others(description) if isinstance(term, Var)]
         others = [var for var in dict.fromkeys(others) if not set(discourse.scope(var)).isdisjoint(found)]
@@ -267,6 +274,15 @@ class Resolver(Matcher):
         if definite and not (others and len(found) - sum(map(discourse.count, others)) <= count):
             return Referent((var,), unsure=((var, description),))
         return Referent((var,), fresh=(var,), wanted=effects, exactly=determiner == "exactly")
+
+    def _may_be_misread(self, description: Description) -> bool:
+        """There is no "pen to Tom" or "milk from it", but that is likelier a wrong reading than a missing thing."""
+        if not self.scene.world.entities or description.noun == "door" or not self.kind(description).own:
+            return False
+        said = [node for node in nodes(description) if isinstance(node, Property)]
+        rivals = {mention.terms for mention in self.antecedents(Pronoun("it"))}
+        is_unsure = len(rivals) > 1 and any(each.target == Pronoun("it") for each in said)
+        return is_unsure or any(each.word == "to" or each == Property("with", Pronoun("it")) for each in said)
 
     def _outermost(self, names: list[str]) -> list[str]:
         """To move everything, what lies inside something else that is moved need not be moved on its own."""

@@ -25,7 +25,8 @@ def job_request(job: Do, lexicon: Lexicon, force: Force) -> tuple[Request, list[
     if verb == "avoid" and force != "forbid":
         raise NotUnderstood('I cannot tell what "avoid" rules out.')
     route: list[Reference] = []
-    if not lexicon.senses(verb, [role.word for role in roles]):
+    is_for_me = (verb, force) == ("bring", "goal") and [role.word for role in roles] == [OBJECT, "via"]
+    if is_for_me or not lexicon.senses(verb, [role.word for role in roles]):
         source = job.filler("from")
         route = [role.filler for role in roles if role.word == "via"]
         roles = [role for role in roles if role.word not in ("via", "from")]
