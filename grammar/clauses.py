@@ -14,7 +14,7 @@ from wayword.grammar.complements import Strands
 from wayword.grammar.conditions import conditional
 from wayword.grammar.frames import AGENT, again, with_object
 from wayword.grammar.phrases import AnyOne, Piece, coordinate, settled, whole_phrase, with_properties
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.repeats import repeated, with_returns_counted
 from wayword.grammar.sequencing import LIKEWISE, Item, Marked, ordered, sequence
 from wayword.grammar.statements import NO_STRANDS, StatementBuilder
@@ -81,7 +81,7 @@ class ClauseBuilder(StatementBuilder):
         if len(items) == 1 and items[0].mark == "first":  # "... otherwise wash it first"
             raise NotUnderstood('I cannot tell what follows that which is done "first".')
         if len(items) == 2 and items[1].joints == (",", "and", "then"):
-            raise NotUnderstood('I cannot tell whether what follows "and then" is for both cases.')
+            raise Ambiguous('I cannot tell whether what follows "and then" is for both cases.')
         return Marked(sequence(parts[1]) if isinstance(parts[1], list) else parts[1], parts[0].value)
 
     def check(self, parts: list[Any]) -> Clause:

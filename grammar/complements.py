@@ -12,7 +12,7 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from wayword.grammar.phrases import MAX_PIECES, Piece, attachments, coordinate, is_plural, takes_exceptions
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.routes import as_one_journey
 from wayword.logic.instructions import ONE, Clause, Description, Either, InOrder, Pronoun, Together, unsettled
 
@@ -88,7 +88,7 @@ class Divider:
                 raise NotUnderstood('One thing cannot go to two places at once: say "then" or "or".')
             is_mixed = len(kinds) > 1 or (kinds == {"or"} and any("and" in group.joints for group in groups[1:]))
             if all(parts) and is_mixed:
-                raise NotUnderstood('I cannot tell how "and" and "or" are grouped.')
+                raise Ambiguous('I cannot tell how "and" and "or" are grouped.')
             if all(parts):
                 clauses = tuple(map(unsettled, parts))
                 separate = [Either(clauses) if kinds == {"or"} else Together(clauses)]

@@ -7,7 +7,7 @@ from typing import TypeGuard
 
 from wayword.grammar.frames import with_object
 from wayword.grammar.phrases import AnyOf, AnyOne, Each, with_properties
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.routes import likeliest
 from wayword.grammar.sequencing import Marked, existential, is_about_robot
 from wayword.grammar.words import Anything
@@ -53,7 +53,7 @@ def _about_all(condition: Clause, main: Clause) -> tuple[Clause, Clause]:
     if not isinstance(said, Be) or not isinstance(said.subject, AnyOne | Anything) or not _is_on_it(jobs[0]):
         return condition, main
     if any(isinstance(job, Do) and job.roles[1:] and any(map(_is_on_it, jobs[i + 1 :])) for i, job in enumerate(jobs)):
-        raise NotUnderstood('I cannot tell whether "it" is each of them: say "them", or name it.')
+        raise Ambiguous('I cannot tell whether "it" is each of them: say "them", or name it.')
     every = AnyOf(said.subject.noun, "all", (*said.subject.properties, *said.properties))
     return Be(every), rewrite(main, lambda node: with_object(node, Pronoun("them")) if _is_on_it(node) else node)
 
@@ -74,7 +74,7 @@ def _for_each(condition: Clause, main: Clause, *, negated: bool) -> Clause | Non
     if len(job.roles) > 1 and test.word in _OF_CONTAINERS:
         return None
     if negated and more:
-        raise NotUnderstood('I cannot tell how far "unless" reaches.')
+        raise Ambiguous('I cannot tell how far "unless" reaches.')
     tests = [replace(test, negated=test.negated != negated), *more]
 
     def narrowed(node: Node) -> Node:

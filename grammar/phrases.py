@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from lark import Token, Transformer
 
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.words import START, THING, Head, Quantifier
 from wayword.logic.instructions import ONE, Description, Do, Pronoun, Property, Reference, Several, nodes
 
@@ -351,7 +351,7 @@ class PhraseBuilder(Transformer[Token, Any]):
         negated, mood = _mood(parts)
         piece: Piece = parts[-1]
         if negated and piece.of_all:
-            raise NotUnderstood('I cannot tell how far "not all" reaches.')
+            raise Ambiguous('I cannot tell how far "not all" reaches.')
         return Piece("main", replace(piece.says, negated=piece.says.negated != negated), piece.mood or mood)
 
     def relation(self, parts: list[Any]) -> Piece:

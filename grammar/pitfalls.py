@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous
 
 _WORD = r"[^ ,.!?;]+ "
 _DONT = r"(?:don't|do not|never)(?! forget| fail)"
@@ -25,4 +25,4 @@ def check_wording(words: Iterable[str]) -> None:
     text = " ".join(words)
     for pattern, message in _PITFALLS.items():
         if pattern.search(text):
-            raise NotUnderstood(message)
+            raise Ambiguous(message)

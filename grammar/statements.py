@@ -10,7 +10,7 @@ from lark import Token
 from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.frames import FrameBuilder
 from wayword.grammar.phrases import Piece, Storey, is_plural
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.routes import all_rooms_but, are_rooms, ban
 from wayword.logic.instructions import (
     OBJECT,
@@ -52,7 +52,7 @@ class StatementBuilder(FrameBuilder):
     def facts(self, parts: list[Any]) -> Clause:
         joints = {token.value for token in parts[1::2]}
         if len(joints) > 1:
-            raise NotUnderstood('I cannot tell how "and" and "or" are grouped.')
+            raise Ambiguous('I cannot tell how "and" and "or" are grouped.')
         return Either(tuple(parts[::2])) if joints == {"or"} else together(parts[::2])
 
     def statement(self, parts: list[Any]) -> Strands:

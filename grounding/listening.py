@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wayword.grammar import parsing
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.speaking import say
 from wayword.grounding.outcomes import Grounded, Grounder, Reading, attempt
 from wayword.grounding.second_thoughts import (
@@ -64,6 +64,8 @@ def _readings(text: str, world: World, ground: Grounder, *, guess: bool) -> list
         exact = first_fitting(parsing.parse(text, lexicon_of(world)), ground)
     except NotUnderstood as refusal:
         exact = Reading(None, refusal)
+    if isinstance(exact.outcome, Ambiguous) and not guess:
+        return [exact]
     refused = isinstance(exact.outcome, NotUnderstood)
     as_chore = guess and has_chores(world) and (exact.tree is None or is_one_chore(exact.tree))
     senseless = not refused and is_senseless_route(exact, world)

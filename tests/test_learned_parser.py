@@ -66,11 +66,21 @@ def test_free_english_means_what_plain_english_does(flat, free, plain):
         "um, wash the glass if the television sounds off",
         "do not stop going to the study",
         "put the towel on the sofa if you think it's valuable",
+        "the television and the kettle should not both be off",
+        "slice the bread and heat the soup. Or just bring me the apple.",
+        "don't open the fridge, turn on the kettle or enter the study",
+        "visit two of the study, the kitchen and the bathroom",
+        "visit the study and the kitchen, starting with the kitchen",
+        "if you pass the study, turn off the television",
         "just keep pacing between the hall and the study all night",
     ],
 )
 def test_what_cannot_be_done_as_said_is_refused(flat, text):
     assert wayword.plan(text, flat).status == "not_understood"
+
+
+def test_a_last_job_is_not_dropped_from_a_choice(flat):
+    assert wayword.plan("bring me the apple or heat the soup and bring it to me", flat).status != "plan"
 
 
 def test_a_ban_that_waits_for_a_job_may_ask_for_both(flat):

@@ -61,6 +61,8 @@ class JobReader:
         is_stray = frame.act not in ("put", "other") and bool(frame.roles.keys() & {"to", "beside"})
         if is_stray or len(set(frame.roles.values())) < len(frame.roles):
             raise Malformed("I cannot tell which thing plays which part.")
+        if frame.act == "pick" and self._is_wish_to_get(frame):
+            raise Malformed('I cannot tell who is to "get" it.')
         mentions = self._mentions
         if frame.mood.startswith("test") and frame.act in _STATES and not self._can_test(frame):
             raise self._unknown(frame)
@@ -71,6 +73,12 @@ class JobReader:
             mentions.make_topic(frame.roles[OBJECT])
         chosen = (dict(zip(frame.roles, each, strict=True)) for each in islice(product(*options), MAX_READINGS))
         return unsettled([self._reading(frame, fillers) for fillers in chosen])
+
+    def _is_wish_to_get(self, frame: Frame) -> bool:
+        """ "It would be good to get the towel" may be said of oneself."""
+        said = [word.text for word in self._words[: frame.anchor - 1]]
+        is_last = frame.anchor == self._mentions.last_start
+        return is_last and said[-2:] == ["to", "get"] and "you" not in said
 
     def _can_test(self, frame: Frame) -> bool:
         """A condition must name a state that the world has: "chipped" is not "hot", nor "she looks cold" a chilling."""
@@ -87,7 +95,8 @@ class JobReader:
             group = fillers[OBJECT]
             if isinstance(group, Description) and group.determiner == "the" and group.count > 1:  # "both, but not mine"
                 group = replace(group, determiner="all", count=1)
-            fillers[OBJECT] = with_properties(group, [Property("is", exception, negated=True)])
+            relation = _PLACING.get(self._before(frame.roles["except"]), "is")  # "except in the bedroom"
+            fillers[OBJECT] = with_properties(group, [Property(relation, exception, negated=True)])
         if frame.mood not in ("do", "never") and (state := _state(frame, fillers)):
             return state
         if frame.mood in ("do", "never", "test") and frame.act != "exist":

@@ -102,7 +102,7 @@ class Mentions:
 
     def __init__(self, words: Sequence[Word], labelling: Labelling, phrases: Phrases) -> None:
         self._words, self._spans, self._phrases = words, labelling.spans, phrases
-        self._topic = 0
+        self._topic, self.last_start = 0, max(labelling.spans, default=0)
 
     def text(self, start: int) -> str:
         text = joined([self._words[position - 1] for position in self._spans[start].positions])

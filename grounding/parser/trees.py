@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.parser.connectives import check_connectives
 from wayword.grounding.parser.decoding import Frame, Labelling
 from wayword.grounding.parser.jobs import ENDLESS, JobReader
 from wayword.grounding.parser.labels import TIMES
@@ -50,6 +51,7 @@ def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: 
     awaited = {frame.follows for frame in labelling.frames} - {frame.depends for frame in labelling.frames}
     frames = [replace(f, mood="do") if f.anchor in awaited and f.mood == "test" else f for f in labelling.frames]
     parts = {frame.anchor: _Part(frame, reader.clause(frame)) for frame in frames}
+    check_connectives(words, labelling)
     check_nothing_is_lost(words, labelling, [part.clause for part in parts.values()], world)
     tests = {anchor for anchor, part in parts.items() if part.frame.mood.startswith("test")}
     if tests != {frame.depends for frame in labelling.frames if frame.depends} or any(
