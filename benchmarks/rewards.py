@@ -19,10 +19,11 @@ from benchmarks.reward_runs.ppo import CURVE_FRAMES
 from wayword.learning.training import one_thread
 from wayword.worlds.files import write_bytes
 
-SMALL, PUT_NEXT, UNLOCK, VERBS = (
-    f"BabyAI-{name}-v0" for name in ("PutNextLocalS5N3", "PutNextLocalS6N4", "UnlockLocal", "ActionObjDoor")
+SMALL, PUT_NEXT, LARGE, UNLOCK, VERBS = (
+    f"BabyAI-{name}-v0"
+    for name in ("PutNextLocalS5N3", "PutNextLocalS6N4", "PutNextLocal", "UnlockLocal", "ActionObjDoor")
 )
-HARD = PUT_NEXT, UNLOCK  # sparse PPO does not struggle in the small level, so the speed-ups are the lesser of these
+HARD = PUT_NEXT, UNLOCK  # the named speed-ups are the lesser of these two levels'
 SEEDS = 3, 4, 5
 CAP, SAME_FRAMES = 150 * CURVE_FRAMES, 30 * CURVE_FRAMES
 Runs = list[dict[str, Any]]
@@ -52,13 +53,13 @@ def _measure(bench: Bench) -> dict[str, Any]:
         runs.setdefault(level, {})[name] = [bench.run(name, level, seed, least, most) for seed in seeds]
         return runs[level][name]
 
-    speed: dict[str, dict[str, Any]] = {}
-    for level in *hard, *easy:
+    def race(level: str) -> dict[str, Any]:
         sparse = _needed(arm("sparse", level, same if level == PUT_NEXT else 0), cap)
-        speed[level] = {"sparse": {"frames": sparse}}
-        for name in "planner", "ella":
-            needed = _needed(arm(name, level), cap)
-            speed[level][name] = {"frames": needed, **_ratio("speedup", sparse, needed)}
+        needed = {name: _needed(arm(name, level), cap) for name in ("planner", "ella")}
+        raced = {name: {"frames": frames, **_ratio("speedup", sparse, frames)} for name, frames in needed.items()}
+        return {"sparse": {"frames": sparse}, **raced}
+
+    speed = {level: race(level) for level in (*hard, *easy)}
 
     def completed(name: str, level: str) -> list[int]:
         done = runs.get(level, {}).get(name) or arm(name, level, same, same)
@@ -89,8 +90,11 @@ def _measure(bench: Bench) -> dict[str, Any]:
     if not bench.quick:
         for level in hard:
             speed[level]["sparse_long_trace"] = {"frames": _needed(arm("sparse_long_trace", level), cap)}
-        needed = _needed(arm("liv", SMALL), cap)
-        speed[SMALL]["liv"] = {"frames": needed, **_ratio("speedup", speed[SMALL]["sparse"]["frames"], needed)}
+        speed[SMALL]["liv"] = {
+            "frames_given": same,
+            "success": [one["success"][-1] for one in arm("liv", SMALL, 0, same)],
+        }
+        speed[LARGE] = race(LARGE)
     return {
         **{f"{name}_speedup": min(speed[level][name]["speedup"] for level in hard) for name in ("planner", "ella")},
         **{f"{name}_gain": gains[name]["gain"] for name in ("learn", "pixl2r")},
@@ -135,9 +139,9 @@ def _draw(curves: dict[str, dict[str, list[list[float]]]], path: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    figure = Figure((11, 6.5), layout="constrained")
+    figure = Figure((13, 6.5), layout="constrained")
     colours = {"sparse": "k", "planner": "C0", "ella": "C1", "learn": "C2", "pixl2r": "C3", "dense": "C4", "liv": "C5"}
-    for axes, (level, arms) in zip(figure.subplots(2, 2, sharey=True).flat, curves.items(), strict=False):
+    for axes, (level, arms) in zip(figure.subplots(2, 3, sharey=True).flat, curves.items(), strict=False):
         for name, seeds in arms.items():
             shares = np.array([seed + seed[-1:] * (max(map(len, seeds)) - len(seed)) for seed in seeds])
             frames, colour = np.arange(1, shares.shape[1] + 1) * CURVE_FRAMES / 1000, colours[name.split("_")[0]]
@@ -146,6 +150,8 @@ def _draw(curves: dict[str, dict[str, list[list[float]]]], path: Path) -> None:
                 axes.fill_between(frames, shares.min(0), shares.max(0), color=colour, alpha=0.12, linewidth=0)
         axes.set(title=level, xlabel="thousands of frames", ylabel="success, unshaped")
         axes.legend(loc="lower right", fontsize="small")
+    for axes in figure.axes[len(curves) :]:
+        axes.remove()
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "curves"}):
         figure.savefig(picture := io.BytesIO(), format="svg", metadata={"Date": None})
     write_bytes(path, picture.getvalue())

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from benchmarks.reward_runs.arms import Bench
@@ -19,23 +20,23 @@ def step_costs(bench: Bench, levels: Sequence[str], learned: dict[str, str]) -> 
     aimless = [chance.randrange(7) for _ in range(steps)]
     found = {}
     for level in levels:
-        bare = bench.maker("sparse", level)()
-        for name, actions in ("random", aimless), ("expert", _expert_actions(bare, steps)):
-            found[f"planner, {level}, {name}"] = _compare(bare, bench.maker("planner", level)(), actions)
+        bare = bench.maker("sparse", level)
+        for name, actions in ("random", aimless), ("expert", _expert_actions(bare(), steps)):
+            found[f"planner, {level}, {name}"] = _compare(bare, bench.maker("planner", level), actions)
     for method, level in learned.items():
-        pair = (bench.maker(arm, level)() for arm in ("sparse", method))
-        found[f"{method}, {level}, random"] = _compare(*pair, actions=aimless[: steps // 4])
+        bare, shaped = (bench.maker(arm, level) for arm in ("sparse", method))
+        found[f"{method}, {level}, random"] = _compare(bare, shaped, aimless[: steps // 4])
     for world in "rearrangement", "organiser", "navigation":
-        bare = arenas.ArenaEnv(world=world)
-        bare.action_space.seed(0)
-        actions = [bare.action_space.sample() for _ in range(steps)]
-        found[f"planner, {world}, random"] = _compare(bare, rewards.shape(arenas.ArenaEnv(world=world)), actions)
+        bare = partial(arenas.ArenaEnv, world=world)
+        (space := bare().action_space).seed(0)
+        actions = [space.sample() for _ in range(steps)]
+        found[f"planner, {world}, random"] = _compare(bare, lambda bare=bare: rewards.shape(bare()), actions)
     return found
 
 
-def _compare(bare: Any, shaped: Any, actions: Sequence[Any]) -> dict[str, float]:
-    """The least of five tries, taken in turns. So sentences have been read before, and an arena's states seen."""
-    times = [[_timed(env, actions) for env in (bare, shaped)] for _ in range(5)]
+def _compare(bare: Callable[[], Any], shaped: Callable[[], Any], actions: Sequence[Any]) -> dict[str, float]:
+    """The least of five tries, each with a new environment and wrapper. The process has read the sentences before."""
+    times = [[_timed(make(), actions) for make in (bare, shaped)] for _ in range(5)]
     alone, together = map(min, zip(*times, strict=True))
     return {"alone": round(alone, 1), "added": round(together - alone, 1), "ratio": round(together / alone, 2)}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import random
 from collections.abc import Callable
 from statistics import fmean
@@ -53,21 +54,32 @@ def _prefers_to_swapped(model: Vip, episode: Any) -> bool:
 def uses(bench: Bench, level: str) -> dict[str, float]:
     """The share of new episodes that LIV's sentence goal gets done in 20 steps, by each use."""
     model, env = checked_embedding(bench.model("liv", level)), rewards.filmed_level(level, first_person=False)
-    shown, tries, epochs = (30, 2, 1) if bench.quick else (3000, 200, 20)
+    shown, tries, epochs = (30, 2, 1) if bench.quick else (3000, 200, 8)
     chance = random.Random(0)
 
     def cloned(episodes: list[rewards.Recording], sharpness: float = 0) -> float:
         policy = rewards.clone(model, episodes, sharpness=sharpness, epochs=epochs)
         return _successes(env, lambda mission: [policy.act(env.render(), mission)], tries)
 
-    def optimised(mission: str) -> list[int]:
+    def optimised(embedding: Vip, goal: Any) -> list[int]:
         search = {"samples": 4, "rounds": 1} if bench.quick else {}
-        return rewards.optimise_actions(model, env, mission, seed=chance.getrandbits(32), **search)
+        return rewards.optimise_actions(embedding, env, goal, seed=chance.getrandbits(32), **search)
 
-    clumsy = [rewards.record(env, _clumsy(env.unwrapped, chance), seed=seed) for seed in range(shown // 2)]
+    def picture() -> Any:
+        """Of the task done, by the planner, in a copy of the level."""
+        level = copy.deepcopy(env.unwrapped)
+        planner = LevelPotential(level)
+        planner.reset(level.gen_obs())
+        while planner.possible and not planner.done and level.steps_remaining > 0:
+            planner.step(action := planner.best_action(), level.step(action)[0])
+        return level.render()
+
+    vip = checked_embedding(bench.model("vip", level))
+    clumsy = [rewards.record(env, _clumsy(env.unwrapped, chance), seed=seed) for seed in range(shown // 3)]
     return {
         "random_actions": _successes(env, lambda _: [chance.randrange(7)], tries),
-        "trajectory_optimisation": _successes(env, optimised, max(tries // 10, 1)),
+        "trajectory_optimisation": _successes(env, lambda mission: optimised(model, mission), max(tries // 10, 1)),
+        "trajectory_optimisation_vip": _successes(env, lambda _: optimised(vip, picture()), max(tries // 10, 1)),
         "cloning": cloned(rewards.planner_episodes(env, shown, seed=1)),
         "cloning_clumsy": cloned(clumsy),
         "weighted_regression_clumsy": cloned(clumsy, sharpness=2),

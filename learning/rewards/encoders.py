@@ -66,14 +66,17 @@ class Eye(nn.Module):
         self.get_buffer("usual").copy_(frames[:: len(frames) // 1000 + 1].median(0).values)
 
     def forward(self, frames: Tensor, attention: Tensor | None = None) -> Tensor:
-        """`attention` scales each frame's channels, so that a sentence can say what to look for."""
-        seen = self.patches(((frames - self.get_buffer("usual")) / 32).permute(0, 3, 1, 2))
+        cells = self.cells(frames, attention).permute(0, 2, 3, 1).flatten(1, 2)
+        return relu(layer_norm(self.anywhere(cells.max(1).values) + self.somewhere(cells.flatten(1)) / 4, [WIDTH]))
+
+    def cells(self, frames: Tensor, attention: Tensor | None = None) -> Tensor:
+        """By (frame, channel, row, column). `attention` scales the channels, so a sentence can say what to look for."""
+        seen: Tensor = self.patches(((frames - self.get_buffer("usual")) / 32).permute(0, 3, 1, 2))
         seen = self.mixing(relu(seen))
         seen = relu(seen if attention is None else seen * attention[:, :, None, None])
         for layer in self.layers:
             seen = seen + relu(layer(seen))
-        cells = seen.permute(0, 2, 3, 1).flatten(1, 2)
-        return relu(layer_norm(self.anywhere(cells.max(1).values) + self.somewhere(cells.flatten(1)) / 4, [WIDTH]))
+        return seen
 
 
 def shrunk(frames: Frames, cells: int) -> Tensor:

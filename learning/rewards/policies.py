@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, layer_norm
 
 from wayword.learning import saving
 from wayword.learning.rewards.embeddings import SIZE, Goal, Vip, checked_embedding
-from wayword.learning.rewards.encoders import WIDTH, layers, shrunk
+from wayword.learning.rewards.encoders import CHANNELS, layers, shrunk
 from wayword.learning.rewards.episodes import Frames, Source, checked_frames, read_episodes
 from wayword.learning.rewards.methods import built
 from wayword.learning.rewards.model import Clip, inferring
@@ -23,7 +23,26 @@ from wayword.logic.errors import InputError
 
 FORMAT = saving.Format("cloned policy", 1)
 _BATCH = 128
+_LOOKS = 64  # channels
 _MOST_WEIGHT = 10.0
+
+
+class _Head(nn.Module):
+    """From the frozen features of each cell, as the goal has them looked at, to an action."""
+
+    def __init__(self, actions: int) -> None:
+        super().__init__()
+        self.mixing, self.attention = nn.Conv2d(CHANNELS, _LOOKS, 1), nn.Linear(SIZE, _LOOKS)
+        self.near = nn.Sequential(
+            nn.Conv2d(_LOOKS, CHANNELS, 3, padding=1), nn.ReLU(), nn.Conv2d(CHANNELS, _LOOKS, 3, padding=1), nn.ReLU()
+        )
+        self.choice = layers(_LOOKS + SIZE, actions)
+
+    def forward(self, cells: Tensor, goals: Tensor) -> Tensor:
+        goals = layer_norm(goals, [SIZE])
+        seen = self.mixing(layer_norm(cells, cells.shape[1:])) * (1 + self.attention(goals))[:, :, None, None]
+        chosen: Tensor = self.choice(torch.cat([self.near(seen.relu()).flatten(2).max(2).values, goals], 1))
+        return chosen
 
 
 class Policy(nn.Module):
@@ -32,13 +51,13 @@ class Policy(nn.Module):
     def __init__(self, embedding: Vip, actions: int, *, discrete: bool) -> None:
         super().__init__()
         self.embedding, self.actions, self.discrete = embedding, actions, discrete
-        self.head = layers(WIDTH + 3 * SIZE, actions)
+        self.head = _Head(actions)
 
     def act(self, frame: Frames, goal: Goal) -> Any:
         """The likeliest action: a number, or an array."""
         with inferring():
             seen = shrunk(checked_frames(frame, dimensions=3)[None], self.embedding.layout.cells)
-            chosen = self.head(_features(self.embedding, seen, self.embedding.aim(goal))[0])[0]
+            chosen = self.head(self.embedding.eye.cells(seen), self.embedding.aim(goal))[0]
         return int(chosen.argmax()) if self.discrete else chosen.numpy()
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -59,7 +78,7 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
     return policy.eval()
 
 
-def clone(embedding: Vip, episodes: Source, *, sharpness: float = 0.0, epochs: int = 20, seed: int = 0) -> Policy:
+def clone(embedding: Vip, episodes: Source, *, sharpness: float = 0.0, epochs: int = 10, seed: int = 0) -> Policy:
     """Learns the episodes' actions from their frames and goals: with LIV their sentences, with VIP their last frames.
 
     A `sharpness` above 0 makes it reward-weighted regression: each step counts by exp(sharpness * its reward), where
@@ -73,33 +92,27 @@ def clone(embedding: Vip, episodes: Source, *, sharpness: float = 0.0, epochs: i
     if len({clip.actions.shape[1:] for clip in clips}) > 1:
         raise InputError("the episodes' actions are not all of one shape")
     with inferring():
-        seen = [_features(embedding, clip.frames, embedding.aims([clip])) for clip in clips]
-    features, actions = torch.cat([rows[:-1] for rows, _ in seen]), torch.cat([clip.actions for clip in clips])
-    rewards = torch.cat([-distances.diff() for _, distances in seen])
+        aims = [embedding.aims([clip]) for clip in clips]
+        cells = torch.cat([embedding.eye.cells(clip.frames[:-1]) for clip in clips])
+        distances = [embedding.distance(embedding(clip.frames), aim) for clip, aim in zip(clips, aims, strict=True)]
+    goals = torch.cat([aim.expand(len(clip.actions), -1) for clip, aim in zip(clips, aims, strict=True)])
+    actions, rewards = torch.cat([clip.actions for clip in clips]), -torch.cat([each.diff() for each in distances])
     scores = (rewards - rewards.mean()) / (rewards.std(correction=0) + 1e-6)
     weights = (sharpness * scores).exp().clamp(max=_MOST_WEIGHT)
     discrete = actions.ndim == 1
     policy = Policy(embedding, int(actions.max()) + 1 if discrete else actions.shape[1], discrete=discrete)
 
     def loss(head: nn.Module, batch: Tensor) -> Tensor:
-        chosen, shown = head(features[batch]), actions[batch]
+        chosen, shown = head(cells[batch], goals[batch]), actions[batch]
         errors: Tensor = (
             cross_entropy(chosen, shown, reduction="none") if discrete else (chosen - shown).square().sum(1)
         )
         return (weights[batch] * errors).mean() / weights.mean()
 
     policy.head = train(
-        lambda: layers(features.shape[1], policy.actions),
+        lambda: _Head(policy.actions),
         lambda _: torch.split(torch.randperm(len(actions)), _BATCH),
         loss,
         Schedule(epochs, learning_rate=0.004, seed=seed),
     )
     return policy.eval()
-
-
-def _features(embedding: Vip, frames: Tensor, goal: Tensor) -> tuple[Tensor, Tensor]:
-    """A row for each frame, and its distance to the goal."""
-    seen = embedding.eye(frames)
-    embedded = embedding.head(seen)
-    here, there = (nn.functional.layer_norm(part, [SIZE]) for part in (embedded, goal.expand_as(embedded)))
-    return torch.cat([seen, there, here * there, here - there], 1), embedding.distance(embedded, goal)
