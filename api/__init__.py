@@ -4,6 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.errors import InputError
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 __all__ = [
     "Conversation",
     "InputError",
+    "NotUnderstood",
     "Option",
     "Result",
     "Run",

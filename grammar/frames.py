@@ -67,6 +67,10 @@ class FrameBuilder(PhraseBuilder):
         piece = self.link(parts)
         return replace(piece, kind="relative") if piece.says.word in ("with", "without") else piece
 
+    def flanked(self, parts: list[Any]) -> Piece:
+        """ "with a book next to it"."""
+        return Piece("relative", Property("next to", parts[-1]))
+
     def _hangs(self, preposition: str) -> bool:
         return self._lexicon.is_relation("with" if preposition == "without" else preposition)
 

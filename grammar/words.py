@@ -131,6 +131,8 @@ CLOSED: dict[str, dict[str, Any]] = CLAUSE_WORDS | {
     "_THAT": phrases("that | which | who") | joined("whose", "colour | color | size | material"),
     "WHERE": phrases("where | in which", "in") | phrases("on which", "on"),
     "_WHOSE": phrases("whose"),
+    "_BESIDE_WHICH": phrases("with | that has | which has"),
+    "_BESIDE_IT": joined("next to | beside | by", "it | them"),
     "_IN_IT": phrases("in it | on it | inside it | in them | on them | inside | on top | on top of it"),
     "_POSTURE": phrases("lying | sitting | standing | located | kept | stored | placed | resting | hanging | parked")
     | phrases("currently | right | directly | straight | somewhere | anywhere | all the way | going | passing")

@@ -115,3 +115,7 @@ def test_no_reaches_over_a_list(flat):
 def test_the_grammar_does_not_guess(flat, said):
     with pytest.raises(InputError, match=r"I cannot tell|I can only"):
         understand(said, flat)
+
+
+def test_with_something_next_to_it_describes_the_thing(flat):
+    assert understand("bring me the mug with a laptop next to it", flat) == understand("bring me the blue mug", flat)
