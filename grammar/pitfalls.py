@@ -18,6 +18,9 @@ _PITFALLS = {
     re.compile(rf"\b{_DONT} (?:{_WORD}){{1,3}}both (?!(?:{_WORD})*(?:together|at once|at the same))"): (
         'I can only rule out "both" at the same time.'
     ),
+    re.compile(rf"\b(?:throw|toss|chuck) (?:(?!(?:in|into|on|onto|to|and|then) ){_WORD})+at "): (
+        'I can only put things down, not throw them "at" anything.'
+    ),
 }
 
 

@@ -105,6 +105,7 @@ def test_no_reaches_over_a_list(flat):
         "put all the books and all the mugs on the bed, except the green ones",
         "don't visit both the study and the kitchen",
         "take the apple to Nora, and the bread",
+        "throw the apple at Nora",
         "take the towel through the hall and then the study to the kitchen",
         "put the apple in the fridge and take the milk out of it",
         "bring me the knife but don't go through the study with it",
