@@ -149,9 +149,10 @@ def _draw(curves: dict[str, dict[str, list[list[float]]]], path: Path) -> None:
             if "_" not in name:
                 axes.fill_between(frames, shares.min(0), shares.max(0), color=colour, alpha=0.12, linewidth=0)
         axes.set(title=level, xlabel="thousands of frames", ylabel="success, unshaped")
-        axes.legend(loc="lower right", fontsize="small")
     for axes in figure.axes[len(curves) :]:
         axes.remove()
+    lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
+    figure.legend(handles=list(lines.values()), loc="lower right", bbox_to_anchor=(0.92, 0.02))
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "curves"}):
         figure.savefig(picture := io.BytesIO(), format="svg", metadata={"Date": None})
     write_bytes(path, picture.getvalue())
