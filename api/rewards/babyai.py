@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from functools import lru_cache
 from typing import Any
@@ -12,6 +13,7 @@ from wayword.learning.rewards.sentences import Sentence, sentence_for
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula
 from wayword.rewards.levels import Distances, WholeGrid
+from wayword.worlds.live.babyai.boards import flood
 from wayword.worlds.live.babyai.body import Body
 from wayword.worlds.live.babyai.grid import Motion, Thing
 
@@ -52,7 +54,7 @@ class LevelPotential:
         self._agenda.jobs = next_jobs(self._mission.goal)
         self._agenda.players = {role: [] for role in self._mission.roles}
         self._things: set[Thing] = set()
-        self._one_job = 2 * (self._level.width + self._level.height)
+        self._setback = (self._level.width + self._level.height) // 2
         self._last_known = 0
         self._replan()
         if self._warn and not self.possible:
@@ -77,8 +79,14 @@ class LevelPotential:
             steps, cast = self._agenda.plan(errand)
             if steps:
                 self._plan = Distances(self._grid, steps, cast)
-                self._later = self._one_job * min(map(_jobs_in, self._agenda.jobs.values()))
+                jobs = min(map(_jobs_in, self._agenda.jobs.values()))
+                self._later = jobs and jobs * self._one_job()
                 return
+
+    def _one_job(self) -> int:
+        """About the longest walk. Much more, and the prize for one job would drown the guidance for the next."""
+        grid = self._grid
+        return 2 * math.isqrt(flood(1 << grid.cell, grid.floor | grid.doors).bit_count()) + 2
 
     def _recast(self) -> None:
         """Opening a box destroys it, and may bring out a new thing."""
@@ -93,7 +101,7 @@ class LevelPotential:
             return 0.0
         motions = self._plan.at(self._grid.cell, self._grid.direction) if self._plan else None
         if motions is None:
-            return -float(self._last_known + self._one_job // 4)
+            return -float(self._last_known + self._setback)
         self._last_known = max(motions, 1) + self._later
         return -float(self._last_known)
 
