@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from wayword.grammar.complements import Divider, Frame, Strands
-from wayword.grammar.phrases import Each, PhraseBuilder, Piece, Storey, any_property, is_plural, with_properties
+from wayword.grammar.phrase_building import PhraseBuilder
+from wayword.grammar.phrases import Each, Piece, Storey, any_property, is_plural, with_properties
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.routes import are_rooms, as_route
 from wayword.grammar.words import (
