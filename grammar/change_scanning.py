@@ -23,7 +23,7 @@ from wayword.grammar.clauses import ClauseBuilder
 from wayword.grammar.complements import Divider, Frame, Strands
 from wayword.grammar.labelling import Labelling
 from wayword.grammar.parsing import ENGLISH, build
-from wayword.grammar.phrases import Piece, settled
+from wayword.grammar.phrases import Bare, Piece, settled
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning import LONGEST_PHRASE, Match, Scanner
 from wayword.grammar.words import NUMBERS, Quantifier
@@ -305,4 +305,4 @@ class _StretchBuilder(ClauseBuilder):
 
 def _counted_as_before(node: Any) -> Any:
     plain = settled(node)
-    return plain if plain is node else replace(plain, properties=(*plain.properties, UNCOUNTED))
+    return replace(plain, properties=(*plain.properties, UNCOUNTED)) if isinstance(node, Bare) else plain
