@@ -13,7 +13,7 @@ from wayword.logic.errors import InputError
 
 
 def benchmark_names() -> list[str]:
-    """The modules and packages here that define `run`. Their text is searched, because importing them all takes seconds."""
+    """The modules and packages here that define `run`. Their text is searched, as importing them takes seconds."""
     defines_run = re.compile(r"^def run\(\s*data\b", re.MULTILINE)
     here = Path(__file__).parent
     files = {path.stem: path for path in here.glob("*.py")}
