@@ -23,7 +23,7 @@ SMALL, PUT_NEXT, LARGE, UNLOCK, VERBS = (
     f"BabyAI-{name}-v0"
     for name in ("PutNextLocalS5N3", "PutNextLocalS6N4", "PutNextLocal", "UnlockLocal", "ActionObjDoor")
 )
-HARD = PUT_NEXT, UNLOCK  # the named speed-ups are the lesser of these two levels'
+HARD = PUT_NEXT, UNLOCK  # the named speed-ups and LEARN's gain are the lesser of these two levels'
 SEEDS = 3, 4, 5
 CAP, SAME_FRAMES = 150 * CURVE_FRAMES, 30 * CURVE_FRAMES
 Runs = list[dict[str, Any]]
@@ -54,7 +54,7 @@ def _measure(bench: Bench) -> dict[str, Any]:
         return runs[level][name]
 
     def race(level: str) -> dict[str, Any]:
-        sparse = _needed(arm("sparse", level, same if level == PUT_NEXT else 0), cap)
+        sparse = _needed(arm("sparse", level, same if level in hard else 0), cap)
         needed = {name: _needed(arm(name, level), cap) for name in ("planner", "ella")}
         raced = {name: {"frames": frames, **_ratio("speedup", sparse, frames)} for name, frames in needed.items()}
         return {"sparse": {"frames": sparse}, **raced}
@@ -69,12 +69,12 @@ def _measure(bench: Bench) -> dict[str, Any]:
         base, counts = completed(over, level), completed(name, level)
         return {"level": level, "completed": counts, over: base, **_ratio("gain", counts, base, less=1)}
 
-    gains = {name: gain(name, level) for name, level in [("learn", VERBS), ("pixl2r", PUT_NEXT)]}
+    learn = {level: {name: gain(name, level) for name in ("learn", "learn_shuffled")} for level in (*hard, VERBS)}
+    gains = {name: gain(name, PUT_NEXT) for name in ("pixl2r", "pixl2r_shuffled")}
     vip, liv = (
         bench.kept(f"{one} distances", lambda one=one: embeddings.distances(bench, one, SMALL))
         for one in ("vip", "liv")
     )
-    gains |= {name: gain(name, level) for name, level in [("learn_shuffled", VERBS), ("pixl2r_shuffled", PUT_NEXT)]}
     gains["dense_pixl2r"] = gain("dense_pixl2r", PUT_NEXT, over="dense")
     for level in hard:
         for name in "planner", "ella":  # a control gets as many frames as the slowest seed of its arm needed
@@ -97,7 +97,9 @@ def _measure(bench: Bench) -> dict[str, Any]:
         speed[LARGE] = race(LARGE)
     return {
         **{f"{name}_speedup": min(speed[level][name]["speedup"] for level in hard) for name in ("planner", "ella")},
-        **{f"{name}_gain": gains[name]["gain"] for name in ("learn", "pixl2r")},
+        "learn_gain": min(learn[level]["learn"]["gain"] for level in hard),
+        "learn_gain_mixed_verbs": learn[VERBS]["learn"]["gain"],
+        "pixl2r_gain": gains["pixl2r"]["gain"],
         "vip_rank_correlation": vip["rank_correlation"],
         "liv_rank_correlation": liv["rank_correlation"],
         "liv_prefers_right_sentence": liv["prefers_right_sentence"],
@@ -108,7 +110,7 @@ def _measure(bench: Bench) -> dict[str, Any]:
         "frame_cap": cap,
         "same_frames": same,
         "frames_to_80_percent": speed,
-        "episodes_completed": gains,
+        "episodes_completed": gains | {"learn": learn},
         "vip": vip,
         "liv": liv | {"uses": uses},
         "microseconds_a_step": step_costs,

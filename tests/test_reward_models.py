@@ -69,6 +69,16 @@ def test_the_right_way_has_the_higher_potential_after_loading(method, tmp_path):
     assert right == pytest.approx(model.along(EPISODES[1]), abs=1e-3)
 
 
+def test_learn_prefers_the_mix_shown_to_one_of_its_actions_repeated():
+    mixes = {"go left": [0, 0, 0, 1], "go right": [2, 2, 2, 3]}
+    model = rewards.train_reward("learn", [rewards.Recording(*each) for each in mixes.items()] * 16)[0]
+    shown, repeated, other = (
+        model.along(rewards.Recording("go left", actions * 20))[-1]
+        for actions in (mixes["go left"], [0] * 4, mixes["go right"])
+    )
+    assert shown > max(repeated, other) + 0.2
+
+
 @pytest.mark.parametrize("method", ["vip", "liv"])
 def test_trajectory_optimisation_finds_the_goal_and_leaves_the_environment_alone(method):
     env = Corridor()

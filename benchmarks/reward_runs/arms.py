@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,12 @@ from wayword.learning.rewards.methods import METHODS
 from wayword.learning.shaping import DISCOUNT
 from wayword.worlds.files import read_text, write_text
 
-EPISODES = {"learn": 1000, "pixl2r": 6000, "ella": 6000, "vip": 3000, "liv": 10_000}
+EPISODES = {"learn": 500, "pixl2r": 6000, "ella": 6000, "vip": 3000, "liv": 10_000}
 DENSE_WEIGHT = 0.1
 LONG_TRACE = 0.8  # GAE's lambda for a second sparse arm: a longer trace can suit a sparse reward better
 _STRANGERS = "BabyAI-ActionObjDoor-v0"  # lends its sentences to a level that has only one
+# LEARN needs sentences whose actions differ, so one model learns from all of these
+LEARN_LEVELS = _STRANGERS, "BabyAI-PutNextLocalS6N4-v0", "BabyAI-UnlockLocal-v0"
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,10 @@ class Bench:
 
     def model(self, method: str, level: str) -> rewards.RewardModel:
         """Trained once, on the planner's episodes. The seeds share it."""
-        if not (path := self.folder / f"{method} {level}.safetensors").exists():
-            episodes = rewards.episodes_for(method, level, 60 if self.quick else EPISODES[method])
+        levels = LEARN_LEVELS if method == "learn" else (level,)
+        if not (path := self.folder / f"{method} {' '.join(levels)}.safetensors").exists():
+            count = 60 if self.quick else EPISODES[method]
+            episodes = [episode for one in levels for episode in rewards.episodes_for(method, one, count)]
             rewards.train_reward(method, episodes, out=path, epochs=1 if self.quick else None)
         return rewards.load_reward(path)
 
@@ -53,7 +57,8 @@ class Bench:
         """An arm's name has its parts: "dense_pixl2r", "ella_shuffled". The policy always sees the true mission."""
         parts = arm.split("_")
         model = next((self.model(part, level) for part in parts if part in METHODS), None)
-        sentence = _shuffler(level, seed) if "shuffled" in parts else None
+        lenders = [one for one in LEARN_LEVELS if one != level] if "learn" in parts else [level]
+        sentence = _shuffler(lenders, seed) if "shuffled" in parts else None
 
         def make() -> Any:
             env = rewards.filmed_level(level, first_person=model.first_person) if model else make_level(level).unwrapped
@@ -64,12 +69,13 @@ class Bench:
         return make
 
 
-def _shuffler(level: str, seed: int) -> Callable[[Any], str]:
-    """The sentence of another episode, drawn anew for each."""
+def _shuffler(levels: Sequence[str], seed: int) -> Callable[[Any], str]:
+    """The sentence of another episode in one of the levels, drawn anew for each."""
     chance, sentences = random.Random(seed), []
-    for source in level, _STRANGERS:
-        env = make_level(source)
-        sentences = sorted({env.reset(seed=draw)[0]["mission"] for draw in range(300)})
+    for sources in levels, [_STRANGERS]:
+        sentences = sorted(
+            {env.reset(seed=draw)[0]["mission"] for env in map(make_level, sources) for draw in range(300)}
+        )
         if len(sentences) > 1:
             break
     return lambda observation: chance.choice([one for one in sentences if one != observation["mission"]])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import random
 from collections.abc import Sequence
 from typing import Any
@@ -18,9 +17,11 @@ from wayword.learning.rewards.sentences import Sentence, sentence_for
 from wayword.learning.shaping import Potential
 from wayword.logic.errors import InputError
 
+MEMORY = 20  # steps
+
 
 class Learn(RewardModel):
-    method, needs, weight, epochs = "learn", ("sentence", "actions"), 0.1, 10
+    method, needs, weight, epochs = "learn", ("sentence", "actions"), 0.05, 20
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
@@ -38,28 +39,34 @@ class Learn(RewardModel):
 
     def even(self) -> Tensor:
         """The counts that an episode starts with, so that its first actions do not swing the potential."""
-        return torch.ones(1, self.layout.actions + 1)
+        return MEMORY * _frequencies(torch.ones(1, self.layout.actions + 1))
 
     def counts(self, actions: Tensor) -> Tensor:
-        """After each action. One more column counts all the actions that training never saw."""
+        """One more column counts all the actions that training never saw."""
         if actions.is_floating_point():
             raise InputError("LEARN counts actions, so they must be whole numbers, one for each step")
-        return one_hot(actions.clamp(max=self.layout.actions), self.layout.actions + 1).cumsum(0).float()
+        return one_hot(actions.clamp(max=self.layout.actions), self.layout.actions + 1).sum(0).float()
 
     def loss(self, clips: Sequence[Clip], chance: random.Random) -> Tensor:
-        """An episode so far is related to its sentence, and not to another. Random actions are unrelated.
+        """A whole episode is related to its sentence, and not to another. Random mixes of actions are unrelated.
 
-        Blends of the two get labels in between: else the potential would be flat wherever a learner starts.
+        Blends of the two get labels in between: else the potential would be flat wherever a learner starts. Many of the
+        random mixes are of one or two actions, so that repeating a useful action does not pay. Both sentences get the
+        same blends: else the potential would dip at the episode's own mix, where the other sentence may fit as well.
         """
-        shown = _frequencies(torch.stack([self.counts(_beginning(clip.actions, chance))[-1] for clip in clips]))
-        own, other = self.reader([clip.sentence for clip in clips] + other_sentences(clips, chance)).chunk(2)
-        aimless, shares = _frequencies(torch.rand(shown.shape) ** 2), torch.rand(len(clips))
-        counts = torch.cat([shown, shown, aimless.lerp(shown, shares[:, None])])
-        labels = torch.cat([torch.ones_like(shares), torch.zeros_like(shares), shares])
-        return binary_cross_entropy_with_logits(self(counts, torch.cat([own, other, own])), labels)
+        shown = torch.stack([self._shown(clip) for clip in clips])
+        peaks, shares = 1 + 6 * torch.rand(len(clips), 1), torch.rand(len(clips))
+        blends = _frequencies(torch.rand(shown.shape) ** peaks + 1e-6).lerp(shown, shares[:, None])
+        sentences = self.reader([clip.sentence for clip in clips] + other_sentences(clips, chance))
+        labels = torch.cat([shares, torch.zeros_like(shares)])
+        return binary_cross_entropy_with_logits(self(blends.repeat(2, 1), sentences), labels)
+
+    def _shown(self, clip: Clip) -> Tensor:
+        """Evened out by a square root: a learner must try the rare actions more often than an expert needs them."""
+        return _frequencies(self.counts(clip.actions).sqrt())
 
     def judge(self, clips: Sequence[Clip]) -> dict[str, float]:
-        counts = torch.stack([self.counts(clip.actions)[-1] for clip in clips])
+        counts = torch.stack([self._shown(clip) for clip in clips])
         own = self(counts, self.reader([clip.sentence for clip in clips]))
         other = self(counts, self.reader(other_sentences(clips, random.Random(0))))
         return {"prefers_right_sentence": float((own > other).float().mean())}
@@ -67,21 +74,22 @@ class Learn(RewardModel):
     @inferring()
     def along(self, episode: Recording) -> list[float]:
         clip = self.clip(episode)
-        counts = torch.cat([self.even(), self.even() + self.counts(clip.actions)])
-        return self.relatedness(counts, self.reader.one(clip.sentence)).tolist()
+        self.counts(clip.actions)  # refuses actions that cannot be counted
+        potential = _Relatedness(self, clip.sentence, MEMORY)
+        return [potential.reset(None), *(potential.step(action, None) for action in clip.actions)]
 
-    def potential(self, env: Any, sentence: Sentence = None, *, memory: float = math.inf) -> Potential:
-        """With a `memory` of so many steps, older actions fade. Without, late actions hardly move the potential."""
+    def potential(self, env: Any, sentence: Sentence = None, *, memory: float = MEMORY) -> Potential:
+        """Actions fade over `memory` steps. If that is infinite, late actions hardly move the potential."""
         if not memory >= 1:
             raise InputError(f"the memory must be 1 step or more, not {memory}")
         if not hasattr(env.action_space, "n"):
             raise InputError(f"LEARN counts actions, so they must be discrete, not {env.action_space}")
-        return _Relatedness(self, sentence, 1 - 1 / memory)
+        return _Relatedness(self, sentence, memory)
 
 
 class _Relatedness:
-    def __init__(self, model: Learn, sentence: Sentence, kept: float) -> None:
-        self._model, self._sentence, self._kept = model, sentence, kept
+    def __init__(self, model: Learn, sentence: Sentence, memory: float) -> None:
+        self._model, self._sentence, self._kept = model, sentence, 1 - 1 / memory
 
     @inferring()
     def reset(self, observation: Any) -> float:
@@ -101,7 +109,3 @@ class _Relatedness:
 
 def _frequencies(counts: Tensor) -> Tensor:
     return counts / counts.sum(-1, keepdim=True)
-
-
-def _beginning(actions: Tensor, chance: random.Random) -> Tensor:
-    return actions[: chance.randint((len(actions) + 1) // 2, len(actions))]
