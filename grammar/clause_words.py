@@ -145,9 +145,7 @@ CLAUSE_WORDS: dict[str, dict[str, Any]] = {
     | phrases("in order | in turn | in sequence | one after another | one after the other | sequentially", "in order")
     | joined("in that | in this", "order | sequence", "in order")
     | joined("in that | in this", "exact order | specific order | strict order | exact sequence", "in strict order"),
-    "IF": phrases(
-        "if | only if | provided | provided that | in case | but only if | providing | assuming | should", "if"
-    )
+    "IF": phrases("if | only if | provided | provided that | but only if | providing | assuming | should", "if")
     | phrases("so long as | on condition that | in the event that | supposing | only provided", "if")
     | phrases("unless | except when | except if | but not if", "unless"),
     "ORDER": phrases("after | once", "after")

@@ -18,6 +18,10 @@ _PITFALLS = {
     re.compile(rf"\b{_DONT} (?:{_WORD}){{1,3}}both (?!(?:{_WORD})*(?:together|at once|at the same))"): (
         'I can only rule out "both" at the same time.'
     ),
+    re.compile(rf"\bif any of (?:{_WORD})+, (?:then )?{_WORD}it\b"): (
+        'I cannot tell whether "it" is each of them: say "them", or name it.'
+    ),
+    re.compile(rf"\bfirst (?:{_WORD})+last (?:, )?and "): 'I cannot tell whether "last" is after all the rest.',
     re.compile(rf"\b(?:throw|toss|chuck) (?:(?!(?:in|into|on|onto|to|and|then) ){_WORD})+at "): (
         'I can only put things down, not throw them "at" anything.'
     ),

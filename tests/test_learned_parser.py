@@ -72,11 +72,19 @@ def test_free_english_means_what_plain_english_does(flat, free, plain):
         "visit two of the study, the kitchen and the bathroom",
         "visit the study and the kitchen, starting with the kitchen",
         "if you pass the study, turn off the television",
+        "if any of the mugs is dirty, wash it",
+        "go to the study first and the kitchen last, and visit the bathroom",
+        "go to the kitchen via the study and back via the hall",
+        "you can use the hall, but go to the kitchen",
         "just keep pacing between the hall and the study all night",
     ],
 )
 def test_what_cannot_be_done_as_said_is_refused(flat, text):
     assert wayword.plan(text, flat).status == "not_understood"
+
+
+def test_in_case_is_no_condition(flat):
+    assert wayword.plan("bring me the towel in case the television is off", flat).goal in (None, "placed(towel, me)")
 
 
 def test_a_last_job_is_not_dropped_from_a_choice(flat):

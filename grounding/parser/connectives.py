@@ -11,6 +11,7 @@ from wayword.grounding.parser.mentions import Malformed
 from wayword.grounding.parser.words import Word
 
 _EARLIER = (("but", "first"), ("before", "that"), ("before", "all"), ("starting", "with"), ("beginning", "with"))
+_NO_CONDITION = (("even", "if"), ("in", "case"))
 _DELIVERING = ("bring", "give", "take", "put", "hand")
 _SPELLS = frozenset({"day", "night", "morning", "afternoon", "evening", "week", "year"})  # "not eaten all day"
 _NO_CHOICE = frozenset("rather better actually no not more less fewer greater any it i we you".split())  # noqa: SIM905
@@ -35,8 +36,14 @@ def check_connectives(words: Sequence[Word], labelling: Labelling) -> None:
         is_delivery = said[position - 1] in ("and", "then") and word in _DELIVERING and following in ("it", "them")
         if is_delivery and position + 1 in labelling.loose and not _is_delivered(position, frames):
             raise Malformed(f'I cannot tell what "{word} {following}" is for.')
-        if (word, following) == ("even", "if") and any(frame.tie == "if" for frame in frames):
-            raise NotUnderstood('I cannot tell what "even if" governs.')
+        if (word, following) in _NO_CONDITION and any(frame.tie == "if" for frame in frames):
+            raise NotUnderstood(f'I cannot tell what "{word} {following}" governs.')
+        is_way_back = word == "back" and following in ("via", "through") and after is frames[-1]
+        if is_way_back and after and after.act == "go" and after.anchor == position + 2:
+            raise NotUnderstood('I cannot tell where "back" is.')
+        is_leave = word == "you" and following in ("can", "may") and after and after.verb == position + 2
+        if is_leave and after and after.mood == "never" and said[after.verb] == "use":
+            raise Malformed("That gives leave, and rules nothing out.")
         if following == "of" and TIMES.get(word, 0) > 1 and tag == "cue":
             raise NotUnderstood(f'I cannot choose "{word} of" those.')
         if (word, following) in _EARLIER and before and not _comes_first(after, frames, needed=following == "with"):
