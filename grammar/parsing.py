@@ -22,7 +22,6 @@ _MAX_LABELLINGS = 24
 _ENDLESS = frozenset({"patrol", "patrolling", "forever", "endlessly", "indefinitely", "infinitely", "repeatedly"})
 _ROAMING = ("going", "visiting", "patrolling", "circling", "alternating", "shuttling")
 _ENDLESS_PAIRS = {("keep", going) for going in _ROAMING} | {("and", "forth"), ("never", "stop"), ("without", "end")}
-_OPENING_A_CLAUSE = frozenset("the a an it there i we you he she they my any".split())  # noqa: SIM905
 
 ENGLISH = Grammar("english.lark")
 
@@ -44,19 +43,11 @@ def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
             raise _endless(scanner.text[word.start : following.end])
         if word.text == "stop" and following.text in _ROAMING:  # not the "stop" of "stop at the desk"
             raise NotUnderstood(f'I lost the thread at "{scanner.text[word.start : following.end]}".')
-    check_wording(word.text for word in scanner.words)
-    if _gives_a_reason([word.text for word in scanner.words]):
-        raise NotUnderstood('I cannot tell what "in case" governs.')
+    check_wording([word.text for word in scanner.words])
     search = Labelling(ENGLISH, lambda position, _: scanner.matches(position), len(scanner.words))
     yield from search.meanings(lambda labels: build(labels, ClauseBuilder(lexicon)), _MAX_LABELLINGS)
     if not search.found_any:
         raise _refusal(scanner, search.furthest, search.refusal)
-
-
-def _gives_a_reason(words: list[str]) -> bool:
-    """ "in case the lamp is off" names no case, and is no condition."""
-    triples = zip(words, words[1:], words[2:], strict=False)
-    return any(triple[:2] == ("in", "case") and triple[2] in _OPENING_A_CLAUSE for triple in triples)
 
 
 def parse_reference(text: str, lexicon: Lexicon) -> Iterator[Reference]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
-from wayword.grammar.refusal import Ambiguous
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 
 _WORD = r"[^ ,.!?;]+ "
 _DONT = r"(?:don't|do not|never)(?! forget| fail)"
+_OPENING_A_CLAUSE = frozenset("the a an it there i we you he she they my any".split())  # noqa: SIM905
 _PITFALLS = {
     # "Bring the milk, or the juice if the milk is warm", with no "if" earlier in the sentence.
     re.compile(rf"(?:^|[.!?;] )(?:(?!if )[^ .!?;]+ )+?, or (?:(?!if ){_WORD})+if "): (
@@ -28,8 +28,16 @@ _PITFALLS = {
 }
 
 
-def check_wording(words: Iterable[str]) -> None:
+def check_wording(words: list[str]) -> None:
     text = " ".join(words)
     for pattern, message in _PITFALLS.items():
         if pattern.search(text):
             raise Ambiguous(message)
+    if _gives_a_reason(words):
+        raise NotUnderstood('I cannot tell what "in case" governs.')
+
+
+def _gives_a_reason(words: list[str]) -> bool:
+    """ "in case the lamp is off" names no case, and is no condition."""
+    triples = zip(words, words[1:], words[2:], strict=False)
+    return any(triple[:2] == ("in", "case") and triple[2] in _OPENING_A_CLAUSE for triple in triples)

@@ -63,13 +63,13 @@ def absent_kinds(model: Model, lexicon: Lexicon) -> list[bool]:
 
 
 def chore_readings(
-    words: Sequence[Word], scores: Scores, model: Model, lexicon: Lexicon
+    words: Sequence[Word], scores: Scores, model: Model, absent: Sequence[bool]
 ) -> Iterator[tuple[Clause, list[str]]]:
     """Trees, likeliest first, each with what it assumes. None unless the text is a chore."""
     if scores.chores.argmax() == CHORES.index("none") or any(word.text in _DENIALS for word in words):
         return
     nouns = [" ".join(name_parts(kind)) for kind in model.details.kinds]
-    present = np.logical_not(absent_kinds(model, lexicon))
+    present = np.logical_not(absent)
     kinds = normalised(np.where(present, scores.kinds, -np.inf))
     likely = [[int(kind) for kind in np.argsort(-row)[:_BEAM] if present[kind]] for row in kinds]
     proposals = [

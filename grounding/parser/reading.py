@@ -43,8 +43,9 @@ class Text:
         self.words = list(Respeller(world, model).respelt(split(text)))
         said, things = [word.text for word in self.words], lexicon_of(world).things
         self.marks = noun_marks(said, lambda phrase: any(map(things.is_noun, [phrase, *singulars(phrase)])))
-        absent = absent_kinds(model, lexicon_of(world)) if has_chores(world) else [False] * len(model.details.kinds)
-        self.scores = model.scores(said, self.marks, absent)
+        none_absent = [False] * len(model.details.kinds)
+        self._absent = absent_kinds(model, lexicon_of(world)) if has_chores(world) else none_absent
+        self.scores = model.scores(said, self.marks, self._absent)
         self._phrases = Phrases(world)
 
     def readings(self, ground: Grounder) -> list[Reading]:
@@ -105,9 +106,7 @@ class Text:
 
     def chore(self, ground: Grounder) -> Reading | None:
         """The likeliest chore that can be done in this world."""
-        for tree, notes in islice(
-            chore_readings(self.words, self.scores, self._model, lexicon_of(self._world)), _MAX_CHORES
-        ):
+        for tree, notes in islice(chore_readings(self.words, self.scores, self._model, self._absent), _MAX_CHORES):
             if isinstance(outcome := attempt(ground, tree), Grounded):
                 return Reading(tree, outcome, 1.0, (*self._respellings(), *notes))
         return None
