@@ -16,9 +16,9 @@ from typing import Any
 
 import wayword
 from wayword.grammar.refusal import NotUnderstood
-from wayword.learning.parser.alfred import Goal, read_goals
+from wayword.learning.parser.corpus.alfred import Goal, read_goals
 from wayword.logic.instructions import OBJECT, Description, Do, nodes
-from wayword.worlds.spelling import key_of
+from wayword.worlds.lexicon.spelling import key_of
 
 _ABILITIES = ("pickupable", "cleanable", "heatable", "coolable", "sliceable", "toggleable")
 _APPLIANCES = frozenset({"SinkBasin", "Microwave", "Fridge", "Knife", "ButterKnife"})  # the domain names their types

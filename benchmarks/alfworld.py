@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import wayword
-from wayword.worlds.pddl_goal import read_goal
+from wayword.worlds.pddl.goal import read_goal
 
 _TREATMENTS = {"cleanobject": "isClean", "heatobject": "isHot", "coolobject": "isCool", "sliceobject": "isSliced"}
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import wayword
 from wayword.logic.formulas import Step
-from wayword.worlds.house import House
-from wayword.worlds.readers.loading import world_from_data
+from wayword.worlds.formats.loading import world_from_data
+from wayword.worlds.house.model import House
 
 MOST_CORRECTIONS = 3
 ROOMS = ("hall", "kitchen", "study", "bedroom", "garage", "office")

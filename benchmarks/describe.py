@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import wayword
 from benchmarks.pddl_samples import SAMPLES
-from wayword.grounding.describing.speaker import Speaker
+from wayword.grounding.describe.speaker import Speaker
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.formulas import FALSE, TRUE, Formula
 from wayword.logic.text import show
@@ -23,7 +23,7 @@ from wayword.planner.outcomes import Solved
 from wayword.testing import houses, instructions, walks
 from wayword.testing.describing import difference_between
 from wayword.testing.goal_strategies import drawn
-from wayword.worlds.pddl_goal import read_goal
+from wayword.worlds.pddl.goal import read_goal
 from wayword.worlds.world import World
 
 TIMEOUT = 5

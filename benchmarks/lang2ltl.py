@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 import wayword
-from wayword.learning.parser.lang2ltl import PLACE, Utterance, read_utterances
+from wayword.learning.parser.corpus.lang2ltl import PLACE, Utterance, read_utterances
 from wayword.logic.formulas import (
     Always,
     And,

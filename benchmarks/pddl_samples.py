@@ -3,7 +3,7 @@
 import random
 from itertools import pairwise
 
-from wayword.worlds.pddl import parse_pddl
+from wayword.worlds.pddl.parser import parse_pddl
 
 
 def _world(domain, objects, facts):

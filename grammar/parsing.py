@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import pairwise
 
-from wayword.grammar.clauses import ClauseBuilder
-from wayword.grammar.labelling import Grammar, Labelling
+from wayword.grammar.lattice import Grammar, Labelling
 from wayword.grammar.pitfalls import check_wording
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.scanning import Match, Scanner, Word
+from wayword.grammar.tokens import Match, Scanner, Word
+from wayword.grammar.trees.clauses import ClauseBuilder
 from wayword.logic.instructions import Be, Clause, If, Node, Reference, Unsettled, branches
-from wayword.worlds.lexicon import Lexicon
+from wayword.worlds.lexicon.vocabulary import Lexicon
 
 __all__ = ["ENGLISH", "NotUnderstood", "build", "parse", "parse_reference", "prepare"]
 

@@ -10,9 +10,9 @@ from typing import Literal
 
 from wayword.grammar.parsing import parse_reference
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.word_lists import joined, phrases
+from wayword.grammar.words.tables import joined, phrases
 from wayword.logic.instructions import YOU, Description, Reference
-from wayword.worlds.lexicon import Lexicon
+from wayword.worlds.lexicon.vocabulary import Lexicon
 
 Aside = Literal["greeting", "thanks", "help", "why", "again", "report"]
 Kind = Literal["which", "count", "exists", "whether", "where"]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from wayword.grammar.parsing import NotUnderstood, parse_reference
-from wayword.grammar.words import ORDINALS
-from wayword.grounding.discourse import Discourse
-from wayword.grounding.matching import Matcher
+from wayword.grammar.words.closed_classes import ORDINALS
 from wayword.grounding.outcomes import Question, Unmatched
-from wayword.grounding.scene import Scene
+from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.matching import Matcher
+from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
 from wayword.logic.instructions import Property
 from wayword.worlds.world import World

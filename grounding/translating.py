@@ -7,19 +7,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, product
 
+from wayword.grammar.generate.from_trees import listing, phrase
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.scanning import Scanner
-from wayword.grammar.speaking import listing, phrase
-from wayword.grounding.discourse import Discourse
-from wayword.grounding.lowering import candidates
-from wayword.grounding.matching import Matcher
+from wayword.grammar.tokens import Scanner
+from wayword.grounding.goals.lowering import candidates
 from wayword.grounding.outcomes import Unmatched
-from wayword.grounding.scene import Scene
+from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.matching import Matcher
+from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
 from wayword.logic.instructions import Description, Property
-from wayword.worlds.lexicon import Lexicon, lexicon_of
-from wayword.worlds.lexicon_phrasebook import SLOT, Phrasebook
-from wayword.worlds.spelling import key_of, without_ed, without_ing
+from wayword.worlds.lexicon.phrasebook import SLOT, Phrasebook
+from wayword.worlds.lexicon.spelling import key_of, without_ed, without_ing
+from wayword.worlds.lexicon.vocabulary import Lexicon, lexicon_of
 from wayword.worlds.world import World
 
 MAX_WORDS = 200

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from wayword.logic.deadline import Deadline
-from wayword.planner.processes import EngineError, run_program
-from wayword.worlds.pddl_writer import PddlTask
+from wayword.planner.engines.processes import EngineError, run_program
+from wayword.worlds.pddl.writer import PddlTask
 
 _LAMA_FIRST = (
     "let(hlm, eval_modify_costs(landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()),pref=false),cost_type=one),"

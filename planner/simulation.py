@@ -12,7 +12,7 @@ from wayword.logic.errors import InputError, suggestion
 from wayword.logic.formulas import Fact, Step
 from wayword.planner.replay import Replay
 from wayword.worlds.domain import GroundAction
-from wayword.worlds.house import STATES, House, HouseSpec, build_house
+from wayword.worlds.house.model import STATES, House, HouseSpec, build_house
 from wayword.worlds.live.robot import Sight
 from wayword.worlds.world import World
 

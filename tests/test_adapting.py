@@ -10,7 +10,7 @@ from benchmarks.pddl_samples import gripper
 from wayword.cli import run_command
 from wayword.logic.formulas import Step
 from wayword.logic.text import read
-from wayword.worlds.readers.loading import world_from_data
+from wayword.worlds.formats.loading import world_from_data
 
 FLAT = wayword.load_world("flat")
 TWO_STEPS = "put the red mug on the counter and the towel on the sofa"
@@ -177,4 +177,4 @@ def test_planning_does_not_load_the_grammar_of_changes():
     code = "import sys, wayword; wayword.plan('open the fridge', wayword.load_world('flat')); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "wayword.grammar.parsing" in loaded
-    assert "wayword.grammar.changes" not in loaded
+    assert "wayword.grammar.changes.change_parser" not in loaded

@@ -9,8 +9,8 @@ from wayword.cli import run_command
 from wayword.logic.text import read
 from wayword.testing import Trial, assert_description_reads_back, descriptions_read_back
 from wayword.testing.describing import difference_between
-from wayword.worlds.pddl_goal import read_goal
-from wayword.worlds.readers.loading import world_from_data
+from wayword.worlds.formats.loading import world_from_data
+from wayword.worlds.pddl.goal import read_goal
 
 FLAT = wayword.load_world("flat")
 KITCHEN = world_from_data(

@@ -113,7 +113,7 @@ def missing_from(names, *pages):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_reference_has_every_command_and_option(command):
     parser = argparse.ArgumentParser(add_help=False)
-    importlib.import_module(f"wayword.cli.{command}").add_options(parser)
+    importlib.import_module(f"wayword.cli.commands.{command}").add_options(parser)
     assert set(missing_from(commands_and_options(command, parser), "cli.md")) <= {"--help"}
 
 

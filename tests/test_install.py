@@ -30,7 +30,8 @@ def source_files(folder):
 def source(tmp_path):
     """A copy, so that building leaves nothing in the checkout."""
     for folder in FOLDERS.values():
-        shutil.copytree(ROOT / folder, tmp_path / "source" / folder, ignore=shutil.ignore_patterns("__pycache__"))
+        caches = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / folder, tmp_path / "source" / folder, symlinks=True, ignore=caches)
     for file in ROOT / "pyproject.toml", ROOT / "README.md", *ROOT.glob("LICENSE*"):
         shutil.copy(file, tmp_path / "source")
     return tmp_path / "source"
@@ -56,7 +57,7 @@ def test_it_plans_from_an_installed_copy(requirement, source, tmp_path):
         assert source_files(source / folder) <= source_files(site.joinpath(*package.split(".")))
 
     elsewhere.mkdir()
-    for folder in FOLDERS.values():
+    for folder in {*FOLDERS.values()} - {"wayword"}:
         (elsewhere / f"{folder}.py").write_text("raise SystemExit('a module of the user was imported')")
     place = {"cwd": elsewhere, "env": {**os.environ, "PYTHONPATH": os.pathsep.join([str(site), str(elsewhere)])}}
     assert run(sys.executable, "-c", "import wayword.planner as p; print(p.__file__)", **place).startswith(str(site))

@@ -60,25 +60,25 @@ class World:
 
     @staticmethod
     def from_networkx(graph: nx.Graph[Any]) -> World:
-        from wayword.worlds.readers.graphs import from_networkx
+        from wayword.worlds.formats.graphs import from_networkx
 
         return from_networkx(graph)
 
     @staticmethod
     def from_problem(problem: Any) -> World:
         """The world of a unified-planning `Problem`, whose goal is not read."""
-        from wayword.worlds.unified import from_problem
+        from wayword.worlds.pddl.unified_planning_problem import from_problem
 
         return from_problem(problem)
 
     @cached_property
     def graph(self) -> nx.Graph[Any]:
-        from wayword.worlds.readers.graphs import to_networkx
+        from wayword.worlds.formats.graphs import to_networkx
 
         return to_networkx(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from wayword.worlds.readers import save_world
+        from wayword.worlds.formats import save_world
 
         save_world(self, path)
 

@@ -13,15 +13,15 @@ from typing import Any
 import wayword
 from benchmarks.teaching import houses
 from benchmarks.teaching.teacher import Teacher, point_of, wish
-from wayword.learning.teaching.words.deeds import Act, Deed, Stage
-from wayword.learning.teaching.words.meanings import Evidence
-from wayword.learning.teaching.words.pupil import Pupil
 from wayword.logic.formulas import Step
 from wayword.results import Result
 from wayword.teaching import teach_by_description
-from wayword.teaching.description import perform, saved
-from wayword.teaching.lexicon_files import continued
-from wayword.worlds.house import House
+from wayword.teaching.words.by_description import perform, saved
+from wayword.teaching.words.deeds import Act, Deed, Stage
+from wayword.teaching.words.lexicon_files import continued
+from wayword.teaching.words.pupil import Pupil
+from wayword.teaching.words.word_meanings import Evidence
+from wayword.worlds.house.model import House
 
 EPISODES = (100, 300, 1000)  # the last gives the headline
 _ACTS = {

@@ -7,8 +7,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from wayword.worlds.house import House
-from wayword.worlds.readers.loading import world_from_data
+from wayword.worlds.formats.loading import world_from_data
+from wayword.worlds.house.model import House
 
 ROOMS = ("kitchen", "study", "bedroom")
 COLORS = ("red", "blue", "green")

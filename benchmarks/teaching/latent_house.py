@@ -16,7 +16,7 @@ from benchmarks.teaching import houses
 from wayword.logic.formulas import Atom, Formula, Not, all_of
 from wayword.results import Result
 from wayword.teaching import Inferred, teach_by_examples, teach_by_rewards
-from wayword.worlds.house import STATES, House
+from wayword.worlds.house.model import STATES, House
 from wayword.worlds.world import World
 
 EXAMPLES = 3

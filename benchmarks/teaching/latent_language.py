@@ -9,12 +9,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from wayword.learning.teaching.checking import propose_and_check
-from wayword.learning.teaching.edits.fitting import Task, train_reader
-from wayword.learning.teaching.edits.inferring import descriptions_of, guesses
-from wayword.learning.teaching.edits.reader import Reader
-from wayword.learning.teaching.edits.rules import SHAPES, Pair, Rule, fitting
 from wayword.learning.training import one_thread
+from wayword.teaching.edits.edit_rules import SHAPES, Pair, Rule, fitting
+from wayword.teaching.edits.inferring import descriptions_of, guesses
+from wayword.teaching.edits.reader_fitting import Task, train_reader
+from wayword.teaching.edits.rule_reader import RuleReader
+from wayword.teaching.latent_language import propose_and_check
 from wayword.worlds.files import read_text
 
 SHOTS = 5
@@ -47,7 +47,7 @@ def measure(data: Path | None, quick: bool, seeds: Sequence[int]) -> dict[str, A
     return {"latent_language": means["from_description"], "latent_language_details": details}
 
 
-def _scores(reader: Reader, tests: Sequence[Task]) -> dict[str, float]:
+def _scores(reader: RuleReader, tests: Sequence[Task]) -> dict[str, float]:
     """A task's last pair is its query, which only the scoring sees."""
     examples = [task.examples[:SHOTS] for task in tests]
     rules: dict[str, list[Rule | None]] = {
@@ -64,7 +64,7 @@ def _scores(reader: Reader, tests: Sequence[Task]) -> dict[str, float]:
     }
 
 
-def _without_descriptions(examples: Sequence[Pair], reader: Reader) -> Rule | None:
+def _without_descriptions(examples: Sequence[Pair], reader: RuleReader) -> Rule | None:
     """The same proposals and the same check, on rules that are never put into words or read."""
     kept = propose_and_check(guesses(examples, reader), lambda rule: 0.0 if rule.explains(examples) else None, 0)
     return kept[0][1] if kept else None

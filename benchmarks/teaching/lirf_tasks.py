@@ -10,13 +10,13 @@ from pathlib import Path
 
 import wayword
 from wayword.logic.formulas import Step
-from wayword.planner.checks import Check
-from wayword.planner.execution import Done
-from wayword.planner.verification import VerifyingExecutor
+from wayword.planner.execution.checks import Check
+from wayword.planner.execution.executor import Done
+from wayword.planner.execution.verification import VerifyingExecutor
 from wayword.teaching import Example, SimulatedRobot
-from wayword.worlds.pddl import parse_pddl
-from wayword.worlds.pddl_goal import read_goal
-from wayword.worlds.readers.loading import world_from_data
+from wayword.worlds.formats.loading import world_from_data
+from wayword.worlds.pddl.goal import read_goal
+from wayword.worlds.pddl.parser import parse_pddl
 from wayword.worlds.world import World
 
 LOCK_SLIPS = 0.5

@@ -15,9 +15,9 @@ from typing import Any
 
 import wayword
 from benchmarks.teaching.maze import Maze
-from wayword.learning.teaching.exploring.explorer import PATIENCE
 from wayword.teaching import explore
 from wayword.teaching.environments import Source
+from wayword.teaching.exploring.explorer import PATIENCE
 
 PATIENCES = {"simulated": (PATIENCE,), "random": (PATIENCE, 16, 64, 256), "rare": (16, 64), "none": (PATIENCE,)}
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from wayword.teaching import learn_sketches
-from wayword.teaching.sketches import EPISODES
+from wayword.teaching.sketches.by_sketches import EPISODES
 from wayword.worlds.crafting import FURTHER_SKETCHES, SKETCHES
 
 

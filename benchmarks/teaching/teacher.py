@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from benchmarks.teaching import houses
-from wayword.grammar.scanning import Scanner
+from wayword.grammar.tokens import Scanner
 from wayword.logic.formulas import Step
 from wayword.results import Result
-from wayword.worlds.house import House
-from wayword.worlds.lexicon import lexicon_of
+from wayword.worlds.house.model import House
+from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 SLIPS = 0.05  # the share of descriptions in which one word is wrong

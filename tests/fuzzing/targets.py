@@ -13,13 +13,13 @@ import networkx as nx
 import wayword
 from tests import reader_samples
 from wayword.grammar import parsing
+from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.speaking import say
 from wayword.logic import text as formula_text
 from wayword.logic.formulas import Atom
-from wayword.worlds.lexicon import lexicon_of
-from wayword.worlds.pddl_goal import read_goal
-from wayword.worlds.readers import save_world
+from wayword.worlds.formats import save_world
+from wayword.worlds.lexicon.vocabulary import lexicon_of
+from wayword.worlds.pddl.goal import read_goal
 
 PLANNING_SECONDS = 0.05  # enough to start every stage of the planner on what was read
 _SEEDS = Path(__file__).with_name("seeds")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from wayword.logic.errors import InputError
 from wayword.logic.facts import Facts
 from wayword.logic.formulas import TRUE, Atom, Exists, Fact, Formula, Var, all_of, any_of
-from wayword.worlds.house import STATES, House, HouseSpec, Passage, Thing, build_house
+from wayword.worlds.house.model import STATES, House, HouseSpec, Passage, Thing, build_house
 from wayword.worlds.live.robot import Observation, Sight
 from wayword.worlds.world import Entity, World
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from wayword.logic.errors import InputError, suggestion
 from wayword.logic.formulas import ANY, Always, Atom, Does, ForAll, Not, Step, Var, all_of, any_of
-from wayword.worlds.house import House, HouseSpec, Passage, Thing, build_house
+from wayword.worlds.formats.faults import Fault
+from wayword.worlds.formats.loading import world_from_data
+from wayword.worlds.formats.pyrobosim_file import house_from_pyrobosim
+from wayword.worlds.house.model import House, HouseSpec, Passage, Thing, build_house
 from wayword.worlds.live.robot import Sight
-from wayword.worlds.readers.faults import Fault
-from wayword.worlds.readers.loading import world_from_data
-from wayword.worlds.readers.pyrobosim import house_from_pyrobosim
 
 _X = Var("x")
 _UNKNOWN_ACTIONS = ("put_next_to", "give", "lock", "unlock", "switch_on", "switch_off", "wash", "heat", "cool", "slice")

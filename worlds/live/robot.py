@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
 
 from wayword.logic.formulas import TRUE, Fact, Formula, Step
-from wayword.worlds.house import Passage, Thing
+from wayword.worlds.house.model import Passage, Thing
 from wayword.worlds.world import Entity
 
 

@@ -1,0 +1,1 @@
+"""English that changes an instruction, read as edits."""

@@ -1,0 +1,1 @@
+"""Trees and formulas back to English."""

@@ -1,0 +1,234 @@
+"""Formulas and steps in English: the reading of a goal, and the parts of an explanation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from wayword.grammar.generate.from_trees import listing, number_word, with_article
+from wayword.logic.formulas import (
+    ANY,
+    Always,
+    And,
+    Atom,
+    Does,
+    Equal,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Next,
+    Not,
+    Or,
+    Step,
+    Term,
+    Until,
+    Var,
+    all_of,
+    conjuncts,
+    is_temporal,
+    negate,
+)
+from wayword.worlds.house.model import House
+from wayword.worlds.lexicon.spelling import name_parts, plural, sounds_plural
+from wayword.worlds.lexicon.vocabulary import lexicon_of
+from wayword.worlds.world import World
+
+_PLACEHOLDERS = "xyzw"
+_PLACEHOLDER = re.compile(r"\?(at|[xyzw])\b")
+_MOST_LISTED = 12
+_MANY_STEPS = 3
+
+
+@dataclass
+class Wording:
+    """`name` says an object in English."""
+
+    world: World
+    name: Callable[[str], str]
+    _variables: dict[Var, list[str]] = field(default_factory=dict)  # a first mention, then the later ones
+    _examples: dict[Var, str] = field(default_factory=dict)
+
+    def goal(self, goal: Formula) -> str:
+        parts = conjuncts(goal)
+        finals, others = list[Formula](), list[Formula]()
+        for part in parts:
+            (others if is_temporal(part) else finals).append(part)
+        listed = [self.formula(part) for part in finals[: _MOST_LISTED + 1]]
+        said = [f"in the end {_some_of(listed, 'and', len(finals))}"] if finals else []
+        said += map(self.formula, others[: 2 * _MOST_LISTED + 1])
+        return (
+            "; ".join(said[: 2 * _MOST_LISTED] + ["and so on"] * (len(said) > 2 * _MOST_LISTED)) or "nothing is asked"
+        )
+
+    def step(self, step: Step) -> str:
+        return self._action(step.action, step.args)
+
+    def formula(self, formula: Formula, denial: str = "") -> str:
+        """`denial` is "not" or "never", to say that the formula is false."""
+        match formula:
+            case Not(Eventually() as body) if not denial and (counted := _times(body)):
+                limit = {1: "once", 2: "twice"}.get(counted[1] - 1, f"{number_word(counted[1] - 1)} times")
+                return f"it comes about at most {limit} that {self.formula(counted[0])}"
+            case Not(Equal(Var() as one, Var() as other)) if not denial and self._is_new(one) != self._is_new(other):
+                mentions = self._variables[one if self._is_new(one) else other]
+                if mentions[0] != with_article(noun := mentions[1].removeprefix("that ")):
+                    return self.formula(formula.body, "not")
+                mentions[0] = f"another {noun}"
+                return ""
+            case Exists(var, scope, Atom() as body, 1) if (
+                denial == "not" and isinstance(scope, str) and body.args[0] == var
+            ):
+                self._variables[var] = ["nothing" if scope == "thing" else f"no {scope}"]
+                return self.formula(body)
+            case Not(body) if denial != "never":
+                return self.formula(body, "" if denial else "not")
+            case Not(Atom() as body):
+                return self.formula(body, "always")
+            case Atom(predicate, args):
+                return _denied(self._fact(predicate, args), denial)
+            case Does(action, args):
+                verb = {"": "does", "not": "does not"}.get(denial, f"does {denial}").replace("does never", "must never")
+                if action not in lexicon_of(self.world).entries.steps and len(name_parts(action)) > 1:
+                    named = listing([self._term(arg) for arg in args if arg != ANY])
+                    verb = {"": "does", "not": "does not do"}.get(denial, f"{denial} does")
+                    return f'the robot {verb} "{" ".join(name_parts(action))}"' + f" with {named}" * bool(named)
+                return f"the robot {verb} {self._action(action, args)}"
+            case Equal(left, right):
+                return _denied(f"{self._term(left)} is {self._term(right)}", denial)
+            case Or(parts) if denial == "never" and (ban := self._hands_off(parts)):
+                return ban
+            case Or(parts) if denial and parts:
+                return _some_of([self.formula(part, denial) for part in parts])
+            case _ if denial:
+                return f"it is {denial} so that {self.formula(formula)}"
+            case And(parts):
+                said = [words for part in parts if (words := self.formula(part))]
+                return _some_of(said) if parts else "anything goes"
+            case Or(parts):
+                return (
+                    "either " + _some_of([self.formula(part) for part in parts], "or") if parts else "nothing will do"
+                )
+            case Exists() | ForAll():
+                return self._quantified(formula)
+            case Eventually(And((first, Eventually() as later))):
+                start = self.formula(first)
+                return f"at some point {start}, and {self.formula(later).replace('at some point', 'later', 1)}"
+            case Eventually(body):
+                return f"at some point {self.formula(body)}"
+            case Always(body):
+                return (
+                    self.formula(body.body, "never") if isinstance(body, Not) else self.formula(negate(body), "never")
+                )
+            case Next(body):
+                return f"one step later {self.formula(body)}"
+            case Until(hold, Always(after), True) if negate(hold) == after:
+                return f"{self.formula(hold)} at the start, but never again once that has ended"
+            case Until(hold, Until(after, release, True), True) if negate(hold) == after:
+                return f"{self.formula(hold)} at the start, but once that ends, not again until {self.formula(release)}"
+            case Until(before, And((state, Always(kept))), False) if state == kept == negate(before):
+                return f"at some point {self.formula(state)}, and that stays so"
+            case Until(before, And((state, Until(kept, release, True))), False) if state == kept == negate(before):
+                return f"at some point {self.formula(state)}, and that stays so until {self.formula(release)}"
+            case Until(Not(later), release, weak):
+                return f"{self.formula(later)} only {'once' if weak else 'after'} {self.formula(release)}"
+            case Until(hold, release):
+                return f"{self.formula(hold)} until {self.formula(release)}"
+        raise TypeError(formula)
+
+    def _is_new(self, var: Var) -> bool:
+        return len(self._variables.get(var, ())) > 1
+
+    def _hands_off(self, banned: Sequence[Formula]) -> str:
+        """A long list of steps that are all about one thing."""
+        named = [[arg for arg in part.args if arg != ANY] for part in banned if isinstance(part, Does | Atom)]
+        if len(banned) < _MANY_STEPS or len(named) < len(banned) or any(args != named[0][:1] for args in named):
+            return ""
+        is_tool = any(isinstance(part, Does) and part.args[0] == ANY for part in banned)
+        return f"the robot never {'uses' if is_tool else 'handles'} {self._term(named[0][0])}"
+
+    def _quantified(self, formula: Exists | ForAll) -> str:
+        scope, things = formula.scope, lexicon_of(self.world).things
+        count = formula.count if isinstance(formula, Exists) else 0
+        noun = scope if isinstance(scope, str) else things.label(scope[0]) if scope else "thing"
+        if isinstance(scope, str) or (
+            scope and len(kind := things.find(noun, plural=True).own) == len(scope) and scope[-1] in kind
+        ):
+            first = {0: f"every {noun}", 1: with_article(noun)}.get(
+                count, f"each of {number_word(count)} {plural(noun)}"
+            )
+        else:
+            options = _some_of([self.name(name) for name in scope[: _MOST_LISTED + 1]], "and", len(scope))
+            first = {0: "each", 1: "one"}.get(count, f"each of {number_word(count)}") + f" of {options or 'no things'}"
+            noun = noun if all(things.label(name) == noun for name in scope[:_MOST_LISTED]) else "one"
+        self._variables[formula.var] = [first, f"that {noun}"]
+        self._examples.update({formula.var: scope[0]} if scope and not isinstance(scope, str) else {})
+        return self.formula(formula.body)
+
+    def _term(self, term: Term) -> str:
+        if isinstance(term, str):
+            return self.name(term)
+        mentions = self._variables.get(term, ["something"])
+        return mentions.pop(0) if len(mentions) > 1 else mentions[0]
+
+    def _fact(self, predicate: str, args: Sequence[Term]) -> str:
+        words = " ".join(name_parts(predicate))
+        plain = {0: f"{words} holds", 1: f"?x is {words}", 2: f"?x is {words} ?y"}.get(len(args))
+        if predicate in self.world.domain.types and predicate not in self.world.domain.predicates:
+            plain = f"?x is {with_article(words)}"
+        template = lexicon_of(self.world).entries.say.get(predicate, plain)
+        return (
+            self._filled(template, args) if template else f"{words} holds of {listing([self._term(a) for a in args])}"
+        )
+
+    def _action(self, action: str, args: Sequence[Term]) -> str:
+        if template := lexicon_of(self.world).entries.steps.get(action):
+            return self._filled(template, args)
+        return f"{' '.join(name_parts(action))} {', '.join(self._term(arg) for arg in args if arg != ANY)}".strip()
+
+    def _filled(self, template: str, args: Sequence[Term]) -> str:
+        def value(found: re.Match[str]) -> str:
+            if found[1] == "at":
+                return self._preposition(args)
+            position = _PLACEHOLDERS.index(found[1])
+            return self._term(args[position]) if position < len(args) else "something"
+
+        if args and self._is_plural(args[0]):
+            template = template.replace("?x is ", "?x are ", 1)
+        return _PLACEHOLDER.sub(value, template)
+
+    def _is_plural(self, term: Term) -> bool:
+        """ "the scissors"."""
+        return isinstance(term, str) and term in self.world.entities and sounds_plural(self.name(term))
+
+    def _preposition(self, args: Sequence[Term]) -> str:
+        names = [arg if isinstance(arg, str) else self._examples.get(arg, "") for arg in args]
+        return self.world.preposition(*names[:2]) if isinstance(self.world, House) and len(names) > 1 else "in"
+
+
+def _times(formula: Formula) -> tuple[Formula, int] | None:
+    """The state and the count, if the formula says that a state comes about several separate times."""
+    states: list[Formula] = []
+    while isinstance(formula, Eventually):
+        *first, last = conjuncts(formula.body) or [formula.body]
+        states.append(all_of(first) if isinstance(last, Eventually) else formula.body)
+        formula = last
+    alternates = all(state == (negate(states[0]) if i % 2 else states[0]) for i, state in enumerate(states))
+    return (states[0], (len(states) + 1) // 2) if alternates and len(states) > 1 and len(states) % 2 else None
+
+
+def _denied(statement: str, denial: str) -> str:
+    if not denial:
+        return statement
+    if verb := next((verb for verb in (" is ", " are ") if verb in statement), None):
+        return statement.replace(verb, f"{verb}{denial} ", 1)
+    if " can " in statement and denial == "not":
+        return statement.replace(" can ", " cannot ", 1)
+    return f"it is {denial} so that {statement}"
+
+
+def _some_of(parts: list[str], joint: str = "and", total: int = 0) -> str:
+    if (total := total or len(parts)) > _MOST_LISTED:
+        parts = [*parts[:_MOST_LISTED], f"{total - _MOST_LISTED} more"]
+    return listing(parts, joint)

@@ -1,0 +1,1 @@
+"""From the grammar's rules to instruction trees."""

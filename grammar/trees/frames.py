@@ -1,0 +1,225 @@
+"""Fits the ways of dividing a complement to a verb of the lexicon, or to a state."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.complements import Divider, Frame, Strands
+from wayword.grammar.trees.phrase_building import PhraseBuilder
+from wayword.grammar.trees.phrases import Each, Piece, Storey, any_property, is_plural, with_properties
+from wayword.grammar.trees.route_clauses import are_rooms, as_route
+from wayword.grammar.words.closed_classes import (
+    EMPTYING,
+    GIVING,
+    IMPLIED_DESTINATIONS,
+    OTHER,
+    POINTING,
+    SEARCHING,
+    START,
+    SWAPPING,
+    THING,
+)
+from wayword.logic.instructions import (
+    OBJECT,
+    SPEAKER,
+    YOU,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Pronoun,
+    Property,
+    Reference,
+    Role,
+    Several,
+    Together,
+    unsettled,
+)
+from wayword.worlds.lexicon.vocabulary import Lexicon
+
+AGENT = "by"  # a role that only the verbs of a PDDL domain have, as they take any
+_COMING_BACK = ("go back", "come back", "head back", "walk back", "get back", "return")
+
+
+class FrameBuilder(PhraseBuilder):
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__(visit_tokens=False)
+        self._lexicon = lexicon
+
+    def link(self, parts: list[Any]) -> Piece:
+        """Out of a box is where a thing is taken from, but out of a room is where it must end up."""
+        word, target = parts[0].value, parts[1]
+        word = "in" if word in ("on", "onto") and isinstance(target, Storey) else word
+        is_room = isinstance(target, Description) and self._lexicon.things.is_room(target.noun)
+        return Piece("link", Property("from" if word == "out of" and not is_room else word, target))
+
+    def quantified(self, parts: list[Any]) -> Reference:
+        """ "some gin" is just gin, where that is the name of an object of a PDDL problem."""
+        said = parts[1]
+        is_name = isinstance(said, Description) and said.determiner == "name" and not self._lexicon.is_house
+        if is_name and parts[0].value.determiner == "some" and self._lexicon.things.is_only_a_name(said.noun):
+            return Description(said.noun, "name", said.properties)
+        return super().quantified(parts)
+
+    def containing(self, parts: list[Any]) -> Piece:
+        """ "with a knife in it" can only describe a noun."""
+        piece = self.link(parts)
+        return replace(piece, kind="relative") if piece.says.word in ("with", "without") else piece
+
+    def flanked(self, parts: list[Any]) -> Piece:
+        """ "with a book next to it"."""
+        return Piece("relative", Property("next to", parts[-1]))
+
+    def _hangs(self, preposition: str) -> bool:
+        return self._lexicon.is_relation("with" if preposition == "without" else preposition)
+
+    def _state(self, given: Strands, starts_at: Piece | None = None) -> Clause:
+        def allows(pieces: list[Piece]) -> bool:
+            return starts_at not in pieces or pieces.index(starts_at) == 1 if starts_at else True
+
+        return self._divide(Divider(self._states, self._hangs, allows), given, "be")
+
+    def _states(self, frame: Frame) -> list[Clause]:
+        subject, *said = frame.pieces or [Piece("link", Property(""))]
+        properties = [Property(frame.particle)] if frame.particle and not (said and frame.particle == "back") else []
+        for piece in said:
+            if piece.says.word == "to" and are_rooms(subject.says.target, self._lexicon):  # rooms do not "go" anywhere
+                return []
+            says = replace(piece.says, word="in") if piece.says.word == "to" else piece.says
+            if says.word in ("from", "out of"):  # "keep it out of the hall"
+                says = replace(says, word="in", negated=not says.negated)
+            if piece.kind == "head" or says == Property("is", Pronoun("them"), says.negated):
+                return []
+            if piece.kind == "or" and not properties:  # its other half was taken to describe the subject
+                return []
+            if piece.kind == "or" and not properties[-1].negated:
+                properties[-1] = any_property([properties[-1], says])
+            else:
+                properties.append(replace(says, negated=True) if piece.kind == "or" else says)
+        known = all(self._lexicon.is_adjective(each.word) for each in properties if each.target is None)
+        if subject.kind != "head" or not subject.says.target or not properties or not known:
+            return []
+        return [Be(subject.says.target, tuple(properties))]
+
+    def _job(self, verb: str, given: Strands) -> Clause:
+        def allows(pieces: list[Piece]) -> bool:
+            return all(piece.kind not in ("and", "or") for piece in pieces)
+
+        return self._divide(Divider(lambda frame: self._jobs(verb, frame), self._hangs, allows), given, verb)
+
+    def _jobs(self, verb: str, frame: Frame) -> list[Clause]:
+        if prepared := self._prepared(verb, frame):
+            return prepared
+        if any(piece.kind == "result" for piece in frame.pieces):  # "put it on the table", where that is an adjective
+            results = (piece.says.word for piece in frame.pieces if piece.kind == "result")
+            return (
+                self._states(frame)
+                if self._lexicon.places(verb) and all(map(self._lexicon.can_change, results))
+                else []
+            )
+        heads = [piece for piece in frame.pieces if piece.kind == "head"]
+        takes_two = verb.partition(" ")[0] in GIVING or bool(self._lexicon.senses(verb, [AGENT, OBJECT]))
+        takes_two = takes_two and frame.particle != "through"  # "take the pen through the hall" gives the pen nothing
+        if len(heads) > 1 + takes_two or any(piece.kind not in ("head", "link") for piece in frame.pieces):
+            return []
+        if any(isinstance(head.says.target, Each) for head in heads) and any(map(_is_another, frame.pieces[1:])):
+            raise NotUnderstood("I cannot give each thing a different place.")
+        roles = [
+            Role(piece.says.word or (OBJECT if piece is heads[-1] else "to"), piece.says.target)
+            for piece in frame.pieces
+            if piece.says.target
+        ]
+        whole = f"{verb} {frame.particle}".strip()
+        if not self._lexicon.accepts(whole, {role.word for role in roles}):  # "wash it there"
+            roles = [Role("at", role.filler) if role == Role("to", Pronoun("there")) else role for role in roles]
+            roles = [Role("from", role.filler) if role.word == "out of" else role for role in roles]
+        if (
+            whole in _COMING_BACK
+            and [role.word for role in roles if role.word != "via"] == ["to"]
+            and self._lexicon.accepts("return", {"to"})
+        ):
+            return [as_route(Do("return", tuple(roles)), self._lexicon)]
+        if whole in _COMING_BACK and [role.word for role in roles] == ["via"] and self._lexicon.is_house:
+            return [as_route(Do("go", (*roles, Role("to", START))), self._lexicon)]
+        if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
+            literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" else []
+            return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]
+        options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
+        if any(role.word not in (OBJECT, "from") for role in roles):
+            options += [(verb, roles)] if frame.particle in POINTING else []
+            options.append((whole, [role for role in roles if role != Role("with", YOU)] * (len(roles) > 2)))
+        elif whole in _COMING_BACK and not roles:
+            options.append(("go", [Role("to", START)]))
+        elif whole in ("enter", "go in", "go inside", "arrive", "leave", "exit") and not roles:
+            options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))
+        elif whole in IMPLIED_DESTINATIONS and roles:
+            options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
+        elif frame.particle in POINTING and verb in ("bring", "fetch"):
+            options.append((verb, roles))
+        elif frame.particle in ("in", "inside") and not frame.early:  # "open the box and put the ball inside"
+            options.append((verb, [*roles, Role("in", Pronoun("there"))]))
+        for word, given in options:
+            words = [role.word for role in given]
+            if len(set(words)) == len(words) and (given or not roles) and self._lexicon.accepts(word, set(words)):
+                return [as_route(Do(word, tuple(given)), self._lexicon)]
+        return []
+
+    def _prepared(self, verb: str, frame: Frame) -> list[Clause]:
+        """ "Bring me the soup hot" is "make the soup hot and bring it to me"."""
+        states = [piece for piece in frame.pieces if piece.kind == "result"]
+        rest = tuple(piece for piece in frame.pieces if piece.kind != "result")
+        if len(states) != 1 or not self._lexicon.is_achievable(states[0].says.word) or (verb, len(rest)) == ("get", 1):
+            return []
+        if any(piece.kind == "head" for piece in frame.pieces[frame.pieces.index(states[0]) :]):
+            return []
+        readings: list[Clause] = []
+        for job in self._jobs(verb, replace(frame, pieces=rest)):
+            if isinstance(job, Do) and (subject := job.filler(OBJECT)):
+                readings.append(Together((Be(subject, (states[0].says,)), with_object(job, again(subject)))))
+        return readings
+
+    def _divide(self, divider: Divider, given: Strands, verb: str) -> Clause:
+        if readings := divider.readings(given):
+            return unsettled(readings)
+        if verb in ("be", "there is"):
+            raise NotUnderstood("I cannot tell what is said to be so.")
+        raise NotUnderstood(f'I cannot fit what follows "{verb}" to it. {self._lexicon.usage(verb)}'.strip())
+
+
+def _is_another(piece: Piece) -> bool:
+    target = piece.says.target
+    return (
+        piece.kind == "link"
+        and isinstance(target, Description)
+        and OTHER in target.properties[-1:]
+        and not is_plural(target)
+        and target.determiner == "a"
+    )
+
+
+def again(reference: Reference) -> Pronoun:
+    return Pronoun("them" if is_plural(reference) else "it")
+
+
+def with_object(job: Do, filler: Reference) -> Do:
+    return Do(job.verb, tuple(Role(OBJECT, filler) if role.word == OBJECT else role for role in job.roles))
+
+
+def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
+    """Searching, emptying and swapping are about where things are at the start, so they are said as plain jobs."""
+    words, fillers = [role.word for role in roles], [role.filler for role in roles]
+    if verb in SEARCHING and words in ([OBJECT, "for"], ["in", "for"], ["on", "for"], ["via", "for"]):
+        return Do("find", (Role(OBJECT, with_properties(fillers[1], [Property("in", fillers[0])])),))
+    if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in (["into"], ["onto"]):
+        contents = Description(THING, "all", (Property("placed on", fillers[0]),))
+        return Do("put", (Role(OBJECT, contents), roles[1]))
+    if verb in SWAPPING and words == [OBJECT] and isinstance(fillers[0], Several) and not fillers[0].either:
+        words, fillers = [OBJECT, "with"], list(fillers[0].parts)
+    if verb in SWAPPING and words in ([OBJECT, "with"], [OBJECT, "for"]) and len(fillers) == 2:
+        places = [Description("place", "the", (Property("placed on", each, inverse=True),)) for each in fillers[::-1]]
+        return Together(
+            tuple(Do("put", (Role(OBJECT, a), Role("to", b))) for a, b in zip(fillers, places, strict=True))
+        )
+    return None

@@ -1,0 +1,221 @@
+"""The grammar's rules for nouns, determiners and pieces, as descriptions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from lark import Token, Transformer
+
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
+from wayword.grammar.trees.phrases import (
+    AnyOf,
+    AnyOne,
+    Bare,
+    Each,
+    OneOf,
+    Piece,
+    coordinate,
+    is_plural,
+    settled,
+    whole_phrase,
+    with_properties,
+)
+from wayword.grammar.words.closed_classes import THING, Head, Quantifier
+from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several
+
+
+class Words(NamedTuple):
+    """A noun with its adjectives and number, before its determiner is known."""
+
+    head: Head
+    alternatives: tuple[tuple[Property, ...], ...]  # several, for "red and blue"
+    joint: str
+    number: Quantifier | None
+
+
+def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -> Reference:
+    head, number = words.head, words.number
+    shared = head.properties + (number.properties if number else ()) + ((Property("belongs to", owner),) * bool(owner))
+    determiner: Any = "all" if head.plural else "the" if definite else "name"
+    if number:
+        determiner = "the" if definite else number.determiner
+    elif head.noun == ONE and determiner == "name":
+        determiner = "a"
+    kind = Bare if head.plural and not definite and not number else Description
+    count = number.count if number else 1
+    if len(words.alternatives) == 1:
+        return kind(head.noun, determiner, words.alternatives[0] + shared, count)
+    if words.joint == "or":
+        options = [Description(THING, "a", alternative) for alternative in words.alternatives]
+        if determiner != "the":
+            return kind(head.noun, determiner, (Property("is", Several(tuple(options), either=True)), *shared), count)
+    elif words.joint == "and" and not head.plural:
+        return kind(head.noun, determiner, sum(words.alternatives, ()) + shared, count)
+    if count > 1:
+        raise NotUnderstood(f"I cannot tell how the {count} are shared among the kinds of {head.noun}.")
+    parts = tuple(Description(head.noun, determiner, each + shared) for each in words.alternatives)
+    return Several(parts, either=words.joint == "or")
+
+
+def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
+    determiner: Any = quantifier.determiner
+    count = quantifier.count
+    if determiner == "each":
+        whole = _quantify(Quantifier("all"), reference)
+        return (
+            Each(whole.noun, whole.determiner, whole.properties, whole.count) if type(whole) is Description else whole
+        )
+    if determiner == "pair":  # two socks, but one pair of scissors
+        determiner, count = "a", count if is_plural(reference) else 1
+    if determiner in ("any", "some"):
+        if is_plural(reference) and determiner == "some":
+            raise NotUnderstood('I cannot tell how many "some" are: give a number.')
+        if is_plural(reference) and isinstance(reference, Description):
+            return AnyOf(reference.noun, "all", reference.properties)
+        if determiner == "any" and isinstance(reference, Description) and reference.determiner == "name":
+            return AnyOne(reference.noun, "a", reference.properties + quantifier.properties, count)
+        determiner = "a"
+    if isinstance(reference, Several):
+        if determiner in ("both", "either"):
+            return reference
+        return replace(reference, parts=tuple(_quantify(quantifier, part) for part in reference.parts))
+    if isinstance(reference, Pronoun):
+        if determiner in ("all", "both"):
+            return reference
+        reference = Description(THING, "all", (Property("is", reference),))
+    if determiner == "either":  # "either mug", but "either the mug or the cup"
+        return replace(settled(reference), determiner="a") if reference.determiner in ("all", "name") else reference
+    if determiner == "both" and reference.determiner != "all":  # "both the mug and the cup"
+        if reference.noun.endswith("s") and reference.noun.islower():
+            raise NotUnderstood(f'I cannot tell which two "{reference.noun}" are meant.')
+        return reference
+    if determiner == "both" or (determiner == "all" and reference.count > 1):
+        determiner, count = "the", max(count, reference.count)
+    of_one = determiner in ("a", "exactly") and (reference.determiner, reference.count) == ("the", 1)
+    kind = OneOf if of_one else Description
+    return kind(reference.noun, determiner, reference.properties + quantifier.properties, count)
+
+
+def _mood(parts: list[Any]) -> tuple[bool, str]:
+    """Whether the auxiliaries and adverbs negate, and whether they say "never" or "always"."""
+    values = [part.value for part in parts if isinstance(part, Token) and part.type in ("NOT", "BE")]
+    return values.count("not") % 2 == 1, next((value for value in values if value in ("never", "keep")), "")
+
+
+class PhraseBuilder(Transformer[Token, Any]):
+    """One method for each rule of the grammar below the clause."""
+
+    def ready(self, parts: list[Any]) -> Any:
+        return parts[0].value if isinstance(parts[0], Token) else parts[0]
+
+    def words(self, tokens: list[Token]) -> Words:
+        number: Any = tokens[0].value if tokens[0].type == "NUMBER" else None
+        alternatives: list[tuple[Property, ...]] = [()]
+        joints = [token.value for token in tokens if token.type == "MODIFIER_JOINT" and token.value != ","]
+        for token in tokens:
+            if token.type in ("MODIFIER", "COMPOUND"):
+                alternatives[-1] += (Property(token.value),)
+            elif token.type == "MODIFIER_JOINT" and joints:
+                alternatives.append(())
+        if not alternatives[-1] and joints:
+            raise NotUnderstood(f'An adjective is missing after "{joints[-1]}".')
+        return Words(tokens[-1].value, tuple(alternatives), joints[-1] if joints else "", number)
+
+    def described(self, parts: list[Any]) -> Reference:
+        return _describe(parts[-1], definite=len(parts) == 2)
+
+    def owned(self, parts: list[Any]) -> Reference:
+        return _describe(parts[1], definite=True, owner=parts[0].value)
+
+    def possessed(self, parts: list[Any]) -> Reference:
+        words = parts[1] if len(parts) == 2 else Words(Head(ONE), ((),), "", None)
+        return _describe(words, definite=True, owner=parts[0])
+
+    def whichever(self, parts: list[Any]) -> Reference:
+        subject = _describe(parts[1], definite=True) if len(parts) == 3 else parts[0].value
+        return with_properties(subject, [self.relative(parts[-1:]).says])
+
+    def to_wherever(self, parts: list[Any]) -> Piece:
+        if any(_mood(parts)):
+            raise NotUnderstood("I cannot tell which place is meant.")
+        place = Description("place", "the", (Property("placed on", parts[0], inverse=True),))
+        return Piece("link", Property("to", place))
+
+    def quantified(self, parts: list[Any]) -> Reference:
+        return _quantify(parts[0].value, parts[1])
+
+    def head(self, parts: list[Any]) -> Piece:
+        return Piece("head", Property("", parts[0]))
+
+    def place(self, parts: list[Any]) -> Piece:
+        return Piece("link", Property("to", parts[0].value))
+
+    def particle(self, parts: list[Any]) -> Piece:
+        return Piece("particle", Property(parts[0].value))
+
+    def result(self, parts: list[Any]) -> Piece:
+        word = parts[0].value
+        return Piece("relative" if word in ("nearest", "farthest") else "result", Property(word))
+
+    def quality(self, parts: list[Any]) -> Piece:
+        negated, mood = _mood(parts)
+        last = parts[-1]
+        if isinstance(last, Token):
+            says = Property("in", last.value) if last.type == "PLACE" else Property(last.value)
+        elif len(parts) > 1 and parts[-2].type == "PREPOSITION":
+            says = Property("in" if parts[-2].value == "out of" else parts[-2].value, last)
+            negated = negated != (parts[-2].value == "out of")
+        elif isinstance(last, Description) and last.noun == ONE and len(last.properties) == 1:
+            says = last.properties[0]  # "is mine"
+        else:
+            says = Property("is", last)
+        of_all = isinstance(parts[0], Token) and (parts[0].type, parts[0].value) == ("NOT", "all")
+        return Piece("main", replace(says, negated=negated), mood, of_all)
+
+    def copula(self, parts: list[Any]) -> Piece:
+        negated, mood = _mood(parts)
+        piece: Piece = parts[-1]
+        if negated and piece.of_all:
+            raise Ambiguous('I cannot tell how far "not all" reaches.')
+        return Piece("main", replace(piece.says, negated=piece.says.negated != negated), piece.mood or mood)
+
+    def relation(self, parts: list[Any]) -> Piece:
+        negated, mood = _mood(parts)
+        return Piece("main", Property(parts[-2].value, parts[-1], negated), mood)
+
+    def relative(self, parts: list[Piece]) -> Piece:
+        if parts[0].mood:
+            raise NotUnderstood('A description cannot say "never" or "always".')
+        return Piece("relative", parts[0].says)
+
+    def sibling(self, parts: list[Any]) -> Piece:
+        joint, says = parts[0].value, self.relative(parts[1:]).says
+        return Piece("and", replace(says, negated=True)) if joint == "nor" else Piece(joint, says)
+
+    def strand(self, pieces: list[Piece]) -> list[Piece]:
+        for earlier, piece in pairwise(pieces):
+            if piece.kind in ("and", "or") and earlier.kind == "head":
+                raise NotUnderstood(f'I cannot tell what "{piece.kind}" joins.')
+        return pieces
+
+    def where(self, parts: list[Any]) -> Piece:
+        return Piece("relative", Property(parts[0].value, whole_phrase(parts[1]), _mood(parts)[0], inverse=True))
+
+    def reverse(self, parts: list[Token]) -> Property:
+        return Property(parts[-1].value, None, _mood(parts)[0], inverse=True)
+
+    def inverse(self, parts: list[Any]) -> Piece:
+        subject = whole_phrase(parts[0]) if isinstance(parts[0], list) else parts[0]
+        return Piece("relative", replace(parts[1], target=subject))
+
+    def whose(self, parts: list[Any]) -> Piece:
+        words, says = parts[0], parts[1].says
+        if says.word == "is" and says.target:  # "whose owner is Anna"
+            return Piece("relative", Property(f"{words.head.noun} of", says.target, says.negated, inverse=True))
+        part = Description(words.head.noun, "a", (*words.alternatives[0], says))
+        return Piece("relative", Property("of", part, inverse=True))
+
+    def exception(self, parts: list[Reference]) -> Piece:
+        return Piece("except", Property("is", coordinate(parts, either=False), negated=True))

@@ -1,0 +1,84 @@
+"""Jobs that are counted: "visit the hall twice", "never enter it more than once"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.words.clause_classes import Repeats
+from wayword.grammar.words.closed_classes import LEAVING
+from wayword.logic.instructions import (
+    YOU,
+    Be,
+    Clause,
+    Description,
+    Do,
+    InOrder,
+    Never,
+    Node,
+    Pronoun,
+    Property,
+    Reference,
+    Times,
+    Together,
+    Unsettled,
+    branches,
+    nodes,
+    rewrite,
+)
+from wayword.worlds.lexicon.vocabulary import Lexicon
+
+_RETURNING = frozenset({"return", "revisit", "re-enter"})
+
+
+class Again(Times):
+    """ "Never do it again", until it is known how often it was asked for."""
+
+
+def with_returns_counted(tree: Clause) -> Clause:
+    """After "go to the hall twice", "never return to the hall" allows those two visits."""
+    limits = [node for node in nodes(tree) if isinstance(node, (Never, Times))]
+    if not limits:
+        return tree
+    places: list[Reference | None] = list(_asked(tree))
+    awaited = [place for node in limits if isinstance(node, Never) and node.until for place in _asked(node.until)]
+
+    def counted(node: Node) -> Node:
+        if not isinstance(node, Never | Times) or node.until or not isinstance(job := node.body, Do):
+            return node
+        if not isinstance(node, Again) and not (isinstance(node, Never) and job.verb in _RETURNING):
+            return node
+        place = job.roles[0].filler if len(job.roles) == 1 else None
+        visits = places.count(places[-1] if isinstance(place, Pronoun) and places else place)
+        return Times(job, 0, visits or 1) if visits or place in awaited or isinstance(node, Again) else node
+
+    return rewrite(tree, counted)
+
+
+def _asked(clause: Clause) -> Iterator[Reference]:
+    """What each job with one role is about, in order."""
+    if isinstance(clause, Do) and len(clause.roles) == 1:
+        yield clause.roles[0].filler
+    elif not isinstance(clause, Never | Times):
+        for part in clause.readings[:1] if isinstance(clause, Unsettled) else branches(clause):
+            yield from _asked(part) if isinstance(part, Clause) else ()
+
+
+def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:
+    """Two visits are separate if the robot leaves in between."""
+    if isinstance(clause, Unsettled):
+        return Unsettled(tuple(repeated(reading, repeats, lexicon) for reading in clause.readings))
+    if isinstance(clause, Never) and clause.until is None and repeats.most is None:
+        return repeated(clause.body, Repeats(0, repeats.least - 1), lexicon)
+    place = clause.roles[0].filler if isinstance(clause, Do) and len(clause.roles) == 1 else None
+    if not isinstance(clause, Do) or not isinstance(place, Description) or place.determiner not in ("the", "name"):
+        raise NotUnderstood("I can only count visits to one definite place.")
+    senses = lexicon.senses(clause.verb, [clause.roles[0].word])
+    if not senses or not all(sense.visit for sense, _ in senses) or clause.verb in LEAVING:
+        raise NotUnderstood("I can only count visits to one definite place.")
+    limit = [] if repeats.most is None else [Times(clause, 0, repeats.most)]
+    if not repeats.least:
+        return limit[0]
+    away = Be(YOU, (Property("in", place, negated=True),))
+    visits = InOrder((clause, *(away, clause) * (repeats.least - 1))) if repeats.least > 1 else clause
+    return Together((visits, *limit)) if limit else visits

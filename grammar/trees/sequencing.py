@@ -1,0 +1,268 @@
+"""How the clauses of a series are ordered and grouped by the words between them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.frames import again, with_object
+from wayword.grammar.trees.legs import once_done, points_back, rules_out_any, until_done
+from wayword.grammar.trees.phrases import AnyOf, Visit, with_properties
+from wayword.grammar.trees.route_clauses import (
+    destination,
+    is_onward,
+    is_passage,
+    is_visit,
+    likeliest,
+    main_job,
+    not_early,
+    places_asked,
+)
+from wayword.logic.instructions import (
+    YOU,
+    AtEnd,
+    Be,
+    Clause,
+    Do,
+    Either,
+    If,
+    InOrder,
+    Keep,
+    Never,
+    Pronoun,
+    Property,
+    Together,
+    Unsettled,
+    nodes,
+    rewrite,
+    together,
+)
+
+LIKEWISE = "do the same with"  # as a verb, until the series says what that is
+_ERRANDS = frozenset({"fetch", "bring", "get", "put", "take", "deliver", "go", "move"})  # "keep it shut while you ..."
+
+
+class Item(NamedTuple):
+    joints: tuple[str, ...]  # the words before the clause
+    clause: Clause
+    mark: str  # the word after it
+
+
+class Marked(NamedTuple):
+    """A clause with a closing word that bears on its place in the series: "first", "last", "before"."""
+
+    clause: Clause
+    mark: str
+
+
+def sequence(items: list[Item]) -> Clause:
+    """ "then" binds least, "or" most. Prohibitions stand outside the order, as they hold throughout."""
+    items = [_spelt_out(item, items[:index]) for index, item in enumerate(items)]
+    if items[0].mark == "at once next" or any(i.mark == "at once next" and isinstance(i.clause, Never) for i in items):
+        raise NotUnderstood('I cannot tell what that comes "right after".')
+    items = [item._replace(joints=(*item.joints, "then")) if "only then" in item.joints else item for item in items]
+    for index, (one, other) in enumerate(pairwise(items), 1):
+        if "or" in other.joints and one.clause == other.clause:  # "a then b, or b then a"
+            return Either((sequence(items[:index]), sequence([other._replace(joints=()), *items[index + 1 :]])))
+    _check_choices(items)
+    is_job = len(items) > 1 and isinstance(items[0].clause, Do | Unsettled)
+    if is_job and items[0].mark == "last" and not any({"then", "."} & {*item.joints} for item in items[1:]):
+        return InOrder((sequence(items[1:]), items[0].clause), said_backwards=True)
+    stages: list[list[Clause]] = [[]]
+    restrictions: list[Clause] = []
+    breaks_after = False
+    for index, item in enumerate(items):
+        joints, clause = item.joints, _read_with_joints(item, alone=len(items) == 1)
+        stage, done = stages[-1], [job for each in stages for job in each]
+        if stage and is_onward(clause) and "or" not in joints:
+            joints = (*joints, "then")
+        if isinstance(clause, Together):  # "go to a without entering b"
+            clause = _with_limits_placed(clause, item.mark, done if "then" in joints else [], items[index + 1 :])
+        is_new = not places_asked(clause) & places_asked(Together(tuple(stage)))
+        if "only then" in item.joints and stage and (place := destination(clause)):
+            restrictions += not_early(place, stages)
+        belongs_before = "first" in joints and "then" in joints[joints.index("first") :]  # "a first, then b"
+        first = ("first" in joints and not belongs_before) or item.mark == "first"
+        if is_passage(clause) and stage and destination(stage[-1]) and index + 1 == len(items):
+            first = first or not {"then", "at once", "or"} & {*joints}  # "go to a, and pass through b"
+        if "or" in joints:
+            listed = index > 1 and items[index - 1].joints == (",",) and isinstance(items[index - 2].clause, Never)
+            if not stage or listed or isinstance(clause, Never | Keep):
+                raise NotUnderstood('I cannot tell what "or" chooses between.')
+            stage[-1] = Either((stage[-1], clause))
+        elif _is_awaited(clause, items[index + 1 :]) and (not stage or "then" in joints or "." in joints):
+            stages += [[]] * bool(stage)
+            stages[-1].append(clause)
+        elif isinstance(clause, Never | Keep):
+            # After a list of jobs or a full stop, "finally" may only mean that this is the last thing to say.
+            follows_one = len(done) == 1 and "." not in joints and not is_visit(done[0])
+            if stage and "then" in joints and (follows_one or rules_out_any(clause, done)):
+                clause = once_done(clause, stage[-1])
+            elif len(stages) > 1 and len(stage) == 1 and rules_out_any(clause, done[:-1]):
+                clause = once_done(clause, done[-2])  # "go there by the hall, and come back avoiding the hall"
+            restrictions.append(_for_this_leg(clause, stage[-1], items[index + 1 :]) if stage else clause)
+            breaks_after = breaks_after or "then" in joints
+        elif not stage:
+            stage.append(clause)
+            told_later = any("then" in later.joints for later in items[index + 1 :])
+            breaks_after = first and (item.mark == "first" or not told_later)
+        elif first:
+            stages = [[InOrder((clause, _in_order(stages)), said_backwards=True)]]
+        elif "at once" in joints or item.mark == "at once next":
+            stage[-1] = InOrder((stage[-1], clause), immediately=True)
+        elif "then" in joints or item.mark == "last" or breaks_after:
+            stages.append([clause])
+            breaks_after = False
+        elif item.mark == "before" and isinstance(clause, InOrder) and joints == ("and",) and is_new:
+            stage[:] = [replace(clause, parts=(together([*stage, clause.parts[0]]), *clause.parts[1:]))]
+        elif (
+            item.mark == "after"
+            and isinstance(clause, InOrder)
+            and joints == ("and",)
+            and is_new
+            and not points_back(clause)
+        ):
+            stage[:] = [replace(clause, parts=(*clause.parts[:-1], together([*stage, clause.parts[-1]])))]
+        elif item.mark == "in order":
+            stage[:] = [InOrder((*stage, clause))]
+        elif item.mark == "any order":
+            stage[:] = [Together((*stage, clause), ends_anywhere=True)]
+        else:
+            stage.append(clause)
+    if not stages[0]:
+        return together(restrictions)
+    # Kept in the order said where that is possible, so that pronouns find what they refer to.
+    leading = next(i for i, item in enumerate(items) if item.clause not in restrictions)
+    return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
+
+
+def _check_choices(items: list[Item]) -> None:
+    """ "a and b, or c" and "a or b and c" leave it open how much each choice takes in."""
+    start = 0  # of the sentence, or of its "either"
+    for index, item in enumerate(items):
+        if index and "or" in item.joints:
+            is_apart = bool({",", "."} & {*item.joints})
+            before = [each for each in items[start + 1 : index] if "or" not in each.joints]
+            after = {*items[index + 1].joints} if index + 1 < len(items) else {"."}
+            is_limit = index + 1 < len(items) and isinstance(items[index + 1].clause, Never | Keep)
+            runs_on = not is_limit and not after & {".", ",", "or", "but"} and (is_apart or "then" not in after)
+            if runs_on or isinstance(item.clause, If) or (before and (is_apart or "either" in items[start].joints)):
+                raise NotUnderstood('I cannot tell what "or" chooses between.')
+        elif {".", "either"} & {*item.joints}:
+            start = index
+
+
+def _spelt_out(item: Item, earlier: list[Item]) -> Item:
+    """ "Do the same with the plate", after jobs that are all about one thing."""
+    if not isinstance(item.clause, Do) or item.clause.verb != LIKEWISE:
+        return item
+    jobs = [likeliest(each.clause) for each in earlier]
+    objects = [job.filler("object") if isinstance(job, Do) else None for job in jobs]
+    if not objects or not objects[0] or not all(isinstance(each, Pronoun) for each in objects[1:]):
+        raise NotUnderstood('I cannot tell what "the same" is.')
+    new = item.clause.roles[0].filler
+    redone = (with_object(job, again(new) if index else new) for index, job in enumerate(jobs) if isinstance(job, Do))
+    return item._replace(clause=sequence([old._replace(clause=job) for old, job in zip(earlier, redone, strict=True)]))
+
+
+def _is_awaited(limit: Clause, later: list[Item]) -> bool:
+    """In "keep it shut until the oven is on, then open it", the end of the limit is a stage of the work."""
+    followed = bool(later) and "then" in later[0].joints and not isinstance(later[0].clause, Never | Keep)
+    return followed and isinstance(limit, Never | Keep) and limit.until is not None
+
+
+def _with_limits_placed(job: Together, mark: str, done: list[Clause], later: list[Item]) -> Clause:
+    """The job, with its limits cut down to its own leg where the words or the other legs call for that."""
+    parts = [_for_this_leg(part, job, later) for part in job.parts]
+    if mark == "while" and later and "then" in later[0].joints and not points_back(job):
+        parts = [until_done(part, job) for part in parts]
+    return replace(job, parts=tuple(once_done(part, done[-1]) if rules_out_any(part, done) else part for part in parts))
+
+
+def _for_this_leg(limit: Clause, job: Clause, later: list[Item]) -> Clause:
+    """In "go to a avoiding b, then go to b", the prohibition can only be meant until a is reached."""
+    if not isinstance(limit, Never) or not isinstance(limit.body, Do | Either):
+        return limit
+    main = main_job(job)
+    start = next((index for index, item in enumerate(later) if "then" in item.joints), len(later))
+    if isinstance(main, Visit) and isinstance(limit.body, Do) and limit.body.verb == "avoid":
+        start = 0
+    return until_done(limit, job) if rules_out_any(limit, [item.clause for item in later[start:]]) else limit
+
+
+def _in_order(stages: list[list[Clause]]) -> Clause:
+    return together(stages[0]) if len(stages) == 1 else InOrder(tuple(map(together, stages)))
+
+
+def _read_with_joints(item: Item, *, alone: bool) -> Clause:
+    clause = item.clause
+    if isinstance(clause, AtEnd) and clause.undisturbed and "but" in item.joints and item.mark != "last":
+        return Keep(clause.body)
+    if "only" in item.joints and isinstance(clause, Together) and isinstance(next(iter(clause.parts), None), Never):
+        return clause  # "only go through rooms that are not red to get there"
+    if "only" in item.joints or item.mark == "only after":
+        if not (isinstance(clause, InOrder) and clause.said_backwards and len(clause.parts) == 2):
+            if "only" in item.joints:
+                raise NotUnderstood('I cannot tell what "only" rules out.')
+            return clause
+        not_yet = Never(clause.parts[1], until=clause.parts[0])
+        return not_yet if "but" in item.joints and not alone else Together((clause, not_yet))
+    return clause
+
+
+def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clause:
+    """ "main after other", "main until other" and the like. `main_first` is the order of the words."""
+    if word == "when":
+        meanwhile = isinstance(main, Never) and (_is_state(other) or (is_visit(main.body) and is_visit(other)))
+        word = "while" if meanwhile else "after"
+    if word == "until" and is_passage(main) and is_visit(other):  # "go through the hall until you reach the study"
+        word = "before"
+    if word == "while" and isinstance(other, Do) and other.verb in ("hold", "carry") and len(other.roles) == 1:
+        other = Be(YOU, (Property("has", other.roles[0].filler),))
+    if isinstance(main, Together) and all(isinstance(part, Never | Keep) for part in main.parts):
+        return Together(tuple(ordered(part, word, other, main_first=main_first) for part in main.parts))
+    if isinstance(main, AtEnd) and main.undisturbed and word == "until":
+        main = Keep(main.body)
+    if isinstance(main, Do) and main.verb in ("hold", "carry") and len(main.roles) == 1 and word == "until":
+        main = Keep(Do("pick up", main.roles))
+    if isinstance(main, Never | Keep) and word in ("until", "before") and main.until is None:
+        return replace(main, until=rewrite(other, existential))
+    if isinstance(main, Never) and word == "while" and _is_state(other):
+        return replace(main, body=Together((main.body, other)))
+    if isinstance(main, Never) and word in ("after", "right after"):
+        return replace(main, body=InOrder((other, main.body), word == "right after", main_first))
+    if isinstance(main, Together) and isinstance(main.parts[0], Never) and word == "after" and not main_first:
+        limit, *jobs = main.parts  # "after a, avoid b and go to c"
+        if not points_back(main):
+            return Together((InOrder((other, together(jobs))), once_done(limit, other)))
+    if isinstance(main, Together) and isinstance(main.parts[-1], Never) and word == "until":
+        return Together((*main.parts[:-1], ordered(main.parts[-1], word, other, main_first=main_first)))
+    is_errand = isinstance(other, Visit) or (isinstance(other, Do) and other.verb in _ERRANDS)
+    if word == "while" and not isinstance(main, Never) and (isinstance(other, Keep) or is_about_robot(other)):
+        if not isinstance(other, Keep):  # it is picked up first, and then kept
+            main, other = InOrder((other, main), said_backwards=main_first), Keep(other)
+        return Together((other, main)[:: -1 if main_first else 1])
+    if word == "while" and isinstance(main, Never | Keep) and is_errand:
+        return Together((main, other)[:: 1 if main_first else -1])
+    if word in ("until", "while") or isinstance(main, Never | Keep):
+        raise NotUnderstood(f'I cannot use "{word}" with that kind of clause.')
+    immediately = word.startswith("right")
+    if word.endswith("after"):
+        return InOrder((other, main), immediately, said_backwards=main_first)
+    return InOrder((main, other), immediately, said_backwards=not main_first)
+
+
+def _is_state(clause: Clause) -> bool:
+    return not any(isinstance(node, Do) for node in nodes(clause))
+
+
+def is_about_robot(clause: Clause) -> bool:
+    return isinstance(clause, Be) and clause.subject == YOU and clause.properties[0].word in ("has", "holds", "carries")
+
+
+def existential(node: Any) -> Any:
+    """As a condition, "any lamps are on" is "there are lamps that are on"."""
+    is_any = isinstance(node, Be) and isinstance(node.subject, AnyOf)
+    return Be(with_properties(node.subject, node.properties)) if is_any else node

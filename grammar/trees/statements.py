@@ -1,0 +1,197 @@
+"""Clauses about states: "the lamp is on", "it must be washed", "keep it shut"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from lark import Token
+
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
+from wayword.grammar.trees.complements import Divider, Frame, Strands
+from wayword.grammar.trees.frames import FrameBuilder
+from wayword.grammar.trees.phrases import Piece, Storey, is_plural
+from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban
+from wayword.logic.instructions import (
+    OBJECT,
+    YOU,
+    AtEnd,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Either,
+    InOrder,
+    Keep,
+    Never,
+    Pronoun,
+    Property,
+    Role,
+    Several,
+    Together,
+    Unsettled,
+    rewrite,
+    together,
+)
+
+NO_STRANDS = Strands([[]], [])
+
+
+class Passive(NamedTuple):
+    verb: str
+    rest: Strands
+    denied: bool = False
+    others: tuple[Any, ...] = ()  # further passives: "washed and put away"
+    in_order: bool = False
+
+
+class StatementBuilder(FrameBuilder):
+    def strands(self, parts: list[Any]) -> Strands:
+        return Strands(parts[::2], [token.value for token in parts[1::2]])
+
+    def facts(self, parts: list[Any]) -> Clause:
+        joints = {token.value for token in parts[1::2]}
+        if len(joints) > 1:
+            raise Ambiguous('I cannot tell how "and" and "or" are grouped.')
+        return Either(tuple(parts[::2])) if joints == {"or"} else together(parts[::2])
+
+    def statement(self, parts: list[Any]) -> Strands:
+        split = next((i for i, part in enumerate(parts) if isinstance(part, Token)), len(parts))
+        return self.strands([parts[:split], *parts[split:]])
+
+    def participle(self, parts: list[Any]) -> Passive:
+        return Passive(parts[0].value, parts[1] if len(parts) > 1 else NO_STRANDS)
+
+    def passive(self, parts: list[Any]) -> Passive:
+        first, *others = (part for part in parts if isinstance(part, Passive))
+        words = {part.value for part in parts if isinstance(part, Token)}
+        return first._replace(denied=bool(words & {"not", "never"}), others=tuple(others), in_order="then" in words)
+
+    def fact(self, parts: list[Any]) -> Clause:
+        subject, said = parts
+        if isinstance(said, Passive) and subject.joints and (anything := _any_for_none(subject)):
+            return self.forbidden_fact([anything, said])  # "neither a nor b is to be opened"
+        rest: Strands = said.rest if isinstance(said, Passive) else said
+        last = subject.strands[-1] + rest.strands[0]
+        whole = Strands([*subject.strands[:-1], last, *rest.strands[1:]], subject.joints + rest.joints)
+        if isinstance(said, Passive):
+            several = len(subject.strands) > 1 or is_plural(subject.strands[0][0].says.target)
+            same = Piece("head", Property("", Pronoun("them" if several else "it")))
+            jobs = [self._job(said.verb, whole)]
+            for other in said.others:
+                jobs.append(
+                    self._job(
+                        other.verb,
+                        other.rest._replace(strands=[[same, *other.rest.strands[0]], *other.rest.strands[1:]]),
+                    )
+                )
+            job = InOrder(tuple(jobs)) if said.in_order else together(jobs)
+            return Never(job) if said.denied != (said.verb == "avoid") else job
+        main = rest.strands[0][0]
+        if any(piece.kind == "head" for strand in subject.strands for piece in strand[1:]):
+            raise NotUnderstood("I cannot tell what the sentence is about.")
+        state = self._state(whole, starts_at=main)
+        return Never(state) if main.mood == "never" else Keep(state) if main.mood else state
+
+    def there_is(self, parts: list[Any]) -> Clause:
+        def make(frame: Frame) -> list[Clause]:
+            subject = frame.pieces[0].says.target
+            if len(frame.pieces) > 1 or frame.particle or frame.pieces[0].kind != "head" or not subject:
+                return []
+            if isinstance(subject, Description) and subject.determiner == "name":
+                subject = replace(subject, determiner="a")
+            if len(parts) > 1 and parts[0].value in ("not", "never"):
+                if not isinstance(subject, Description) or subject.count > 1:
+                    return []
+                subject = replace(subject, determiner="no")
+            return [Be(subject)]
+
+        given: Strands = parts[-1]
+        targets = [strand[0].says.target if strand[1:] else None for strand in given.strands]
+        if given.joints and all(isinstance(each, Description) and each.determiner != "the" for each in targets):
+            if len(parts) > 1 or len(joints := set(given.joints) - {","}) != 1 or not joints <= {"and", "or"}:
+                raise NotUnderstood("I cannot tell what is said to be so.")
+            each = tuple(self.there_is([Strands([strand], [])]) for strand in given.strands)
+            return Either(each) if joints == {"or"} else Together(each)  # "a mug on the desk and a book on the bed"
+        return self._divide(Divider(make, self._hangs), given, "there is")
+
+    def there_should_be(self, parts: list[Strands]) -> Clause:
+        return self._state(parts[0])
+
+    def keep(self, parts: list[Any]) -> Clause:
+        how, given = parts[0].value, parts[1]
+        first = given.strands[0]
+        if how in ("stay", "end") or (how == "keep" and first[0].kind == "link"):  # "keep holding it"
+            given = Strands([[Piece("head", Property("", YOU)), *first], *given.strands[1:]], given.joints)
+        if how == "want" and not any(piece.kind in ("main", "link", "result", "particle") for piece in first):
+            return self._job("bring", given)
+        if how == "leave" and given.strands[-1][-1] == Piece("particle", Property("alone")):
+            return Never(self._job("touch", Strands([*given.strands[:-1], given.strands[-1][:-1]], given.joints)))
+        state = self._state(given)
+        if how == "want" and self._lexicon.accepts("bring", {OBJECT}):
+            try:
+                return Unsettled((state, self._job("bring", given)))
+            except NotUnderstood:
+                return state
+        if how == "keep" and isinstance(state, Be) and state.subject != YOU and len(state.properties) == 1:
+            place = state.properties[0]
+            if place.negated and place.word == "in" and place.target:  # nor may it be carried through
+                return Never(Do("put", (Role(OBJECT, state.subject), Role("in", place.target))))
+        if how == "stay" and isinstance(state, Be) and isinstance(storey := state.properties[0].target, Storey):
+            return ban(storey if state.properties[0].negated else all_rooms_but([storey]))
+        if how == "stay" and isinstance(state, Be) and len(state.properties) == 1:
+            rooms = state.properties[0].target
+            if isinstance(rooms, Several) and are_rooms(rooms, self._lexicon):  # it may move between them
+                return ban(rooms if state.properties[0].negated else all_rooms_but([*rooms.parts]))
+        if how == "leave":
+            return AtEnd(state, undisturbed=True)
+        return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
+
+    def not_left(self, parts: list[Strands]) -> Clause:
+        def denied(node: Any) -> Any:
+            if isinstance(node, Either):
+                return Together(node.parts)
+            if not isinstance(node, Be):
+                return node
+            if len(node.properties) > 1:
+                raise NotUnderstood('I cannot tell how far "not" reaches.')
+            subject = node.subject
+            if isinstance(subject, Description) and subject.determiner == "a":
+                subject = replace(subject, determiner="all")
+            subject = replace(subject, either=False) if isinstance(subject, Several) else subject
+            return Be(subject, (replace(node.properties[0], negated=not node.properties[0].negated),))
+
+        return AtEnd(rewrite(self._state(parts[0]), denied))
+
+    def none_may(self, parts: list[Any]) -> Clause:
+        """ "No glass may be put on the tray" forbids it of any glass."""
+        if not (anything := _any_for_none(parts[0])):
+            raise NotUnderstood("That gives leave, but does not ask for anything.")
+        return self.forbidden_fact([anything, parts[1]])
+
+    def not_allowed(self, parts: list[Any]) -> Clause:
+        strands = parts[0].strands
+        return Never(self._job("put", parts[0]._replace(strands=[*strands[:-1], strands[-1] + parts[1]])))
+
+    def forbidden_fact(self, parts: list[Any]) -> Clause:
+        said = self.fact(parts)
+        if isinstance(said, Never | Keep):
+            raise NotUnderstood("I cannot tell what is ruled out.")
+        return Never(said)
+
+    def never_so(self, parts: list[Strands]) -> Clause:
+        return Never(self._state(parts[0]))
+
+
+def _any_for_none(subject: Strands) -> Strands | None:
+    """ "no glass" as "a glass", and "neither a nor b" as "a or b". None if the subject denies nothing."""
+    first = subject.strands[0][0].says.target
+    if not isinstance(first, Description) or first.determiner != "no" or subject.joints[-1:] not in ([], ["or"]):
+        return None
+    strands = []
+    for head, *rest in subject.strands:
+        target = head.says.target
+        if head.kind == "head" and isinstance(target, Description) and target.determiner in ("no", "name"):
+            head = replace(head, says=Property("", replace(target, determiner="a")))
+        strands.append([head, *rest])
+    return subject._replace(strands=strands)

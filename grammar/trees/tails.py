@@ -1,0 +1,102 @@
+"""What closing words do to a clause: "afterwards", "at once", "in that order"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.phrases import is_plural
+from wayword.grammar.trees.repeats import Again
+from wayword.grammar.trees.route_clauses import destination
+from wayword.logic.instructions import (
+    AtEnd,
+    Be,
+    Clause,
+    Description,
+    Do,
+    InOrder,
+    Keep,
+    Never,
+    Role,
+    Several,
+    Together,
+    Unsettled,
+    nodes,
+    together,
+)
+
+
+def with_tail(clause: Clause, word: str) -> Clause:
+    """The clause, as changed by a closing "afterwards", "in that order" or "in any order"."""
+    if isinstance(clause, Unsettled):
+        return Unsettled(tuple(with_tail(reading, word) for reading in clause.readings))
+    if word == "last" and isinstance(clause, Be | Keep | AtEnd):
+        return AtEnd(clause if isinstance(clause, Be) else clause.body)
+    if word == "last" and isinstance(clause, Never):
+        raise NotUnderstood("I cannot tell when the prohibition begins.")
+    if word == "at once" and isinstance(clause, Never):
+        return replace(clause, body=_all_at_once(clause.body))
+    if word == "at once" and not _is_single(clause):
+        raise NotUnderstood('I cannot tell what is to happen "at once".')
+    if word == "again" and isinstance(clause, Never) and isinstance(clause.body, Do) and not clause.until:
+        is_definite = all(n.determiner in ("the", "name") for n in nodes(clause) if isinstance(n, Description))
+        return Again(clause.body, 0, 1) if is_definite else clause
+    if word == "again" and isinstance(clause, Together) and clause.parts:  # "... without opening it again"
+        return replace(clause, parts=(*clause.parts[:-1], with_tail(clause.parts[-1], word)))
+    if word == "behind" and isinstance(clause, Do) and is_plural(clause.filler("object")):
+        raise NotUnderstood('I cannot tell which are "behind you": name them.')
+    if word == "too" and isinstance(clause, Do):
+        return _with_more_objects(clause)
+    if word == "once":
+        if not isinstance(clause, Do) or any(
+            isinstance(n, Description) and n.determiner not in ("the", "name") for n in nodes(clause)
+        ):
+            raise NotUnderstood('I can only use "once" with a job about definite things.')
+        return Together((clause, *(Never(InOrder((part, part))) for part in _one_by_one(clause))))
+    if word not in ("in order", "in strict order", "any order"):
+        return clause
+    parts = clause.parts if isinstance(clause, Together) else _one_by_one(clause)
+    if word == "any order":
+        return Together(parts, ends_anywhere=True)
+    is_strict = word == "in strict order" and all(map(destination, parts)) and len(set(parts)) == len(parts)
+    bans = [Never(later, until=earlier) for earlier, later in pairwise(parts) if is_strict]
+    return together([InOrder(parts), *bans])
+
+
+def _all_at_once(body: Clause) -> Clause:
+    """ "Never hold the knife and the bread at the same time" allows either alone."""
+    if isinstance(body, Unsettled):
+        return Unsettled(tuple(map(_all_at_once, body.readings)))
+    if isinstance(body, Be) and isinstance(body.subject, Several) and not body.subject.either:
+        return Together(tuple(Be(part, body.properties) for part in body.subject.parts))
+    if isinstance(body, Do) and len(body.roles) == 1 and len(parts := _one_by_one(body)) > 1:
+        return Together(parts, at_once=True)
+    if not any(isinstance(n, Description) and n.determiner == "a" and n.count > 1 for n in nodes(body)):
+        raise NotUnderstood('I cannot tell what must not happen "at the same time".')
+    return body
+
+
+def _is_single(clause: Clause) -> bool:
+    return isinstance(clause, Do) and not any(is_plural(role.filler) for role in clause.roles)
+
+
+def _with_more_objects(job: Do) -> Do:
+    """In "put the mug in the sink and the plate too", the plate is no second place for the mug."""
+    match job.roles:
+        case (
+            Role("object", Description(determiner="the" | "name" | "all") as first),
+            Role(word, Several(places, False)),
+        ):
+            return Do(job.verb, (Role("object", Several((first, *places[1:]))), Role(word, places[0])))
+    return job
+
+
+def _one_by_one(clause: Clause) -> tuple[Clause, ...]:
+    for role in clause.roles if isinstance(clause, Do) else ():
+        if isinstance(clause, Do) and isinstance(role.filler, Several) and not role.filler.either:
+            return tuple(
+                replace(clause, roles=tuple(Role(role.word, part) if each is role else each for each in clause.roles))
+                for part in role.filler.parts
+            )
+    return (clause,)

@@ -1,0 +1,1 @@
+"""The closed classes of English."""

@@ -1,0 +1,1 @@
+"""From an instruction tree to a goal formula."""

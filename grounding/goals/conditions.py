@@ -1,0 +1,68 @@
+"""Conditions as formulas, and their truth at the start."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from wayword.grammar.generate.from_trees import say
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.goals.clause_jobs import ClauseJobs
+from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.ranking import Chooser
+from wayword.grounding.reference.scene import Scene
+from wayword.logic.formulas import Formula, Var, all_of, any_of, free_variables, is_temporal, negate
+from wayword.logic.instructions import Be, Clause, Description, Do, Either, Reference, Together, Unsettled
+
+
+def is_none(reference: Reference) -> bool:
+    return isinstance(reference, Description) and reference.determiner == "no"
+
+
+def is_bound(reference: Reference) -> bool:
+    """ "at most two mugs"."""
+    return isinstance(reference, Description) and is_none(reference) and reference.count > 1
+
+
+def as_any(reference: Reference) -> Reference:
+    return (
+        replace(reference, determiner="a") if isinstance(reference, Description) and is_none(reference) else reference
+    )
+
+
+class Conditions:
+    def __init__(self, scene: Scene, discourse: Discourse, jobs: ClauseJobs, chooser: Chooser) -> None:
+        self._scene, self._discourse, self._jobs, self._chooser = scene, discourse, jobs, chooser
+
+    def test(self, clause: Clause, *, asserted: bool = False) -> Formula:
+        """The state in which the condition is met."""
+        test = partial(self.test, asserted=asserted)
+        match clause:
+            case Unsettled():
+                return self._chooser.best(clause, test)
+            case Together(parts):
+                return all_of(map(test, parts))
+            case Either(parts):
+                return any_of(map(test, parts))
+            case Be(subject, properties) if is_bound(subject):
+                return negate(self._jobs.condition(Be(as_any(subject), properties)))
+            case Do() | Be():
+                return self._jobs.condition(clause, asserted=asserted)
+        raise NotUnderstood(f'I cannot test "{say(clause)}".')
+
+    def holds(self, condition: Clause, *, asserted: bool = False) -> bool:
+        formula = self.test(condition, asserted=asserted)
+        if is_temporal(formula):
+            raise NotUnderstood(f'I cannot test "{say(condition)}" before starting.')
+        outcomes = set(self._truths(formula, free_variables(formula), {}))
+        if len(outcomes) > 1 and not self._discourse.questions:
+            raise NotUnderstood("The condition is true of some of the things meant and false of others.")
+        return True in outcomes
+
+    def _truths(self, formula: Formula, variables: list[Var], values: dict[Var, str]) -> Iterator[bool]:
+        if not variables:
+            yield self._scene.holds(formula, values)
+            return
+        for name in self._discourse.scope(variables[0]):
+            yield from self._truths(formula, variables[1:], {**values, variables[0]: name})

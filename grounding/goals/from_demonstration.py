@@ -1,0 +1,146 @@
+"""The goal behind a demonstration: what it changed for its own sake, and in what order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from wayword.grounding.describe.verb_choice import Verbs
+from wayword.grounding.reference.scene import Scene
+from wayword.logic.deadline import Deadline
+from wayword.logic.formulas import Atom, Eventually, Fact, Formula, Not, Until, all_of, named_objects, negate
+from wayword.logic.instructions import Do
+from wayword.planner.analysis.travel import travel_of
+from wayword.planner.outcomes import Solved
+from wayword.planner.replay import Replay
+from wayword.planner.solve import solve
+from wayword.worlds.house.model import House
+from wayword.worlds.world import World
+
+# In a house, a step that makes one of these true makes the later ones true in passing.
+_MOST_TELLING = ("next_to", "placed", "holding", "robot_at", "robot_in")
+
+
+@dataclass(frozen=True, slots=True)
+class Demonstration:
+    """The states of a world, first to last. They need not be one step apart."""
+
+    states: tuple[World, ...]
+
+
+def inferred_goal(shown: Demonstration, deadline: Deadline) -> Formula:
+    """Its lasting changes, less those that were only a means to a later one, in the order in which they were made."""
+    start, end = shown.states[0], shown.states[-1]
+    verbs, position = Verbs(Scene(start), {}), travel_of(start).position
+    moments = [_changes(before, after) for before, after in pairwise(shown.states)]
+    deeds = [(n, each) for n, changes in enumerate(moments) for each in _deeds(changes, position, verbs, start)]
+    last_done = {literal: moment for moment, literal in deeds}
+    lasting = [
+        each for each in sorted(last_done, key=last_done.__getitem__) if end.holds(each) and not start.holds(each)
+    ]
+    ends = _ends(lasting, start, deadline)
+    if not ends:
+        return _route_goal(shown, verbs, deadline)
+    order = [
+        Until(negate(later), earlier) for earlier, later in pairwise(ends) if last_done[earlier] < last_done[later]
+    ]
+    moves_on = [each for changes in moments[deeds[-1][0] + 1 :] for each in _visits(changes, verbs)]
+    return all_of([*ends, *order, *moves_on[-1:]])
+
+
+def deeds_between(before: World, after: World, verbs: Verbs) -> list[Formula]:
+    """The literals that someone would ask for, to get from one state to the other."""
+    return _deeds(_changes(before, after), travel_of(before).position, verbs, before)
+
+
+def _changes(before: World, after: World) -> dict[Fact, bool]:
+    fluents = [name for name in before.domain.predicates if name in before.domain.fluents]
+    old, new = ({fact: None for name in fluents for fact in world.facts.of(name)} for world in (before, after))
+    return {fact: fact in new for fact in [*new, *old] if (fact in old) != (fact in new)}
+
+
+def _literal(fact: Fact, value: bool) -> Formula:
+    atom = Atom(fact[0], fact[1:])
+    return atom if value else Not(atom)
+
+
+def _deeds(changes: Mapping[Fact, bool], position: Iterable[str], verbs: Verbs, world: World) -> list[Formula]:
+    """For each thing, where it went and the states that a verb of its own gave it."""
+    placed: dict[str, tuple[tuple[int, int], Formula]] = {}
+    states: list[Formula] = []
+    for fact, value in changes.items():
+        literal = _literal(fact, value)
+        job = verbs.job(literal) if len(fact) > 1 and not verbs.is_visit(literal) else None
+        if job is None or (isinstance(world, House) and (fact[0] == "in" or fact[0] in position)):
+            continue
+        if value and (len(fact) > 2 or job.verb == "pick up"):
+            rank = _MOST_TELLING.index(fact[0]) if fact[0] in _MOST_TELLING else 0, -len(fact)
+            moved = fact[0] != "next_to" or any(other[:2] == ("placed", fact[1]) for other in changes)
+            if moved and (fact[1] not in placed or rank < placed[fact[1]][0]):
+                placed[fact[1]] = rank, literal
+        elif len(fact) == 2:
+            states.append(literal)
+    if placed and not isinstance(world, House):  # clear(b) and its like come with a move
+        states = [each for each in states if _has_own_verb(verbs.job(each), each)]
+    return [*states, *(literal for _, literal in placed.values())]
+
+
+def _has_own_verb(job: Do | None, literal: Formula) -> bool:
+    predicate = getattr(literal, "predicate", "")
+    return job is not None and job.verb.replace(" ", "") != predicate.replace("-", "").replace("_", "")
+
+
+def _visits(changes: Mapping[Fact, bool], verbs: Verbs) -> list[Formula]:
+    arrivals = (
+        Atom("near" if fact[0] == "robot_at" else fact[0], fact[1:]) for fact, value in changes.items() if value
+    )
+    return [atom for atom in arrivals if verbs.is_visit(atom)]
+
+
+def _ends(lasting: Sequence[Formula], start: World, deadline: Deadline) -> list[Formula]:
+    """A change is a means if a plan for the later ends makes it too, or moves the same thing out of its way."""
+    ends: list[Formula] = []
+    run: Replay | None = None
+    for literal in reversed(lasting):
+        if ends and run is None:
+            run = Replay(start)
+            for action in getattr(solve(all_of(ends), start, deadline), "actions", ()):
+                run.take(action)
+        if run:
+            thing = named_objects(literal)[0]
+            moved = any(
+                fact[1:2] == (thing,) and (fact in start.facts) != value for fact, value in run.trace.changes().items()
+            )
+            placing = len(named_objects(literal)) > 1
+            in_passing = run.trace.holds(Eventually(literal)) or (placing and moved)
+            if in_passing and not (placing and thing in named_objects(all_of(ends))):
+                continue
+        ends, run = [literal, *ends], None
+    return ends
+
+
+def _route_goal(shown: Demonstration, verbs: Verbs, deadline: Deadline) -> Formula:
+    visits = [each for before, after in pairwise(shown.states) for each in _visits(_changes(before, after), verbs)[-1:]]
+    return route_goal(visits, shown.states[0], deadline)
+
+
+def route_goal(visits: Sequence[Formula], start: World, deadline: Deadline) -> Formula:
+    """The last of the visits, by way of as few of the others as will make a planner pass them all."""
+    kept = list(range(len(visits)))
+    for index in range(len(visits) - 1):
+        fewer = [each for each in kept if each != index]
+        found = solve(_tour([visits[each] for each in fewer]), start, deadline)
+        if isinstance(found, Solved):
+            run = Replay(start)
+            for action in found.actions:
+                run.take(action)
+            kept = fewer if run.trace.holds(_tour(visits)) else kept
+    return _tour([visits[each] for each in kept])
+
+
+def _tour(visits: Sequence[Formula]) -> Formula:
+    chain: list[Formula] = []
+    for visit in reversed(visits[:-1]):
+        chain = [Eventually(all_of([visit, *chain]))]
+    return all_of([*visits[-1:], *chain])

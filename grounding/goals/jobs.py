@@ -1,0 +1,341 @@
+"""One verb or state with its roles, as a formula for each combination of the things that it names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice, product, zip_longest
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.words.closed_classes import OTHER
+from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.referents import Referent, Resolver, Slot
+from wayword.grounding.reference.scene import Scene
+from wayword.grounding.reference.senses import MAX_COMBINATIONS, Request, SenseChooser
+from wayword.logic.formulas import (
+    ANY,
+    FALSE,
+    TRUE,
+    Does,
+    Exists,
+    Formula,
+    Not,
+    Term,
+    Var,
+    all_of,
+    conjuncts,
+    negate,
+    substitute,
+    walk,
+)
+from wayword.logic.instructions import OBJECT, Description, Pronoun, Property, Reference, Several, nodes
+from wayword.worlds.lexicon.derived import LOCATIVES
+from wayword.worlds.lexicon.entries import Sense, X, Y
+
+_NARROWED, _VACUOUS, _ON_THE_FLOOR, _IN_TWO_PLACES = 2, 20, 11, 30  # how much each counts against a reading
+_ALREADY_THERE = 5
+_LAST_RESORT = 1  # "serve the children at table2" is likelier about those who are there
+_FEW = 50
+_PLACES = ("to", "in", "on", "into", "onto", "at")
+_HAVING = ("has", "gets", "receives", "holds", "contains")
+
+
+@dataclass(eq=False)
+class Job:
+    """One thing to bring about."""
+
+    effect: Formula
+    terms: tuple[Term, ...] = ()
+    subject: Term | None = None  # the direct object
+    wanted: Formula = TRUE  # of the subject as well: "a clean plate"
+    midway: Formula | None = None
+    visit: bool = False
+    handles: bool = False
+    holds: bool = False  # it is a picking up
+    stated: bool = False  # said as a state, which has no place in an order unless it is given one
+    may_end: bool = True  # a visit at which the robot can be left
+    at_end: bool = False
+    step: object = None  # the same for all the jobs of one verb
+
+    @property
+    def done(self) -> Formula:
+        return all_of([self.effect, self.wanted])
+
+
+def lasting(formula: Formula) -> Formula:
+    """The formula less its events, which are true for one moment only."""
+    return all_of(part for part in conjuncts(formula) if not any(isinstance(inner, Does) for inner in walk(part)))
+
+
+class JobMaker:
+    def __init__(self, scene: Scene, discourse: Discourse) -> None:
+        self._scene, self._discourse = scene, discourse
+        self._senses = SenseChooser(scene, discourse)
+        self.resolver = Resolver(scene, discourse)
+        self._pick_up = [sense for sense, _ in scene.lexicon.senses("pick up", [OBJECT])]
+
+    def jobs(self, request: Request) -> list[Job]:
+        discourse, roles = self._discourse, request.roles
+        discourse.deadline.check()
+        referents = self._referents(request)
+        for index, referent in enumerate(referents):
+            for var, words in referent.unsure:
+                self._narrow_by_sense(request, referents, index, var, definite=True)
+                self.resolver.settle(var, words, request.force)
+            for var in referent.fresh if request.force == "goal" else ():
+                self._narrow_by_sense(request, referents, index, var, definite=False)
+        if request.force == "forbid":
+            referents = [self._each_candidate(referent) for referent in referents]
+        if sum(referent.none for referent in referents) % 2:
+            request = replace(request, negated=not request.negated)
+        combinations = self._combinations(referents, _subject(request), stated=request.stated)
+        jobs = [job for terms in combinations if (job := self._job(request, referents, terms))]
+        if request.force == "goal" and any(isinstance(filler, Several) for _, filler in roles[1:]):
+            jobs = _as_one_step(jobs)
+        if not jobs and all(referent.terms for referent in referents) and referents:
+            if request.force == "goal" and not request.negated:
+                raise self._senses.unfit(request, [discourse.scope(referent.terms[0])[0] for referent in referents])
+            if request.force == "forbid" and not self._scene.world.entities:  # a domain's words are only guessed
+                raise NotUnderstood(f'I cannot tell what "{request.words}" rules out here.')
+            discourse.doubt += _VACUOUS
+        for (word, filler), referent in zip(roles, referents, strict=True):
+            place = word in _PLACES or (jobs and jobs[0].visit)
+            if place and len(referent.terms) == 1:
+                discourse.places += referent.terms
+                if word in ("in", "on") and len(roles) > 1 and self._is_room(referent.terms[0]):
+                    discourse.doubt += _ON_THE_FLOOR
+            if place and request.force == "goal" and len(jobs) > 1 and jobs[0].handles and isinstance(filler, Several):
+                discourse.doubt += _IN_TWO_PLACES * (jobs[0].subject == jobs[1].subject)
+            if word == "with" and jobs and jobs[0].visit and len(referents) == 2:
+                discourse.doubt += _ALREADY_THERE * self._is_there(referent, referents[0])
+            if len(referent.terms) > 1 and not isinstance(filler, Several):
+                for job in jobs:
+                    job.may_end = False
+        return jobs
+
+    def _is_there(self, thing: Referent, place: Referent) -> bool:
+        """ "Go to a room with a book" does not ask for a book to be carried, if a room has one."""
+        things, places = ([n for term in each.terms for n in self._discourse.scope(term)] for each in (thing, place))
+        return any(len(self._at(name, things[:_FEW])) > 1 for name in places[:_FEW])
+
+    def _is_room(self, term: Term) -> bool:
+        return self._discourse.scope(term)[0] in self._scene.members("room") if self._scene.world.entities else False
+
+    def _referents(self, request: Request) -> list[Referent]:
+        """In the order said, but a role with "her" or "its" in it waits for the others: "give her pen to Anna"."""
+        roles = request.roles
+        found: dict[int, Referent] = {}
+        events = all(lasting(sense.effect) != sense.effect for sense, _ in request.senses)
+        for index in sorted(range(len(roles)), key=lambda index: has_possessive(roles[index][1])):
+            word, filler = roles[index]
+            direct = word == OBJECT and not all(sense.visit for sense, _ in request.senses)
+            taken = tuple(term for referent in found.values() for term in referent.terms)
+            handled = direct and all(self._handles(sense) for sense, _ in request.senses)
+            placed = direct and request.stated and len(roles) > 1
+            tool = not direct and (word == "with" or events or (request.force == "test" and request.stated))
+            prepared = request.stated and self._scene.lexicon.is_achievable(request.words)  # "once it is clean"
+            for earlier in found.values() if has_possessive(filler) else ():
+                for var, words in earlier.unsure:
+                    self.resolver.settle(var, words, request.force)
+            slot = Slot(
+                request.force,
+                self._fitting(request, index),
+                direct=direct,
+                handled=handled or placed or self._is_supplied(request, index),
+                moved=handled and any(other in _PLACES for other, _ in roles) and not events,
+                prefers_direct=placed or prepared or word == "next to" or request.force == "test",
+                tool=tool,
+                taken=taken,
+            )
+            found[index] = self.resolver.resolve(filler, slot)
+        return [found[index] for index in range(len(roles))]
+
+    def _is_supplied(self, request: Request, index: int) -> bool:
+        """The plate, in "Anna is to have a clean plate" and "lay the table with a clean plate"."""
+        word = request.roles[index][0]
+        if request.force != "goal" or request.negated:
+            return False
+        if request.stated:
+            return word in _HAVING
+        return word == "with" and any(self._handles(sense) and each[index] == X for sense, each in request.senses)
+
+    def _fitting(self, request: Request, index: int) -> Callable[[Collection[str]], list[str]]:
+        def fitting(names: Collection[str]) -> list[str]:
+            fit: dict[str, None] = {}
+            for sense, variables in request.senses:
+                needs = all_of(sense.needs_by_variable[variables[index]])
+                fit |= dict.fromkeys(self._scene.such_that(needs, variables[index], names))
+                if len(fit) == len(names):
+                    return list(names)
+            return [name for name in names if name in fit]
+
+        return fitting
+
+    def _handles(self, sense: Sense) -> bool:
+        return not sense.visit and any(set(pick.needs) <= set(sense.needs) for pick in self._pick_up)
+
+    def _narrow_by_sense(
+        self, request: Request, referents: list[Referent], index: int, var: Var, *, definite: bool
+    ) -> None:
+        """Prefers what the verb can apply to, what is where the robot was sent, and what is not so already."""
+        discourse = self._discourse
+        others = [[n for term in referent.terms for n in discourse.scope(term)[:8]][:8] for referent in referents]
+
+        def prefer(test: Callable[[str], bool]) -> bool:
+            discourse.deadline.check()
+            scope = discourse.scope(var)
+            kept = (
+                list(filter(test, discourse.deadline.watching(scope))) if len(scope) > discourse.count(var) else scope
+            )
+            if discourse.count(var) <= len(kept) < len(scope):
+                discourse.narrow(var, kept)
+            return len(discourse.scope(var)) < len(scope)
+
+        def combinations(name: str) -> Iterator[tuple[str, ...]]:
+            return product(*others[:index], [name], *others[index + 1 :])
+
+        @cache
+        def done() -> set[str]:
+            found = list(discourse.scope(var))
+            sides: list[Sequence[Term]] = [*others[:index], [var], *others[index + 1 :]]
+            for names in product(*sides):
+                sense, effect = self._senses.effect(request, names)
+                effect = negate(lasting(effect)) if request.negated else lasting(effect)
+                found = self._scene.such_that(effect, var, found) if sense else []
+            return set(found)
+
+        def is_done(name: str) -> bool:
+            return name in done()
+
+        senses = [sense for sense, _ in request.senses]
+        if any(sense.meaning.guard != TRUE or (definite and sense.needs_by_variable[None]) for sense in senses):
+            prefer(
+                lambda name: any(self._senses.sense_for(request, names, guarded=True) for names in combinations(name))
+            )
+        if request.force == "test" and not request.prefers_done:
+            return
+        filler = request.roles[index][1]
+        if isinstance(filler, Description) and OTHER in filler.properties and not definite:  # "one more mug"
+            if len(more := [name for name in discourse.scope(var) if not is_done(name)]) < discourse.count(var):
+                raise self.resolver.absent(filler, len(more))
+            discourse.narrow(var, more)
+        if discourse.visited is not None and isinstance(place := discourse.settled(discourse.visited), str):
+            prefer(self._at(place, discourse.scope(var)).__contains__)
+        if request.prefers_done:
+            prefer(is_done)
+        elif definite and request.force == "goal" and len(referents) > 1:
+            discourse.doubt += _NARROWED * prefer(lambda name: not is_done(name))
+        elif definite or (len(referents) == 1 and not request.stated and not self._is_transient(request)):
+            prefer(lambda name: not is_done(name))
+
+    def _is_transient(self, request: Request) -> bool:
+        return any(sense.visit or sense in self._pick_up for sense, _ in request.senses)
+
+    def _at(self, place: str, names: Collection[str]) -> set[str]:
+        senses = [sense for sense in self._scene.lexicon.relations.of("in") if not sense.last_resort]
+        scene = self._scene
+        found = {n for n in names for sense in senses if scene.holds(sense.meaning.formula, {X: n, Y: place})}
+        return found | {place}
+
+    def _each_candidate(self, referent: Referent) -> Referent:
+        """A prohibition covers every candidate that is left."""
+        own = {*referent.fresh, *(var for var, _ in referent.unsure)}
+        names = (name for term in referent.terms for name in (self._discourse.scope(term) if term in own else [term]))
+        return replace(referent, terms=tuple(names), fresh=(), unsure=())
+
+    def _combinations(
+        self, referents: list[Referent], subject: int | None, *, stated: bool
+    ) -> Iterator[tuple[Term, ...]]:
+        """With "a mug on each table", every table gets a mug of its own. So with "each mug should be on a table"."""
+        discourse = self._discourse
+        combinations = list(islice(product(*(referent.terms for referent in referents)), MAX_COMBINATIONS + 1))
+        if len(combinations) > MAX_COMBINATIONS:
+            raise NotUnderstood(f"The instruction names more than the limit of {MAX_COMBINATIONS:,} things at once.")
+        if stated and len(referents) == 2 and len(referents[0].terms) > 1 and not referents[0].fresh:
+            subject = 1
+        used: set[Term] = set()
+        for terms in discourse.deadline.watching(combinations):
+            if subject is not None and (term := terms[subject]) in referents[subject].fresh:
+                if term in used:
+                    another = discourse.choose(discourse.scope(term), discourse.count(term))
+                    terms = (*terms[:subject], another, *terms[subject + 1 :])
+                used.add(term)
+            yield terms
+
+    def _job(self, request: Request, referents: list[Referent], terms: tuple[Term, ...]) -> Job | None:
+        discourse = self._discourse
+        said, terms = terms, tuple(map(discourse.settled, terms))
+        sense, effect = self._senses.effect(request, terms)
+        if sense is None:
+            if request.force == "test":
+                return Job(TRUE if request.negated else FALSE, terms)
+            if request.force == "forbid" or request.negated or self._can_be_left_out(request, referents, terms):
+                return None
+            raise self._senses.unfit(request, [discourse.scope(term)[0] for term in terms])
+        if sense.effect == TRUE and sense.meaning.forbids and request.force != "forbid":
+            raise NotUnderstood(f'"{request.words}" does not say what should come of it.')
+        index = _subject(request)
+        subject = terms[index] if index is not None and not sense.visit else None
+        wanted = [
+            substitute(formula, {var: term})
+            for referent, term, original in zip(referents, terms, said, strict=True)
+            for var, formula in referent.wanted
+            if isinstance(var, Var) and (var == original or original not in referent.terms)
+        ]
+        for referent, term in zip(referents, said, strict=True):
+            if referent.exactly and isinstance(term, Var):
+                more = Var(f"{term.name}_")
+                too_many = Exists(
+                    more, discourse.scope(term), substitute(lasting(effect), {term: more}), discourse.count(term) + 1
+                )
+                wanted += [Not(too_many)] if len(discourse.scope(term)) > discourse.count(term) else []
+        midway = sense.meaning.midway
+        if sense.last_resort and isinstance(effect, Does) and request.roles[-1][0].split()[-1] in LOCATIVES:
+            discourse.doubt += _LAST_RESORT
+        return Job(
+            negate(effect) if request.negated else effect,
+            terms,
+            subject,
+            all_of(wanted),
+            substitute(midway, {X: subject}) if midway and subject else None,
+            visit=sense.visit,
+            handles=self._handles(sense),
+            holds=any(sense.effect == pick.effect for pick in self._pick_up) and not request.negated,
+            stated=request.stated,
+            step=request,
+            may_end=all(discourse.count(term) == 1 for term in terms),
+        )
+
+    def _can_be_left_out(self, request: Request, referents: list[Referent], terms: tuple[Term, ...]) -> bool:
+        """ "Close all the boxes" does not mind a box that has no lid."""
+        for index, (referent, term) in enumerate(zip(referents, terms, strict=True)):
+            if isinstance(term, str) and term in referent.members and not self._fitting(request, index)([term]):
+                sense, variables = request.senses[0]
+                already = len(terms) == 1 and self._scene.holds(sense.effect, {variables[0]: term})
+                return term in referent.optional or already
+        return False
+
+
+def _as_one_step(jobs: list[Job]) -> list[Job]:
+    """ "Make s1 with bread1 and ham2" names several arguments of one action."""
+    steps = [job.effect for job in jobs if isinstance(job.effect, Does)]
+    if len(steps) < max(2, len(jobs)) or len({step.action for step in steps}) > 1:
+        return jobs
+    given = [set(args) - {ANY} for args in zip_longest(*(step.args for step in steps), fillvalue=ANY)]
+    if any(len(args) > 1 for args in given):
+        return jobs
+    terms = tuple(dict.fromkeys(term for job in jobs for term in job.terms))
+    return [replace(jobs[0], effect=Does(steps[0].action, tuple(next(iter(a), ANY) for a in given)), terms=terms)]
+
+
+def _subject(request: Request) -> int | None:
+    words = [word for word, _ in request.roles]
+    return words.index(OBJECT) if OBJECT in words else None
+
+
+def has_possessive(reference: Reference) -> bool:
+    return any(
+        isinstance(node, Property) and isinstance(node.target, Pronoun) and node.word in ("belongs to", "of")
+        for node in nodes(reference)
+    )

@@ -1,0 +1,90 @@
+"""Text to words, by spaCy, and words to the network's pieces."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.neural.labels import BEGINS_NOUN, CONTINUES_NOUN, UNKNOWN
+
+LONGEST_NOUN = 5  # in words
+MAX_PIECES, MAX_PIECES_A_WORD = 512, 4
+_PLAIN = str.maketrans({"\u2019": "'", "\u2018": "'", "\u2013": "-", "\u2014": "-", "\u201c": '"', "\u201d": '"'})
+
+
+class Word(NamedTuple):
+    text: str  # in lower case, and perhaps respelt
+    start: int
+    end: int
+    opens_sentence: bool = False
+
+
+class Encoded(NamedTuple):
+    pieces: list[int]
+    marks: list[int]  # for each piece
+    firsts: list[int]  # where the whole text, and then each word, begins among the pieces
+
+
+@cache
+def _english() -> Any:
+    # spaCy imports torch if that is installed, which takes seconds and serves nothing here. Hiding it would spoil
+    # spaCy's neural pipelines for a program that goes on to use them, so only our own command does.
+    hidden = bool(os.environ.get("WAYWORD_COMMAND")) and sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
+    try:
+        import spacy
+    finally:
+        if hidden:
+            del sys.modules["torch"]
+    english = spacy.blank("en")
+    english.add_pipe("sentencizer")
+    return english
+
+
+def split(text: str) -> list[Word]:
+    """Letter for letter, so that every word keeps its place in the text."""
+    plain = "".join(letter.lower()[0] if letter.isprintable() else " " for letter in text.translate(_PLAIN))
+    tokens = (token for token in _english()(plain) if not token.is_space)
+    return [Word(token.text, token.idx, token.idx + len(token), bool(token.is_sent_start)) for token in tokens]
+
+
+def noun_marks(words: Sequence[str], is_noun: Callable[[str], bool]) -> list[int]:
+    """Marks the longest known nouns, from the left."""
+    marks: list[int] = []
+    while len(marks) < len(words):
+        ahead = words[len(marks) : len(marks) + LONGEST_NOUN]
+        spans = (ahead[:n] for n in range(len(ahead), 0, -1) if ahead[0][0].isalnum() and ahead[n - 1][-1].isalnum())
+        length = next((len(span) for span in spans if "," not in span and is_noun(" ".join(span))), 0)
+        marks += [BEGINS_NOUN, *[CONTINUES_NOUN] * (length - 1)] if length else [UNKNOWN]
+    return marks
+
+
+class Pieces:
+    """BERT's uncased word pieces."""
+
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self.numbers = {piece: number for number, piece in enumerate(vocabulary)}
+        self._tokenizer = Tokenizer(models.WordPiece(self.numbers, unk_token="[UNK]"))
+        self._tokenizer.normalizer = normalizers.BertNormalizer()
+        self._tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+
+    def encode(self, words: Sequence[str], marks: Sequence[int]) -> Encoded:
+        encoded = Encoded([self.numbers["[CLS]"]], [UNKNOWN], [0])
+        for word, mark in zip(words, marks, strict=True):
+            pieces = self._tokenizer.encode(word).ids[:MAX_PIECES_A_WORD] or [self.numbers["[UNK]"]]
+            encoded.firsts.append(len(encoded.pieces))
+            encoded.pieces.extend(pieces)
+            encoded.marks.extend([mark] + [CONTINUES_NOUN if mark else UNKNOWN] * (len(pieces) - 1))
+        if len(encoded.pieces) >= MAX_PIECES:
+            raise NotUnderstood("That is too long for me to follow, unless it is in plain English.")
+        return Encoded([*encoded.pieces, self.numbers["[SEP]"]], [*encoded.marks, UNKNOWN], encoded.firsts)
+
+
+def joined(words: Sequence[Word]) -> str:
+    """With a space wherever the text had one."""
+    return "".join(" " * (i > 0 and words[i - 1].end < word.start) + word.text for i, word in enumerate(words))

@@ -1,1 +1,0 @@
-"""Training an adapter on triples, saving it, and handing what it knows to reinforcement learning."""

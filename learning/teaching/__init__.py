@@ -1,1 +1,0 @@
-"""Learning from a teacher who describes, shows, sketches or only lets the robot try."""

@@ -1,0 +1,1 @@
+"""From a slice to a ground task over bits."""

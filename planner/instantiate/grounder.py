@@ -1,0 +1,229 @@
+"""From a goal and a slice to a ground task."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+
+from wayword.logic.deadline import Deadline
+from wayword.logic.definitions import Definition
+from wayword.logic.facts import FactTable
+from wayword.logic.formulas import Exists, Fact, ForAll, Formula
+from wayword.logic.truth import Binding
+from wayword.planner.analysis.conjuncts import banned_steps, split
+from wayword.planner.analysis.joins import Row, Tables, getter
+from wayword.planner.analysis.normal_form import rules_of
+from wayword.planner.instantiate.encoding import Event, encode, event_of, matches
+from wayword.planner.instantiate.ground_task import Conditional, Operator, Task
+from wayword.planner.instantiate.instances import instantiate
+from wayword.planner.instantiate.schemas import Schema, Sweep, Template, program_for
+from wayword.planner.slice.subworld import Slice
+from wayword.planner.temporal.ltlf import NO, YES, Bits, Node
+from wayword.worlds.domain import GroundAction
+
+_LISTED_LIMIT = 200  # of a longer list, a universal is held to the slice only, and the replay checks the rest
+_DOUBT = ("\0doubt",)
+_Masks = tuple[int, int]
+
+
+class Grounder:
+    """Also the vocabulary in which the goal is encoded."""
+
+    def __init__(self, goal: Formula, part: Slice, deadline: Deadline) -> None:
+        self._goal, self._part, self._deadline = goal, part, deadline
+        self._world = world = part.world
+        self._program = program_for(goal, world)
+        self._derived = rules_of(world.domain).derived
+        self._vague = frozenset([*part.vague, *_DOUBT] if part.vague else [])
+        self.possible = FactTable(chain.from_iterable(map(part.facts, deadline.watching(self._program.predicates))))
+        if self._vague:
+            self.possible.add(_DOUBT)
+        self.initial = set(self.possible.all)
+        self._tables = Tables(self.possible, part.members, deadline, self._vague)
+        core = Tables(self.possible, part.members, deadline, (), part.passing) if part.passing else self._tables
+        self._never = {event_of(step, {}) for step in banned_steps(list(split(goal)))}
+        is_exact = part.is_whole or self._vague
+        self._rows = instantiate(self._program, core, self._tables, self._banned(), None if is_exact else self.initial)
+        self._bits: dict[Fact, int] = {}
+        self._sweeps: dict[tuple[str, tuple[int, ...]], dict[Row, list[Fact]]] = {}
+        self._events: dict[Event, int] = {}
+        self.asked: dict[tuple[Fact, bool], None] = {}  # the goal's literals, and the steps that it wants taken
+        self.asked_steps: dict[Event, None] = {}
+
+    def task(self) -> Task:
+        instances = [(schema, rows) for schema, rows in self._rows.items() if rows]
+        effects = {t: t.join.run(rows, self._tables) for schema, rows in instances for t in schema.effects}
+        matched = chain(((schema.main, rows) for schema, rows in instances), effects.items())
+        deleted = {fact for template, rows in matched for get in template.deletes for fact in map(get, rows)}
+        for schema, rows in instances:
+            for sweep in schema.sweeps:
+                groups = self._swept(sweep)
+                deleted.update(fact for key in set(map(sweep.values, rows)) for fact in groups.get(key, ()))
+        changing = [f for f in self.possible.all if f not in self.initial or f in deleted or self._is_vague(f)]
+        self._bits = {fact: 1 << index for index, fact in enumerate(changing)}
+        goal = encode(self._goal, self)
+        operators = [
+            op for schema, rows in instances if schema.rule.action for op in self._operators(schema, rows, effects)
+        ]
+        axioms = [(schema, rows) for schema, rows in instances if not schema.rule.action]
+        strata = [
+            [axiom for schema, rows in group for axiom in self._axioms(schema.main, rows)]
+            for _, group in groupby(axioms, key=lambda entry: self._stratum(entry[0]))
+        ]
+        return Task(
+            self._bits,
+            self._mask(fact for fact in changing if fact in self.initial),
+            operators,
+            strata,
+            self._mask(fact for fact in changing if fact[0] in self._derived),
+            self._mask(fact for fact in changing if fact[0] in self._program.position),
+            sum(self._events.values()),
+            goal,
+            self._mask(filter(self._is_vague, changing)) if self._vague else 0,
+        )
+
+    def fact(self, fact: Fact, value: bool) -> Node | Definition:
+        definition = self._world.domain.derived.get(fact[0])
+        if definition and not definition.cycle:
+            return definition
+        if self._vague.isdisjoint(fact):
+            self.asked[fact, value] = None
+        if self._vague:
+            fact = (fact[0], *map(self._stand_in, fact[1:]))
+            if definition or (not value and self._is_vague(fact)):
+                return YES
+        if bit := self._bits.get(fact):
+            return Bits(bit, 0) if value else Bits(0, bit)
+        return YES if (fact in self.initial or fact in self._world.facts) == value else NO
+
+    def event(self, event: Event, value: bool) -> Node:
+        action, args = event
+        args = tuple(arg and self._stand_in(arg) for arg in args)
+        if not value and not self._vague.isdisjoint(args):
+            return YES
+        if any(arg is not None and arg not in self._part.objects for arg in args):
+            return NO if value else YES
+        if event in self._never and not value:  # no operator is made for it
+            return YES
+        if value:
+            self.asked_steps[action, args] = None
+        bit = self._events.setdefault((action, args), 1 << len(self._bits) + len(self._events))
+        return Bits(bit, 0) if value else Bits(0, bit)
+
+    def equal(self, left: str, right: str, value: bool) -> Node:
+        left, right = self._stand_in(left), self._stand_in(right)
+        return YES if (left == right) == value or (left == right and left in self._vague) else NO
+
+    def objects(self, quantifier: Exists | ForAll, binding: Binding, some: bool) -> Iterable[str]:
+        self._deadline.check()
+        scope = quantifier.scope
+        if isinstance(scope, str):
+            names = list(self._part.members(scope))
+        elif len(scope) <= _LISTED_LIMIT and not self._vague:
+            return dict.fromkeys(scope)
+        else:
+            names = [name for name in dict.fromkeys(map(self._stand_in, scope)) if name in self._part.objects]
+        repeats = getattr(quantifier, "count", 1) if some else 0
+        return [name for name in names for _ in range(repeats if name in self._vague else 1)]
+
+    def _stand_in(self, name: str) -> str:
+        return name if name in self._vague else self._part.stand_in(name)
+
+    def _is_vague(self, fact: Fact) -> bool:
+        return not self._vague.isdisjoint(fact) if self._vague else False
+
+    def _mask(self, facts: Iterable[Fact]) -> int:
+        return sum([self._bits[fact] for fact in facts])
+
+    def _banned(self) -> dict[str, set[tuple[str | None, ...]]]:
+        by_name: dict[str, set[tuple[str | None, ...]]] = {}
+        for action, pattern in self._never:
+            by_name.setdefault(action, set()).add(pattern)
+        signatures = {name: self._world.domain.signature(name) for name in self._world.domain.actions}
+        return {
+            name: {pattern for pattern in by_name[shown] if len(pattern) <= arity}
+            for name, (shown, arity) in signatures.items()
+            if shown in by_name
+        }
+
+    def _swept(self, sweep: Sweep) -> dict[Row, list[Fact]]:
+        if sweep[:2] not in self._sweeps:
+            groups = self._sweeps[sweep[:2]] = {}
+            key = getter(sweep.columns)
+            for fact in self.possible.of(sweep.predicate):
+                groups.setdefault(key(fact), []).append(fact)
+        return self._sweeps[sweep[:2]]
+
+    def _stratum(self, schema: Schema) -> object:
+        head = schema.rule.changes[0].adds[0].predicate
+        return self._derived[head].cycle or head
+
+    def _condition(self, template: Template, row: Row) -> _Masks | None:
+        bits, true, false = self._bits, 0, 0
+        for get in template.true:
+            if bit := bits.get(fact := get(row)):
+                true |= bit
+            elif fact not in self.initial:
+                return None
+        for get in template.false:
+            if bit := bits.get(fact := get(row)):
+                false |= bit if not self._is_vague(fact) else 0
+            elif fact in self.initial:
+                return None
+        return None if true & false else (true, false)
+
+    def _changes(self, template: Template, row: Row) -> _Masks:
+        find, add, delete = self._bits.get, 0, 0
+        for get in template.adds:
+            add |= find(get(row), 0)
+        for get in template.deletes:
+            delete |= find(get(row), 0)
+        return add, delete
+
+    def _doubt(self, row: Row) -> int:
+        """A condition that may be true or false, for a match that rests on vague objects and so may be none."""
+        return self._bits[_DOUBT] if self._is_vague(row) else 0
+
+    def _axioms(self, template: Template, rows: list[Row]) -> Iterator[Conditional]:
+        for row in rows:
+            if condition := self._condition(template, row):
+                yield Conditional(condition[0] | self._doubt(row), condition[1], *self._changes(template, row))
+
+    def _operators(self, schema: Schema, rows: list[Row], effects: dict[Template, list[Row]]) -> Iterator[Operator]:
+        assert schema.rule.action
+        name, found = schema.rule.action.name, {}
+        shown, arity = self._world.domain.signature(name)
+        events = [(event, bit) for event, bit in self._events.items() if event[0] == shown]
+        for row in rows:
+            self._deadline.check()
+            if condition := self._condition(schema.main, row):
+                action = GroundAction(name, schema.args(row))
+                if (cost := 1 if self._vague else self._world.cost(action)) is not None:
+                    changes = self._changes(schema.main, row)
+                    found[row] = operator = Operator(action, cost, *condition, *changes, [], schema.is_move)
+                    for event, bit in events:
+                        operator.events |= bit if matches(event, shown, action.args[:arity]) else 0
+        for sweep in schema.sweeps:
+            groups = self._swept(sweep)
+            masks = {key: self._mask(groups.get(key, ())) for key in set(map(sweep.values, found))}
+            for row, operator in found.items():
+                operator.delete |= masks[sweep.values(row)]
+        for template in schema.effects:
+            for row in effects[template]:
+                self._deadline.check()
+                if (owner := found.get(row[: schema.width])) and (condition := self._condition(template, row)):
+                    self._attach(owner, template, row, *condition)
+        for operator in found.values():
+            operator.delete &= ~operator.add
+            yield operator
+
+    def _attach(self, operator: Operator, template: Template, row: Row, true: int, false: int) -> None:
+        if true & operator.false or false & operator.true:
+            return
+        true, false = true & ~operator.true | self._doubt(row), false & ~operator.false
+        add, delete = self._changes(template, row)
+        if not (true or false):
+            operator.add |= add
+            operator.delete |= delete
+        elif add or delete:
+            operator.conditional.append(Conditional(true, false, add, delete))

@@ -1,0 +1,1 @@
+"""Searching a ground task: a good plan first, then a cheaper one."""

@@ -1,0 +1,229 @@
+"""The task with nothing ever undone: what can be reached, and at about what cost."""
+
+from __future__ import annotations
+
+import math
+from functools import reduce
+from heapq import heapify, heappop, heappush
+from operator import or_
+from typing import NamedTuple
+
+from wayword.logic.deadline import Deadline
+from wayword.planner.instantiate.ground_task import Conditional, Operator
+from wayword.planner.search.macro_moves import State, TaskSpace
+from wayword.planner.temporal.ltlf import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned, true_at_end
+
+UNDOING = 1000  # added to a step that undoes a goal, so that any other way comes first
+
+
+def literals(true: int, false: int) -> list[int]:
+    """Literal 2i says that bit i is set, and 2i + 1 that it is clear."""
+    found = []
+    for mask, offset in (true, 0), (false, 1):
+        while mask:
+            found.append(2 * (index := mask.bit_length() - 1) + offset)
+            mask ^= 1 << index
+    return found
+
+
+class _View(NamedTuple):
+    """What a state of the monitor means for the relaxed task."""
+
+    needed: Node
+    guards: list[tuple[Node, list[int]]]  # each release, with the rules that may not fire before it
+    kept: Bits
+
+
+class Relaxation:
+    def __init__(self, space: TaskSpace, deadline: Deadline, every_literal: bool = False) -> None:
+        self.space, self._deadline = space, deadline
+        task = space.task
+        true, false = mentioned(task.goal)
+        rules: list[tuple[Operator | None, int, int, int, int]] = []
+        for op in task.operators:
+            rules.append((op, op.true, op.false, op.add | op.events, op.delete))
+            rules += [(op, op.true | e.true, op.false | e.false, e.add, e.delete) for e in op.conditional]
+        axioms = [axiom for stratum in task.strata for axiom in stratum]
+        rules += [(None, *axiom) for axiom in axioms]
+        for operator, needs_true, needs_false, _, _ in rules:
+            true |= needs_true if operator else needs_true | needs_false
+            false |= needs_false if operator else needs_true | needs_false
+        width = len(task.bits) + task.events.bit_count()
+        self._true, self._false = ((1 << width) - 1,) * 2 if every_literal else (true, false)
+        self._size = 2 * width
+        self.operators = [rule[0] for rule in rules]
+        self.needs: list[list[int]] = []
+        self.gives: list[list[int]] = []
+        for _, needs_true, needs_false, add, delete in rules:
+            deadline.check()
+            self.needs.append(literals(needs_true, needs_false))
+            self.gives.append(literals(add & self._true, delete & self._false))
+        self._always_false = task.vague | task.events
+        self._add_refutations(axioms)
+        self._costs = [operator.cost + 1e-3 if operator else 0.0 for operator in self.operators]
+        self.kept = final if type(final := demands(space.final)[0]) is Bits else YES
+        goals = mentioned(space.final).true
+        self._undoing = [
+            (n, op.delete) for n, op in enumerate(self.operators) if op and op.delete & goals & ~space.position
+        ]
+        self._counts = [len(needs) for needs in self.needs]
+        self._unconditional = [rule for rule, count in enumerate(self._counts) if not count]
+        self._users: list[list[int]] = [[] for _ in range(self._size)]
+        self.givers: dict[int, list[Operator]] = {}
+        for rule, needs in enumerate(self.needs):
+            for literal in needs:
+                self._users[literal].append(rule)
+            if (operator := self.operators[rule]) and not operator.is_move:
+                for literal in self.gives[rule]:
+                    self.givers.setdefault(literal, []).append(operator)
+        self._views: dict[int, _View] = {}
+        self._guarded: dict[Hold, list[int]] = {}
+        self._literals: dict[Bits, list[int]] = {}
+        self._ways: dict[int, list[list[int]]] = {}
+        self.work = self._size + sum(self._counts) + sum(map(len, self.gives))  # of one estimate
+
+    def _add_refutations(self, axioms: list[Conditional]) -> None:
+        """A derived fact is false once each of its axioms has a false condition."""
+        task = self.space.task
+        refuted: dict[int, list[int]] = {}
+        for true, false, head, _ in axioms:
+            if true & task.derived:  # it may rest on itself, and then is false with no condition being so first
+                self._always_false |= head
+            refuted.setdefault(head, []).append(self._size)
+            for literal in literals(false, true):
+                self._add_rule([literal], self._size)
+            self._size += 1
+        for head, needs in refuted.items():
+            self._add_rule(needs, literals(0, head)[0])
+
+    def _add_rule(self, needs: list[int], gives: int) -> None:
+        self.operators.append(None)
+        self.needs.append(needs)
+        self.gives.append([gives])
+
+    def explore(self, state: State) -> tuple[list[float], list[int]]:
+        """For each literal, the summed cost of reaching it, and the rule that does."""
+        bits, watcher = state
+        cost, supporter = [math.inf] * self._size, [-1] * self._size
+        waiting, total = self._counts[:], self._costs[:]
+        users, gives = self._users, self.gives
+        met = self.met(bits)
+        for rule, deleted in self._undoing if met else ():
+            if deleted & met:
+                total[rule] += UNDOING
+        guards = self._view(watcher).guards
+        for _, rules in guards:
+            for rule in rules:
+                waiting[rule] += 1
+        queue = [(total[rule], rule) for rule in self._unconditional if not waiting[rule]]
+        for literal in literals(bits & self._true, (~bits | self._always_false) & self._false):
+            cost[literal] = 0.0
+            for rule in users[literal]:
+                waiting[rule] -= 1
+                if not waiting[rule]:
+                    queue.append((total[rule], rule))
+        heapify(queue)
+        while True:
+            while queue:
+                paid, rule = heappop(queue)
+                for literal in gives[rule]:
+                    if supporter[literal] < 0 and cost[literal]:
+                        cost[literal], supporter[literal] = paid, rule
+                        for user in users[literal]:
+                            total[user] += paid
+                            waiting[user] -= 1
+                            if not waiting[user]:
+                                heappush(queue, (total[user], user))
+            if not guards or min(prices := [self.price(release, cost) for release, _ in guards]) == math.inf:
+                return cost, supporter
+            for price, (_, rules) in zip(prices, guards, strict=True):
+                for rule in rules if price < math.inf else ():
+                    total[rule] += price
+                    waiting[rule] -= 1
+                    if not waiting[rule]:
+                        heappush(queue, (total[rule], rule))
+            guards = [guard for price, guard in zip(prices, guards, strict=True) if price == math.inf]
+
+    def met(self, bits: int) -> int:
+        """The facts that already meet a part of the final goal."""
+        return (self.kept.true & bits | _serving(self.space.final, bits)) & ~self.space.position
+
+    def needed(self, state: State) -> Node:
+        """What must at some time be true, from this state on."""
+        return self._view(state[1]).needed
+
+    def held_back(self, state: State) -> Bits:
+        """The values that facts must keep until something else has happened."""
+        return self._view(state[1]).kept
+
+    def price(self, node: Node, cost: list[float]) -> float:
+        if type(node) is Bits:
+            return sum(map(cost.__getitem__, self.literals_of(node)))
+        assert type(node) is AtLeast
+        prices = sorted([self.price(part, cost) for part in node.parts])
+        return sum(prices[: node.number]) if prices else math.inf
+
+    def users(self, literal: int) -> int:
+        return len(self._users[literal])
+
+    def literals_of(self, node: Bits) -> list[int]:
+        if node not in self._literals:
+            self._literals[node] = literals(*node)
+        return self._literals[node]
+
+    def ways_to(self, literal: int) -> list[list[int]]:
+        """What the steps that give it need, wherever they are taken; each set of needs once."""
+        if literal not in self._ways:
+            rest = ~self.space.position
+            needs = dict.fromkeys((op.true & rest, op.false & rest) for op in self.givers.get(literal, ()))
+            self._ways[literal] = [literals(*each) for each in needs]
+        return self._ways[literal]
+
+    def _view(self, watcher: int) -> _View:
+        if watcher not in self._views:
+            pending, guards, held = self.space.monitor.pending[watcher], [], YES
+            for part in demands(pending):
+                if type(part) is Hold and type(kept := demands(part.hold)[0]) is Bits and kept != YES:
+                    release = _needed(part.release)
+                    true, false = mentioned(release)
+                    if not (true | false) & self.space.task.derived:
+                        if part not in self._guarded:
+                            self._deadline.check()
+                            self._guarded[part] = self._breaking(kept, true, false)
+                        guards.append((release, self._guarded[part]))
+                        held = Bits(held.true | kept.true, held.false | kept.false)
+            needed, final = _needed(pending), self.space.final
+            self._views[watcher] = _View(final if needed == YES else AtLeast(2, (final, needed)), guards, held)
+        return self._views[watcher]
+
+    def _breaking(self, kept: Bits, release_true: int, release_false: int) -> list[int]:
+        """The rules of the operators that surely break what is kept, and cannot bring its release in the same step."""
+        rules = []
+        for rule, op in enumerate(self.operators):
+            if op and ((op.add | op.events) & kept.false or op.delete & kept.true):
+                sets, clears = op.add | op.events, op.delete
+                for effect in op.conditional:
+                    sets, clears = sets | effect.add, clears | effect.delete
+                breaks = (op.add | op.events) & kept.false or op.delete & ~sets & kept.true
+                if breaks and not (sets & release_true or clears & release_false):
+                    rules.append(rule)
+        return rules
+
+
+def _needed(node: Node) -> Node:
+    if type(node) is Bits:
+        return node
+    if type(node) is AtLeast:
+        return AtLeast(node.number, tuple(map(_needed, node.parts)))  # not merged: they may hold at different times
+    if type(node) is Hold:
+        return YES if node.weak else _needed(node.release)
+    assert isinstance(node, Then | AtEnd)
+    return YES if isinstance(node, Then) and node.weak else _needed(node.body)
+
+
+def _serving(node: Node, bits: int) -> int:
+    if type(node) is Bits:
+        return node.true if true_at_end(node, bits) else 0
+    assert type(node) is AtLeast
+    found = [serving for part in node.parts if (serving := _serving(part, bits))]
+    return reduce(or_, found[: node.number], 0)

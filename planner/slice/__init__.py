@@ -1,0 +1,1 @@
+"""The part of a world that a goal can need."""

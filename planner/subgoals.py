@@ -1,0 +1,136 @@
+"""Goals with very many parts, met a few neighbouring parts at a time, so that the work grows linearly."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeAlias
+
+from wayword.logic.deadline import Deadline
+from wayword.logic.formulas import (
+    Always,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Until,
+    all_of,
+    is_temporal,
+    named_objects,
+    negate,
+    substitute,
+    walk,
+)
+from wayword.logic.truth import Trace
+from wayword.planner.analysis.conjuncts import split
+from wayword.planner.analysis.places import Locator
+from wayword.planner.outcomes import Solved
+from wayword.planner.replay import Replay
+from wayword.worlds.world import World
+
+Tidiness: TypeAlias = Callable[[Collection[str]], list[Formula]]
+
+_MANY = 12
+_AT_A_TIME = 4
+
+
+def solve_piecemeal(
+    goal: Formula, world: World, solve: Callable[[Formula, World, Tidiness], Solved | None], deadline: Deadline
+) -> Solved | None:
+    """None if the goal has few parts, or they cannot be met one after another."""
+    locator = Locator(world, deadline)
+    if not locator.travel.position:
+        return None
+    start = Trace(world, deadline)
+    demands = [part for demand in deadline.watching(split(goal)) for part in _spelt_out(demand, start, locator)]
+    unmet = (demand for demand in deadline.watching(demands) if not is_temporal(demand) and not start.holds(demand))
+    bulk = {demand: names for demand in unmet if (names := named_objects(demand))}
+    # Placing n things in n places makes a task of size n squared. Other parts come cheap, and gain from being together.
+    scale = 1 if any(len(names) > 1 for names in bulk.values()) else 4
+    if len(bulk) <= _MANY * scale:
+        return None
+    run, put_off = Replay(world, deadline), dict[Formula, None]()
+    kept = [demand for demand in demands if isinstance(demand, Always)]
+
+    waits = [demand for demand in demands if isinstance(demand, Until)]
+    holding = {wait: parts for wait in waits if (parts := [part for part in _parts_of(wait.hold) if part in bulk])}
+    turns = _turns(holding, bulk, start)
+
+    def advance(parts: list[Formula]) -> bool:
+        def tidiness(objects: Collection[str]) -> list[Formula]:
+            tidy = world.tidiness(goal, objects)
+            put_off.update(dict.fromkeys(wish for wish in tidy if not is_temporal(wish)))
+            return [wish for wish in tidy if turns or is_temporal(wish)]  # jobs in turn may never pass here again
+
+        solved = solve(all_of(kept + parts), run.solved().world, tidiness)
+        for action in solved.actions if solved else ():
+            deadline.check()
+            run.take(action)
+        return solved is not None
+
+    def pending(waits: Iterable[Until]) -> list[Until]:
+        return [wait for wait in waits if not run.trace.holds(Eventually(wait.release))]
+
+    if holding and not turns and not advance([*(Eventually(wait.release) for wait in holding), *waits]):
+        return None
+    kept += [Always(wait.hold) for wait in pending(waits) if wait not in holding]
+    ordered = sorted(_by_nearness(bulk, locator), key=lambda part: turns.get(part, 0))
+    for at in range(0, len(ordered), size := _AT_A_TIME * scale):
+        parts = ordered[at : at + size]
+        order = pending(wait for wait, held in holding.items() if any(part in held for part in parts))
+        if not advance([*parts, *order]):
+            return None
+    kept = [demand for demand in demands if isinstance(demand, Always)]
+    rest = [d for d in demands if not (run.trace.holds(d) and (d in bulk or is_temporal(d)))]
+    if not (advance(rest + list(put_off)) or advance(rest)):
+        return None
+    return run.solved() if run.trace.holds(goal) else None
+
+
+def _spelt_out(demand: Formula, start: Trace, locator: Locator) -> Iterator[Formula]:
+    """A demand on many objects, as one demand for each: those that fall short, or the nearest that would do."""
+    if isinstance(demand, ForAll) and not is_temporal(demand):
+        short = start.solutions(((demand.var, demand.scope),), negate(demand.body), {})
+        names = [binding[demand.var.name] for binding in short]
+    elif isinstance(demand, Exists) and demand.count > _MANY // 2 and not isinstance(demand.scope, str):
+        done = [name for name in demand.scope if start.holds(demand.body, {demand.var.name: name})]
+        names = list(dict.fromkeys(done + locator.nearest(demand.scope, demand.count)))[: demand.count]
+    else:
+        names = []
+    if len(names) <= _MANY // 2:
+        yield demand
+    else:
+        assert isinstance(demand, ForAll | Exists)
+        yield from (part for name in names for part in split(substitute(demand.body, {demand.var: name})))
+
+
+def _parts_of(formula: Formula) -> list[Formula]:
+    return [inner for part in walk(formula) for inner in split(part)]
+
+
+def _turns(holding: Mapping[Until, list[Formula]], bulk: Collection[Formula], start: Trace) -> dict[Formula, int]:
+    """A rank for each part that waits or is waited for. Empty unless the parts wait only for one another."""
+    graph: TopologicalSorter[Formula] = TopologicalSorter()
+    for wait, held in holding.items():
+        awaited = [part for part in split(wait.release) if not start.holds(part)]
+        if not all(part in bulk for part in awaited):
+            return {}
+        graph.add(wait, *awaited)
+        for part in held:
+            graph.add(part, wait)
+    try:
+        graph.prepare()
+    except CycleError:
+        return {}
+    turns: dict[Formula, int] = {}
+    while ready := graph.get_ready():
+        turns |= dict.fromkeys(ready, len(turns))
+        graph.done(*ready)
+    return turns
+
+
+def _by_nearness(bulk: dict[Formula, list[str]], locator: Locator) -> list[Formula]:
+    """Parts about one object together, and objects in one place together, the nearest places first."""
+    subjects = dict.fromkeys(names[0] for names in bulk.values())
+    order = {name: n for n, name in enumerate(locator.nearest(subjects, len(subjects)))}
+    return sorted(bulk, key=lambda part: order.get(bulk[part][0], len(order)))

@@ -1,0 +1,1 @@
+"""Temporal formulas as automata, and their progression."""

@@ -1,0 +1,49 @@
+"""`wayword teach exploring`: learn a model with no instruction, by pursuing the goals that should reveal most."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+
+from wayword.cli.options import count
+from wayword.cli.trial_options import add_environment_options, environment_from
+from wayword.cli.waiting import waiting
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="for `wayword use model`")
+    parser.add_argument("--steps", type=count, default=10_000, metavar="N", help="default: %(default)s")
+    parser.add_argument("--from", dest="earlier", metavar="FILE", help="carry on from this model")
+    parser.add_argument("--episode-steps", type=count, metavar="N", help="default: the environment's limit, or 200")
+    parser.add_argument(
+        "--cell",
+        type=float,
+        nargs="+",
+        default=(),
+        metavar="WIDTH",
+        help="to which continuous numbers are told apart: one, or one for each; default: a 30th of the range",
+    )
+    add_environment_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    from wayword.teaching.exploring.by_exploring import explore, load_explored
+
+    env, earlier = environment_from(options), load_explored(options.earlier) if options.earlier else None
+    with waiting("exploring"):
+        explored = explore(
+            env,
+            options.steps,
+            earlier=earlier,
+            cell=options.cell,
+            episode_steps=options.episode_steps,
+            seed=options.seed,
+            out=options.out,
+        )
+    states, steps = explored.states, explored.model.steps
+    if options.json:
+        print(json.dumps({"model": str(options.out), "states": states, "steps": steps}))
+    else:
+        print(f"Found {states} states in {steps} steps.\nSaved {options.out}.")
+    return 0

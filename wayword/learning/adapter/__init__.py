@@ -1,0 +1,1 @@
+"""The public path of the adapter's bridge to reinforcement learning."""

@@ -1,0 +1,1 @@
+"""The parser's training sentences: generated from patterns, or read from public data."""

@@ -1,0 +1,86 @@
+"""The answer to an instruction."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from wayword.grammar.generate.from_formulas import Wording
+from wayword.grounding.outcomes import Talk
+from wayword.grounding.reference.naming import Namer
+from wayword.grounding.reference.scene import Scene
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import Formula, Step
+from wayword.logic.instructions import Clause, Description
+from wayword.logic.text import show
+from wayword.worlds.domain import GroundAction
+from wayword.worlds.world import World
+
+Status = Literal["plan", "question", "impossible", "not_understood", "timeout"]
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Result:
+    status: Status
+    message: str
+    start: World = field(repr=False)  # the world before the plan
+    world: World = field(repr=False)  # and after it
+    instruction: Clause | None = field(default=None, repr=False)
+    formula: Formula | None = field(default=None, repr=False)  # what the words ask for
+    rules: Formula | None = field(default=None, repr=False)  # what the world's standing rules add to that
+    reading: str = ""
+    steps: tuple[Step, ...] = ()
+    actions: tuple[GroundAction, ...] = field(default=(), repr=False)  # the steps as the domain has them
+    cost: float = 0
+    options: tuple[Option, ...] = ()
+    changes: tuple[str, ...] = ()  # from `adapt`: how the instruction differs from its source
+    seconds: float = field(default=0.0, compare=False)
+    talk: Talk = field(default_factory=Talk, repr=False, compare=False)
+    resume: Callable[[str], Result] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def goal(self) -> str | None:
+        """The logical form, as text that `plan_goal` reads back."""
+        return None if self.formula is None else show(self.formula)
+
+    @property
+    def meanings(self) -> dict[Description, tuple[str, ...]]:
+        """The objects that each role's description in `instruction` was taken to mean."""
+        return {description: tuple(map(str, names)) for description, names in self.talk.meanings}
+
+    def answer(self, answer: str) -> Result:
+        """Answers a question with an option's id or in English ("the red one"), and goes on."""
+        if self.resume is None:
+            raise InputError(f"there is no question to answer: the status is {self.status!r}")
+        return self.resume(answer)
+
+    def step_texts(self) -> list[str]:
+        wording = Wording(self.start, Namer(Scene(self.start)).short)
+        return [wording.step(step) for step in self.steps]
+
+    def _repr_html_(self) -> str:
+        from wayword.pictures import Picture
+
+        return Picture(self)._repr_html_()
+
+    def to_json(self) -> dict[str, Any]:
+        answer: dict[str, Any] = {"status": self.status, "message": self.message, "seconds": round(self.seconds, 6)}
+        if self.status in ("plan", "impossible", "timeout"):
+            answer["goal"] = self.goal
+        if self.reading:
+            answer["reading"] = self.reading
+        if self.changes:
+            answer["changes"] = list(self.changes)
+        if self.status == "plan":
+            answer["steps"] = [{"action": step.action, "args": list(step.args)} for step in self.steps]
+            answer["cost"] = self.cost
+        if self.status == "question":
+            answer["options"] = [{"id": option.id, "text": option.text} for option in self.options]
+        return answer

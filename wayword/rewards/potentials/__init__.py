@@ -1,0 +1,1 @@
+"""The planner's distance to a sentence's goal, as a potential."""

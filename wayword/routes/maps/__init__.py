@@ -1,0 +1,1 @@
+"""Graphs and houses as the ground that routes run over."""

@@ -1,0 +1,1 @@
+"""A robot at work: running instructions, and talking while it does."""

@@ -1,0 +1,134 @@
+"""Picks the reader for a file, by its name and its content."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wayword.logic.errors import InputError, suggestion
+from wayword.worlds.files import read_text
+from wayword.worlds.formats import values
+from wayword.worlds.formats.documents import parse_document
+from wayword.worlds.formats.faults import Fault, wrong_type
+from wayword.worlds.formats.label_table import LabelSource, read_labels
+from wayword.worlds.house.model import build_house
+from wayword.worlds.house.schema import read_house
+from wayword.worlds.house.things import refuse_unknown_keys
+from wayword.worlds.pddl.parser import parse_pddl, read_pddl
+from wayword.worlds.world import World
+
+FORMAT_VERSION = 1
+Source = str | os.PathLike[str]
+
+_EXAMPLES = Path(__file__).parent.with_name("examples")
+_PDDL_START = re.compile(r"(?:\s|;.*)*+\(\s*define\s*\(\s*(domain)?", re.IGNORECASE)
+_XML_START = re.compile(r"\s*<(?!<)")
+_LABELS_UNUSED = "a label table is only for Spark-DSG scene graphs, and this is not one"
+
+
+def example_names() -> list[str]:
+    return sorted(path.stem for path in _EXAMPLES.glob("*.yaml"))
+
+
+def load_world(
+    source: Source, *, domain: Source | None = None, lexicon: Source | None = None, labels: LabelSource | None = None
+) -> World:
+    """Read a world from a file, or a bundled example by its name.
+
+    With `domain`, the file is a PDDL problem. `labels` names the numbered labels of a Spark-DSG scene graph.
+    """
+    if domain is None:
+        world = _read(_located(source), labels)
+    elif labels is None:
+        world = read_pddl(domain, source)
+    else:
+        raise InputError(f"{source}: {_LABELS_UNUSED}")
+    return world if lexicon is None else replace(world, lexicon_source=os.fspath(lexicon))
+
+
+def world_from_data(data: dict[str, Any], name: str, folder: Path) -> World:
+    """The house format, or a saved PDDL world. A lexicon file that it names is looked for in `folder`."""
+    values.check_version(data, FORMAT_VERSION)
+    world = _saved_pddl(data) if "pddl" in data else build_house(read_house(data, name))
+    if not data.get("lexicon"):
+        return world
+    lexicon = values.text(data["lexicon"], ("lexicon",))
+    beside = folder / lexicon
+    return replace(world, lexicon_source=str(beside.resolve()) if _is_file(beside) else lexicon)
+
+
+def world_from_rewritten(data: dict[str, Any], name: str, folder: Path) -> World:
+    """For data that was rewritten from another format, whose places match no line of the file."""
+    try:
+        return world_from_data(data, name, folder)
+    except Fault as fault:
+        raise Fault((), str(fault)) from None
+
+
+def _located(source: Source) -> Path:
+    path = Path(source)
+    if path.suffix or len(path.parts) > 1 or _is_file(path):
+        return path
+    if path.name in (examples := example_names()):
+        return _EXAMPLES / f"{path.name}.yaml"
+    hint = suggestion(path.name, examples) or f"; the examples are {', '.join(examples)}"
+    raise InputError(f"{source}: no such file or bundled example{hint}")
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.exists(path) and not os.path.isdir(path)  # noqa: PTH110, PTH112 (pathlib raises on a long name)
+
+
+def _read(path: Path, labels: LabelSource | None) -> World:
+    text = read_text(path)
+    if pddl := _PDDL_START.match(text):
+        if pddl[1]:
+            raise InputError(
+                f"{path}: this is a PDDL domain, with no objects or starting state. "
+                "Give it as --domain, and a PDDL problem as --world"
+            )
+        raise InputError(f"{path}: this is a PDDL problem: give its domain too, with --domain (in Python, domain=)")
+    if _XML_START.match(text):
+        if labels is not None:
+            raise InputError(f"{path}: {_LABELS_UNUSED}")
+        from wayword.worlds.formats.graphs import read_graphml
+
+        return read_graphml(text, path)
+    document = parse_document(text, path)
+    with document.blamed():
+        if not isinstance(document.data, dict):
+            raise wrong_type((), "a world, with sections such as 'rooms', 'things' and 'robot'", document.data)
+        if rewritten := _rewritten(document.data, labels):
+            return world_from_rewritten(rewritten, path.stem, path.parent)
+        return world_from_data(document.data, path.stem, path.parent)
+
+
+def _rewritten(data: dict[str, Any], labels: LabelSource | None) -> dict[str, Any] | None:
+    """Another tool's file in the house format; None for a file of our own."""
+    if "nodes" in data and data.keys() & {"layer_ids", "layer_keys", "SPARK_DSG_header"}:
+        from wayword.worlds.formats.spark_dsg import house_from_spark_dsg
+
+        return house_from_spark_dsg(data, read_labels(labels))
+    if labels is not None:
+        raise Fault((), _LABELS_UNUSED)
+    if data.keys() & {"things", "passages", "robot", "pddl"}:
+        return None
+    if "nodes" in data:
+        from wayword.worlds.formats.scene_graphs import house_from_node_link
+
+        return house_from_node_link(data)
+    from wayword.worlds.formats.pyrobosim_file import house_from_pyrobosim, is_pyrobosim
+
+    return house_from_pyrobosim(data) if is_pyrobosim(data) else None
+
+
+def _saved_pddl(data: dict[str, Any]) -> World:
+    refuse_unknown_keys(data, (), ("pddl", "rules", "lexicon", "version"), "section")
+    texts = values.mapping(data["pddl"], ("pddl",))
+    domain, problem = (values.text(texts.get(part), ("pddl", part)) for part in ("domain", "problem"))
+    try:
+        world = parse_pddl(domain, problem)
+    except InputError as error:
+        raise Fault(("pddl",), str(error)) from None
+    return replace(world, rules=values.sentences(data.get("rules"), ("rules",)))

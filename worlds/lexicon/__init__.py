@@ -1,0 +1,1 @@
+"""A world's words, and the formulas that they stand for."""

@@ -1,0 +1,122 @@
+"""A world's words: its own names, the house's or the domain's vocabulary, and the user's lexicon file."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from wayword.logic.formulas import TRUE, Atom, Formula, Var, conjuncts
+from wayword.logic.instructions import OBJECT
+from wayword.worlds.house.model import House
+from wayword.worlds.lexicon.derived import PLACING, derive
+from wayword.worlds.lexicon.entries import ANY_ROLE, Entries, Sense
+from wayword.worlds.lexicon.file_format import house_lexicon, read_lexicon
+from wayword.worlds.lexicon.object_words import Things
+from wayword.worlds.lexicon.spelling import key_of
+from wayword.worlds.lexicon.verb_definitions import defined_verbs, read_definition
+from wayword.worlds.world import World
+
+SUPERLATIVES = {
+    "largest": ("size", 1), "biggest": ("size", 1), "larger": ("size", 1), "bigger": ("size", 1),
+    "smallest": ("size", -1), "smaller": ("size", -1), "heaviest": ("weight", 1), "heavier": ("weight", 1),
+    "lightest": ("weight", -1), "lighter": ("weight", -1), "tallest": ("height", 1), "longest": ("length", 1),
+}  # fmt: skip
+GO_VIA = "go via"  # the verb that a "via" role stands for
+
+
+class Lexicon:
+    def __init__(self, world: World, entries: Entries) -> None:
+        self.entries = entries
+        self.is_house = isinstance(world, House)
+        self.things = Things(world, entries)
+        self.verbs, self.relations = entries.verbs, entries.relations
+        self._senses: dict[tuple[str, ...], list[tuple[Sense, list[Var]]]] = {}
+
+    def is_adjective(self, phrase: str) -> bool:
+        key = key_of(phrase)
+        return bool(self.entries.adjectives.get(key)) or self.things.is_quality(key) or phrase in SUPERLATIVES
+
+    def can_change(self, adjective: str) -> bool:
+        return any(sense.effect != TRUE for sense in self.entries.adjectives.of(adjective))
+
+    def is_achievable(self, adjective: str) -> bool:
+        return self.achievement(adjective) is not None
+
+    def achievement(self, adjective: str) -> Formula | None:
+        """What the robot is to bring about, for "a clean plate"."""
+        for sense in self.entries.adjectives.of(adjective):
+            parts = conjuncts(sense.effect)
+            if parts and all(type(p) is Atom and p.predicate in self.entries.achievable for p in parts):
+                return sense.effect
+        return None
+
+    def is_relation(self, phrase: str) -> bool:
+        return bool(self.relations.of(phrase))
+
+    def places(self, verb: str) -> bool:
+        return verb in PLACING
+
+    def senses(self, verb: str, words: list[str]) -> list[tuple[Sense, list[Var]]]:
+        """The verb's senses that have just these roles, each with the variables that the roles fill."""
+        if (key := (verb, *words)) not in self._senses:
+            filled = ((sense, sense.variables_for(words)) for sense in self.verbs.of(verb))
+            self._senses[key] = [(sense, variables) for sense, variables in filled if variables is not None]
+        return self._senses[key]
+
+    def accepts(self, verb: str, words: Collection[str]) -> bool:
+        """Any job may have a route ("via"), and its object a source ("from")."""
+        if self.senses(verb, list(words)):
+            return True
+        rest = [word for word in words if word not in ("via", "from")]
+        if not rest and "via" in words and any(sense.visit for sense in self.verbs.of(verb)):
+            rest, verb = [OBJECT], GO_VIA
+        return bool(rest) and bool(self.senses(verb, rest))
+
+    def is_visit(self, verb: str, words: list[str], *, ever: bool = False) -> bool:
+        """Whether the verb, with these roles, sends the robot somewhere: in all its senses, or with `ever` in one."""
+        rest = [word for word in words if word not in ("via", "from")]
+        senses = [sense for sense, _ in self.senses(verb, words) or self.senses(verb, rest)]
+        if not rest and words and not senses:  # "go through the hall"
+            return any(sense.visit for sense in self.verbs.of(verb))
+        return (
+            bool(words) and len(rest) < 2 and bool(senses) and (any if ever else all)(sense.visit for sense in senses)
+        )
+
+    def usage(self, verb: str) -> str:
+        """A sentence that shows how the verb is used."""
+        frames = dict.fromkeys(
+            " ".join(
+                [
+                    verb,
+                    *(
+                        f"{'' if words is ANY_ROLE else '/'.join(sorted(words - {OBJECT}))} ...".strip()
+                        for words, _ in slots
+                    ),
+                ]
+            )
+            for slots in (sense.slots for sense in self.verbs.of(verb))
+        )
+        return f"I know: {'; '.join(list(frames)[:4])}" if frames else ""
+
+
+def lexicon_of(world: World) -> Lexicon:
+    """Built on first use, and shared by the worlds that follow from this one."""
+    key = ("lexicon", world.lexicon_source, world.verbs)
+    if key not in world.shared:
+        entries = Entries()
+        if world.lexicon_source:
+            entries.include(read_lexicon(world.lexicon_source, world))
+        entries.include(_house_words(world) if isinstance(world, House) else derive(world))
+        entries.definitions += map(read_definition, world.verbs)
+        if entries.definitions:
+            entries.include(defined_verbs(entries.definitions, world.domain))
+        world.shared[key] = Lexicon(world, entries)
+    lexicon: Lexicon = world.shared[key]
+    return lexicon
+
+
+def _house_words(house: House) -> Entries:
+    shared = house.domain.shared
+    if "lexicon" not in shared:
+        shared["lexicon"] = house_lexicon(house)
+    entries: Entries = shared["lexicon"]
+    return entries

@@ -1,0 +1,205 @@
+"""PDDL domain and problem files as a world, read as people really write them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from wayword.logic.definitions import Definition, Parameters, with_cycles
+from wayword.logic.errors import suggestion
+from wayword.logic.facts import Facts
+from wayword.logic.formulas import Atom, Fact, Formula, Not, Var, any_of, children
+from wayword.logic.truth import ground
+from wayword.worlds.domain import ROOT, Action, Domain
+from wayword.worlds.files import read_text
+from wayword.worlds.pddl.expressions import FormulaReader
+from wayword.worlds.pddl.syntax import Source, Tree, brief, head
+from wayword.worlds.world import World
+
+_DOMAIN_SECTIONS = (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived")
+_PROBLEM_SECTIONS = (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length")
+_REFUSED = {
+    ":durative-action": "durative actions",
+    ":process": "processes",
+    ":event": "exogenous events",
+    ":constraints": "trajectory constraints (state them in the instruction or the goal)",
+    ":task": "hierarchical tasks",
+    ":method": "hierarchical methods",
+}
+
+
+def read_pddl(domain: str | os.PathLike[str], problem: str | os.PathLike[str]) -> World:
+    """The problem's starting state; its goal is not read."""
+    return parse_pddl(read_text(domain), read_text(problem), str(domain), str(problem))
+
+
+def parse_pddl(domain: str, problem: str, domain_origin: str = "domain", problem_origin: str = "problem") -> World:
+    return _TaskReader(Source(domain, domain_origin)).world(Source(problem, problem_origin))
+
+
+def parse_domain(text: str, origin: str = "domain") -> Domain:
+    return _TaskReader(Source(text, origin)).domain()
+
+
+class _TaskReader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.name, self.sections = _sections(source, "domain", _DOMAIN_SECTIONS)
+        self.types: dict[str, tuple[str, ...]] = {ROOT: ()}
+        self.type_names = {ROOT: ROOT}  # by lower-case name, as are the next two
+        self.object_names: dict[str, str] = {}
+        self.predicates: dict[str, tuple[str, Parameters]] = {}
+        self.objects: dict[str, str] = {}
+        self.formulas = FormulaReader(source, self.predicates, self._constant, self._type)
+        for section in self.sections.get(":types", ()):
+            for name, parent in source.typed(section, 1):
+                if (kind := self._type(name, section)) != (above := self._type(parent, section)) and kind != ROOT:
+                    self._add_parent(kind, above)
+        for section in self.sections.get(":constants", ()):
+            self._declare_objects(source, section)
+
+    def world(self, problem: Source) -> World:
+        name, sections = _sections(problem, "problem", _PROBLEM_SECTIONS)
+        for section in sections.get(":objects", ()):
+            self._declare_objects(problem, section)
+        domain = self.domain()
+        facts, functions = self._init(problem, [form for section in sections.get(":init", ()) for form in section[1:]])
+        priced = ":metric" in sections and any(action.cost for action in domain.actions.values())
+        name = name or Path(problem.origin).stem
+        return World(domain, self.objects, Facts(facts), functions if priced else None, name=name)
+
+    def domain(self) -> Domain:
+        declared = [form for section in self.sections.get(":predicates", ()) for form in section[1:]]
+        for form in declared + [section[1] for section in self.sections.get(":derived", ()) if len(section) == 3]:
+            if not head(form):
+                self.source.fail(form, f"expected a predicate such as (on ?x ?y), but found {brief(form)}")
+            self.predicates.setdefault(head(form), (form[0], self.formulas.parameters(form, 1)))
+        derived = self._derived()
+        actions: dict[str, Action] = {}
+        for section in self.sections.get(":action", ()):
+            action = self._action(section, derived)
+            if action.name.lower() in map(str.lower, actions):
+                self.source.fail(section, f"there are two actions named {action.name}")
+            actions[action.name] = action
+        return Domain(self.name, self.types, dict(self.predicates.values()), actions, derived)
+
+    def _action(self, section: Tree, derived: Collection[str]) -> Action:
+        if len(section) % 2 or not all(isinstance(word, str) for word in [section[1], *section[2::2]]):
+            self.source.fail(section, "expected (:action NAME :parameters (...) :precondition (...) :effect (...))")
+        parts = {keyword.lower(): value for keyword, value in zip(section[2::2], section[3::2], strict=True)}
+        known = (":parameters", ":precondition", ":effect")
+        for keyword in parts:
+            if keyword not in known:
+                self.source.fail(
+                    section, f"action {section[1]} has an unknown part {keyword}{suggestion(keyword, known)}"
+                )
+        parameters = self.formulas.parameters(parts.get(":parameters", []))
+        bound = {var.name for var, _ in parameters}
+        if len(bound) < len(parameters):
+            self.source.fail(section, f"action {section[1]} has two parameters of one name")
+        precondition = self.formulas.condition(parts.get(":precondition", []), bound, section)
+        effects, cost = self.formulas.effects(parts.get(":effect", []), bound, section)
+        for atom in (atom for effect in effects for atom in effect.adds + effect.deletes):
+            if atom.predicate in derived:
+                self.source.fail(section, f"action {section[1]} changes {atom.predicate}, which is derived")
+        return Action(section[1], parameters, precondition, tuple(effects), tuple(cost))
+
+    def _derived(self) -> dict[str, Definition]:
+        definitions: dict[str, Definition] = {}
+        for section in self.sections.get(":derived", ()):
+            if len(section) != 3:
+                self.source.fail(section, "expected (:derived (PREDICATE ...) CONDITION)")
+            name, declared = self.predicates[head(section[1])]
+            parameters = self.formulas.parameters(section[1], 1)
+            if len(parameters) != len(declared):
+                self.source.fail(section, f"{name} takes {len(declared)} argument(s), not {len(parameters)}")
+            body = self.formulas.condition(section[2], {var.name for var, _ in parameters}, section)
+            rule = Definition(parameters, body)
+            if earlier := definitions.get(name):
+                variables: tuple[Var, ...] = tuple(var for var, _ in earlier.parameters)
+                rule = Definition(earlier.parameters, any_of([earlier.body, rule.applied_to(Atom(name, variables))]))
+            definitions[name] = rule
+        definitions = with_cycles(definitions)
+        for name, definition in definitions.items():
+            if _denies(definition.body, definition.cycle):
+                self.source.fail(name, f"derived predicate {name} is defined through its own negation")
+        return definitions
+
+    def _init(self, problem: Source, forms: Tree) -> tuple[list[Fact], dict[Fact, float]]:
+        def find(word: str, form: Tree) -> str:
+            if word.lower() not in self.object_names:
+                problem.fail(form, f"{word!r} is not among the objects{suggestion(word, self.objects)}")
+            return self.object_names[word.lower()]
+
+        reader = FormulaReader(problem, self.predicates, find, self._type)
+        spelt = {word: name for name in self.objects for word in (name, name.lower(), name.upper())}
+        shapes = {word: (name, len(p) + 1) for name, p in self.predicates.values() for word in (name, name.lower())}
+        facts: list[Fact] = []
+        functions: dict[Fact, float] = {}
+        for form in forms:
+            try:  # nearly every form is a plain fact, and large files have many
+                name, length = shapes[form[0]]
+                if length == len(form) and isinstance(form, list):
+                    facts.append((name, *map(spelt.__getitem__, form[1:])))
+                    continue
+            except (KeyError, TypeError, IndexError):
+                pass
+            match head(form), form[1:]:
+                case "=", [list(term), str(value)] if head(term) and all(isinstance(word, str) for word in term):
+                    functions[head(term), *(find(word, form) for word in term[1:])] = reader.number(value, form)
+                case "not", [list(_)]:
+                    pass
+                case "at", [str(_), list(_)]:
+                    problem.fail(form, "timed initial literals cannot be planned with")
+                case "", _:
+                    problem.fail(form, f"expected a fact in :init, but found {brief(form)}")
+                case _:
+                    facts.append(ground(reader.atom(form, ()), {}))
+        return facts, functions
+
+    def _declare_objects(self, source: Source, section: Tree) -> None:
+        for word, declared in source.typed(section, 1):
+            name, kind = self.object_names.setdefault(word.lower(), word), self._type(declared, section)
+            if (earlier := self.objects.setdefault(name, kind)) != kind:
+                self.objects[name] = both = f"{earlier} and {kind}"
+                self.types[both] = (earlier, kind)
+
+    def _constant(self, word: str, _: Tree) -> str:
+        """Real domains use constants that only their problems declare, or that nothing does."""
+        name = self.object_names.setdefault(word.lower(), word)
+        self.objects.setdefault(name, ROOT)
+        return name
+
+    def _type(self, declared: Tree | str | None, form: Tree) -> str:
+        if isinstance(declared, list):
+            if head(declared) != "either" or len(declared) < 2:
+                self.source.fail(declared, f"expected a type or (either ...), but found {brief(declared)}")
+            options = [self._type(option, form) for option in declared[1:]]
+            union = self._type(" or ".join(options), form)
+            for option in set(options) - {union}:
+                self._add_parent(option, union)
+            return union
+        name = self.type_names.setdefault((declared or ROOT).lower(), declared or ROOT)
+        self.types.setdefault(name, ())
+        return name
+
+    def _add_parent(self, kind: str, parent: str) -> None:
+        if parent not in self.types[kind]:
+            self.types[kind] += (parent,)
+
+
+def _sections(source: Source, kind: str, known: tuple[str, ...]) -> tuple[str, dict[str, list[Tree]]]:
+    name, sections = source.sections(kind)
+    for keyword, (first, *_) in sections.items():
+        if keyword in _REFUSED:
+            source.fail(first, f"{_REFUSED[keyword]} cannot be planned with: found {brief(first[:2])}")
+        if keyword not in known:
+            source.fail(first, f"a {kind} has no section {keyword}{suggestion(keyword, known)}")
+    return name, sections
+
+
+def _denies(formula: Formula, predicates: Collection[str], negated: bool = False) -> bool:
+    if isinstance(formula, Atom):
+        return negated and formula.predicate in predicates
+    return any(_denies(part, predicates, negated != isinstance(formula, Not)) for part in children(formula))
