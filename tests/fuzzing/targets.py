@@ -11,7 +11,7 @@ from pathlib import Path
 import networkx as nx
 
 import wayword
-from tests import reader_samples
+from tests.worlds import format_samples
 from wayword.grammar import parsing
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
@@ -82,12 +82,12 @@ def _world(text, folder):
 
 
 def _world_seeds():
-    graph = reader_samples.scene_graph()
-    data = [reader_samples.dsg(), nx.node_link_data(graph, edges="links")]
+    graph = format_samples.scene_graph()
+    data = [format_samples.dsg(), nx.node_link_data(graph, edges="links")]
     return [
         *_seed_files("world*"),
         *(json.dumps(each, indent=1, ensure_ascii=False) for each in data),
-        reader_samples.PYROBOSIM,
+        format_samples.PYROBOSIM,
         "\n".join(nx.generate_graphml(graph)),
     ]
 
