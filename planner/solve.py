@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -13,16 +13,13 @@ from wayword.planner.analysis.places import Locator
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.instantiate.grounder import Grounder
 from wayword.planner.outcomes import Impossible, Solved
-from wayword.planner.proofs.mutexes import find_clash
-from wayword.planner.proofs.pigeonhole import find_rivalry
-from wayword.planner.proofs.projection import find_conflict, has_conflict
-from wayword.planner.proofs.reachability import find_obstacle
+from wayword.planner.proofs import Proof, mutexes, pigeonhole, projection, reachability
 from wayword.planner.replay import InvalidPlan, replay
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.search.portfolio import search
 from wayword.planner.slice.relevance import slices, whole
 from wayword.planner.slice.subworld import Slice, Summary
-from wayword.planner.subgoals import solve_piecemeal
+from wayword.planner.subgoals import Tidiness, solve_by_subgoals
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.world import World
 
@@ -31,6 +28,7 @@ if TYPE_CHECKING:
 
 _LARGE_WORLD = 500  # objects
 _HOPELESS = 5000  # objects that Fast Downward would spend all the time and memory on grounding
+_BEFORE_SEARCH: tuple[Proof, ...] = (mutexes.refute, pigeonhole.refute)  # the others wait until a search has failed
 
 
 def prepare(world: World) -> None:
@@ -52,10 +50,11 @@ def solve(
     if world.holds(goal, deadline):
         return Solved((), 0.0, world, ())
     deadline.check()
-    if clash := find_clash(goal, world) or find_rivalry(goal, world, deadline):
-        return clash
+    for refute in _BEFORE_SEARCH:
+        if impossible := refute(goal, whole(world), deadline):
+            return impossible
     solver = _Solver(deadline, engine)
-    if sliced and (solved := solve_piecemeal(goal, world, solver.first_slices, deadline)):
+    if sliced and (solved := solve_by_subgoals(goal, world, solver.first_slices, deadline)):
         return solved
     for part in slices(goal, world, deadline) if sliced else [whole(world)]:
         if outcome := solver.settle(goal, part, world.tidiness(goal, part.objects)):
@@ -70,9 +69,7 @@ class _Solver:
     def __init__(self, deadline: Deadline, engine: str | Engine | None) -> None:
         self._deadline, self._engine = deadline, engine
 
-    def first_slices(
-        self, goal: Formula, world: World, tidiness: Callable[[Collection[str]], list[Formula]]
-    ) -> Solved | None:
+    def first_slices(self, goal: Formula, world: World, tidiness: Tidiness) -> Solved | None:
         """A plan, unless finding one would take the whole of a large world."""
         for part in slices(goal, world, self._deadline):
             if part.is_whole and len(world.objects) > _LARGE_WORLD:
@@ -87,10 +84,10 @@ class _Solver:
             return solved
         regions = part.cut_off()
         summary = part if part.is_whole else Summary(part, regions)
-        if obstacle := find_obstacle(goal, summary, self._deadline):
+        if obstacle := reachability.refute(goal, summary, self._deadline):
             return obstacle
         if not tidy or not (solved := self.attempt(goal, part)):
-            return self._find_beyond(goal, part, regions) or find_conflict(goal, summary, self._deadline)
+            return self._find_beyond(goal, part, regions) or projection.refute(goal, summary, self._deadline)
         kept: list[Formula] = []
         pending = [tidy[len(tidy) // 2 :], tidy[: len(tidy) // 2]] if len(tidy) > 1 else []
         with suppress(OutOfTime):
@@ -108,7 +105,7 @@ class _Solver:
             return None
         locator = Locator(part.world, self._deadline)
         inside = {name: region for place, region in regions.items() for name in locator.contents(place)}
-        return find_obstacle(goal, Summary(part, inside), self._deadline)
+        return reachability.refute(goal, Summary(part, inside), self._deadline)
 
     def attempt(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:
         self._deadline.check()
@@ -130,7 +127,7 @@ class _Solver:
             return search(task, self._deadline, counts_steps(goal))
         except GaveUp:
             # Fast Downward would list every state of the slice to learn that errands undo each other.
-            if task.position and has_conflict(goal, task, part.world, self._deadline):
+            if task.position and projection.has_conflict(goal, task, part.world, self._deadline):
                 return None
             raise
 

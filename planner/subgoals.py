@@ -34,7 +34,7 @@ _MANY = 12
 _AT_A_TIME = 4
 
 
-def solve_piecemeal(
+def solve_by_subgoals(
     goal: Formula, world: World, solve: Callable[[Formula, World, Tidiness], Solved | None], deadline: Deadline
 ) -> Solved | None:
     """None if the goal has few parts, or they cannot be met one after another."""

@@ -90,13 +90,13 @@ class Join:
                 raise GaveUp
             tables.deadline.check()
             rows = [row + new for row, found in zip(rows, matches, strict=True) for new in found]
-        vague, facts = tables.vague, tables.facts.all
+        summaries, facts = tables.summaries, tables.facts.all
         for left, right in self._same:
             rows = [row for row in rows if row[left] == row[right]]
         for left, right in self._different:
-            rows = [row for row in rows if row[left] != row[right] or row[left] in vague]
+            rows = [row for row in rows if row[left] != row[right] or row[left] in summaries]
         for fact in self._absent:
-            rows = [row for row in rows if fact(row) not in facts or not vague.isdisjoint(fact(row)[1:])]
+            rows = [row for row in rows if fact(row) not in facts or not summaries.isdisjoint(fact(row)[1:])]
         return rows
 
 
@@ -108,11 +108,11 @@ class Tables:
         facts: FactTable,
         members: Callable[[str], Collection[str]],
         deadline: Deadline,
-        vague: Iterable[str] = (),
+        summaries: Iterable[str] = (),
         passing: Collection[str] = (),
     ) -> None:
-        """A vague object stands for many, so nothing is known to be false of it. Only a fact leads to one `passing`."""
-        self.facts, self.deadline, self.vague = facts, deadline, frozenset(vague)
+        """Nothing is known to be false of a summary object: it stands for many. Only a fact leads to one `passing`."""
+        self.facts, self.deadline, self.summaries = facts, deadline, frozenset(summaries)
         self._members, self._passing = members, passing
         self._indexes: dict[Any, tuple[dict[Row, list[Row]], int]] = {}
 

@@ -49,7 +49,7 @@ class Task:
     position: int
     events: int
     goal: Node
-    vague: int = 0  # facts about objects that stand for many: each may also be false at any time
+    summary_facts: int = 0  # about summary objects, which stand for many: each may also be false at any time
 
     def derive(self, bits: int) -> int:
         bits &= ~self.derived

@@ -34,15 +34,15 @@ class Grounder:
         self._world = world = part.world
         self._program = program_for(goal, world)
         self._derived = rules_of(world.domain).derived
-        self._vague = frozenset([*part.vague, *_DOUBT] if part.vague else [])
+        self._summaries = frozenset([*part.summaries, *_DOUBT] if part.summaries else [])
         self.possible = FactTable(chain.from_iterable(map(part.facts, deadline.watching(self._program.predicates))))
-        if self._vague:
+        if self._summaries:
             self.possible.add(_DOUBT)
         self.initial = set(self.possible.all)
-        self._tables = Tables(self.possible, part.members, deadline, self._vague)
+        self._tables = Tables(self.possible, part.members, deadline, self._summaries)
         core = Tables(self.possible, part.members, deadline, (), part.passing) if part.passing else self._tables
         self._never = {event_of(step, {}) for step in banned_steps(list(split(goal)))}
-        is_exact = part.is_whole or self._vague
+        is_exact = part.is_whole or self._summaries
         self._rows = instantiate(self._program, core, self._tables, self._banned(), None if is_exact else self.initial)
         self._bits: dict[Fact, int] = {}
         self._sweeps: dict[tuple[str, tuple[int, ...]], dict[Row, list[Fact]]] = {}
@@ -59,7 +59,7 @@ class Grounder:
             for sweep in schema.sweeps:
                 groups = self._swept(sweep)
                 deleted.update(fact for key in set(map(sweep.values, rows)) for fact in groups.get(key, ()))
-        changing = [f for f in self.possible.all if f not in self.initial or f in deleted or self._is_vague(f)]
+        changing = [f for f in self.possible.all if f not in self.initial or f in deleted or self._is_summary_fact(f)]
         self._bits = {fact: 1 << index for index, fact in enumerate(changing)}
         goal = encode(self._goal, self)
         operators = [
@@ -79,18 +79,18 @@ class Grounder:
             self._mask(fact for fact in changing if fact[0] in self._program.position),
             sum(self._events.values()),
             goal,
-            self._mask(filter(self._is_vague, changing)) if self._vague else 0,
+            self._mask(filter(self._is_summary_fact, changing)) if self._summaries else 0,
         )
 
     def fact(self, fact: Fact, value: bool) -> Node | Definition:
         definition = self._world.domain.derived.get(fact[0])
         if definition and not definition.cycle:
             return definition
-        if self._vague.isdisjoint(fact):
+        if self._summaries.isdisjoint(fact):
             self.asked[fact, value] = None
-        if self._vague:
+        if self._summaries:
             fact = (fact[0], *map(self._stand_in, fact[1:]))
-            if definition or (not value and self._is_vague(fact)):
+            if definition or (not value and self._is_summary_fact(fact)):
                 return YES
         if bit := self._bits.get(fact):
             return Bits(bit, 0) if value else Bits(0, bit)
@@ -99,7 +99,7 @@ class Grounder:
     def event(self, event: Event, value: bool) -> Node:
         action, args = event
         args = tuple(arg and self._stand_in(arg) for arg in args)
-        if not value and not self._vague.isdisjoint(args):
+        if not value and not self._summaries.isdisjoint(args):
             return YES
         if any(arg is not None and arg not in self._part.objects for arg in args):
             return NO if value else YES
@@ -112,25 +112,25 @@ class Grounder:
 
     def equal(self, left: str, right: str, value: bool) -> Node:
         left, right = self._stand_in(left), self._stand_in(right)
-        return YES if (left == right) == value or (left == right and left in self._vague) else NO
+        return YES if (left == right) == value or (left == right and left in self._summaries) else NO
 
     def objects(self, quantifier: Exists | ForAll, binding: Binding, some: bool) -> Iterable[str]:
         self._deadline.check()
         scope = quantifier.scope
         if isinstance(scope, str):
             names = list(self._part.members(scope))
-        elif len(scope) <= _LISTED_LIMIT and not self._vague:
+        elif len(scope) <= _LISTED_LIMIT and not self._summaries:
             return dict.fromkeys(scope)
         else:
             names = [name for name in dict.fromkeys(map(self._stand_in, scope)) if name in self._part.objects]
         repeats = getattr(quantifier, "count", 1) if some else 0
-        return [name for name in names for _ in range(repeats if name in self._vague else 1)]
+        return [name for name in names for _ in range(repeats if name in self._summaries else 1)]
 
     def _stand_in(self, name: str) -> str:
-        return name if name in self._vague else self._part.stand_in(name)
+        return name if name in self._summaries else self._part.stand_in(name)
 
-    def _is_vague(self, fact: Fact) -> bool:
-        return not self._vague.isdisjoint(fact) if self._vague else False
+    def _is_summary_fact(self, fact: Fact) -> bool:
+        return not self._summaries.isdisjoint(fact) if self._summaries else False
 
     def _mask(self, facts: Iterable[Fact]) -> int:
         return sum([self._bits[fact] for fact in facts])
@@ -167,7 +167,7 @@ class Grounder:
                 return None
         for get in template.false:
             if bit := bits.get(fact := get(row)):
-                false |= bit if not self._is_vague(fact) else 0
+                false |= bit if not self._is_summary_fact(fact) else 0
             elif fact in self.initial:
                 return None
         return None if true & false else (true, false)
@@ -181,8 +181,8 @@ class Grounder:
         return add, delete
 
     def _doubt(self, row: Row) -> int:
-        """A condition that may be true or false, for a match that rests on vague objects and so may be none."""
-        return self._bits[_DOUBT] if self._is_vague(row) else 0
+        """A condition that may be true or false, for a match that rests on summary objects and so may be none."""
+        return self._bits[_DOUBT] if self._is_summary_fact(row) else 0
 
     def _axioms(self, template: Template, rows: list[Row]) -> Iterator[Conditional]:
         for row in rows:
@@ -198,7 +198,7 @@ class Grounder:
             self._deadline.check()
             if condition := self._condition(schema.main, row):
                 action = GroundAction(name, schema.args(row))
-                if (cost := 1 if self._vague else self._world.cost(action)) is not None:
+                if (cost := 1 if self._summaries else self._world.cost(action)) is not None:
                     changes = self._changes(schema.main, row)
                     found[row] = operator = Operator(action, cost, *condition, *changes, [], schema.is_move)
                     for event, bit in events:

@@ -5,16 +5,20 @@ from __future__ import annotations
 from itertools import combinations
 from math import comb
 
+from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Eventually, Exists, Formula, Or, all_of, conjuncts, substitute
 from wayword.planner.analysis.conjuncts import always_true, smallest, split
 from wayword.planner.outcomes import Impossible
+from wayword.planner.slice.subworld import Slice
 from wayword.worlds.world import World
 
 _MAX_OPTIONS = 40
 _MAX_TRIES = 400
 
 
-def find_clash(goal: Formula, world: World) -> Impossible | None:
+def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
+    world = part.world
+
     def clashing(parts: list[Formula]) -> list[Formula] | None:
         demands = list(split(all_of(parts)))
         kept = list(always_true(demands))

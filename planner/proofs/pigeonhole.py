@@ -30,7 +30,8 @@ _MAX_SERVING = 4
 _WORK = 10_000_000  # steps tried; a proof is likely here, and nothing else would find one
 
 
-def find_rivalry(goal: Formula, world: World, deadline: Deadline) -> Impossible | None:
+def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
+    world = part.world
     locator, wanted = Locator(world, deadline), invariants.split(deadline.watching(split(goal)))[0]
     subjects = Counter(fact[:2] for fact in wanted)
     wanted = [fact for fact in wanted if subjects[fact[:2]] > 1]
@@ -38,17 +39,17 @@ def find_rivalry(goal: Formula, world: World, deadline: Deadline) -> Impossible 
         return None
     agent = {name for predicate in locator.travel.position for fact in world.facts.of(predicate) for name in fact[1:]}
     achievers = Achievers(locator, _MAX_SERVING + 1, ())
-    rivals: dict[frozenset[str], list[Fact]] = {}
+    pigeons: dict[frozenset[str], list[Fact]] = {}
     for fact in wanted:
         needs = [n for way in achievers.of_fact(fact, True) for n, value in way.needs if value and len(n) > 2]
         serving = {name for need in needs if need[0] not in locator.travel.position for name in need[1:]} - agent
-        rivals.setdefault(frozenset(serving - set(fact[1:])), []).append(fact)
-    for objects, facts in rivals.items():
+        pigeons.setdefault(frozenset(serving - set(fact[1:])), []).append(fact)
+    for objects, facts in pigeons.items():
         if 0 < len(objects) < len(facts) and len(objects) <= _MAX_SERVING:
             atoms = tuple(Atom(fact[0], fact[1:]) for fact in facts[: len(objects) + 1])
             with suppress(GaveUp):
                 if _are_out_of_reach(atoms, objects, world, deadline):
-                    demands = [part for part in conjuncts(goal) if not set(split(part)).isdisjoint(atoms)]
+                    demands = [demand for demand in conjuncts(goal) if not set(split(demand)).isdisjoint(atoms)]
                     return Impossible(tuple(demands), atoms, "clash")
     return None
 
@@ -60,5 +61,5 @@ def _are_out_of_reach(atoms: tuple[Atom, ...], serving: frozenset[str], world: W
     task = Grounder(goal, Summary(Slice(world, exact)), deadline).task()
     wanted = set(invariants.split(atoms)[0])
     mask = sum(bit for fact, bit in task.bits.items() if fact in wanted or not serving.isdisjoint(fact[1:]))
-    mask &= ~(task.vague | task.derived)
+    mask &= ~(task.summary_facts | task.derived)
     return is_refuted(task, world, deadline, mask | reduce(or_, mentioned(task.goal)), _WORK)

@@ -51,9 +51,7 @@ class _Step(NamedTuple):
 _State: TypeAlias = tuple[_Known, int]  # and the monitor's state
 
 
-def find_conflict(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
-    """Sound if the slice is the whole world or a summary of it."""
-
+def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
     def fails(parts: list[Formula]) -> bool:
         with suppress(GaveUp):
             return has_conflict(whole := all_of(parts), Grounder(whole, part, deadline).task(), part.world, deadline)
@@ -75,7 +73,7 @@ def has_conflict(goal: Formula, task: Task, world: World, deadline: Deadline) ->
 def is_refuted(task: Task, world: World, deadline: Deadline, tracked: int, work: int = _WORK) -> bool:
     """True only if the task has no plan. Raises GaveUp. `tracked` are the facts to begin with."""
     places = _places(task, travel_of(world).place_predicate)
-    whole = _Projection(task, ~task.vague | places, places)
+    whole = _Projection(task, ~task.summary_facts | places, places)
     tracked = _with_inputs(task, tracked)
     while True:
         projection = _Projection(task, tracked, places)
@@ -136,12 +134,12 @@ class _Projection:
         return flaw or conditions & self._tracked
 
     def _projected(self, operator: Operator) -> _Step:
-        tracked, vague = self._tracked, self._task.vague
-        # A vague fact stands for many, so deleting one leaves the rest. The agent, though, is in one place only.
+        tracked, summary_facts = self._tracked, self._task.summary_facts
+        # A summary fact stands for many, so deleting one leaves the rest. The agent, though, is in one place only.
         left = operator.true & self._places if operator.add & self._places else 0
-        delete = operator.delete & tracked & (~vague | left)
+        delete = operator.delete & tracked & (~summary_facts | left)
         conditional = tuple(
-            effect._replace(add=effect.add & tracked, delete=effect.delete & tracked & ~vague)
+            effect._replace(add=effect.add & tracked, delete=effect.delete & tracked & ~summary_facts)
             for effect in operator.conditional
             if (effect.add | effect.delete) & tracked
         )
@@ -164,7 +162,7 @@ class _Projection:
         """With what is not tracked forgotten, and the derived facts worked out."""
         unknown, derived = self._facts & ~self._tracked, self._task.derived & self._tracked
         true = true & self._facts & ~derived | unknown
-        false = false & self._facts | derived | unknown | self._task.vague
+        false = false & self._facts | derived | unknown | self._task.summary_facts
         for axioms in self._strata:
             before = None
             while before != (before := (true, false)):

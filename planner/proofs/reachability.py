@@ -10,7 +10,7 @@ from functools import cache
 from wayword.logic.deadline import Deadline
 from wayword.logic.facts import FactTable
 from wayword.logic.formulas import Atom, Exists, Formula, Not, Term, Var, all_of, conjuncts, substitute
-from wayword.logic.truth import Binding
+from wayword.logic.truth import Binding, unify
 from wayword.planner.analysis.conjuncts import smallest
 from wayword.planner.analysis.joins import Join, Tables, constant_columns, fact_getter
 from wayword.planner.analysis.normal_form import Clause, rules_of
@@ -20,15 +20,13 @@ from wayword.planner.outcomes import Ending, Impossible
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.search.macro_moves import TaskSpace
 from wayword.planner.search.relaxation import Relaxation
-from wayword.planner.slice.achievers import unify
 from wayword.planner.slice.subworld import Slice
 from wayword.planner.temporal.ltlf import Monitor
 
 _MAX_LITERALS = 200
 
 
-def find_obstacle(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
-    """Sound if the slice is the whole world or a summary of it."""
+def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
     reach = cache(lambda *parts: _Reach(all_of(parts), part, deadline))
     with suppress(GaveUp):
         if reach(*conjuncts(goal)).falls_short:
@@ -115,7 +113,7 @@ class _Reach:
             clause, binding = rule.when & change.when, unify(atom.args, fact[1:], {})
             typed = {var.name: self._part.world.members(kind) for var, kind in clause.variables}
             if binding is not None and all(
-                name in typed[var] or name in self._part.vague for var, name in binding.items()
+                name in typed[var] or name in self._part.summaries for var, name in binding.items()
             ):
                 yield clause, binding
 
@@ -138,7 +136,7 @@ class _Reach:
         unmet = [[need for need in case if need in path] or case for case in unmet]
         fewest = min(map(len, unmet))
         needs = (need for case in unmet if len(case) == fewest for need in case)
-        return [need for need in dict.fromkeys(needs) if set(need[0]).isdisjoint(self._part.vague)], None
+        return [need for need in dict.fromkeys(needs) if set(need[0]).isdisjoint(self._part.summaries)], None
 
     def _cases(self, clause: Clause, binding: Binding) -> list[list[Literal]]:
         """The changeable conditions of each instance that the fixed facts allow."""
@@ -151,7 +149,7 @@ class _Reach:
         )
         rows = join.run(
             [(*map(str, constants), *binding.values())],
-            Tables(facts, self._part.members, self._deadline, self._part.vague),
+            Tables(facts, self._part.members, self._deadline, self._part.summaries),
         )
         needs = [(fact_getter(a, join.columns), value) for a, value in clause.literals() if a.predicate not in static]
         return [[(fact(row), value) for fact, value in needs] for row in rows]

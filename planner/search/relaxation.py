@@ -58,7 +58,7 @@ class Relaxation:
             deadline.check()
             self.needs.append(literals(needs_true, needs_false))
             self.gives.append(literals(add & self._true, delete & self._false))
-        self._always_false = task.vague | task.events
+        self._always_false = task.summary_facts | task.events
         self._add_refutations(axioms)
         self._costs = [operator.cost + 1e-3 if operator else 0.0 for operator in self.operators]
         self.kept = final if type(final := demands(space.final)[0]) is Bits else YES

@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from wayword.logic.formulas import Atom, Fact, Term, Var
-from wayword.logic.truth import Binding
 from wayword.planner.analysis.normal_form import Change, Rule, rules_of
 from wayword.planner.analysis.places import Locator
 from wayword.planner.analysis.travel import Literal
@@ -61,14 +60,6 @@ class _Giver(NamedTuple):
     conditions: _Conditions
     constants: _Values
     is_conditional: bool
-
-
-def unify(args: Sequence[Term], values: Sequence[str], binding: Binding) -> dict[str, str] | None:
-    extended = dict(binding)
-    for term, value in zip(args, values, strict=True):
-        if (extended.setdefault(term.name, value) if isinstance(term, Var) else term) != value:
-            return None
-    return extended
 
 
 class Achievers:

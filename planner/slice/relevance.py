@@ -26,13 +26,13 @@ from wayword.logic.formulas import (
     terms,
     walk,
 )
-from wayword.logic.truth import Binding, Trace, ground
+from wayword.logic.truth import Binding, Trace, ground, unify
 from wayword.planner.analysis.conjuncts import banned_steps, kept_throughout, split
 from wayword.planner.analysis.normal_form import rules_of
 from wayword.planner.analysis.places import Locator
 from wayword.planner.analysis.travel import Literal
 from wayword.planner.instantiate.encoding import event_of
-from wayword.planner.slice.achievers import Achievers, Way, unify
+from wayword.planner.slice.achievers import Achievers, Way
 from wayword.planner.slice.corridors import Corridors
 from wayword.planner.slice.subworld import Slice
 from wayword.worlds import invariants

@@ -27,7 +27,7 @@ class Slice:
         return len(self.objects) == len(self.world.objects) and not self.passing
 
     @property
-    def vague(self) -> Collection[str]:
+    def summaries(self) -> Collection[str]:
         return ()
 
     def stand_in(self, name: str) -> str:
@@ -54,7 +54,7 @@ class Slice:
 
 
 class Summary(Slice):
-    """A slice in which vague objects stand for all the others of their types, one for each of the `regions`.
+    """A slice in which summary objects stand for all the others of their types, one for each of the `regions`.
 
     Whatever a plan in the whole world brings about can be brought about here, if nothing is ever deleted.
     """
@@ -67,18 +67,18 @@ class Summary(Slice):
         self._facts: dict[str, dict[Fact, None]] = {}
         groups = [(kind, 0) for kind in world.domain.types if self._has_others(world, kind)]
         groups += [(world.objects[name], region) for name, region in self._regions.items() if name not in part.objects]
-        self._vague = {(kind, region): f"\0{kind}\0{region}" for kind, region in dict.fromkeys(groups)}
-        objects = {**part.objects, **{name: kind for (kind, _), name in self._vague.items()}}
+        self._summaries = {(kind, region): f"\0{kind}\0{region}" for kind, region in dict.fromkeys(groups)}
+        objects = {**part.objects, **{name: kind for (kind, _), name in self._summaries.items()}}
         super().__init__(world, objects)
 
     @property
-    def vague(self) -> Collection[str]:
-        return frozenset(self._vague.values())
+    def summaries(self) -> Collection[str]:
+        return frozenset(self._summaries.values())
 
     def stand_in(self, name: str) -> str:
         if name in self._exact:
             return name
-        return self._vague[self.world.objects[name], self._regions.get(name, 0)]
+        return self._summaries[self.world.objects[name], self._regions.get(name, 0)]
 
     def facts(self, predicate: str) -> Iterable[Fact]:
         if predicate not in self._facts:
@@ -95,7 +95,7 @@ class Summary(Slice):
             found = [
                 f for name in [*self._exact, *read] for at in positions for f in facts.matching(predicate, at, name)
             ]
-            unread = {name for (_, region), name in self._vague.items() if not (region and read)}
+            unread = {name for (_, region), name in self._summaries.items() if not (region and read)}
             others = [[name for name in self.members(kind) if name in unread] for _, kind in parameters]
             yield from ((predicate, *args) for args in product(*others))
         yield from ((predicate, *map(self.stand_in, fact[1:])) for fact in found)

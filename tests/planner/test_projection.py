@@ -9,9 +9,7 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Always, And, Atom, Does, Eventually, Next, Not, Or, Until, all_of, negate
 from wayword.logic.text import read
 from wayword.planner.instantiate.grounder import Grounder
-from wayword.planner.proofs.mutexes import find_clash
-from wayword.planner.proofs.projection import find_conflict
-from wayword.planner.proofs.reachability import find_obstacle
+from wayword.planner.proofs import mutexes, projection, reachability
 from wayword.planner.replay import InvalidPlan, Replay
 from wayword.planner.slice.relevance import slices, whole
 from wayword.planner.slice.subworld import Slice, Summary
@@ -58,7 +56,7 @@ def test_errands_that_undo_each_other_are_impossible_in_a_house_too_large_to_sea
 def test_the_projection_needs_no_law_of_the_house_and_names_only_what_conflicts(world):
     conflict = "placed(key, desk) and locked(door) and robot_in(den)"
     goal = read(f"holding(pen) and {conflict}")
-    found = find_conflict(goal, Summary(next(slices(goal, world, Deadline()))), Deadline())
+    found = projection.refute(goal, Summary(next(slices(goal, world, Deadline()))), Deadline())
     assert all_of(found.demands) == read(conflict)
 
 
@@ -104,6 +102,5 @@ def test_what_a_plan_has_done_is_never_called_impossible(world, seeds=range(2), 
             kept = {*chance.sample(list(world.objects), 6), *world.members("count")}
             regions = {name: chance.randrange(2) + 1 for name in chance.sample(list(world.objects), 3)}
             part = Summary(Slice(world, {name: kind for name, kind in world.objects.items() if name in kept}), regions)
-            assert not find_clash(goal, world)
-            assert not find_obstacle(goal, part, Deadline())
-            assert not find_conflict(goal, part, Deadline())
+            for proof in mutexes, reachability, projection:
+                assert not proof.refute(goal, part, Deadline()), proof.__name__

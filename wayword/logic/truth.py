@@ -61,6 +61,14 @@ def ground(atom: Atom, binding: Binding) -> Fact:
     return tuple(fact)
 
 
+def unify(args: Sequence[Term], values: Sequence[str], binding: Binding) -> dict[str, str] | None:
+    extended = dict(binding)
+    for term, value in zip(args, values, strict=True):
+        if (extended.setdefault(term.name, value) if isinstance(term, Var) else term) != value:
+            return None
+    return extended
+
+
 class Trace:
     """A start and the steps taken from it."""
 

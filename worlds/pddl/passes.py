@@ -25,6 +25,7 @@ from wayword.logic.formulas import (
     implies,
     map_children,
 )
+from wayword.logic.truth import unify
 from wayword.worlds.domain import ROOT, Action, Domain, Effect
 from wayword.worlds.pddl.names import unused
 from wayword.worlds.world import World
@@ -196,30 +197,21 @@ def _cost_table(action: Action, world: World) -> tuple[Parameters, dict[tuple[st
     """The parameters that an action's cost depends on, and the cost wherever the world gives every term of it."""
     atoms = [term for term in action.cost if isinstance(term, Atom)]
     kinds = {var: kind for var, kind in action.parameters if var in free_variables(all_of(atoms))}
-    rows: list[tuple[dict[Var, str], float]] = [({}, sum(term for term in action.cost if not isinstance(term, Atom)))]
+    rows: list[tuple[dict[str, str], float]] = [({}, sum(term for term in action.cost if not isinstance(term, Atom)))]
     for atom in atoms:
         given = [(fact, value) for fact, value in (world.functions or {}).items() if fact[0] == atom.predicate]
         rows = [
             (joined, total + value)
             for binding, total in rows
             for fact, value in given
-            if (joined := _match(atom, fact, binding)) is not None
+            if len(fact) == len(atom.args) + 1 and (joined := unify(atom.args, fact[1:], binding)) is not None
         ]
     table = {
-        tuple(binding[var] for var in kinds): total
+        tuple(binding[var.name] for var in kinds): total
         for binding, total in rows
-        if all(binding[var] in world.members(kind) for var, kind in kinds.items())
+        if all(binding[var.name] in world.members(kind) for var, kind in kinds.items())
     }
     return tuple(kinds.items()), table
-
-
-def _match(atom: Atom, fact: Fact, binding: Mapping[Var, str]) -> dict[Var, str] | None:
-    joined = dict(binding)
-    agree = len(atom.args) == len(fact) - 1 and all(
-        (joined.setdefault(term, name) if isinstance(term, Var) else term) == name
-        for term, name in zip(atom.args, fact[1:], strict=True)
-    )
-    return joined if agree else None
 
 
 def _map_conditions(task: ClassicalTask, change: Callable[[Formula], Formula]) -> ClassicalTask:
