@@ -21,7 +21,6 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom
 from wayword.logic.instructions import Description, Pronoun, Reference
 from wayword.planner.analysis.travel import travel_of
-from wayword.worlds.house.model import House
 from wayword.worlds.world import World
 
 _MOST_TOLD = 8
@@ -94,12 +93,12 @@ def to_the_speaker(text: str) -> str:
 def own_whereabouts(world: World) -> str:
     referrer = Referrer(Scene(world))
     places = [phrase(referrer.one(place)) for place in travel_of(world).here(world)]
-    return sentence(f"I am {'in' if isinstance(world, House) else 'at'} {places[0]}" if places else "I am in no place")
+    return sentence(f"I am {'in' if world.profile.has_rooms else 'at'} {places[0]}" if places else "I am in no place")
 
 
 def _place(name: str, wording: Wording) -> str:
     world, said = wording.world, wording.name(name)
-    if not isinstance(world, House):
+    if not world.profile.has_holders:
         facts = [
             fact
             for each in sorted(world.domain.fluents)
@@ -108,11 +107,11 @@ def _place(name: str, wording: Wording) -> str:
         ]
         facts = [fact for fact in facts if len(fact) > 2] or facts
         return listing([wording.formula(Atom(fact[0], fact[1:])) for fact in facts]) or f"nothing says where {said} is"
-    subject = "you are" if name == "me" else f"{said} is"
+    subject = "you are" if name == world.profile.speaker else f"{said} is"
     if world.objects[name] != "thing":
         relation, word = ("door_of", "between") if world.objects[name] == "door" else ("passage", "next to")
         rooms = [wording.name(fact[2]) for fact in world.facts.matching(relation, 0, name)[:_MOST_TOLD]]
         return f"{subject} {word} {listing(rooms) or 'no other room'}"
     chain = [name, *world.holders(name)]
     places = [f"{world.preposition(inner, outer)} {wording.name(outer)}" for inner, outer in pairwise(chain)]
-    return " ".join([subject, *places, *["in the robot's hand"] * (("holding", chain[-1]) in world.facts)])
+    return " ".join([subject, *places, *["in the robot's hand"] * ((world.profile.holding, chain[-1]) in world.facts)])

@@ -16,6 +16,7 @@ from wayword.logic.formulas import Atom, Fact, Formula
 from wayword.logic.truth import Trace, ground
 from wayword.worlds import invariants
 from wayword.worlds.domain import Domain, GroundAction
+from wayword.worlds.profile import Profile
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -42,6 +43,7 @@ class World:
     name: str = field(default="world", compare=False)
     parser_source: str | None = field(default=None, compare=False, kw_only=True)  # a learned parser's folder
     verbs: tuple[str, ...] = field(default=(), compare=False, kw_only=True)  # defined in English since it was loaded
+    profile: Profile = field(default=Profile(), compare=False, kw_only=True)
     # What is prepared once. The worlds that follow from this one share it, so it holds nothing that a step changes.
     shared: dict[Any, Any] = field(default_factory=dict, compare=False)
 
@@ -95,6 +97,23 @@ class World:
             self.shared["members", type_name] = members
         return members
 
+    def is_person(self, name: str) -> bool:
+        return (self.profile.person, name) in self.facts
+
+    def holder(self, thing: str) -> str | None:
+        """What the thing is directly in, on or with; None for a held thing, a room or a door."""
+        facts = self.facts.matching(self.profile.placed, 0, thing) if self.profile.has_holders else ()
+        return next((fact[2] for fact in facts), None)
+
+    def holders(self, thing: str) -> list[str]:
+        """Innermost first; the last is a room unless the thing is carried."""
+        holder = self.holder(thing)
+        return [] if holder is None else [holder, *self.holders(holder)]
+
+    def preposition(self, thing: str, holder: str) -> str:
+        """Whether the thing is, or would be, in, on or with the holder."""
+        return "in"
+
     def holds(self, formula: Formula, deadline: Deadline | None = None) -> bool:
         return Trace(self, deadline).holds(formula)
 
@@ -126,4 +145,4 @@ class World:
 
     def tidiness(self, goal: Formula, objects: Collection[str]) -> list[Formula]:
         """What a plan that handles these objects should also meet, unless the goal needs otherwise."""
-        return []
+        return self.profile.tidiness(self, goal, objects) if self.profile.tidiness else []

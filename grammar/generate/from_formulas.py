@@ -30,7 +30,6 @@ from wayword.logic.formulas import (
     is_temporal,
     negate,
 )
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.spelling import name_parts, plural, sounds_plural
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
@@ -204,7 +203,7 @@ class Wording:
 
     def _preposition(self, args: Sequence[Term]) -> str:
         names = [arg if isinstance(arg, str) else self._examples.get(arg, "") for arg in args]
-        return self.world.preposition(*names[:2]) if isinstance(self.world, House) and len(names) > 1 else "in"
+        return self.world.preposition(*names[:2]) if len(names) > 1 else "in"
 
 
 def _times(formula: Formula) -> tuple[Formula, int] | None:

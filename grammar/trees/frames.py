@@ -58,8 +58,8 @@ class FrameBuilder(PhraseBuilder):
     def quantified(self, parts: list[Any]) -> Reference:
         """ "some gin" is just gin, where that is the name of an object of a PDDL problem."""
         said = parts[1]
-        is_name = isinstance(said, Description) and said.determiner == "name" and not self._lexicon.is_house
-        if is_name and parts[0].value.determiner == "some" and self._lexicon.things.is_only_a_name(said.noun):
+        is_name = isinstance(said, Description) and said.determiner == "name" and parts[0].value.determiner == "some"
+        if is_name and not self._lexicon.profile.has_house_words and self._lexicon.things.is_only_a_name(said.noun):
             return Description(said.noun, "name", said.properties)
         return super().quantified(parts)
 
@@ -141,7 +141,7 @@ class FrameBuilder(PhraseBuilder):
             and self._lexicon.accepts("return", {"to"})
         ):
             return [as_route(Do("return", tuple(roles)), self._lexicon)]
-        if whole in _COMING_BACK and [role.word for role in roles] == ["via"] and self._lexicon.is_house:
+        if whole in _COMING_BACK and [role.word for role in roles] == ["via"] and self._lexicon.profile.has_rooms:
             return [as_route(Do("go", (*roles, Role("to", START))), self._lexicon)]
         if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
             literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" else []

@@ -127,7 +127,7 @@ def as_route(job: Do, lexicon: Lexicon) -> Clause:
     words = [role.word for role in job.roles]
     if job.verb in _TAKING_A_WAY and words in ([OBJECT], [OBJECT, "to"]) and are_rooms(job.filler(OBJECT), lexicon):
         job = Do("go", (Role("via", job.roles[0].filler), *job.roles[1:]))
-    left = job.filler(OBJECT) if job.verb == "leave" and words == [OBJECT] and lexicon.is_house else None
+    left = job.filler(OBJECT) if job.verb == "leave" and words == [OBJECT] and lexicon.profile.has_rooms else None
     if isinstance(left, Description) and (left.noun == ONE or _is_no_room(left, lexicon)):
         raise NotUnderstood('I cannot tell where or how to "leave" it.')  # "wash the mugs, but leave mine"
     of_rooms = all(are_rooms(role.filler, lexicon) for role in job.roles)

@@ -33,7 +33,6 @@ from wayword.logic.formulas import (
     substitute,
     walk,
 )
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.entries import changes
 
 _MOST_EXPANDED = 400
@@ -62,8 +61,9 @@ def _simplified(formula: Formula, scene: Scene) -> Formula:
     """With negations pushed in where words can follow them, and with what no step changes worked out."""
     if isinstance(formula, Atom | Equal) and not free_variables(formula) and not changes(formula, scene.world.domain):
         return TRUE if scene.holds(formula) else FALSE
-    if isinstance(formula, Atom) and formula.predicate == "robot_at" and isinstance(scene.world, House):
-        return Atom("near", formula.args)  # the same, for what stands in a room
+    profile = scene.world.profile
+    if isinstance(formula, Atom) and formula.predicate == profile.robot_at and profile.has_rooms:
+        return Atom(profile.near, formula.args)  # the same, for what stands in a room
     match formula := map_children(formula, lambda part: _simplified(part, scene)):
         case And(parts):
             return all_of(parts)
@@ -146,9 +146,10 @@ def shape(formula: Formula, names: dict[Var, Hashable], scene: Scene) -> Hashabl
         args = (formula.left, formula.right) if isinstance(formula, Equal) else formula.args
         terms = [names.get(arg) if isinstance(arg, Var) else arg for arg in args]
         head = formula.predicate if isinstance(formula, Atom) else getattr(formula, "action", "=")
-        if head == "in" and isinstance(scene.world, House) and scene.world.objects.get(str(terms[1])) != "room":
-            head = "placed"
-        return type(formula).__name__, head, frozenset(terms) if head in ("=", "next_to") else tuple(terms)
+        profile = scene.world.profile
+        if head == profile.inside and profile.has_holders and scene.world.objects.get(str(terms[1])) != "room":
+            head = profile.placed
+        return type(formula).__name__, head, frozenset(terms) if head in ("=", profile.next_to) else tuple(terms)
     if isinstance(formula, Exists | ForAll):
         scope = formula.scope if isinstance(formula.scope, str) else frozenset(formula.scope)
         inner = shape(formula.body, {**names, formula.var: len(names)}, scene)

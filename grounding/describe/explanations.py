@@ -8,11 +8,10 @@ from wayword.grammar.generate.from_formulas import Wording
 from wayword.grammar.generate.from_trees import listing, sentence
 from wayword.logic.formulas import Always, Atom, Eventually, Formula, Not, Until, conjuncts, is_temporal, negate, walk
 from wayword.planner.outcomes import Impossible
-from wayword.worlds.house.model import House
+from wayword.worlds.world import World
 
 _MOST_LINKS = 10
 _MOST_DEMANDS = 6
-_REACHING = ("holding", "robot_at", "near", "placed", "in")
 _APPLIANCES = {"clean": ("washes", "wash"), "hot": ("heats", "heat"), "cold": ("cools", "cool")}
 
 
@@ -50,12 +49,12 @@ def _no_way(wishes: Sequence[Formula], wording: Wording) -> str:
 
 
 def _causes(failure: Impossible, wording: Wording) -> Iterator[str]:
-    chain, world = failure.chain, wording.world
+    chain, world, profile = failure.chain, wording.world, wording.world.profile
     if failure.ending == "clash":
-        if isinstance(world, House) and all(type(each) is Atom and each.predicate == "holding" for each in chain):
+        if profile.has_hands and all(type(each) is Atom and each.predicate == profile.holding for each in chain):
             yield "it does not have enough hands"
         return
-    if isinstance(world, House):
+    if profile.has_holders:
         yield from _obstacles(_direct(chain, world), world, wording)
     else:
         needs = chain[1:-1] if failure.ending in ("fixed", "circular") else chain[1:]
@@ -66,45 +65,46 @@ def _causes(failure: Impossible, wording: Wording) -> Iterator[str]:
         yield f"{wording.formula(negate(last))}, and no step changes that"
 
 
-def _direct(chain: Sequence[Formula], house: House) -> Sequence[Formula]:
+def _direct(chain: Sequence[Formula], world: World) -> Sequence[Formula]:
     """Up to where it wanders off: to reach a thing, the robot does not first put it somewhere else."""
     for index, literal in enumerate(chain):
-        is_move = type(literal) is Atom and literal.predicate in ("in", "placed") and not house.holds(literal)
-        if is_move and isinstance(literal, Atom) and Atom("holding", literal.args[:1]) in chain[:index]:
+        is_move = type(literal) is Atom and literal.predicate in world.profile.containment and not world.holds(literal)
+        if is_move and isinstance(literal, Atom) and Atom(world.profile.holding, literal.args[:1]) in chain[:index]:
             return chain[:index]
     return chain
 
 
-def _obstacles(chain: Sequence[Formula], house: House, wording: Wording) -> Iterator[str]:
+def _obstacles(chain: Sequence[Formula], world: World, wording: Wording) -> Iterator[str]:
     """The facts that make each link necessary: where a thing is, or what is shut or locked."""
     placed: set[str] = set()
+    reaching = (world.profile.holding, world.profile.robot_at, world.profile.near, *world.profile.containment)
 
     def whereabouts(thing: str) -> str:
-        holders = house.holders(thing)
+        holders = world.holders(thing)
         placed.update([thing, *holders])
         pairs = zip([thing, *holders], holders, strict=False)
-        return " ".join(f"{house.preposition(inner, outer)} {wording.name(outer)}" for inner, outer in pairs)
+        return " ".join(f"{world.preposition(inner, outer)} {wording.name(outer)}" for inner, outer in pairs)
 
     for literal in chain:
         atom = literal.body if isinstance(literal, Not) else literal
         if not isinstance(atom, Atom) or not atom.args or not isinstance(thing := atom.args[0], str):
             continue
-        name, keys = wording.name(thing), [fact[2] for fact in house.facts.matching("key_of", 0, thing)]
+        name, keys = wording.name(thing), [fact[2] for fact in world.facts.matching("key_of", 0, thing)]
         if atom.predicate == "locked" and not keys:
             yield f"{name} has no key" if atom is literal else f"{name} is locked, and it has no key"
         elif atom.predicate == "locked" and atom is not literal:
             where = whereabouts(keys[0]) or "in the robot's hand"
-            behind = {thing, *(fact[2] for fact in house.facts.matching("door_of", 0, thing))}
+            behind = {thing, *(fact[2] for fact in world.facts.matching("door_of", 0, thing))}
             wanted = {each.args[0] for each in chain[: chain.index(literal)] if type(each) is Atom and each.args}
-            is_inside = not (behind & wanted).isdisjoint(house.holders(keys[0]))
+            is_inside = not (behind & wanted).isdisjoint(world.holders(keys[0]))
             yield f"{name} is locked, and its key, {wording.name(keys[0])}, is {'inside' if is_inside else where}"
         elif atom is not literal:
             continue
-        elif atom.predicate == "open" and ("locked", thing) not in house.facts:
+        elif atom.predicate == "open" and ("locked", thing) not in world.facts:
             yield f"{name} is closed"
         elif atom.predicate in _APPLIANCES and literal is chain[-1]:
             trait, verb = _APPLIANCES[atom.predicate]
-            tools = [wording.name(fact[1]) for fact in house.facts.of(trait)][:_MOST_DEMANDS]
+            tools = [wording.name(fact[1]) for fact in world.facts.of(trait)][:_MOST_DEMANDS]
             yield f"only {listing(tools)} can {verb} things" if tools else f"nothing can {verb} things"
-        elif atom.predicate in _REACHING and thing not in placed and house.holder(thing):
+        elif atom.predicate in reaching and thing not in placed and world.holder(thing):
             yield f"{name} is {whereabouts(thing)}"

@@ -235,9 +235,10 @@ class Outline:
 
     def _is_inside_another(self, formula: Formula) -> bool:
         """ "Put it in the fridge" would take it out of the bowl that the goal also wants it in."""
-        if not isinstance(formula, Atom) or formula.predicate != "in" or not self._scene.world.entities:
+        profile = self._scene.world.profile
+        if not isinstance(formula, Atom) or formula.predicate != profile.inside or not self._scene.world.entities:
             return False
-        rivals = (each for each in self._finals if isinstance(each, Atom) and each.predicate in ("in", "placed"))
+        rivals = (each for each in self._finals if isinstance(each, Atom) and each.predicate in profile.containment)
         is_so = not free_variables(formula) and self._scene.holds(formula)
         return is_so or any(each != formula and each.args[0] == formula.args[0] for each in rivals)
 

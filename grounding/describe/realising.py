@@ -70,7 +70,7 @@ class Dresser:
         names = [each.noun for each in members(filler) if isinstance(each, Description)]
         var = Var(names[0][1:]) if names[0].startswith("?") and Var(names[0][1:]) in self._outline.choices else None
         several = self._outline.choices[var].count > 1 if var else len(names) > 1
-        if follows and (self._style == "brief" or var) and not self._reader.is_person(names[0]):
+        if follows and (self._style == "brief" or var) and not self._reader.world.is_person(names[0]):
             return Pronoun("them" if several else "it")
         if var:
             return self._chosen(var, role, clause, force)

@@ -21,7 +21,6 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom, all_of
 from wayword.logic.instructions import Description, Determiner, Property
 from wayword.worlds.house import catalogue
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.derived import LOCATIVES
 from wayword.worlds.lexicon.entries import X, Y
 from wayword.worlds.lexicon.spelling import name_parts
@@ -80,7 +79,7 @@ class Referrer:
         if found is None and name in self._world.entities and is_code(name):
             found = Description(self._lexicon.things.label(name))
         found = found or self._own_name(name)
-        if found.determiner == "name" or not isinstance(self._world, House):
+        if found.determiner == "name" or not self._world.profile.has_holders:
             return found
         more = [each for each in self._attributes(name) if each.word not in found.noun]
         if not any(each.target and each.word != "belongs to" for each in found.properties):
@@ -196,7 +195,7 @@ class Referrer:
     def _rooms_as_adjectives(self, name: str) -> Iterator[Property]:
         """Not for what can be carried, as a "kitchen knife" may be anywhere."""
         world = self._world
-        if not isinstance(world, House) or any((trait, name) in world.facts for trait in ("portable", "person")):
+        if not world.profile.has_rooms or (world.profile.portable, name) in world.facts or world.is_person(name):
             return
         rooms = [*(fact[2] for fact in world.facts.matching("door_of", 0, name)), *world.holders(name)]
         yield from (Property(room) for room in rooms if world.objects[room] == "room" and room.isalpha())
@@ -235,13 +234,13 @@ class Referrer:
 
     def _whereabouts(self, name: str, depth: int) -> Iterator[Property]:
         world = self._world
-        for holder in world.holders(name) if isinstance(world, House) else ():
-            yield Property(world.preposition(name, holder), self.one(holder, depth))  # type: ignore[attr-defined]
+        for holder in world.holders(name):
+            yield Property(world.preposition(name, holder), self.one(holder, depth))
 
     def _relations(self, name: str, depth: int | None) -> Iterator[Property]:
         """With no `depth`, the other thing is simply named."""
         relations = self._lexicon.relations
-        words = _LANDMARKS if isinstance(self._world, House) else LOCATIVES
+        words = _LANDMARKS if self._world.profile.has_house_words else LOCATIVES
         seen = set()
         for word in words:
             for sense in (sense for sense in relations.of(word) if sense not in seen and not sense.last_resort):

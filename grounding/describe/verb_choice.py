@@ -28,7 +28,6 @@ from wayword.logic.formulas import (
 )
 from wayword.logic.formulas import terms as terms_of
 from wayword.logic.instructions import OBJECT, SPEAKER, YOU, Be, Description, Do, Property, Role
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.derived import LOCATIVES
 from wayword.worlds.lexicon.entries import ANY_ROLE, Sense, Senses, X, Y, changes
 from wayword.worlds.lexicon.spelling import name_parts
@@ -86,7 +85,7 @@ class Verbs:
         return any(entry.sense.visit for entry, _ in self._matches(formula, "verbs"))
 
     def _is_place(self, term: Term) -> bool:
-        return not isinstance(self._world, House) or self._world.objects[self._example(term)] == "room"
+        return not self._world.profile.has_rooms or self._world.objects[self._example(term)] == "room"
 
     def _example(self, term: Term) -> str:
         return self._choices[term].scope[0] if isinstance(term, Var) else term
@@ -99,7 +98,7 @@ class Verbs:
         terms = [term for term in terms if isinstance(term, str) or term in variables]
         if len(terms) > _MOST_TERMS or not all(var in self._choices and self._choices[var].scope for var in variables):
             return
-        if isinstance(self._world, House) and len(terms) == 2:  # a door is passed by leaving one room for the other
+        if self._world.profile.has_rooms and len(terms) == 2:  # a door is passed by leaving one room for the other
             terms += [
                 fact[1] for fact in self._world.facts.matching("doorway", 1, str(terms[0])) if fact[3] == terms[1]
             ]
@@ -107,7 +106,7 @@ class Verbs:
         wanted = shape(formula, dict(names), scene)
         entries = _index(scene, table)
         found = []
-        for entry in [*entries.get(_heads(formula), ()), *entries.get(_loosened(formula), ())]:
+        for entry in [*entries.get(_heads(formula), ()), *entries.get(_loosened(formula, scene), ())]:
             slots = [var for _, var in entry.sense.slots]
             for chosen in permutations(terms, len(slots)) if len(terms) > 1 else [tuple(terms * len(slots))]:
                 values = dict(zip(slots, chosen, strict=False))
@@ -136,7 +135,7 @@ class Verbs:
         return meant == substitute(entry.pattern, values)
 
     def _preposition(self, values: Mapping[Var, Term]) -> str:
-        if not isinstance(self._world, House) or X not in values or Y not in values:
+        if not self._world.profile.has_holders or X not in values or Y not in values:
             return ""
         return self._world.preposition(self._example(values[X]), self._example(values[Y]))
 
@@ -162,9 +161,9 @@ def _heads(formula: Formula) -> frozenset[str]:
     return frozenset(part.predicate if isinstance(part, Atom) else f"does {part.action}" for part in parts)
 
 
-def _loosened(formula: Formula) -> frozenset[str]:
-    heads = _heads(formula)
-    return heads ^ {"in", "placed"} if len(heads & {"in", "placed"}) == 1 else frozenset()
+def _loosened(formula: Formula, scene: Scene) -> frozenset[str]:
+    heads, containment = _heads(formula), {*scene.world.profile.containment}
+    return heads ^ containment if len(heads & containment) == 1 else frozenset()
 
 
 def _index(scene: Scene, table: str) -> dict[frozenset[str], list[_Entry]]:

@@ -63,8 +63,8 @@ def hits(reference: Reference, mentions: Sequence[Mention], draft: Draft) -> lis
 
 
 def _fits_pronoun(pronoun: Pronoun, mention: Mention, draft: Draft) -> bool:
-    is_person = bool(mention.names) and draft.reader.is_person(mention.names[0])
-    if mention.nested or mention.names == ("me",) or pronoun == YOU:
+    is_person = bool(mention.names) and draft.reader.world.is_person(mention.names[0])
+    if mention.nested or mention.names == (draft.reader.world.profile.speaker,) or pronoun == YOU:
         return False
     if pronoun.word == "there":
         return mention.kind == DESTINATION and not is_person

@@ -173,9 +173,6 @@ class Meanings:
     def label(self, name: str) -> str:
         return self.lexicon.things.label(name)
 
-    def is_person(self, name: str) -> bool:
-        return ("person", name) in self.world.facts
-
     def distance(self, first: str, second: str) -> int:
         """0 for things of one kind, 1 for two rooms or two things that can be carried, and otherwise 2."""
         if self.label(first) == self.label(second):
@@ -185,7 +182,7 @@ class Meanings:
     def _sort(self, name: str) -> object:
         taking = [sense for sense, _ in self.lexicon.senses("pick up", [OBJECT])]
         carried = any(self.scene.holds(all_of(sense.needs), {X: name}) for sense in taking)
-        return self.world.objects[name], carried, self.is_person(name)
+        return self.world.objects[name], carried, self.world.is_person(name)
 
     def are_akin(self, first: str, second: str) -> bool:
         """A mug and a bowl are both dishes."""
@@ -194,12 +191,11 @@ class Meanings:
 
     def with_preposition(self, clause: Simple) -> Simple:
         """ "on the sofa" becomes "in the drawer"."""
-        preposition = getattr(self.world, "preposition", None)
-        names = self.meaning(clause).names
+        names, has_holders = self.meaning(clause).names, self.world.profile.has_holders
         word = next((word for word in ("in", "on") if names.get(word)), None)
-        if not (isinstance(clause, Do) and preposition and word and names.get(OBJECT) and PLACES in self.deeds(clause)):
+        if not (isinstance(clause, Do) and has_holders and word and names.get(OBJECT) and PLACES in self.deeds(clause)):
             return clause
-        better = preposition(names[OBJECT][0], names[word][0]).replace("with", word)
+        better = self.world.preposition(names[OBJECT][0], names[word][0]).replace("with", word)
         return Do(
             clause.verb, tuple(replace(role, word=better) if role.word == word else role for role in clause.roles)
         )

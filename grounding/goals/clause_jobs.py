@@ -30,7 +30,6 @@ from wayword.logic.formulas import (
     substitute,
 )
 from wayword.logic.instructions import OBJECT, Be, Description, Do, Pronoun, Property, Reference, Several, rewrite
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.entries import X
 from wayword.worlds.lexicon.vocabulary import GO_VIA
 
@@ -87,7 +86,7 @@ class ClauseJobs:
         """After "go to where the mug is", "there" is the mug's place."""
         discourse, world = self._discourse, self._scene.world
         name = discourse.settled(discourse.visited) if discourse.visited else None
-        if isinstance(world, House) and isinstance(name, str) and (holders := list(world.holders(name))):
+        if isinstance(name, str) and (holders := world.holders(name)):
             discourse.visited = holders[0]
             discourse.places += (holders[0],)
 
@@ -95,7 +94,7 @@ class ClauseJobs:
         """ "Take everything out of the fridge" does not ask for it all to be held at once."""
         world, things = self._scene.world, request.roles[0][1]
         names = [job.subject for job in jobs if isinstance(job.subject, str)]
-        if not isinstance(world, House) or not isinstance(things, Description) or len(names) < len(jobs):
+        if not world.profile.has_holders or not isinstance(things, Description) or len(names) < len(jobs):
             return
         source = next((p.target for p in things.properties if p.word == "from" and not p.negated), None)
         everything = things.noun == THING and request.words != "get"
@@ -107,7 +106,7 @@ class ClauseJobs:
         for job, name in zip(jobs, names, strict=True):
             if left := [each for each in holders[name] if each in sources]:
                 # "placed" is said too, so that putting it back is seen to undo the job.
-                facts = [Atom(predicate, (name, each)) for each in left for predicate in ("in", "placed")]
+                facts = [Atom(predicate, (name, each)) for each in left for predicate in world.profile.containment]
                 job.effect, job.midway, job.holds = all_of(map(negate, facts)), job.effect, False
 
     def _note_source(self, source: Description) -> None:

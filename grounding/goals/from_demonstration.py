@@ -15,11 +15,8 @@ from wayword.planner.analysis.travel import travel_of
 from wayword.planner.outcomes import Solved
 from wayword.planner.replay import Replay
 from wayword.planner.solve import solve
-from wayword.worlds.house.model import House
+from wayword.worlds.profile import Profile
 from wayword.worlds.world import World
-
-# In a house, a step that makes one of these true makes the later ones true in passing.
-_MOST_TELLING = ("next_to", "placed", "holding", "robot_at", "robot_in")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +42,7 @@ def inferred_goal(shown: Demonstration, deadline: Deadline) -> Formula:
     order = [
         Until(negate(later), earlier) for earlier, later in pairwise(ends) if last_done[earlier] < last_done[later]
     ]
-    moves_on = [each for changes in moments[deeds[-1][0] + 1 :] for each in _visits(changes, verbs)]
+    moves_on = [each for changes in moments[deeds[-1][0] + 1 :] for each in _visits(changes, verbs, start.profile)]
     return all_of([*ends, *order, *moves_on[-1:]])
 
 
@@ -69,19 +66,22 @@ def _deeds(changes: Mapping[Fact, bool], position: Iterable[str], verbs: Verbs, 
     """For each thing, where it went and the states that a verb of its own gave it."""
     placed: dict[str, tuple[tuple[int, int], Formula]] = {}
     states: list[Formula] = []
+    profile = world.profile
+    # A step that makes one of these true makes the later ones true in passing.
+    telling = (profile.next_to, profile.placed, profile.holding, profile.robot_at, profile.robot_in)
     for fact, value in changes.items():
         literal = _literal(fact, value)
         job = verbs.job(literal) if len(fact) > 1 and not verbs.is_visit(literal) else None
-        if job is None or (isinstance(world, House) and (fact[0] == "in" or fact[0] in position)):
+        if job is None or (profile.has_holders and fact[0] in (profile.inside, *position)):
             continue
         if value and (len(fact) > 2 or job.verb == "pick up"):
-            rank = _MOST_TELLING.index(fact[0]) if fact[0] in _MOST_TELLING else 0, -len(fact)
-            moved = fact[0] != "next_to" or any(other[:2] == ("placed", fact[1]) for other in changes)
+            rank = telling.index(fact[0]) if fact[0] in telling else 0, -len(fact)
+            moved = fact[0] != profile.next_to or any(other[:2] == (profile.placed, fact[1]) for other in changes)
             if moved and (fact[1] not in placed or rank < placed[fact[1]][0]):
                 placed[fact[1]] = rank, literal
         elif len(fact) == 2:
             states.append(literal)
-    if placed and not isinstance(world, House):  # clear(b) and its like come with a move
+    if placed and not profile.has_holders:  # clear(b) and its like come with a move
         states = [each for each in states if _has_own_verb(verbs.job(each), each)]
     return [*states, *(literal for _, literal in placed.values())]
 
@@ -91,9 +91,11 @@ def _has_own_verb(job: Do | None, literal: Formula) -> bool:
     return job is not None and job.verb.replace(" ", "") != predicate.replace("-", "").replace("_", "")
 
 
-def _visits(changes: Mapping[Fact, bool], verbs: Verbs) -> list[Formula]:
+def _visits(changes: Mapping[Fact, bool], verbs: Verbs, profile: Profile) -> list[Formula]:
     arrivals = (
-        Atom("near" if fact[0] == "robot_at" else fact[0], fact[1:]) for fact, value in changes.items() if value
+        Atom(profile.near if fact[0] == profile.robot_at else fact[0], fact[1:])
+        for fact, value in changes.items()
+        if value
     )
     return [atom for atom in arrivals if verbs.is_visit(atom)]
 
@@ -121,7 +123,8 @@ def _ends(lasting: Sequence[Formula], start: World, deadline: Deadline) -> list[
 
 
 def _route_goal(shown: Demonstration, verbs: Verbs, deadline: Deadline) -> Formula:
-    visits = [each for before, after in pairwise(shown.states) for each in _visits(_changes(before, after), verbs)[-1:]]
+    steps = pairwise(shown.states)
+    visits = [each for old, new in steps for each in _visits(_changes(old, new), verbs, old.profile)[-1:]]
     return route_goal(visits, shown.states[0], deadline)
 
 

@@ -31,7 +31,6 @@ from wayword.logic.formulas import (
     substitute,
     walk,
 )
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.guards import deleted
 
 _MOST_PATHS = 16
@@ -180,7 +179,7 @@ class Schedule:
         olds, news = (conjuncts(substitute(lasting(job.done), values)) for job in (earlier, later))
         if any(new == negate(old) or (new != old and world.undoes(new, old)) for new in news for old in olds):
             return True
-        if not isinstance(world, House) and self._deletes(substitute(later.effect, values), olds):
+        if not world.profile.has_hands and self._deletes(substitute(later.effect, values), olds):
             return True
         if not (earlier.holds and later.handles and earlier.subject and later.subject):
             return False
@@ -268,9 +267,9 @@ class Schedule:
         return any(earlier in first and later in second for first, second in self._part.order)
 
     def _goes_without_saying(self, earlier: Job, later: Job) -> bool:
-        """In a house, nothing is moved or washed before it has been picked up."""
+        """With hands, nothing is moved or washed before it has been picked up."""
         picked_first = earlier.holds and later.handles and earlier.subject == later.subject
-        return picked_first and not self._before.get(earlier) and isinstance(self._scene.world, House)
+        return picked_first and not self._before.get(earlier) and self._scene.world.profile.has_hands
 
     def _is_covered(self, job: Job) -> bool:
         """Whether the formula of a later job already says that this one happens."""

@@ -24,7 +24,6 @@ from wayword.logic.instructions import (
     Role,
     unsettled,
 )
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.spelling import key_of, without_ed, without_ing
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
@@ -49,7 +48,7 @@ class JobReader:
     def __init__(self, words: Sequence[Word], mentions: Mentions, world: World) -> None:
         self._words, self._mentions, self._lexicon = words, mentions, lexicon_of(world)
         # The network knows the house's own verbs, so one that it does not know is not among them.
-        self._has_own_verbs = not isinstance(world, House) or bool(world.lexicon_source)
+        self._has_own_verbs = not world.profile.has_house_words or bool(world.lexicon_source)
 
     def clause(self, frame: Frame) -> Clause:
         if frame.act == "patrol":

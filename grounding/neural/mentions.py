@@ -40,7 +40,7 @@ class Phrases:
         self._lexicon: Lexicon = copy(lexicon_of(world))
         self._lexicon.verbs = Senses()
         self._lexicon.verbs.add([_NAMING], [Sense(((frozenset({OBJECT}), X),), lambda: Meaning(TRUE), world.domain)])
-        self._facts = world.facts
+        self._world = world
         self._read: dict[str, list[Reference]] = {}
 
     def readings(self, text: str) -> list[Reference]:
@@ -56,7 +56,7 @@ class Phrases:
     def people(self, text: str) -> list[str]:
         described = self.readings(text)[0]
         found = self._lexicon.things.find(described.noun).own if isinstance(described, Description) else ()
-        return list(filter(self._is_person, found))
+        return list(filter(self._world.is_person, found))
 
     def sole_person(self, words: Sequence[str]) -> str | None:
         """The name of the one person, the speaker aside, that the words speak of."""
@@ -64,11 +64,9 @@ class Phrases:
         phrases = [*map(" ".join, pairwise(names)), *names]
         things = self._lexicon.things
         found = {tuple(things.find(phrase).own): phrase for phrase in phrases if things.has(phrase)}
-        people = [p for names, p in found.items() if len(names) == 1 and names != ("me",) and self._is_person(*names)]
+        speaker, is_person = (self._world.profile.speaker,), self._world.is_person
+        people = [p for names, p in found.items() if len(names) == 1 and names != speaker and is_person(*names)]
         return people[0] if len(people) == 1 else None
-
-    def _is_person(self, name: str) -> bool:
-        return ("person", name) in self._facts
 
     def _parsed(self, text: str) -> list[Reference]:
         if text in _PLACES:

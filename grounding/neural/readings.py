@@ -76,7 +76,9 @@ class Text:
         if any(word in _RANKED_BY_TRAVEL and after in ("to", "me") for word, after in pairwise(said)):
             return NotUnderstood("I can only tell what is nearest to the robot.")
         placings = {truth.ground(part, {}) for part in parts if isinstance(part, Atom) and not free_variables(part)}
-        given = [fact[1] for fact in placings if fact[0] == "placed" and ("person", fact[-1]) in self._world.facts]
+        given = [
+            fact[1] for fact in placings if fact[0] == self._world.profile.placed and self._world.is_person(fact[-1])
+        ]
         if len(given) > len(set(given)) and not any(isinstance(part, Or) for part in parts):
             return NotUnderstood("I cannot tell who is to have it in the end.")
         if outcome.goal == TRUE and not any(isinstance(part, If) for part in nodes(outcome.instruction)):

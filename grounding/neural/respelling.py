@@ -77,7 +77,7 @@ def _words_of(world: World) -> list[str]:
 
 
 def _owners(world: World) -> frozenset[str]:
-    people = [name for name in world.entities if ("person", name) in world.facts]
+    people = list(filter(world.is_person, world.entities))
     people += [other for name in people for other in world.entities[name].aka]
     people += [str(entity.attributes["owner"]) for entity in world.entities.values() if "owner" in entity.attributes]
     return frozenset(word for name in set(people) for word in name_parts(name)[-1:] if not _is_a_thing(word))

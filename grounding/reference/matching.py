@@ -274,7 +274,9 @@ class Matcher:
     def antecedents(self, pronoun: Pronoun) -> list[Mention]:
         """Latest clause first, and in it the direct object first."""
         mentions = sorted(self.discourse.mentions, key=lambda mention: (mention.clause, -mention.rank))[::-1]
-        mentions = [mention for mention in mentions if mention.terms and mention.terms != ("me",)]
+        mentions = [
+            mention for mention in mentions if mention.terms and mention.terms != (self.scene.world.profile.speaker,)
+        ]
         if pronoun.word == "them":
             return [m for m in mentions if m.plural or sounds_plural(m.noun)]
         return [m for m in mentions if not m.plural and self.is_person(m) == (pronoun.word == "him")]
@@ -340,7 +342,7 @@ class Matcher:
     def absent(self, description: Description, found: int = 0) -> Unmatched:
         if found:
             return Unmatched(f'"{phrase(description)}" asks for {description.count}, but there are only {found}.')
-        if description.noun == "me" and "me" not in self.scene.world.objects:
+        if description.noun == "me" and self.scene.world.profile.speaker not in self.scene.world.objects:
             return Unmatched('There is no person called "me" in this world, so I do not know where the speaker is.')
         return Unmatched(f"There is no {phrase(description, article=False)}.")
 

@@ -24,7 +24,7 @@ class Namer:
         if entity is None:
             return f"the {self._names[name][0]}" if " " in self._names.get(name, [""])[0] else name
         rivals = self._things.strictly(entity.type)
-        if ("person", name) in self._world.facts or "_" in name or "'" in name or name.startswith(("my ", "the ")):
+        if self._world.is_person(name) or "_" in name or "'" in name or name.startswith(("my ", "the ")):
             return name
         if name[-1].isupper() and name[-2:-1] == " ":  # "studio B"
             return name

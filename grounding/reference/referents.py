@@ -91,10 +91,10 @@ class Resolver(Matcher):
         )
         if not isinstance(owner, Description) or not self.lexicon.things.is_person(owner.noun):
             return description
-        kind, facts = self.kind(description).own, self.scene.world.facts
+        kind, world = self.kind(description).own, self.scene.world
         for name in kind:
-            is_held = any(("person", fact[2]) in facts for fact in facts.matching("in", 0, name))
-            if ("portable", name) not in facts or is_held or self.scene.matching("owner", 0, name):
+            is_held = any(world.is_person(fact[2]) for fact in world.facts.matching(world.profile.inside, 0, name))
+            if (world.profile.portable, name) not in world.facts or is_held or self.scene.matching("owner", 0, name):
                 return description
         if not kind or self.matches(description, quietly=True):
             return description

@@ -94,7 +94,8 @@ class SenseChooser:
         formula = sense.effect if forbids is None else all_of(p for p in conjuncts(forbids) if p not in sense.needs)
         formula = self._scene.unfolded(substitute(formula, dict(zip(variables, terms, strict=True))))
         formula = formula if forbids is None else self._scene.decided(formula)
-        if "me" not in self._scene.world.objects and any("me" in getattr(part, "args", ()) for part in walk(formula)):
+        me = self._scene.world.profile.speaker
+        if me not in self._scene.world.objects and any(me in getattr(part, "args", ()) for part in walk(formula)):
             raise Matcher(self._scene, self._discourse).absent(SPEAKER)
         return formula
 

@@ -11,6 +11,7 @@ from wayword.worlds.invariants import split
 
 if TYPE_CHECKING:
     from wayword.worlds.house.model import House
+    from wayword.worlds.world import World
 
 _PLACING = ("in", "placed", "put", "give")
 _MOVING = (*_PLACING, "holding", "next_to", "put_next_to", "pick", "clean", "hot", "cold", "wash", "heat", "cool")
@@ -109,7 +110,7 @@ def displaces(house: House, later: Formula, earlier: Formula) -> bool:
     return new in places and old in places and moved[0] in (stayed if old == "next_to" else stayed[:1])
 
 
-def tidiness(house: House, goal: Formula, objects: Collection[str]) -> list[Formula]:
+def tidiness(house: World, goal: Formula, objects: Collection[str]) -> list[Formula]:
     facts, mentions = house.facts, list(_wishes(goal, {}, True))
     wishes: dict[str, list[list[Collection[str]]]] = defaultdict(list)
     for name, args in mentions:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
@@ -15,10 +15,12 @@ from wayword.worlds import invariants
 from wayword.worlds.domain import Domain
 from wayword.worlds.house import laws as house_sense
 from wayword.worlds.pddl.parser import parse_domain
+from wayword.worlds.profile import Profile
 from wayword.worlds.world import Entity, World
 
 TRAITS = ("portable", "surface", "container", "person", "washes", "heats", "cools", "cuts", "sliceable")
 STATES = ("open", "locked", "switched_on", "clean", "hot", "cold", "sliced")
+PROFILE = Profile(has_rooms=True, has_holders=True, has_hands=True, has_house_words=True, tidiness=house_sense.tidiness)
 
 _SHOWN_AS = {
     "go_to_room": ("go", 1),
@@ -72,18 +74,9 @@ class HouseSpec:
 @dataclass(frozen=True, repr=False)
 class House(World):
     loaded: HouseSpec = field(kw_only=True, compare=False)  # as it was built; `spec()` gives it as it is now
-
-    def holder(self, thing: str) -> str | None:
-        """What the thing is directly in, on or with; None for a held thing, a room or a door."""
-        return next((fact[2] for fact in self.facts.matching("placed", 0, thing)), None)
-
-    def holders(self, thing: str) -> list[str]:
-        """Innermost first; the last is a room unless the thing is carried."""
-        holder = self.holder(thing)
-        return [] if holder is None else [holder, *self.holders(holder)]
+    profile: Profile = field(default=PROFILE, compare=False, kw_only=True)
 
     def preposition(self, thing: str, holder: str) -> str:
-        """Whether the thing is, or would be, in, on or with the holder."""
         if (loaded := self.loaded.things.get(thing)) and loaded.holder == holder:
             return loaded.preposition
         if ("person", holder) in self.facts:
@@ -118,9 +111,6 @@ class House(World):
     def undoes(self, later: Formula, earlier: Formula) -> bool:
         is_clash = house_sense.clash(self, *invariants.split([later, earlier]))
         return is_clash or house_sense.displaces(self, later, earlier)
-
-    def tidiness(self, goal: Formula, objects: Collection[str]) -> list[Formula]:
-        return house_sense.tidiness(self, goal, objects)
 
 
 @cache

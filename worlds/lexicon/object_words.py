@@ -65,6 +65,7 @@ class Things:
         self._labels: dict[str, str] = {}
         self._storeys: dict[str, str] = {}  # each way of saying one, and the quality that its rooms have
         self._entities, self._objects, self._facts = world.entities, world.objects, world.facts
+        self._person = world.profile.person
         self._attributes: dict[str, FactTable] = {}
         for name in world.entities or world.objects:
             self._name(name, name)
@@ -107,7 +108,7 @@ class Things:
         return not self._has_kind(key_of(phrase))
 
     def is_person(self, phrase: str) -> bool:
-        return any(("person", name) in self._facts for name in self._names.get(key_of(phrase), ()))
+        return any((self._person, name) in self._facts for name in self._names.get(key_of(phrase), ()))
 
     def is_room(self, phrase: str) -> bool:
         return any(self._objects.get(name) == "room" for name in self._names.get(key_of(phrase), ()))

@@ -7,7 +7,6 @@ from itertools import islice
 
 from wayword.logic.formulas import Atom, Var, walk
 from wayword.logic.text import show
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.derived import core_words
 from wayword.worlds.lexicon.file_format import FORMAT_VERSION, read_lexicon
 from wayword.worlds.lexicon.spelling import name_parts
@@ -36,7 +35,7 @@ def starter_lexicon(world: World) -> tuple[str, list[str]]:
     for arity, heading in enumerate(sections, 1):
         lines.append(heading)
         for predicate, parameters in world.domain.predicates.items():
-            if len(parameters) == arity and not isinstance(world, House):
+            if len(parameters) == arity and not world.profile.has_house_words:
                 words = " ".join(core_words(predicate, world.domain) or name_parts(predicate))
                 note = "  # no words yet" * (predicate in wordless)
                 lines.append(f"  # {_quoted(words)}: {_formula(predicate, arity)}{note}")
@@ -50,7 +49,7 @@ def starter_lexicon(world: World) -> tuple[str, list[str]]:
 
 def wordless_predicates(world: World) -> list[str]:
     """Those that no lexicon file uses, and whose names are run together or that take three or more arguments."""
-    if isinstance(world, House):
+    if world.profile.has_house_words:
         return []
     used: set[str] = set()
     if world.lexicon_source:

@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from wayword.logic.formulas import TRUE, Atom, Formula, Var, conjuncts
 from wayword.logic.instructions import OBJECT
-from wayword.worlds.house.model import House
 from wayword.worlds.lexicon.derived import PLACING, derive
 from wayword.worlds.lexicon.entries import ANY_ROLE, Entries, Sense
 from wayword.worlds.lexicon.file_format import house_lexicon, read_lexicon
@@ -26,7 +25,7 @@ GO_VIA = "go via"  # the verb that a "via" role stands for
 class Lexicon:
     def __init__(self, world: World, entries: Entries) -> None:
         self.entries = entries
-        self.is_house = isinstance(world, House)
+        self.profile = world.profile
         self.things = Things(world, entries)
         self.verbs, self.relations = entries.verbs, entries.relations
         self._senses: dict[tuple[str, ...], list[tuple[Sense, list[Var]]]] = {}
@@ -105,7 +104,7 @@ def lexicon_of(world: World) -> Lexicon:
         entries = Entries()
         if world.lexicon_source:
             entries.include(read_lexicon(world.lexicon_source, world))
-        entries.include(_house_words(world) if isinstance(world, House) else derive(world))
+        entries.include(_house_words(world) if world.profile.has_house_words else derive(world))
         entries.definitions += map(read_definition, world.verbs)
         if entries.definitions:
             entries.include(defined_verbs(entries.definitions, world.domain))
@@ -114,7 +113,7 @@ def lexicon_of(world: World) -> Lexicon:
     return lexicon
 
 
-def _house_words(house: House) -> Entries:
+def _house_words(house: World) -> Entries:
     shared = house.domain.shared
     if "lexicon" not in shared:
         shared["lexicon"] = house_lexicon(house)

@@ -99,12 +99,12 @@ class NewPhrase:
         if not isinstance(first, Description):
             return None
         if first.noun == ONE:
-            if old.names == ("me",) or (is_amount(first) and old.nested):
+            if old.names == (reader.world.profile.speaker,) or (is_amount(first) and old.nested):
                 return None
             if is_amount(first):
                 return aside + (0 if old.is_plural or old.said.determiner == "a" else 1) + 2 * (old.kind != OBJECT)
             names = reader.names(merged(first, old, reader))
-            is_person = bool(old.names) and reader.is_person(old.names[0])
+            is_person = bool(old.names) and reader.world.is_person(old.names[0])
             unclear = asks_for_another(first) and len(names) > 1 and old.kind != OBJECT
             return 4 * aside + unclear + 2 * is_person + 2 * (names == old.names) + (not names and old.kind != OBJECT)
         names = reader.names(plain(replace(first, determiner="all" if first.determiner == "a" else first.determiner)))
@@ -112,7 +112,7 @@ class NewPhrase:
             return aside
         if not names or not old.names:
             return aside + 1 + (old.kind != OBJECT)
-        is_thing = not reader.is_person(names[0]) and reader.world.objects[names[0]] != "room"
+        is_thing = not reader.world.is_person(names[0]) and reader.world.objects[names[0]] != "room"
         if self._hint == "object" and is_thing and old.kind != OBJECT and VISITS not in reader.deeds(old.clause):
             return SENSELESS + 3
         return aside + reader.distance(names[0], old.names[0])
@@ -126,10 +126,9 @@ class NewPhrase:
             return candidate
         if old.kind != DESTINATION or not 2 <= candidate.distance < SENSELESS or rival.distance < 1:
             return candidate
-        if reader.is_person(old.names[0]):  # "bring me the bread": "no, the television"
+        if reader.world.is_person(old.names[0]):  # "bring me the bread": "no, the television"
             return replace(candidate, distance=rival.distance) if rival.distance >= SENSELESS else candidate
-        preposition = getattr(reader.world, "preposition", lambda *_: "")
-        thing = rival.mention.names[0]
+        thing, preposition = rival.mention.names[0], reader.world.preposition
         alike = self._can_hold(names[0]) and (
             self._hint == "use" or preposition(thing, names[0]) == preposition(thing, old.names[0])
         )

@@ -71,7 +71,7 @@ def _places_of(things: Reference, places: Sequence[Mention], draft: Draft) -> li
 def _position(names: Sequence[str], draft: Draft) -> Point | None:
     """Of one thing, or else of what holds it."""
     world = draft.reader.world
-    for name in [*names, *getattr(world, "holders", lambda _: [])(names[0])] if len(names) == 1 else ():
+    for name in [*names, *world.holders(names[0])] if len(names) == 1 else ():
         position = world.entities[name].attributes.get("position") if name in world.entities else None
         if isinstance(position, tuple) and len(position) > 1:
             return position[0], position[1]

@@ -14,7 +14,7 @@ from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import Atom, Formula, Not
 from wayword.logic.instructions import Description, Do, Property, Role
 from wayword.worlds.house import catalogue
-from wayword.worlds.house.model import STATES, House
+from wayword.worlds.house.model import STATES
 from wayword.worlds.world import World
 
 SLOTS = ("?x", "?y")
@@ -60,7 +60,7 @@ class Stage:
 
     def acts(self) -> list[Act]:
         domain = self.world.domain
-        names = _HOUSE_PREDICATES if isinstance(self.world, House) else sorted(domain.fluents)
+        names = _HOUSE_PREDICATES if self.world.profile.has_house_words else sorted(domain.fluents)
         arities = {name: len(domain.predicates[name]) for name in names if name in domain.predicates}
         undone = [Act(name, False) for name, arity in arities.items() if arity == 1 and name in STATES]
         return [Act(name) for name, arity in arities.items() if 0 < arity <= len(SLOTS)] + undone
@@ -89,7 +89,7 @@ class Stage:
         literals = deeds_between(self.world, after, self._verbs)
         rooms = (Atom(fact[0], fact[1:]) for fact in after.facts.of("robot_in") if fact not in self.world.facts)
         found = []
-        for literal in [*literals, *(rooms if isinstance(after, House) else ())]:
+        for literal in [*literals, *(rooms if after.profile.has_rooms else ())]:
             atom = literal.body if isinstance(literal, Not) else literal
             assert isinstance(atom, Atom)
             act, things = Act(atom.predicate, atom is literal), tuple(map(str, atom.args))
@@ -113,19 +113,19 @@ class Stage:
 
     def surroundings(self, name: str) -> list[str]:
         """What it is in or on, and the room."""
-        holders = self.world.holders(name) if isinstance(self.world, House) else []
+        holders = self.world.holders(name)
         return list(dict.fromkeys(holders[:1] + holders[-1:]))
 
     def _properties(self, name: str) -> list[Property]:
         """Its attributes, states and whereabouts, in words that would mean the same in another world."""
         found = self._referrer.full(name).properties
-        if not isinstance(self.world, House):
+        if not self.world.profile.has_holders:
             return list(found)
         own = [each for each in found if each.target is None or each.word == "belongs to"]
-        return [*own, *self._whereabouts(name, self.world)]
+        return [*own, *self._whereabouts(name)]
 
-    def _whereabouts(self, name: str, house: House) -> Iterator[Property]:
-        for holder in house.holders(name):
-            is_person = ("person", holder) in house.facts
+    def _whereabouts(self, name: str) -> Iterator[Property]:
+        for holder in self.world.holders(name):
+            is_person = self.world.is_person(holder)
             place = Description(holder, "name") if is_person else Description(self.lexicon.things.label(holder))
-            yield Property(house.preposition(name, holder), place)
+            yield Property(self.world.preposition(name, holder), place)
