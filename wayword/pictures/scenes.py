@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
+
+import networkx as nx
 
 from wayword.logic.formulas import Fact
 
@@ -74,18 +77,11 @@ def places_to_show(scene: Scene, involved: Collection[str]) -> list[str]:
     wanted = [place for moment in scene.moments for place in (moment.came_from, moment.place)]
     wanted += [holders(name, looks)[-1] for name in involved]
     shown = dict.fromkeys(place for place in wanted if place in known and place is not None)
-    neighbours = defaultdict(list)
-    for a, b in (link.ends for link in scene.links):
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-    frontier = list(shown)
-    for place in frontier:
-        for other in neighbours[place]:
-            if other not in shown and len(frontier) < MAX_PLACES:
-                shown[other] = None
-                frontier.append(other)
-    frontier += [place for place in scene.places if place not in shown][: max(0, MAX_PLACES - len(frontier))]
-    return frontier[:MAX_PLACES_ON_ROUTE]
+    graph = nx.Graph(link.ends for link in scene.links)
+    graph.add_nodes_from(shown)
+    around = (place for layer in nx.bfs_layers(graph, list(shown)) for place in layer)
+    places = list(dict.fromkeys([*shown, *islice(around, MAX_PLACES), *scene.places]))
+    return places[: min(max(len(shown), MAX_PLACES), MAX_PLACES_ON_ROUTE)]
 
 
 def holders(name: str, looks: Mapping[str, Look]) -> list[str]:

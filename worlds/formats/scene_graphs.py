@@ -8,6 +8,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import networkx as nx
+
 from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, described
@@ -174,24 +176,15 @@ class _Conversion:
 
     def _direct_edges(self) -> None:
         """Where an edge has no direction, its holder is the end nearer to a room, or else the end that is fixed."""
-        held = defaultdict(list)
-        for thing, holders in self._holders.items():
-            for _, holder in holders:
-                held[holder].append(thing)
-        depth, frontier = dict.fromkeys(self._rooms, 0), list(self._rooms)
-        for robot in self._robots:
-            depth[robot] = 0
-            frontier.append(robot)
-        for name in frontier:
-            for other in (*held[name], *(other for _, other in self._undirected[name])):
-                if other not in depth:
-                    depth[other] = depth[name] + 1
-                    frontier.append(other)
+        outwards = nx.DiGraph((holder, thing) for thing, holders in self._holders.items() for _, holder in holders)
+        outwards.add_edges_from((name, other) for name, edges in self._undirected.items() for _, other in edges)
+        outwards.add_nodes_from(roots := [*self._rooms, *self._robots])
+        depth = {name: level for level, names in enumerate(nx.bfs_layers(outwards, roots)) for name in names}
 
         def rank(name: str) -> tuple[int, bool]:
             return depth[name], name in self._robots or (name in self._things and "portable" in self._traits(name))
 
-        for name in frontier:
+        for name in depth:
             for how, other in self._undirected[name]:
                 if rank(other) == rank(name):
                     raise Fault(

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+import networkx as nx
+
 from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, Place, wrong_type
@@ -114,14 +116,9 @@ def _names(types: dict[_Node, str]) -> dict[_Node, str]:
 
 def _rooms_of_places(rooms: list[_Node], neighbours: dict[_Node, list[_Node]]) -> dict[_Node, _Node]:
     """Each room's own node and places; a place in no room joins the room that is fewest edges away."""
-    room_of = {room: room for room in rooms}
-    frontier = list(rooms)
-    for node in frontier:
-        for place in neighbours[node]:
-            if place.layer == _PLACES and place not in room_of:
-                room_of[place] = room_of[node]
-                frontier.append(place)
-    return room_of
+    graph = nx.DiGraph((node, near) for node in neighbours for near in neighbours[node] if near.layer == _PLACES)
+    graph.add_nodes_from(rooms)
+    return {node: path[0] for node, path in nx.multi_source_dijkstra_path(graph, rooms).items()} if rooms else {}
 
 
 def _joined_rooms(room_of: dict[_Node, _Node], neighbours: dict[_Node, list[_Node]]) -> list[tuple[_Node, _Node]]:

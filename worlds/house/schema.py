@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from wayword.logic.errors import suggestion
@@ -206,17 +207,14 @@ def _holder_fault(name: str, details: dict[str, Any], stated: list[str], *, is_h
 
 
 def _refuse_cycles(holder_of: Mapping[str, str | None]) -> None:
+    nested = {thing: [holder] for thing, holder in holder_of.items() if holder is not None and holder in holder_of}
+    try:
+        outermost_first = list(TopologicalSorter(nested).static_order())
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        raise Fault(("things", cycle[0]), f"a containment cycle: {' is held by '.join(map(repr, cycle))}") from None
     depths: dict[str | None, int] = {}
-    for thing, holder in holder_of.items():
-        chain = [thing]
-        while holder is not None and holder in holder_of and holder not in depths and len(chain) <= MAX_HOLDERS:
-            if holder in chain:
-                cycle = " is held by ".join(map(repr, [*chain[chain.index(holder) :], holder]))
-                raise Fault(("things", holder), f"a containment cycle: {cycle}")
-            chain.append(holder)
-            holder = holder_of[holder]
-        depth = depths.get(holder, 0)
-        for inner in reversed(chain):
-            depths[inner] = depth = depth + 1
-        if depth > MAX_HOLDERS:
+    for thing in outermost_first:
+        depths[thing] = depths.get(holder_of[thing], 0) + 1
+        if depths[thing] > MAX_HOLDERS:
             raise Fault(("things", thing), f"it lies inside more than {MAX_HOLDERS} holders, which is the limit")
