@@ -10,6 +10,8 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Exists, Formula, Term, Var, all_of, conjuncts, free_variables, substitute
 from wayword.logic.instructions import Description
 
+_GUESSING = 12  # how much a reading that needs confirming is doubted
+
 
 @dataclass(frozen=True, slots=True)
 class Choice:
@@ -33,12 +35,17 @@ class Discourse:
     clause: int = 0
     doubt: int = 0
     assumed: tuple[str, ...] = ()  # a sentence for each thing that was taken on trust
+    doubts: tuple[str, ...] = ()  # and for each that the speaker must confirm
 
     def copy(self) -> Discourse:
         return replace(self, choices=dict(self.choices))
 
     def become(self, other: Discourse) -> None:
         vars(self).update(vars(other), choices=dict(other.choices))
+
+    def confirm(self, doubt: str) -> None:
+        self.doubts += (doubt,)
+        self.doubt += _GUESSING
 
     def choose(self, scope: Iterable[str], count: int = 1) -> Var:
         var = Var(f"x{len(self.choices) + 1}")

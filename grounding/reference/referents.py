@@ -10,8 +10,9 @@ from wayword.grammar.generate.from_trees import phrase
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import BUT_ONE, THING
 from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, NoAntecedent, Unclear, Unmatched
+from wayword.grounding.reference.lifting import Lifted
 from wayword.grounding.reference.matching import RANKING, Matcher
-from wayword.logic.formulas import Equal, Formula, Not, Term, Var, substitute
+from wayword.logic.formulas import Equal, Formula, Not, Term, Var, all_of, any_of, negate, substitute
 from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon.entries import X
 
@@ -82,6 +83,23 @@ class Resolver(Matcher):
             self.discourse.meanings += ((said, referent.terms),)
         self.discourse.mention(referent.terms, noun, rank, plural=plural)
         return referent
+
+    def lifted(self, description: Description, *, places: bool = False) -> Lifted:
+        """With `places`, where a thing is counts as changeable too, and not only its states."""
+        description = self.with_noun(description)
+        conditions = {each: self._changeable(each, description, places) for each in description.properties}
+        fixed = tuple(each for each, condition in conditions.items() if condition is None)
+        found = self.matches(replace(description, determiner="all", properties=fixed))
+        scope = tuple(name for name in self.ranked(description, found) if name in self.scene.world.objects)
+        return Lifted(scope, all_of(condition for condition in conditions.values() if condition is not None))
+
+    def _changeable(self, each: Property, head: Description, places: bool) -> Formula | None:
+        options: list[Formula] = []
+        if each.target is None and self.lexicon.can_change(each.word):
+            options = [sense.meaning.formula for sense in self.lexicon.entries.adjectives.of(each.word)]
+        if not options:
+            return None
+        return negate(any_of(options)) if each.negated else any_of(options)
 
     def _without_unknown_owner(self, description: Description) -> Description:
         """ "my wallet" is "the wallet", in a world that says of no wallet whose it is or who has it."""
