@@ -66,7 +66,8 @@ class Grounded:
     questions: tuple[Question, ...]  # while any is open, the goal takes whichever candidate is cheapest
     doubt: int  # 0 for a reading with nothing against it
     talk: Talk
-    assumed: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()  # sentences for `reading`, on what was safely taken for granted
+    guesses: tuple[str, ...] = ()  # sentences on what was guessed or left out: any of these forces a confirmation
 
 
 class NoAntecedent(NotUnderstood):
@@ -79,7 +80,14 @@ class Unclear(NotUnderstood):
 
 
 class Unmatched(Exception):
-    """The words are understood, but the thing is absent or that cannot be done to it."""
+    """The words are understood, but the thing is absent or that cannot be done to it.
+
+    Unless `certain`, the words may have meant something else, so they are refused and not called impossible.
+    """
+
+    def __init__(self, message: str, *, certain: bool = True) -> None:
+        super().__init__(message)
+        self.certain = certain
 
 
 Outcome: TypeAlias = Grounded | Unmatched | NotUnderstood

@@ -17,7 +17,7 @@ from wayword.logic.text import show
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.world import World
 
-Status = Literal["plan", "question", "impossible", "not_understood", "timeout"]
+Status = Literal["plan", "told", "question", "impossible", "not_understood", "timeout"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,8 @@ class Result:
     actions: tuple[GroundAction, ...] = field(default=(), repr=False)  # the steps as the domain has them
     cost: float = 0
     options: tuple[Option, ...] = ()
+    value: bool | float | list[str] | None = None  # the answer that was `told`
+    proposed: Result | None = field(default=None, repr=False)  # what "yes" gives, in a question that confirms
     changes: tuple[str, ...] = ()  # from `adapt`: how the instruction differs from its source
     seconds: float = field(default=0.0, compare=False)
     talk: Talk = field(default_factory=Talk, repr=False, compare=False)
@@ -81,6 +83,10 @@ class Result:
         if self.status == "plan":
             answer["steps"] = [{"action": step.action, "args": list(step.args)} for step in self.steps]
             answer["cost"] = self.cost
+        if self.status == "told":
+            answer["value"] = self.value
+        if self.proposed:
+            answer["proposed"] = {key: value for key, value in self.proposed.to_json().items() if key != "seconds"}
         if self.status == "question":
             answer["options"] = [{"id": option.id, "text": option.text} for option in self.options]
         return answer

@@ -12,7 +12,7 @@ from wayword.logic.errors import InputError
 if TYPE_CHECKING:
     from wayword.results import Result
 
-EXIT_CODES = {"plan": 0, "question": 3, "impossible": 4, "not_understood": 5, "timeout": 6}
+EXIT_CODES = {"plan": 0, "question": 3, "impossible": 4, "not_understood": 5, "timeout": 6, "told": 7}
 HEADINGS = {"impossible": "Impossible: ", "not_understood": "Not understood: ", "timeout": "Timed out: "}
 
 
@@ -22,6 +22,8 @@ def as_json_line(result: Result) -> str:
 
 def as_text(result: Result) -> str:
     """The reading, then the numbered steps, the question or the cause of failure."""
+    if result.status == "told":
+        return result.message
     if result.status == "question":
         width = max(len(option.id) for option in result.options)
         return "\n".join([result.message, *(f"  {option.id:{width}}  {option.text}" for option in result.options)])
