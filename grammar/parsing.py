@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from wayword.grammar.lattice import Grammar, Labelling
@@ -11,9 +11,10 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.tokens import Match, Scanner, Word
 from wayword.grammar.trees.clauses import ClauseBuilder
 from wayword.logic.instructions import Be, Clause, If, Node, Reference, Unsettled, branches
+from wayword.logic.utterances import Order, Parse, Span
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
-__all__ = ["ENGLISH", "NotUnderstood", "build", "parse", "parse_reference", "prepare"]
+__all__ = ["ENGLISH", "NotUnderstood", "build", "parse", "parse_reference", "parse_utterances", "prepare"]
 
 MAX_CHARACTERS = 20_000
 MAX_WORDS = 2_000
@@ -31,13 +32,26 @@ def prepare() -> None:
     _ = ENGLISH.table
 
 
+def parse_utterances(
+    text: str, lexicon: Lexicon, *, without: Sequence[Span] = (), changing: bool = False
+) -> Iterator[Parse]:
+    """The readings of the text, less the spans `without`, likeliest first. Raises NotUnderstood if there is none.
+
+    If `changing`, there is an instruction that the text may change, and the readings are changes.
+    """
+    for start, end in without:
+        text = text[:start] + " " * (end - start) + text[end:]
+    for tree in parse(text, lexicon):
+        yield Parse((Order(tree),))
+
+
 def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
     """The trees that the text could mean, likeliest first. Raises NotUnderstood if there is none."""
     if len(text) > MAX_CHARACTERS:
-        raise NotUnderstood(f"The instruction is longer than the limit of {MAX_CHARACTERS:,} characters.")
+        raise NotUnderstood(f"The instruction is longer than the limit of {MAX_CHARACTERS:,} characters.", "too long")
     scanner = Scanner(text, lexicon)
     if len(scanner.words) > MAX_WORDS:
-        raise NotUnderstood(f"The instruction is longer than the limit of {MAX_WORDS:,} words.")
+        raise NotUnderstood(f"The instruction is longer than the limit of {MAX_WORDS:,} words.", "too long")
     for word, following in pairwise(scanner.words):
         if (word.text, following.text) in _ENDLESS_PAIRS:
             raise _endless(scanner.text[word.start : following.end])
@@ -78,7 +92,7 @@ def _depth(tree: Node) -> int:
 
 
 def _endless(words: str) -> NotUnderstood:
-    return NotUnderstood(f'"{words}" asks for an endless patrol, which has no finite plan.')
+    return NotUnderstood(f'"{words}" asks for an endless patrol, which has no finite plan.', "endless")
 
 
 def _refusal(scanner: Scanner, furthest: int, refusal: NotUnderstood | None) -> NotUnderstood:
@@ -87,12 +101,13 @@ def _refusal(scanner: Scanner, furthest: int, refusal: NotUnderstood | None) -> 
 
     words = scanner.words
     if not words:
-        return NotUnderstood("The instruction is empty.")
+        return NotUnderstood("The instruction is empty.", "empty")
     if endless := [word for word in words if word.text in _ENDLESS]:
         return _endless(scanner.text[endless[0].start : endless[0].end])
     if unknown := scanner.unknown_words()[:5]:
+        span = Span(unknown[0].start, unknown[0].end)
         listed = ", ".join(quoted(word, word) for word in unknown)
-        return NotUnderstood(f"I do not know the word{'s' * (len(unknown) > 1)} {listed}.")
+        return NotUnderstood(f"I do not know the word{'s' * (len(unknown) > 1)} {listed}.", "unknown word", span)
     if refusal:
         return refusal
     verbs = ("VERB", "KEEP", "BE", "_AVOID", "_SHOULD")

@@ -9,29 +9,40 @@ from wayword.logic.instructions import (
     OBJECT,
     SPEAKER,
     YOU,
+    Again,
+    Assigned,
     AtEnd,
     Be,
+    Behind,
     Clause,
+    ClockTime,
     Description,
     Do,
+    Duration,
     Either,
     If,
     InOrder,
+    Inquiry,
     Keep,
+    Level,
     Never,
     Pronoun,
     Property,
     Reference,
     Several,
+    Tell,
+    Timed,
     Times,
     Together,
     Unsettled,
+    Wait,
     Whenever,
 )
 from wayword.worlds.lexicon.object_words import STOREYS
 from wayword.worlds.lexicon.spelling import plural, singulars
 
 _NUMBER_WORDS = {number: word for word, number in NUMBERS.items()}
+_TIME_UNITS = (("hour", 3600), ("minute", 60))
 _POSSESSIVES: dict[Reference, str] = {
     SPEAKER: "my",
     Pronoun("him"): "his",
@@ -101,6 +112,65 @@ def say(clause: Clause) -> str:
             return f"{when} you {say(trigger)}, {say(response)} {'right after' if immediately else 'later'}"
         case Unsettled(readings):
             return say(readings[0])
+        case Inquiry():
+            return f"find out {asked(clause)}"
+        case Tell():
+            return _telling(clause)
+        case Timed(body, relation, time, end, words):
+            return f"{say(body)} {words or _when(relation, time, end)}"
+        case Wait(time):
+            return f"wait {'for' if isinstance(time, Duration) else 'until'} {time_words(time)}"
+        case Level():
+            return f"make sure that {statement(clause)}"
+        case Again(body) | Behind(body):
+            return f"{say(body)} {'again' if isinstance(clause, Again) else 'behind you'}"
+        case Assigned(agent, body):
+            return f"have {phrase(agent)} {say(body)}"
+
+
+def asked(inquiry: Inquiry) -> str:
+    """The question as it stands after "tell me"."""
+    fact = inquiry.fact
+    if inquiry.kind == "whether" or not isinstance(fact, Be):
+        return f"whether {statement(fact)}"
+    subject, verb = fact.subject, _copula(fact.subject)
+    if inquiry.kind not in ("which", "count"):
+        how = {"owner": "who owns"}.get(inquiry.attribute, f"the {inquiry.attribute} of")
+        forms = {"where": "where {} {}", "room": "which room {} {} in", "floor": "which floor {} {} on"}
+        return forms.get(inquiry.kind, how + " {}").format(phrase(subject), verb)
+    predicate = " and ".join(_predicate(each, verb) for each in fact.properties)
+    if not isinstance(subject, Description) or subject.determiner != "all":
+        opening = "which" if inquiry.kind == "which" else "how many"
+        return f"{opening} of {phrase(subject)} {predicate}" if predicate else f"what {phrase(subject)} {verb}"
+    things = phrase(subject).removeprefix("all the ")
+    return f"{'which' if inquiry.kind == 'which' else 'how many'} {things} {predicate or 'there are'}"
+
+
+def _telling(clause: Tell) -> str:
+    hearer, content = phrase(clause.hearer) if clause.hearer else "", clause.content
+    if content is None:
+        return f"report back to {hearer}" if hearer else "report back"
+    if isinstance(content, Inquiry):
+        words = asked(content)
+    elif content.form == "quotation":
+        words = f'"{content.text}"'
+    else:
+        words = {"statement": "that ", "request": "to "}.get(content.form, "") + content.text
+    return " ".join(filter(None, ["ask" if clause.asks else "tell" if hearer else "say", hearer, words]))
+
+
+def time_words(time: ClockTime | Duration) -> str:
+    if isinstance(time, ClockTime):
+        hour, minute = divmod(time.seconds // 60, 60)
+        return f"{hour or 12}:{minute:02}" if time.either_half else f"{hour:02}:{minute:02}"
+    unit, size = next(((unit, size) for unit, size in _TIME_UNITS if time.seconds % size == 0), ("second", 1))
+    return f"{time.seconds / size:g} {unit}{'s' * (time.seconds != size)}"
+
+
+def _when(relation: str, time: ClockTime | Duration | None, end: ClockTime | None) -> str:
+    if isinstance(time, Duration):
+        relation = {"at": "in", "by": "within"}.get(relation, relation)
+    return f"{relation} {' and '.join(time_words(each) for each in (time, end) if each)}"
 
 
 def phrase(reference: Reference, *, article: bool = True) -> str:
@@ -189,16 +259,21 @@ def statement(clause: Clause) -> str:
         case Be(subject, ()):
             return f"there is {phrase(subject)}"
         case Be(subject, properties):
-            several = isinstance(subject, Several) or subject in (YOU, Pronoun("them"))
-            several = several or (
-                isinstance(subject, Description) and (subject.determiner == "all" or subject.count > 1)
-            )
-            return f"{phrase(subject)} {' and '.join(_predicate(p, 'are' if several else 'is') for p in properties)}"
+            return f"{phrase(subject)} {' and '.join(_predicate(p, _copula(subject)) for p in properties)}"
+        case Level(gauge, comparison, value):
+            amount = "" if value is None else f" {value:g}{'%' if gauge == 'battery' else ' kg'}"
+            return f"your {gauge} is {comparison}{amount}"
         case Together(parts) | Either(parts):
             return (" or " if isinstance(clause, Either) else " and ").join(map(statement, parts))
         case Unsettled(readings):
             return statement(readings[0])
     return f"you {say(clause)}"
+
+
+def _copula(subject: Reference) -> str:
+    if isinstance(subject, Description):
+        return "are" if subject.determiner == "all" or subject.count > 1 else "is"
+    return "are" if isinstance(subject, Several) or subject in (YOU, Pronoun("them")) else "is"
 
 
 def _forbidden(body: Be | Together | InOrder) -> str:
