@@ -99,7 +99,7 @@ def test_check_prints_the_smallest_case_and_leaves_no_files(blocks, tmp_path, ca
     ]
     blocks()
     assert run_command([*command, "--json"]) == 0
-    assert [json.loads(line)["passed"] for line in capsys.readouterr().out.splitlines()] == [True] * 4
+    assert [json.loads(line)["passed"] for line in capsys.readouterr().out.splitlines()] == [True] * 5
     blocks("verbs: {pile: {'?x on ?y': 'on(?y, ?x)'}}")
     assert run_command(command) == 1
     assert '"pile b1 on b2": it reads back as "b2 is on b1"' in capsys.readouterr().out

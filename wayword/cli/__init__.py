@@ -9,6 +9,7 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -114,6 +115,7 @@ def main() -> int:
         if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
     os.environ["WAYWORD_COMMAND"] = "1"  # lets the learned parser load spaCy without torch
+    warnings.formatwarning = lambda message, *_, **__: f"wayword: {message}\n"
     gc.set_threshold(50_000)  # Loading makes many objects that last, and little garbage.
     exit_code = run_command(sys.argv[1:])
     gc.freeze()  # spares a last collection on the way out

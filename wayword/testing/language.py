@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 
@@ -12,11 +12,13 @@ from wayword.grounding.goals.lowering import candidates
 from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
+from wayword.logic.definitions import predicates_in
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import FALSE, TRUE, Atom, Formula, walk
+from wayword.logic.formulas import FALSE, TRUE, Atom, Formula, Var, named_objects, walk
 from wayword.logic.instructions import Description
 from wayword.logic.text import show
-from wayword.planning import understand
+from wayword.planner.replay import Replay
+from wayword.planning import plan_goal, understand
 from wayword.testing.counterexamples import Counterexample
 from wayword.testing.instruction_strategies import Phrasebook, Usage
 from wayword.worlds.lexicon.spelling import key_of
@@ -77,6 +79,19 @@ def assert_keeps_its_roles(usage: Usage, phrasebook: Phrasebook) -> None:
         said = [Wording(world, phrasebook.name).formula(part) for part in walk(goal) if isinstance(part, Atom)]
         if (turned := f"{second} is{link}{first}") in said and f"{first} is{link}{second}" not in said:
             raise Counterexample(sentence, f'it reads back as "{turned}"')
+
+
+def assert_arrives(usage: Usage, filling: Mapping[Var, str], phrasebook: Phrasebook, timeout: float) -> None:
+    """After "go to x", or "take it to x", the domain's own facts have something at x that was not."""
+    world = phrasebook.scene.world
+    sentence, place = phrasebook.sentence(usage, filling), filling[usage.sense.slots[-1][1]]
+    goal = _goal(sentence, world)
+    if goal is None or place not in named_objects(goal) or predicates_in(goal) & world.definitions.keys():
+        return
+    result, run = plan_goal(goal, world, timeout=timeout), Replay(world)
+    changed = {fact for action in result.actions for fact in run.take(action) if place in fact[1:]}
+    if result.steps and not any(fact in result.world.facts for fact in changed):
+        raise Counterexample(sentence, f"its plan ends with {result.steps[-1]}, and nothing has come to {place}")
 
 
 def assert_opposites_differ(phrasebook: Phrasebook) -> None:

@@ -22,6 +22,7 @@ from wayword.testing.describing import assert_description_reads_back
 from wayword.testing.goal_strategies import walks, witnessed_goals
 from wayword.testing.instruction_strategies import Phrasebook, instructions
 from wayword.testing.language import (
+    assert_arrives,
     assert_keeps_its_roles,
     assert_names,
     assert_opposites_differ,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 Case = TypeVar("Case")
 
+_PLACES = 4  # tried for each verb of motion
 MOST_NAMED = 2_000  # things; in a larger world, a sample
 
 
@@ -87,6 +89,18 @@ def every_phrase_reads_back(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
     return len(phrasebook.usages) + _search(walks(world), new_facts_read_back, trial, lambda walk: walk.actions)
 
 
+def every_move_arrives(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
+    """Each verb that says where to is planned, and judged by what the steps change and not by its own formula."""
+    phrasebook = Phrasebook(world)
+    moves = [usage for usage in phrasebook.verbs if usage.pattern.endswith(" to {}")]
+    # Synonyms share their senses, so one usage of each is enough.
+    distinct = {(usage.sense.effect, len(usage.sense.slots)): usage for usage in moves}
+    cases = [(usage, filling) for usage in distinct.values() for filling in phrasebook.fillings(usage.sense)[:_PLACES]]
+    for usage, filling in cases:
+        assert_arrives(usage, filling, phrasebook, trial.timeout)
+    return len(cases)
+
+
 def every_plan_replays(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
     """An instruction's plan is legal and meets its goal, and the engine finds one wherever there is one."""
 
@@ -130,7 +144,13 @@ def descriptions_read_back(world: World, trial: Trial = DEFAULT_TRIAL) -> int:
     return _search(instructions(world), holds_for, trial, str)
 
 
-PROPERTIES = (every_thing_can_be_named, every_phrase_reads_back, every_plan_replays, possible_goals_get_plans)
+PROPERTIES = (
+    every_thing_can_be_named,
+    every_phrase_reads_back,
+    every_move_arrives,
+    every_plan_replays,
+    possible_goals_get_plans,
+)
 
 
 def _search(

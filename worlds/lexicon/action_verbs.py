@@ -11,7 +11,7 @@ from wayword.logic.formulas import TRUE, Atom, Term, Var, all_of, any_of, conjun
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.domain import Action, Domain
 from wayword.worlds.lexicon.entries import ANY_ROLE, DIRECT, VARIABLES, Entries, Meaning, Sense, Slots, X, Y
-from wayword.worlds.lexicon.guards import action_guard, added, changed_parameters, deleted, event
+from wayword.worlds.lexicon.guards import action_guard, added, changed_parameters, deleted, event, movements
 from wayword.worlds.lexicon.spelling import key_of, name_parts
 
 TAKING = ("pick up", "take", "grab", "hold", "get", "lift", "pick")
@@ -21,6 +21,12 @@ _ALONE: Slots = ((frozenset({OBJECT, "at", "in", "on", "of", "for", "from", "wit
 def _any_step(actions: list[Action]) -> Meaning:
     """ "Never refuel"."""
     return Meaning(TRUE, forbids=any_of(event(action, {}) for action in actions))
+
+
+def _names_a_destination(phrase: str, action: Action) -> bool:
+    """In goto and drive_to, "to" is the verb's own role, which the words for places fill."""
+    is_directed = phrase == "goto" or phrase.split()[-1] in ("to", "into", "onto")
+    return is_directed and bool(movements(action))
 
 
 class ActionVerbs:
@@ -57,7 +63,7 @@ class ActionVerbs:
         for action in domain.actions.values():
             words = name_parts(action.name)
             for said in dict.fromkeys(" ".join(words[:length]) for length in (1, 2, len(words))):
-                if key_of(said.partition(" ")[2]) not in nouns:
+                if key_of(said.partition(" ")[2]) not in nouns and not _names_a_destination(said, action):
                     by_verb[said].append(action)
         return by_verb
 

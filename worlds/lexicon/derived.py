@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise, permutations
 
-from wayword.logic.formulas import Atom, Exists, Not, Term, Var, all_of
+from wayword.logic.formulas import Atom, Equal, Exists, Not, Term, Var, all_of, conjuncts, free_variables
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.domain import ROOT, Domain
+from wayword.worlds.house import catalogue
 from wayword.worlds.lexicon.action_verbs import TAKING, ActionVerbs
 from wayword.worlds.lexicon.entries import ANY_ROLE, DIRECT, VARIABLES, Entries, Meaning, Sense, Slots, X, Y
 from wayword.worlds.lexicon.guards import fact_guard, movements
+from wayword.worlds.lexicon.robots import AGENTS, GOING, SOME_ROBOT, robots_of
 from wayword.worlds.lexicon.spelling import name_parts, with_s, without_ed, without_ing
 from wayword.worlds.world import World
 
@@ -23,8 +25,6 @@ PLACING = (
 )  # fmt: skip
 LOCATIVES = ("at", "in", "on")
 
-_GOING = ("go", "move", "walk", "drive", "travel", "navigate", "head", "return", "come")
-_AGENTS = ("robot", "agent", "robby", "bot", "player", "rover", "drone")
 _HOLDS = ("hold", "holds", "holding", "carry", "carries", "carrying", "has", "have", "held", "grasped", "inhand")
 _SAME_PLACE = {"inside": "in", "within": "in", "ontop": "on", "ontopof": "on", "located": "at", "locatedat": "at"}
 _SAME_PLACE |= {"locatedin": "in", "position": "at", "pos": "at", "loc": "at", "location": "at", "isat": "at"}
@@ -83,7 +83,8 @@ class _Deriver:
     def __init__(self, world: World) -> None:
         self._world = world
         self._domain = domain = world.domain
-        self._agents = {kind: next(iter(world.members(kind))) for kind in _AGENTS if len(world.members(kind)) == 1}
+        self._robots = robots_of(world)
+        self._positions = self._robots.positions()
         self.entries = Entries()
         self._located: dict[str, str] = {}  # each predicate of place, and its word
         self._visited: set[str] = set()  # the predicates that tell where the robot is
@@ -101,7 +102,7 @@ class _Deriver:
             if predicate not in domain.static:
                 self._predicate_as_verb(predicate)
         verbs = ActionVerbs(domain, self.entries)
-        verbs.add_named([*PLACING, *_GOING, *self._movements()])
+        verbs.add_named([*PLACING, *GOING, *self._movements()])
         holding = [p for p, args in domain.predicates.items() if len(args) == 1 and "".join(name_parts(p)) in _HOLDS]
         verbs.add_prohibitions([*self._located, *holding])
 
@@ -111,25 +112,33 @@ class _Deriver:
             slots, lambda: Meaning(Not(atom) if negated else atom, guard=fact_guard(atom, self._domain)), self._domain
         )
 
+    def _robot_sense(self, predicate: str, slots: Slots) -> Sense:
+        if len(self._robots.names) == 1:
+            return self._sense(slots, predicate, [self._robots.names[0], X])
+        kind = self._domain.predicates[predicate][1][1]
+        formula = all_of([*[Atom(kind, (X,))] * (kind != ROOT), self._robots.fact(predicate, X)])
+        guard = fact_guard(Atom(predicate, (SOME_ROBOT, X)), self._domain)
+        own_guard = all_of(part for part in conjuncts(guard) if SOME_ROBOT not in free_variables(part))
+        return Sense(slots, lambda: Meaning(formula, guard=own_guard), self._domain)
+
     def _for_the_robot(self, predicate: str, words: list[str], core: list[str]) -> None:
         """ "Go to" and "pick up", from predicates such as at-robby(?room), holding(?x) and inroom(?agent, ?room)."""
         kinds = [kind for _, kind in self._domain.predicates[predicate]]
-        args: list[Term] = [X]
-        if len(kinds) == 2 and kinds[0] in self._agents:
-            args.insert(0, self._agents[kinds[0]])
-        elif len(kinds) != 1:
+        is_own = len(kinds) == 2 and bool(self._robots.names) and self._robots.are_subject_of(predicate)
+        if predicate in self._domain.static or not (is_own or len(kinds) == 1):
             return
-        if predicate in self._domain.static:
-            return
+        said = partial(self._robot_sense, predicate) if is_own else partial(self._sense, predicate=predicate, args=[X])
+        core = [word for word in core if word not in AGENTS] or core if is_own else core
+        is_position = predicate in self._positions or _SAME_PLACE.get("".join(core), "".join(core)) in LOCATIVES
         mover = [word for word in words if word not in LOCATIVES]
         if "".join(core) in _HOLDS:
-            self.entries.verbs.add(TAKING, [self._sense(DIRECT, predicate, args)])
-        elif "".join(core) in LOCATIVES if len(kinds) == 2 else _moves_itself(words, mover):
-            sense = replace(self._sense(_DESTINATION, predicate, args), visit=True)
+            self.entries.verbs.add(TAKING, [said(DIRECT)])
+        elif is_position if is_own else _moves_itself(words, mover):
+            sense = replace(said(_DESTINATION), visit=True)
             mover = [name for word in mover for name in (word, *_MOVER_NAMES.get(word, ())) if len(kinds) == 1]
             named = [f"{verb} {word}" for word in mover for verb in PLACING]
             self._visited.add(predicate)
-            self.entries.verbs.add([*_GOING, *named], [sense])
+            self.entries.verbs.add([*GOING, *named], [sense])
             self.entries.verbs.add(("visit", "enter", "reach", "avoid", "go via"), [replace(sense, slots=DIRECT)])
             self.entries.movers.update(mover)
 
@@ -147,7 +156,7 @@ class _Deriver:
         said = f"?x is {' '.join(core)}" if len(core) < 3 else f"{' '.join(words)} holds of ?x"
         if predicate in self._visited:
             mover = next(word for word in words if word not in LOCATIVES)
-            said = f"the {'robot' if mover in _AGENTS else mover} is at ?x"
+            said = f"the {'robot' if mover in AGENTS else mover} is at ?x"
         self.entries.say[predicate] = {"ontable": "?x is on the table", "holding": "the robot is holding ?x"}.get(
             "".join(words), said
         )
@@ -163,13 +172,15 @@ class _Deriver:
 
     def _relation(self, predicate: str, words: list[str], core: list[str]) -> None:
         sense, reverse = (self._sense(_RELATED, predicate, order) for order in ([X, Y], [Y, X]))
-        core = [word for word in core if word not in _AGENTS] or core  # at-robby, robot-has
+        core = [word for word in core if word not in (*AGENTS, "obj")] or core  # at-robby, robot-has, obj_ontop
         word = _SAME_PLACE.get("".join(core), " ".join(core))
         if word not in LOCATIVES and len(core) == 2 and len(places := set(core) & set(LOCATIVES)) == 1:
             word = places.pop() if core[0] in LOCATIVES and predicate in self._domain.static else word  # in-city
         phrases = [predicate, " ".join(words), word]
         if word in _POSTURES and predicate in self._domain.static:
             phrases += [f"{word} {after}" for after in LOCATIVES]
+            word = "at"
+        if predicate in self._positions and word not in LOCATIVES:
             word = "at"
         if word in LOCATIVES:
             self._located[predicate] = word
@@ -207,7 +218,8 @@ class _Deriver:
         regions = self._regions()
         for word in (*LOCATIVES, "from"):
             own_first = sorted(typed_first, key=lambda name: self._located[name] != word)
-            relations[word] = [located[name] for name in own_first] + regions + others
+            fitting = [sense for name in own_first for sense in self._called(word, name, located[name])]
+            relations[word] = fitting + regions + others
         for word in LOCATIVES:  # in Ferry, on(?car) is "on the ferry"
             aboard = [f"{word} {mover}" for mover in self.entries.movers]
             self.entries.adjectives.add(
@@ -220,6 +232,31 @@ class _Deriver:
         placing_verbs(self.entries, [*LOCATIVES, *self._placed_by])
         slots = (*DIRECT, (frozenset({"to"}), Y))
         self.entries.verbs.add(PLACING, [replace(sense, slots=slots) for sense in relations["at"]])
+
+    def _called(self, word: str, predicate: str, sense: Sense) -> list[Sense]:
+        """ "On" is not "in", unless the domain has one predicate for both, or it is aboard something that moves."""
+        if {word, self._located[predicate]} != {"in", "on"} or self._moves(self._domain.predicates[predicate][1][1]):
+            return [sense]
+        if word in self._located.values():
+            return []
+        return [replace(sense, read=partial(self._less_unfit_holders, word, predicate, sense.read))]
+
+    def _moves(self, kind: str) -> bool:
+        return any(
+            kind in self._domain.supertypes(dict(action.parameters)[atom.args[0]])
+            for action in self._domain.actions.values()
+            for atom in movements(action)
+            if isinstance(atom.args[0], Var) and len(atom.args) == 2 and kind != ROOT
+        )
+
+    def _less_unfit_holders(self, word: str, predicate: str, read: Callable[[], Meaning]) -> Meaning:
+        """Nothing is "on" a freezer by being inside it, or "in" a table by lying on it."""
+        meaning, wrong = read(), {"container" if word == "on" else "surface"}
+        unfit = []
+        for name in self._world.members(self._domain.predicates[predicate][1][1]):
+            known = catalogue.entry(" ".join(part for part in name_parts(name) if part.isalpha()))
+            unfit += [Not(Equal(Y, name))] * bool(known and known.traits & {"container", "surface"} == wrong)
+        return replace(meaning, formula=all_of([*unfit, meaning.formula]))
 
     def _predicate_as_verb(self, predicate: str) -> None:
         """ "serve p0" for served, "point s at d" for pointing, "have an image of d in m" for have_image."""
@@ -252,7 +289,7 @@ class _Deriver:
         """ "Walk driver1 to s0" and "sail to l1", from the actions that move something. Gives their verbs."""
         verbs: list[str] = []
         for action in self._domain.actions.values():
-            verb, kinds = name_parts(action.name)[0], dict(action.parameters)
+            verb, kinds = name_parts(action.name)[0].replace("goto", "go"), dict(action.parameters)
             moves = [atom for atom in movements(action) if atom.predicate in (*self._located, *self._visited)]
             for atom in moves:
                 if len(atom.args) == 2 and verb not in (*PLACING, *verbs):
@@ -290,7 +327,7 @@ class _Deriver:
 
 def _moves_itself(words: list[str], mover: list[str]) -> bool:
     """at-robby, lift-at and robot_in tell where something is that is no object; on-table does not."""
-    return len(words) == 2 and len(mover) == 1 and (mover[0] in _AGENTS or "at" in words)
+    return len(words) == 2 and len(mover) == 1 and (mover[0] in AGENTS or "at" in words)
 
 
 def _saying(word: str) -> str:

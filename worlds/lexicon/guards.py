@@ -44,8 +44,12 @@ def deleted(action: Action, *, everywhere: bool = False) -> Iterator[Atom]:
 
 
 def changed_parameters(action: Action) -> list[Var]:
+    """Those that the action is done to. The place that a move leaves is not among them."""
     changed = {arg for atom in (*added(action), *deleted(action, everywhere=True)) for arg in atom.args}
-    return [var for var, _ in action.parameters if var in changed]
+    moves = {(atom.predicate, atom.args[:-1]) for atom in movements(action)}
+    left = {atom.args[-1] for atom in deleted(action) if (atom.predicate, atom.args[:-1]) in moves}
+    left -= {arg for atom in movements(action) for arg in atom.args}
+    return [var for var, _ in action.parameters if var in changed - left]
 
 
 def movements(action: Action) -> list[Atom]:
@@ -54,7 +58,7 @@ def movements(action: Action) -> list[Atom]:
     return [atom for atom in added(action) if atom.args and (atom.predicate, atom.args[:-1]) in gone]
 
 
-def event(action: Action, binding: Mapping[Var, Var]) -> Does:
+def event(action: Action, binding: Mapping[Var, Term]) -> Does:
     args: list[Term] = [binding.get(var, ANY) for var, _ in action.parameters]
     while args and args[-1] == ANY:
         args.pop()

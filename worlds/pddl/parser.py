@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Collection
 from pathlib import Path
 
@@ -13,10 +14,12 @@ from wayword.logic.formulas import Atom, Fact, Formula, Not, Var, any_of, childr
 from wayword.logic.truth import ground
 from wayword.worlds.domain import ROOT, Action, Domain
 from wayword.worlds.files import read_text
+from wayword.worlds.lexicon.spelling import key_of
 from wayword.worlds.pddl.expressions import FormulaReader
 from wayword.worlds.pddl.syntax import Source, Tree, brief, head
 from wayword.worlds.world import World
 
+OWN_OBJECT_TYPE = "object_"  # for a user's type that is called like the root, but is not above all others
 _DOMAIN_SECTIONS = (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived")
 _PROBLEM_SECTIONS = (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length")
 _REFUSED = {
@@ -53,7 +56,10 @@ class _TaskReader:
         self.objects: dict[str, str] = {}
         self.formulas = FormulaReader(source, self.predicates, self._constant, self._type)
         for section in self.sections.get(":types", ()):
-            for name, parent in source.typed(section, 1):
+            declared = source.typed(section, 1)
+            if any(name.lower() == ROOT and str(parent or ROOT).lower() != ROOT for name, parent in declared):
+                self.type_names[ROOT] = OWN_OBJECT_TYPE
+            for name, parent in declared:
                 if (kind := self._type(name, section)) != (above := self._type(parent, section)) and kind != ROOT:
                     self._add_parent(kind, above)
         for section in self.sections.get(":constants", ()):
@@ -61,6 +67,10 @@ class _TaskReader:
 
     def world(self, problem: Source) -> World:
         name, sections = _sections(problem, "problem", _PROBLEM_SECTIONS)
+        for section in sections.get(":domain", ()):
+            if section[1:] and key_of(str(section[1])) != key_of(self.name):
+                message = f"{problem.origin} was written for the domain {brief(section[1])}, not {self.name!r}"
+                warnings.warn(message, stacklevel=2)
         for section in sections.get(":objects", ()):
             self._declare_objects(problem, section)
         domain = self.domain()
@@ -180,7 +190,7 @@ class _TaskReader:
             for option in set(options) - {union}:
                 self._add_parent(option, union)
             return union
-        name = self.type_names.setdefault((declared or ROOT).lower(), declared or ROOT)
+        name = self.type_names.setdefault(declared.lower(), declared) if declared else ROOT
         self.types.setdefault(name, ())
         return name
 

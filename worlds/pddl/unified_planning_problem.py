@@ -25,6 +25,7 @@ from wayword.logic.formulas import (
     negate,
 )
 from wayword.worlds.domain import ROOT, Action, Domain, Effect
+from wayword.worlds.pddl.parser import OWN_OBJECT_TYPE
 from wayword.worlds.world import World
 
 _REFUSED = {
@@ -50,7 +51,7 @@ def from_problem(problem: Any) -> World:
     for feature in sorted(problem.kind.features & _REFUSED.keys()):
         raise InputError(f"{problem.name}: {_REFUSED[feature]} cannot be planned with")
     metric = next((metric for metric in problem.quality_metrics if metric.is_minimize_action_costs()), None)
-    types = {ROOT: (), **{kind.name: (kind.father.name,) if kind.father else () for kind in problem.user_types}}
+    types = {ROOT: (), **{_type(kind): (_type(kind.father),) if kind.father else () for kind in problem.user_types}}
     signatures = {fluent: _parameters(fluent.signature) for fluent in problem.fluents}
     predicates = {fluent.name: parameters for fluent, parameters in signatures.items() if fluent.type.is_bool_type()}
     actions = {action.name: _action(action, metric and metric.get_action_cost(action)) for action in problem.actions}
@@ -67,7 +68,7 @@ def from_problem(problem: Any) -> World:
         if number < 0 and function in priced:
             raise InputError(f"a cost is a number of 0 or more, but {function}({', '.join(args)}) is {number:g}")
     name = problem.name or "problem"
-    objects = {thing.name: thing.type.name for thing in problem.all_objects}
+    objects = {thing.name: _type(thing.type) for thing in problem.all_objects}
     return World(
         Domain(name, types, predicates, actions), objects, Facts(facts), functions if metric else None, name=name
     )
@@ -99,7 +100,7 @@ def _action(action: Any, cost: Any) -> Action:
 def _effects(effect: Any) -> Iterator[Effect]:
     if not effect.fluent.type.is_bool_type():
         raise InputError(f"numeric effects cannot be planned with: {effect}")
-    variables = tuple((Var(f"{variable.name}'"), variable.type.name) for variable in effect.forall)
+    variables = tuple((Var(f"{variable.name}'"), _type(variable.type)) for variable in effect.forall)
     condition, value, atom = _formula(effect.condition), _formula(effect.value), _atom(effect.fluent)
     if value != FALSE:
         yield Effect(variables, all_of([condition, value]), (atom,), ())
@@ -130,7 +131,7 @@ def _formula(node: Any) -> Formula:
     if node.is_exists() or node.is_forall():
         body = _formula(node.arg(0))
         for variable in reversed(node.variables()):
-            body = (Exists if node.is_exists() else ForAll)(Var(f"{variable.name}'"), variable.type.name, body)
+            body = (Exists if node.is_exists() else ForAll)(Var(f"{variable.name}'"), _type(variable.type), body)
         return body
     if not (node.is_and() or node.is_or() or node.is_not() or node.is_implies() or node.is_iff()):
         raise InputError(f"numeric conditions cannot be planned with: {node}")
@@ -156,8 +157,13 @@ def _term(node: Any) -> Term:
     raise InputError(f"an argument is an object, a parameter or a variable, not {node}")
 
 
+def _type(kind: Any) -> str:
+    """unified-planning has no root type, so one that is called like PDDL's holds only its own objects."""
+    return OWN_OBJECT_TYPE if kind.name == ROOT else str(kind.name)
+
+
 def _parameters(parameters: Iterable[Any]) -> Parameters:
     for parameter in parameters:
         if not parameter.type.is_user_type():
             raise InputError(f"parameters that are not objects cannot be planned with: {parameter}")
-    return tuple((Var(parameter.name), parameter.type.name) for parameter in parameters)
+    return tuple((Var(parameter.name), _type(parameter.type)) for parameter in parameters)
