@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from wayword.grammar.lattice import Grammar, Labelling
@@ -33,14 +33,15 @@ def prepare() -> None:
 
 
 def parse_utterances(
-    text: str, lexicon: Lexicon, *, without: Sequence[Span] = (), changing: bool = False
+    text: str, lexicon: Lexicon, *, respelt: Mapping[tuple[int, int], str] | None = None, changing: bool = False
 ) -> Iterator[Parse]:
-    """The readings of the text, less the spans `without`, likeliest first. Raises NotUnderstood if there is none.
+    """The readings of the text, likeliest first. Raises NotUnderstood if there is none.
 
+    `respelt` gives, for spans of the text, what is read in their place: nothing, or other words.
     If `changing`, there is an instruction that the text may change, and the readings are changes.
     """
-    for start, end in without:
-        text = text[:start] + " " * (end - start) + text[end:]
+    for (start, end), words in sorted((respelt or {}).items(), reverse=True):
+        text = f"{text[:start]} {words} {text[end:]}"
     for tree in parse(text, lexicon):
         yield Parse((Order(tree),))
 
@@ -62,6 +63,10 @@ def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
     yield from search.meanings(lambda labels: build(labels, ClauseBuilder(lexicon)), _MAX_LABELLINGS)
     if not search.found_any:
         raise _refusal(scanner, search.furthest, search.refusal)
+
+
+def unknown_words(text: str, lexicon: Lexicon) -> list[Word]:
+    return Scanner(text, lexicon).unknown_words()
 
 
 def parse_reference(text: str, lexicon: Lexicon) -> Iterator[Reference]:
