@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from wayword.logic.formulas import Formula, Step
+from wayword.logic.formulas import Compare, Formula, Step
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.world import World
 
@@ -18,6 +18,17 @@ class Solved:
     cost: float
     world: World  # after the plan
     actions: tuple[GroundAction, ...]  # the steps as the domain has them
+    starts: tuple[float, ...] = ()  # the clock at the start of each step; the last ends at `world.clock`
+
+
+@dataclass(frozen=True, slots=True)
+class Shortfall:
+    """A number that stands in the way: with this limit lifted, there would be a plan."""
+
+    limit: Compare  # as it has to hold, with the quantity on the left: `load() <= payload()`, `clock() <= 49260`
+    allowed: float  # the value of its right side
+    needed: float | None  # the nearest to that which a plan was found to keep to: 14 kg, -10 percent, a later time
+    is_built_in: bool  # one of the domain's limits or conditions, and not a part of the goal
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,3 +43,4 @@ class Impossible:
     demands: tuple[Formula, ...]  # conjuncts of the goal that cannot be met together
     chain: tuple[Formula, ...] = ()
     ending: Ending = "exhausted"
+    shortfall: Shortfall | None = None  # if numbers are the cause

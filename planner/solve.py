@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from wayword.logic.deadline import Deadline, OutOfTime
-from wayword.logic.formulas import Formula, all_of, conjuncts
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import Formula, all_of, comparisons, conjuncts
 from wayword.planner.analysis.conjuncts import counts_steps, smallest
 from wayword.planner.analysis.places import Locator
 from wayword.planner.analysis.travel import travel_of
@@ -47,6 +48,8 @@ def solve(
 ) -> Solved | Impossible:
     """Raises OutOfTime, and EngineError if an engine fails or gives a plan that does not replay."""
     deadline.check()
+    if world.domain.is_numeric or comparisons(goal):
+        raise InputError("numbers and times cannot be planned for")
     if world.holds(goal, deadline):
         return Solved((), 0.0, world, ())
     deadline.check()

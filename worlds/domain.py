@@ -1,16 +1,25 @@
-"""A classical planning domain: types, predicates and actions."""
+"""A planning domain: types, predicates, quantities and actions."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
-from wayword.logic.definitions import Definition, Parameters, inline
-from wayword.logic.formulas import Atom, Formula, Step
+from wayword.logic.definitions import Definition, Parameters, Total, inline
+from wayword.logic.formulas import And, Atom, Compare, Expression, Formula, Quantity, Step, comparisons
 
 ROOT = "object"
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """A numeric effect. The value is worked out before the step, and a step cannot be taken if there is none."""
+
+    kind: Literal["assign", "increase", "decrease"]
+    target: Quantity
+    value: Expression
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +30,7 @@ class Effect:
     condition: Formula
     adds: tuple[Atom, ...]
     deletes: tuple[Atom, ...]
+    updates: tuple[Update, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +40,12 @@ class Action:
     precondition: Formula
     effects: tuple[Effect, ...]
     cost: tuple[float | Atom, ...]  # a sum of numbers and of values of static functions
+    duration: Expression | None = 1.0  # in seconds, worked out before the step; None if the step's text gives them
+    takes_text: bool = False  # the step has one more argument, last: any text that the goal names, as for `say`
+
+
+# A domain whose agent can wait has this among its actions. The planner adds waits itself, where they help.
+WAIT = Action("wait", (), And(()), (), (1.0,), duration=None, takes_text=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +65,9 @@ class Domain:
     derived: Mapping[str, Definition] = field(default_factory=dict)
     shown_as: Mapping[str, tuple[str, int]] = field(default_factory=dict)  # an action's public name and arity
     shared: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)  # for what is prepared once
+    quantities: Mapping[str, Parameters] = field(default_factory=dict, kw_only=True)  # fixed or changing; no totals
+    totals: Mapping[str, Total] = field(default_factory=dict, kw_only=True)  # quantities that are sums, as a load is
+    limits: tuple[Compare, ...] = field(default=(), kw_only=True)  # no step may lead to a state that breaks one
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "shared": {}}
@@ -63,6 +82,20 @@ class Domain:
     def static(self) -> frozenset[str]:
         return frozenset(self.predicates.keys() - self.fluents - self.derived.keys())
 
+    @cached_property
+    def updated(self) -> frozenset[str]:
+        """The quantities that some action changes."""
+        effects = [effect for action in self.actions.values() for effect in action.effects]
+        return frozenset(update.target.name for effect in effects for update in effect.updates)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether numbers can decide if a step may be taken, or what it does."""
+        conditions = [definition.body for definition in self.derived.values()]
+        for action in self.actions.values():
+            conditions += [action.precondition, *(effect.condition for effect in action.effects)]
+        return bool(self.limits or self.updated or any(map(comparisons, conditions)))
+
     def supertypes(self, type_name: str) -> list[str]:
         """The type itself, then all that it is a kind of."""
         found = [type_name]
@@ -71,12 +104,13 @@ class Domain:
         return found if ROOT in found else [*found, ROOT]
 
     def signature(self, action: str) -> tuple[str, int]:
-        """The name under which users see the action, and how many of its arguments they see."""
+        """The name under which users see the action, and how many of its parameters they see."""
         return self.shown_as.get(action) or (action, len(self.actions[action].parameters))
 
     def step(self, action: GroundAction) -> Step:
         name, arity = self.signature(action.name)
-        return Step(name, action.args[:arity])
+        text = action.args[-1:] if self.actions[action.name].takes_text else ()
+        return Step(name, action.args[:arity] + text)
 
     def inlined(self, formula: Formula) -> Formula:
         """The formula with every non-recursive derived predicate replaced by its definition."""

@@ -21,6 +21,10 @@ class Deadline:
     def left(self) -> float:
         return self._end - monotonic()
 
+    def extend(self, seconds: float) -> None:
+        """For work that does not count against the limit, such as loading a model."""
+        self._end += seconds
+
     def check(self) -> None:
         if monotonic() > self._end:
             raise OutOfTime

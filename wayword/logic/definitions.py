@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from wayword.logic.formulas import Atom, Formula, Var, map_children, substitute, walk
+from wayword.logic.formulas import Atom, Expression, Formula, Var, map_children, substitute, walk
 
 Parameters: TypeAlias = tuple[tuple[Var, str], ...]  # each variable with its type
 
@@ -19,6 +19,16 @@ class Definition:
 
     def applied_to(self, atom: Atom) -> Formula:
         return substitute(self.body, {var: term for (var, _), term in zip(self.parameters, atom.args, strict=True)})
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    """A quantity that is a sum over the objects that meet a condition. Amounts are fixed; one with no value is 0."""
+
+    var: Var
+    type: str
+    condition: Formula
+    amount: Expression
 
 
 def predicates_in(formula: Formula) -> set[str]:

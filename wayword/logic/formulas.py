@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +51,40 @@ class Does:
 class Equal:
     left: Term
     right: Term
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """A number that the world keeps, such as `battery()` or `weight(box1)`."""
+
+    name: str
+    args: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Arithmetic:
+    operator: Literal["+", "-", "*", "/"]
+    left: Expression
+    right: Expression
+
+
+Expression: TypeAlias = float | Quantity | Arithmetic
+Relation: TypeAlias = Literal["<", "<=", "==", ">=", ">"]
+
+# Every world has these, in seconds.
+CLOCK = Quantity("clock")  # when the step that led here ended. It counts from a midnight, and on past the next
+STARTED = Quantity("step_start")  # when that step began; in the first state, the clock
+TIME_OF_DAY = Quantity("time_of_day")  # the clock less whole days, for what holds every day
+DAY = 86_400.0
+
+
+@dataclass(frozen=True, slots=True)
+class Compare:
+    """False if a side has no value."""
+
+    left: Expression
+    relation: Relation
+    right: Expression
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +145,10 @@ class Until:
     weak: bool = False
 
 
-Formula: TypeAlias = Atom | Does | Equal | Not | And | Or | Exists | ForAll | Eventually | Always | Next | Until
+Formula: TypeAlias = (
+    Atom | Does | Equal | Compare | Not | And | Or | Exists | ForAll | Eventually | Always | Next | Until
+)
+LEAVES = (Atom, Does, Equal, Compare)
 TEMPORAL = (Eventually, Always, Next, Until)
 TRUE = And(())
 FALSE = Or(())
@@ -165,7 +202,7 @@ def conjuncts(formula: Formula) -> list[Formula]:
 
 
 def children(formula: Formula) -> tuple[Formula, ...]:
-    if isinstance(formula, (Atom, Does, Equal)):
+    if isinstance(formula, LEAVES):
         return ()
     if isinstance(formula, (And, Or)):
         return formula.parts
@@ -173,7 +210,7 @@ def children(formula: Formula) -> tuple[Formula, ...]:
 
 
 def map_children(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
-    if isinstance(formula, (Atom, Does, Equal)):
+    if isinstance(formula, LEAVES):
         return formula
     if isinstance(formula, (And, Or)):
         return type(formula)(tuple(map(change, formula.parts)))
@@ -203,12 +240,31 @@ def is_temporal(formula: Formula) -> bool:
     return any(isinstance(part, TEMPORAL) for part in walk(formula))
 
 
+def quantities(part: Expression | Compare) -> list[Quantity]:
+    if isinstance(part, (Arithmetic, Compare)):
+        return quantities(part.left) + quantities(part.right)
+    return [part] if isinstance(part, Quantity) else []
+
+
+def map_quantities(expression: Expression, change: Callable[[Quantity], Expression]) -> Expression:
+    if isinstance(expression, Arithmetic):
+        left, right = map_quantities(expression.left, change), map_quantities(expression.right, change)
+        return Arithmetic(expression.operator, left, right)
+    return change(expression) if isinstance(expression, Quantity) else expression
+
+
+def comparisons(formula: Formula) -> list[Compare]:
+    return [part for part in walk(formula) if isinstance(part, Compare)]
+
+
 def terms(formula: Formula) -> tuple[Term, ...]:
     """The terms that stand in this node itself."""
     if isinstance(formula, (Atom, Does)):
         return formula.args
     if isinstance(formula, Equal):
         return formula.left, formula.right
+    if isinstance(formula, Compare):
+        return tuple(term for quantity in quantities(formula) for term in quantity.args)
     return formula.scope if isinstance(formula, (Exists, ForAll)) and not isinstance(formula.scope, str) else ()
 
 
@@ -230,12 +286,17 @@ def substitute(formula: Formula, values: Mapping[Var, Term]) -> Formula:
     def value(term: Term) -> Term:
         return values.get(term, term) if isinstance(term, Var) else term
 
+    def bound(quantity: Quantity) -> Quantity:
+        return Quantity(quantity.name, tuple(map(value, quantity.args)))
+
     if isinstance(formula, Atom):
         return Atom(formula.predicate, tuple(map(value, formula.args)))
     if isinstance(formula, Does):
         return Does(formula.action, tuple(map(value, formula.args)))
     if isinstance(formula, Equal):
         return Equal(value(formula.left), value(formula.right))
+    if isinstance(formula, Compare):
+        return Compare(map_quantities(formula.left, bound), formula.relation, map_quantities(formula.right, bound))
     if isinstance(formula, (Exists, ForAll)):
         var = formula.var
         if var in values.values():

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from wayword.logic.arithmetic import number_text
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import (
     FALSE,
@@ -15,16 +17,20 @@ from wayword.logic.formulas import (
     TRUE,
     Always,
     And,
+    Arithmetic,
     Atom,
+    Compare,
     Does,
     Equal,
     Eventually,
     Exists,
+    Expression,
     ForAll,
     Formula,
     Next,
     Not,
     Or,
+    Quantity,
     Term,
     Until,
     Var,
@@ -43,7 +49,7 @@ TOO_DEEP = f"the formula is nested more than {MAX_DEPTH} deep"
 _GRAMMAR = r"""
 ?formula: disjunction | disjunction "implies" formula -> implies
     | "exists" variable scope ":" formula -> exists
-    | "at" "least" NAME variable scope ":" formula -> at_least
+    | "at" "least" name variable scope ":" formula -> at_least
     | "forall" variable scope ":" formula -> forall
 ?disjunction: conjunction ("or" conjunction)*
 ?conjunction: until ("and" until)*
@@ -51,19 +57,27 @@ _GRAMMAR = r"""
 ?unary: "not" unary -> not_ | "eventually" unary -> eventually | "always" unary -> always | "next" unary -> next_
     | "(" formula ")" | "true" -> true | "false" -> false
     | predicate arguments -> atom | "does" predicate arguments -> does | term "=" term -> equal
+    | sum RELATION sum -> compare
+?sum: product | sum ADDITIVE product -> arithmetic
+?product: factor | product MULTIPLICATIVE factor -> arithmetic
+?factor: NUMBER -> number | predicate arguments -> quantity | "[" sum "]"
 !?predicate: name | "in" -> keyword | "at" -> keyword
 arguments: "(" (term ("," term)*)? ")"
 ?scope: "in" name | "in" "{" (name ("," name)*)? "}" -> listed
 ?term: name | variable
 variable: VARIABLE
-name: NAME | STRING -> quoted
+name: NAME | NUMBER | STRING -> quoted
+RELATION: /[<>]=?|==/
+ADDITIVE: /[-+]/
+MULTIPLICATIVE: /[*\/]/
+NUMBER.2: /-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?(?![\w-])/
 VARIABLE: /\?[\w-]+/
 NAME: /\w[\w-]*/
 STRING: /"([^"\\\x00-\x1f]|\\["\\\/bfnrt]|\\u[0-9a-fA-F]{4})*"/
 %ignore /\s+/
 """
 _KEYWORDS = frozenset(re.findall(r'"([a-z]+)"', _GRAMMAR))
-_BARE = re.compile(r"\w[\w-]*")
+_BARE = re.compile(r"\w[\w-]*|[0-9]+\.[0-9]+")
 _PREFIXES = {Not: "not", Eventually: "eventually", Always: "always", Next: "next"}
 _QUANTIFIER, _OR, _AND, _UNTIL, _UNARY = range(5)
 
@@ -85,6 +99,10 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
     "atom": Atom,
     "does": Does,
     "equal": Equal,
+    "compare": lambda left, relation, right: Compare(left, relation.value, right),
+    "arithmetic": lambda left, operator, right: _shallow(Arithmetic(operator.value, left, right)),
+    "number": lambda token: _number(token),
+    "quantity": Quantity,
     "arguments": lambda *terms: terms,
     "listed": lambda *names: names,
     "variable": lambda token: Var(token[1:]),
@@ -133,6 +151,36 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _number(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise InputError(f"the number {text[:20]} is too large")
+    return number
+
+
+def _shallow(expression: Arithmetic) -> Arithmetic:
+    level = [expression]
+    for _ in range(MAX_DEPTH):
+        if not (level := [side for part in level for side in (part.left, part.right) if isinstance(side, Arithmetic)]):
+            return expression
+    raise InputError(TOO_DEEP)
+
+
+def show_expression(expression: Expression, context: int = 0) -> str:
+    """Square brackets group, since round ones would begin a formula."""
+    if isinstance(expression, Quantity):
+        return _call(expression.name, expression.args)
+    if not isinstance(expression, Arithmetic):
+        return number_text(expression)
+    level = int(expression.operator in "*/")
+    left, right = show_expression(expression.left, level), show_expression(expression.right, level + 1)
+    text = f"{left} {expression.operator} {right}"
+    return f"[{text}]" if level < context else text
+
+
+def _call(name: str, args: tuple[Term, ...]) -> str:
+    return f"{name if name in ('in', 'at') else _term(name)}({', '.join(map(_term, args))})"
+
+
 def _show(formula: Formula, context: int) -> str:
     text, level = _layout(formula)
     return f"({text})" if level < context else text
@@ -142,8 +190,9 @@ def _layout(formula: Formula) -> tuple[str, int]:
     """The text, and how tightly it binds."""
     match formula:
         case Atom(name, args) | Does(name, args):
-            head = name if name in ("in", "at") else _term(name)
-            return f"{'does ' if isinstance(formula, Does) else ''}{head}({', '.join(map(_term, args))})", _UNARY
+            return f"{'does ' if isinstance(formula, Does) else ''}{_call(name, args)}", _UNARY
+        case Compare(first, relation, second):
+            return f"{show_expression(first)} {relation} {show_expression(second)}", _UNARY
         case Equal(left, right):
             return f"{_term(left)} = {_term(right)}", _UNARY
         case And(()) | Or(()):

@@ -9,8 +9,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Protocol, TypeAlias
 
+from wayword.logic.arithmetic import evaluate, is_related
 from wayword.logic.deadline import Deadline
-from wayword.logic.definitions import Definition
+from wayword.logic.definitions import Definition, Total
 from wayword.logic.facts import Facts, FactTable
 from wayword.logic.formulas import (
     ANY,
@@ -18,10 +19,12 @@ from wayword.logic.formulas import (
     Always,
     And,
     Atom,
+    Compare,
     Does,
     Equal,
     Eventually,
     Exists,
+    Expression,
     Fact,
     ForAll,
     Formula,
@@ -35,6 +38,7 @@ from wayword.logic.formulas import (
     Var,
     terms,
 )
+from wayword.logic.readings import Readings
 
 Binding: TypeAlias = Mapping[str, str]  # a variable's name -> an object
 
@@ -51,7 +55,12 @@ class Start(Protocol):
     @property
     def definitions(self) -> Mapping[str, Definition]: ...
 
+    @property
+    def totals(self) -> Mapping[str, Total]: ...
+
     def members(self, type_name: str) -> Collection[str]: ...
+
+    def number(self, quantity: Fact) -> float | None: ...
 
 
 def ground(atom: Atom, binding: Binding) -> Fact:
@@ -83,10 +92,16 @@ class Trace:
         self._derived: dict[Fact, int] = {}
         self._deriving: dict[frozenset[str], dict[Fact, int]] = {}
         self._lists: dict[int, tuple[Scope, dict[str, None]]] = {}  # by identity: a long tuple is slow to hash
+        self._addends: dict[str, list[tuple[int, float]]] = {}  # of each total: when an amount counts, and the amount
+        self.readings = Readings(lambda quantity: start.number(quantity))
         self._now = 1
 
-    def extend(self, step: Step, changes: Mapping[Fact, bool]) -> None:
+    def extend(self, step: Step, changes: Mapping[Fact, bool], numbers: Mapping[Fact, float] | None = None) -> None:
+        """`numbers` are the new values of quantities, the clock among them."""
         self._now <<= 1
+        if numbers:
+            self.readings.record(self._now.bit_length() - 1, numbers)
+        self._addends.clear()
         self._events.setdefault(step.action, []).append((step.args, self._now))
         self._derived.clear()
         for fact, value in changes.items():
@@ -110,6 +125,33 @@ class Trace:
     def holds(self, formula: Formula, binding: Binding | None = None) -> bool:
         """Whether the trace meets a goal; for a formula with no temporal part, whether it is true in the last state."""
         return bool(self._when(formula, binding or {}, self._now, True))
+
+    def value(self, expression: Expression, binding: Binding | None = None, state: int | None = None) -> float | None:
+        """In the last state, or in the one that so many steps lead to."""
+        index = self._now.bit_length() - 1 if state is None else state
+        return evaluate(expression, binding or {}, lambda quantity: self._number(quantity, index))
+
+    def _number(self, quantity: Fact, state: int) -> float | None:
+        total = self._start.totals.get(quantity[0])
+        if total is None:
+            return self.readings.at(state, quantity)
+        if quantity[0] not in self._addends:
+            names = self._range(total.var, total.type, total.condition, {}, True)
+            self._addends[quantity[0]] = [
+                (self._when(total.condition, {total.var.name: name}, 2 * self._now - 1), amount)
+                for name in names
+                if (amount := self.value(total.amount, {total.var.name: name}, 0))
+            ]
+        return sum(amount for moments, amount in self._addends[quantity[0]] if moments >> state & 1)
+
+    def _when_related(self, formula: Compare, binding: Binding, asked: int) -> int:
+        moments = 0
+        while asked:
+            state = asked.bit_length() - 1
+            asked ^= 1 << state
+            left, right = self.value(formula.left, binding, state), self.value(formula.right, binding, state)
+            moments |= is_related(left, formula.relation, right) << state
+        return moments
 
     def holders(self, predicate: str) -> Collection[str]:
         """The objects of which a stated predicate of one argument is true in the last state."""
@@ -163,6 +205,8 @@ class Trace:
         if isinstance(formula, TEMPORAL):
             moments = self._when_temporal(formula, binding)
             return asked * (moments & 1) if outermost else asked & moments
+        if isinstance(formula, Compare):
+            return self._when_related(formula, binding, asked)
         values = [_value(term, binding) for term in terms(formula)]
         if isinstance(formula, Equal):
             return asked if values[0] == values[1] else 0
