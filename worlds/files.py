@@ -10,11 +10,11 @@ from wayword.logic.errors import InputError
 MAX_FILE_BYTES = 200_000_000
 
 
-def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES) -> str:
+def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES, *, errors: str = "strict") -> str:
     try:
         if (size := Path(path).stat().st_size) > limit:
             raise InputError(f"{path}: the file has {size:,} bytes; the limit is {limit:,}")
-        with Path(path).open(encoding="utf-8-sig") as file:
+        with Path(path).open(encoding="utf-8-sig", errors=errors) as file:
             text = file.read() if size else file.read(limit + 1)  # a pipe has no size, and may have no end
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,9 +12,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
 
 from wayword.logic.deadline import Deadline
-from wayword.logic.definitions import Definition
+from wayword.logic.definitions import Definition, Total
+from wayword.logic.errors import InputError, suggestion
 from wayword.logic.facts import Facts
-from wayword.logic.formulas import Atom, Fact, Formula
+from wayword.logic.formulas import CLOCK, Atom, Fact, Formula, Step
 from wayword.logic.truth import Trace, ground
 from wayword.worlds import invariants
 from wayword.worlds.domain import Domain, GroundAction
@@ -20,6 +23,16 @@ from wayword.worlds.profile import Profile
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from wayword.worlds.house.spec import Skill
+
+_TIME_OF_DAY = re.compile(r"\s*([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?\s*")
+
+
+def seconds_of_day(text: str) -> float | None:
+    """Of "08:30" or "08:30:15"; None for any other text."""
+    found = _TIME_OF_DAY.fullmatch(text)
+    return None if found is None else int(found[1]) * 3600 + int(found[2]) * 60 + float(found[3] or 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +57,9 @@ class World:
     parser_source: str | None = field(default=None, compare=False, kw_only=True)  # a learned parser's folder
     verbs: tuple[str, ...] = field(default=(), compare=False, kw_only=True)  # defined in English since it was loaded
     profile: Profile = field(default=Profile(), compare=False, kw_only=True)
+    numbers: Mapping[Fact, float] = field(default_factory=dict, kw_only=True)  # the quantities that steps change
+    clock: float = field(default=0.0, compare=False, kw_only=True)  # seconds since a midnight; it runs past the next
+    clock_is_set: bool = field(default=False, compare=False, kw_only=True)  # otherwise `at_present` sets it
     # What is prepared once. The worlds that follow from this one share it, so it holds nothing that a step changes.
     shared: dict[Any, Any] = field(default_factory=dict, compare=False)
 
@@ -88,6 +104,66 @@ class World:
     def definitions(self) -> Mapping[str, Definition]:
         return self.domain.derived
 
+    @property
+    def totals(self) -> Mapping[str, Total]:
+        return self.domain.totals
+
+    @property
+    def skills(self) -> tuple[Skill, ...]:
+        """The actions that the world's file adds to the built-in ones."""
+        return ()
+
+    @property
+    def whole_domain(self) -> Domain:
+        """With every action and predicate that a goal may name: for checking names, not for planning."""
+        return self.domain
+
+    def for_goal(self, goal: Formula) -> Self:
+        """The same world, with the actions that are only taken when a goal asks for them, such as `lead`."""
+        return self
+
+    def spelt_out(self, goal: Formula) -> Formula:
+        """The goal to plan for and to judge by, in the world that `for_goal` gives."""
+        return goal
+
+    def number(self, quantity: Fact) -> float | None:
+        if quantity == (CLOCK.name,):
+            return self.clock
+        return self.numbers.get(quantity, (self.functions or {}).get(quantity))
+
+    def with_now(self, now: str) -> Self:
+        """With the clock set to a time of day, such as "08:30"."""
+        seconds = seconds_of_day(now) if isinstance(now, str) else None
+        if seconds is None:
+            raise InputError(f"the time must be given as HH:MM, from 00:00 to 23:59, not {str(now)[:60]!r}")
+        return replace(self, clock=seconds, clock_is_set=True)
+
+    def at_present(self) -> Self:
+        """With the machine's time of day, unless the clock has been set."""
+        if self.clock_is_set:
+            return self
+        now = time.localtime()
+        return replace(self, clock=float(now.tm_hour * 3600 + now.tm_min * 60 + now.tm_sec))
+
+    def with_speaker(self, name: str) -> Self:
+        """With "me" standing for that person, who may be called by another name (`aka`) or in any letter case."""
+        has_people = self.profile.person in self.domain.predicates and self.entities
+        people = [fact[1] for fact in self.facts.of(self.profile.person)] if has_people else list(self.objects)
+        wanted = str(name).strip().lower()
+        called = [person for person in people if person.lower() == wanted] or [
+            person for person in people if has_people and wanted in map(str.lower, self.entities[person].aka)
+        ]
+        called = [name] if name in called else called
+        if len(called) > 1:
+            raise InputError(f"the speaker {name!r} could be {' or '.join(called[:5])}; give the person's own name")
+        if not called:
+            raise InputError(f"the speaker {name!r} is not a person in this world{suggestion(str(name), people)}")
+        return replace(self, profile=replace(self.profile, speaker=called[0]))
+
+    def pose(self, step: Step) -> dict[str, float] | None:
+        """Where a step that travels should end, for a navigation stack: x, y and, where known, yaw and floor."""
+        return None
+
     def members(self, type_name: str) -> Collection[str]:
         """The objects of a type or of its subtypes, in the world's order."""
         members: Collection[str] | None = self.shared.get(("members", type_name))
@@ -118,6 +194,10 @@ class World:
         return Trace(self, deadline).holds(formula)
 
     def changed(self, changes: Mapping[Fact, bool]) -> Self:
+        return replace(self, facts=self.facts.changed(changes))
+
+    def updated(self, changes: Mapping[Fact, bool]) -> Self:
+        """With those facts set, unchecked and as they are: for changes that come from the domain's own actions."""
         return replace(self, facts=self.facts.changed(changes))
 
     def cost(self, action: GroundAction) -> float | None:

@@ -15,8 +15,8 @@ from wayword.worlds.formats.faults import Fault
 from wayword.worlds.formats.loading import world_from_rewritten
 from wayword.worlds.formats.scene_graphs import OURS, Data, SceneGraph, house_from_scene_graph
 from wayword.worlds.formats.writing import world_data
+from wayword.worlds.house.keys import HOLDER_KEYS
 from wayword.worlds.house.model import House
-from wayword.worlds.house.things import HOLDER_KEYS
 from wayword.worlds.world import World
 
 

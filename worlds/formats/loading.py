@@ -12,9 +12,9 @@ from wayword.worlds.formats import values
 from wayword.worlds.formats.documents import parse_document
 from wayword.worlds.formats.faults import Fault, wrong_type
 from wayword.worlds.formats.label_table import LabelSource, read_labels
+from wayword.worlds.house.keys import refuse_unknown_keys
 from wayword.worlds.house.model import build_house
 from wayword.worlds.house.schema import read_house
-from wayword.worlds.house.things import refuse_unknown_keys
 from wayword.worlds.pddl.parser import parse_pddl, read_pddl
 from wayword.worlds.world import World
 
@@ -81,7 +81,7 @@ def _is_file(path: Path) -> bool:
 
 
 def _read(path: Path, labels: LabelSource | None) -> World:
-    text = read_text(path)
+    text = read_text(path, errors="surrogateescape" if path.suffix.lower() == ".pddl" else "strict")
     if pddl := _PDDL_START.match(text):
         if pddl[1]:
             raise InputError(
@@ -124,11 +124,13 @@ def _rewritten(data: dict[str, Any], labels: LabelSource | None) -> dict[str, An
 
 
 def _saved_pddl(data: dict[str, Any]) -> World:
-    refuse_unknown_keys(data, (), ("pddl", "rules", "lexicon", "version"), "section")
+    refuse_unknown_keys(data, (), ("pddl", "rules", "now", "lexicon", "version"), "section")
     texts = values.mapping(data["pddl"], ("pddl",))
     domain, problem = (values.text(texts.get(part), ("pddl", part)) for part in ("domain", "problem"))
     try:
         world = parse_pddl(domain, problem)
     except InputError as error:
         raise Fault(("pddl",), str(error)) from None
+    if (now := values.time_of_day(data.get("now"), ("now",))) is not None:
+        world = replace(world, clock=now, clock_is_set=True)
     return replace(world, rules=values.sentences(data.get("rules"), ("rules",)))

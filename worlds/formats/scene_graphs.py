@@ -14,8 +14,9 @@ from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, described
 from wayword.worlds.house.catalogue import entry
+from wayword.worlds.house.keys import HOLDER_KEYS
 from wayword.worlds.house.model import STATES
-from wayword.worlds.house.things import HOLDER_KEYS, default_type
+from wayword.worlds.house.things import default_type
 
 Data = dict[str, Any]
 OURS = "wayword"  # the attribute in which a graph that we wrote keeps its format version

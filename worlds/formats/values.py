@@ -5,6 +5,7 @@ import unicodedata
 from typing import Any
 
 from wayword.worlds.formats.faults import Fault, Place, described, wrong_type
+from wayword.worlds.world import seconds_of_day
 
 MAX_NAME_CHARACTERS = 200
 
@@ -46,7 +47,7 @@ def name(value: object, place: Place) -> str:
 def names(value: object, place: Place) -> tuple[str, ...]:
     """A list of names, or one name alone."""
     if isinstance(value, list | tuple):
-        return tuple(name(item, (*place, index)) for index, item in enumerate(value) if item is not None)
+        return tuple(name(item, (*place, index)) for index, item in enumerate(value) if item not in (None, ""))
     return () if value is None or value == "" else (name(value, place),)
 
 
@@ -62,6 +63,24 @@ def number(value: object, place: Place) -> float:
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300 and not math.isnan(value):
         return value
     raise wrong_type(place, "a number", value)
+
+
+def amount(value: object, place: Place, *, above: float | None = None) -> float | None:
+    """A number that is 0 or more, or else `above` a bound; None if it is left out."""
+    if value is None:
+        return None
+    found = number(value, place)
+    if found < 0 or (above is not None and found <= above):
+        raise wrong_type(place, "a number, 0 or more" if above is None else f"a number above {above:g}", found)
+    return found
+
+
+def time_of_day(value: object, place: Place) -> float | None:
+    """In seconds after midnight; None if it is left out."""
+    seconds = seconds_of_day(value) if isinstance(value, str) else None
+    if seconds is None and value not in (None, ""):
+        raise wrong_type(place, 'a time of day such as "08:30"', value)
+    return seconds
 
 
 def point(value: object, place: Place) -> tuple[float, float]:

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from wayword.logic.errors import InputError
+from wayword.logic.formulas import DAY
 from wayword.worlds.files import write_text
 from wayword.worlds.formats.documents import MAX_YAML_CHARACTERS
 from wayword.worlds.formats.loading import FORMAT_VERSION, Source
-from wayword.worlds.house.model import House, HouseSpec, Passage, Thing
+from wayword.worlds.house.model import PROFILE, House
+from wayword.worlds.house.spec import OUT_OF_ORDER, HouseSpec, Lift, Passage, Thing
 from wayword.worlds.world import Entity, World
 
 
@@ -41,6 +43,8 @@ def world_data(world: World, folder: Path | None = None) -> dict[str, Any]:
     """The world as plain data. Given the `folder` that it will lie in, a lexicon file is named from there."""
     data: dict[str, Any] = {"version": FORMAT_VERSION}
     data |= _house_data(world.spec()) if isinstance(world, House) else _pddl_data(world)
+    if world.clock_is_set:
+        data["now"] = _time_text(world.clock)
     if world.rules:
         data["rules"] = list(world.rules)
     if lexicon := world.lexicon_source:
@@ -60,20 +64,56 @@ def _pddl_data(world: World) -> dict[str, Any]:
 
 
 def _house_data(spec: HouseSpec) -> dict[str, Any]:
-    held = [name for name, thing in spec.things.items() if thing.holder is None]
-    at = {"at": spec.robot_at} if spec.robot_at else {}
-    return {
-        "rooms": {name: _entity_data(room) for name, room in spec.rooms.items()},
+    data: dict[str, Any] = {
+        "rooms": {name: {**_entity_data(room), **spec.room_states.get(name, {})} for name, room in spec.rooms.items()},
         "passages": [_passage_data(passage, spec) for passage in spec.passages],
         "things": {name: _thing_data(thing) | {"traits": list(thing.traits)} for name, thing in spec.things.items()},
-        "robot": {"in": spec.robot_in, **at, "hands": spec.hands, "holding": held},
+        "robot": _robot_data(spec),
     }
+    if spec.lifts:
+        data["lifts"] = {name: _lift_data(lift) for name, lift in spec.lifts.items()}
+    if spec.skills:
+        from wayword.worlds.house.skills import skill_data
+
+        data["skills"] = {skill.name: skill_data(skill) for skill in spec.skills}
+    if spec.speaker != PROFILE.speaker:
+        data["speaker"] = spec.speaker
+    return data
+
+
+def _time_text(clock: float) -> str:
+    minutes, seconds = divmod(round(clock, 3) % DAY, 60)
+    text = f"{int(minutes // 60):02}:{int(minutes % 60):02}"
+    return f"{text}:{seconds:06.3f}".rstrip("0").removesuffix(".") if seconds else text
+
+
+def _robot_data(spec: HouseSpec) -> dict[str, Any]:
+    optional = {
+        "at": spec.robot_at,
+        "wearing": list(spec.wearing) or None,
+        "leading": spec.leading,
+        "opened": spec.ajar,
+        "called": spec.called,
+        "payload": spec.payload,
+        "battery": spec.battery and max(spec.battery, 0),  # rounding may leave it a hair below
+        "drain": spec.drain or None,
+        "speed": None if spec.speed == 1 else spec.speed,
+    }
+    stated = {key: value for key, value in optional.items() if value is not None}
+    return {"in": spec.robot_in, "hands": spec.hands, "holding": spec.held, **stated}
+
+
+def _lift_data(lift: Lift) -> dict[str, Any]:
+    times = {"call_seconds": lift.call_seconds, "floor_seconds": lift.floor_seconds}
+    fault = {OUT_OF_ORDER: True} if lift.out_of_order else {}
+    return {**_entity_data(lift.entity), "stops": list(lift.stops), **times, **fault}
 
 
 def _passage_data(passage: Passage, spec: HouseSpec) -> dict[str, Any]:
     length = {"length": passage.length} if passage.length != 1 else {}
+    flags = {key: True for key in ("one_way", "self_closing", "blocked") if getattr(passage, key)}
     door = {"door": passage.door, **_thing_data(spec.doors[passage.door])} if passage.door else {}
-    return {"between": list(passage.between), **length, **door, **_attribute_data(passage.attributes)}
+    return {"between": list(passage.between), **length, **door, **flags, **_attribute_data(passage.attributes)}
 
 
 def _thing_data(thing: Thing) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-; The house world. Users see an action's leading arguments only: model.py says which.
+; The house world. Users see an action's leading arguments only: actions.py says which.
 ; The derived predicates are abbreviations, written out in every task that another planner is given.
 (define (domain house)
   (:requirements :adl :derived-predicates :action-costs)
@@ -18,6 +18,7 @@
     (portable ?x - thing) (surface ?x - thing) (container ?x - thing) (person ?x - thing)
     (washes ?x - thing) (heats ?x - thing) (cools ?x - thing) (cuts ?x - thing) (sliceable ?x - thing)
     (openable ?x - fitting) (switchable ?x - fitting)
+    (soilable ?x - thing)           ; it is known whether it is clean
     (key_of ?x - fitting ?key - thing)
     (passage ?from ?to - room)
     (doorless ?from ?to - room)
@@ -39,6 +40,7 @@
   (:derived (shut_in ?x - fitting)
     (exists (?y - thing) (and (in ?x ?y) (openable ?y) (not (open ?y)))))
   (:derived (in_reach ?x - fitting) (and (near ?x) (not (shut_in ?x))))
+  (:derived (dirty ?x - thing) (and (soilable ?x) (not (clean ?x))))
 
   (:action go_to_room
     :parameters (?to ?from - room)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from wayword.logic.formulas import Always, Atom, Does, Exists, Fact, ForAll, Formula, Not, Scope, Var, children
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _PLACING = ("in", "placed", "put", "give")
 _MOVING = (*_PLACING, "holding", "next_to", "put_next_to", "pick", "clean", "hot", "cold", "wash", "heat", "cool")
 _RIVALS = {"open": "locked", "hot": "cold"}
+_MOVING_PEOPLE = frozenset({"lead", "follow"})
 _ROBOT = ""  # holds what is carried; no thing has an empty name
 
 
@@ -37,11 +39,16 @@ def clash(house: House, true: list[Fact], false: list[Fact]) -> bool:
         elif name == "robot_at":
             within[args[0]].update(fact[1] for fact in stated if fact[0] == "robot_in")
     for name, *args in stated:
+        if not args:
+            continue
         if name == "next_to" and (_ROBOT in (homes := {direct.get(arg) for arg in args}) or len(homes - {None}) > 1):
             return True
         pair = [(name, args[0]), (_RIVALS.get(name, ""), args[0])]
-        if pair[1] in stated and not all(fact in house.facts for fact in pair):
+        is_exclusive = not _is_given(house, name, _RIVALS.get(name, ""))
+        if pair[1] in stated and is_exclusive and not all(fact in house.facts for fact in pair):
             return True
+    if any(house.is_person(thing) and thing in direct | _rooms_of(house, stated) for thing in within):
+        house = replace(house, acts=house.acts | {"lead"})  # it is asked where someone is, so they may be moved
     for thing, holders in list(within.items()):
         pending = [thing, *holders]
         while pending:  # add what the holders, and a thing that cannot move, are surely in
@@ -66,6 +73,8 @@ def clash(house: House, true: list[Fact], false: list[Fact]) -> bool:
 
 def locks_in_its_key(house: House, true: list[Fact], false: list[Fact]) -> bool:
     """Locking takes the key in hand, so the key stays on the robot's side of a lock, unless it began on the other."""
+    if _is_given(house, "open", "locked") or _has_other_ways(house):
+        return False
     locks = [fact[1] for fact in true if fact[0] == "locked"]
     for _, lock, key in (fact for name in locks for fact in house.facts.matching("key_of", 0, name)):
         homes = [fact[2] for fact in true if fact[0] in ("in", "placed") and fact[1] == key]
@@ -152,7 +161,23 @@ def tidiness(house: World, goal: Formula, objects: Collection[str]) -> list[Form
     return tidy
 
 
+def _is_given(house: House, *states: str) -> bool:
+    """Whether a skill changes one of the states. What holds of the built-in actions then proves nothing."""
+    return any(atom.predicate in states for skill in house.skills for atom, _ in skill.gives)
+
+
+def _has_other_ways(house: House) -> bool:
+    """Whether the robot, or a key, can change rooms other than by crossing a passage with the key in hand."""
+    return bool(house.acts & _MOVING_PEOPLE or house.features & {"lifts", "badges"})
+
+
+def _rooms_of(house: House, facts: Collection[Fact]) -> dict[str, str]:
+    return {fact[1]: fact[2] for fact in facts if fact[0] == "in" and house.objects.get(fact[2]) == "room"}
+
+
 def _is_fixed(house: House, name: str) -> bool:
+    if house.acts & _MOVING_PEOPLE and house.is_person(name):
+        return False
     return house.holder(name) is not None and ("portable", name) not in house.facts
 
 

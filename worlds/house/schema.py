@@ -2,34 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from graphlib import CycleError, TopologicalSorter
+from dataclasses import replace
 from typing import Any
 
 from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
-from wayword.worlds.formats.faults import Fault, Place, wrong_type
+from wayword.worlds.formats.faults import Fault, wrong_type
+from wayword.worlds.house.building import BuildingReader, Names
 from wayword.worlds.house.catalogue import entry
-from wayword.worlds.house.model import HouseSpec, Passage, Thing
-from wayword.worlds.house.things import (
-    DOOR_KEYS,
-    HOLDER_KEYS,
-    ROOM_KEYS,
-    THING_KEYS,
-    default_traits,
-    default_type,
-    read_attributes,
-    read_entity,
-    read_states,
-    read_traits,
-    refuse_unknown_keys,
-)
-from wayword.worlds.world import Entity
+from wayword.worlds.house.keys import HOLDER_KEYS, THING_KEYS, refuse_unknown_keys, sort_keys
+from wayword.worlds.house.numbers import FULL
+from wayword.worlds.house.spec import OUT_OF_ORDER, STATES, TRAITS, HouseSpec, Skill, Thing
+from wayword.worlds.house.things import default_traits, default_type, read_entity, read_states, read_traits
 
-SECTIONS = ("rooms", "passages", "things", "robot", "rules", "lexicon", "version")
+SECTIONS = (
+    "rooms", "passages", "things", "robot", "rules", "skills", "lifts", "now", "speaker", "lexicon", "version",
+)  # fmt: skip
 MAX_HOLDERS = 32
+ROBOT_KEYS = (
+    "in", "at", "hands", "holding", "wearing", "leading", "payload", "battery", "drain", "speed", "opened", "called",
+)  # fmt: skip
 
-_ROBOT_KEYS = ("in", "at", "hands", "holding")
-_PASSAGE_KEYS = ("between", "door", "length", "open", "locked", "key")
 _SPEAKER = "me"
 
 
@@ -41,117 +34,88 @@ def read_house(data: dict[str, Any], name: str) -> HouseSpec:
 class _HouseReader:
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
-        self._nouns: dict[str, str] = {}  # every name, and whether it is a room, a thing or a door
+        self._names = Names()
         self._parts: dict[str, set[str]] = defaultdict(set)
-        self._rooms = self._read_rooms()
-        self._doors: dict[str, Thing] = {}
+        self._building = BuildingReader(data, self._names)
+        self._skills = self._read_skills()
+        self._given = frozenset(atom.predicate for skill in self._skills for atom, _ in skill.gives)
+        self._states, self._keys = self._given | {*STATES, OUT_OF_ORDER}, self._given | THING_KEYS
+        self._rooms, self._room_states = self._building.rooms(self._given)
         self._details: dict[str, dict[str, Any]] = {}
         for key, details in values.mapping(data.get("things"), ("things",), "a mapping of names to things").items():
             place = ("things", key)
             expected = "a mapping such as {in: kitchen}"
-            self._details[self._declare(key, place, "thing")] = values.mapping(details, place, expected)
+            self._details[self._names.declare(key, place, "thing")] = values.mapping(details, place, expected)
 
     def spec(self, name: str) -> HouseSpec:
-        passages = self._read_passages()
+        passages, doors = self._building.passages(self._given)
+        lifts = self._building.lifts()
         robot = values.mapping(self._data.get("robot"), ("robot",), "a mapping such as {in: hall}")
-        refuse_unknown_keys(robot, ("robot",), _ROBOT_KEYS, "key")
+        refuse_unknown_keys(robot, ("robot",), ROBOT_KEYS, "key")
         if robot.get("in") is None:
             raise Fault(("robot",), f"say which room it is in, as in robot: {{in: {next(iter(self._rooms))}}}")
-        start = self._refer(robot["in"], ("robot", "in"), "room")
-        hands, held = self._read_hands(robot)
-        placings = {thing: self._read_placing(thing, details, held) for thing, details in self._details.items()}
+        start = self._names.refer(robot["in"], ("robot", "in"), "room")
+        hands, held, worn = self._read_hands(robot)
+        on_robot = {*held, *worn}
+        placings = {thing: self._read_placing(thing, details, on_robot) for thing, details in self._details.items()}
         _refuse_cycles({thing: holder for thing, (_, holder) in placings.items()})
         things = {thing: self._read_thing(thing, details, *placings[thing]) for thing, details in self._details.items()}
-        at = self._refer(robot["at"], ("robot", "at"), "thing") if robot.get("at") is not None else None
-        if at is not None and things[at].holder != start:
-            raise Fault(("robot", "at"), f"{at!r} does not stand directly in {start!r}")
         rules = values.sentences(self._data.get("rules"), ("rules",))
-        return HouseSpec(self._rooms, passages, self._doors, things, start, at, hands, rules, name)
+        spec = HouseSpec(self._rooms, passages, doors, things, start, None, hands, rules, name, self._skills, lifts)
+        spec = replace(spec, room_states=self._room_states, wearing=worn)
+        spec = self._with_speaker_and_clock(_with_numbers(self._with_stance(spec, robot), robot))
+        if self._skills:
+            from wayword.worlds.house.skills import check_skills
 
-    def _declare(self, value: object, place: Place, noun: str) -> str:
-        if (name := values.name(value, place)) in self._nouns:
-            raise Fault(place, f"the name {name!r} is used twice: it is already a {self._nouns[name]}")
-        self._nouns[name] = noun
-        return name
+            check_skills(spec)
+        return spec
 
-    def _refer(self, value: object, place: Place, *nouns: str) -> str:
-        name = value if type(value) is str and value in self._nouns else values.name(value, place)
-        if (noun := self._nouns.get(name)) in nouns:
-            return name
-        wanted = " or ".join(nouns)
-        if noun:
-            raise Fault(place, f"expected a {wanted}, but {name!r} is a {noun}")
-        choices = (other for other, noun in self._nouns.items() if noun in nouns)
-        raise Fault(place, f"there is no {wanted} called {name!r}{suggestion(name, choices)}")
+    def _read_skills(self) -> tuple[Skill, ...]:
+        if self._data.get("skills") is None:
+            return ()
+        from wayword.worlds.house.skills import read_skills
 
-    def _read_rooms(self) -> dict[str, Entity]:
-        section = self._data.get("rooms")
-        listed: list[tuple[Place, object, object]]
-        if isinstance(section, dict):
-            listed = [(("rooms", name), name, details) for name, details in section.items()]
-        else:
-            names = values.items(section, ("rooms",), "a list of names, or a mapping of names to attributes")
-            listed = [(("rooms", index), name, None) for index, name in enumerate(names)]
-        if not listed:
-            raise Fault(("rooms",), "a world needs at least one room, as in rooms: [hall, kitchen]")
-        rooms = {}
-        for place, key, details in listed:
-            name = self._declare(key, place, "room")
-            rooms[name] = read_entity(values.mapping(details, place), place, default_type(name), ROOM_KEYS)
-        return rooms
+        return read_skills(self._data["skills"], self._building.room_types())
 
-    def _read_passages(self) -> tuple[Passage, ...]:
-        passages: dict[frozenset[str], Passage] = {}
-        for index, item in enumerate(values.items(self._data.get("passages"), ("passages",))):
-            if item is None:
-                continue
-            place = ("passages", index)
-            details = item if isinstance(item, dict) else {"between": item}
-            passage = self._read_passage(details, place, (*place, "between") if details is item else place)
-            if passages.setdefault(frozenset(passage.between), passage) is not passage:
-                raise Fault(place, "there is already a passage between {!r} and {!r}".format(*passage.between))
-        return tuple(passages.values())
+    def _with_stance(self, spec: HouseSpec, robot: dict[str, Any]) -> HouseSpec:
+        """What the robot stands at, whom it leads, and the door or lift that waits for it."""
+        nouns = {"at": "thing", "leading": "thing", "opened": "door", "called": "lift"}
+        named = {key: self._names.refer_if_given(robot, ("robot",), key, noun) for key, noun in nouns.items()}
+        at, led, door, lift = named.values()
+        for key, name in ("at", at), ("leading", led):
+            if name and spec.things[name].holder != spec.robot_in:
+                raise Fault(("robot", key), f"{name!r} does not stand directly in {spec.robot_in!r}")
+        if led and "person" not in spec.things[led].traits:
+            raise Fault(("robot", "leading"), f"{led!r} is not a person")
+        if door and not any(
+            way.door == door and way.self_closing and spec.robot_in in way.between for way in spec.passages
+        ):
+            raise Fault(("robot", "opened"), f"{door!r} is not a self-closing door of {spec.robot_in!r}")
+        if lift and spec.robot_in not in spec.lifts[lift].stops:
+            raise Fault(("robot", "called"), f"{lift!r} does not stop at {spec.robot_in!r}")
+        return replace(spec, robot_at=None if at == led else at, leading=led, ajar=door, called=lift)
 
-    def _read_passage(self, details: dict[str, Any], place: Place, ends_place: Place) -> Passage:
-        for key in details:
-            if key not in DOOR_KEYS and (hint := suggestion(key, _PASSAGE_KEYS)):
-                raise Fault((*place, key), f"a passage has no such key{hint}")
-        ends = details.get("between")
-        if not isinstance(ends, list) or len(ends) != 2:
-            raise wrong_type(ends_place, "two rooms, as in [hall, kitchen]", ends)
-        between = self._refer(ends[0], ends_place, "room"), self._refer(ends[1], ends_place, "room")
-        if between[0] == between[1]:
-            raise Fault(ends_place, f"a passage joins two different rooms, but both ends are {between[0]!r}")
-        length = 1 if details.get("length") is None else values.number(details["length"], (*place, "length"))
-        if length <= 0:
-            raise wrong_type((*place, "length"), "a number above 0", length)
-        if details.get("door") in (None, ""):
-            for key, value in details.items():
-                if key in DOOR_KEYS and key not in ("between", "length", "door") and value is not None:
-                    raise Fault((*place, key), f"only a door has {key!r}: add one, as in door: {between[1]} door")
-            return Passage(between, None, length, read_attributes(details, place, DOOR_KEYS))
-        door = self._declare(details["door"], (*place, "door"), "door")
-        entity, states = read_entity(details, place, "door", DOOR_KEYS), {"open": True} | read_states(details, place)
-        self._doors[door] = Thing(entity, states=states, key=self._read_key(details, place))
-        return Passage(between, door, length)
+    def _with_speaker_and_clock(self, spec: HouseSpec) -> HouseSpec:
+        speaker = self._names.refer_if_given(self._data, (), "speaker", "thing")
+        if speaker and "person" not in spec.things[speaker].traits:
+            raise Fault(("speaker",), f"{speaker!r} is not a person")
+        now = values.time_of_day(self._data.get("now"), ("now",))
+        return replace(spec, speaker=speaker or _SPEAKER, now=now)
 
-    def _read_key(self, details: dict[str, Any], place: Place) -> str | None:
-        if details.get("key") in (None, ""):
-            return None
-        return self._refer(details["key"], (*place, "key"), "thing")
-
-    def _read_hands(self, robot: dict[str, Any]) -> tuple[int, Collection[str]]:
+    def _read_hands(self, robot: dict[str, Any]) -> tuple[int, Collection[str], tuple[str, ...]]:
         hands = 1 if robot.get("hands") is None else robot["hands"]
         if type(hands) is not int or hands < 0:
             raise wrong_type(("robot", "hands"), "a whole number, 0 or more", hands)
-        place, held = ("robot", "holding"), set()
-        for name in values.names(robot.get("holding"), place):
-            if self._refer(name, place, "thing") in held:
-                raise Fault(place, f"{name!r} is listed twice")
-            held.add(name)
+        listed: dict[str, str] = {}
+        for key in "holding", "wearing":
+            for name in values.names(robot.get(key), ("robot", key)):
+                if self._names.refer(name, ("robot", key), "thing") in listed:
+                    raise Fault(("robot", key), f"{name!r} is listed twice")
+                listed[name] = key
+        held = [name for name, key in listed.items() if key == "holding"]
         if len(held) > hands:
-            raise Fault(place, f"the robot holds {len(held)} things but 'hands' is {hands}")
-        return hands, held
+            raise Fault(("robot", "holding"), f"the robot holds {len(held)} things but 'hands' is {hands}")
+        return hands, held, tuple(name for name, key in listed.items() if key == "wearing")
 
     def _read_placing(self, name: str, details: dict[str, Any], held: Collection[str]) -> tuple[str, str | None]:
         stated = [key for key in HOLDER_KEYS if details.get(key) is not None]
@@ -163,23 +127,34 @@ class _HouseReader:
             raise _holder_fault(name, details, stated, is_held=name in held)
         key = stated[0]
         nouns = ("thing",) if key == "with" else ("room", "thing")
-        holder = self._refer(details[key], ("things", name, key), *nouns)
+        holder = self._names.refer(details[key], ("things", name, key), *nouns)
         self._parts[holder].add(key)
         return key, holder
 
     def _read_thing(self, name: str, details: dict[str, Any], preposition: str, holder: str | None) -> Thing:
         place = ("things", name)
-        entity = read_entity(details, place, "person" if name == _SPEAKER else default_type(name), THING_KEYS)
-        states = read_states(details, place)
+        found = sort_keys(details, place, self._keys, self._states)
+        entity = read_entity(details, place, "person" if name == _SPEAKER else default_type(name), found.attributes)
+        states = read_states(found, place, self._states, TRAITS) if found.flags else {}
         if details.get("traits") is None:
             traits = default_traits(entity.type, self._parts_of(name, entity.type, holder, opens="open" in states))
         else:
             traits = read_traits(details["traits"], (*place, "traits"))
+        if len(found.flags) > len(states) or not found.flags.keys().isdisjoint(TRAITS):
+            for trait in traits if details.get("traits") is not None else ():
+                if found.flags.get(trait) is False:
+                    raise Fault(
+                        (*place, found.written[trait]), f"this says the opposite of 'traits', which has {trait}"
+                    )
+            traits = tuple(trait for trait in TRAITS if found.flags.get(trait, trait in traits))
+        if "home" in found.attributes and "person" not in traits:
+            found.attributes["home"] = self._names.refer(details["home"], (*place, "home"), "room", "thing")
         next_to = values.names(details["next_to"], (*place, "next_to")) if "next_to" in details else ()
         for other in next_to:
-            if self._refer(other, (*place, "next_to"), "thing") == name:
+            if self._names.refer(other, (*place, "next_to"), "thing") == name:
                 raise Fault((*place, "next_to"), "a thing cannot be next to itself")
-        return Thing(entity, traits, holder, preposition, states, self._read_key(details, place), next_to)
+        key = self._names.refer_if_given(details, place, "key", "thing") if "key" in details else None
+        return Thing(entity, traits, holder, preposition, states, key, next_to)
 
     def _parts_of(self, name: str, type_name: str, holder: str | None, *, opens: bool) -> frozenset[str]:
         parts = set(self._parts.get(name, ()))
@@ -190,31 +165,62 @@ class _HouseReader:
             parts.add("inside" if holder else "carried")
         if opens:
             parts.add("opens")
-        if name == _SPEAKER:
-            parts.add("with")
+        if name in (_SPEAKER, self._data.get("speaker")):
+            parts.add("with" if name == _SPEAKER else "owner")
         return frozenset(parts)
 
 
+def _with_numbers(spec: HouseSpec, robot: dict[str, Any]) -> HouseSpec:
+    payload, battery, drain = (values.amount(robot.get(key), ("robot", key)) for key in ("payload", "battery", "drain"))
+    speed = values.amount(robot.get("speed"), ("robot", "speed"), above=0)
+    if battery is not None and battery > FULL:
+        raise wrong_type(("robot", "battery"), "a percentage, from 0 to 100", battery)
+    if payload is not None:
+        _check_load(spec, payload)
+    battery = FULL if battery is None and drain else battery
+    return replace(spec, payload=payload, battery=battery, drain=drain or 0, speed=speed or 1)
+
+
+def _check_load(spec: HouseSpec, payload: float) -> None:
+    load = 0.0
+    for name, thing in spec.things.items():
+        weight = thing.entity.attributes.get("weight", 0)
+        if isinstance(weight, str):
+            raise wrong_type(("things", name, "weight"), "a number of kg, as the robot has a payload", weight)
+        outermost = name
+        while (holder := spec.things[outermost].holder) in spec.things:
+            outermost = str(holder)
+        load += weight if holder is None and outermost not in spec.wearing else 0
+    if round(load, 9) > payload:
+        raise Fault(("robot", "payload"), f"the robot holds {load:g} kg, which is more than this")
+
+
 def _holder_fault(name: str, details: dict[str, Any], stated: list[str], *, is_held: bool) -> Fault:
+    if isinstance(details.get("on"), bool):
+        return Fault(("things", name, "on"), "'on' names what a thing lies on; for a switch, write 'switched_on'")
     if stated:
         places = [f"{key} {details[key]!r}" for key in stated] + ["held by the robot"] * is_held
         return Fault(("things", name), f"a thing has one holder, but this is {' and '.join(places)}")
     cause = "say where it is with 'in', 'on' or 'with', or list it in the robot's 'holding'"
+    sort_keys({key: value for key, value in details.items() if value is None}, ("things", name), THING_KEYS, ())
     for key in details:
-        if key not in THING_KEYS and (hint := suggestion(key.lower(), HOLDER_KEYS)):
+        if key not in THING_KEYS and (hint := suggestion(str(key).lower(), HOLDER_KEYS)):
             return Fault(("things", name, key), cause + hint)
     return Fault(("things", name), cause)
 
 
 def _refuse_cycles(holder_of: Mapping[str, str | None]) -> None:
-    nested = {thing: [holder] for thing, holder in holder_of.items() if holder is not None and holder in holder_of}
-    try:
-        outermost_first = list(TopologicalSorter(nested).static_order())
-    except CycleError as error:
-        cycle = error.args[1][::-1]
-        raise Fault(("things", cycle[0]), f"a containment cycle: {' is held by '.join(map(repr, cycle))}") from None
     depths: dict[str | None, int] = {}
-    for thing in outermost_first:
-        depths[thing] = depths.get(holder_of[thing], 0) + 1
-        if depths[thing] > MAX_HOLDERS:
-            raise Fault(("things", thing), f"it lies inside more than {MAX_HOLDERS} holders, which is the limit")
+    for thing in holder_of:
+        chain: dict[str, None] = {}
+        outer: str | None = thing
+        while outer is not None and outer in holder_of and outer not in depths:
+            if outer in chain:
+                cycle = [*list(chain)[list(chain).index(outer) :], outer]
+                raise Fault(("things", outer), f"a containment cycle: {' is held by '.join(map(repr, cycle))}")
+            chain[outer] = None
+            outer = holder_of[outer]
+        for depth, inner in enumerate(reversed(chain), depths.get(outer, 0) + 1):
+            if depth > MAX_HOLDERS:
+                raise Fault(("things", inner), f"it lies inside more than {MAX_HOLDERS} holders, which is the limit")
+            depths[inner] = depth

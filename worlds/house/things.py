@@ -8,50 +8,48 @@ from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, Place, wrong_type
 from wayword.worlds.house.catalogue import entry
-from wayword.worlds.house.model import STATES, TRAITS
+from wayword.worlds.house.keys import Details
+from wayword.worlds.house.spec import TRAITS
 from wayword.worlds.world import Entity
-
-HOLDER_KEYS = ("in", "on", "with")
-ROOM_KEYS = frozenset({"type", "aka"})
-DOOR_KEYS = ROOM_KEYS | {"between", "door", "length", "key", *STATES}
-THING_KEYS = ROOM_KEYS | {"traits", "next_to", "key", *HOLDER_KEYS, *STATES}
 
 # What a thing's part in the world shows about it: something is "on" it, it is "inside" something, and so on.
 _TRAIT_SHOWN_BY = {"in": "container", "on": "surface", "with": "person", "carried": "portable"}
+_STATE_SHOWN_BY = {"openable": "open", "switchable": "switched_on"}
+_COORDINATES = {"position": "[x, y] in metres", "pose": "[x, y, yaw] in metres and radians"}
 
 
 def default_type(name: str) -> str:
     return name.rstrip("0123456789").rstrip(" _-#|.") or name
 
 
-def read_entity(details: dict[str, Any], place: Place, type_name: str, reserved: frozenset[str]) -> Entity:
+def read_entity(details: dict[str, Any], place: Place, type_name: str, attributes: dict[str, Any]) -> Entity:
     if stated := details.get("type"):
         type_name = values.name(stated, (*place, "type"))
     elif stated not in (None, ""):
         raise wrong_type((*place, "type"), "a name", stated)
     aka = values.names(details["aka"], (*place, "aka")) if "aka" in details else ()
-    return Entity(type_name, aka, read_attributes(details, place, reserved))
+    if attributes:
+        _check_measures(attributes, place)
+    return Entity(type_name, aka, attributes)
 
 
-def read_attributes(details: dict[str, Any], place: Place, reserved: frozenset[str]) -> dict[str, Any]:
-    attributes = {}
-    for key, value in details.items():
-        if key in reserved or value is None or value == "":
+def read_states(found: Details, place: Place, states: Collection[str], others: Collection[str] = ()) -> dict[str, bool]:
+    """The flags that are `states`. The caller reads `others`; any further flag has no meaning here."""
+    stated = {flag: value for flag, value in found.flags.items() if flag in states}
+    for flag, value in found.flags.items():
+        if flag in states or flag in others:
             continue
-        if meant := _misspelt(key, reserved):
-            raise Fault((*place, key), f"this would be an attribute with no effect; did you mean {meant!r}?")
-        attributes[values.text(key, place)] = _attribute(value, (*place, key))
-    return attributes
-
-
-def read_states(details: dict[str, Any], place: Place) -> dict[str, bool]:
-    states = {}
-    for key, value in details.items():
-        if key in STATES and value is not None:
-            states[key] = values.flag(value, (*place, key), default=False)
-    if states.get("locked"):
-        states.setdefault("open", False)
-    return states
+        key = found.written[flag]
+        if flag not in _STATE_SHOWN_BY:
+            owner = "thing" if flag in TRAITS else "passage"
+            raise Fault((*place, key), f"this means {flag!r}, which only a {owner} can have")
+        state = _STATE_SHOWN_BY[flag]
+        if value != (state in stated):
+            advice = f"say {state}: true or {state}: false" if value else f"leave out {state!r}"
+            raise Fault((*place, key), f"stating {state!r} is what makes a thing {flag}: {advice}")
+    if stated.get("locked"):
+        stated.setdefault("open", False)
+    return stated
 
 
 def read_traits(value: object, place: Place) -> tuple[str, ...]:
@@ -80,32 +78,21 @@ def default_traits(type_name: str, parts: frozenset[str]) -> tuple[str, ...]:
     return tuple(trait for trait in TRAITS if trait in traits)
 
 
-def refuse_unknown_keys(details: dict[str, Any], place: Place, known: Collection[str], noun: str) -> None:
-    for key in details:
-        if key not in known:
-            hint = suggestion(str(key), known) or f": expected {', '.join(known)}"
-            raise Fault((*place, key), f"there is no such {noun}{hint}")
+def _check_measures(attributes: dict[str, Any], place: Place) -> None:
+    """Words such as `weight: heavy` or `position: nurse` stay fair attributes."""
+    weight = attributes.get("weight")
+    if weight is not None and not _is_words(weight):
+        if isinstance(weight, str):
+            raise wrong_type((*place, "weight"), "a number of kg, with no unit", weight)
+        values.amount(weight, (*place, "weight"))
+    for key, expected in _COORDINATES.items():
+        value = attributes.get(key)
+        if value is None or _is_words(value):
+            continue
+        is_numbers = isinstance(value, tuple) and all(type(part) in (int, float) for part in value)
+        if not is_numbers or not 2 <= len(value) <= 3:
+            raise wrong_type((*place, key), expected, value)
 
 
-@lru_cache(maxsize=1024)
-def _misspelt(key: str, reserved: frozenset[str]) -> str | None:
-    """The reserved key with the same letters ("opne", "switched on", "trait"). Any other key is a fair attribute."""
-
-    def letters(word: str) -> list[str]:
-        return sorted(filter(str.isalnum, word.lower().removesuffix("s")))
-
-    return next((meant for meant in reserved if letters(meant) == letters(key) and key != "no"), None)
-
-
-def _attribute(value: object, place: Place) -> object:
-    if isinstance(value, list | tuple):
-        return tuple(_scalar(item, place) for item in value if item is not None)
-    return _scalar(value, place)
-
-
-def _scalar(value: object, place: Place) -> object:
-    if isinstance(value, str):
-        return values.text(value, place)
-    if isinstance(value, int | float):
-        return value if isinstance(value, bool) else values.number(value, place)
-    raise wrong_type(place, "text, a number, true or false, or a list of those", value)
+def _is_words(value: object) -> bool:
+    return isinstance(value, str) and not any(map(str.isdecimal, value))
