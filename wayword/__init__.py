@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from wayword.results import Option, Result
     from wayword.session.conversation import Conversation
     from wayword.session.run import Run
+    from wayword.timed_plans import to_timed_plan
     from wayword.worlds.world import World
 
 # onnxruntime's builds report to Microsoft unless this is set before they are loaded.
@@ -43,6 +44,7 @@ __all__ = [
     "register_engine",
     "to_pddl",
     "to_sequential_plan",
+    "to_timed_plan",
     "to_unified_planning",
     "train_parser",
     "understand",
@@ -63,6 +65,7 @@ _LAZY = {
     "to_pddl": "wayword.exporting",
     "to_sequential_plan": "wayword.exporting",
     "to_unified_planning": "wayword.exporting",
+    "to_timed_plan": "wayword.timed_plans",
     "train_parser": "wayword.learning.parser.user_training",
 }
 

@@ -38,9 +38,11 @@ def test_without_a_metric_every_step_costs_one():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("(:action fill", "(:durative-action fill", "domain, line 9: durative actions cannot be planned"),
-        ("(kind ?v TeaKind)", "(> (far ?v ?v) 1)", "line 9: numeric conditions"),
-        ("(increase (total-cost) 2)", "(decrease (fuel) 2)", "line 10: numeric effects"),
+        ("(:action fill", "(:durative-action fill", "domain, line 9: action fill has an unknown part :precondition"),
+        ("(kind ?v TeaKind)", "(> (far ?v) 1)", "line 9: far takes 2 argument"),
+        ("(increase (total-cost) 2)", "(decrease (fuel) 2)", "line 10: the domain declares no function"),
+        ("minimize (total-cost)", "maximize (total-cost)", "line 1: this :metric cannot be obeyed"),
+        ("(= (far t1 t3) 9)", "(= (far t1 t3) -9)", r"0 or more, but far\(T1, T3\) is -9"),
         ("(increase (total-cost) 2)", "(increase (total-cost) -2)", "0 or more"),
         ("(ON ?v ?a)", "(onn ?v ?a)", "line 7: .* did you mean 'on'"),
         ("(ON ?v ?a)", "(on ?v)", "takes 2 argument"),

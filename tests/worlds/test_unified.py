@@ -14,6 +14,7 @@ from unified_planning.shortcuts import (
     OneshotPlanner,
     PlanValidator,
     Problem,
+    StartTiming,
     UserType,
     Variable,
     get_environment,
@@ -89,13 +90,20 @@ def test_a_problem_is_a_world_whose_plans_it_accepts(rover):
     assert is_valid(*wayword.to_unified_planning(result))
 
 
+def test_a_bounded_counter_limits_how_often_a_step_is_taken(rover):
+    uses = rover.add_fluent("uses", IntType(0, 1), default_initial_value=1)
+    rover.action("toggle").add_increase_effect(uses, 1)
+    assert wayword.plan_goal("not lit(Yard)", wayword.World.from_problem(rover)).status == "impossible"
+    rover.set_initial_value(uses, 0)
+    assert wayword.plan_goal("not lit(Yard)", wayword.World.from_problem(rover)).status == "plan"
+
+
 def test_what_cannot_be_planned_is_refused_by_name(rover):
-    counting = rover.clone()
-    counting.action("toggle").add_increase_effect(counting.add_fluent("uses", IntType(), default_initial_value=0), 1)
-    with pytest.raises(wayword.InputError, match="action toggle: numeric effects"):
-        wayword.World.from_problem(counting)
-    rover.add_action(DurativeAction("wait"))
-    with pytest.raises(wayword.InputError, match="durative actions"):
+    flash = DurativeAction("flash")
+    flash.set_fixed_duration(5)
+    flash.add_effect(StartTiming(2), rover.fluent("lit")(rover.object("Yard")), True)
+    rover.add_action(flash)
+    with pytest.raises(wayword.InputError, match="in the middle of an action"):
         wayword.World.from_problem(rover)
 
 

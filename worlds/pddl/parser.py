@@ -5,25 +5,36 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from wayword.logic.definitions import Definition, Parameters, with_cycles
-from wayword.logic.errors import suggestion
+from wayword.logic.errors import InputError, suggestion
 from wayword.logic.facts import Facts
-from wayword.logic.formulas import Atom, Fact, Formula, Not, Var, any_of, children
+from wayword.logic.formulas import Arithmetic, Atom, Fact, Formula, Not, Var, any_of, children
 from wayword.logic.truth import ground
-from wayword.worlds.domain import ROOT, Action, Domain
+from wayword.worlds.domain import ROOT, Domain
 from wayword.worlds.files import read_text
 from wayword.worlds.lexicon.spelling import key_of
-from wayword.worlds.pddl.expressions import FormulaReader
+from wayword.worlds.pddl.actions import read_actions
+from wayword.worlds.pddl.expressions import FormulaReader, function_name
+from wayword.worlds.pddl.metric import TOTAL_COST, TOTAL_TIME, priced
 from wayword.worlds.pddl.syntax import Source, Tree, brief, head
 from wayword.worlds.world import World
 
 OWN_OBJECT_TYPE = "object_"  # for a user's type that is called like the root, but is not above all others
-_DOMAIN_SECTIONS = (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived")
+_DOMAIN_SECTIONS = (
+    ":requirements",
+    ":types",
+    ":constants",
+    ":predicates",
+    ":functions",
+    ":action",
+    ":derived",
+    ":durative-action",
+)
 _PROBLEM_SECTIONS = (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length")
 _REFUSED = {
-    ":durative-action": "durative actions",
     ":process": "processes",
     ":event": "exogenous events",
     ":constraints": "trajectory constraints (state them in the instruction or the goal)",
@@ -34,7 +45,12 @@ _REFUSED = {
 
 def read_pddl(domain: str | os.PathLike[str], problem: str | os.PathLike[str]) -> World:
     """The problem's starting state; its goal is not read."""
-    return parse_pddl(read_text(domain), read_text(problem), str(domain), str(problem))
+    return parse_pddl(
+        read_text(domain, errors="surrogateescape"),
+        read_text(problem, errors="surrogateescape"),
+        str(domain),
+        str(problem),
+    )
 
 
 def parse_pddl(domain: str, problem: str, domain_origin: str = "domain", problem_origin: str = "problem") -> World:
@@ -54,7 +70,8 @@ class _TaskReader:
         self.object_names: dict[str, str] = {}
         self.predicates: dict[str, tuple[str, Parameters]] = {}
         self.objects: dict[str, str] = {}
-        self.formulas = FormulaReader(source, self.predicates, self._constant, self._type)
+        self.quantities: dict[str, Parameters] = {}
+        self.formulas = FormulaReader(source, self.predicates, self._constant, self._type, self.quantities)
         for section in self.sections.get(":types", ()):
             declared = source.typed(section, 1)
             if any(name.lower() == ROOT and str(parent or ROOT).lower() != ROOT for name, parent in declared):
@@ -74,10 +91,9 @@ class _TaskReader:
         for section in sections.get(":objects", ()):
             self._declare_objects(problem, section)
         domain = self.domain()
-        facts, functions = self._init(problem, [form for section in sections.get(":init", ()) for form in section[1:]])
-        priced = ":metric" in sections and any(action.cost for action in domain.actions.values())
-        name = name or Path(problem.origin).stem
-        return World(domain, self.objects, Facts(facts), functions if priced else None, name=name)
+        facts, numbers = self._init(problem, [form for section in sections.get(":init", ()) for form in section[1:]])
+        world = World(domain, self.objects, Facts(facts), name=name or Path(problem.origin).stem, numbers=numbers)
+        return self._priced(world, problem, sections[":metric"][0]) if ":metric" in sections else world
 
     def domain(self) -> Domain:
         declared = [form for section in self.sections.get(":predicates", ()) for form in section[1:]]
@@ -85,35 +101,26 @@ class _TaskReader:
             if not head(form):
                 self.source.fail(form, f"expected a predicate such as (on ?x ?y), but found {brief(form)}")
             self.predicates.setdefault(head(form), (form[0], self.formulas.parameters(form, 1)))
+        for form in (form for section in self.sections.get(":functions", ()) for form in section[1:]):
+            if head(form) and (name := function_name(head(form))) != TOTAL_COST.name:
+                self.quantities[name] = self.formulas.parameters(form, 1)
+        sections = [*self.sections.get(":action", ()), *self.sections.get(":durative-action", ())]
         derived = self._derived()
-        actions: dict[str, Action] = {}
-        for section in self.sections.get(":action", ()):
-            action = self._action(section, derived)
-            if action.name.lower() in map(str.lower, actions):
-                self.source.fail(section, f"there are two actions named {action.name}")
-            actions[action.name] = action
-        return Domain(self.name, self.types, dict(self.predicates.values()), actions, derived)
+        actions = read_actions(sections, self.formulas, derived)
+        predicates = dict(self.predicates.values())
+        return Domain(self.name, self.types, predicates, actions, derived, quantities=self.quantities)
 
-    def _action(self, section: Tree, derived: Collection[str]) -> Action:
-        if len(section) % 2 or not all(isinstance(word, str) for word in [section[1], *section[2::2]]):
-            self.source.fail(section, "expected (:action NAME :parameters (...) :precondition (...) :effect (...))")
-        parts = {keyword.lower(): value for keyword, value in zip(section[2::2], section[3::2], strict=True)}
-        known = (":parameters", ":precondition", ":effect")
-        for keyword in parts:
-            if keyword not in known:
-                self.source.fail(
-                    section, f"action {section[1]} has an unknown part {keyword}{suggestion(keyword, known)}"
-                )
-        parameters = self.formulas.parameters(parts.get(":parameters", []))
-        bound = {var.name for var, _ in parameters}
-        if len(bound) < len(parameters):
-            self.source.fail(section, f"action {section[1]} has two parameters of one name")
-        precondition = self.formulas.condition(parts.get(":precondition", []), bound, section)
-        effects, cost = self.formulas.effects(parts.get(":effect", []), bound, section)
-        for atom in (atom for effect in effects for atom in effect.adds + effect.deletes):
-            if atom.predicate in derived:
-                self.source.fail(section, f"action {section[1]} changes {atom.predicate}, which is derived")
-        return Action(section[1], parameters, precondition, tuple(effects), tuple(cost))
+    def _priced(self, world: World, problem: Source, metric: Tree) -> World:
+        if len(metric) != 3 or str(metric[1]).lower() not in ("minimize", "maximize"):
+            problem.fail(metric, f"expected (:metric minimize EXPRESSION), but found {brief(metric)}")
+        totals: dict[str, Parameters] = {TOTAL_COST.name: (), TOTAL_TIME.name: ()}
+        value = replace(self.formulas, source=problem, quantities=self.quantities | totals).expression(
+            metric[2], (), metric
+        )
+        try:
+            return priced(world, value if metric[1].lower() == "minimize" else Arithmetic("*", -1.0, value))
+        except InputError as error:
+            problem.fail(metric, f"this :metric cannot be obeyed: {error}. Without one, every step costs 1")
 
     def _derived(self) -> dict[str, Definition]:
         definitions: dict[str, Definition] = {}
@@ -146,7 +153,7 @@ class _TaskReader:
         spelt = {word: name for name in self.objects for word in (name, name.lower(), name.upper())}
         shapes = {word: (name, len(p) + 1) for name, p in self.predicates.values() for word in (name, name.lower())}
         facts: list[Fact] = []
-        functions: dict[Fact, float] = {}
+        numbers: dict[Fact, float] = {}
         for form in forms:
             try:  # nearly every form is a plain fact, and large files have many
                 name, length = shapes[form[0]]
@@ -157,7 +164,8 @@ class _TaskReader:
                 pass
             match head(form), form[1:]:
                 case "=", [list(term), str(value)] if head(term) and all(isinstance(word, str) for word in term):
-                    functions[head(term), *(find(word, form) for word in term[1:])] = reader.number(value, form)
+                    args = (find(word, form) for word in term[1:])
+                    numbers[function_name(head(term)), *args] = reader.number(value, form)
                 case "not", [list(_)]:
                     pass
                 case "at", [str(_), list(_)]:
@@ -166,7 +174,7 @@ class _TaskReader:
                     problem.fail(form, f"expected a fact in :init, but found {brief(form)}")
                 case _:
                     facts.append(ground(reader.atom(form, ()), {}))
-        return facts, functions
+        return facts, numbers
 
     def _declare_objects(self, source: Source, section: Tree) -> None:
         for word, declared in source.typed(section, 1):
