@@ -1,128 +1,137 @@
-"""From text to the reading to act on: the grammar's if it has one, and else the learned parser's."""
+"""The one reader: from text to utterances, and to the decision whether to act on them.
+
+What the grammar reads whole needs no network. Anything else is proposed by the networks, and checked by the listener.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from wayword.grammar import parsing
-from wayword.grammar.generate.from_trees import say
-from wayword.grammar.refusal import Ambiguous, NotUnderstood
-from wayword.grounding.misreadings import (
-    has_chores,
-    is_one_chore,
-    is_senseless_route,
-    with_jobs_implied,
-    with_somewhere_to_go,
-)
-from wayword.grounding.outcomes import Grounded, Grounder, Reading, attempt
-from wayword.logic.instructions import Clause
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.decide import Interpretation, refused, settled
+from wayword.grounding.exact import ExactReader
+from wayword.grounding.implicatures import with_jobs_implied, with_somewhere_to_go
+from wayword.grounding.outcomes import Grounder, Reading
+from wayword.logic.deadline import Deadline
+from wayword.logic.instructions import OBJECT
+from wayword.logic.utterances import Phrase, Report, SmallTalk, Utterance
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 if TYPE_CHECKING:
-    from wayword.grounding.neural.readings import Text
+    from wayword.grounding.neural.hearing import Hearing
 
-SURE = 0.7  # the share of belief that a learned reading needs, to be acted on
-LIKELY = 0.5
-WORTH_ASKING = 0.15  # to be offered in a question
-WORTH_GUESSING = 0.35
 MAX_LEARNED_CHARACTERS = 600
-_MAX_TREES = 6
 
 
-def listen(text: str, world: World, ground: Grounder, *, guess: bool = False) -> list[Reading]:
-    """One reading, which may be a refusal; or several that fit the world, for the speaker to choose from."""
+def interpret(
+    text: str,
+    world: World,
+    ground: Grounder,
+    *,
+    guess: bool = False,
+    conversing: bool = False,
+    changing: bool = False,
+    doubting: bool = False,
+    deadline: Deadline | None = None,
+) -> Interpretation:
+    """`ground` tries an order on the world. `guess` acts where it would confirm or ask.
+
+    If `conversing`, a report or a bare phrase is taken as such, and not searched for a request.
+    If `changing`, the text is read as a change to an earlier instruction.
+    If `doubting`, the grammar's reading has no plan, so the networks are asked for another.
+    """
+    reader = ExactReader(text, world, ground, changing)
     entries = lexicon_of(world).entries
-    if (entries.phrasebook or entries.definitions) and (taught := _as_taught(text, world, ground)):
-        return [taught]
-    readings = [with_somewhere_to_go(reading, ground) for reading in _readings(text, world, ground, guess=guess)]
-    return with_jobs_implied(readings[0], ground) if len(readings) == 1 and not guess else readings
+    if (entries.phrasebook or entries.definitions) and (taught := _as_taught(reader)):
+        return settled(taught, guess=guess)
+    exact = reader.read()
+    as_chore = guess and has_chores(world)
+    if _stands_alone(exact, conversing=conversing or changing) and not (doubting or as_chore):
+        found = settled(exact, guess=guess)
+    elif len(text) > MAX_LEARNED_CHARACTERS or not any(map(str.isalpha, text)):
+        found = settled(exact if _is_unmixed(exact) else replace(exact, belief=0), guess=guess)
+    else:
+        found = _hearing(reader, deadline or Deadline()).interpretation(exact, guess=guess, doubting=doubting)
+    if found.decision == "refuse" or changing:
+        return found
+    reading = with_somewhere_to_go(found.reading, ground)
+    readings = [reading] if guess else with_jobs_implied(reading, ground)
+    return replace(found, decision="ask" if readings[1:] else found.decision, readings=tuple(readings))
 
 
-def _as_taught(text: str, world: World, ground: Grounder) -> Reading | None:
-    """Only the grammar reads a text that has taught words in it: nothing is guessed about them."""
-    from wayword.grounding.translating import has_defined_verb, translated
+def may_mean_stop(text: str) -> float:
+    """The listener's probability that the text tells the robot to stop. It needs no world, and a few milliseconds."""
+    from wayword.grounding.neural.listener import load_listener
+    from wayword.grounding.neural.tokenizing import words_of
 
-    english, lexicon = None, lexicon_of(world)
-    try:
-        english = translated(text, world) if len(text) <= parsing.MAX_CHARACTERS else None
-        if english is None and not has_defined_verb(text, lexicon):
-            return None
-        reading = first_fitting(parsing.parse(english or text, lexicon), ground)
-    except NotUnderstood as refusal:
-        return Reading(None, NotUnderstood(f'I took that for "{english}". {refusal}') if english else refusal)
-    return replace(reading, notes=(f'I took that for "{english}".',)) if english else reading
+    return load_listener().hear(words_of(text[:MAX_LEARNED_CHARACTERS])).acts["stop"]
 
 
-def _readings(text: str, world: World, ground: Grounder, *, guess: bool) -> list[Reading]:
-    try:
-        exact = first_fitting(parsing.parse(text, lexicon_of(world)), ground)
-    except NotUnderstood as refusal:
-        exact = Reading(None, refusal)
-    if isinstance(exact.outcome, Ambiguous) and not guess:
-        return [exact]
-    refused = isinstance(exact.outcome, NotUnderstood)
-    as_chore = guess and has_chores(world) and (exact.tree is None or is_one_chore(exact.tree))
-    senseless = not refused and is_senseless_route(exact, world)
-    if not (refused or as_chore or senseless) or not any(map(str.isalpha, text)) or len(text) > MAX_LEARNED_CHARACTERS:
-        return [exact]
-    try:
-        heard = _heard(text, world)
-    except NotUnderstood:
-        return [exact]
-    if as_chore and (chore := heard.chore(ground)):
-        return [chore]
-    if senseless and (best := heard.readings(ground)[0]).belief >= SURE and isinstance(best.outcome, Grounded):
-        return [best]
-    if not refused:
-        return [exact]
-    mended = heard.mended(ground)
-    return [mended] if mended else _decided(heard.readings(ground), exact, guess=guess)
-
-
-def first_fitting(trees: Iterable[Clause], ground: Grounder) -> Reading:
-    """Each of the grammar's trees is another way of telling verbs from nouns and adjectives."""
-    failures = []
-    for tree in islice(trees, _MAX_TREES):
-        reading = Reading(tree, attempt(ground, tree))
-        if isinstance(reading.outcome, Grounded):
-            return reading
-        failures.append(reading)
-    return failures[0]
+def has_chores(world: World) -> bool:
+    """Whether this is a world like those in which the frame parser learnt chores."""
+    lexicon = lexicon_of(world)
+    return lexicon.accepts("examine", {OBJECT, "under"}) and lexicon.accepts("put", {OBJECT, "in"})
 
 
 def with_model(world: World, folder: str | os.PathLike[str]) -> World:
-    """The world, to be spoken of with another learned parser, which is checked now."""
+    """The world, to be spoken of with another frame parser, which is checked now."""
     from wayword.grounding.neural.onnx_model import load_model
 
     load_model(Path(folder))
     return replace(world, parser_source=str(Path(folder).resolve()))
 
 
-def _heard(text: str, world: World) -> Text:
-    from wayword.grounding.neural.onnx_model import SHIPPED, load_model
-    from wayword.grounding.neural.readings import Text
+def _stands_alone(exact: Reading, *, conversing: bool) -> bool:
+    """Whether nothing is to be gained from the networks."""
+    if not exact.fits:
+        return isinstance(exact.outcome, NotUnderstood) and exact.outcome.code in ("endless", "too long", "no request")
+    if exact.tree is None:
+        return conversing or not any(isinstance(each, Report | Phrase) for each in exact.utterances)
+    return _is_unmixed(exact)
 
-    return Text(text, world, load_model(Path(world.parser_source or SHIPPED)))
+
+def _is_unmixed(exact: Reading) -> bool:
+    """A remark beside an order may bear on it."""
+    return exact.tree is None or not any(map(_is_remark, exact.utterances))
 
 
-def _decided(readings: list[Reading], refusal: Reading, *, guess: bool) -> list[Reading]:
-    best = readings[0]
-    if isinstance(best.outcome, NotUnderstood):
-        own, grammars = str(best.outcome), str(refusal.outcome)
-        adds_little = best.belief < LIKELY or own in grammars or refusal.tree or "endless" in grammars
-        return [Reading(None, NotUnderstood(grammars if adds_little else f"{own} {grammars}"))]
-    needed = SURE if isinstance(best.outcome, Grounded) else LIKELY  # to say that a thing is absent moves no robot
-    if best.belief >= (WORTH_GUESSING if guess else needed):
-        doubt = ["That is a guess."] if best.belief < needed else []
-        return [Reading(best.tree, best.outcome, best.belief, (*best.notes, *doubt))]
-    offered = [each for each in readings if each.belief >= WORTH_ASKING and isinstance(each.outcome, Grounded)]
-    if len(offered) > 1 and not guess:
-        return offered
-    unsure = f' I am not sure enough that it means "{say(best.tree)}".' if best.tree and offered else ""
-    return [Reading(None, NotUnderstood(f"{refusal.outcome}{unsure}"))]
+def _is_remark(utterance: Utterance) -> bool:
+    if isinstance(utterance, SmallTalk):
+        return utterance.kind == "no request"
+    return isinstance(utterance, Report | Phrase)
+
+
+def _hearing(reader: ExactReader, deadline: Deadline) -> Hearing:
+    began = monotonic()
+    from wayword.grounding.neural.hearing import Hearing
+    from wayword.grounding.neural.listener import load_listener
+
+    listener = load_listener()
+    deadline.extend(monotonic() - began)
+    return Hearing(reader, listener, deadline, has_chores=has_chores(reader.world))
+
+
+def _as_taught(reader: ExactReader) -> Reading | None:
+    """Only the grammar reads a text that has taught words in it: nothing is guessed about them."""
+    from wayword.grounding.translating import has_defined_verb, translated
+
+    try:
+        english = translated(reader.text, reader.world) if len(reader.text) <= parsing.MAX_CHARACTERS else None
+    except NotUnderstood as refusal:
+        return refused(refusal).reading
+    if english is None and not has_defined_verb(reader.text, lexicon_of(reader.world)):
+        return None
+    reading = replace(reader, text=english or reader.text).read()
+    reading = reading if _is_unmixed(reading) else replace(reading, belief=0)
+    if english is None:
+        return reading
+    note = f'I took that for "{english}".'
+    if isinstance(reading.outcome, NotUnderstood):
+        return replace(reading, outcome=NotUnderstood(f"{note} {reading.outcome}", reading.outcome.code))
+    return replace(reading, notes=(note, *reading.notes))

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.formulas import Formula, Term, Var
 from wayword.logic.instructions import Clause, Description
+from wayword.logic.utterances import Order, Utterance
 
 # Where a thing was mentioned: as a direct object, as a place or person in another role, or inside a description.
 DIRECT, OBLIQUE, NESTED = range(3)
@@ -96,12 +97,29 @@ Grounder: TypeAlias = Callable[[Clause], Grounded]
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What a text may mean, and what came of grounding that."""
+    """What a text may mean. `tree` is all that it orders or forbids, and `outcome` what came of grounding that."""
 
-    tree: Clause | None
-    outcome: Outcome
-    belief: float = 1.0
-    notes: tuple[str, ...] = ()  # a sentence for every correction and assumption
+    utterances: tuple[Utterance, ...]
+    tree: Clause | None = None
+    outcome: Outcome | None = None
+    notes: tuple[str, ...] = ()  # a sentence for every word that was mended or passed over
+    guesses: tuple[str, ...] = ()  # and for every guess, which forces a confirmation
+    belief: float = 1.0  # that the speaker meant just this
+    drops_much: bool = False  # the words that it passes over look as if they could matter
+    others: tuple[tuple[Utterance, ...], ...] = ()  # the grammar's other parses of the same words
+
+    @property
+    def fits(self) -> bool:
+        return not isinstance(self.outcome, Exception)
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        return self.guesses + (self.outcome.guesses if isinstance(self.outcome, Grounded) else ())
+
+
+def ordered(tree: Clause, ground: Grounder) -> Reading:
+    """The reading that is just this order."""
+    return Reading((Order(tree),), tree, attempt(ground, tree))
 
 
 def attempt(ground: Grounder, tree: Clause) -> Outcome:

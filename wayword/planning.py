@@ -15,18 +15,21 @@ from wayword.grammar import parsing
 from wayword.grammar.generate.from_formulas import Wording
 from wayword.grammar.generate.from_trees import listing, say, sentence
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.answers import meant_by
+from wayword.grounding.answers import agreement, meant_by
+from wayword.grounding.decide import Interpretation, settled
 from wayword.grounding.describe.explanations import explain
+from wayword.grounding.exact import ExactReader
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.goals.standing_rules import standing_rules
-from wayword.grounding.interpret import first_fitting, listen, with_model
-from wayword.grounding.outcomes import Grounded, Question, Reading, Talk, Unmatched
+from wayword.grounding.interpret import interpret, with_model
+from wayword.grounding.outcomes import Grounded, Question, Reading, Talk, ordered
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import FALSE, TRUE, Formula, all_of
 from wayword.logic.instructions import Clause
+from wayword.logic.utterances import Order, Rule, SmallTalk
 from wayword.planner import solve as solving
 from wayword.planner.outcomes import Impossible
 from wayword.results import Option, Result
@@ -40,6 +43,8 @@ if TYPE_CHECKING:
 
 DEFAULT_TIMEOUT = 30.0
 MAX_OPTIONS = 100
+NO_REQUEST = "There is no request in that."
+YES_OR_NO = (Option("yes", "yes, do that"), Option("no", "no, that is not what I meant"))
 
 Source = str | os.PathLike[str]
 
@@ -52,15 +57,22 @@ def load_world(
     lexicon: Source | None = None,
     labels: Any = None,
     model: Source | None = None,
+    speaker: str | None = None,
+    now: str | None = None,
 ) -> World:
     """Read a world from a file, or a bundled example by its name, check its words and rules, and index it.
 
     With `domain`, the file is a PDDL problem. `lexicon` is a file or a bundled name. `model` is a folder made by
-    `wayword train parser`, to use in place of the parser that ships.
+    `wayword train parser`, to use in place of the parser that ships. `speaker` says who "me" is, and `now` sets the
+    clock, as in "08:30".
     """
     world = readers.load_world(source, domain=domain, lexicon=lexicon, labels=labels)
     if model is not None:
         world = with_model(world, model)
+    if speaker is not None:
+        world = world.with_speaker(speaker)
+    if now is not None:
+        world = world.with_now(now)
     lexicon_of(world)
     parsing.prepare()
     standing_rules(world)
@@ -69,25 +81,27 @@ def load_world(
 
 
 def parse(text: str, world: World, *, after: Talk | None = None, guess: bool = False) -> Clause:
-    """The instruction tree that best fits the world. Raises NotUnderstood."""
-    best, *rivals = listen(text, world, partial(ground, world=world, earlier=after), guess=guess)
-    if rivals:
-        raise NotUnderstood(
-            f"That could mean {listing([say(each.tree) for each in (best, *rivals) if each.tree], 'or')}."
-        )
-    if isinstance(best.outcome, Grounded):
-        return best.outcome.instruction
-    if best.tree is None or isinstance(best.outcome, NotUnderstood):
-        raise best.outcome
-    return best.tree
+    """The instruction tree that best fits the world. Raises NotUnderstood, also where `plan` would only confirm."""
+    found = interpret(text, world, partial(ground, world=world, earlier=after), guess=guess)
+    reading = found.reading
+    if found.refusal:
+        raise found.refusal
+    if reading.tree is None:
+        raise NotUnderstood(NO_REQUEST, "no request")
+    if found.decision != "act":
+        meanings = listing([f'"{say(each.tree)}"' for each in found.readings if each.tree], "or")
+        raise NotUnderstood(" ".join([f"That could mean {meanings}, but I am not sure.", *reading.doubts]), "ambiguous")
+    return reading.outcome.instruction if isinstance(reading.outcome, Grounded) else reading.tree
 
 
 def understand(text: str, world: World) -> Formula:
     """The goal that plain English asks for, with no planning. Raises InputError unless it has one clear meaning."""
-    try:
-        grounded = first_fitting(parsing.parse(text, lexicon_of(world)), partial(ground, world=world)).outcome
-    except NotUnderstood as failure:
-        grounded = failure
+    reading = ExactReader(text, world, partial(ground, world=world)).read()
+    grounded = reading.outcome or NO_REQUEST
+    if reading.fits and not all(isinstance(each, Order | Rule | SmallTalk) for each in reading.utterances):
+        raise InputError(f"{text!r}: some of that is no instruction")
+    if reading.doubts:
+        raise InputError(f"{text!r}: {' '.join(reading.doubts)}")
     if not isinstance(grounded, Grounded):
         raise InputError(f"{text!r}: {grounded}")
     if grounded.questions:
@@ -115,7 +129,9 @@ def plan(
         raise TypeError(f"the instruction must be text or an instruction tree, not {type(instruction).__name__}")
     began = perf_counter()
     earlier = after.talk if isinstance(after, Result) else after
-    result = _Task(checked_world(world), checked_timeout(timeout), engine, instruction, guess, earlier).run()
+    result = _Task(
+        checked_world(world).at_present(), checked_timeout(timeout), engine, instruction, guess, earlier
+    ).run()
     for answer in [answers] if isinstance(answers, str) else answers:
         if result.status == "question":
             result = result.answer(answer)
@@ -127,9 +143,9 @@ def plan_goal(
 ) -> Result:
     """Plan a formula, given as itself, in its text form or as a PDDL goal."""
     began = perf_counter()
-    task = _Task(checked_world(world), checked_timeout(timeout), engine)
+    task = _Task(checked_world(world).at_present(), checked_timeout(timeout), engine)
     deadline = Deadline(timeout)
-    formula = read_goal(goal, world) if isinstance(goal, str) else checked_goal(goal, world)
+    formula = read_goal(goal, task.world) if isinstance(goal, str) else checked_goal(goal, task.world)
     return replace(task.solve(formula, deadline), seconds=perf_counter() - began)
 
 
@@ -157,38 +173,51 @@ class _Task:
     notes: tuple[str, ...] = ()  # on how the tree was come by
 
     def run(self) -> Result:
-        world, deadline, said = self.world, Deadline(self.timeout), self.instruction
-        grounder = partial(ground, world=world, answers=self.answers, deadline=deadline, earlier=self.earlier)
+        deadline = Deadline(self.timeout)
         try:
-            if isinstance(said, str):
-                readings = listen(said, world, grounder, guess=self.guess)
-            else:
-                readings = [first_fitting([said], grounder)]
+            result = self._follow(self._interpreted(deadline), deadline)
+            if result.status == "impossible" and result.formula != FALSE and isinstance(self.instruction, str):
+                second = self._interpreted(deadline, doubting=True)
+                if second.decision == "confirm" and (offer := self._follow(second, deadline)).proposed:
+                    return replace(offer, message=f"{result.message} {offer.message}")
         except OutOfTime:
             return self._out_of_time()
-        if len(readings) > 1:
-            return self._ask_which_reading(readings)
-        reading = readings[0]
-        notes = "".join(f" {note}" for note in reading.notes + self.notes)
-        if isinstance(reading.outcome, NotUnderstood):
-            return Result("not_understood", str(reading.outcome), world, world)
-        if isinstance(reading.outcome, Unmatched):
-            return Result("impossible", str(reading.outcome), world, world, reading.tree, FALSE, reading=notes.strip())
-        return self._follow(reading.outcome, notes, deadline)
+        return result
 
-    def _follow(self, grounded: Grounded, notes: str, deadline: Deadline) -> Result:
+    def _interpreted(self, deadline: Deadline, *, doubting: bool = False) -> Interpretation:
+        world, said = self.world, self.instruction
+        grounder = partial(ground, world=world, answers=self.answers, deadline=deadline, earlier=self.earlier)
+        if not isinstance(said, str):
+            return settled(ordered(said, grounder), guess=self.guess)
+        return interpret(said, world, grounder, guess=self.guess, doubting=doubting, deadline=deadline)
+
+    def _follow(self, found: Interpretation, deadline: Deadline) -> Result:
+        reading, world = found.reading, self.world
+        if found.decision == "ask":
+            return self._ask_which_reading(found.readings)
+        if found.refusal or reading.outcome is None:
+            return Result("not_understood", str(found.refusal or NO_REQUEST), world, world)
+        notes = (*reading.notes, *self.notes, *reading.doubts)
+        if not isinstance(reading.outcome, Grounded):
+            return Result(
+                "impossible", str(reading.outcome), world, world, reading.tree, FALSE, reading=" ".join(notes)
+            )
+        result = self._planned(reading.outcome, notes, deadline)
+        return _to_confirm(result, reading) if found.decision == "confirm" else result
+
+    def _planned(self, grounded: Grounded, notes: Sequence[str], deadline: Deadline) -> Result:
         if grounded.questions and not self.guess:
             return replace(
                 self._ask(grounded.questions[0]), instruction=grounded.instruction, talk=grounded.talk.after(())
             )
         result = self.solve(grounded.goal, deadline, grounded.preferred)
         guessed = listing([f'"{question.words}"' for question in grounded.questions])
-        assumed = f" I took {guessed} to mean whichever is easiest." if guessed else ""
-        assumed += "".join(f" {note}" for note in grounded.assumed)
+        assumed = [f"I took {guessed} to mean whichever is easiest."] if guessed else []
+        said = " ".join([result.reading, *notes, *assumed, *grounded.assumed])
         talk = grounded.talk.after({name for step in result.steps for name in step.args})
-        return replace(result, instruction=grounded.instruction, talk=talk, reading=result.reading + notes + assumed)
+        return replace(result, instruction=grounded.instruction, talk=talk, reading=said)
 
-    def _ask_which_reading(self, readings: list[Reading]) -> Result:
+    def _ask_which_reading(self, readings: Sequence[Reading]) -> Result:
         numbered = {str(number): (each.tree, each.notes) for number, each in enumerate(readings, 1) if each.tree}
 
         def resume(answer: str) -> Result:
@@ -223,6 +252,7 @@ class _Task:
             steps=outcome.steps,
             actions=outcome.actions,
             cost=outcome.cost,
+            starts=outcome.starts,
         )
 
     def _out_of_time(self) -> Result:
@@ -260,3 +290,31 @@ class _Task:
         else:
             result = replace(self, answers={**self.answers, question: meant[0]}).run()
         return replace(result, seconds=perf_counter() - began)
+
+
+def _to_confirm(result: Result, reading: Reading) -> Result:
+    """A doubtful reading is offered if it has a plan. That it has none proves nothing about what was meant."""
+    world = result.start
+    if result.status == "impossible":
+        message = f"I am not sure what you mean. My best reading has no plan: {result.reading} {result.message}"
+        return Result("not_understood", message, world, world)
+    if result.status not in ("plan", "told"):
+        return result
+    return Result(
+        "question",
+        f"Is this what you mean? {result.reading}",
+        world,
+        world,
+        reading.tree,
+        options=YES_OR_NO,
+        proposed=result,
+        resume=partial(_confirmed, result),
+    )
+
+
+def _confirmed(proposed: Result, answer: str) -> Result:
+    world = proposed.start
+    agrees = agreement(answer, world)
+    if agrees is None:
+        raise InputError(f"the answer {answer!r} fits none of the options: yes, no")
+    return proposed if agrees else Result("not_understood", "Then please put it another way.", world, world)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -39,6 +40,7 @@ class Result:
     steps: tuple[Step, ...] = ()
     actions: tuple[GroundAction, ...] = field(default=(), repr=False)  # the steps as the domain has them
     cost: float = 0
+    starts: tuple[float, ...] = field(default=(), repr=False)  # the clock at each step's start, in seconds
     options: tuple[Option, ...] = ()
     value: bool | float | list[str] | None = None  # the answer that was `told`
     proposed: Result | None = field(default=None, repr=False)  # what "yes" gives, in a question that confirms
@@ -72,6 +74,18 @@ class Result:
 
         return Picture(self)._repr_html_()
 
+    def steps_as_json(self) -> list[dict[str, Any]]:
+        """With the seconds from the plan's start to the step's, and where the world gives them, its time and pose."""
+        listed: list[dict[str, Any]] = [{"action": step.action, "args": list(step.args)} for step in self.steps]
+        for entry, start in zip(listed, self.starts, strict=False):
+            entry["start"] = round(start - self.starts[0], 3)
+            if self.start.clock_is_set:
+                entry["time"] = time.strftime("%H:%M:%S", time.gmtime(start))
+        for entry, step in zip(listed, self.steps, strict=True):
+            if pose := self.start.pose(step):
+                entry["pose"] = pose
+        return listed
+
     def to_json(self) -> dict[str, Any]:
         answer: dict[str, Any] = {"status": self.status, "message": self.message, "seconds": round(self.seconds, 6)}
         if self.status in ("plan", "impossible", "timeout"):
@@ -81,12 +95,13 @@ class Result:
         if self.changes:
             answer["changes"] = list(self.changes)
         if self.status == "plan":
-            answer["steps"] = [{"action": step.action, "args": list(step.args)} for step in self.steps]
+            answer["steps"] = self.steps_as_json()
             answer["cost"] = self.cost
         if self.status == "told":
             answer["value"] = self.value
         if self.proposed:
-            answer["proposed"] = {key: value for key, value in self.proposed.to_json().items() if key != "seconds"}
+            answer["proposed"] = {"goal": None, "reading": self.proposed.reading, "steps": []} | self.proposed.to_json()
+            del answer["proposed"]["seconds"]
         if self.status == "question":
             answer["options"] = [{"id": option.id, "text": option.text} for option in self.options]
         return answer

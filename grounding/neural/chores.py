@@ -14,11 +14,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wayword.grammar.trees.route_clauses import likeliest
 from wayword.grounding.neural.labels import CHORE_ROLES, CHORES, DENIALS
 from wayword.grounding.neural.onnx_model import Model, Scores, normalised
 from wayword.grounding.neural.tokenizing import Word
 from wayword.grounding.pragmatics import Scored, rescore
-from wayword.logic.instructions import OBJECT, Clause, Description, Do, InOrder, Property, Role
+from wayword.logic.instructions import (
+    OBJECT,
+    YOU,
+    Be,
+    Clause,
+    Description,
+    Do,
+    InOrder,
+    Keep,
+    Property,
+    Role,
+    Together,
+    Unsettled,
+    nodes,
+)
 from wayword.worlds.lexicon.spelling import key_of, name_parts
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
@@ -81,12 +96,12 @@ def chore_readings(
     ]
     for ranked in rescore(None, proposals, lambda _, chores: map(_prior(model).score, chores), weight=PRIOR_WEIGHT):
         named = [nouns[kind] for kind in ranked.item[2:]]
-        yield _tree(ranked.item, *named), list(_assumptions(words, scores, named))
+        yield chore_tree(ranked.item.task, ranked.item.sliced, *named), list(_assumptions(words, scores, named))
 
 
-def _tree(chore: Chore, thing: str, place: str, carrier: str) -> Clause:
-    task = CHORES[chore.task]
-    states = [*["sliced"] * chore.sliced, *([_STATES[task]] if task in _STATES else [])]
+def chore_tree(number: int, sliced: int, thing: str, place: str, carrier: str) -> Clause:
+    task = CHORES[number]
+    states = [*["sliced"] * sliced, *([_STATES[task]] if task in _STATES else [])]
     what = Role(OBJECT, Description(thing, "a", tuple(map(Property, states)), 2 if task == "place two" else 1))
     if task == "examine":
         return Do("examine", (what, Role("under", Description(place, "a"))))
@@ -103,3 +118,30 @@ def _assumptions(words: Sequence[Word], scores: Scores, nouns: list[str]) -> Ite
         position = int(scores.pointers[role][0].argmax())
         if noun and position and (said := words[position - 1].text) not in key_of(noun):
             yield f'I took "{said}" to mean {noun}.'
+
+
+def is_one_chore(tree: Clause) -> bool:
+    """False if the grammar found more than a chore can hold: a condition, a name, a count, two things to deliver."""
+    parts = list(nodes(likeliest(tree)))
+    others = (part for part in parts if not isinstance(part, Do | Together | InOrder | Unsettled))
+    if any(isinstance(part, Clause) and not _is_holding(part) for part in others):
+        return False
+    if any(isinstance(part, Description) and (part.count > 2 or any(map(str.isdigit, part.noun))) for part in parts):
+        return False
+    deliveries = [part for part in parts if isinstance(part, Do) and part.verb in ("put", "place") and part.roles[1:]]
+    things = {role.filler.noun for job in deliveries for role in job.roles[:1] if isinstance(role.filler, Description)}
+    places = {role.filler.noun for job in deliveries for role in job.roles[1:] if isinstance(role.filler, Description)}
+    jobs = [part for part in parts if isinstance(part, Do)]
+    is_bare = len(jobs) == 1 and not any(isinstance(part, Be) for part in parts)
+    is_bare &= not any(isinstance(part, Description) and part.properties for part in parts)
+    return len(things - places) < 2 and not (is_bare and len(jobs[0].roles) < 2)
+
+
+def _is_holding(clause: Clause) -> bool:
+    """ "while holding the book" is how people ask for it to be examined."""
+    state = clause.body if isinstance(clause, Keep) else clause
+    return (
+        isinstance(state, Be)
+        and state.subject == YOU
+        and all(p.word == "has" and not p.negated for p in state.properties)
+    )

@@ -50,6 +50,9 @@ class Labelling:
     loose: Mapping[int, str]  # the tag of each word that is in no mention, or is noise
     score: float
 
+    def tagged(self, tag: str) -> list[int]:
+        return [position for position, given in self.loose.items() if given == tag]
+
 
 def labellings(words: Sequence[str], scores: Scores) -> Iterator[Labelling]:
     """The greedy labelling, then those that differ from an earlier one in a single close choice."""

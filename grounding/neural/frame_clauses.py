@@ -24,8 +24,8 @@ from wayword.logic.instructions import (
     Role,
     unsettled,
 )
-from wayword.worlds.lexicon.spelling import key_of, without_ed, without_ing
-from wayword.worlds.lexicon.vocabulary import lexicon_of
+from wayword.worlds.lexicon.spelling import key_of, singulars, without_ed, without_ing
+from wayword.worlds.lexicon.vocabulary import Lexicon, lexicon_of
 from wayword.worlds.world import World
 
 MAX_READINGS = 8
@@ -47,21 +47,17 @@ _PLACING = {"in": "in", "inside": "in", "into": "into", "on": "on", "onto": "ont
 class JobReader:
     def __init__(self, words: Sequence[Word], mentions: Mentions, world: World) -> None:
         self._words, self._mentions, self._lexicon = words, mentions, lexicon_of(world)
-        # The network knows the house's own verbs, so one that it does not know is not among them.
-        self._has_own_verbs = not world.profile.has_house_words or bool(world.lexicon_source)
 
     def clause(self, frame: Frame) -> Clause:
         if frame.act == "patrol":
-            raise NotUnderstood(ENDLESS)
-        if frame.act == "other" and not (self._has_own_verbs and list(self._own_verbs(frame))):
+            raise NotUnderstood(ENDLESS, "endless")
+        if frame.act == "other" and not own_verbs(self._words, frame, self._lexicon):
             raise self._unknown(frame)
         if OBJECT not in frame.roles or (frame.act == "put" and not frame.roles.keys() & {"to", "beside"}):
             raise Malformed("Something seems to be missing.")
         is_stray = frame.act not in ("put", "other") and bool(frame.roles.keys() & {"to", "beside"})
         if is_stray or len(set(frame.roles.values())) < len(frame.roles):
             raise Malformed("I cannot tell which thing plays which part.")
-        if frame.act == "pick" and self._is_wish_to_get(frame):
-            raise Malformed('I cannot tell who is to "get" it.')
         mentions = self._mentions
         if frame.mood.startswith("test") and frame.act in _STATES and not self._can_test(frame):
             raise self._unknown(frame)
@@ -72,12 +68,6 @@ class JobReader:
             mentions.make_topic(frame.roles[OBJECT])
         chosen = (dict(zip(frame.roles, each, strict=True)) for each in islice(product(*options), MAX_READINGS))
         return unsettled([self._reading(frame, fillers) for fillers in chosen])
-
-    def _is_wish_to_get(self, frame: Frame) -> bool:
-        """ "It would be good to get the towel" may be said of oneself."""
-        said = [word.text for word in self._words[: frame.anchor - 1]]
-        is_last = frame.anchor == self._mentions.last_start
-        return is_last and said[-2:] == ["to", "get"] and "you" not in said
 
     def _can_test(self, frame: Frame) -> bool:
         """A condition must name a state that the world has: "chipped" is not "hot", nor "she looks cold" a chilling."""
@@ -116,23 +106,27 @@ class JobReader:
         if frame.act == "put":
             yield "bring", words
         yield from ((verb, words) for verb in _VERBS.get(frame.act, (frame.act,)) if frame.act != "other")
-        if self._has_own_verbs:
-            yield from ((verb, each) for verb in self._own_verbs(frame) for each in (words | said, words))
+        for verb in own_verbs(self._words, frame, self._lexicon):
+            yield from ((verb, words | said), (verb, words))
 
     def _before(self, position: int) -> str:
         return self._words[position - 2].text if position > 1 else ""
-
-    def _own_verbs(self, frame: Frame) -> Iterator[str]:
-        """The words from the verb up to its object, if the lexicon has them."""
-        start = frame.roles.get(OBJECT, 0)
-        first, *rest = [word.text for word in self._words[frame.verb - 1 : max(start - 1, frame.verb)]] or [""]
-        phrases = (" ".join([stem, *rest]) for stem in (first, *without_ing(first), *without_ed(first)))
-        return (phrase for phrase in phrases if key_of(phrase) in self._lexicon.verbs)
 
     def _unknown(self, frame: Frame) -> NotUnderstood:
         positions = [frame.anchor, frame.verb or frame.anchor]
         said = joined(self._words[min(positions) - 1 : max(positions) + 1])
         return NotUnderstood(f'I do not know how to {"tell" if frame.mood.startswith("test") else "do"} "{said}".')
+
+
+def own_verbs(words: Sequence[Word], frame: Frame, lexicon: Lexicon) -> list[str]:
+    """The lexicon's verbs that begin at the frame's verb and end before its object, longest first."""
+    if not frame.verb:
+        return []
+    start = frame.roles.get(OBJECT, 0)
+    first, *rest = (word.text for word in words[frame.verb - 1 : max(start - 1, frame.verb)])
+    stems = (first, *without_ing(first), *without_ed(first), *singulars(first))
+    phrases = (" ".join([stem, *rest[:length]]) for length in range(len(rest), -1, -1) for stem in stems)
+    return [phrase for phrase in phrases if key_of(phrase) in lexicon.verbs]
 
 
 def _state(frame: Frame, fillers: Mapping[str, Reference]) -> Be | None:

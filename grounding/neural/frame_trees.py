@@ -7,14 +7,13 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.neural.connectives import check_connectives
 from wayword.grounding.neural.decoding import Frame, Labelling
-from wayword.grounding.neural.frame_clauses import ENDLESS, JobReader
+from wayword.grounding.neural.frame_clauses import JobReader
 from wayword.grounding.neural.labels import TIMES
-from wayword.grounding.neural.loose_words import check_nothing_is_lost, is_endless, tagged
-from wayword.grounding.neural.mentions import Malformed, Mentions, Phrases
-from wayword.grounding.neural.tokenizing import Word, joined
+from wayword.grounding.neural.mentions import Malformed, Mentions, Phrases, Verbatim
+from wayword.grounding.neural.tokenizing import Word
 from wayword.logic.instructions import (
     AtEnd,
     Clause,
@@ -31,6 +30,7 @@ from wayword.logic.instructions import (
 from wayword.worlds.world import World
 
 _IN_TURN = ("after", "right after", "not before", "once each")
+_STRICT = {"once each": " (never out of order nor twice)", "not before": " (never out of order)"}
 
 
 class _Part(NamedTuple):
@@ -40,25 +40,19 @@ class _Part(NamedTuple):
 
 def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: Phrases) -> Clause:
     """Raises NotUnderstood if the labels say that the words cannot be followed, and Malformed if they clash."""
-    if beyond := tagged(words, labelling, "beyond"):
-        raise NotUnderstood(f'I cannot take "{joined(beyond)}" into account.')
     if not labelling.frames:
         raise NotUnderstood("I found nothing in that to do.")
-    if is_endless(words, labelling):
-        raise NotUnderstood(ENDLESS)
     reader = JobReader(words, Mentions(words, labelling, phrases), world)
     # In "a, but only once b is so", b is a job that comes first.
     awaited = {frame.follows for frame in labelling.frames} - {frame.depends for frame in labelling.frames}
     frames = [replace(f, mood="do") if f.anchor in awaited and f.mood == "test" else f for f in labelling.frames]
     parts = {frame.anchor: _Part(frame, reader.clause(frame)) for frame in frames}
-    check_connectives(words, labelling)
-    check_nothing_is_lost(words, labelling, [part.clause for part in parts.values()], world)
     tests = {anchor for anchor, part in parts.items() if part.frame.mood.startswith("test")}
     if tests != {frame.depends for frame in labelling.frames if frame.depends} or any(
         parts[t].frame.depends for t in tests
     ):
         raise Malformed("I cannot tell what the condition governs.")
-    numbers = [TIMES.get(word.text) for word in tagged(words, labelling, "number")]
+    numbers = [TIMES.get(words[position - 1].text) for position in labelling.tagged("number")]
     if len(numbers) != sum(frame.bound != "none" for frame in labelling.frames) or None in numbers:
         raise Malformed("I cannot tell how many times is meant.")
     asked = [
@@ -69,6 +63,14 @@ def tree_of(words: Sequence[Word], labelling: Labelling, world: World, phrases: 
         if frame.anchor not in tests
     ]
     return _arranged(_under_conditions(asked, parts))
+
+
+def worded(words: Sequence[Word], labelling: Labelling, world: World) -> str:
+    """The labelling's tree as the checker reads it: in plain English, with the speaker's own words for each thing."""
+    orders = {frame.order for frame in labelling.frames}
+    strictness = next((said for order, said in _STRICT.items() if order in orders), "")
+    frames = tuple(replace(frame, order="after") if frame.order in _STRICT else frame for frame in labelling.frames)
+    return say(tree_of(words, replace(labelling, frames=frames), world, Verbatim(world))) + strictness
 
 
 def _limited(frame: Frame, clause: Clause, other: _Part | None, number: int | None) -> Clause:

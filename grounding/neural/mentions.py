@@ -87,7 +87,7 @@ class Phrases:
         except NotUnderstood as refusal:
             if words[-1] in ("on", "off"):
                 raise Malformed(unreadable) from None
-            raise NotUnderstood(str(refusal) if "do not know" in str(refusal) else unreadable) from None
+            raise (refusal if refusal.code == "unknown word" else NotUnderstood(unreadable)) from None
         jobs = [job for tree in trees for job in (tree.readings if isinstance(tree, Unsettled) else [tree])]
         found = [job.roles[0].filler for job in jobs if isinstance(job, Do) and [r.word for r in job.roles] == [OBJECT]]
         if not found:
@@ -95,12 +95,22 @@ class Phrases:
         return list(dict.fromkeys(found))[:MAX_READINGS]
 
 
+class Verbatim(Phrases):
+    """Reads no phrase, but takes its words for a name."""
+
+    def __init__(self, world: World) -> None:
+        self._lexicon, self._world = lexicon_of(world), world
+
+    def readings(self, text: str) -> list[Reference]:
+        return [_PLACES.get(text) or Description(text, "name")]
+
+
 class Mentions:
     """Asked in the order of the words. A thing is described once, and is "it" for as long as it is the topic."""
 
     def __init__(self, words: Sequence[Word], labelling: Labelling, phrases: Phrases) -> None:
         self._words, self._spans, self._phrases = words, labelling.spans, phrases
-        self._topic, self.last_start = 0, max(labelling.spans, default=0)
+        self._topic = 0
 
     def text(self, start: int) -> str:
         text = joined([self._words[position - 1] for position in self._spans[start].positions])

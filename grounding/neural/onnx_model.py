@@ -1,4 +1,4 @@
-"""A trained parser: one ONNX file, run by onnxruntime, with its word lists in the file's metadata."""
+"""A trained frame parser: one ONNX file, run by onnxruntime, with its word lists in the file's metadata."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
@@ -23,6 +23,7 @@ DETAILS_KEY = "wayword"
 INPUTS = ("pieces", "marks", "firsts", "absent")
 
 Array: TypeAlias = NDArray[np.float32]
+T = TypeVar("T")
 
 
 class Details(msgspec.Struct, frozen=True):
@@ -78,14 +79,19 @@ def load_model(folder: Path = SHIPPED) -> Model:
 
 @lru_cache(maxsize=4)
 def _loaded(path: Path, _version: int) -> Model:
+    session, details = opened(path, Details)
+    if details.format_version != FORMAT_VERSION:
+        raise InputError(f"{path}: its format is version {details.format_version}, not {FORMAT_VERSION}: train again")
+    return Model(session, details)
+
+
+def opened(path: Path, kind: type[T]) -> tuple[onnxruntime.InferenceSession, T]:
+    """A network, and the details in its file's metadata."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # one short sentence gains nothing from more
     options.log_severity_level = 4
     try:
         session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-        details = msgspec.json.decode(session.get_modelmeta().custom_metadata_map[DETAILS_KEY], type=Details)
+        return session, msgspec.json.decode(session.get_modelmeta().custom_metadata_map[DETAILS_KEY], type=kind)
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise InputError(f"{path}: this is not a parser saved by wayword, or it is damaged") from error
-    if details.format_version != FORMAT_VERSION:
-        raise InputError(f"{path}: its format is version {details.format_version}, not {FORMAT_VERSION}: train again")
-    return Model(session, details)

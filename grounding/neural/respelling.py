@@ -2,62 +2,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from wayword.grounding.neural.onnx_model import Model
-from wayword.grounding.neural.tokenizing import Word
+from wayword.grounding.neural.tokenizing import split
 from wayword.worlds.house.catalogue import ENTRIES
-from wayword.worlds.lexicon.spelling import key_of, name_parts, plural, singulars, without_ed, without_ing
+from wayword.worlds.lexicon.spelling import key_of, name_parts, plural, singulars
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 _ANY_SLIP, _TWO_SLIPS = 6, 8  # letters that a word must have for these to be mended; shorter ones are too alike
-
 _ROBOTS = ("drone", "rover", "quadcopter", "agent")
 
 
+@cache
+def _dictionary() -> str:
+    """Searching the text takes less time than making a set of it would."""
+    return Path(__file__).with_name("english.txt").read_text("utf-8")
+
+
 class Respeller:
-    def __init__(self, world: World, model: Model) -> None:
-        self._lexicon, self._vocabulary = lexicon_of(world), model.pieces.numbers
-        self._usual = model.details.usual_words
+    def __init__(self, world: World, usual_words: Sequence[str]) -> None:
+        self._lexicon, self._usual = lexicon_of(world), usual_words
         if "words" not in world.shared:
             world.shared["words"] = _words_of(world), _owners(world)
         self._own, self._owners = world.shared["words"]
 
-    def respelt(self, words: Sequence[Word]) -> Iterator[Word]:
-        for word in words:
-            text = word.text
-            if text.endswith("s") and text[:-1] in self._owners and text not in self._owners:
-                yield word._replace(text=text[:-1], end=word.end - 1)
-                yield Word("'s", word.end - 1, word.end)
-            elif text in _ROBOTS and not self._lexicon.things.has(text):
-                yield word._replace(text="robot")
-            elif len(text) > 2 and text.isalpha() and not self._is_word(text):
-                yield word._replace(text=_nearest(text, self._own) or _nearest(text, self._usual) or text)
-            else:
-                yield word
+    def mendings(self, text: str) -> list[str]:
+        """What the word may be a slip for: nothing, one word, or several that are equally likely."""
+        if text.endswith("s") and text[:-1] in self._owners and text not in self._own:
+            return [f"{text[:-1]}'s"]
+        if text in _ROBOTS and not self._lexicon.things.has(text):
+            return ["robot"]
+        if len(text) < 3 or not text.isalpha() or self._is_word(text):
+            return []
+        known = dict.fromkeys([*self._own, *self._lexicon.verbs.phrases.values(), *self._usual])
+        limit = 2 if len(text) >= _TWO_SLIPS else 1
+        near = process.extract(text, list(known), scorer=OSA.distance, score_cutoff=limit, limit=None)
+        ranks = {word: self._rank(text, word) for word, _, _ in near if len(text) >= _ANY_SLIP or _is_slip(text, word)}
+        best = [word for word, rank in ranks.items() if rank == min(ranks.values())]
+        return best if best and self._is_known(best[0]) else best[:1]
+
+    def _rank(self, text: str, word: str) -> tuple[int, ...]:
+        # Letters out of order are the commonest slip, and the least likely to be another word.
+        return sorted(word) != sorted(text), OSA.distance(word, text), word not in self._own, not self._is_known(word)
+
+    def _is_known(self, word: str) -> bool:
+        lexicon = self._lexicon
+        return word in self._own or lexicon.is_adjective(word) or key_of(word) in lexicon.verbs
 
     def _is_word(self, text: str) -> bool:
-        lexicon = self._lexicon
-        stems = [text, *singulars(text), *without_ing(text), *without_ed(text)]
         return (
-            text in self._own
-            or text in self._usual
-            or any(stem in self._vocabulary and len(stem) > 3 for stem in stems[1:])
-            or text in self._vocabulary
-            or any(lexicon.things.is_noun(s) or lexicon.is_adjective(s) or key_of(s) in lexicon.verbs for s in stems)
+            text in self._usual
+            or len(split(text)) > 1  # "dont"
+            or f"\n{text}\n" in _dictionary()
+            or any(self._is_known(stem) or self._lexicon.things.is_noun(stem) for stem in (text, *singulars(text)))
         )
-
-
-def _nearest(text: str, known: Sequence[str]) -> str | None:
-    limit = 2 if len(text) >= _TWO_SLIPS else 1
-    near = process.extract(text, known, scorer=OSA.distance, score_cutoff=limit, limit=None)
-    likely = [word for word, _, _ in near if len(text) >= _ANY_SLIP or _is_slip(text, word)]
-    # Letters out of order are the commonest slip, and the least likely to be another word.
-    return min(likely, key=lambda word: (sorted(word) != sorted(text), OSA.distance(word, text)), default=None)
 
 
 def _is_slip(text: str, word: str) -> bool:

@@ -1,12 +1,10 @@
-"""Text to words, by spaCy, and words to the network's pieces."""
+"""Text to words, and words to the frame parser's pieces."""
 
 from __future__ import annotations
 
-import os
-import sys
+import re
 from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
@@ -16,13 +14,20 @@ from wayword.grounding.neural.labels import BEGINS_NOUN, CONTINUES_NOUN, UNKNOWN
 LONGEST_NOUN = 5  # in words
 MAX_PIECES, MAX_PIECES_A_WORD = 512, 4
 _PLAIN = str.maketrans({"\u2019": "'", "\u2018": "'", "\u2013": "-", "\u2014": "-", "\u201c": '"', "\u201d": '"'})
+_WORD = re.compile(r"\d+(?:[.:]\d+)+|[ap]\.m\.?|\w+(?:'\w+)*|'(?:s|re|ve|em)\b|\.{2,}|-{2,}|[:;]-?[()]|\S")
+_CONTRACTION = re.compile(
+    r"""(\w+)(n't|'s|'re|'ve|'ll|'d|'m)
+    | (do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|need|ai)(nt)
+    | (can)(not) | (gon)(na) | (got)(ta) | (i)(m|d|ve) | (that|there|what|where|who|he|she)(s)
+    | (you|they)(re|ve|ll|d) | (it|that)(ll) | (we)(ve) | (\d+)([ap]m|kg)""",
+    re.VERBOSE,
+)
 
 
 class Word(NamedTuple):
     text: str  # in lower case, and perhaps respelt
     start: int
     end: int
-    opens_sentence: bool = False
 
 
 class Encoded(NamedTuple):
@@ -31,26 +36,32 @@ class Encoded(NamedTuple):
     firsts: list[int]  # where the whole text, and then each word, begins among the pieces
 
 
-@cache
-def _english() -> Any:
-    # spaCy imports torch if that is installed, which takes seconds and serves nothing here. Hiding it would spoil
-    # spaCy's neural pipelines for a program that goes on to use them, so only our own command does.
-    hidden = bool(os.environ.get("WAYWORD_COMMAND")) and sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
-    try:
-        import spacy
-    finally:
-        if hidden:
-            del sys.modules["torch"]
-    english = spacy.blank("en")
-    english.add_pipe("sentencizer")
-    return english
+def plainly(text: str) -> str:
+    """In lower case and plain punctuation, letter for letter, so that every word keeps its place in the text."""
+    return "".join(letter.lower()[0] if letter.isprintable() else " " for letter in text.translate(_PLAIN))
+
+
+def words_of(text: str) -> list[Word]:
+    """Words and marks of punctuation."""
+    return [Word(found[0], *found.span()) for found in _WORD.finditer(plainly(text))]
+
+
+def parted(words: Sequence[Word]) -> list[Word]:
+    """With contractions taken apart, as the frame parser learnt them: "do", "n't"."""
+    parts = []
+    for word in words:
+        contraction = _CONTRACTION.fullmatch(word.text)
+        *leading, last = filter(None, contraction.groups()) if contraction else [word.text]
+        start = word.start
+        for part in leading:
+            parts.append(Word(part, start, start + len(part)))
+            start += len(part)
+        parts.append(Word(last, start, word.end))
+    return parts
 
 
 def split(text: str) -> list[Word]:
-    """Letter for letter, so that every word keeps its place in the text."""
-    plain = "".join(letter.lower()[0] if letter.isprintable() else " " for letter in text.translate(_PLAIN))
-    tokens = (token for token in _english()(plain) if not token.is_space)
-    return [Word(token.text, token.idx, token.idx + len(token), bool(token.is_sent_start)) for token in tokens]
+    return parted(words_of(text))
 
 
 def noun_marks(words: Sequence[str], is_noun: Callable[[str], bool]) -> list[int]:

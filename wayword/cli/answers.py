@@ -43,7 +43,8 @@ def report(result: Result, *, as_json: bool = False) -> int:
     print(as_json_line(result) if as_json else as_text(result))
     if result.status == "question" and not as_json:
         sys.stdout.flush()
-        print("Choose one with --answer ID, or take the likeliest with --guess.", file=sys.stderr)
+        advice = "Go ahead with --answer yes" if result.proposed else "Choose one with --answer ID"
+        print(f"{advice}, or take the likeliest with --guess.", file=sys.stderr)
     return EXIT_CODES[result.status]
 
 

@@ -28,13 +28,21 @@ def add_world_options(parser: argparse.ArgumentParser, *, required: bool = True)
     group.add_argument("--domain", metavar="DOMAIN.pddl", help="makes --world a PDDL problem, whose goal is not read")
     group.add_argument("--lexicon", metavar="FILE", help="more words for the world: a file, or a bundled name")
     group.add_argument("--labels", metavar="FILE", help="the label table of a Spark-DSG scene graph")
+    group.add_argument("--speaker", metavar="NAME", help='the person who is "me"')
+    group.add_argument("--now", metavar="HH:MM", help="the time of day; default: the world's, or else this machine's")
 
 
 def world_from(options: argparse.Namespace) -> World:
     model = getattr(options, "parser_model", None)
     with waiting("loading the world"):
         return load_world(
-            options.world, domain=options.domain, lexicon=options.lexicon, labels=options.labels, model=model
+            options.world,
+            domain=options.domain,
+            lexicon=options.lexicon,
+            labels=options.labels,
+            model=model,
+            speaker=options.speaker,
+            now=options.now,
         )
 
 

@@ -11,7 +11,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.neural.decoding import Frame, Labelling, Span, labellings
 from wayword.grounding.neural.labels import CLASSES
-from wayword.grounding.neural.readings import Text
+from wayword.grounding.neural.readings import Frames
 from wayword.grounding.outcomes import Grounded, attempt
 from wayword.learning.parser.examples import Example, Job, Mention, Token, labelled
 from wayword.logic.deadline import Deadline, OutOfTime
@@ -58,7 +58,7 @@ class Meaning:
             return False
 
 
-def aligned(text: Text, meaning: Meaning, world: World) -> Example | None:
+def aligned(text: Frames, meaning: Meaning, world: World) -> Example | None:
     """From the network's own labellings if one is right, and else from the goal's parts. None if neither serves."""
     own = list(labellings([word.text for word in text.words], text.scores))
     mentions = (own[0].spans, _noun_phrases(text, world))
@@ -71,7 +71,7 @@ def aligned(text: Text, meaning: Meaning, world: World) -> Example | None:
     return None
 
 
-def _goal(text: Text, labelling: Labelling, world: World) -> Formula | None:
+def _goal(text: Frames, labelling: Labelling, world: World) -> Formula | None:
     try:
         outcome = attempt(partial(ground, world=world), text.tree(labelling))
     except NotUnderstood:
@@ -79,7 +79,7 @@ def _goal(text: Text, labelling: Labelling, world: World) -> Formula | None:
     return outcome.goal if isinstance(outcome, Grounded) else None
 
 
-def _noun_phrases(text: Text, world: World) -> dict[int, Span]:
+def _noun_phrases(text: Frames, world: World) -> dict[int, Span]:
     """Each run of the world's nouns, with the adjectives and determiners before it."""
     words, marks, lexicon = ["", *(word.text for word in text.words)], [0, *text.marks], lexicon_of(world)
 
@@ -99,7 +99,7 @@ def _noun_phrases(text: Text, world: World) -> dict[int, Span]:
     return dict(sorted(spans.items()))
 
 
-def _from_parts(text: Text, spans: Mapping[int, Span], meaning: Meaning, world: World) -> Labelling:
+def _from_parts(text: Frames, spans: Mapping[int, Span], meaning: Meaning, world: World) -> Labelling:
     """For each mention, a job that is among the goal's parts or that the goal's plan gets done."""
     frames: dict[int, Frame] = {}
     wanted = set(conjuncts(meaning.goal))
@@ -130,7 +130,7 @@ def _possible_frames(starts: Sequence[int]) -> Iterator[Frame]:
         )
 
 
-def _example(text: Text, labelling: Labelling) -> Example:
+def _example(text: Frames, labelling: Labelling) -> Example:
     tokens = {place: Token(word.text, labelling.loose.get(place, "cue")) for place, word in enumerate(text.words, 1)}
     mentions = {
         start: Mention("", [tokens[place] for place in span.positions]) for start, span in labelling.spans.items()

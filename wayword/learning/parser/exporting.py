@@ -1,18 +1,19 @@
-"""The network to one 8-bit ONNX file, and back for more training."""
+"""A network to one 8-bit ONNX file, and back for more training."""
 
 from __future__ import annotations
 
 import io
 import logging
-import os
 import tempfile
 import warnings
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
 
 from wayword.grounding.neural.onnx_model import DETAILS_KEY, FILE_NAME, INPUTS, Details, load_model
 from wayword.learning.parser.network import Network, Shape
@@ -20,16 +21,26 @@ from wayword.logic.errors import InputError
 
 _OUTPUTS = ("classes", "pointers", "chores", "kinds")
 _HEAD_WIDTH = 32
+_Axes = Mapping[str, Mapping[int, str]]
 
 
 def save(network: Network, details: Details, folder: Path) -> None:
-    """Replaces the folder's model in one step."""
-    graph = _traced(network)
+    pieces, absent = torch.ones(1, 7, dtype=torch.long), torch.zeros(1, len(network.scene.weight), dtype=torch.long)
+    sample = dict(zip(INPUTS, (pieces, pieces * 0, torch.arange(5)[None], absent), strict=True))
+    axes = {name: {1: "words" if name == "firsts" else "length"} for name in INPUTS[:-1]}
+    write(network, sample, axes, _OUTPUTS, details, folder / FILE_NAME)
+
+
+def write(
+    network: nn.Module, sample: Mapping[str, Tensor], axes: _Axes, outputs: Sequence[str], details: object, path: Path
+) -> None:
+    """Replaces the file in one step. `axes` names the dimensions of each input that vary."""
+    graph, folder = _traced(network, sample, axes, outputs), path.parent
     large = {name for name, _ in network.named_parameters() if name.startswith(("pieces.", "layers."))}
     nodes = [node.name for node in graph.graph.node if node.op_type in ("MatMul", "Gather") and large & set(node.input)]
     try:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, FILE_NAME)
+            draft = Path(scratch, path.name)
             logging.disable(logging.WARNING)  # its advice to preprocess does not apply
             try:
                 quantize_dynamic(
@@ -45,24 +56,22 @@ def save(network: Network, details: Details, folder: Path) -> None:
             small = onnx.load(draft)
             onnx.helper.set_model_props(small, {DETAILS_KEY: msgspec.json.encode(details).decode()})
             onnx.save(small, draft)
-            os.replace(draft, folder / FILE_NAME)  # noqa: PTH105
+            draft.replace(path)
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
 
 
-def _traced(network: Network) -> onnx.ModelProto:
-    pieces, absent = torch.ones(1, 7, dtype=torch.long), torch.zeros(1, len(network.scene.weight), dtype=torch.long)
-    sample = (pieces, pieces * 0, torch.arange(5)[None], absent)
+def _traced(network: nn.Module, sample: Mapping[str, Tensor], axes: _Axes, outputs: Sequence[str]) -> onnx.ModelProto:
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that tracing is the older exporter: the newer needs another package
         torch.onnx.export(
             network.eval(),
-            sample,
+            tuple(sample.values()),
             buffer,  # type: ignore[arg-type]
-            input_names=INPUTS,
-            output_names=_OUTPUTS,
-            dynamic_axes={name: {1: "words" if name == "firsts" else "length"} for name in INPUTS[:-1]},
+            input_names=list(sample),
+            output_names=outputs,
+            dynamic_axes=axes,
             opset_version=17,
             do_constant_folding=False,
             dynamo=False,

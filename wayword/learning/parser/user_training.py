@@ -1,4 +1,4 @@
-"""Fine-tunes the learned parser on a user's sentences, each with its goal or with a plan that does it."""
+"""Fine-tunes the learned parser on a user's sentences, each with its goal, a plan for it, or its plain English."""
 
 from __future__ import annotations
 
@@ -15,9 +15,10 @@ import msgspec
 from wayword.demonstrations import demonstration
 from wayword.grounding.goals.from_demonstration import inferred_goal
 from wayword.grounding.goals.lowering import ground
-from wayword.grounding.interpret import MAX_LEARNED_CHARACTERS, listen, with_model
+from wayword.grounding.interpret import MAX_LEARNED_CHARACTERS, interpret, with_model
 from wayword.grounding.neural.onnx_model import SHIPPED, load_model
-from wayword.grounding.neural.readings import Text
+from wayword.grounding.neural.readings import Frames
+from wayword.grounding.neural.tokenizing import words_of
 from wayword.grounding.outcomes import Grounded
 from wayword.learning.parser.aligning import Meaning, aligned
 from wayword.learning.parser.tuning import fine_tune
@@ -26,6 +27,7 @@ from wayword.learning.training import Progress
 from wayword.logic.deadline import Deadline
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula, all_of, conjuncts, is_temporal
+from wayword.planning import understand
 from wayword.worlds.pddl.goal import read_goal
 from wayword.worlds.world import World
 
@@ -37,6 +39,7 @@ HELD_OUT, MOST_HELD_OUT = 0.2, 500
 class _Record(msgspec.Struct):
     text: str
     goal: str | None = None
+    plain: str | None = None
     plan: list[Any] | None = None
 
 
@@ -89,7 +92,9 @@ def train_parser(
     except OSError as error:
         raise InputError(f"{folder}: cannot be made a folder: {error.strerror}") from error
     model = load_model(source)
-    examples = {pair.place: aligned(Text(pair.text, world, model), pair.meaning, world) for pair in training}
+    examples = {
+        pair.place: aligned(Frames(words_of(pair.text), world, model), pair.meaning, world) for pair in training
+    }
     usable = [example for example in examples.values() if example]
     if not usable:
         raise InputError("no pair's words could be matched to its goal: does the world's lexicon have their nouns?")
@@ -104,9 +109,12 @@ def _pair(place: str, given: object, world: World) -> _Pair:
         record = decoded(given, _Record)
         if not 0 < len(record.text.strip()) <= MAX_LEARNED_CHARACTERS // 2:
             raise InputError(f"the text must have from 1 to {MAX_LEARNED_CHARACTERS // 2} characters")
-        if (record.goal is None) == (record.plan is None):
-            raise InputError('give one of "goal" and "plan"')
-        goal = _goal_of(record.plan or [], world) if record.goal is None else read_goal(record.goal, world)
+        if (record.goal, record.plan, record.plain).count(None) != 2:
+            raise InputError('give one of "goal", "plan" and "plain"')
+        if record.plain is not None:
+            goal = understand(record.plain, world)
+        else:
+            goal = _goal_of(record.plan or [], world) if record.goal is None else read_goal(record.goal, world)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
     return _Pair(place, record.text, Meaning(goal, world))
@@ -132,7 +140,7 @@ def _judged(pairs: list[_Pair], world: World) -> tuple[int, int]:
     """How many are read rightly, and how many wrongly."""
     verdicts = []
     for pair in pairs:
-        best, *rivals = listen(pair.text, world, partial(ground, world=world))
-        if isinstance(best.outcome, Grounded) and not rivals:
-            verdicts.append(pair.meaning.is_same(best.outcome.goal))
+        found = interpret(pair.text, world, partial(ground, world=world))
+        if found.decision == "act" and isinstance(found.reading.outcome, Grounded):
+            verdicts.append(pair.meaning.is_same(found.reading.outcome.goal))
     return sum(verdicts), len(verdicts) - sum(verdicts)

@@ -44,7 +44,7 @@ def _words(chunk: str) -> list[str]:
 
 
 def finished(tokens: Sequence[Token], jobs: list[Job], nouns: Collection[str]) -> Example:
-    """Splits the tokens as spaCy would, and labels them."""
+    """Splits the tokens as the frame parser will, and labels them."""
     parts: dict[Token, list[Token]] = {}
     for token in tokens:
         token.text, *rest = [token.text] if token.text in ("'s", "'re", "'ve") else _words(token.text)

@@ -1,0 +1,81 @@
+"""Which words to drop, so that the grammar can read the rest: the listener's choice first, then those near to it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from wayword.grounding.neural.listener import HARMLESS, KEPT, REMARK
+from wayword.grounding.neural.onnx_model import Array
+from wayword.grounding.neural.tokenizing import Word
+
+Dropped = frozenset[int]
+
+_MOST_A_WORD = 4.0  # in nats: the marks are never trusted further than this
+_JOINTS = frozenset({"and", "then", "but", "so", "because", "also", "plus"})
+_LONGEST_INSIDE = 3  # words that may be dropped from the middle of a clause
+
+
+def runs(positions: Collection[int]) -> list[list[int]]:
+    """The positions, in groups of neighbours."""
+    return [[place for _, place in run] for _, run in groupby(enumerate(sorted(positions)), lambda p: p[1] - p[0])]
+
+
+class Trimmer:
+    def __init__(self, words: Sequence[Word], marks: Array, unknown: Collection[int]) -> None:
+        self._words, self._unknown = words, frozenset(unknown)
+        self._spoken = frozenset(place for place, word in enumerate(words) if word.text[0].isalnum())
+        odds = marks[:, KEPT] - np.logaddexp(marks[:, HARMLESS], marks[:, REMARK])
+        self._costs = [float(np.clip(each, -_MOST_A_WORD, _MOST_A_WORD)) for each in odds]
+        likeliest = marks.argmax(1)
+        self.harmless, self.remarks = (frozenset(np.flatnonzero(likeliest == m).tolist()) for m in (HARMLESS, REMARK))
+
+    def marked(self) -> list[Dropped]:
+        """Nothing but what is harmless, and then the remarks too."""
+        return self._usable([self.harmless, self.harmless | self.remarks])
+
+    def nearby(self) -> list[Dropped]:
+        """With one more stretch dropped or one restored, and no unknown word left. The cheapest come first."""
+        count, marked = len(self._words), self.harmless | self.remarks
+        stretches = [range(end) for end in range(count)] + [range(start, count) for start in range(1, count)]
+        stretches += [
+            range(start, min(start + size + 1, count)) for start in range(count) for size in range(_LONGEST_INSIDE)
+        ]
+        options = [
+            base | set(stretch) for base in (self.harmless, marked) for stretch in (*stretches, *self._clauses())
+        ]
+        for run in runs(marked):
+            options += [marked.difference(part) for part in (run, run[:1], run[-1:], run[:2], run[-2:])]
+        options += [frozenset(), marked | self._unknown, *map(frozenset, self._clauses())]
+        return sorted(self._usable(options), key=self._cost)
+
+    def parts(self) -> list[Dropped]:
+        """With whole clauses dropped, the fewest words first."""
+        clauses, count = list(self._clauses()), len(self._words)
+        ends = [range(clause.start, count) for clause in clauses[1:]] + [range(clause.stop) for clause in clauses[:-1]]
+        stuck = [place for clause in clauses if not self._unknown.isdisjoint(clause) for place in clause]
+        options = [self.harmless.union(part) for part in (*clauses, *ends, stuck, self.remarks) if part]
+        return sorted(self._usable(list(map(self._with_loose_joint, options))), key=len)
+
+    def _clauses(self) -> Iterator[range]:
+        """Each begins with its comma or conjunction."""
+        is_joint = [place not in self._spoken or word.text in _JOINTS for place, word in enumerate(self._words)]
+        starts = [0, *(place for place in range(1, len(is_joint)) if is_joint[place] and not is_joint[place - 1])]
+        return map(range, starts, [*starts[1:], len(is_joint)])
+
+    def _with_loose_joint(self, dropped: Dropped) -> Dropped:
+        kept = (place for place, word in enumerate(self._words) if place not in dropped and word.text not in _JOINTS)
+        return dropped.union(range(next((place for place in kept if place in self._spoken), 0)))
+
+    def _usable(self, options: Sequence[Dropped]) -> list[Dropped]:
+        """One for each set of words that is left, if any is left and the grammar knows them all."""
+        distinct: dict[Dropped, Dropped] = {}
+        for dropped in options:
+            if self._unknown <= dropped and self._spoken - dropped:
+                distinct.setdefault(dropped & self._spoken, dropped)
+        return list(distinct.values())
+
+    def _cost(self, dropped: Dropped) -> float:
+        return sum(self._costs[place] for place in dropped & self._spoken)

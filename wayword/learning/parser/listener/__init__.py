@@ -1,0 +1,1 @@
+"""Trains the listener, which tells speech acts, marks words and checks readings."""
