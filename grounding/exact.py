@@ -10,7 +10,7 @@ from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import Grounder, Reading, attempt
 from wayword.logic.instructions import together
-from wayword.logic.utterances import Order, Parse, Rule
+from wayword.logic.utterances import Answer, Order, Parse, Rule, SmallTalk
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
@@ -45,6 +45,18 @@ class ExactReader:
         tree = together(clauses) if clauses else None
         notes = passed_over(self.text[start:end] for start, end in parse.passed_over)
         return Reading(parse.utterances, tree, attempt(self.ground, tree) if tree else None, notes)
+
+
+def agreement(answer: str, world: World) -> bool | None:
+    """Whether the answer is a yes or a no, with nothing else in it; None if it is neither."""
+    if answer in ("yes", "no"):
+        return answer == "yes"
+    try:
+        said = next(parsing.parse_utterances(answer, lexicon_of(world))).utterances
+    except NotUnderstood:
+        return None
+    meant = [each for each in said if not isinstance(each, SmallTalk)]
+    return meant[0].agrees if len(meant) == 1 and isinstance(meant[0], Answer) else None
 
 
 def passed_over(parts: Iterable[str]) -> tuple[str, ...]:

@@ -15,10 +15,10 @@ from wayword.grammar import parsing
 from wayword.grammar.generate.from_formulas import Wording
 from wayword.grammar.generate.from_trees import listing, say, sentence
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.answers import agreement, meant_by
+from wayword.grounding.answers import meant_by
 from wayword.grounding.decide import Interpretation, settled
 from wayword.grounding.describe.explanations import explain
-from wayword.grounding.exact import ExactReader
+from wayword.grounding.exact import ExactReader, agreement
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.goals.standing_rules import standing_rules
 from wayword.grounding.interpret import interpret, with_model
@@ -203,7 +203,7 @@ class _Task:
                 "impossible", str(reading.outcome), world, world, reading.tree, FALSE, reading=" ".join(notes)
             )
         result = self._planned(reading.outcome, notes, deadline)
-        return _to_confirm(result, reading) if found.decision == "confirm" else result
+        return to_confirm(result) if found.decision == "confirm" else result
 
     def _planned(self, grounded: Grounded, notes: Sequence[str], deadline: Deadline) -> Result:
         if grounded.questions and not self.guess:
@@ -292,7 +292,7 @@ class _Task:
         return replace(result, seconds=perf_counter() - began)
 
 
-def _to_confirm(result: Result, reading: Reading) -> Result:
+def to_confirm(result: Result) -> Result:
     """A doubtful reading is offered if it has a plan. That it has none proves nothing about what was meant."""
     world = result.start
     if result.status == "impossible":
@@ -305,7 +305,7 @@ def _to_confirm(result: Result, reading: Reading) -> Result:
         f"Is this what you mean? {result.reading}",
         world,
         world,
-        reading.tree,
+        result.instruction,
         options=YES_OR_NO,
         proposed=result,
         resume=partial(_confirmed, result),
