@@ -26,6 +26,8 @@ def to_pddl(result: Result, *, whole: bool = False, goal_action: bool = False) -
     if result.formula in (None, FALSE):
         raise InputError(f"there is no goal to export: {result.message}")
     goal, world = all_of(filter(None, [result.formula, result.rules])), result.start
+    world = world.for_goal(goal)
+    goal = world.spelt_out(goal)
     if result.status != "plan":
         return export(goal, world, goal_action=goal_action)
     objects = None if whole else needed_objects(goal, world, result.actions)

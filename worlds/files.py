@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import zlib
 from pathlib import Path
 
 from wayword.logic.errors import InputError
 
 MAX_FILE_BYTES = 200_000_000
+
+_SEAL = "Written by wayword, checksum"
 
 
 def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES, *, errors: str = "strict") -> str:
@@ -24,6 +27,27 @@ def read_text(path: str | os.PathLike[str], limit: int = MAX_FILE_BYTES, *, erro
     if len(text) > limit:
         raise InputError(f"{path}: the file has more than {limit:,} bytes, which is the limit")
     return text
+
+
+def sealed(text: str, comment: str) -> str:
+    """With a last line by which `refuse_to_replace` knows it. `comment` is that line's form, such as "; {}"."""
+    text = text if text.endswith("\n") else f"{text}\n"
+    return f"{text}{comment.format(_seal(text.encode()))}\n"
+
+
+def refuse_to_replace(path: str | os.PathLike[str], remedy: str) -> None:
+    """Raises InputError if there is a file, unless it was `sealed` and has not been edited since."""
+    if not Path(path).is_file() or not (size := Path(path).stat().st_size):
+        return
+    data = Path(path).read_bytes() if size <= MAX_FILE_BYTES else b""
+    body, _, last = data.removesuffix(b"\n").rpartition(b"\n")
+    if _seal(body + b"\n").encode() != last.strip(b";<!-> "):
+        cause = "has been edited since wayword wrote it" if _SEAL.encode() in data else "is there already"
+        raise InputError(f"{path}: the file {cause}; {remedy}")
+
+
+def _seal(data: bytes) -> str:
+    return f"{_SEAL} {zlib.crc32(data):08x}"
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

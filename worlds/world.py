@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import time
@@ -9,6 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
 from wayword.logic.deadline import Deadline
@@ -194,7 +196,21 @@ class World:
         return Trace(self, deadline).holds(formula)
 
     def changed(self, changes: Mapping[Fact, bool]) -> Self:
-        return replace(self, facts=self.facts.changed(changes))
+        return self.updated(changes)
+
+    def with_changes(self, changes: Mapping[Fact, bool | float]) -> Self:
+        """With those facts set or cleared, or numbers set. Raises InputError for a change that cannot be so."""
+        facts, numbers = _checked(self, changes)
+        return replace(self._with_facts(facts), numbers={**self.numbers, **numbers})
+
+    def _with_facts(self, changes: Mapping[Fact, bool]) -> Self:
+        for fact in changes:
+            if fact[0] in self.domain.derived:
+                raise refusal(fact, "it follows from other facts; change those")
+        world = self.updated(changes)
+        if any(fact[0] in self.domain.static and (fact in self.facts) != changes[fact] for fact in changes):
+            return replace(world, facts=Facts(world.facts), shared={})  # what was prepared rests on the static facts
+        return world
 
     def updated(self, changes: Mapping[Fact, bool]) -> Self:
         """With those facts set, unchecked and as they are: for changes that come from the domain's own actions."""
@@ -226,3 +242,39 @@ class World:
     def tidiness(self, goal: Formula, objects: Collection[str]) -> list[Formula]:
         """What a plan that handles these objects should also meet, unless the goal needs otherwise."""
         return self.profile.tidiness(self, goal, objects) if self.profile.tidiness else []
+
+
+def _checked(world: World, changes: Mapping[Fact, bool | float]) -> tuple[dict[Fact, bool], dict[Fact, float]]:
+    """The changes of fact, and those of number. Raises InputError for one that means nothing in this world."""
+    if not isinstance(changes, Mapping):
+        raise InputError(f"changes are a mapping such as {{('open', 'fridge'): True}}, not a {type(changes).__name__}")
+    predicates = world.whole_domain.predicates
+    facts, numbers = {}, {}
+    for fact, value in changes.items():
+        if not isinstance(fact, tuple) or not fact or not all(isinstance(word, str) for word in fact):
+            raise InputError(f"a fact is a tuple of names, such as ('open', 'fridge'), and {fact!r:.80} is not")
+        if fact in world.numbers:
+            if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+                raise refusal(fact, f"its value must be a number, not {value!r:.60}")
+            numbers[fact] = float(value)
+            continue
+        name, *args = fact
+        if name not in predicates:
+            known = [*predicates, *{quantity[0] for quantity in world.numbers}]
+            raise refusal(fact, f"this world has no predicate {name!r}{suggestion(name, known)}")
+        if len(args) != len(predicates[name]):
+            raise refusal(fact, f"{name} takes {len(predicates[name])} argument(s), not {len(args)}")
+        for arg, (_, kind) in zip(args, predicates[name], strict=True):
+            if arg not in world.objects:
+                raise refusal(fact, f"there is nothing called {arg!r}{suggestion(arg, world.objects)}")
+            if kind not in world.domain.supertypes(world.objects[arg]):
+                raise refusal(fact, f"{arg!r} is a {world.objects[arg]}, and {name} needs a {kind} there")
+        if isinstance(value, str) or not hasattr(value, "real") or value not in (True, False):
+            raise refusal(fact, f"its value must be the bool True or False, not {value!r:.60}")
+        facts[fact] = bool(value)
+    return facts, numbers
+
+
+def refusal(fact: Fact, cause: str) -> InputError:
+    words = [word[:60] if word.isprintable() else repr(word[:60]) for word in fact]
+    return InputError(f"cannot change {words[0]}({', '.join(words[1:])}): {cause}")

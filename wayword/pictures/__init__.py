@@ -9,17 +9,19 @@ from string import Template
 from typing import Protocol
 
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import Step
+from wayword.logic.formulas import And, Does, Step
 from wayword.pictures.drawing import Drawing
-from wayword.pictures.house_scene import house_scene
+from wayword.pictures.house_scene import Floor, floor_of, floors, house_scene
 from wayword.pictures.markup import element, escaped
 from wayword.pictures.pddl_scene import pddl_scene
 from wayword.pictures.scenes import Change
 from wayword.planner.replay import Replay
 from wayword.worlds.domain import GroundAction
-from wayword.worlds.files import write_text
+from wayword.worlds.files import sealed, write_text
 from wayword.worlds.house.model import House
 from wayword.worlds.world import World
+
+__all__ = ["FORMATS", "Picture", "floor_of", "floors", "picture_format"]
 
 FORMATS = (".svg", ".html")
 
@@ -43,7 +45,8 @@ class Planned(Protocol):
 
 
 class Picture:
-    def __init__(self, subject: World | Planned, *, title: str | None = None) -> None:
+    def __init__(self, subject: World | Planned, *, title: str | None = None, floor: Floor | None = None) -> None:
+        """With a `floor`, one of `floors(world)`, only the rooms on that floor are drawn."""
         if isinstance(subject, World):
             world, changes, said = subject, [], ""
         else:
@@ -51,11 +54,21 @@ class Picture:
             said = subject.reading if subject.status == "plan" else subject.message
         self._title, self._subtitle = (title, said) if title else (said or world.name, "")
         self._captions = [change.caption for change in changes]
-        self._drawing = Drawing(house_scene(world, changes) if isinstance(world, House) else pddl_scene(world, changes))
+        if floor is not None and floor not in floors(world):
+            listed = ", ".join(map(str, floors(world)))
+            raise InputError(
+                f"there is no floor {floor!r}: {f'the floors are {listed}' if listed else 'no room has one'}"
+            )
+        scene = house_scene(world, changes, floor) if isinstance(world, House) else pddl_scene(world, changes)
+        self._drawing = Drawing(scene)
 
     def svg(self) -> str:
         """The starting state, with the route and the steps."""
         return self._drawing.still(self._title, self._subtitle) + "\n"
+
+    def map(self) -> str:
+        """The rooms alone as SVG, with no heading and no list of steps, to put in a page of one's own."""
+        return self._drawing.bare(self._title)
 
     def html(self) -> str:
         """One page, needing no other file, that steps through the plan."""
@@ -72,7 +85,7 @@ class Picture:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_text(path, self.svg() if picture_format(path) == ".svg" else self.html())
+        write_text(path, sealed(self.svg() if picture_format(path) == ".svg" else self.html(), "<!-- {} -->"))
 
     def _repr_html_(self) -> str:
         if not self._captions:
@@ -88,6 +101,7 @@ def picture_format(path: str | os.PathLike[str]) -> str:
 
 
 def _changes(result: Planned) -> Iterator[Change]:
-    run = Replay(result.start)
+    run = Replay(result.start.for_goal(And(tuple(Does(step.action, step.args) for step in result.steps))))
     for action, step, caption in zip(result.actions, result.steps, result.step_texts(), strict=True):
-        yield Change(caption, step.args, run.take(action))
+        names = tuple(arg for arg in step.args if arg in result.start.objects)
+        yield Change(caption, names, run.take(action))

@@ -63,15 +63,20 @@ class Drawing:
         steps, bottom = self._step_list(width, top + self._plan.height)
         return _svg([*heading, rooms, *steps], width, bottom, title)
 
+    def bare(self, title: str) -> str:
+        return _svg(list(self._map(every_moment=False)), self._plan.width, self._plan.height, title)
+
     def stepped(self, title: str) -> str:
         return _svg(list(self._map(every_moment=True)), self._plan.width, self._plan.height, title)
 
     def _map(self, *, every_moment: bool) -> Iterator[str]:
         paths = {link: self._plan.path(*link.ends) for link in self._links}
         for link, path in paths.items():
-            title = element("title", "", escaped(" to ".join(link.ends)))
+            title = element("title", "", escaped(" to ".join(link.ends) + f": {link.note}" * bool(link.note)))
             yield element("polyline", "casing", points=_points(path))  # so that a crossing is no junction
-            yield element("polyline", "link", title, points=_points(path))
+            yield element("polyline", f"link {link.kind}", title, points=_points(path))
+            if link.is_one_way:
+                yield _arrow(along(path, 0.79), along(path, 0.8))
         for place, versions in self._rows.items():
             box = self._plan.boxes[place]
             drawn = {number: _contents(rows) for number, rows in versions.items() if every_moment or not number}
@@ -89,18 +94,20 @@ class Drawing:
         tags = [
             tag for tag, moment in (("start", first), ("end", last)) if self._is_one_route and moment.place == place
         ]
+        tags += [self._scene.tags[place]] if place in self._scene.tags and not tags else []
         yield element("rect", "floor", width=BOX_WIDTH, height=height, rx=10)
         yield element("path", "header", d=f"M0 {HEADER}V10q0-10 10-10H{BOX_WIDTH - 10}q10 0 10 10V{HEADER}z")
         yield element("rect", "walls", width=BOX_WIDTH, height=height, rx=10)
-        yield label(place, "name", 12, 21, fits=23 - 4 * len(tags))
+        yield label(place, "name", 12, 21, fits=23 - 7 * len(", ".join(tags)) // 10)
         if tags:
-            yield label(", ".join(tags), "tag", BOX_WIDTH - 12, 20.5, fits=12)
+            yield label(", ".join(tags), "tag", BOX_WIDTH - 12, 20.5, fits=14)
 
     def _link_marks(self, link: Link, path: list[Point], *, every_moment: bool) -> str:
         x, y = along(path, 0.5) if len(path) == 2 else along(path[:2], 0.55)  # clear of crossings
         length = f"{link.length:g}" if link.length != 1 else ""
         if link.door is None:
-            return label(length, "length", x, y + 3.5, fits=8) if length else ""
+            text = link.note if link.kind else length
+            return label(text, "length", x, y + 3.5, fits=14) if text else ""
         moments = self._scene.moments if every_moment else self._scene.moments[:1]
         looks = {n: moment.changes[link.door] for n, moment in enumerate(moments) if link.door in moment.changes}
         name = f"{link.door} ({length})" if length else link.door
@@ -194,6 +201,13 @@ def _trip(path: list[Point], numbers: list[int]) -> str:
     badge = _badge(",".join(map(str, numbers[:2])) + "…" * (len(numbers) > 2), along(path, 0.24))
     title = element("title", "", "step " + ", ".join(map(str, numbers)))
     return element("g", "trip", title, line, head, badge, data_steps=" ".join(map(str, numbers)))
+
+
+def _arrow(before: Point, tip: Point) -> str:
+    turn = math.degrees(math.atan2(tip[1] - before[1], tip[0] - before[0]))
+    return element(
+        "path", "one-way", d="M5 0l-12-8v16z", transform=f"translate({tip[0]:.1f} {tip[1]:.1f}) rotate({turn:.0f})"
+    )
 
 
 def _badge(text: str, centre: Point) -> str:

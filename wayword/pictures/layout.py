@@ -4,7 +4,7 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 Cell = tuple[int, int]
@@ -17,6 +17,14 @@ def arrange(
     places: Sequence[str], links: Sequence[tuple[str, str]], positions: Mapping[str, tuple[float, float]]
 ) -> dict[str, Cell]:
     """Each place's column and row. Known positions decide which lies left of or above which."""
+    return dict(_arranged(tuple(places), tuple(links), tuple((p, positions[p]) for p in places if p in positions)))
+
+
+@lru_cache(maxsize=32)  # a console draws the same floor after every step
+def _arranged(
+    places: tuple[str, ...], links: tuple[tuple[str, str], ...], known: tuple[tuple[str, tuple[float, float]], ...]
+) -> dict[str, Cell]:
+    positions = dict(known)
     columns = max(min(len(places), 3), math.ceil(math.sqrt(len(places) * 1.5)))
     rows = math.ceil(len(places) / columns) + bool(links)
     # A snake keeps places that are listed together, such as a route's, side by side.

@@ -14,7 +14,7 @@ def pddl_scene(world: World, steps: Iterable[Change]) -> Scene:
     holders = [{name: shape.holder(world, name) for name in shape.objects}]
     worlds = [world]
     for change in changes:
-        worlds.append(now := worlds[-1].changed(change.facts))
+        worlds.append(now := worlds[-1].updated(change.facts))
         touched = (name for fact in change.facts for name in fact[1:] if name in shape.objects)
         holders.append({name: shape.holder(now, name) for name in touched})
     held = {name for moment in holders for name, holder in moment.items() if holder is not None}

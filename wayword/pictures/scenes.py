@@ -32,6 +32,7 @@ class Look:
     states: tuple[str, ...] = ()
     mark: str = "thing"
     colour: str | None = None
+    label: str = ""  # shown in place of its name
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,9 @@ class Link:
     ends: tuple[str, str]
     door: str | None = None
     length: float = 1
+    is_one_way: bool = False
+    kind: str = ""  # or "blocked", or "lift"
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,8 @@ class Scene:
     moments: list[Moment]
     positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     place_noun: str = "rooms"
+    is_centred: bool = True  # otherwise the places keep their order, wherever the robot is
+    tags: Mapping[str, str] = field(default_factory=dict)  # a few words beside a place's name
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +83,8 @@ def places_to_show(scene: Scene, involved: Collection[str]) -> list[str]:
     wanted = [place for moment in scene.moments for place in (moment.came_from, moment.place)]
     wanted += [holders(name, looks)[-1] for name in involved]
     shown = dict.fromkeys(place for place in wanted if place in known and place is not None)
+    if len(scene.places) <= MAX_PLACES_ON_ROUTE and not scene.is_centred:
+        return scene.places
     graph = nx.Graph(link.ends for link in scene.links)
     graph.add_nodes_from(shown)
     around = (place for layer in nx.bfs_layers(graph, list(shown)) for place in layer)
@@ -128,5 +136,9 @@ def _rows(
         pending += [(name, found[1] + 1) for name in reversed(list(contents[found[0]]))]
     room = MAX_ROWS if len(outline) <= MAX_ROWS else MAX_ROWS - 1
     kept = set(sorted(outline, key=lambda row: (row[0] not in notable, row[1]))[:room])
-    rows = [Row(name, depth, looks[name], name in involved) for name, depth in outline if (name, depth) in kept]
+    rows = [
+        Row(looks[name].label or name, depth, looks[name], name in involved)
+        for name, depth in outline
+        if (name, depth) in kept
+    ]
     return rows + ([Row(f"and {len(outline) - room:,} more")] if len(outline) > room else [])

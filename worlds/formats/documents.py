@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate
@@ -58,6 +58,20 @@ def parse_document(text: str, path: Path) -> Document:
     from wayword.worlds.formats.yaml_text import parse_yaml
 
     return Document(path, text, parse_yaml(text, path, MAX_NESTING), is_json=False)
+
+
+def plain_data(value: object, place: Place = ()) -> Any:
+    """A program's own data as a file would give it: a copy, with text for keys and lists for tuples and arrays."""
+    if value is None or type(value) in (str, int, float, bool):
+        return value
+    if len(place) > MAX_NESTING:
+        raise Fault(place[:3], f"nested more than {MAX_NESTING} levels deep, which is the limit")
+    if isinstance(value, Mapping):
+        return {str(key): plain_data(item, (*place, str(key))) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        items = value if isinstance(value, list | tuple) else sorted(value, key=str)
+        return [plain_data(item, (*place, index)) for index, item in enumerate(items)]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 class _RepeatedKey(Exception):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from wayword.logic.errors import InputError, suggestion
 from wayword.worlds.files import read_text
 from wayword.worlds.formats import values
-from wayword.worlds.formats.documents import parse_document
+from wayword.worlds.formats.documents import parse_document, plain_data
 from wayword.worlds.formats.faults import Fault, wrong_type
 from wayword.worlds.formats.label_table import LabelSource, read_labels
 from wayword.worlds.house.keys import refuse_unknown_keys
@@ -32,13 +33,23 @@ def example_names() -> list[str]:
 
 
 def load_world(
-    source: Source, *, domain: Source | None = None, lexicon: Source | None = None, labels: LabelSource | None = None
+    source: Source | Mapping[str, Any],
+    *,
+    domain: Source | None = None,
+    lexicon: Source | None = None,
+    labels: LabelSource | None = None,
 ) -> World:
-    """Read a world from a file, or a bundled example by its name.
+    """Read a world from a file, from a mapping with what a file would hold, or a bundled example by its name.
 
     With `domain`, the file is a PDDL problem. `labels` names the numbered labels of a Spark-DSG scene graph.
     """
-    if domain is None:
+    if isinstance(source, Mapping):
+        if domain is not None:
+            raise InputError("with a PDDL domain, the world is a problem file, not a mapping")
+        world = _read_mapping(source, labels)
+    elif not isinstance(source, str | os.PathLike):
+        raise InputError(f"a world is a file's name, an example's name or a mapping, not a {type(source).__name__}")
+    elif domain is None:
         world = _read(_located(source), labels)
     elif labels is None:
         world = read_pddl(domain, source)
@@ -99,9 +110,20 @@ def _read(path: Path, labels: LabelSource | None) -> World:
     with document.blamed():
         if not isinstance(document.data, dict):
             raise wrong_type((), "a world, with sections such as 'rooms', 'things' and 'robot'", document.data)
-        if rewritten := _rewritten(document.data, labels):
-            return world_from_rewritten(rewritten, path.stem, path.parent)
-        return world_from_data(document.data, path.stem, path.parent)
+        return _from_any_data(document.data, path.stem, path.parent, labels)
+
+
+def _read_mapping(source: Mapping[str, Any], labels: LabelSource | None) -> World:
+    try:
+        return _from_any_data(plain_data(source), "world", Path(), labels)
+    except Fault as fault:
+        raise InputError(f"the world: {fault}") from None
+
+
+def _from_any_data(data: dict[str, Any], name: str, folder: Path, labels: LabelSource | None) -> World:
+    if rewritten := _rewritten(data, labels):
+        return world_from_rewritten(rewritten, name, folder)
+    return world_from_data(data, name, folder)
 
 
 def _rewritten(data: dict[str, Any], labels: LabelSource | None) -> dict[str, Any] | None:

@@ -71,9 +71,7 @@ def _building_facts(spec: HouseSpec) -> Iterator[Fact]:
     for passage in spec.passages:
         for here, there in passage.between, passage.between[::-1]:
             is_allowed = (here, there) in passage.directions
-            yield "passage", here, there
-            if passage.blocked:
-                yield "blocked", here, there
+            yield "blocked" if passage.blocked else "passage", here, there
             if passage.door is not None:
                 if is_allowed:
                     yield "doorway", passage.door, here, there

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, cast
 
+from wayword.logic.errors import InputError, suggestion
 from wayword.logic.facts import Facts
 from wayword.logic.formulas import DAY, Fact, Formula, Step
 from wayword.worlds import invariants
@@ -13,9 +14,10 @@ from wayword.worlds.domain import Domain
 from wayword.worlds.house import laws, requests
 from wayword.worlds.house.actions import FEATURES, features_of, house_domain
 from wayword.worlds.house.facts import house_facts, house_numbers
+from wayword.worlds.house.numbers import FULL
 from wayword.worlds.house.spec import OUT_OF_ORDER, STATES, TRAITS, HouseSpec, Passage, Skill, Thing
 from wayword.worlds.profile import Profile
-from wayword.worlds.world import World
+from wayword.worlds.world import World, refusal
 
 __all__ = ["STATES", "TRAITS", "House", "HouseSpec", "Passage", "Thing", "build_house", "house_domain"]
 
@@ -107,6 +109,39 @@ class House(World):
             speaker=self.profile.speaker,
             rules=self.rules,
         )
+
+    def with_changes(self, changes: Mapping[Fact, bool | float]) -> Self:
+        house = super().with_changes(changes)
+        if ("battery",) in changes and not 0 <= house.numbers["battery",] <= FULL:
+            raise refusal(("battery",), "it is a percentage, from 0 to 100")
+        return house
+
+    def _with_facts(self, changes: Mapping[Fact, bool]) -> Self:
+        from wayword.worlds.house.changes import changed
+
+        return cast(Self, changed(self, changes))
+
+    def moved(self, thing: str, holder: str) -> Self:
+        """Someone has put the thing, with its contents, in a room, or in, on or with another thing."""
+        return self.with_changes({("placed", thing, holder): True})
+
+    def with_attribute(self, name: str, key: str, value: object) -> House:
+        """As if the file gave a room or a thing that key; None takes the key away. This builds the house anew."""
+        from wayword.worlds.formats.faults import Fault
+        from wayword.worlds.formats.writing import world_data
+        from wayword.worlds.house.schema import read_house
+
+        data = world_data(self)
+        sections = [data["rooms"], data["things"], data.get("lifts", {})]
+        sections.append({passage["door"]: passage for passage in data["passages"] if "door" in passage})
+        details = next((section[name] for section in sections if name in section), None)
+        if details is None:
+            raise InputError(f"there is nothing called {name!r}{suggestion(str(name), self.entities)}")
+        details[key] = value
+        try:
+            return self.rebuilt(read_house(data, self.name))
+        except Fault as fault:
+            raise InputError(str(fault)) from None
 
     def rebuilt(self, spec: HouseSpec) -> House:
         """The house of that spec, with the words, the speaker and the clock of this one."""
