@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parents[1] / "corpus" / "sentences"
+HARD = FOLDER.with_name("hard")  # kinds of sentence that earlier models got wrong
 HELD_OUT = "held-out-"
 ACTS = {
     "R": "request", "X": "request", "Q": "question", "I": "information", "W": "warning", "L": "later", "T": "thanks",
@@ -29,7 +30,9 @@ class Group:
 
 
 def training_groups() -> list[Group]:
-    return read_groups(path for path in sorted(FOLDER.glob("*.txt")) if not path.name.startswith(HELD_OUT))
+    """The hard ones are there twice."""
+    usual = [path for path in sorted(FOLDER.glob("*.txt")) if not path.name.startswith(HELD_OUT)]
+    return read_groups(usual + sorted(HARD.glob("*.txt")) * 2)
 
 
 def held_out_groups() -> tuple[list[Group], list[Group]]:
