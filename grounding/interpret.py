@@ -24,7 +24,7 @@ from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 if TYPE_CHECKING:
-    from wayword.grounding.neural.hearing import Hearing
+    from wayword.grounding.listening.hearing import Hearing
 
 MAX_LEARNED_CHARACTERS = 600
 
@@ -67,7 +67,7 @@ def interpret(
 
 def may_mean_stop(text: str) -> float:
     """The listener's probability that the text tells the robot to stop. It needs no world, and a few milliseconds."""
-    from wayword.grounding.neural.listener import load_listener
+    from wayword.grounding.listening.listener import load_listener
     from wayword.grounding.neural.tokenizing import words_of
 
     return load_listener().hear(words_of(text[:MAX_LEARNED_CHARACTERS])).acts["stop"]
@@ -109,8 +109,8 @@ def _is_remark(utterance: Utterance) -> bool:
 
 def _hearing(reader: ExactReader, deadline: Deadline) -> Hearing:
     began = monotonic()
-    from wayword.grounding.neural.hearing import Hearing
-    from wayword.grounding.neural.listener import load_listener
+    from wayword.grounding.listening.hearing import Hearing
+    from wayword.grounding.listening.listener import load_listener
 
     listener = load_listener()
     deadline.extend(monotonic() - began)

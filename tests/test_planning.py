@@ -77,7 +77,7 @@ def test_an_explanation_follows_doors_and_keys(house):
     )
     moved = {("placed", "cellar key", "cellar"): True, ("in", "cellar key", "cellar"): True}
     gone = {fact: False for name in ("placed", "in") for fact in house.facts.matching(name, 0, "cellar key")}
-    message = wayword.plan("bring me the wine", house.changed(gone | moved)).message
+    message = wayword.plan("bring me the wine", house.updated(gone | moved)).message
     assert message.endswith("the cellar door is locked, and its key, the cellar key, is inside.")
 
 

@@ -51,7 +51,7 @@ Source = str | os.PathLike[str]
 
 @collector_paused()
 def load_world(
-    source: Source,
+    source: Source | Mapping[str, Any],
     *,
     domain: Source | None = None,
     lexicon: Source | None = None,

@@ -1,1 +1,1 @@
-"""The learned constraint parser, as it runs: labels from a network, then trees, rescored against the world."""
+"""The frame parser: a network that labels words with jobs and roles, for what the grammar cannot read."""

@@ -9,13 +9,13 @@ import wayword
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding import interpret as listening
 from wayword.grounding.goals.lowering import ground
+from wayword.grounding.listening.respelling import Respeller
 from wayword.grounding.neural.decoding import Frame, Labelling, Span, labellings
 from wayword.grounding.neural.frame_trees import tree_of
 from wayword.grounding.neural.labels import CLASSES, POINTERS
 from wayword.grounding.neural.loose_words import LooseDenial
 from wayword.grounding.neural.mentions import Malformed, Phrases
 from wayword.grounding.neural.onnx_model import Scores, load_model, normalised
-from wayword.grounding.neural.respelling import Respeller
 from wayword.grounding.neural.tokenizing import joined, split
 from wayword.grounding.outcomes import Reading
 from wayword.logic.instructions import Times, Whenever

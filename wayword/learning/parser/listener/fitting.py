@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from wayword.grounding.neural.listener import MARKS, PADDING, SPEECH_ACTS, Pieces
+from wayword.grounding.listening.listener import MARKS, PADDING, SPEECH_ACTS, Pieces
 from wayword.learning.parser.examples import UNLABELLED
 from wayword.learning.parser.listener.lessons import Lesson, marked_words
 from wayword.learning.parser.listener.network import Network

@@ -9,7 +9,7 @@ import random
 import re
 from dataclasses import dataclass, replace
 
-from wayword.grounding.neural.listener import HARMLESS, KEPT, REMARK
+from wayword.grounding.listening.listener import HARMLESS, KEPT, REMARK
 from wayword.grounding.neural.tokenizing import Word, words_of
 
 _SPAN = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}")

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wayword.grounding.neural.listener import MARKS, PADDING, SIDES, SPEECH_ACTS
+from wayword.grounding.listening.listener import MARKS, PADDING, SIDES, SPEECH_ACTS
 from wayword.learning.parser.network import HEAD_GAIN, Dense
 
 WIDTH, HEADS, LAYERS = 384, 6, 12

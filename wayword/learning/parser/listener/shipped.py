@@ -16,7 +16,7 @@ import safetensors.torch
 import torch
 from huggingface_hub import hf_hub_download
 
-from wayword.grounding.neural.listener import FILE_NAME, INPUTS, OUTPUTS, Details, Pieces
+from wayword.grounding.listening.listener import FILE_NAME, INPUTS, OUTPUTS, Details, Pieces
 from wayword.grounding.neural.onnx_model import load_model
 from wayword.learning.parser.corpus import alfred, huric, lang2ltl
 from wayword.learning.parser.corpus.generating import Generator

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from wayword.grounding.neural.listener import HARMLESS, KEPT, REMARK
+from wayword.grounding.listening.listener import HARMLESS, KEPT, REMARK
 from wayword.grounding.neural.onnx_model import Array
 from wayword.grounding.neural.tokenizing import Word
 

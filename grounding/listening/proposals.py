@@ -14,15 +14,16 @@ from wayword.grammar.generate.from_trees import listing, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.decide import LIKELY
 from wayword.grounding.exact import ExactReader, passed_over, quoted
+from wayword.grounding.listening.exclusions import with_exclusions
+from wayword.grounding.listening.linking import links
+from wayword.grounding.listening.listener import Listener
+from wayword.grounding.listening.respelling import Respeller
+from wayword.grounding.listening.trimming import Dropped, Trimmer, runs
 from wayword.grounding.neural.labels import DENIALS
-from wayword.grounding.neural.linking import links
-from wayword.grounding.neural.listener import Listener
 from wayword.grounding.neural.onnx_model import SHIPPED, load_model
 from wayword.grounding.neural.readings import Framed, Frames, names_thing
-from wayword.grounding.neural.respelling import Respeller
 from wayword.grounding.neural.tokenizing import Word, joined, parted, words_of
-from wayword.grounding.neural.trimming import Dropped, Trimmer, runs
-from wayword.grounding.outcomes import Reading
+from wayword.grounding.outcomes import Grounded, Reading, ordered
 from wayword.logic.deadline import Deadline
 from wayword.logic.utterances import Change, Report, Signal, Utterance, WorkQuestion, WorldQuestion
 from wayword.worlds.lexicon.vocabulary import lexicon_of
@@ -103,8 +104,20 @@ class Proposer:
         checked = self._checked(exact, say(exact.tree), frozenset())
         left = quoted(self._written(self._trimmer.harmless | self._trimmer.remarks)) or "the rest of what you said"
         if self._trimmer.remarks or not self._trimmer.harmless:
-            return replace(checked, belief=LIKELY, guesses=(f"I am not sure how {left} bears on it.",))
+            return replace(checked, guesses=(f"I am not sure how {left} bears on it.",))
         return replace(checked, notes=(*exact.notes, f"I passed over {left}."), drops_much=True)
+
+    def excluding(self, bare: Reading) -> Iterator[Reading]:
+        """Ways of obeying the remark that a reading leaves out. Any of them is a guess."""
+        marked = self._trimmer.remarks or self._trimmer.harmless
+        remark = max(runs(marked), key=len, default=[])
+        if bare.tree is None or not remark:
+            return
+        tree = bare.outcome.instruction if isinstance(bare.outcome, Grounded) else bare.tree
+        for changed in with_exclusions(tree, [self.words[place] for place in remark], self._world):
+            if (reading := ordered(changed, self._reader.ground)).fits:
+                checked = self._checked(reading, say(changed), self._trimmer.harmless.difference(remark))
+                yield replace(checked, guesses=(f"That is what I made of {quoted(self._written(remark))}.",))
 
     def _trimmed(self, options: Iterable[Dropped]) -> Iterator[Reading]:
         checks = 0

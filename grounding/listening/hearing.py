@@ -9,10 +9,10 @@ from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.decide import LIKELY, SURE, WORTH_PAUSING, Interpretation, chosen, is_sure, refused, settled
 from wayword.grounding.exact import ExactReader
+from wayword.grounding.listening.listener import Listener
+from wayword.grounding.listening.proposals import Proposer
 from wayword.grounding.neural.chores import is_one_chore
 from wayword.grounding.neural.labels import DENIALS
-from wayword.grounding.neural.listener import Listener
-from wayword.grounding.neural.proposals import Proposer
 from wayword.grounding.neural.tokenizing import parted
 from wayword.grounding.outcomes import Reading, Unmatched
 from wayword.logic.deadline import Deadline
@@ -52,7 +52,7 @@ class Hearing:
             exact = replace(exact, outcome=Unmatched("It has no plan.")) if exact.fits else exact
         if exact.tree is not None and exact.fits:
             is_unmixed = all(isinstance(each, Order | Rule) for each in exact.utterances)
-            return settled(exact if is_unmixed else proposer.beside_remarks(exact), guess=guess)
+            return settled(exact if is_unmixed else self._heeding(proposer.beside_remarks(exact)), guess=guess)
         # That the grammar took the words for something that fails is a reason to doubt any other reading.
         readings = self._proposals([exact] if exact.tree is not None or _is_ambiguous(exact) else [])
         best = chosen(readings)
@@ -64,6 +64,7 @@ class Hearing:
         if proposer.is_request >= LIKELY and (best is None or best.belief < SURE or best.guesses):
             best = self._best_offer(best)
         if best is not None and best.fits:
+            best = self._heeding(best)
             return settled(self._as_rule(best), guess=guess and best.belief >= LIKELY / 2)
         if exact.fits:
             return settled(exact)
@@ -94,6 +95,12 @@ class Hearing:
             return best
         part = next(self._proposer.parts(), None)
         return replace(part, belief=0) if part else best
+
+    def _heeding(self, reading: Reading) -> Reading:
+        """A reading that leaves out a remark, or else one that obeys it, if the checker likes that better."""
+        rivals = [] if is_sure(reading) else self._proposer.excluding(reading)
+        best = max(rivals, key=lambda each: each.belief, default=reading)
+        return best if best.belief > max(reading.belief, LIKELY / 2) else reading
 
     def _as_rule(self, reading: Reading) -> Reading:
         tree = reading.tree

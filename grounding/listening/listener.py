@@ -12,10 +12,11 @@ import numpy as np
 import onnxruntime
 from tokenizers import models
 
-from wayword.grounding.neural.onnx_model import SHIPPED, Array, load_model, normalised, opened
+from wayword.grounding.neural.onnx_model import Array, load_model, normalised, opened
 from wayword.grounding.neural.tokenizing import Word, words_of
 
 FILE_NAME = "listener.onnx"
+SHIPPED = Path(__file__).parent
 INPUTS = ("pieces", "sides", "named")
 OUTPUTS = ("acts", "marks", "agreement", "meanings")
 # "elsewhere" is a job for someone else. "beyond" is what people ask of a voice assistant, and no robot's job.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from wayword.grounding.neural.listener import Listener
+from wayword.grounding.listening.listener import Listener
 from wayword.worlds.lexicon.spelling import name_parts, plural, singulars
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
