@@ -40,7 +40,7 @@ def world_after(step: Step, world: AnyWorld) -> AnyWorld | None:
         if all(given[var.name] in world.members(kind) for var, kind in shown):
             for values in run.trace.solutions(hidden, action.precondition, given):
                 args = tuple(values[var.name] for var, _ in action.parameters)
-                return world.changed(run.take(GroundAction(action.name, args)))
+                return world.updated(run.take(GroundAction(action.name, args)))
     return None
 
 

@@ -137,7 +137,7 @@ class VerifyingExecutor(Executor):
             check = self._checks[fact[0]]
             if (binding := check.binding(fact, world)) is not None:
                 steps = tuple(steps_of(check.probe, binding))
-                if all(self._is_allowed(steps, world.changed({fact: value})) for value in (True, False)):
+                if all(self._is_allowed(steps, world.updated({fact: value})) for value in (True, False)):
                     self._carry_on(_Probing(fact, fact in world.facts, steps, Showing(binding, (world,))))
                     return True
         return False
@@ -225,7 +225,7 @@ class VerifyingExecutor(Executor):
         return needed
 
     def _would_meet(self, throughout: Mapping[Fact, bool]) -> bool:
-        trace = Trace(self.start.changed(throughout))
+        trace = Trace(self.start.updated(throughout))
         left = after(self._aim.goal, trace, stepped=False, lenient=True)
         for step, changes in self._moments:
             trace.extend(step, {**changes, **throughout})

@@ -7,11 +7,12 @@ import gc
 import importlib
 import io
 import os
+import re
 import signal
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 from wayword.logic.errors import InputError
 
@@ -35,6 +36,7 @@ COMMANDS = {
 BAD_INPUT = 2
 INTERRUPTED = 130
 BROKEN_PIPE = 141
+_CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _EXTRAS = {
     **dict.fromkeys(["torch", "safetensors", "onnx", "gymnasium", "PIL"], "learn"),
     "stable_baselines3": "rl",
@@ -107,14 +109,26 @@ def run_command(arguments: Sequence[str]) -> int:
         return BAD_INPUT
 
 
+class _Harmless(io.TextIOWrapper):
+    """Shows the control codes in users' files and words, which a terminal would obey, as text."""
+
+    def write(self, text: str) -> int:
+        return super().write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+
+
+def _harmless(stream: TextIO) -> TextIO:
+    if not isinstance(stream, io.TextIOWrapper):
+        return stream
+    encoding, by_line = stream.encoding, stream.line_buffering
+    return _Harmless(stream.buffer, encoding, errors="backslashreplace", line_buffering=by_line)
+
+
 def main() -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = _harmless(sys.stdout), _harmless(sys.stderr)
     # Unwind when told to stop, so that engines' processes and files are cleared away.
     for stop in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
-    os.environ["WAYWORD_COMMAND"] = "1"  # lets the learned parser load spaCy without torch
     warnings.formatwarning = lambda message, *_, **__: f"wayword: {message}\n"
     gc.set_threshold(50_000)  # Loading makes many objects that last, and little garbage.
     exit_code = run_command(sys.argv[1:])

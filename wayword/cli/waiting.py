@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from threading import Event, Thread
 
 TICK = 1.0  # seconds; quicker work shows nothing
-_CLEAR_LINE = "\r\033[K"
+_CLEAR_LINE = f"\r{' ' * 60}\r"
 
 
 def note(line: str) -> None:

@@ -40,7 +40,7 @@ class Belief:
         self.start = self.world
 
     def expect(self, changes: Mapping[Fact, bool]) -> None:
-        self.world = self.world.changed(changes)
+        self.world = self.world.updated(changes)
 
     def see(self, seen: Observation) -> dict[Fact, bool]:
         """Take in an observation. Returns the beliefs that it overturns."""
@@ -119,7 +119,7 @@ class HouseBelief(Belief):
             believed.update(self._first_seen(before))
             surprises = {fact: fact in now for fact in sorted(believed ^ now)}
             if before.objects == self.world.objects and before.domain.static.isdisjoint(f[0] for f in surprises):
-                self.world = replace(before.changed(surprises), loaded=self.world.loaded)  # keeps what was prepared
+                self.world = replace(before.updated(surprises), loaded=self.world.loaded)  # keeps what was prepared
         self._looked_in.update(seen.looked_in, [seen.room])
         if seen.at:  # whatever the robot says, there is no better view to be had of what is open and in reach
             near = [seen.at, *(fact[1] for fact in self.world.facts.matching("in", 1, seen.at))]
@@ -192,7 +192,7 @@ class HouseBelief(Belief):
         house = self._build(replace(now, robot_in=seen.room, robot_at=seen.at))
         inside = [fact[1] for name in self._lost for fact in house.facts.matching("in", 1, name)]
         nowhere = [("in", name, seen.room) for name in [*self._lost, *inside]]
-        self.world = house.changed(dict.fromkeys([*nowhere, *(("placed", x, seen.room) for x in self._lost)], False))
+        self.world = house.updated(dict.fromkeys([*nowhere, *(("placed", x, seen.room) for x in self._lost)], False))
         if house.objects.keys() != self.start.objects.keys() or len(passages) > len(first.passages):
             found = {name: thing for name, thing in things.items() if name not in first.things}
             then = replace(now, doors={**doors, **first.doors}, things={**first.things, **found})

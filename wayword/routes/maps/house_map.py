@@ -52,7 +52,7 @@ def robot_room(house: House) -> str:
 def moved_to(house: House, room: str) -> House:
     """The house with the robot standing in the room, at nothing."""
     left = dict.fromkeys([*house.facts.of("robot_in"), *house.facts.of("robot_at")], False)
-    return house.changed({**left, ("robot_in", room): True})
+    return house.updated({**left, ("robot_in", room): True})
 
 
 def crossing(house: House, here: str, there: str) -> list[GroundAction]:

@@ -42,7 +42,7 @@ class GoalSpace:
         if state not in self._worlds:
             first, now = ({position for position, _ in self._model.cells[each]} for each in (self._first, state))
             changes = {self._tasks.facts[position]: position in now for position in first ^ now}
-            self._worlds[state] = self._tasks.world.changed(changes)
+            self._worlds[state] = self._tasks.world.updated(changes)
         trace = Trace(self._worlds[state])
         if action is not None:
             trace.extend(self._tasks.steps[action], {})
