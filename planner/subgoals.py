@@ -49,7 +49,7 @@ def solve_by_subgoals(
     scale = 1 if any(len(names) > 1 for names in bulk.values()) else 4
     if len(bulk) <= _MANY * scale:
         return None
-    run, put_off = Replay(world, deadline), dict[Formula, None]()
+    run, put_off = Replay(world, deadline, with_limits=False), dict[Formula, None]()
     kept = [demand for demand in demands if isinstance(demand, Always)]
 
     waits = [demand for demand in demands if isinstance(demand, Until)]

@@ -89,12 +89,17 @@ class Domain:
         return frozenset(update.target.name for effect in effects for update in effect.updates)
 
     @cached_property
-    def is_numeric(self) -> bool:
-        """Whether numbers can decide if a step may be taken, or what it does."""
+    def tests(self) -> tuple[Compare, ...]:
+        """The comparisons that decide if a step may be taken, or what it does; the limits aside."""
         conditions = [definition.body for definition in self.derived.values()]
         for action in self.actions.values():
             conditions += [action.precondition, *(effect.condition for effect in action.effects)]
-        return bool(self.limits or self.updated or any(map(comparisons, conditions)))
+        return tuple(test for condition in conditions for test in comparisons(condition))
+
+    @cached_property
+    def text_places(self) -> Mapping[str, int]:
+        """For each step that takes a text, by its public name: where that stands among its arguments."""
+        return dict(self.signature(name) for name, action in self.actions.items() if action.takes_text)
 
     def supertypes(self, type_name: str) -> list[str]:
         """The type itself, then all that it is a kind of."""

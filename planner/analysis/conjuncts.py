@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from wayword.logic.formulas import (
+    FALSE,
+    TRUE,
     Always,
     And,
     Atom,
+    Compare,
     Does,
     Eventually,
     Exists,
@@ -18,7 +21,9 @@ from wayword.logic.formulas import (
     Or,
     Until,
     children,
+    conjuncts,
     free_variables,
+    map_children,
     opposite,
     substitute,
 )
@@ -74,8 +79,10 @@ def mentions(formula: Formula, value: bool = True) -> Iterator[tuple[Atom | Does
 def counts_steps(formula: Formula, value: bool = True, awaited: bool = True) -> bool:
     """Whether a step that changes nothing of note could help to meet the formula, by passing the time."""
     match formula:
-        case Next():
-            return True
+        case Next(body):  # a step that must come anyway needs no other before it
+            later = body.body if isinstance(body, Eventually) else body.release if isinstance(body, Until) else body
+            is_step = value and any(isinstance(part, Does) for part in conjuncts(later))
+            return not is_step or (isinstance(body, Until) and body.weak) or counts_steps(body, value, awaited)
         case Does():
             return awaited and not value
         case Eventually(body) | Always(body):
@@ -83,6 +90,13 @@ def counts_steps(formula: Formula, value: bool = True, awaited: bool = True) -> 
         case Until(hold, release):
             return counts_steps(hold, value, not value) or counts_steps(release, value, True)
     return any(counts_steps(part, value != isinstance(formula, Not), awaited) for part in children(formula))
+
+
+def without_comparisons(formula: Formula, value: bool = True) -> Formula:
+    """The formula, if each comparison came out as is wanted of it."""
+    if isinstance(formula, Compare):
+        return TRUE if value else FALSE
+    return map_children(formula, lambda part: without_comparisons(part, value != isinstance(formula, Not)))
 
 
 def smallest(parts: list[Formula], fail: Callable[[list[Formula]], bool]) -> list[Formula]:

@@ -12,6 +12,7 @@ from wayword.logic.definitions import Definition, Parameters, predicates_under, 
 from wayword.logic.formulas import (
     And,
     Atom,
+    Compare,
     Equal,
     Exists,
     ForAll,
@@ -23,6 +24,7 @@ from wayword.logic.formulas import (
     free_variables,
     negate,
     substitute,
+    terms,
 )
 from wayword.worlds.domain import Action, Domain
 
@@ -38,6 +40,7 @@ class Clause:
     false: tuple[Atom, ...] = ()
     same: tuple[tuple[Term, Term], ...] = ()
     different: tuple[tuple[Term, Term], ...] = ()
+    tests: tuple[tuple[Compare, bool], ...] = ()  # only the search works them out: before it, any may be passed
 
     def __and__(self, other: Clause) -> Clause:
         return Clause(
@@ -46,6 +49,7 @@ class Clause:
             self.false + other.false,
             self.same + other.same,
             self.different + other.different,
+            self.tests + other.tests,
         )
 
     def literals(self) -> Iterator[tuple[Atom, bool]]:
@@ -54,6 +58,7 @@ class Clause:
 
     def terms(self) -> list[Term]:
         groups = [*(atom.args for atom in self.true + self.false), *self.same, *self.different]
+        groups += [terms(test) for test, _ in self.tests]
         return [term for group in groups for term in group]
 
 
@@ -68,7 +73,8 @@ class Change:
 
     @property
     def conditional(self) -> bool:
-        return bool(self.when.true or self.when.false or self.when.same or self.when.different)
+        when = self.when
+        return bool(when.true or when.false or when.same or when.different or when.tests)
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,6 +195,8 @@ class _Normaliser:
                 return [Clause(true=(formula,)) if value else Clause(false=(formula,))]
             case Equal(left, right):
                 return [Clause(same=((left, right),)) if value else Clause(different=((left, right),))]
+            case Compare():
+                return [Clause(tests=((formula, value),))]
             case Not(body):
                 return self._clauses(body, not value, types)
             case And(parts) | Or(parts):

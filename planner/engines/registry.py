@@ -45,6 +45,10 @@ def find_engine(engine: str | Engine) -> Engine:
     return choices[engine]
 
 
+def numeric_engine(goal: Formula, world: World) -> Engine | None:
+    return None
+
+
 def run_engine(
     engine: str | Engine, goal: Formula, world: World, objects: Collection[str] | None, deadline: Deadline
 ) -> list[GroundAction] | None:

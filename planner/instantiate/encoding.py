@@ -10,6 +10,7 @@ from wayword.logic.formulas import (
     Always,
     And,
     Atom,
+    Compare,
     Does,
     Equal,
     Eventually,
@@ -39,6 +40,8 @@ class Vocabulary(Protocol):
     def event(self, event: Event, value: bool) -> Node: ...
 
     def equal(self, left: str, right: str, value: bool) -> Node: ...
+
+    def compare(self, compare: Compare, binding: Binding, value: bool) -> Node: ...
 
     def objects(self, quantifier: Exists | ForAll, binding: Binding, some: bool) -> Iterable[str]:
         """The objects to try; `some` says that the formula asks for some of them, not all."""
@@ -84,6 +87,8 @@ def encode(goal: Formula, vocabulary: Vocabulary) -> Node:
             case Equal(left, right):
                 _, first, second = ground(Atom("=", (left, right)), binding)
                 return vocabulary.equal(first, second, value)
+            case Compare():
+                return vocabulary.compare(formula, binding, value)
             case Eventually(body) | Always(body):
                 inner = node(body, binding, value)
                 return hold(YES, inner, False) if isinstance(formula, Eventually) == value else hold(inner, NO, True)

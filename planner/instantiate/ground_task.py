@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Fact
-from wayword.planner.temporal.ltlf import Node, mentioned
+from wayword.planner.temporal.ltlf import Bits, Node, mentioned, simplified
 from wayword.worlds.domain import GroundAction
+
+if TYPE_CHECKING:
+    from wayword.planner.instantiate.ground_numbers import Numbers
 
 
 class Conditional(NamedTuple):
@@ -50,9 +54,29 @@ class Task:
     events: int
     goal: Node
     summary_facts: int = 0  # about summary objects, which stand for many: each may also be false at any time
+    numbers: Numbers | None = None
+
+    @cached_property
+    def tests(self) -> int:
+        return self.numbers.sum_tests | self.numbers.variable_tests if self.numbers else 0
+
+    @property
+    def width(self) -> int:
+        """The facts' bits come first, then those of events and tests."""
+        return len(self.bits) + (self.events | self.tests).bit_count()
+
+    @cached_property
+    def derived_from(self) -> int:
+        """The bits that `derive` reads."""
+        inputs = self.numbers.sum_inputs if self.numbers else 0
+        for axiom in (axiom for axioms in self.strata for axiom in axioms):
+            inputs |= axiom.true | axiom.false
+        return inputs
 
     def derive(self, bits: int) -> int:
         bits &= ~self.derived
+        if self.numbers and self.numbers.sum_tests:
+            bits = bits & ~self.numbers.sum_tests | self.numbers.weigh(bits)
         for axioms in self.strata:
             before = None
             while before != (before := bits):
@@ -71,9 +95,17 @@ def each_bit(mask: int) -> list[int]:
     return found
 
 
+def with_any_answer(goal: Node, tests: int) -> Node:
+    """The goal, if each of these tests always had the answer that is wanted of it."""
+    return simplified(goal, lambda bits: Bits(bits.true & ~tests, bits.false & ~tests)) if tests else goal
+
+
 def pruned(task: Task, deadline: Deadline) -> Task:
     """The task less the operators and effects that cannot serve the goal."""
     true, false = mentioned(task.goal)
+    updating = task.numbers.updates if task.numbers else {}
+    if task.numbers:
+        true, false = true | task.numbers.inputs, false | task.numbers.inputs
     kept: set[Operator] = set()
     before = None
     while before != (before := (true, false)):
@@ -83,10 +115,10 @@ def pruned(task: Task, deadline: Deadline) -> Task:
             for effect in operator.conditional:
                 sets |= effect.add & true
                 clears |= effect.delete & false
-            if sets or clears or operator.is_move:
+            if sets or clears or operator.is_move or operator in updating:
                 kept.add(operator)
                 # Making a fact false only so as to make it true again serves nothing.
-                alone = (sets | clears).bit_count() == 1 and not sets & clears
+                alone = (sets | clears).bit_count() == 1 and not sets & clears and operator not in updating
                 true |= operator.true & ~clears if alone else operator.true
                 false |= operator.false & ~sets if alone else operator.false
                 for effect in operator.conditional:

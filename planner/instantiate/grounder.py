@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from dataclasses import replace
+from itertools import chain, count, groupby
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.definitions import Definition
 from wayword.logic.facts import FactTable
-from wayword.logic.formulas import Exists, Fact, ForAll, Formula
+from wayword.logic.formulas import Compare, Exists, Fact, ForAll, Formula, Var
 from wayword.logic.truth import Binding
 from wayword.planner.analysis.conjuncts import banned_steps, split
 from wayword.planner.analysis.joins import Row, Tables, getter
 from wayword.planner.analysis.normal_form import rules_of
 from wayword.planner.instantiate.encoding import Event, encode, event_of, matches
+from wayword.planner.instantiate.ground_numbers import NumberGrounder
 from wayword.planner.instantiate.ground_task import Conditional, Operator, Task
 from wayword.planner.instantiate.instances import instantiate
 from wayword.planner.instantiate.schemas import Schema, Sweep, Template, program_for
 from wayword.planner.slice.subworld import Slice
-from wayword.planner.temporal.ltlf import NO, YES, Bits, Node
-from wayword.worlds.domain import GroundAction
+from wayword.planner.temporal.ltlf import NO, YES, AtEnd, Bits, Node
+from wayword.worlds.domain import WAIT, GroundAction
 
 _LISTED_LIMIT = 200  # of a longer list, a universal is held to the slice only, and the replay checks the rest
 _DOUBT = ("\0doubt",)
@@ -44,9 +46,11 @@ class Grounder:
         self._never = {event_of(step, {}) for step in banned_steps(list(split(goal)))}
         is_exact = part.is_whole or self._summaries
         self._rows = instantiate(self._program, core, self._tables, self._banned(), None if is_exact else self.initial)
+        self._text_places = world.domain.text_places
         self._bits: dict[Fact, int] = {}
         self._sweeps: dict[tuple[str, tuple[int, ...]], dict[Row, list[Fact]]] = {}
         self._events: dict[Event, int] = {}
+        self._numbers = NumberGrounder(part, self._state_condition, self._new_bit)
         self.asked: dict[tuple[Fact, bool], None] = {}  # the goal's literals, and the steps that it wants taken
         self.asked_steps: dict[Event, None] = {}
 
@@ -70,6 +74,7 @@ class Grounder:
             [axiom for schema, rows in group for axiom in self._axioms(schema.main, rows)]
             for _, group in groupby(axioms, key=lambda entry: self._stratum(entry[0]))
         ]
+        numbers = self._numbers.numbers(operators, self._wait_events())
         return Task(
             self._bits,
             self._mask(fact for fact in changing if fact in self.initial),
@@ -80,6 +85,7 @@ class Grounder:
             sum(self._events.values()),
             goal,
             self._mask(filter(self._is_summary_fact, changing)) if self._summaries else 0,
+            numbers,
         )
 
     def fact(self, fact: Fact, value: bool) -> Node | Definition:
@@ -98,7 +104,8 @@ class Grounder:
 
     def event(self, event: Event, value: bool) -> Node:
         action, args = event
-        args = tuple(arg and self._stand_in(arg) for arg in args)
+        text = args[self._text_places.get(action, len(args)) :]
+        args = tuple(arg and self._stand_in(arg) for arg in args[: len(args) - len(text)])
         if not value and not self._summaries.isdisjoint(args):
             return YES
         if any(arg is not None and arg not in self._part.objects for arg in args):
@@ -106,9 +113,12 @@ class Grounder:
         if event in self._never and not value:  # no operator is made for it
             return YES
         if value:
-            self.asked_steps[action, args] = None
-        bit = self._events.setdefault((action, args), 1 << len(self._bits) + len(self._events))
+            self.asked_steps[action, args + text] = None
+        bit = self._events.setdefault((action, args + text), self._new_bit())
         return Bits(bit, 0) if value else Bits(0, bit)
+
+    def compare(self, compare: Compare, binding: Binding, value: bool) -> Node:
+        return self._numbers.test(compare, binding, value)
 
     def equal(self, left: str, right: str, value: bool) -> Node:
         left, right = self._stand_in(left), self._stand_in(right)
@@ -126,6 +136,22 @@ class Grounder:
         repeats = getattr(quantifier, "count", 1) if some else 0
         return [name for name in names for _ in range(repeats if name in self._summaries else 1)]
 
+    def _new_bit(self) -> int:
+        return 1 << len(self._bits) + len(self._events) + len(self._numbers.tests)
+
+    def _state_condition(self, formula: Formula) -> Node:
+        """For a formula that is no part of the goal."""
+        asked, self.asked = self.asked, {}
+        node = encode(formula, self)
+        self.asked = asked
+        return node.body if type(node) is AtEnd else node
+
+    def _wait_events(self) -> int | None:
+        any_wait = (WAIT.name, ()), (WAIT.name, (None,))
+        if self._world.domain.actions.get(WAIT.name) != WAIT or not self._never.isdisjoint(any_wait):
+            return None
+        return sum(self._events.get(event, 0) for event in any_wait)
+
     def _stand_in(self, name: str) -> str:
         return name if name in self._summaries else self._part.stand_in(name)
 
@@ -138,6 +164,8 @@ class Grounder:
     def _banned(self) -> dict[str, set[tuple[str | None, ...]]]:
         by_name: dict[str, set[tuple[str | None, ...]]] = {}
         for action, pattern in self._never:
+            while pattern[-1:] == (None,):
+                pattern = pattern[:-1]
             by_name.setdefault(action, set()).add(pattern)
         signatures = {name: self._world.domain.signature(name) for name in self._world.domain.actions}
         return {
@@ -170,6 +198,12 @@ class Grounder:
                 false |= bit if not self._is_summary_fact(fact) else 0
             elif fact in self.initial:
                 return None
+        for compare, value in template.tests:
+            binding = {term.name: row[at] for term, at in template.join.columns.items() if isinstance(term, Var)}
+            test = self._numbers.test(compare, binding, value)
+            if type(test) is not Bits:
+                return None
+            true, false = true | test.true, false | test.false
         return None if true & false else (true, false)
 
     def _changes(self, template: Template, row: Row) -> _Masks:
@@ -215,7 +249,29 @@ class Grounder:
                     self._attach(owner, template, row, *condition)
         for operator in found.values():
             operator.delete &= ~operator.add
-            yield operator
+            if schema.rule.action.takes_text:
+                yield from self._with_texts(operator, events)
+            else:
+                yield operator
+
+    def _with_texts(self, operator: Operator, events: list[tuple[Event, int]]) -> Iterator[Operator]:
+        """The step with each text that the goal gives it, or with one that stands for any other."""
+        shown, arity = self._world.domain.signature(operator.action.name)
+        args = operator.action.args[:arity]
+        asked = [
+            (event[1][arity:] or [None])[0]
+            for event in self.asked_steps
+            if matches((event[0], event[1][:arity]), shown, args)
+        ]
+        named = {
+            text for (action, pattern) in [*self._events, *self._never] if action == shown for text in pattern[arity:]
+        }
+        other = next(text for text in map(str, count(1)) if text not in named)
+        for text in dict.fromkeys(other if text is None else text for text in asked or [None]):
+            if not any(matches(event, shown, (*args, text)) for event in self._never):
+                action = GroundAction(operator.action.name, (*operator.action.args, text))
+                matched = sum(bit for event, bit in events if matches(event, shown, (*args, text)))
+                yield replace(operator, action=action, events=matched)
 
     def _attach(self, operator: Operator, template: Template, row: Row, true: int, false: int) -> None:
         if true & operator.false or false & operator.true:

@@ -13,6 +13,7 @@ from wayword.logic.formulas import Atom, Formula, Term
 from wayword.planner.analysis.conjuncts import counts_steps, mentions
 from wayword.planner.analysis.joins import Columns, Getter, Join, Row, constant_columns, fact_getter, getter
 from wayword.planner.analysis.normal_form import Change, Clause, Rule, relevant, rules_of
+from wayword.planner.analysis.resources import numeric_needs
 from wayword.planner.analysis.travel import travel_of
 from wayword.worlds.domain import Domain
 from wayword.worlds.world import World
@@ -28,6 +29,7 @@ class Template:
         self.join = join
         self.true = getters(atom for atom in when.true if atom.predicate not in static)
         self.false = getters(atom for atom in when.false if atom.predicate not in static)
+        self.tests = when.tests
         self.adds, self.deletes = getters(change.adds), getters(change.deletes)
 
 
@@ -137,6 +139,8 @@ def program_for(goal: Formula, world: World) -> Program:
     domain, rules, travel = world.domain, rules_of(world.domain), travel_of(world)
     wanted: set[tuple[str, bool]] = set()
     events: set[str] = set()
+    updating, inputs = numeric_needs(goal, domain)
+    wanted.update((name, value) for name in inputs for value in (True, False))
     for part, value in mentions(goal):
         if not isinstance(part, Atom):
             events.update([part.action] if value else [])
@@ -146,12 +150,12 @@ def program_for(goal: Formula, world: World) -> Program:
             wanted.add((part.predicate, value))
     if counts_steps(goal):
         events = {domain.signature(name)[0] for name in domain.actions}
-    key = "program", frozenset(wanted), frozenset(events), travel.position
+    key = "program", frozenset(wanted), frozenset(events), updating, inputs, travel.position
     if key not in domain.shared:
-        named = {name for name in domain.actions if domain.signature(name)[0] in events}
+        named = {name for name in domain.actions if domain.signature(name)[0] in events} | updating
         spelt_out = {name for name, definition in domain.derived.items() if not definition.cycle}
         kept, predicates = relevant(rules, [entry for entry in wanted if entry[0] not in spelt_out], named)
-        derived_from = {name for rule in kept if not rule.action for name, _ in rule.needs}
+        derived_from = {name for rule in kept if not rule.action for name, _ in rule.needs} | inputs
         position = travel.position if derived_from.isdisjoint(travel.position) else frozenset()
         schemas = [_schema(rule, rule.writes & predicates, position, domain) for rule in kept]
         domain.shared[key] = Program(schemas, sorted(predicates - rules.derived.keys()), position)

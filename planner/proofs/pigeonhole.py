@@ -17,7 +17,6 @@ from wayword.planner.analysis.normal_form import rules_of
 from wayword.planner.analysis.places import Locator
 from wayword.planner.instantiate.grounder import Grounder
 from wayword.planner.outcomes import Impossible
-from wayword.planner.proofs.projection import is_refuted
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.slice.achievers import Achievers
 from wayword.planner.slice.subworld import Slice, Summary
@@ -27,7 +26,7 @@ from wayword.worlds.world import World
 
 _MAX_OBJECTS = 2000
 _MAX_SERVING = 4
-_WORK = 10_000_000  # steps tried; a proof is likely here, and nothing else would find one
+_WORK = 1_000_000  # steps taken; a proof is likely here, and nothing else would find one
 
 
 def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
@@ -55,6 +54,8 @@ def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
 
 
 def _are_out_of_reach(atoms: tuple[Atom, ...], serving: frozenset[str], world: World, deadline: Deadline) -> bool:
+    from wayword.planner.proofs.projection import is_refuted
+
     goal, kinds = all_of(atoms), {world.objects[name] for name in serving}
     named = {term for atom in atoms for term in atom.args} | serving | set(rules_of(world.domain).constants)
     exact = {name: kind for name, kind in world.objects.items() if kind not in kinds or name in named}

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
 from wayword.logic.deadline import Deadline
@@ -15,6 +16,7 @@ from wayword.planner.analysis.conjuncts import smallest
 from wayword.planner.analysis.joins import Join, Tables, constant_columns, fact_getter
 from wayword.planner.analysis.normal_form import Clause, rules_of
 from wayword.planner.analysis.travel import Literal
+from wayword.planner.instantiate.ground_task import with_any_answer
 from wayword.planner.instantiate.grounder import Grounder
 from wayword.planner.outcomes import Ending, Impossible
 from wayword.planner.search.astar import GaveUp
@@ -26,11 +28,14 @@ from wayword.planner.temporal.ltlf import Monitor
 _MAX_LITERALS = 200
 
 
-def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
+def refute(
+    goal: Formula, part: Slice, deadline: Deadline, is_easy: Callable[[Formula], bool] = lambda _: False
+) -> Impossible | None:
+    """`is_easy` tells that a part of the goal has a plan, which spares the search for a proof that it has none."""
     reach = cache(lambda *parts: _Reach(all_of(parts), part, deadline))
     with suppress(GaveUp):
         if reach(*conjuncts(goal)).falls_short:
-            demands = smallest(conjuncts(goal), lambda parts: reach(*parts).falls_short)
+            demands = smallest(conjuncts(goal), lambda parts: not is_easy(all_of(parts)) and reach(*parts).falls_short)
             return Impossible(tuple(demands), *reach(*demands).chain())
     return None
 
@@ -42,8 +47,10 @@ class _Reach:
         self._part, self._deadline = part, deadline
         self._domain, self._rules = part.world.domain, rules_of(part.world.domain)
         self._grounder = Grounder(goal, part, deadline)
-        self._task = self._grounder.task()
-        space = TaskSpace(self._task)
+        self._task = task = self._grounder.task()
+        if task.derived_from & task.tests:
+            raise GaveUp  # what is derived at the start is not known
+        space = TaskSpace(replace(task, goal=with_any_answer(task.goal, task.tests)))
         relaxation = Relaxation(space, deadline, every_literal=True)
         self._costs, _ = relaxation.explore(space.start)
         self._broken_at_start = space.start[1] == Monitor.DEAD

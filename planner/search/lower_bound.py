@@ -22,6 +22,7 @@ class LowerBound:
     def __init__(self, relaxation: Relaxation) -> None:
         self._relaxation, self._space = relaxation, relaxation.space
         self._position = self._space.position
+        self._computed = self._space.task.derived | self._space.task.tests
         self._tables: dict[int, _Table] = {}
         self._handed_on: dict[Operator, int] = {}
         self._reach, _ = relaxation.explore(self._space.start)
@@ -55,7 +56,7 @@ class LowerBound:
         if type(node) is AtLeast:
             return sorted([self._bound(part, bits) for part in node.parts])[node.number - 1] if node.parts else math.inf
         assert type(node) is Bits
-        most, unmet = 0.0, ~self._space.task.derived
+        most, unmet = 0.0, ~self._computed
         for literal in literals(node.true & ~bits & unmet, node.false & bits & unmet):
             table = self._tables.get(literal) or self._table(literal)
             for cost, bit, value in table.get(bits & self._position, ()):
@@ -99,7 +100,7 @@ class LowerBound:
         found: dict[int, list[tuple[float, int, int]]] = {}
         for operator in self._relaxation.givers.get(literal, ()):
             if operator not in self._handed_on:
-                rest = ~(self._position | self._space.task.derived)
+                rest = ~(self._position | self._computed)
                 needs = literals(operator.true & rest, operator.false & rest)
                 self._handed_on[operator] = max(needs, key=self._telling, default=_FREE)
             for before, after in self._taken[operator]:

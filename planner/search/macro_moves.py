@@ -39,7 +39,8 @@ class Leg(NamedTuple):
 
 
 class TaskSpace:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, initial: int | None = None, after: Iterable[Operator] = ()) -> None:
+        """It starts where the steps `after` lead, from the `initial` bits or else from the task's."""
         self.task = task
         parts = demands(task.goal)
         plain = [part for part in parts if type(part) is AtEnd and not _bits(part) & task.events]
@@ -59,13 +60,15 @@ class TaskSpace:
             self._moves_by_bit.setdefault((move.true & position).bit_length(), []).append(move)
         self._watches_travel = bool(self.monitor.watched & (position | move_events))
         self._ends_somewhere = bool(_bits(self.final) & position)
-        self._axiom_inputs = 0
-        for axiom in (axiom for axioms in task.strata for axiom in axioms):
-            self._axiom_inputs |= axiom.true | axiom.false
+        self._derived_from = task.derived_from
         self._exits: dict[int, list[tuple[Operator, int, int, int]]] = {}
         self._trips: dict[tuple[int, int], Trips] = {}
-        bits = task.derive(task.initial)
-        self.start: State = bits, self.monitor.step(self.monitor.before_start, bits)
+        bits = task.derive(task.initial if initial is None else initial)
+        watcher = self.monitor.step(self.monitor.before_start, bits)
+        for operator in after:
+            bits = task.derive(operator.apply(bits))
+            watcher = self.monitor.step(watcher, bits | operator.events)
+        self.start: State = bits, watcher
 
     def is_goal(self, state: State) -> bool:
         return self.monitor.accepts[state[1]] and true_at_end(self.final, state[0])
@@ -89,7 +92,7 @@ class TaskSpace:
                 ends = trips.ends.get(operator)
                 for position, cost in self._ends(trips, operator, state) if ends is None else ends:
                     after = operator.apply(rest | position)
-                    if (after ^ bits) & self._axiom_inputs:
+                    if (after ^ bits) & self._derived_from:
                         after = self.task.derive(after)
                     if following := step(watcher, after | operator.events):
                         yield Leg(trips, position, operator), (after, following), cost + operator.cost

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from wayword.logic.deadline import Deadline
-from wayword.planner.instantiate.ground_task import Task, pruned
+from wayword.planner.instantiate.ground_task import Operator
 from wayword.planner.search.astar import GaveUp, cheapest
 from wayword.planner.search.beam import Beam
 from wayword.planner.search.heuristics import Estimator
@@ -17,7 +17,6 @@ from wayword.planner.search.macro_moves import Leg, State, TaskSpace
 from wayword.planner.search.problem import Path
 from wayword.planner.search.relaxation import Relaxation
 from wayword.planner.search.shortening import shortened
-from wayword.worlds.domain import GroundAction
 
 # Effort is counted in work, never in time, so that one task always gets one answer.
 _SMALL_TASK = 150  # moves, and other operators
@@ -49,11 +48,10 @@ class _Guided:
         return self.space.is_goal(state)
 
 
-def search(task: Task, deadline: Deadline, keep_every_step: bool = False) -> list[GroundAction] | None:
+def best_steps(space: TaskSpace, deadline: Deadline) -> list[Operator] | None:
     """None only if the task has no plan. Raises GaveUp on a task that is better left to Fast Downward."""
-    space = TaskSpace(task if keep_every_step else pruned(task, deadline))
     path = _best_path(space, deadline)
-    return None if path is None else [operator.action for leg in path.labels() for operator in leg.operators()]
+    return None if path is None else [operator for leg in path.labels() for operator in leg.operators()]
 
 
 def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:

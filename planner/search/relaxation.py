@@ -11,7 +11,20 @@ from typing import NamedTuple
 from wayword.logic.deadline import Deadline
 from wayword.planner.instantiate.ground_task import Conditional, Operator
 from wayword.planner.search.macro_moves import State, TaskSpace
-from wayword.planner.temporal.ltlf import YES, AtEnd, AtLeast, Bits, Hold, Node, Then, demands, mentioned, true_at_end
+from wayword.planner.temporal.ltlf import (
+    NO,
+    YES,
+    AtEnd,
+    AtLeast,
+    Bits,
+    Hold,
+    Node,
+    Then,
+    demands,
+    mentioned,
+    simplified,
+    true_at_end,
+)
 
 UNDOING = 1000  # added to a step that undoes a goal, so that any other way comes first
 
@@ -48,7 +61,7 @@ class Relaxation:
         for operator, needs_true, needs_false, _, _ in rules:
             true |= needs_true if operator else needs_true | needs_false
             false |= needs_false if operator else needs_true | needs_false
-        width = len(task.bits) + task.events.bit_count()
+        width = task.width
         self._true, self._false = ((1 << width) - 1,) * 2 if every_literal else (true, false)
         self._size = 2 * width
         self.operators = [rule[0] for rule in rules]
@@ -58,13 +71,16 @@ class Relaxation:
             deadline.check()
             self.needs.append(literals(needs_true, needs_false))
             self.gives.append(literals(add & self._true, delete & self._false))
-        self._always_false = task.summary_facts | task.events
+        self._always_false = task.summary_facts | task.events | task.tests
+        self._always_true = task.tests
         self._add_refutations(axioms)
         self._costs = [operator.cost + 1e-3 if operator else 0.0 for operator in self.operators]
         self.kept = final if type(final := demands(space.final)[0]) is Bits else YES
         goals = mentioned(space.final).true
         self._undoing = [
-            (n, op.delete) for n, op in enumerate(self.operators) if op and op.delete & goals & ~space.position
+            (n, op.delete, op.add & self.kept.false & ~space.position)
+            for n, op in enumerate(self.operators)
+            if op and (op.delete & goals | op.add & self.kept.false) & ~space.position
         ]
         self._counts = [len(needs) for needs in self.needs]
         self._unconditional = [rule for rule, count in enumerate(self._counts) if not count]
@@ -108,15 +124,15 @@ class Relaxation:
         waiting, total = self._counts[:], self._costs[:]
         users, gives = self._users, self.gives
         met = self.met(bits)
-        for rule, deleted in self._undoing if met else ():
-            if deleted & met:
+        for rule, deleted, unwanted in self._undoing:
+            if deleted & met or unwanted & ~bits:
                 total[rule] += UNDOING
         guards = self._view(watcher).guards
         for _, rules in guards:
             for rule in rules:
                 waiting[rule] += 1
         queue = [(total[rule], rule) for rule in self._unconditional if not waiting[rule]]
-        for literal in literals(bits & self._true, (~bits | self._always_false) & self._false):
+        for literal in literals((bits | self._always_true) & self._true, (~bits | self._always_false) & self._false):
             cost[literal] = 0.0
             for rule in users[literal]:
                 waiting[rule] -= 1
@@ -184,16 +200,16 @@ class Relaxation:
             pending, guards, held = self.space.monitor.pending[watcher], [], YES
             for part in demands(pending):
                 if type(part) is Hold and type(kept := demands(part.hold)[0]) is Bits and kept != YES:
-                    release = _needed(part.release)
+                    release = needed(part.release)
                     true, false = mentioned(release)
-                    if not (true | false) & self.space.task.derived:
+                    if not (true | false) & (self.space.task.derived | self.space.task.tests):
                         if part not in self._guarded:
                             self._deadline.check()
                             self._guarded[part] = self._breaking(kept, true, false)
                         guards.append((release, self._guarded[part]))
                         held = Bits(held.true | kept.true, held.false | kept.false)
-            needed, final = _needed(pending), self.space.final
-            self._views[watcher] = _View(final if needed == YES else AtLeast(2, (final, needed)), guards, held)
+            awaited, final = needed(pending), self.space.final
+            self._views[watcher] = _View(final if awaited == YES else AtLeast(2, (final, awaited)), guards, held)
         return self._views[watcher]
 
     def _breaking(self, kept: Bits, release_true: int, release_false: int) -> list[int]:
@@ -210,15 +226,21 @@ class Relaxation:
         return rules
 
 
-def _needed(node: Node) -> Node:
+def needed(node: Node) -> Node:
+    """What must at some time be true for the formula to be."""
     if type(node) is Bits:
         return node
     if type(node) is AtLeast:
-        return AtLeast(node.number, tuple(map(_needed, node.parts)))  # not merged: they may hold at different times
+        return AtLeast(node.number, tuple(map(needed, node.parts)))  # not merged: they may hold at different times
     if type(node) is Hold:
-        return YES if node.weak else _needed(node.release)
+        return YES if node.weak else needed(node.release)
     assert isinstance(node, Then | AtEnd)
-    return YES if isinstance(node, Then) and node.weak else _needed(node.body)
+    return YES if isinstance(node, Then) and node.weak else needed(node.body)
+
+
+def needs_any_of(node: Node, lost: Bits) -> bool:
+    """Whether the formula cannot be met without one of these literals."""
+    return simplified(needed(node), lambda bits: NO if bits.true & lost.true or bits.false & lost.false else YES) == NO
 
 
 def _serving(node: Node, bits: int) -> int:

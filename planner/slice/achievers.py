@@ -92,10 +92,11 @@ class Achievers:
     def of_step(self, shown: str, args: Sequence[str | None]) -> list[Way]:
         starts: list[_Start] = []
         for rule in self._rules.actions:
-            if rule.action and self._world.domain.signature(rule.action.name)[0] == shown:
+            name, arity = self._world.domain.signature(rule.action.name) if rule.action else ("", 0)
+            if rule.action and name == shown:
                 if rule not in self._compiled:
                     self._compiled[rule] = self._conditions(rule, None)
-                pairs = zip(rule.action.parameters, args, strict=False)
+                pairs = zip(rule.action.parameters[:arity], args, strict=False)
                 given = {_word(var): arg for (var, _), arg in pairs if arg is not None}
                 if self._fits(conditions := self._compiled[rule], given, given):
                     starts.append((conditions, conditions.constants | given))

@@ -10,6 +10,7 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import (
     And,
     Atom,
+    Compare,
     Does,
     Equal,
     Eventually,
@@ -30,6 +31,7 @@ from wayword.logic.truth import Binding, Trace, ground, unify
 from wayword.planner.analysis.conjuncts import banned_steps, kept_throughout, split
 from wayword.planner.analysis.normal_form import rules_of
 from wayword.planner.analysis.places import Locator
+from wayword.planner.analysis.resources import numeric_needs, tested
 from wayword.planner.analysis.travel import Literal
 from wayword.planner.instantiate.encoding import event_of
 from wayword.planner.slice.achievers import Achievers, Way
@@ -80,8 +82,8 @@ class _Slicer:
         self._is_short = len(demands) <= 2 * _FEW
         untidy = [] if level else world.tidiness(goal, ())
         shown = {step.action for step in banned_steps(demands + untidy) if not step.args}
-        banned = {name for name in world.domain.actions if world.domain.signature(name)[0] in shown}
-        self._achievers = Achievers(locator, self._breadth, banned)
+        self._banned = {name for name in world.domain.actions if world.domain.signature(name)[0] in shown}
+        self._achievers = Achievers(locator, self._breadth, self._banned)
         true, false = invariants.split(kept_throughout(demands))
         self._forbidden = {(fact, False) for fact in true} | {(fact, True) for fact in false}
         self._corridors = Corridors(locator, level, self._forbidden, self._is_hard)
@@ -95,6 +97,7 @@ class _Slicer:
         for fact in (fact for name in sorted(self._locator.travel.position) for fact in world.facts.of(name)):
             self._want(fact, True, again=True)
         self._walk(self._goal, {}, True)
+        self._add_resources()
         self._connect()
         if self._level:
             self._add_neighbours()
@@ -115,6 +118,18 @@ class _Slicer:
                 added = list(islice(reversed(self._objects), len(self._objects) - known))
                 if not self._level and all(name in self._locator.travel.edges for name in added):
                     self._thresholds.update(added)
+
+    def _add_resources(self) -> None:
+        """What refills a quantity that is tested, such as chargers, and what counts in a sum, such as the load."""
+        world, moves = self._world, self._locator.travel.moves
+        if not (names := tested(self._goal, world.domain)):
+            return
+        refills = Achievers(self._locator, _FEW * 4**self._level, self._banned)
+        for action in sorted(numeric_needs(self._goal, world.domain)[0] - moves - self._banned):
+            self._follow(refills.of_step(world.domain.signature(action)[0], ()), depth=1)
+        for total in (total for name, total in world.totals.items() if name in names):
+            for binding in self._now.solutions(((total.var, total.type),), total.condition, {}):
+                self._objects[binding[total.var.name]] = None
 
     def _add_counters(self) -> None:
         """A few objects with no place, such as numbers of free hands, come together, and with what frees them."""
@@ -141,6 +156,8 @@ class _Slicer:
         elif isinstance(formula, Does):
             if value:
                 self._follow(self._achievers.of_step(*event_of(formula, binding)))
+        elif isinstance(formula, Compare):
+            self._objects.update(dict.fromkeys(ground(Atom("", terms(formula)), binding)[1:]))
         elif isinstance(formula, Exists | ForAll):
             for name in self._witnesses(formula, binding, value):
                 self._objects[name] = None

@@ -12,6 +12,10 @@ from wayword.worlds.world import World
 _SCAN_LIMIT = 50_000  # a predicate with more facts than this is never read whole
 
 
+def is_summary(name: str) -> bool:
+    return name[0] == "\0"
+
+
 @dataclass(eq=False)
 class Slice:
     """Plans touch these objects only; the rest of the world stays as it is."""

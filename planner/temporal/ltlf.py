@@ -117,6 +117,19 @@ def with_leaves(node: Node, change: Callable[[Bits], Bits]) -> Node:
     return node._replace(body=with_leaves(node.body, change))
 
 
+def simplified(node: Node, change: Callable[[Bits], Node]) -> Node:
+    """With its leaves changed, and folded where that settles a part."""
+    if type(node) is Bits:
+        return change(node)
+    if type(node) is AtLeast:
+        return at_least(node.number, [simplified(part, change) for part in node.parts])
+    if type(node) is Hold:
+        return hold(simplified(node.hold, change), simplified(node.release, change), node.weak)
+    assert isinstance(node, Then | AtEnd)
+    body = simplified(node.body, change)
+    return body if type(node) is AtEnd and body in (YES, NO) else node._replace(body=body)
+
+
 def mentioned(node: Node) -> Bits:
     """The bits that the formula somewhere wants set, and those that it somewhere wants clear."""
     true = false = 0

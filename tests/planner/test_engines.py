@@ -177,8 +177,8 @@ def test_fast_downward_runs_without_unified_planning():
         import sys
         from wayword.logic.deadline import Deadline
         from wayword.logic.text import read
-        from wayword.planner.engines import run_engine
-        from wayword.worlds.readers import load_world
+        from wayword.planner.engines.registry import run_engine
+        from wayword.worlds.formats import load_world
         assert run_engine("fast-downward", read("robot_in(study)"), load_world("flat"), ["hall"], Deadline(60))
         assert "unified_planning" not in sys.modules
     """

@@ -16,6 +16,7 @@ OPERATIONS: dict[str, Callable[[float, float], float]] = {
     "/": operator.truediv,
 }
 CONVERSE: dict[Relation, Relation] = {"<": ">", "<=": ">=", "==": "==", ">=": "<=", ">": "<"}  # with the sides swapped
+NEGATION: dict[Relation, Relation] = {"<": ">=", "<=": ">", ">=": "<", ">": "<="}
 
 
 def key_of(quantity: Quantity, binding: Mapping[str, str]) -> Fact:
@@ -36,11 +37,14 @@ def evaluate(expression: Expression, binding: Mapping[str, str], value: Callable
 
 
 def is_related(left: float | None, relation: Relation, right: float | None) -> bool:
+    """False if a side is None or NaN."""
     if left is None or right is None:
         return False
-    if abs(left - right) <= TOLERANCE:
-        return "=" in relation
-    return relation[0] == ("<" if left < right else ">")
+    if left < right - TOLERANCE:
+        return relation[0] == "<"
+    if left > right + TOLERANCE:
+        return relation[0] == ">"
+    return "=" in relation and left >= right - TOLERANCE
 
 
 def number_text(number: float) -> str:

@@ -23,7 +23,7 @@ class Definition:
 
 @dataclass(frozen=True, slots=True)
 class Total:
-    """A quantity that is a sum over the objects that meet a condition. Amounts are fixed; one with no value is 0."""
+    """A sum over the objects that meet a condition. Amounts are fixed, never negative, and 0 if not given."""
 
     var: Var
     type: str

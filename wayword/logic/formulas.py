@@ -75,6 +75,7 @@ Relation: TypeAlias = Literal["<", "<=", "==", ">=", ">"]
 CLOCK = Quantity("clock")  # when the step that led here ended. It counts from a midnight, and on past the next
 STARTED = Quantity("step_start")  # when that step began; in the first state, the clock
 TIME_OF_DAY = Quantity("time_of_day")  # the clock less whole days, for what holds every day
+TIMES = (CLOCK, STARTED, TIME_OF_DAY)
 DAY = 86_400.0
 
 

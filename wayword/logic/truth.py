@@ -100,7 +100,7 @@ class Trace:
         """`numbers` are the new values of quantities, the clock among them."""
         self._now <<= 1
         if numbers:
-            self.readings.record(self._now.bit_length() - 1, numbers)
+            self.readings.record(self.length, numbers)
         self._addends.clear()
         self._events.setdefault(step.action, []).append((step.args, self._now))
         self._derived.clear()
@@ -115,6 +115,11 @@ class Trace:
                 elif fact[0] in self._holders:
                     del self._holders[fact[0]][fact[1]]
 
+    @property
+    def length(self) -> int:
+        """The number of steps."""
+        return self._now.bit_length() - 1
+
     def changes(self) -> dict[Fact, bool]:
         """The last value of each fact that a step touched."""
         return {fact: moments < 0 for fact, moments in self._moments.items()}
@@ -128,7 +133,7 @@ class Trace:
 
     def value(self, expression: Expression, binding: Binding | None = None, state: int | None = None) -> float | None:
         """In the last state, or in the one that so many steps lead to."""
-        index = self._now.bit_length() - 1 if state is None else state
+        index = self.length if state is None else state
         return evaluate(expression, binding or {}, lambda quantity: self._number(quantity, index))
 
     def _number(self, quantity: Fact, state: int) -> float | None:
@@ -161,11 +166,11 @@ class Trace:
         return self._holders[predicate]
 
     def solutions(
-        self, variables: Sequence[tuple[Var, Scope]], condition: Formula, binding: Binding
+        self, variables: Sequence[tuple[Var, Scope]], condition: Formula, binding: Binding, outermost: bool = False
     ) -> Iterator[Binding]:
-        """Each way to bind the variables so that the condition is true in the last state."""
+        """Each binding that makes the condition true: in the last state or, if `outermost`, as a goal."""
         if not variables:
-            if self._when(condition, binding, self._now):
+            if self._when(condition, binding, self._now, outermost):
                 yield binding
             return
         free = dict(binding)
@@ -177,7 +182,7 @@ class Trace:
             self._deadline.check()
         rest = [variable for variable in variables if variable[0].name != name] if values else []
         for value in values:
-            yield from self.solutions(rest, condition, {**free, name: value})
+            yield from self.solutions(rest, condition, {**free, name: value}, outermost)
 
     def _when(self, formula: Formula, binding: Binding, asked: int, outermost: bool = False) -> int:
         """Those of the moments asked about at which the formula is true."""

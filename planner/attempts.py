@@ -1,0 +1,153 @@
+"""Looking for a plan in one slice of a world: in this process first, and by an engine if the search gives up."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from wayword.logic.deadline import Deadline, OutOfTime
+from wayword.logic.formulas import Formula, all_of, comparisons
+from wayword.planner.analysis.conjuncts import counts_steps, without_comparisons
+from wayword.planner.analysis.places import Locator
+from wayword.planner.analysis.travel import travel_of
+from wayword.planner.instantiate.ground_task import pruned
+from wayword.planner.instantiate.grounder import Grounder
+from wayword.planner.outcomes import Impossible, Solved
+from wayword.planner.replay import InvalidPlan, replay
+from wayword.planner.search.astar import GaveUp
+from wayword.planner.search.macro_moves import TaskSpace
+from wayword.planner.search.portfolio import best_steps
+from wayword.planner.slice.subworld import Slice, Summary
+from wayword.worlds.domain import GroundAction
+
+if TYPE_CHECKING:
+    from wayword.planner.engines.registry import Engine
+
+_HOPELESS = 5000  # objects that Fast Downward would spend all the time and memory on grounding
+_OPEN_EXPANSIONS = 400  # of the search with numbers, before a proof is tried
+_MORE_EXPANSIONS = 20_000  # and after
+
+
+class Attempts:
+    def __init__(self, deadline: Deadline, engine: str | Engine | None) -> None:
+        self._deadline, self._engine = deadline, engine
+
+    def settle(self, goal: Formula, part: Slice, tidy: list[Formula]) -> Solved | Impossible | None:
+        """A plan that is as tidy as the goal allows, or proof that the whole world has none, or neither."""
+        is_puzzle = not travel_of(part.world).position  # then nothing that could be tried first is likely to help
+        attempt = self.thorough if is_puzzle else self.quick
+        with suppress(GaveUp):
+            if tidy and (solved := attempt(goal, part, tidy)):
+                return solved
+        try:
+            plain, is_open = attempt(goal, part), False
+        except GaveUp:
+            plain, is_open = None, True
+        if plain is None and (impossible := self._refute(goal, part)):
+            return impossible
+        if is_open and self._engine is None and not self._has_conflict(goal, part):
+            plain = self._hand_over(goal, part)
+        return plain and self._tidier(plain, goal, part, tidy)
+
+    def quick(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:
+        """None if the slice has no plan. Raises GaveUp if that is not soon settled."""
+        self._deadline.check()
+        wishes = all_of([goal, *tidy])
+        if self._engine is None:
+            return self._replayed(self._search(wishes, part, _OPEN_EXPANSIONS), goal, part)
+        return self._replayed(self._run(self._engine, wishes, part), goal, part)
+
+    def thorough(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:
+        with suppress(GaveUp):
+            return self.quick(goal, part, tidy)
+        return self._hand_over(all_of([goal, *tidy]), part)
+
+    def _tidier(self, solved: Solved, goal: Formula, part: Slice, tidy: list[Formula]) -> Solved:
+        kept: list[Formula] = []
+        pending = [tidy[len(tidy) // 2 :], tidy[: len(tidy) // 2]] if len(tidy) > 1 else []
+        with suppress(OutOfTime):
+            while pending:
+                more, tidier = pending.pop(), None
+                with suppress(GaveUp):
+                    tidier = self.quick(goal, part, kept + more)
+                if tidier:
+                    solved, kept = tidier, kept + more
+                elif len(more) > 1:
+                    pending += [more[len(more) // 2 :], more[: len(more) // 2]]
+        return solved
+
+    def _refute(self, goal: Formula, part: Slice) -> Impossible | None:
+        from wayword.planner.proofs import projection, reachability
+
+        def is_easy(parts: Formula) -> bool:
+            with suppress(GaveUp):
+                return self._replayed(self._search(parts, part, _OPEN_EXPANSIONS), parts, part) is not None
+            return False
+
+        def is_unreachable(apart: Mapping[str, int]) -> Impossible | None:
+            return reachability.refute(goal, part if part.is_whole else Summary(part, apart), self._deadline, is_easy)
+
+        regions = part.cut_off()
+        if not (comparisons(goal) and is_easy(without_comparisons(goal))):
+            if impossible := is_unreachable(regions):
+                return impossible
+            if regions and not part.is_whole:  # some obstacles show only when what is cut off is told from the rest
+                locator = Locator(part.world, self._deadline)
+                inside = {name: region for place, region in regions.items() for name in locator.contents(place)}
+                if impossible := is_unreachable(inside):
+                    return impossible
+        summary = part if part.is_whole else projection.with_map(goal, part) or Summary(part, regions)
+        return projection.refute(goal, summary, self._deadline, is_easy)
+
+    def _has_conflict(self, goal: Formula, part: Slice) -> bool:
+        """Fast Downward would list every state of a slice to learn that errands undo each other."""
+        from wayword.planner.proofs import projection
+
+        return not part.is_whole and projection.has_conflict(goal, part, self._deadline)
+
+    def _search(self, goal: Formula, part: Slice, expansions: float) -> list[GroundAction] | None:
+        task = Grounder(goal, part, self._deadline).task()
+        if not counts_steps(goal):
+            task = pruned(task, self._deadline)
+        if task.numbers and task.numbers.variable_tests:
+            from wayword.planner.numeric.search import search
+
+            return search(task, self._deadline, expansions)
+        steps = best_steps(TaskSpace(task), self._deadline)
+        return None if steps is None else [step.action for step in steps]
+
+    def _hand_over(self, goal: Formula, part: Slice) -> Solved | None:
+        if len(part.objects) > _HOPELESS:
+            raise OutOfTime
+        if not (comparisons(goal) or part.world.domain.tests):
+            return self._replayed(self._run("fast-downward", goal, part), goal, part)
+        with suppress(GaveUp):
+            return self._replayed(self._search(goal, part, _MORE_EXPANSIONS), goal, part)
+        if not part.is_whole:
+            return None
+        from wayword.planner.engines.registry import numeric_engine
+
+        if engine := numeric_engine(goal, part.world):
+            return self._replayed(self._run(engine, goal, part), goal, part)
+        with suppress(GaveUp):
+            return self._replayed(self._search(goal, part, math.inf), goal, part)
+        raise OutOfTime
+
+    def _run(self, engine: str | Engine, goal: Formula, part: Slice) -> list[GroundAction] | None:
+        from wayword.planner.engines.registry import run_engine
+
+        return run_engine(engine, goal, part.world, None if part.is_whole else part.objects, self._deadline)
+
+    def _replayed(self, actions: list[GroundAction] | None, goal: Formula, part: Slice) -> Solved | None:
+        if actions is None:
+            return None
+        try:
+            return replay(actions, goal, part.world, self._deadline, with_limits=False)
+        except InvalidPlan as error:
+            if not part.is_whole:
+                return None
+            from wayword.planner.engines.processes import EngineError
+
+            raise EngineError(f"the plan that the engine found does not replay: {error}") from None

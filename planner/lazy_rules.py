@@ -1,0 +1,147 @@
+"""Prohibitions that enter the search only once a plan has broken them, and then only for the objects concerned.
+
+Most standing rules have no bearing on most instructions, and one about two kinds has an instance for every pair. So a
+plan is sought without them and checked against them as they are written. If there is no plan without a rule, there is
+none with it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from wayword.logic.formulas import (
+    Always,
+    And,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Next,
+    Not,
+    Or,
+    Scope,
+    Until,
+    Var,
+    all_of,
+    children,
+    comparisons,
+    conjuncts,
+    free_variables,
+    opposite,
+    substitute,
+)
+from wayword.logic.truth import Trace
+
+_FEW_RULES = 4  # with no variables and no numbers: so few are cheaper to plan with than to check afterwards
+_FEW_BREACHES = 12
+_WHOLE_AT = 4  # the time of being broken at which a rule is taken in whole
+
+
+@dataclass
+class _Rule:
+    demand: Formula
+    variables: list[tuple[Var, Scope]]
+    body: Formula
+    breaches: dict[tuple[str, ...], None] = field(default_factory=dict)
+    times_broken: int = 0
+
+    def in_force(self) -> list[Formula]:
+        """The instances that were broken; then those with any value of the last variable as well; at last, all."""
+        if not self.times_broken:
+            return []
+        if not self.variables or self.times_broken >= _WHOLE_AT:
+            return [self.demand]
+        names = [var for var, _ in self.variables]
+        parts = [substitute(self.body, dict(zip(names, values, strict=True))) for values in self.breaches]
+        if self.times_broken > 1:
+            wider = ForAll(*self.variables[-1], self.body)
+            parts += [substitute(wider, dict(zip(names, values[:-1], strict=False))) for values in self.breaches]
+        return conjuncts(all_of(parts))
+
+
+class LazyRules:
+    def __init__(self, demands: Iterable[Formula]) -> None:
+        self._demands = list(demands)
+        self._rules = [_Rule(demand, *_prenex(demand)) for demand in self._demands if is_prohibition(demand)]
+        plain = [rule for rule in self._rules if not rule.variables and not comparisons(rule.body)]
+        for rule in plain if len(plain) <= _FEW_RULES else ():
+            rule.times_broken = _WHOLE_AT
+        self._rounds = 0
+        self._origins: dict[Formula, Formula] = {}
+
+    @property
+    def is_whole(self) -> bool:
+        return all(rule.times_broken >= _WHOLE_AT for rule in self._rules)
+
+    def goal(self) -> Formula:
+        """The demands, less what no plan has broken yet."""
+        rules = {id(rule.demand): rule for rule in self._rules}
+        self._origins = {
+            part: demand
+            for demand in self._demands
+            for part in (rules[id(demand)].in_force() if id(demand) in rules else [demand])
+        }
+        return all_of(self._origins)
+
+    def origins(self, parts: Iterable[Formula]) -> list[Formula]:
+        """The demands that these conjuncts of the last goal come from."""
+        return list(dict.fromkeys(self._origins.get(part, part) for part in parts))
+
+    def tighten(self, trace: Trace) -> bool:
+        """Take in what the trace breaks. False if it breaks nothing."""
+        is_broken = False
+        for rule in (rule for rule in self._rules if rule.times_broken < _WHOLE_AT):
+            found = trace.solutions(rule.variables, Not(rule.body), {}, outermost=True)
+            breaches = [tuple(values[var.name] for var, _ in rule.variables) for values in islice(found, _FEW_BREACHES)]
+            if breaches:
+                is_broken = True
+                rule.breaches |= dict.fromkeys(breaches)
+                rule.times_broken += 1 if rule.variables else _WHOLE_AT
+        self._rounds += 1
+        if is_broken and self._rounds >= _WHOLE_AT - 1:  # as when each of very many rooms has a rule of its own
+            for rule in (rule for rule in self._rules if not rule.variables):
+                rule.times_broken = _WHOLE_AT
+        return is_broken
+
+
+def is_prohibition(formula: Formula, value: bool = True, outermost: bool = True) -> bool:
+    """Whether it asks for nothing to be done, whatever it forbids."""
+    if isinstance(formula, Next):
+        return False
+    if isinstance(formula, Always | Eventually | Until):
+        may_wait = isinstance(formula, Always) or (isinstance(formula, Until) and formula.weak)
+        return may_wait == value and all(is_prohibition(part, value, False) for part in children(formula))
+    parts = children(formula)
+    if not parts:
+        return not outermost
+    return all(is_prohibition(part, value != isinstance(formula, Not), outermost) for part in parts)
+
+
+def _prenex(formula: Formula) -> tuple[list[tuple[Var, Scope]], Formula]:
+    """The formula as a body that holds for all values of some variables."""
+    variables: list[tuple[Var, Scope]] = []
+    while (found := _outermost(formula)) and all(found.var != var for var, _ in variables):
+        variables.append((found.var, found.scope))
+        formula = found.body
+    return variables, formula
+
+
+def _outermost(formula: Formula) -> ForAll | None:
+    """The formula with a universal quantifier moved to the front, if it has one that can be."""
+    match formula:
+        case ForAll():
+            return formula
+        case Not(Exists(count=1) | Eventually() | And() as denied):
+            return _outermost(opposite(denied))
+        case Not(Not(body)):
+            return _outermost(body)
+        case Always(body) if inner := _outermost(body):
+            return ForAll(inner.var, inner.scope, Always(inner.body))
+        case Or(parts):
+            for at, part in enumerate(parts):
+                others = (*parts[:at], *parts[at + 1 :])
+                if (inner := _outermost(part)) and inner.var not in free_variables(Or(others)):
+                    return ForAll(inner.var, inner.scope, Or((*others, inner.body)))
+    return None
