@@ -109,7 +109,7 @@ def _after(item: Any, world: World) -> World:
         raise InputError("expected a step, a house, or a list of facts such as [on, a, b]")
     true = [_fact(words, world) for words in item]
     changes = {fact: False for name in fluents for fact in world.facts.of(name)}
-    return world.changed(changes | {fact: True for fact in true if fact[0] in fluents})
+    return world.updated(changes | {fact: True for fact in true if fact[0] in fluents})
 
 
 def _fact(words: Sequence[str], world: World) -> Fact:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from dataclasses import replace
+from itertools import product
 
 from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import THING, WHERE_IT_WAS
+from wayword.grounding.goals.acts.chores import Chores
+from wayword.grounding.goals.bans import Ban
 from wayword.grounding.goals.jobs import Job, JobMaker, has_possessive
 from wayword.grounding.goals.requests import job_request, state_request
 from wayword.grounding.goals.schedule import Part, in_turn
@@ -19,6 +23,7 @@ from wayword.logic.formulas import (
     FALSE,
     TRUE,
     Atom,
+    Does,
     Equal,
     Formula,
     Term,
@@ -29,12 +34,13 @@ from wayword.logic.formulas import (
     negate,
     substitute,
 )
-from wayword.logic.instructions import OBJECT, Be, Description, Do, Pronoun, Property, Reference, Several, rewrite
-from wayword.worlds.lexicon.entries import X
+from wayword.logic.instructions import OBJECT, Be, Description, Do, Pronoun, Property, Reference, Several, Tell, rewrite
+from wayword.worlds.lexicon.entries import DIRECT as ONE_THING
+from wayword.worlds.lexicon.entries import Meaning, Sense, X
 from wayword.worlds.lexicon.vocabulary import GO_VIA
 
 _REMOVING = frozenset(
-    {"take", "get", "remove", "unload", "unpack", "extract", "withdraw", "take off", "take down"}
+    {"take", "get", "remove", "extract", "withdraw", "take off", "take down"}
     | {f"{verb} out" for verb in ("take", "get", "pull", "lift", "fish")}
 )
 
@@ -44,8 +50,26 @@ class ClauseJobs:
         self._scene, self._discourse, self._lexicon = scene, discourse, scene.lexicon
         self._maker = JobMaker(scene, discourse)
         self._resolver = self._maker.resolver
+        self.chores = Chores(scene, discourse)
 
-    def part(self, clause: Do | Be, force: Force, *, prefers_done: bool = False) -> Part:
+    def addressing(self, hearer: Reference, action: str, force: Force) -> list[Job]:
+        """A step of saying or asking for each hearer, with no words yet."""
+        world = self._scene.world
+        if not self._lexicon.profile.has_house_words:
+            raise NotUnderstood("The robot of this world cannot speak.", "unsupported")
+        meaning = Meaning(all_of([Atom(world.profile.person, (X,)), Does(action, (X,))]))
+        sense = Sense(ONE_THING, lambda: meaning, world.domain)
+        self._discourse.clause += 1
+        return self._maker.jobs(Request("speak to", [(sense, [X])], [(OBJECT, hearer)], force))
+
+    def part(self, clause: Do | Be | Tell, force: Force, *, prefers_done: bool = False) -> Part:
+        if isinstance(clause, Tell):  # as a prohibition or a condition, it is about any words
+            anyone = Description("person", "a")
+            return Part(self.addressing(clause.hearer or anyone, "ask" if clause.asks else "say", force))
+        if force != "goal" and isinstance(clause, Do) and (plain := self.chores.spelt_out(clause, force)):
+            if not isinstance(plain, Do):
+                raise NotUnderstood(f'I cannot rule out or test "{say(clause)}": say it step by step.', "unsupported")
+            clause = plain
         self._discourse.clause += 1
         if isinstance(clause, Be):
             return Part(self._states(clause, force, prefers_done))
@@ -78,7 +102,12 @@ class ClauseJobs:
         for job in self._maker.jobs(replace(request, roles=[*request.roles[:-1], (word, _every(lacked))])):
             groups.setdefault(job.terms[:-1], []).append(job)
         return [
-            replace(group[0], effect=all_of(job.effect for job in group), may_end=len(groups) == 1)
+            replace(
+                group[0],
+                effect=(effect := all_of(job.effect for job in group)),
+                may_end=len(groups) == 1,
+                bans=[replace(ban, state=effect) for ban in group[0].bans],
+            )
             for group in groups.values()
         ]
 
@@ -174,7 +203,7 @@ class ClauseJobs:
                 subject = Pronoun("them" if last.plural else "him" if self._resolver.is_person(last) else "it")
                 self._discourse.clause += 1
                 self._discourse.mention(last.terms, "", DIRECT, plural=last.plural)
-        return [Job(all_of(job.effect for job in jobs))] if force == "forbid" and len(properties) > 1 else jobs
+        return _at_once(jobs) if force == "forbid" and len(properties) > 1 else jobs
 
     def _existence(self, subject: Description, force: Force) -> list[Job]:
         """ "There is a mug in the sink" is the state "a mug is in the sink"."""
@@ -225,7 +254,7 @@ class ClauseJobs:
         truth = TRUE if scope and len(having) == len(scope) else any_of(Equal(term, name) for name in having)
         return Job(negate(truth) if referent.none else truth, (term,), term, stated=True)
 
-    def condition(self, clause: Do | Be, *, asserted: bool = False) -> Formula:
+    def condition(self, clause: Do | Be | Tell, *, asserted: bool = False) -> Formula:
         """The state in which the clause is true. "If there is an apple, bring it" narrows "it" to such apples."""
         discourse = self._discourse
         known = set(discourse.choices)
@@ -241,6 +270,23 @@ class ClauseJobs:
             if free_variables(rest) == [var] and (met := self._scene.such_that(rest, var, discourse.scope(var))):
                 discourse.narrow(var, met)
         return closed
+
+
+def _at_once(jobs: list[Job]) -> list[Job]:
+    """ "The soup must not be hot and on the desk" rules out the two together."""
+    if not jobs:
+        return []
+    groups: dict[object, list[Ban]] = {}
+    for job in jobs:
+        groups.setdefault(id(job.step or job), []).extend(job.bans or [Ban(job.effect)])
+    bans = [
+        Ban(
+            all_of(all_of([ban.state, ban.meanwhile]) for ban in each),
+            dict(ChainMap(*(dict(ban.scopes) for ban in each))),
+        )
+        for each in product(*groups.values())
+    ]
+    return [Job(all_of(job.effect for job in jobs), bans=bans)]
 
 
 def _every(target: Reference) -> Reference:

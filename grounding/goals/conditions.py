@@ -8,12 +8,26 @@ from functools import partial
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.goals.acts.clock import level
 from wayword.grounding.goals.clause_jobs import ClauseJobs
+from wayword.grounding.goals.events import is_event
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.ranking import Chooser
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import Formula, Var, all_of, any_of, free_variables, is_temporal, negate
-from wayword.logic.instructions import Be, Clause, Description, Do, Either, Reference, Together, Unsettled
+from wayword.logic.instructions import (
+    Again,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Either,
+    Level,
+    Reference,
+    Tell,
+    Together,
+    Unsettled,
+)
 
 
 def is_none(reference: Reference) -> bool:
@@ -47,13 +61,17 @@ class Conditions:
                 return any_of(map(test, parts))
             case Be(subject, properties) if is_bound(subject):
                 return negate(self._jobs.condition(Be(as_any(subject), properties)))
-            case Do() | Be():
+            case Level():
+                return level(clause, self._scene.world, self._discourse)
+            case Again(body):
+                return test(body)
+            case Do() | Be() | Tell():
                 return self._jobs.condition(clause, asserted=asserted)
-        raise NotUnderstood(f'I cannot test "{say(clause)}".')
+        raise NotUnderstood(f'I cannot test "{say(clause)}".', "unsupported")
 
     def holds(self, condition: Clause, *, asserted: bool = False) -> bool:
         formula = self.test(condition, asserted=asserted)
-        if is_temporal(formula):
+        if is_temporal(formula) or is_event(formula):
             raise NotUnderstood(f'I cannot test "{say(condition)}" before starting.')
         outcomes = set(self._truths(formula, free_variables(formula), {}))
         if len(outcomes) > 1 and not self._discourse.questions:

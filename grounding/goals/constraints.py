@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.goals.acts.clock import Clock
+from wayword.grounding.goals.bans import Ban, ruled_out
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions
+from wayword.grounding.goals.events import is_event
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
@@ -25,15 +29,31 @@ from wayword.logic.formulas import (
     all_of,
     conjuncts,
     free_variables,
-    is_temporal,
     negate,
 )
-from wayword.logic.instructions import YOU, AtEnd, Be, Clause, Do, Either, InOrder, Times, Together, Unsettled, nodes
+from wayword.logic.instructions import (
+    YOU,
+    Again,
+    AtEnd,
+    Be,
+    Clause,
+    Do,
+    Either,
+    InOrder,
+    Level,
+    Tell,
+    Timed,
+    Times,
+    Together,
+    Unsettled,
+    nodes,
+)
 
 
 class Limits:
-    def __init__(self, scene: Scene, discourse: Discourse, jobs: ClauseJobs, chooser: Chooser) -> None:
+    def __init__(self, scene: Scene, discourse: Discourse, jobs: ClauseJobs, chooser: Chooser, clock: Clock) -> None:
         self._scene, self._discourse, self._jobs, self._chooser = scene, discourse, jobs, chooser
+        self._clock = clock
         self._conditions = Conditions(scene, discourse, jobs, chooser)
         self.wishes: list[Formula] = []  # to be met as well, if that can be done
         self.releases: list[Formula] = []  # what each "until" waits for
@@ -42,67 +62,81 @@ class Limits:
         clauses = [body] if until is None else [body, until]
         start = self._discourse.copy()
         for backwards in (False, True):  # in "avoid the hall until you get there", "there" is not the hall
-            lowered = self._chooser.as_said(
-                clauses, backwards, lambda index, c: [self.release(c)] if index else self._forbidden(c)
+            bans, *ends = self._chooser.as_said(
+                clauses, backwards, lambda index, c: [Ban(self.release(c))] if index else self._forbidden(c)
             )
-            if not until or lowered[1][0] not in lowered[0]:
+            if not ends or all(ban.state != ends[0][0].state for ban in bans):
                 break
             self._discourse.become(start.copy())
         else:
             raise NotUnderstood("That rules something out only until it has happened.")
-        release = lowered[1][0] if until else None
-        releases = self._in_turn(release) if release else [None]
-        demands = [self._ruled_out(state, each) for state in lowered[0] if state != FALSE for each in releases]
+        releases = self._in_turn(ends[0][0].state) if ends else [None]
         stated = body.readings[0] if isinstance(body, Unsettled) else body
-        if release is None and isinstance(stated, Be) and stated.subject != YOU:  # "the lamp must not be on": end it
-            demands += [negate(demand.hold) for demand in demands if isinstance(demand, Until)]
-        return Part(demands=demands)
+        must_end = not ends and isinstance(stated, Be) and stated.subject != YOU  # "the lamp must not be on"
+        return Part(
+            demands=[
+                demand
+                for ban in self._discourse.deadline.watching(bans)
+                for release in releases
+                for demand in ruled_out(ban, release, self._scene.world, ends=must_end)
+            ]
+        )
 
     def _in_turn(self, release: Formula) -> Sequence[Formula | None]:
         """ "Until you have visited a and b" waits for each, as both cannot be so at once."""
         parts = conjuncts(release)
-        return parts if not free_variables(release) and self._scene.world.clash(list(parts)) else [release]
+        is_apart = not free_variables(release) and self._scene.world.clash(list(parts))
+        return parts if is_apart or sum(map(is_event, parts)) > 1 else [release]
 
-    def _ruled_out(self, state: Formula, release: Formula | None) -> Formula:
-        """What is so at the start may stay so, but must not come about again: one cannot enter a room one is in."""
-        never = Always(negate(state)) if release is None else Until(negate(state), release, weak=True)
-        if is_temporal(state) or (not free_variables(state) and not self._scene.holds(state)):
-            return never
-        return Until(state, never, weak=True)
-
-    def _forbidden(self, clause: Clause) -> list[Formula]:
-        """The states that a prohibition rules out, each on its own."""
+    def _forbidden(self, clause: Clause) -> list[Ban]:
+        """What a prohibition rules out, each on its own."""
         match clause:
             case Unsettled():
                 return self._chooser.best(clause, self._forbidden)
-            case Do() | Be():
+            case Do() | Be() | Tell():
                 known = set(self._discourse.choices)
-                return [self._too_many(job, known) for job in self._jobs.part(clause, "forbid").jobs]
+                return [ban for job in self._jobs.part(clause, "forbid").jobs for ban in self._bans(job, known)]
+            case Level():
+                return [Ban(self._conditions.test(clause))]
+            case Again(body):
+                return self._forbidden(body)
+            case Timed(body):
+                hours = self._clock.hours(clause)
+                return [ban.during(hours) for ban in self._forbidden(body)]
             case Either(parts):
-                return [state for part in parts for state in self._forbidden(part)]
+                return [ban for part in parts for ban in self._forbidden(part)]
             case Together((first, *others)) if clause.at_once or not any(map(_has_job, others)):
-                states = self._forbidden(first)
-                return [all_of([state, *map(self._conditions.test, others)]) for state in states]
+                bans = self._forbidden(first)
+                condition = all_of(map(self._conditions.test, others))
+                is_act = not clause.at_once or not any(map(_has_job, others))
+                return [replace(ban, is_act=ban.is_act and is_act).during(condition) for ban in bans]
             case Together(parts):
-                return [state for part in parts for state in self._forbidden(part)]
+                return [ban for part in parts for ban in self._forbidden(part)]
             case InOrder((first, second), immediately, backwards):
-                triggers, states = self._chooser.as_said(
+                (trigger,), bans = self._chooser.as_said(
                     [first, second],
                     backwards,
-                    lambda index, c: self._forbidden(c) if index else [self._conditions.test(c)],
+                    lambda index, c: self._forbidden(c) if index else [Ban(self._conditions.test(c))],
                 )
-                later = Next if immediately else lambda state: Eventually(all_of([negate(state), Next(state)]))
-                return [all_of([triggers[0], later(state)]) for state in states]
-            case AtEnd(body):
-                raise NotUnderstood(f'I cannot tell how long "{say(body)}" is ruled out for.')
-        raise NotUnderstood(f'I cannot rule out "{say(clause)}".')
+                return [self._following(trigger.state, ban, immediately=immediately) for ban in bans]
+            case AtEnd(Be() as body):  # "never leave the fridge open"
+                return [replace(ban, at_end=True) for ban in self._forbidden(body)]
+        raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
 
-    def _too_many(self, job: Job, known: set[Var]) -> Formula:
+    def _following(self, trigger: Formula, ban: Ban, *, immediately: bool) -> Ban:
+        breach = ban.breach(self._scene.world)
+        later = Next(breach) if immediately else Eventually(all_of([negate(breach), Next(breach)]))
+        return Ban(all_of([trigger, later]), ban.scopes)
+
+    def _bans(self, job: Job, known: set[Var]) -> Sequence[Ban]:
         """ "Never carry two plates" is about any two, at one moment."""
         counted = [var for var in free_variables(job.effect) if var not in known and self._discourse.count(var) > 1]
         if counted and not (job.holds or job.stated or len(job.terms) > 1):
             raise NotUnderstood("I can only limit how many things are held, or are in a place.")
-        return self._discourse.closed(job.effect, counted) if counted else job.effect
+        bans = job.bans or [Ban(job.effect)]
+        if not counted:
+            return bans
+        return [replace(ban, state=self._discourse.closed(ban.state, counted), is_act=False) for ban in bans]
 
     def kept(self, state: Formula, release: Formula | None) -> Formula:
         kept = Always(state) if release is None else Until(state, release, weak=True)
@@ -131,13 +165,14 @@ class Limits:
 
 
 def _has_job(clause: Clause) -> bool:
-    return any(isinstance(node, Do) for node in nodes(clause))
+    return any(isinstance(node, Do | Tell) for node in nodes(clause))
 
 
 def _comes_true(state: Formula, times: int, release: Formula | None) -> Formula:
     """At least so many separate times, and before any release."""
     formula: Formula = TRUE
-    for index in range(2 * times - 1):
-        now = all_of([negate(state) if index % 2 else state, formula])
+    for index in range(0, 2 * times - 1, 1 + is_event(state)):
+        is_next_step = index and is_event(state)
+        now = all_of([negate(state) if index % 2 else state, Next(formula) if is_next_step else formula])
         formula = Eventually(now) if release is None else Until(negate(release), all_of([negate(release), now]))
     return formula

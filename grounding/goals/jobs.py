@@ -4,41 +4,60 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import islice, product, zip_longest
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words.closed_classes import OTHER
+from wayword.grounding.goals.bans import Ban, Lifter
+from wayword.grounding.goals.events import lasting
+from wayword.grounding.goals.narrowing import Narrower
+from wayword.grounding.goals.placing import bent, check_relation, with_places_known
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.referents import Referent, Resolver, Slot
 from wayword.grounding.reference.scene import Scene
 from wayword.grounding.reference.senses import MAX_COMBINATIONS, Request, SenseChooser
 from wayword.logic.formulas import (
     ANY,
+    CLOCK,
     FALSE,
     TRUE,
+    Atom,
+    Compare,
     Does,
     Exists,
     Formula,
     Not,
+    Quantity,
     Term,
     Var,
     all_of,
     conjuncts,
+    free_variables,
     negate,
     substitute,
-    walk,
 )
-from wayword.logic.instructions import OBJECT, Description, Pronoun, Property, Reference, Several, nodes
+from wayword.logic.instructions import OBJECT, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon.derived import LOCATIVES
-from wayword.worlds.lexicon.entries import Sense, X, Y
+from wayword.worlds.lexicon.entries import Sense, X
 
-_NARROWED, _VACUOUS, _ON_THE_FLOOR, _IN_TWO_PLACES = 2, 20, 11, 30  # how much each counts against a reading
+_VACUOUS, _ON_THE_FLOOR, _IN_TWO_PLACES = 20, 11, 30  # how much each counts against a reading
 _ALREADY_THERE = 5
 _LAST_RESORT = 1  # "serve the children at table2" is likelier about those who are there
 _FEW = 50
 _PLACES = ("to", "in", "on", "into", "onto", "at")
 _HAVING = ("has", "gets", "receives", "holds", "contains")
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """When a job is to be done, by the world's clock. With no `earliest`, it is a deadline for its end."""
+
+    earliest: float | None
+    latest: float | None
+
+    def formula(self, moment: Quantity) -> Formula:
+        moment = CLOCK if self.earliest is None else moment
+        lower = TRUE if self.earliest is None else Compare(moment, ">=", self.earliest)
+        return all_of([lower, TRUE if self.latest is None else Compare(moment, "<=", self.latest)])
 
 
 @dataclass(eq=False)
@@ -57,15 +76,14 @@ class Job:
     may_end: bool = True  # a visit at which the robot can be left
     at_end: bool = False
     step: object = None  # the same for all the jobs of one verb
+    window: Window | None = None
+    meanwhile: Formula = TRUE  # true at the moment of its completion
+    pause: bool = False  # it is a waiting
+    bans: Sequence[Ban] = ()  # in a prohibition, if it differs from ruling out the effect
 
     @property
     def done(self) -> Formula:
         return all_of([self.effect, self.wanted])
-
-
-def lasting(formula: Formula) -> Formula:
-    """The formula less its events, which are true for one moment only."""
-    return all_of(part for part in conjuncts(formula) if not any(isinstance(inner, Does) for inner in walk(part)))
 
 
 class JobMaker:
@@ -74,23 +92,31 @@ class JobMaker:
         self._senses = SenseChooser(scene, discourse)
         self.resolver = Resolver(scene, discourse)
         self._pick_up = [sense for sense, _ in scene.lexicon.senses("pick up", [OBJECT])]
+        self._narrower = Narrower(self.resolver, self._senses, self._pick_up)
 
     def jobs(self, request: Request) -> list[Job]:
         discourse, roles = self._discourse, request.roles
         discourse.deadline.check()
-        referents = self._referents(request)
+        lifter = Lifter(self.resolver, request) if request.force == "forbid" else None
+        referents = self._referents(request, lifter)
+        if request.force == "goal" and not request.negated and self._is_placing(request):
+            for (word, _), referent in zip(roles[1:], referents[1:], strict=True):
+                check_relation(word, referent.terms, self._scene, discourse)
         for index, referent in enumerate(referents):
             for var, words in referent.unsure:
-                self._narrow_by_sense(request, referents, index, var, definite=True)
+                self._narrower.by_sense(request, referents, index, var, definite=True)
                 self.resolver.settle(var, words, request.force)
             for var in referent.fresh if request.force == "goal" else ():
-                self._narrow_by_sense(request, referents, index, var, definite=False)
-        if request.force == "forbid":
+                self._narrower.by_sense(request, referents, index, var, definite=False)
+        if lifter:
             referents = [self._each_candidate(referent) for referent in referents]
         if sum(referent.none for referent in referents) % 2:
             request = replace(request, negated=not request.negated)
         combinations = self._combinations(referents, _subject(request), stated=request.stated)
-        jobs = [job for terms in combinations if (job := self._job(request, referents, terms))]
+        if lifter:
+            jobs = [job for terms in combinations for job in self._forbidden(request, referents, terms, lifter)]
+        else:
+            jobs = [job for terms in combinations if (job := self._job(request, referents, terms))]
         if request.force == "goal" and any(isinstance(filler, Several) for _, filler in roles[1:]):
             jobs = _as_one_step(jobs)
         if not jobs and all(referent.terms for referent in referents) and referents:
@@ -99,6 +125,7 @@ class JobMaker:
             if request.force == "forbid" and not self._scene.world.entities:  # a domain's words are only guessed
                 raise NotUnderstood(f'I cannot tell what "{request.words}" rules out here.')
             discourse.doubt += _VACUOUS
+        discourse.doubt += _ALREADY_THERE * self._is_idle(request, jobs)
         for (word, filler), referent in zip(roles, referents, strict=True):
             place = word in _PLACES or (jobs and jobs[0].visit)
             if place and len(referent.terms) == 1:
@@ -114,15 +141,48 @@ class JobMaker:
                     job.may_end = False
         return jobs
 
+    def _is_placing(self, request: Request) -> bool:
+        profile = self._scene.world.profile
+        effects = (sense.effect for sense, _ in request.senses)
+        return profile.has_holders and any(
+            isinstance(part, Atom) and part.predicate in profile.containment and part.args[0] == X
+            for effect in effects
+            for part in conjuncts(effect)
+        )
+
+    def _is_idle(self, request: Request, jobs: list[Job]) -> bool:
+        """ "Collect the mugs on the table" is not about putting them where they are."""
+        if request.force != "goal" or request.stated or not jobs or request.roles[-1:] == request.roles[:1]:
+            return False
+        is_so = (not free_variables(job.effect) and self._scene.holds(job.effect) for job in jobs)
+        return request.roles[-1][0] in ("in", "on", "at") and self._is_placing(request) and all(is_so)
+
+    def _forbidden(
+        self, request: Request, referents: list[Referent], terms: tuple[Term, ...], lifter: Lifter
+    ) -> Iterator[Job]:
+        for scopes in lifter.cases(terms):
+            holders = zip(request.roles[1:], terms[1:], strict=False) if self._is_placing(request) else ()
+            if any(self._is_out_of_reach(word, term) for (word, _), term in holders):
+                continue
+            if job := self._job(request, referents, terms):
+                ban = Ban(job.effect, scopes, is_act=not (job.visit or job.holds or job.stated))
+                job.bans = lifter.bans(ban, job.subject, is_placing=job.handles and len(terms) > 1)
+                yield from [job] * bool(job.bans)
+
+    def _is_out_of_reach(self, word: str, holder: Term) -> bool:
+        """Nothing can be put on a fridge, so "never put it on the fridge" rules nothing out."""
+        name, world = self._discourse.scope(holder)[0], self._scene.world
+        return len(self._discourse.scope(holder)) == 1 and ("openable", name) in world.facts and bent(word, name, world)
+
     def _is_there(self, thing: Referent, place: Referent) -> bool:
         """ "Go to a room with a book" does not ask for a book to be carried, if a room has one."""
         things, places = ([n for term in each.terms for n in self._discourse.scope(term)] for each in (thing, place))
-        return any(len(self._at(name, things[:_FEW])) > 1 for name in places[:_FEW])
+        return any(len(self._narrower.at(name, things[:_FEW])) > 1 for name in places[:_FEW])
 
     def _is_room(self, term: Term) -> bool:
         return self._discourse.scope(term)[0] in self._scene.members("room") if self._scene.world.entities else False
 
-    def _referents(self, request: Request) -> list[Referent]:
+    def _referents(self, request: Request, lifter: Lifter | None) -> list[Referent]:
         """In the order said, but a role with "her" or "its" in it waits for the others: "give her pen to Anna"."""
         roles = request.roles
         found: dict[int, Referent] = {}
@@ -131,7 +191,7 @@ class JobMaker:
             word, filler = roles[index]
             direct = word == OBJECT and not all(sense.visit for sense, _ in request.senses)
             taken = tuple(term for referent in found.values() for term in referent.terms)
-            handled = direct and all(self._handles(sense) for sense, _ in request.senses)
+            handled = direct and any(self._handles(sense) for sense, _ in request.senses)
             placed = direct and request.stated and len(roles) > 1
             tool = not direct and (word == "with" or events or (request.force == "test" and request.stated))
             prepared = request.stated and self._scene.lexicon.is_achievable(request.words)  # "once it is clean"
@@ -148,7 +208,10 @@ class JobMaker:
                 tool=tool,
                 taken=taken,
             )
-            found[index] = self.resolver.resolve(filler, slot)
+            is_lifted = lifter and word != "without" and not (request.negated and index)
+            found[index] = (
+                lifter.referent(filler, slot) if lifter and is_lifted else self.resolver.resolve(filler, slot)
+            )
         return [found[index] for index in range(len(roles))]
 
     def _is_supplied(self, request: Request, index: int) -> bool:
@@ -174,69 +237,6 @@ class JobMaker:
 
     def _handles(self, sense: Sense) -> bool:
         return not sense.visit and any(set(pick.needs) <= set(sense.needs) for pick in self._pick_up)
-
-    def _narrow_by_sense(
-        self, request: Request, referents: list[Referent], index: int, var: Var, *, definite: bool
-    ) -> None:
-        """Prefers what the verb can apply to, what is where the robot was sent, and what is not so already."""
-        discourse = self._discourse
-        others = [[n for term in referent.terms for n in discourse.scope(term)[:8]][:8] for referent in referents]
-
-        def prefer(test: Callable[[str], bool]) -> bool:
-            discourse.deadline.check()
-            scope = discourse.scope(var)
-            kept = (
-                list(filter(test, discourse.deadline.watching(scope))) if len(scope) > discourse.count(var) else scope
-            )
-            if discourse.count(var) <= len(kept) < len(scope):
-                discourse.narrow(var, kept)
-            return len(discourse.scope(var)) < len(scope)
-
-        def combinations(name: str) -> Iterator[tuple[str, ...]]:
-            return product(*others[:index], [name], *others[index + 1 :])
-
-        @cache
-        def done() -> set[str]:
-            found = list(discourse.scope(var))
-            sides: list[Sequence[Term]] = [*others[:index], [var], *others[index + 1 :]]
-            for names in product(*sides):
-                sense, effect = self._senses.effect(request, names)
-                effect = negate(lasting(effect)) if request.negated else lasting(effect)
-                found = self._scene.such_that(effect, var, found) if sense else []
-            return set(found)
-
-        def is_done(name: str) -> bool:
-            return name in done()
-
-        senses = [sense for sense, _ in request.senses]
-        if any(sense.meaning.guard != TRUE or (definite and sense.needs_by_variable[None]) for sense in senses):
-            prefer(
-                lambda name: any(self._senses.sense_for(request, names, guarded=True) for names in combinations(name))
-            )
-        if request.force == "test" and not request.prefers_done:
-            return
-        filler = request.roles[index][1]
-        if isinstance(filler, Description) and OTHER in filler.properties and not definite:  # "one more mug"
-            if len(more := [name for name in discourse.scope(var) if not is_done(name)]) < discourse.count(var):
-                raise self.resolver.absent(filler, len(more))
-            discourse.narrow(var, more)
-        if discourse.visited is not None and isinstance(place := discourse.settled(discourse.visited), str):
-            prefer(self._at(place, discourse.scope(var)).__contains__)
-        if request.prefers_done:
-            prefer(is_done)
-        elif definite and request.force == "goal" and len(referents) > 1:
-            discourse.doubt += _NARROWED * prefer(lambda name: not is_done(name))
-        elif definite or (len(referents) == 1 and not request.stated and not self._is_transient(request)):
-            prefer(lambda name: not is_done(name))
-
-    def _is_transient(self, request: Request) -> bool:
-        return any(sense.visit or sense in self._pick_up for sense, _ in request.senses)
-
-    def _at(self, place: str, names: Collection[str]) -> set[str]:
-        senses = [sense for sense in self._scene.lexicon.relations.of("in") if not sense.last_resort]
-        scene = self._scene
-        found = {n for n in names for sense in senses if scene.holds(sense.meaning.formula, {X: n, Y: place})}
-        return found | {place}
 
     def _each_candidate(self, referent: Referent) -> Referent:
         """A prohibition covers every candidate that is left."""
@@ -275,6 +275,10 @@ class JobMaker:
             raise self._senses.unfit(request, [discourse.scope(term)[0] for term in terms])
         if sense.effect == TRUE and sense.meaning.forbids and request.force != "forbid":
             raise NotUnderstood(f'"{request.words}" does not say what should come of it.')
+        if self._scene.world.profile.has_rooms and request.force == "goal":
+            effect = with_places_known(effect, self._scene.world)
+            if isinstance(effect, Does) and effect.action == "follow" and len(effect.args) == 1:
+                effect = Atom("following", effect.args)  # it has no end, so it is a state
         index = _subject(request)
         subject = terms[index] if index is not None and not sense.visit else None
         wanted = [

@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from wayword.grammar.generate.from_trees import say, statement
+from wayword.grammar.generate.from_trees import phrase, say, statement
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.goals.acts.clock import Clock
+from wayword.grounding.goals.acts.repeats import again, behind, can_repeat, repeated
+from wayword.grounding.goals.acts.speech import Speech
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions, as_any, is_bound, is_none
 from wayword.grounding.goals.constraints import Limits
 from wayword.grounding.goals.defined_verbs import DefinedVerbs
+from wayword.grounding.goals.events import is_event, lasting
 from wayword.grounding.goals.jobs import Job
-from wayword.grounding.goals.schedule import Part, Schedule, in_turn, side_by_side
-from wayword.grounding.outcomes import DIRECT, Grounded, NoAntecedent, Question, Talk, Unmatched
+from wayword.grounding.goals.order.turns import scheduled
+from wayword.grounding.goals.schedule import Part, in_turn, side_by_side
+from wayword.grounding.outcomes import DIRECT, Grounded, NoAntecedent, Question, Talk, Unclear, Unmatched
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.matching import Matcher
 from wayword.grounding.reference.ranking import Chooser
@@ -23,6 +28,7 @@ from wayword.logic.formulas import (
     TRUE,
     Always,
     Eventually,
+    Exists,
     Formula,
     Next,
     all_of,
@@ -30,23 +36,36 @@ from wayword.logic.formulas import (
     free_variables,
     implies,
     is_temporal,
+    map_children,
+    substitute,
 )
 from wayword.logic.instructions import (
+    YOU,
+    Again,
+    Assigned,
     AtEnd,
     Be,
+    Behind,
     Clause,
     Description,
     Do,
     Either,
     If,
     InOrder,
+    Inquiry,
     Keep,
+    Level,
     Never,
+    Reference,
+    Tell,
+    Timed,
     Times,
     Together,
     Unsettled,
+    Wait,
     Whenever,
 )
+from wayword.worlds.lexicon.robots import SOME_ROBOT, addressed, robots_of
 from wayword.worlds.world import World
 
 _REMEMBERED = 30  # mentions from earlier instructions
@@ -58,13 +77,15 @@ def ground(
     answers: Mapping[Question, str] | None = None,
     deadline: Deadline | None = None,
     earlier: Talk | None = None,
+    *,
+    is_rule: bool = False,
 ) -> Grounded:
     """Raises Unmatched if something is absent, and NotUnderstood if the tree makes no sense in this world."""
     discourse = Discourse(answers or {}, deadline or Deadline())
     if earlier:
         discourse.mentions, discourse.places = earlier.mentions[-_REMEMBERED:], earlier.places[-_REMEMBERED:]
         discourse.clause = max((mention.clause for mention in earlier.mentions), default=0)
-    return _Lowering(Scene(world), discourse).grounded(instruction)
+    return _Lowering(Scene(world), discourse, instruction, is_rule=is_rule).grounded()
 
 
 def candidates(description: Description, world: World) -> list[str]:
@@ -75,18 +96,26 @@ def candidates(description: Description, world: World) -> list[str]:
 
 
 class _Lowering:
-    def __init__(self, scene: Scene, discourse: Discourse) -> None:
-        self._scene, self._discourse = scene, discourse
+    def __init__(self, scene: Scene, discourse: Discourse, instruction: Clause, *, is_rule: bool) -> None:
+        self._scene, self._world, self._discourse = scene, scene.world, discourse
+        self._instruction, self._is_rule = instruction, is_rule
+        self._earlier: list[Job] = []  # the jobs that were said before the clause in hand
+        self._follows = False  # whether it has been put after some of them
+        self._addressee: str | None = None
         self._jobs = ClauseJobs(scene, discourse)
         self._defined = DefinedVerbs(scene, discourse, self._goal)
         self._chooser = Chooser(scene, discourse)
         self._conditions = Conditions(scene, discourse, self._jobs, self._chooser)
-        self._limits = Limits(scene, discourse, self._jobs, self._chooser)
+        self._clock = Clock(scene.world, discourse, is_rule=is_rule)
+        self._limits = Limits(scene, discourse, self._jobs, self._chooser, self._clock)
+        self._speech = Speech(scene, discourse, self._jobs, instruction)
 
-    def grounded(self, instruction: Clause) -> Grounded:
-        discourse = self._discourse
+    def grounded(self) -> Grounded:
+        discourse, instruction = self._discourse, self._instruction
         part = self._goal(instruction)
-        goal = discourse.closed(Schedule(part, self._scene, discourse).formula())
+        goal = discourse.closed(scheduled(part, self._scene, discourse))
+        if not self._world.profile.has_house_words and not self._is_rule and len(robots_of(self._world).names) > 1:
+            goal = addressed(goal, self._world, self._addressee)
         preferred = [Always(job.effect) for job in part.undisturbed if self._can_stay(job, part)]
         settled = self._chooser.settled(instruction)
         scopes = {var: choice.scope for var, choice in discourse.choices.items()}
@@ -100,6 +129,7 @@ class _Lowering:
             discourse.doubt,
             talk,
             tuple(dict.fromkeys(discourse.assumed)),
+            tuple(dict.fromkeys(discourse.doubts)),
         )
 
     def _can_stay(self, job: Job, part: Part) -> bool:
@@ -115,24 +145,39 @@ class _Lowering:
                 return self._limits.never(Do(verb, tuple(anything)), None)
             case Do() if unfolded := self._defined.part(clause):
                 return unfolded
+            case Do() if plain := self._jobs.chores.spelt_out(clause, "goal"):
+                return self._goal(plain)
             case Be(subject) if is_bound(subject):
                 return Part([Job(self._conditions.test(clause), stated=True)])
+            case Level():
+                return Part([Job(self._conditions.test(clause), stated=True, at_end=True)])
             case Do() | Be():
                 return self._jobs.part(clause, "goal")
+            case Tell():
+                return self._speech.tell(clause, self._changed())
+            case Inquiry():
+                return self._speech.inquiry(clause, self._changed())
+            case Wait(time):
+                return Part([self._clock.pause(time)])
+            case Timed():
+                return self._timed(clause)
+            case Again(body):
+                return again(self._goal(body), self._world)
+            case Behind(body):
+                return behind(self._goal(body), self._earlier, self._world, self._discourse.deadline)
+            case Assigned(agent, body):
+                return self._assigned(agent, body)
             case Together(parts, ends_anywhere):
-                return side_by_side(
-                    self._chooser.as_said(parts, False, lambda _, p: self._goal(p)), ends_anywhere=ends_anywhere
-                )
+                has_holders = self._world.profile.has_holders
+                return side_by_side(self._series(parts), ends_anywhere=ends_anywhere, has_holders=has_holders)
             case InOrder(parts, immediately, backwards):
-                return in_turn(
-                    self._chooser.as_said(parts, backwards, lambda _, p: self._stage(p)), immediately=immediately
-                )
+                return in_turn(self._series(parts, ordered=True, backwards=backwards), immediately=immediately)
             case Either(parts):
                 return self._either(parts)
             case Never(body, until):
                 return self._limits.never(body, until)
             case Times():
-                return Part(demands=[self._limits.counted(clause)])
+                return self._counted(clause)
             case Whenever(trigger, response, immediately, only):
                 cause, effect = (
                     self._conditions.test(trigger),
@@ -165,6 +210,74 @@ class _Lowering:
                 # "If it is on, switch off the lamp".
                 return self._conditional(replace(clause, said_backwards=True), main)
 
+    def _series(self, clauses: Sequence[Clause], *, ordered: bool = False, backwards: bool = False) -> list[Part]:
+        earlier, follows = self._earlier, self._follows
+        lowered: dict[int, Part] = {}
+
+        def lower(index: int, clause: Clause) -> Part:
+            self._earlier = [*earlier, *(job for at in range(index) if at in lowered for job in lowered[at].jobs)]
+            self._follows = follows or (ordered and index > 0)
+            lowered[index] = self._stage(clause) if ordered else self._goal(clause)
+            return lowered[index]
+
+        try:
+            return self._chooser.as_said(clauses, backwards, lower)
+        finally:
+            self._earlier, self._follows = earlier, follows
+
+    def _changed(self) -> set[str]:
+        jobs = (job for job in self._earlier if not job.visit and lasting(job.effect) != TRUE)
+        return {name for job in jobs for term in job.terms for name in self._discourse.scope(term)}
+
+    def _timed(self, clause: Timed) -> Part:
+        match clause.body:
+            case Unsettled() as body:
+                return self._chooser.best(body, lambda reading: self._timed(replace(clause, body=reading)))
+            case Never(body, until):
+                return self._limits.never(replace(clause, body=body), until)
+            case Together(parts) if all(isinstance(part, Never) for part in parts):
+                return side_by_side([self._timed(replace(clause, body=part)) for part in parts])
+            case Keep(body, None) if self._is_rule or clause.relation in ("after", "between"):
+                hours = self._clock.hours(clause)
+                return Part(
+                    demands=[Always(implies(hours, job.effect)) for job in self._states(body, prefers_done=True)]
+                )
+            case Keep(body, None) | AtEnd(body) if clause.time and clause.relation in ("for", "until"):
+                jobs = self._states(body, prefers_done=True)
+                for job in jobs:
+                    job.stated = False
+                part = self._clock.lasting(Part(jobs), clause.time, undo=False)
+                release = part.jobs[-1].effect
+                part.demands += [self._limits.kept(job.effect, release) for job in jobs if not job.visit]
+                return part
+        return self._clock.timed(clause, self._goal(clause.body), follows=self._follows)
+
+    def _counted(self, clause: Times) -> Part:
+        """A step is taken so many times. A visit, or a bound from above, counts the times that a state comes about."""
+        if clause.least and clause.until is None and clause.most in (None, clause.least):
+            start = self._discourse.copy()
+            if can_repeat(part := self._goal(clause.body), self._world):
+                return repeated(part, clause.least, self._world)
+            self._discourse.become(start)
+        return Part(demands=[self._limits.counted(clause)])
+
+    def _assigned(self, agent: Reference, body: Clause) -> Part:
+        """Only a robot of this world can be given a job."""
+        robots = () if self._world.profile.has_house_words else robots_of(self._world).names
+        meant = self._jobs.chores.names(agent) if agent != YOU else []
+        if agent == YOU or (meant and tuple(meant) == robots and len(robots) == 1):
+            return self._goal(body)
+        if len(meant) != 1 or meant[0] not in robots:
+            raise Unclear(
+                f'That is a job for {phrase(agent)}, not for me. I could pass it on: "ask them to ...".', "no request"
+            )
+        part = self._goal(body)
+        if part.jobs and self._addressee not in (None, meant[0]):
+            raise Unclear("I can give a job to one robot at a time.", "unsupported")
+        self._addressee = meant[0] if part.jobs else self._addressee
+        part.demands = [_for_robot(demand, meant[0]) for demand in part.demands]
+        return part
+
     def _stage(self, clause: Clause) -> Part:
         """What follows "keep it shut until the oven is on" waits for the oven, and its "it" is not the oven."""
         discourse, known = self._discourse, len(self._discourse.mentions)
@@ -184,7 +297,7 @@ class _Lowering:
         if isinstance(clause, Be):
             return self._jobs.part(clause, "goal", prefers_done=prefers_done).jobs
         part = self._goal(clause)
-        if part.demands or part.order:
+        if part.demands or part.order or any(is_event(job.effect) for job in part.jobs):
             raise NotUnderstood(f'"{say(clause)}" is not a state that can be kept.')
         return part.jobs
 
@@ -199,7 +312,7 @@ class _Lowering:
             except Unmatched as failure:
                 failures.append(failure)
                 continue
-            formula = Schedule(part, self._scene, discourse).formula()
+            formula = scheduled(part, self._scene, discourse)
             # What was first mentioned in one option stays free, for "put a mug here or put it there".
             later = set(discourse.choices) - known if options else set()
             options.append((part, discourse.closed(formula, later)))
@@ -254,3 +367,9 @@ class _Lowering:
             return
         finally:
             discourse.questions, discourse.doubt, discourse.visited = start.questions, start.doubt, start.visited
+
+
+def _for_robot(formula: Formula, robot: str) -> Formula:
+    if isinstance(formula, Exists) and formula.var == SOME_ROBOT:
+        return substitute(formula.body, {SOME_ROBOT: robot})
+    return map_children(formula, lambda part: _for_robot(part, robot))

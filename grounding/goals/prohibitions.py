@@ -16,6 +16,7 @@ from wayword.logic.instructions import (
     Never,
     Node,
     Several,
+    Timed,
     Together,
     Unsettled,
     branches,
@@ -25,17 +26,19 @@ from wayword.logic.instructions import (
 from wayword.worlds.world import World
 
 
-def known_prohibitions(node: Node, world: World) -> Iterator[Formula]:
+def known_prohibitions(node: Node, world: World, *, is_rule: bool = False) -> Iterator[Formula]:
     """Of "never enter the study or the garage", the study binds even if there is no garage."""
+    if isinstance(node, Timed) and isinstance(node.body, Never):
+        node = replace(node.body, body=replace(node, body=node.body.body))
     if not isinstance(node, Never | Keep):
         for branch in node.readings[:1] if isinstance(node, Unsettled) else branches(node):
-            yield from known_prohibitions(branch, world)
+            yield from known_prohibitions(branch, world, is_rule=is_rule)
         return
     try:
-        yield ground(node, world).goal
+        yield ground(node, world, is_rule=is_rule).goal
     except (Unmatched, NotUnderstood):
         for narrower in _narrowed(node):
-            yield from known_prohibitions(narrower, world)
+            yield from known_prohibitions(narrower, world, is_rule=is_rule)
 
 
 def _narrowed(clause: Never | Keep) -> Iterator[Never | Keep]:

@@ -20,8 +20,9 @@ from wayword.worlds.lexicon.vocabulary import GO_VIA, Lexicon
 def job_request(job: Do, lexicon: Lexicon, force: Force) -> tuple[Request, list[Reference]]:
     """The job, and the places that its route must pass."""
     verb, roles = job.verb, list(job.roles)
-    if job.filler(OBJECT) == YOU:  # "move the robot to the hall"
-        verb, roles = "go", [role for role in roles if role.word != OBJECT]
+    if job.filler(OBJECT) == YOU:  # "move the robot to the hall", "charge yourself"
+        roles = [role for role in roles if role.word != OBJECT]
+        verb = verb if lexicon.senses(verb, []) else "go"
     if verb == "avoid" and force != "forbid":
         raise NotUnderstood('I cannot tell what "avoid" rules out.')
     route: list[Reference] = []

@@ -2,41 +2,76 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import replace
 
+from wayword.grammar.generate.from_trees import say
 from wayword.grammar.parsing import NotUnderstood, parse
-from wayword.grammar.trees.sequencing import is_about_robot
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.goals.prohibitions import known_prohibitions
+from wayword.grounding.interpret import interpret
 from wayword.grounding.outcomes import Unmatched
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import Formula, all_of
-from wayword.logic.instructions import Be, Clause, Description, If, InOrder, Never, Together, nodes
+from wayword.logic.formulas import TRUE, Formula, all_of
+from wayword.logic.instructions import Be, Clause, Description, If, InOrder, Level, Never, Together, nodes
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 
-def standing_rules(world: World) -> dict[str, Formula]:
-    """Each rule's text, and what it demands from this state on. A rule about several matches covers them all."""
-    return {rule: _lowered(rule, world) for rule in world.rules}
+def standing_rules(world: World, *, partly_known: bool = False) -> dict[str, Formula]:
+    """Each rule's text, and what it demands from this state on. A rule about several matches covers them all.
+
+    Raises InputError for a rule that cannot be read, or that names a thing which the world lacks. If the world is
+    only `partly_known`, as a robot's belief is, such a rule binds what has been seen.
+    """
+    if not world.rules:
+        return {}
+    last = world.shared.get("rules in force")
+    if not (last and last[0] is world and last[1] == partly_known):
+        rules = {rule: _lowered(rule, world, partly_known) for rule in world.rules}
+        last = world.shared["rules in force"] = world, partly_known, rules
+    return dict(last[2])
 
 
-def _lowered(rule: str, world: World) -> Formula:
+def _lowered(rule: str, world: World, partly_known: bool) -> Formula:
     key = ("rule", world.lexicon_source, rule)
+    is_new = key not in world.shared
     try:
-        if key not in world.shared:
-            world.shared[key] = list(parse(rule, lexicon_of(world)))
+        trees = world.shared.get(key) or _trees(rule, world)
         failures: list[Exception] = []
-        for tree in world.shared[key]:
+        for tree in trees:
             try:
-                return ground(_as_rule(tree), world).goal
+                grounded = ground(_as_rule(tree), world, is_rule=True)
             except (Unmatched, NotUnderstood) as failure:
                 failures.append(failure)
-        if isinstance(failures[0], Unmatched):
-            return all_of(known_prohibitions(_as_rule(world.shared[key][0]), world))  # some of its things are not here
-        raise failures[0]
+                continue
+            if grounded.guesses:
+                raise NotUnderstood(f"{grounded.guesses[0]} A rule must leave no doubt.")
+            if is_new and grounded.goal == TRUE and not partly_known:
+                warnings.warn(f"{world.name}: the rule {rule!r} applies to nothing in this world", stacklevel=2)
+            world.shared[key] = trees
+            return grounded.goal
+        if not isinstance(failures[0], Unmatched):
+            raise failures[0]
     except NotUnderstood as failure:
         raise InputError(f"{world.name}: the rule {rule!r} is not understood. {failure}") from None
+    if is_new and not partly_known:
+        raise InputError(f"{world.name}: the rule {rule!r} names something that the world lacks. {failures[0]}")
+    world.shared[key] = trees
+    return all_of(known_prohibitions(_as_rule(trees[0]), world, is_rule=True))  # "the mug on the desk" has moved
+
+
+def _trees(rule: str, world: World) -> list[Clause]:
+    """Only a rule that the grammar does not take whole needs the networks."""
+    try:
+        return list(parse(rule, lexicon_of(world)))
+    except NotUnderstood as refusal:
+        found = interpret(rule, world, lambda tree: ground(_as_rule(tree), world, is_rule=True))
+        if found.decision == "act" and found.reading.tree:
+            return [found.reading.tree]
+        if found.decision != "refuse" and found.reading.tree:
+            raise NotUnderstood(f'If it means "{say(found.reading.tree)}", say so.') from None
+        raise refusal from None
 
 
 def _as_rule(clause: Clause) -> Clause:
@@ -44,7 +79,9 @@ def _as_rule(clause: Clause) -> Clause:
     if isinstance(clause, Together):
         return Together(tuple(map(_as_rule, clause.parts)))
     match clause:  # "never go in unless you have the badge" is about the moment of going in
-        case If(Be(subject, (state,)) as condition, None, Never(body, None)) if is_about_robot(condition):
+        case If(condition, Never(body, None), None) if isinstance(condition, Be | Level):
+            return Never(Together((body, condition)))
+        case If(Be(subject, (state,)), None, Never(body, None)):
             return Never(Together((body, Be(subject, (replace(state, negated=not state.negated),)))))
     if isinstance(clause, InOrder):
         vague = any(isinstance(node, Description) and node.determiner in ("a", "all") for node in nodes(clause))

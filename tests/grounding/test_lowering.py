@@ -117,7 +117,7 @@ def test_prohibitions_and_conditions(house, text, expected):
         ("if there is a knife on the counter and a book on the sofa, open the drawer", "open(drawer)"),
         ("if there is more than one book on the desk, open the drawer", "true"),
         ("make sure that at most one lamp is on", "not (switched_on(lamp1) and switched_on(lamp2))"),
-        ("never carry more than one book", "always not (holding(book1) and holding(book2))"),
+        ("never carry more than one book", "always not (carried(book1) and carried(book2))"),
         ("never hold the knife and the apple at the same time", "always not (holding(knife) and holding(apple))"),
         ("never enter a room with a knife in it", "always not robot_in(kitchen)"),
         ("do not let Nora have the knife", "always not in(knife, Nora)"),
@@ -266,7 +266,8 @@ def test_taking_everything_out_is_not_holding_it_all(house):
     ],
 )
 def test_what_could_be_misread_is_not_understood(house, text):
-    assert wayword.plan(text, house).status == "not_understood"
+    with pytest.raises(wayword.InputError):
+        wayword.understand(text, house)
 
 
 def test_a_job_may_be_asked_for_again_once_it_is_undone(house):

@@ -1,0 +1,236 @@
+"""Prohibitions over whole kinds. Their descriptions hold of each moment, and are never spelt out pair by pair."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import prod
+
+from wayword.grounding.goals.events import comes_about, is_changed_by
+from wayword.grounding.outcomes import DIRECT, OBLIQUE
+from wayword.grounding.reference.referents import Referent, Resolver, Slot
+from wayword.grounding.reference.senses import Request
+from wayword.logic.formulas import (
+    FALSE,
+    TRUE,
+    Always,
+    And,
+    Atom,
+    Eventually,
+    Exists,
+    ForAll,
+    Formula,
+    Not,
+    Or,
+    Term,
+    Until,
+    Var,
+    all_of,
+    any_of,
+    conjuncts,
+    free_variables,
+    is_temporal,
+    map_children,
+    negate,
+    substitute,
+    walk,
+)
+from wayword.logic.instructions import Description, Pronoun, Reference, Several, nodes
+from wayword.logic.truth import Trace
+from wayword.worlds.lexicon.entries import Sense, X, changes
+from wayword.worlds.world import World
+
+Scopes = Mapping[Var, tuple[str, ...]]
+_FEW = 6  # cases that are clearer one by one
+
+
+@dataclass(frozen=True)
+class Ban:
+    """What must not be, for every value of the variables in `scopes`."""
+
+    state: Formula
+    scopes: Scopes = field(default_factory=dict)
+    is_act: bool = False  # a deed, which is over once done; not holding something or being somewhere
+    meanwhile: Formula = TRUE  # only while this is so
+    before: Formula = TRUE  # only if this was so a step earlier: "never put anything in an empty box"
+    since: Formula = TRUE  # only once this has been so: "never wash a dirty plate"
+    at_end: bool = False  # only in the last state: "never leave the fridge open"
+
+    def during(self, condition: Formula) -> Ban:
+        return replace(self, meanwhile=all_of([self.meanwhile, condition]))
+
+    def breach(self, world: World) -> Formula:
+        """True at some moment of each plan that breaks it."""
+        is_step = self.since != TRUE or self.before != TRUE or (self.is_act and self.meanwhile != TRUE)
+        if not is_step or is_temporal(self.state):
+            return all_of([self.since, self.before, self.state, self.meanwhile])
+        step = comes_about(self.state, world.domain, self.meanwhile, after=self.before)
+        return step if self.since == TRUE else all_of([self.since, Eventually(step)])
+
+
+def ruled_out(ban: Ban, release: Formula | None, world: World, *, ends: bool = False) -> Iterator[Formula]:
+    """What is so at the start may stay so, but must not come about again: one cannot enter a room one is in.
+
+    With `ends`, it must also have ended by the last state.
+    """
+    single = {var: scope[0] for var, scope in ban.scopes.items() if len(scope) == 1}
+    scopes = {var: scope for var, scope in ban.scopes.items() if var not in single}
+    breach = substitute(ban.breach(world), single)
+    if breach == FALSE:
+        return
+    if ban.at_end:
+        yield for_all(scopes, negate(breach))
+        return
+    never = Always(negate(breach)) if release is None else Until(negate(breach), substitute(release, single), weak=True)
+    tolerated = all_of([Until(breach, never, weak=True), negate(breach) if ends else TRUE])
+    if is_temporal(breach):
+        yield for_all(scopes, never)
+    elif set(free_variables(breach)) - set(scopes):  # it depends on what the plan chooses
+        yield for_all(scopes, tolerated)
+    elif not scopes:
+        yield tolerated if world.holds(breach) else never
+    else:
+        first = next(iter(scopes))
+        cases = Trace(world).solutions(tuple(scopes.items()), breach, {})
+        so = {case[first.name]: None for case in cases}
+        yield for_all({**scopes, first: tuple(name for name in scopes[first] if name not in so)}, never)
+        yield for_all({**scopes, first: tuple(so)}, tolerated)
+
+
+def for_all(scopes: Scopes, formula: Formula) -> Formula:
+    if not all(scopes.values()):
+        return TRUE
+    for var, scope in reversed(list(scopes.items())):
+        if var in free_variables(formula):
+            formula = substitute(formula, {var: scope[0]}) if len(scope) == 1 else ForAll(var, scope, formula)
+    return formula
+
+
+class Lifter:
+    """Gives each description of one prohibited clause a variable, and divides their scopes by the verb's senses."""
+
+    def __init__(self, resolver: Resolver, request: Request) -> None:
+        self._resolver, self._request = resolver, request
+        self._scene, self._discourse = resolver.scene, resolver.discourse
+        self._conditions: dict[Var, Formula] = {}
+        # What other roles are found by ("never give a parcel to its owner") must be named one by one.
+        inner = (node for _, filler in request.roles if not isinstance(filler, Pronoun) for node in nodes(filler))
+        self._can_lift = not any(isinstance(node, Pronoun) and node.word != "you" for node in inner)
+
+    def referent(self, filler: Reference, slot: Slot) -> Referent:
+        discourse, rank = self._discourse, DIRECT if slot.direct else OBLIQUE
+        if isinstance(filler, Several) and any(map(self._is_general, filler.parts)):
+            referents = [self.referent(part, slot) for part in filler.parts]
+            return sum(referents[1:], referents[0])
+        if not isinstance(filler, Description) or not self._is_general(filler):
+            return self._resolver.resolve(filler, slot)
+        is_definite = filler.determiner in ("the", "name")
+        lifted = self._resolver.lifted(filler, places=not is_definite)
+        now = self._resolver.matches(filler, quietly=True) if filler.determiner != "a" else []
+        others = {name for term in self._resolver.others(filler) for name in discourse.scope(term)}
+        scope = [name for name in (now if is_definite and now else lifted.scope) if name not in others]
+        if not scope and is_definite:
+            raise self._resolver.absent(filler)
+        terms = (discourse.choose(scope),) if scope else ()
+        self._conditions |= {var: substitute(lifted.condition, {X: var}) for var in terms}
+        is_plural = filler.determiner == "all"
+        discourse.mention(now if is_plural else terms, filler.noun, rank, plural=is_plural)
+        discourse.meanings += ((filler, terms),)
+        return Referent(terms)
+
+    def _is_general(self, reference: Reference) -> bool:
+        if not self._can_lift or not isinstance(reference, Description) or reference.count > 1:
+            return False
+        if reference.determiner in ("the", "name"):
+            states = (each for each in reference.properties if each.target is None)
+            return any(self._scene.lexicon.can_change(each.word) for each in states)
+        return reference.determiner in ("a", "all")
+
+    def cases(self, terms: tuple[Term, ...]) -> Iterator[Scopes]:
+        """Narrows the variables, in turn, to each set of objects that one formula serves."""
+        discourse = self._discourse
+        whole = {term: discourse.scope(term) for term in terms if isinstance(term, Var) and term in self._conditions}
+        try:
+            for groups in product(*(self._alike(var, terms.index(var)) for var in whole)):
+                examples = dict(zip(whole, (group[0] for group in groups), strict=True))
+                names = tuple(examples.get(t, discourse.scope(t)[0]) if isinstance(t, Var) else t for t in terms)
+                fitting = [sense for sense, variables in self._request.senses if self._fits(sense, variables, names)]
+                if whole and not fitting:
+                    continue
+                is_few = prod(map(len, groups)) <= _FEW or any(map(_is_particular, fitting[:1]))
+                for case in product(*([(name,) for name in group] for group in groups)) if is_few else [groups]:
+                    discourse.deadline.check()
+                    for var, scope in zip(whole, case, strict=True):
+                        discourse.narrow(var, scope)
+                    yield dict(zip(whole, case, strict=True))
+        finally:
+            for var, scope in whole.items():
+                discourse.narrow(var, scope)
+
+    def _fits(self, sense: Sense, variables: Sequence[Var], names: Sequence[str]) -> bool:
+        needs = sense.needs_by_variable
+        return all(
+            self._scene.holds(all_of(needs[var]), {var: name}) for var, name in zip(variables, names, strict=True)
+        )
+
+    def _alike(self, var: Var, index: int) -> list[tuple[str, ...]]:
+        """The scope, divided by each fixed property that a sense or the description asks about."""
+        tests = list(self._fixed_tests(self._conditions[var], var))
+        for sense, variables in self._request.senses:
+            own = variables[index]
+            said = all_of([*sense.needs, sense.meaning.guard, sense.meaning.forbids or TRUE])
+            tests += [substitute(test, {own: var}) for test in self._fixed_tests(said, own)]
+        groups = [self._discourse.scope(var)]
+        for test in dict.fromkeys(tests):
+            having = set(self._scene.such_that(test, var, self._discourse.scope(var)))
+            sides = (tuple(n for n in group if (n in having) == side) for group in groups for side in (True, False))
+            groups = [side for side in sides if side]
+        return groups
+
+    def _fixed_tests(self, formula: Formula, var: Var) -> Iterator[Formula]:
+        atoms = (part for part in walk(formula) if isinstance(part, Atom) and free_variables(part) == [var])
+        return (atom for atom in atoms if not changes(atom, self._scene.world.domain))
+
+    def bans(self, ban: Ban, subject: Term | None, *, is_placing: bool) -> list[Ban]:
+        """The ban, limited to the moments at which its descriptions fit."""
+        domain, discourse = self._scene.world.domain, self._discourse
+        own = next((var for var in ban.scopes if discourse.settled(var) == subject), None)
+        ban = replace(ban, state=self._decided(ban.state, ban.scopes))
+        for var in ban.scopes:
+            for condition in conjuncts(self._decided(self._conditions[var], ban.scopes)):
+                if self._request.stated or not is_changed_by(condition, ban.state, domain):
+                    if var == own and is_placing:  # it cannot change where it lies, so the two states are ruled out
+                        ban = replace(ban, state=all_of([ban.state, condition]))
+                    else:
+                        ban = ban.during(condition)
+                elif var == own:
+                    ban = replace(ban, since=all_of([ban.since, condition]))
+                else:
+                    ban = replace(ban, before=all_of([ban.before, condition]))
+        if FALSE in (ban.state, ban.meanwhile):
+            return []
+        if own is None or free_variables(ban.since) != [own]:
+            return [ban]
+        now = dict.fromkeys(self._scene.such_that(ban.since, own, ban.scopes[own]))
+        later = tuple(name for name in ban.scopes[own] if name not in now)
+        at_once = replace(ban, since=TRUE, scopes={**ban.scopes, own: tuple(now)})
+        return [each for each in (at_once, replace(ban, scopes={**ban.scopes, own: later})) if each.scopes[own]]
+
+    def _decided(self, formula: Formula, scopes: Scopes) -> Formula:
+        """Fixed properties are the same throughout a scope, so each is simply true or false."""
+        if isinstance(formula, Atom) and not changes(formula, self._scene.world.domain):
+            variables = free_variables(formula)
+            if len(variables) == 1 and variables[0] in scopes:
+                return TRUE if self._scene.holds(formula, {variables[0]: scopes[variables[0]][0]}) else FALSE
+        if isinstance(formula, And | Or):
+            return (all_of if isinstance(formula, And) else any_of)(self._decided(p, scopes) for p in formula.parts)
+        if isinstance(formula, Not):
+            return negate(self._decided(formula.body, scopes))
+        return map_children(formula, lambda part: self._decided(part, scopes))
+
+
+def _is_particular(sense: Sense) -> bool:
+    """Whether its formula depends on which objects they are: the rooms that a door joins, the lock that a key fits."""
+    said = all_of([sense.effect, sense.meaning.forbids or TRUE])
+    return bool(sense.needs_by_variable[None]) or any(isinstance(part, Exists) for part in walk(said))

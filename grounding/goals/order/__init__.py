@@ -1,0 +1,1 @@
+"""From jobs and their order to one temporal formula."""

@@ -1,0 +1,338 @@
+"""From jobs and their order to a temporal formula: each job is met in its own turn, and what is not undone lasts.
+
+A job that is not done yet has a gate: its result must stay false until the jobs before it are done. So its first
+completion is its own, and later formulas can start from there. A job with no gate may be so already when its turn
+comes, and is only found by following the chain of turns that leads up to it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.goals.events import is_event, lasting
+from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.order.undoing import Undoing
+from wayword.grounding.goals.schedule import Part
+from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.scene import Scene
+from wayword.logic.definitions import predicates_in, predicates_under
+from wayword.logic.formulas import (
+    CLOCK,
+    STARTED,
+    TRUE,
+    Does,
+    Equal,
+    Eventually,
+    Formula,
+    Next,
+    Until,
+    all_of,
+    any_of,
+    comparisons,
+    free_variables,
+    is_temporal,
+    negate,
+    walk,
+)
+from wayword.planner.outcomes import Impossible
+from wayword.planner.solve import solve
+from wayword.worlds.lexicon.guards import added, deleted
+from wayword.worlds.world import World
+
+MAX_PATHS = 256  # ways through the order to one job
+_FEW = 4  # jobs side by side that are waited for one by one
+
+
+@dataclass(eq=False)
+class _Turn:
+    """Jobs that are all met at one moment."""
+
+    jobs: list[Job]
+    before: list[_Turn] = field(default_factory=list)
+    met: Formula = TRUE
+    is_gated: bool = False
+
+
+_Path = tuple[_Turn, ...]
+
+
+def scheduled(part: Part, scene: Scene, discourse: Discourse) -> Formula:
+    """With the discourse's variables still free."""
+    return _Schedule(part, scene, discourse).formula()
+
+
+class _Schedule:
+    def __init__(self, part: Part, scene: Scene, discourse: Discourse) -> None:
+        self._part, self._scene, self._discourse = part, scene, discourse
+        self._undoing = Undoing(part, scene.world, discourse)
+        self._before = self._undoing.before
+        self._followed = {job for earlier in self._before.values() for job in earlier}
+        self._last_asked = next((job for job in reversed(part.jobs) if job.visit or not job.at_end), None)
+        self._turn_of: dict[Job, _Turn] = {}
+        self._ancestors = cache(self._earlier_jobs)
+        self._seen: set[_Turn] = set()  # those of which some formula already says that they happen
+
+    def formula(self) -> Formula:
+        watching, turns = self._discourse.deadline.watching, self._turns()
+        finals = [self._final(job) for job in watching(self._part.jobs)]
+        orders = {turn: list(self._waits(turn)) for turn in watching(turns)}
+        for turn in watching(reversed(turns)):
+            is_final = all(self._lasts(job) and not is_event(job.done) and not job.window for job in turn.jobs)
+            if turn not in self._seen and not is_final:
+                orders[turn] += [self._chain(path) for path in self._paths(turn)]
+        close = [self._right_after(*pair) for pair in self._part.at_once]
+        return all_of([*finals, *(each for turn in turns for each in orders[turn]), *close, *self._part.demands])
+
+    def _turns(self) -> list[_Turn]:
+        """States that stand side by side in the order are true together when the last of them is reached."""
+        after: dict[Job, list[Job]] = defaultdict(list)
+        for job, earlier in self._before.items():
+            for other in earlier:
+                after[other].append(job)
+        groups: dict[object, list[Job]] = defaultdict(list)
+        for job in self._part.jobs:
+            is_state = job in after and not (job.visit or job.holds or job.window or is_event(job.effect))
+            groups[(frozenset(self._before.get(job, ())), frozenset(after[job])) if is_state else job].append(job)
+        for group in groups.values():
+            for jobs in [group] if len(group) > _FEW or self._undoing.reverses else ([job] for job in group):
+                self._turn_of |= dict.fromkeys(jobs, _Turn(jobs))
+        turns = list(dict.fromkeys(self._turn_of[job] for job in self._part.jobs))
+        for turn in turns:
+            turn.before = list(dict.fromkeys(self._turn_of[job] for job in self._before.get(turn.jobs[0], ())))
+            turn.met = all_of(self._met(job) for job in turn.jobs)
+        return turns
+
+    def _met(self, job: Job) -> Formula:
+        """The moment of its completion. A step that needs no place is taken where the robot was sent."""
+        visits = [
+            other
+            for other in self._before.get(job, ())
+            if other.visit and not other.pause and not is_temporal(other.effect)
+        ]
+        is_placeless = job.pause or (
+            is_event(job.effect) and (not job.terms or any(map(_is_putting, walk(job.effect))))
+        )
+        there = visits[0].effect if is_placeless and len(visits) == 1 else TRUE
+        is_step = job.window and not job.stated and not self._is_so_in_turn(job)
+        return all_of(
+            [job.done, there, job.meanwhile, job.window.formula(STARTED if is_step else CLOCK) if job.window else TRUE]
+        )
+
+    def _is_so_in_turn(self, job: Job) -> bool:
+        return job not in self._undoing.reverses and not free_variables(job.effect) and self._is_true_now(job.effect)
+
+    def _lasts(self, job: Job) -> bool:
+        if not job.visit:
+            return job not in self._undoing.undone and job not in self._undoing.undone_if
+        if is_temporal(job.effect) or job in self._followed:
+            return False
+        return job.stated or job.at_end or (job.may_end and job is self._last_asked)
+
+    def _final(self, job: Job) -> Formula:
+        if self._lasts(job):
+            return lasting(job.done)
+        if job in self._undoing.undone_if and job not in self._undoing.undone:
+            return any_of([lasting(job.done), *self._undoing.undone_if[job]])
+        return job.wanted if job in self._undoing.undone and job.holds else TRUE
+
+    def _is_true_now(self, formula: Formula) -> bool:
+        """For some choice of its variables."""
+        return self._scene.can_hold(formula, {var: self._discourse.scope(var) for var in free_variables(formula)})
+
+    def _earlier_jobs(self, job: Job) -> list[Job]:
+        """Latest first."""
+        found = list(dict.fromkeys(self._before.get(job, ())))
+        known = set(found)
+        for other in self._discourse.deadline.watching(found):
+            found += (new := [each for each in dict.fromkeys(self._before.get(other, ())) if each not in known])
+            known.update(new)
+        return found
+
+    def _waits(self, turn: _Turn) -> Iterator[Formula]:
+        """What keeps the turn's jobs from being completed too soon."""
+        for job in turn.jobs:
+            is_timed = job.window is not None and job.window.earliest is not None and not job.stated
+            if not is_timed and (not turn.before or job.visit):
+                continue
+            seen = set(self._seen)
+            same = next((other for other in self._ancestors(job) if self._is_same(other, job)), None)
+            is_first = same is None and not self._is_true_now(job.effect)
+            if is_first:
+                waits = list(self._gated(turn, job.effect, is_timed))
+            elif same and is_event(job.effect):
+                waits = list(self._gated_again(turn, same, job.effect, is_timed))
+            elif job in self._undoing.reverses:
+                waits = list(self._gated_again(turn, *self._undoing.reverses[job], is_timed))
+            else:
+                waits = list(self._gated_if_chosen(turn, job, is_timed)) if same is None else []
+            if waits and self._is_a_means(job, waits):
+                self._seen = seen
+                continue
+            turn.is_gated |= is_first and not job.visit
+            yield from waits
+
+    def _is_same(self, one: Job, other: Job) -> bool:
+        """Whether they may have the same result."""
+        if one.effect == other.effect:
+            return True
+        if len(one.terms) != len(other.terms) or not (free_variables(one.effect) or free_variables(other.effect)):
+            return False
+        scope = self._discourse.scope
+        overlap = all(not set(scope(a)).isdisjoint(scope(b)) for a, b in zip(one.terms, other.terms, strict=True))
+        return overlap and _outline(one.effect) == _outline(other.effect)
+
+    def _gated(self, turn: _Turn, result: Formula, is_timed: bool) -> Iterator[Formula]:
+        job = turn.jobs[0]
+        for earlier in turn.before if not job.visit else ():
+            for path in () if self._goes_without_saying(earlier, turn) else self._paths(earlier):
+                if len(path) > 1 or free_variables(path[0].met) or not self._is_true_at_start(path[0].met):
+                    yield self._chain(path, negate(result))
+                self._seen.update(path)
+        if is_timed:
+            yield Until(negate(result), turn.met)
+            self._seen.update([turn] * (not job.visit or not turn.before))
+
+    def _is_true_at_start(self, formula: Formula) -> bool:
+        return not is_temporal(formula) and not comparisons(formula) and self._scene.holds(formula)
+
+    def _gated_if_chosen(self, turn: _Turn, job: Job, is_timed: bool) -> Iterator[Formula]:
+        """Some of the things that it may choose are so already. Any other must wait."""
+        variables = free_variables(job.effect)
+        if not variables or self._scene.holds(self._discourse.closed(job.done)):
+            return
+        if len(variables) > 1:
+            yield from self._gated(turn, self._discourse.closed(job.done), is_timed)
+            return
+        so = self._scene.such_that(job.effect, variables[0], self._discourse.scope(variables[0]))
+        for wait in self._gated(turn, job.effect, is_timed):
+            yield any_of([*(Equal(variables[0], name) for name in so), wait])
+        self._seen.difference_update(self._turn_of[other] for other in self._ancestors(job))
+
+    def _gated_again(self, turn: _Turn, source: Job, result: Formula, is_timed: bool) -> Iterator[Formula]:
+        """Once the source has undone the result, or has taken the same step, it must not come back out of turn."""
+        start = self._turn_of[source]
+        for end in [turn] if is_timed else turn.before:
+            tails = [()] if end is start else self._at_most(self._ways(start, end))
+            for head in self._paths(start) if end is not start else ():
+                yield from (self._earliest_chain(head, tail, negate(result)) for tail in tails)
+            if not tails:  # side by side with the source
+                undone = _Turn([], met=negate(result))
+                yield from (self._chain((*path, undone, turn)) for path in self._paths(end))
+
+    def _is_a_means(self, job: Job, waits: list[Formula]) -> bool:
+        """Whether the earlier jobs cannot be done without its result: "go to the study, then open its door"."""
+        world, earlier = self._scene.world, self._ancestors(job)
+        if not world.profile.has_holders or is_event(job.effect) or not earlier:
+            return False
+        handled = [other for other in earlier if job.subject in other.terms]
+        moved_before = len(job.terms) > 1 and any(len(other.terms) > 1 for other in handled)
+        enables = not predicates_in(job.effect).isdisjoint(_enabling(world))
+        if enables and all(other.visit for other in earlier):
+            enables = any(_opens_ways(name, world) for term in job.terms for name in self._discourse.scope(term)[:_FEW])
+        untimed = [wait for wait in waits if not comparisons(wait)]
+        if not untimed or not (moved_before or enables):
+            return False
+        return isinstance(solve(self._discourse.closed(all_of(untimed)), world, self._discourse.deadline), Impossible)
+
+    def _goes_without_saying(self, earlier: _Turn, later: _Turn) -> bool:
+        """With hands, nothing is moved or washed before it has been picked up."""
+        first = earlier.jobs[0]
+        is_picked_first = first.holds and all(job.handles and job.subject == first.subject for job in later.jobs)
+        goes = is_picked_first and not earlier.before and not first.window and self._scene.world.profile.has_hands
+        self._seen.update([earlier] * goes)
+        return goes
+
+    def _paths(self, turn: _Turn) -> list[_Path]:
+        """The turns that lead up to this one, back to one that cannot have come early."""
+
+        def back_from(last: _Turn) -> Iterator[_Path]:
+            if last.is_gated or not last.before:
+                yield (last,)
+            else:
+                yield from ((*path, last) for earlier in last.before for path in back_from(earlier))
+
+        return self._at_most(back_from(turn))
+
+    def _ways(self, start: _Turn, end: _Turn) -> Iterator[_Path]:
+        """From just after one turn to a later one."""
+        for earlier in end.before:
+            if earlier is start:
+                yield (end,)
+            elif self._undoing.precedes(start.jobs[0], earlier.jobs[0]):
+                yield from ((*way, end) for way in self._ways(start, earlier))
+
+    def _at_most(self, paths: Iterator[_Path]) -> list[_Path]:
+        limit = max(MAX_PATHS, len(self._part.jobs))
+        if len(found := list(islice(self._discourse.deadline.watching(paths), limit + 1))) > limit:
+            raise NotUnderstood(f"That puts more than the limit of {MAX_PATHS} chains of jobs in order.", "too long")
+        return found
+
+    def _chain(self, path: _Path, hold: Formula | None = None) -> Formula:
+        """Each completion at or after the one before, with `hold` true up to the last."""
+        self._seen.update(path)
+        formula: Formula = TRUE
+        for index, turn in reversed(list(enumerate(path))):
+            reached = all_of([turn.met, formula])
+            formula = Eventually(reached) if hold is None else Until(hold, reached)
+            formula = Next(formula) if _repeats_a_step(turn, path[:index]) else formula
+        return formula
+
+    def _earliest_chain(self, head: _Path, tail: _Path, hold: Formula) -> Formula:
+        """Each turn is met as soon as it can be, so no repeat can stand in for it. `hold` lasts through `tail`."""
+        path = (*head, *tail)
+        self._seen.update(path)
+        formula: Formula = TRUE
+        for index, turn in reversed(list(enumerate(path))):
+            pending = all_of([hold if index >= len(head) else TRUE, negate(turn.met) if index < len(head) else TRUE])
+            formula = Until(pending, all_of([turn.met, formula]))
+            is_after_step = index == len(head) and is_event(hold)
+            formula = Next(formula) if is_after_step or _repeats_a_step(turn, path[:index]) else formula
+        return formula
+
+    def _right_after(self, earlier: Sequence[Job], later: Sequence[Job]) -> Formula:
+        first, then = (all_of(self._met(job) for job in jobs) for jobs in (earlier, later))
+        needs_a_step = not all(job.visit or is_event(job.effect) or self._is_so_in_turn(job) for job in earlier)
+        if needs_a_step:
+            return Eventually(all_of([negate(first), Next(all_of([first, Next(then)]))]))
+        return Eventually(all_of([first, Next(then)]))
+
+
+def _is_putting(formula: Formula) -> bool:
+    return isinstance(formula, Does) and formula.action == "put"
+
+
+def _repeats_a_step(turn: _Turn, earlier: _Path) -> bool:
+    """One step answers for one event."""
+
+    def steps(each: _Turn) -> set[str]:
+        return {part.action for part in walk(each.met) if isinstance(part, Does)}
+
+    return any(steps(turn) & steps(other) for other in earlier)
+
+
+def _outline(formula: Formula) -> list[object]:
+    return [(type(part), getattr(part, "predicate", None), getattr(part, "action", None)) for part in walk(formula)]
+
+
+def _enabling(world: World) -> frozenset[str]:
+    """The states, other than where things are, that some step needs and does not itself change."""
+    domain = world.domain
+    if "enabling" not in domain.shared:
+        found: set[str] = set()
+        for action in domain.actions.values():
+            own = {atom.predicate for atom in (*added(action), *deleted(action))}
+            found |= predicates_under(action.precondition, domain.derived) - own
+        domain.shared["enabling"] = frozenset(found & domain.fluents) - {*world.profile.containment}
+    enabling: frozenset[str] = domain.shared["enabling"]
+    return enabling
+
+
+def _opens_ways(name: str, world: World) -> bool:
+    """A door, a key, or what holds a key."""
+    inside = [fact[1] for fact in world.facts.matching(world.profile.inside, 1, name)]
+    return world.objects[name] == "door" or any(world.facts.matching("key_of", 1, each) for each in [name, *inside])

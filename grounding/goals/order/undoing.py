@@ -1,0 +1,174 @@
+"""Which jobs undo earlier ones. A job that is undone need only be done at some time; the others last to the end."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from wayword.grounding.goals.events import lasting
+from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.schedule import Part
+from wayword.grounding.reference.discourse import Discourse
+from wayword.logic.formulas import (
+    ANY,
+    Atom,
+    Does,
+    Equal,
+    Exists,
+    Formula,
+    Not,
+    Term,
+    Var,
+    conjuncts,
+    free_variables,
+    map_children,
+    named_objects,
+    negate,
+    substitute,
+    walk,
+)
+from wayword.worlds.lexicon.guards import deleted
+from wayword.worlds.world import World
+
+_RECENT = 8  # jobs on one thing that a new one is compared with
+
+
+class Undoing:
+    """`before` is the order that was said, and that in which a job follows the one that it undoes."""
+
+    def __init__(self, part: Part, world: World, discourse: Discourse) -> None:
+        self._jobs, self._world, self._discourse = part.jobs, world, discourse
+        self.before: dict[Job, list[Job]] = defaultdict(list)
+        for earlier, later in part.order:
+            discourse.deadline.check()
+            for job in later:
+                self.before[job] += earlier
+        self.undone: set[Job] = set()
+        self.undone_if: dict[Job, list[Formula]] = defaultdict(list)  # "turn them all on, then turn one off"
+        # For a job: the earlier one that it undoes, and its own result, as it must not come about too soon.
+        self.reverses: dict[Job, tuple[Job, Formula]] = {}
+        self._find_undone()
+        for job in self._jobs if part.order else ():
+            if isinstance(job.subject, Var):
+                self._find_chosen_undone(job, job.subject)
+
+    def precedes(self, earlier: Job, later: Job) -> bool:
+        reached, pending = {later}, [later]
+        while pending and earlier not in reached:
+            new = [job for job in self.before.get(pending.pop(), ()) if job not in reached]
+            reached.update(new)
+            pending += new
+        return earlier in reached
+
+    def _find_undone(self) -> None:
+        seen: dict[Term, list[Job]] = defaultdict(list)
+        held: list[Job] = []
+        for position, later in enumerate(self._jobs):
+            self._discourse.deadline.check()
+            emptied = [job for term in later.terms for job in seen[term]] if _is_emptying(later.effect) else []
+            for earlier in dict.fromkeys([*emptied, *(j for t in later.terms for j in seen[t][-_RECENT:]), *held]):
+                if earlier not in self.undone and self._may_undo(later, earlier) and self._undoes(later, earlier, {}):
+                    self._note(later, earlier, position)
+            for term in later.terms:
+                seen[term].append(later)
+            held = [job for job in [*held, later] if job.holds and job not in self.undone][-_RECENT:]
+
+    def _note(self, later: Job, earlier: Job, position: int) -> None:
+        self.undone.add(earlier)
+        if earlier.midway and not self._is_delivered_first(earlier, later):
+            earlier.effect, earlier.holds = earlier.midway, True
+        if not earlier.holds or earlier.subject == later.subject:
+            self.reverses[later] = earlier, later.effect
+        if not self.precedes(earlier, later):  # "open the fridge, take the milk and close it"
+            between = [] if earlier.holds else self._jobs[self._jobs.index(earlier) + 1 : position]
+            self.before[later] += [earlier, *(job for job in between if job.subject != earlier.subject)]
+
+    def _is_delivered_first(self, earlier: Job, later: Job) -> bool:
+        """In "fetch it, then turn on the lamp, then put it away" it is not merely held meanwhile."""
+        said = self.before.get(later, ())
+        return (
+            self.precedes(earlier, later) and all(job.subject != earlier.subject for job in said) and not earlier.holds
+        )
+
+    def _find_chosen_undone(self, job: Job, var: Var) -> None:
+        """One of the lamps that were all switched on is switched off, or the other way round."""
+        scope = self._discourse.scope(var)
+        named = [other for other in self._jobs if isinstance(other.subject, str) and other.subject in scope]
+        for is_later in (False, True):
+            pairs = [(job, other) if is_later else (other, job) for other in named]
+            clashing = [
+                (later, earlier, name)
+                for (later, earlier), name in zip(pairs, (str(other.subject) for other in named), strict=True)
+                if earlier not in self.undone and not earlier.visit and self.precedes(earlier, later)
+                if self._undoes(later, earlier, {var: name})
+            ]
+            if len(scope) - len({name for _, _, name in clashing}) >= self._discourse.count(var):
+                continue
+            for later, earlier, name in clashing:
+                self.undone_if[earlier].append(Equal(var, name))
+                self.reverses[later] = earlier, _renamed(later.effect, name, var)
+
+    def _may_undo(self, later: Job, earlier: Job) -> bool:
+        if earlier.visit or later.visit or earlier.step is later.step:
+            return False
+        is_same_thing = earlier.subject == later.subject and not earlier.stated and not earlier.at_end
+        return is_same_thing or self.precedes(earlier, later)
+
+    def _undoes(self, later: Job, earlier: Job, given: dict[Var, str]) -> bool:
+        world = self._world
+        values = self._examples([earlier, later], given)
+        olds, news = (conjuncts(substitute(lasting(job.done), values)) for job in (earlier, later))
+        if any(_rules_out(new, old, world) for new in news for old in olds):
+            return True
+        if not world.profile.has_hands and self._deletes(substitute(later.effect, values), olds):
+            return True
+        if not (earlier.holds and later.handles and earlier.subject and later.subject):
+            return False
+        first, second = (values.get(t, t) if isinstance(t, Var) else t for t in (earlier.subject, later.subject))
+        also_held = [_renamed(old, first, second) for old in olds]
+        return first != second and world.clash([*olds, *also_held])
+
+    def _deletes(self, effect: Formula, facts: Sequence[Formula]) -> bool:
+        """Whether a step that is asked for by name takes one of the facts away: "pick it up, then put it down"."""
+        for step in (part for part in walk(effect) if isinstance(part, Does)):
+            if action := self._world.domain.actions.get(step.action):
+                given = {var: arg for (var, _), arg in zip(action.parameters, step.args, strict=False) if arg != ANY}
+                gone = (substitute(atom, given) for atom in deleted(action))
+                if any(_could_be(atom, fact) for atom in gone for fact in facts):
+                    return True
+        return False
+
+    def _examples(self, jobs: list[Job], given: dict[Var, str]) -> dict[Var, str]:
+        """A different object for each variable, to stand for whichever the planner chooses."""
+        taken = {name for job in jobs for name in named_objects(job.effect)}
+        values = dict(given)
+        for var in (var for job in jobs for var in free_variables(job.done) if var not in values):
+            scope = self._discourse.scope(var)
+            values[var] = next((name for name in scope if name not in taken), scope[0])
+            taken.add(values[var])
+        return values
+
+
+def _is_emptying(effect: Formula) -> bool:
+    return isinstance(effect, Not) and isinstance(effect.body, Exists)
+
+
+def _rules_out(new: Formula, old: Formula, world: World) -> bool:
+    for one, other in (new, old), (old, new):
+        if isinstance(one, Not) and isinstance(one.body, Exists) and _could_be(one.body.body, other):
+            return True  # "empty the sink" and "put the mug in the sink"
+    return new == negate(old) or (new != old and world.undoes(new, old))
+
+
+def _could_be(pattern: Formula, fact: Formula) -> bool:
+    """Whether they agree wherever the pattern names an object, which it must somewhere."""
+    if not (isinstance(pattern, Atom) and isinstance(fact, Atom) and pattern.predicate == fact.predicate):
+        return False
+    named = [a == b for a, b in zip(pattern.args, fact.args, strict=True) if isinstance(a, str)]
+    return bool(named) and all(named)
+
+
+def _renamed(formula: Formula, old: Term, new: Term) -> Formula:
+    if isinstance(formula, Atom):
+        return Atom(formula.predicate, tuple(new if arg == old else arg for arg in formula.args))
+    return map_children(formula, lambda part: _renamed(part, old, new))
