@@ -195,10 +195,7 @@ class World:
     def holds(self, formula: Formula, deadline: Deadline | None = None) -> bool:
         return Trace(self, deadline).holds(formula)
 
-    def changed(self, changes: Mapping[Fact, bool]) -> Self:
-        return self.updated(changes)
-
-    def with_changes(self, changes: Mapping[Fact, bool | float]) -> Self:
+    def changed(self, changes: Mapping[Fact, bool | float]) -> Self:
         """With those facts set or cleared, or numbers set. Raises InputError for a change that cannot be so."""
         facts, numbers = _checked(self, changes)
         return replace(self._with_facts(facts), numbers={**self.numbers, **numbers})
@@ -249,7 +246,8 @@ def _checked(world: World, changes: Mapping[Fact, bool | float]) -> tuple[dict[F
     if not isinstance(changes, Mapping):
         raise InputError(f"changes are a mapping such as {{('open', 'fridge'): True}}, not a {type(changes).__name__}")
     predicates = world.whole_domain.predicates
-    facts, numbers = {}, {}
+    facts: dict[Fact, bool] = {}
+    numbers: dict[Fact, float] = {}
     for fact, value in changes.items():
         if not isinstance(fact, tuple) or not fact or not all(isinstance(word, str) for word in fact):
             raise InputError(f"a fact is a tuple of names, such as ('open', 'fridge'), and {fact!r:.80} is not")

@@ -46,6 +46,17 @@ def test_a_house_part_way_through_a_plan(tmp_path, ending):
     assert again.spec().things == world.spec().things
 
 
+@pytest.mark.parametrize("ending", FORMATS)
+def test_skills_numbers_lifts_and_the_clock_are_kept(tmp_path, ending):
+    changes = {("swabbed", "cedar ward"): True, ("out_of_order", "lift2"): True, ("battery",): 33.5}
+    world = load_world("hospital").changed(changes | {("passage", "kitchen", "ground corridor"): False})
+    world = world.with_now("23:59:30").with_speaker("Priya")
+    for again in reloaded(world, tmp_path / f"saved.{ending}"), World.from_networkx(world.graph):
+        assert again == world
+        assert (again.clock, again.profile.speaker, again.skills) == (world.clock, "Priya", world.skills)
+        assert set(map(repr, again.spec().passages)) >= {repr(way) for way in world.spec().passages if way.one_way}
+
+
 def test_a_house_through_networkx(tmp_path):
     world = part_way()
     assert World.from_networkx(world.graph) == world
@@ -57,7 +68,7 @@ NAMES = st.sampled_from(["007", "12", "true", "null", "~", "?x", "a: b", "<<", "
     st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=6)
 )
 VALUES = NAMES | st.booleans() | st.integers(-9, 9) | st.floats(-1e30, 1e30) | st.lists(NAMES, max_size=2)
-KEYS = st.sampled_from(["color", "label", "kind", "name", "category", "x", "y", "size", "weight", "role", "layer"])
+KEYS = st.sampled_from(["color", "label", "kind", "name", "category", "x", "y", "size", "mass", "role", "layer"])
 
 
 @pytest.mark.parametrize("ending", FORMATS)
@@ -83,7 +94,9 @@ def test_a_pddl_world_keeps_its_spelling_costs_and_derived_predicates(tmp_path, 
     world = parse_pddl(DOMAIN, PROBLEM).changed({("At", "Mini", "Home"): False, ("At", "Mini", "Île"): True})
     again = reloaded(world, tmp_path / f"saved.{ending}")
     assert set(again.domain.supertypes("Car")) == {"Car", "Car or Bike", "object"}
-    assert replace(again, domain=replace(again.domain, types=world.domain.types)) == world
+    assert [kind for _, kind in again.domain.quantities["fare"]] == ["port"]
+    domain = replace(again.domain, types=world.domain.types, quantities=world.domain.quantities)
+    assert replace(again, domain=domain) == world
 
 
 def test_a_damaged_pddl_world_is_refused(tmp_path):

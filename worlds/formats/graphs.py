@@ -13,7 +13,14 @@ import networkx as nx
 from wayword.logic.errors import InputError
 from wayword.worlds.formats.faults import Fault
 from wayword.worlds.formats.loading import world_from_rewritten
-from wayword.worlds.formats.scene_graphs import OURS, Data, SceneGraph, house_from_scene_graph
+from wayword.worlds.formats.scene_graphs import (
+    NESTED_SECTIONS,
+    OURS,
+    SECTIONS,
+    Data,
+    SceneGraph,
+    house_from_scene_graph,
+)
 from wayword.worlds.formats.writing import world_data
 from wayword.worlds.house.keys import HOLDER_KEYS
 from wayword.worlds.house.model import House
@@ -56,6 +63,7 @@ def graphml_text(world: House) -> str:
     """GraphML has no lists: they are written as JSON, and so is any text that would be taken for one."""
     graph = _house_graph(world)
     _convert_values(graph, lambda value: json.dumps(value) if isinstance(value, list) or _is_quoted(value) else value)
+    graph.graph.update({key: json.dumps(graph.graph[key]) for key in NESTED_SECTIONS if key in graph.graph})
     return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *nx.generate_graphml(graph), ""])
 
 
@@ -73,14 +81,15 @@ def _house_graph(house: House) -> nx.MultiDiGraph[str]:
     data = world_data(house)
     graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
     graph.graph[OURS] = data["version"]
-    graph.graph.update((key, data[key]) for key in ("rules", "lexicon") if key in data)
+    graph.graph.update((key, data[key]) for key in SECTIONS if key in data)
     edges = [*_thing_edges(data["things"]), *_passage_edges(data["passages"])]
     for section, role in ("rooms", "room"), ("things", "thing"):
         graph.add_nodes_from((name, details | {"node_type": role}) for name, details in data[section].items())
     robot, name = data["robot"], "robot"
     while name in house.entities:
         name += "_"
-    graph.add_node(name, node_type="robot", hands=robot["hands"])
+    own = {key: value for key, value in robot.items() if key not in ("in", "at", "holding")}
+    graph.add_node(name, node_type="robot", **own)
     edges += [(name, robot[key], {"relation": key}) for key in ("in", "at") if key in robot]
     edges += [(name, thing, {"relation": "holding"}) for thing in robot["holding"]]
     graph.add_edges_from(edges)
@@ -100,7 +109,8 @@ def _passage_edges(passages: list[Data]) -> Iterator[tuple[str, str, Data]]:
         if "key" in passage:  # a multigraph uses that word for an edge's own number
             passage["door_key"] = passage.pop("key")
         yield here, there, passage | {"relation": "passage"}
-        yield there, here, passage | {"relation": "passage"}
+        if not passage.get("one_way"):
+            yield there, here, passage | {"relation": "passage"}
 
 
 def _fact_graph(world: World) -> nx.MultiDiGraph[str]:

@@ -1,8 +1,10 @@
 """The table that gives a scene graph's numbered labels their names."""
 
 import csv
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import warnings
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,20 @@ class Labels:
     objects: dict[str, str] = field(default_factory=dict)
     rooms: dict[str, str] = field(default_factory=dict)
     robot_in: str | None = None
+
+    def start(self, rooms: Collection[str], shown: str | None) -> str:
+        """The room that the table names, else the one that the file has `shown`, else the first, with a warning."""
+        if self.robot_in is not None and self.robot_in not in rooms:
+            listed = f"; the rooms are {', '.join(islice(rooms, 12))}{', ...' * (len(rooms) > 12)}"
+            hint = suggestion(self.robot_in, rooms) or listed
+            raise Fault((), f"the label table's 'robot_in' is {self.robot_in!r}, which is no room here{hint}")
+        start = self.robot_in or shown or next(iter(rooms))
+        if not (self.robot_in or shown) and len(rooms) > 1:
+            advice = "to choose, give --labels a file with robot_in: ROOM"
+            warnings.warn(
+                f"the file does not say where the robot is, so it starts in {start!r}; {advice}", stacklevel=1
+            )
+        return start
 
 
 def read_labels(source: LabelSource | None) -> Labels:
@@ -58,7 +74,10 @@ def label_names(table: object, place: Place) -> dict[str, str]:
 
 def _labels(data: object) -> Labels:
     if isinstance(data, dict) and "label_names" in data:
-        return Labels(label_names(data["label_names"], ("label_names",)))
+        others = {key: data[key] for key in _SECTIONS if key in data}
+        names = label_names(data["label_names"], ("label_names",))
+        table = _labels(others) if others else Labels()
+        return replace(table, objects=names | table.objects)
     if not isinstance(data, dict) or data.keys().isdisjoint(_SECTIONS):
         return Labels(label_names(data, ()))
     for key in map(str, data.keys() - _SECTIONS):

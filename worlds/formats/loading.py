@@ -25,7 +25,9 @@ Source = str | os.PathLike[str]
 _EXAMPLES = Path(__file__).parent.with_name("examples")
 _PDDL_START = re.compile(r"(?:\s|;.*)*+\(\s*define\s*\(\s*(domain)?", re.IGNORECASE)
 _XML_START = re.compile(r"\s*<(?!<)")
-_LABELS_UNUSED = "a label table is only for Spark-DSG scene graphs, and this is not one"
+_LABELS_UNUSED = (
+    "a label table is only for Spark-DSG, VirtualHome, ProcTHOR and Open-RMF files, and this is none of those"
+)
 
 
 def example_names() -> list[str]:
@@ -92,6 +94,10 @@ def _is_file(path: Path) -> bool:
 
 
 def _read(path: Path, labels: LabelSource | None) -> World:
+    if path.suffix.lower() == ".sparkdsg":
+        raise InputError(
+            f"{path}: this is Spark-DSG's binary form; save the graph as JSON, with graph.save('map.json')"
+        )
     text = read_text(path, errors="surrogateescape" if path.suffix.lower() == ".pddl" else "strict")
     if pddl := _PDDL_START.match(text):
         if pddl[1]:
@@ -132,9 +138,12 @@ def _rewritten(data: dict[str, Any], labels: LabelSource | None) -> dict[str, An
         from wayword.worlds.formats.spark_dsg import house_from_spark_dsg
 
         return house_from_spark_dsg(data, read_labels(labels))
+    is_ours = bool(data.keys() & {"things", "passages", "robot", "pddl"})
+    if not is_ours and (house := _from_simulator(data, labels)):
+        return house
     if labels is not None:
         raise Fault((), _LABELS_UNUSED)
-    if data.keys() & {"things", "passages", "robot", "pddl"}:
+    if is_ours:
         return None
     if "nodes" in data:
         from wayword.worlds.formats.scene_graphs import house_from_node_link
@@ -142,7 +151,20 @@ def _rewritten(data: dict[str, Any], labels: LabelSource | None) -> dict[str, An
         return house_from_node_link(data)
     from wayword.worlds.formats.pyrobosim_file import house_from_pyrobosim, is_pyrobosim
 
-    return house_from_pyrobosim(data) if is_pyrobosim(data) else None
+    return house_from_pyrobosim(data, is_file=True) if is_pyrobosim(data) else None
+
+
+def _from_simulator(data: dict[str, Any], labels: LabelSource | None) -> dict[str, Any] | None:
+    from wayword.worlds.formats import open_rmf, procthor, virtualhome
+
+    graph = data["init_graph"] if isinstance(data.get("init_graph"), dict) else data  # as VirtualHome's tasks have it
+    if virtualhome.is_virtualhome(graph):
+        return virtualhome.house_from_virtualhome(graph, read_labels(labels))
+    if procthor.is_procthor(data):
+        return procthor.house_from_procthor(data, read_labels(labels))
+    if open_rmf.is_open_rmf(data):
+        return open_rmf.house_from_open_rmf(data, read_labels(labels))
+    return None
 
 
 def _saved_pddl(data: dict[str, Any]) -> World:

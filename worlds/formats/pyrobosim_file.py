@@ -2,14 +2,16 @@
 
 import cmath
 import math
+import warnings
 from collections import Counter
 from collections.abc import Collection
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from wayword.logic.errors import suggestion
-from wayword.worlds.formats import values
+from wayword.worlds.formats import polygons, values
 from wayword.worlds.formats.faults import Fault, Place
+from wayword.worlds.formats.polygons import Point
 from wayword.worlds.house.catalogue import entry
 
 Table = dict[str, dict[str, Any]]
@@ -24,7 +26,8 @@ def is_pyrobosim(data: dict[str, Any]) -> bool:
     return bool(data.keys() & {"robots", "hallways", "locations"}) or _is_metadata(data)
 
 
-def house_from_pyrobosim(data: dict[str, Any]) -> dict[str, Any]:
+def house_from_pyrobosim(data: dict[str, Any], *, is_file: bool = False) -> dict[str, Any]:
+    """In a running world, an object that a robot holds has a room for its parent. In a file, none may."""
     if _is_metadata(data):
         raise Fault(
             (),
@@ -33,18 +36,25 @@ def house_from_pyrobosim(data: dict[str, Any]) -> dict[str, Any]:
         )
     rooms: Table = {}
     poses: dict[str, _Pose] = {}
+    outlines: dict[str, list[Point]] = {}
     for place, room in values.records(data.get("rooms"), ("rooms",)):
         name = _new_name(room, place, f"room{len(rooms)}", rooms)
         pose = _pose(room.get("pose"), (*place, "pose"), poses)
         centre = pose.origin + pose.heading * _middle(room.get("footprint"), (*place, "footprint"))
         poses[name] = pose if room.get("pose") else _Pose(centre)
+        outline = _outline(room.get("footprint"), (*place, "footprint"))
+        outlines[name] = [_pair(pose.origin + pose.heading * corner) for corner in outline]
         rooms[name] = {"position": [round(centre.real, 3), round(centre.imag, 3)]}
     if not rooms:
         raise Fault((), "this pyrobosim world has no 'rooms'")
     passages = _passages(data, rooms)
     locations = _locations(data, rooms)
-    things = locations | _objects(data, rooms, locations)
-    return {"rooms": rooms, "passages": passages, "things": things, "robot": _robot(data, rooms, locations)}
+    things = locations | _objects(data, rooms, locations, is_file=is_file)
+    start = _start(data, poses, outlines, locations)
+    if isinstance(start, tuple):
+        start = _add_hallway_room(start, rooms, passages)
+    robot = {"in": start} if start in rooms else {"in": locations[start]["in"], "at": start}
+    return {"rooms": rooms, "passages": passages, "things": things, "robot": robot}
 
 
 def _is_metadata(data: dict[str, Any]) -> bool:
@@ -82,6 +92,24 @@ def _middle(footprint: object, place: Place) -> complex:
     return _point(shape.get("offset") or [0, 0], (*place, "offset")) + sum(corners) / max(len(corners), 1)
 
 
+def _outline(footprint: object, place: Place) -> list[complex]:
+    """Empty for a shape that is not given in the file, such as a mesh."""
+    shape = footprint if isinstance(footprint, dict) else {"coords": footprint}
+    if shape.get("type") == "box":
+        half = _point(shape.get("dims"), (*place, "dims")) / 2
+        corners = [half, -half.conjugate(), -half, half.conjugate()]
+    elif shape.get("type") == "circle":
+        radius = values.number(shape.get("radius"), (*place, "radius"))
+        corners = [cmath.rect(radius, step * math.tau / 32) for step in range(32)]
+    else:
+        corners = [_point(corner, (*place, "coords")) for corner in values.items(shape.get("coords"), place)]
+    return [corner + _point(shape.get("offset") or [0, 0], (*place, "offset")) for corner in corners]
+
+
+def _pair(point: complex) -> Point:
+    return point.real, point.imag
+
+
 def _passages(data: dict[str, Any], rooms: Table) -> list[dict[str, Any]]:
     """A house has one passage between two rooms: the first of their hallways that is not locked shut."""
     chosen: dict[frozenset[str], dict[str, Any]] = {}
@@ -108,10 +136,16 @@ def _passage(hallway: dict[str, Any], place: Place, rooms: Table) -> dict[str, A
 
 def _states(record: dict[str, Any], place: Place) -> dict[str, bool]:
     """pyrobosim's locks have no keys, and what is locked open can never be closed."""
-    is_open = values.flag(record.get("is_open"), (*place, "is_open"), default=True)
-    if values.flag(record.get("is_locked"), (*place, "is_locked"), default=False):
+    is_open = _flag(record, "is_open", place, default=True)
+    if _flag(record, "is_locked", place, default=False):
         return {} if is_open else {"open": False, "locked": True}
     return {"open": is_open}
+
+
+def _flag(record: dict[str, Any], key: str, place: Place, *, default: bool) -> bool:
+    """pyrobosim reads YAML 1.1, and takes 0 and 1 as Python does."""
+    words = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False}
+    return values.flag(words.get(str(record.get(key)).lower(), record.get(key)), (*place, key), default=default)
 
 
 def _locations(data: dict[str, Any], rooms: Table) -> Table:
@@ -122,28 +156,62 @@ def _locations(data: dict[str, Any], rooms: Table) -> Table:
         room = _room(_likeliest(location.get("parent") or location.get("room"), place), (*place, "parent"), rooms)
         traits = _traits(type_name) - {"portable"}
         traits |= set() if "container" in traits else {"surface"}
+        traits |= {"charges"} if _flag(location, "is_charger", place, default=False) else set()
         locations[name] = {"type": type_name, "traits": sorted(traits), "in": room, **_states(location, place)}
     return locations
 
 
-def _objects(data: dict[str, Any], rooms: Table, locations: Table) -> Table:
+def _objects(data: dict[str, Any], rooms: Table, locations: Table, *, is_file: bool) -> Table:
     objects: Table = {}
     counts: Counter[str] = Counter()
     for place, thing in values.records(data.get("objects"), ("objects",)):
         name, type_name = _name_and_type(thing, place, counts, rooms, locations, objects)
         parent = _parent(thing.get("parent") or thing.get("location"), (*place, "parent"), rooms, locations)
+        if parent in rooms and is_file:
+            cause = f"its parent, {parent!r}, is a room and not a location"
+            warnings.warn(f"the object {name!r} is left out, as pyrobosim leaves it out: {cause}", stacklevel=1)
+            counts[str(thing["category"]).strip()] -= 1
+            continue
         relation = "on" if parent in locations and "surface" in locations[parent]["traits"] else "in"
         objects[name] = {"type": type_name, "traits": sorted(_traits(type_name) | {"portable"}), relation: parent}
     return objects
 
 
-def _robot(data: dict[str, Any], rooms: Table, locations: Table) -> dict[str, Any]:
+def _start(
+    data: dict[str, Any], poses: dict[str, _Pose], outlines: dict[str, list[Point]], locations: Table
+) -> str | tuple[str, str]:
+    """A room, a location, or the two ends of a hallway."""
     robots = values.records(data.get("robots"), ("robots",))
     if not robots:
         raise Fault((), "this pyrobosim world has no 'robots': add one, with its 'location'")
     place, robot = robots[0]
-    start = _parent(robot.get("location"), (*place, "location"), rooms, locations)
-    return {"in": start} if start in rooms else {"in": locations[start]["in"], "at": start}
+    hallways = values.records(data.get("hallways"), ("hallways",))
+    ends = [(str(each["room_start"]).strip(), str(each["room_end"]).strip()) for _, each in hallways]
+    if robot.get("location") is None and robot.get("pose"):
+        point = _pair(_pose(robot["pose"], (*place, "pose"), poses).origin)
+        if room := polygons.room_around(outlines, point):
+            return room
+        for (hall_place, hallway), (start, end) in zip(hallways, ends, strict=True):
+            bends = [values.point(bend, hall_place) for bend in values.items(hallway.get("conn_points"), hall_place)]
+            line = [polygons.centre(outlines[start]), *bends, polygons.centre(outlines[end])]
+            reach = sum(abs(values.number(hallway.get(key) or 0, hall_place)) for key in ("width", "offset"))
+            if polygons.distance(line, point) <= reach:
+                return start, end
+        raise Fault((*place, "pose"), "this lies in no room or hallway; give the robot a 'location'")
+    named = _likeliest(robot.get("location"), (*place, "location"))
+    for (_, hallway), (start, end) in zip(hallways, ends, strict=True):
+        if named is not None and named in (f"hall_{start}_{end}", f"hall_{end}_{start}", hallway.get("name")):
+            return start, end
+    return _parent(named, (*place, "location"), outlines, locations)
+
+
+def _add_hallway_room(ends: tuple[str, str], rooms: Table, passages: list[dict[str, Any]]) -> str:
+    """The robot is in neither room, so the hallway becomes a room that can only be left."""
+    name = "between {} and {}".format(*ends)
+    length = next(passage["length"] for passage in passages if {*passage["between"]} == {*ends})
+    rooms[name] = {"type": "hallway", "position": polygons.centre([rooms[end]["position"] for end in ends])}
+    passages += [{"between": [name, end], "length": length / 2, "one_way": True} for end in ends]
+    return name
 
 
 def _name_and_type(record: dict[str, Any], place: Place, counts: Counter[str], *taken: Table) -> tuple[str, str]:
@@ -165,7 +233,7 @@ def _room(value: object, place: Place, rooms: Collection[str]) -> str:
     return name
 
 
-def _parent(value: object, place: Place, rooms: Table, locations: Table) -> str:
+def _parent(value: object, place: Place, rooms: Collection[str], locations: Table) -> str:
     """A room, a location, one of a location's spots ("counter0_left"), or the first location of a category."""
     if value is None:
         raise Fault(place, "name a room or a location here: pyrobosim would choose one, but a plan needs to know")
@@ -174,8 +242,10 @@ def _parent(value: object, place: Place, rooms: Table, locations: Table) -> str:
         return name
     if owners := [location for location in locations if name.startswith(f"{location}_")]:
         return max(owners, key=len)
+    words = name.split()  # a query, such as "kitchen table"
     for location, details in locations.items():
-        if details["type"] == name.replace("_", " "):
+        category = [word for word in words if word != details["in"]]
+        if " ".join(category).replace("_", " ") in (details["type"], location.replace("_", " ")):
             return location
     raise Fault(place, f"there is no room or location called {name!r}{suggestion(name, [*rooms, *locations])}")
 

@@ -12,10 +12,10 @@ import networkx as nx
 
 from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
-from wayword.worlds.formats.faults import Fault, described
+from wayword.worlds.formats.faults import Fault, Place, described
 from wayword.worlds.house.catalogue import entry
-from wayword.worlds.house.keys import HOLDER_KEYS
-from wayword.worlds.house.model import STATES
+from wayword.worlds.house.keys import HOLDER_KEYS, is_meaningful, sort_keys
+from wayword.worlds.house.spec import OUT_OF_ORDER, STATES
 from wayword.worlds.house.things import default_type
 
 Data = dict[str, Any]
@@ -31,7 +31,13 @@ _FORWARD = {"in": "in", "inside": "in", "on": "on", "on top of": "on", "ontop": 
 _BACKWARD = {"contains": "in", "supports": "on", "holds": "with", "holding": "with", "has": None}
 _BESIDE = ("next to", "beside", "near", "adjacent", "adjacent to")
 _JOINING = ("passage", "door", "connected", "connected to", "connects", "leads to")
-_DOOR_KEYS = ("open", "locked", "key")
+_DOOR_KEYS = ("open", "locked", "key", "self_closing")
+_FLAGS = (*STATES, OUT_OF_ORDER, "one_way", "self_closing")
+_ROBOT_NUMBERS = ("hands", "payload", "battery", "drain", "speed")
+_ROBOT_KEYS = ("in", "at", "wearing", "leading", "opened", "called", *_ROBOT_NUMBERS)
+NESTED_SECTIONS = ("skills", "lifts")  # GraphML keeps these as JSON text
+SECTIONS = ("rules", "lexicon", "now", "speaker", *NESTED_SECTIONS)  # of a house file, kept as the graph's attributes
+_MADE_UP_ID = re.compile(r"n?\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,21 +56,31 @@ def house_from_node_link(data: Data) -> Data:
     """Nodes with no `id` are known by their position, as in older files."""
     nodes: dict[Hashable, Data] = {}
     for index, (place, node) in enumerate(values.records(data["nodes"], ("nodes",))):
-        if (key := values.name(node.get("id", index), (*place, "id"))) in nodes:
+        if (key := _id(node.get("id", index), (*place, "id"))) in nodes:
             raise Fault(place, f"the id {key!r} is used twice")
         nodes[key] = {name: value for name, value in node.items() if name != "id"}
     edges: list[tuple[Hashable, Hashable, Data]] = []
     for section in ("links", "edges"):
         for place, edge in values.records(data.get(section), (section,)):
-            source, target = (values.name(edge.get(end), (*place, end)) for end in ("source", "target"))
+            source, target = (_id(edge.get(end), (*place, end)) for end in ("source", "target"))
             for end in {source, target} - nodes.keys():
                 raise Fault(place, f"no node has the id {end!r}{suggestion(end, map(str, nodes))}")
             # In a multigraph, networkx keeps an edge's number under "key", where a door's key would be.
-            ignored = ("source", "target", "key" if isinstance(edge.get("key"), int) else "")
+            is_numbered = data.get("multigraph") is True or isinstance(edge.get("key"), int)
+            ignored = ("source", "target", "key" if is_numbered else "")
             edges.append((source, target, {name: value for name, value in edge.items() if name not in ignored}))
     attributes = values.mapping(data.get("graph") or None, ("graph",))
     directed = values.flag(data.get("directed"), ("directed",), default=True)
     return house_from_scene_graph(SceneGraph(nodes, edges, attributes, directed))
+
+
+def _id(value: object, place: Place) -> str:
+    """JSON writes a tuple, such as a grid's cell, as a list."""
+
+    def as_tuple(part: object) -> object:
+        return tuple(map(as_tuple, part)) if isinstance(part, list) else part
+
+    return values.name(str(as_tuple(value)) if isinstance(value, list) else value, place)
 
 
 class _Conversion:
@@ -75,7 +91,7 @@ class _Conversion:
         self._names: dict[Hashable, str] = {}
         self._members: dict[str, dict[str, Data]] = {"room": {}, "thing": {}, "robot": {}}
         self._rooms, self._things, self._robots = self._members.values()
-        self._passages: dict[frozenset[str], Data] = {}
+        self._passages: dict[Hashable, Data] = {}
         self._holders: dict[str, list[tuple[str | None, str]]] = defaultdict(list)
         self._undirected: dict[str, list[tuple[str | None, str]]] = defaultdict(list)
 
@@ -97,7 +113,8 @@ class _Conversion:
         for thing, holders in self._holders.items():
             self._place(thing, holders, robot)
         attributes = _cleaned(self._graph.attributes)
-        extras: Data = {key: attributes[key] for key in ("rules", "lexicon") if key in attributes}
+        extras: Data = {key: attributes[key] for key in SECTIONS if key in attributes}
+        extras |= {key: _as_number(extras[key]) for key in NESTED_SECTIONS if key in extras}
         extras |= {"version": attributes.get(OURS)} if self._is_ours else {}
         passages = list(self._passages.values())
         return {"rooms": self._rooms, "passages": passages, "things": self._things, "robot": robot, **extras}
@@ -108,13 +125,14 @@ class _Conversion:
         return (re.sub(r"[\s_-]+", " ", str(data.pop(key))).strip().lower().removeprefix("is ") if key else None), data
 
     def _add_node(self, node: Hashable, data: Data, *, is_joined: bool) -> None:
-        name = str(data.pop("name", node) if str(node).isdecimal() and not self._is_ours else node)
+        name = str(data.pop("name", node) if _MADE_UP_ID.fullmatch(str(node)) and not self._is_ours else node)
         role_key = next((key for key in _ROLE_KEYS if str(data.get(key)).lower() in _ROLES), None)
         role = _ROLES[str(data.pop(role_key)).lower()] if role_key else None
         if not self._is_ours:
             type_key = next((key for key in _TYPE_KEYS if isinstance(data.get(key), str)), None)
-            data = {key: value for key, value in data.items() if not isinstance(value, dict)}
+            data = _flattened(data)
             data |= {"type": data.pop(type_key)} if type_key else {}
+            data |= {key: _as_number(data[key]) for key in ("weight", "position", "pose", "floor") if key in data}
             if "position" not in data and data.keys() >= {"x", "y"}:
                 data["position"] = [_as_number(data.pop("x")), _as_number(data.pop("y"))]
         if role is None:
@@ -163,13 +181,13 @@ class _Conversion:
         if "door_key" in data:
             data["key"] = data.pop("door_key")
         if not self._is_ours:
-            data = {"length": _as_number(data.get("weight", data.get("distance")))} | data
-            if data.get("door") is False:
-                del data["door"]
-            elif data.get("door") is True or relation == "door" or not data.keys().isdisjoint(_DOOR_KEYS):
-                data["door"] = data["door"] if isinstance(data.get("door"), str) else f"{source} {target} door"
-            data = {key: value for key, value in data.items() if key in ("length", "door", *_DOOR_KEYS)}
-        passage = self._passages.setdefault(frozenset((source, target)), {"between": [source, target]})
+            data = _passage_details(_flattened(data), source, target, is_door=relation == "door")
+        if data.get("one_way") and not self._graph.directed:
+            raise Fault((f"the edge between {source} and {target}",), "one_way needs a directed graph")
+        ends = (source, target) if data.get("one_way") else frozenset((source, target))
+        passage = self._passages.setdefault(ends, {"between": [source, target]})
+        if data.get("door") == f"{source} {target} door" and passage.get("door") == f"{target} {source} door":
+            del data["door"]  # the same door, seen from its other side
         for key, value in data.items():
             if value is not None and passage.setdefault(key, value) != value:
                 found = f"{described(passage[key])} and {described(value)}"
@@ -198,7 +216,7 @@ class _Conversion:
         if len(self._robots) > 1:
             raise Fault((), f"there is more than one robot: {', '.join(self._robots)}")
         for name, data in self._robots.items():
-            robot = {key: data[key] for key in ("in", "at", "hands") if key in data}
+            robot = {key: data[key] for key in _ROBOT_KEYS if key in data}
             for _, holder in self._holders.pop(name, ()):
                 robot["in"] = holder
             if "in" not in robot:
@@ -232,6 +250,28 @@ class _Conversion:
         return known.traits if known else ()
 
 
+def _passage_details(data: Data, source: str, target: str, *, is_door: bool) -> Data:
+    """Of another tool's edge: its length, its door, and whatever bars it. Its other attributes are passed over."""
+    telling = {key: value for key, value in data.items() if is_meaningful(key)}
+    flags = sort_keys(telling, (f"the edge from {source} to {target}",), frozenset(), ()).flags
+    details: Data = {"length": data.get("length", _as_number(data.get("weight", data.get("distance"))))}
+    details |= {flag: value for flag, value in flags.items() if flag in ("one_way", OUT_OF_ORDER, *_DOOR_KEYS)}
+    details |= {"key": data["key"]} if "key" in data else {}
+    door = data.get("door")
+    if isinstance(door, str) and (said := sort_keys({"state": door}, (), frozenset(), ()).flags):  # door: closed
+        details, door = said | details, True
+    if door is not False and (door or is_door or not details.keys().isdisjoint(_DOOR_KEYS)):
+        details["door"] = door if isinstance(door, str) else f"{source} {target} door"
+    return details
+
+
+def _flattened(data: Data) -> Data:
+    """Of a nested mapping, such as `states: {open: false}`, only what plans must obey is kept."""
+    nested = [_cleaned(value) for value in data.values() if isinstance(value, dict)]
+    inner = {key: value for each in nested for key, value in each.items() if is_meaningful(key)}
+    return {key: value for key, value in (inner | data).items() if not isinstance(value, dict)}
+
+
 def _cleaned(data: Data) -> Data:
     """Drop empty values, and read the lists, numbers and truth values that graph files often keep as text."""
     cleaned = {}
@@ -246,9 +286,9 @@ def _cleaned(data: Data) -> Data:
             or (isinstance(value, str) and not value.strip())
         ):
             continue
-        if isinstance(value, str) and key in STATES:
+        if isinstance(value, str) and key in _FLAGS:
             value = {"true": True, "false": False, "1": True, "0": False}.get(value.strip().lower(), value)
-        elif isinstance(value, str) and key in ("length", "hands"):
+        elif isinstance(value, str) and key in ("length", *_ROBOT_NUMBERS):
             value = _as_number(value)
         elif isinstance(value, str) and key in ("aka", "traits"):
             value = [part.strip() for part in value.split(",")]

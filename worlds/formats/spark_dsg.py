@@ -8,7 +8,6 @@ from typing import Any
 
 import networkx as nx
 
-from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, Place, wrong_type
 from wayword.worlds.formats.label_table import Labels, label_names
@@ -42,9 +41,13 @@ def house_from_spark_dsg(data: dict[str, Any], labels: Labels) -> dict[str, Any]
     neighbours = _neighbours(data, nodes)
     room_nodes = [node for node in nodes.values() if node.layer == _ROOMS]
     object_nodes = [node for node in nodes.values() if node.layer == _OBJECTS and not node.is_pose]
-    if not room_nodes:
-        raise Fault((), f"this Spark-DSG graph has no rooms (layer {_ROOMS})")
-    types = _types(room_nodes, _embedded(data, _ROOMS) | labels.rooms, "room")
+    places = [node for node in nodes.values() if node.layer == _PLACES and not node.is_pose]
+    if room_nodes:
+        types = _types(room_nodes, _embedded(data, _ROOMS) | labels.rooms, "room")
+    elif places:  # before any room has been found, each place is one
+        room_nodes, types = places, dict.fromkeys(places, "waypoint")
+    else:
+        raise Fault((), f"this Spark-DSG graph has no rooms (layer {_ROOMS}) and no places (layer {_PLACES})")
     types |= _types(object_nodes, _embedded(data, _OBJECTS) | labels.objects, "object")
     names = _names(types)
     room_of = _rooms_of_places(room_nodes, neighbours)
@@ -64,11 +67,9 @@ def house_from_spark_dsg(data: dict[str, Any], labels: Labels) -> dict[str, Any]
         for a, b in _joined_rooms(room_of, neighbours)
     ]
     last_pose = max((node for node in nodes.values() if node.is_pose), key=lambda pose: pose.index, default=None)
-    start = labels.robot_in or (room_name(last_pose or room_nodes[0]) if last_pose or len(rooms) == 1 else None)
-    if start is None:
+    if not (labels.robot_in or last_pose or len(rooms) == 1):
         raise Fault((), "this Spark-DSG graph has no agent poses: name a room as 'robot_in' in the label table")
-    if start not in rooms:
-        raise Fault((), f"the label table's 'robot_in' is {start!r}, which is no room here{suggestion(start, rooms)}")
+    start = labels.start(rooms, room_name(last_pose) if last_pose else None)
     return {"rooms": rooms, "passages": passages, "things": things, "robot": {"in": start}}
 
 

@@ -13,6 +13,7 @@ from ruamel.yaml.representer import SafeRepresenter
 
 from wayword.logic.errors import InputError
 from wayword.worlds.formats.faults import Place
+from wayword.worlds.house.keys import HOLDER_KEYS, meaning
 
 MAX_VALUES = 500_000
 
@@ -40,7 +41,7 @@ def parse_yaml(text: str, path: Path, max_nesting: int) -> Any:
         raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
     if root is None:
         raise InputError(f"{path}: the file is empty but for comments")
-    return _Expansion(path, max_nesting).value(root, 1)
+    return _Expansion(text, path, max_nesting).value(root, 1)
 
 
 def _unseen_cause(text: str, line: int) -> str:
@@ -94,8 +95,8 @@ def _compose(text: str, max_nesting: int) -> Any:
 class _Expansion:
     """Builds the data, and counts it as aliases would expand it, without expanding them."""
 
-    def __init__(self, path: Path, max_nesting: int) -> None:
-        self._path, self._max_nesting = path, max_nesting
+    def __init__(self, text: str, path: Path, max_nesting: int) -> None:
+        self._text, self._path, self._max_nesting = text, path, max_nesting
         self._count = 0
         self._built: dict[int, tuple[Any, int]] = {}
 
@@ -144,13 +145,19 @@ class _Expansion:
                 raise self._error(key, f"the key {key.value!r} appears twice (first on line {first})")
             value = self.value(value_node, depth + 1)
             if str(key.tag) != _TAG + "merge":
-                own[key.value] = value
+                own[key.value] = True if value is None and self._is_bare_flag(key, node) else value
                 continue
             for source in value if isinstance(value, list) else [value]:
                 if not isinstance(source, dict):
                     raise self._error(key, "'<<' takes a mapping, or a list of mappings")
                 merged = source | merged
         return merged | own
+
+    def _is_bare_flag(self, key: ScalarNode, node: MappingNode) -> bool:
+        """As in {door: study door, locked}. YAML gives it no value, but it was not left out."""
+        has_colon = self._text[key.end_mark.index : key.end_mark.index + 80].lstrip().startswith(":")
+        has_values = not has_colon and any(value.value for _, value in node.value)
+        return has_values and meaning(key.value) is not None and key.value not in HOLDER_KEYS
 
     def _error(self, node: Node, cause: str) -> InputError:
         return InputError(f"{self._path}, line {node.start_mark.line + 1}: {cause}")

@@ -69,7 +69,9 @@ class BuildingReader:
 
     def rooms(self, given: frozenset[str]) -> tuple[dict[str, Entity], dict[str, dict[str, bool]]]:
         """The rooms, and the states of those that state any."""
-        rooms, stated, states = {}, {}, given - {"open", "locked"} | {OUT_OF_ORDER}
+        rooms: dict[str, Entity] = {}
+        stated: dict[str, dict[str, bool]] = {}
+        states = given - {"open", "locked"} | {OUT_OF_ORDER}
         keys = ROOM_KEYS | states
         for name, (place, details) in self._rooms.items():
             found = sort_keys(details, place, keys, states)

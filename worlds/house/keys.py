@@ -107,6 +107,12 @@ def meaning(word: str) -> tuple[str, bool] | None:
     return None
 
 
+def is_meaningful(key: str) -> bool:
+    """Whether a key of another tool's file may state, by itself or by its value, something that plans must obey."""
+    meant, slip, holds_states = _reading(key, frozenset(), True)
+    return bool(meant or slip or holds_states)
+
+
 def _sort_other(found: Details, key: str, value: Any, place: Place, reserved: frozenset[str]) -> None:
     meant, slip, holds_states = _reading(key, reserved, type(value) is bool)
     if meant and (truth := _truth(value, key, meant)) is not None:

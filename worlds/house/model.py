@@ -15,7 +15,7 @@ from wayword.worlds.house import laws, requests
 from wayword.worlds.house.actions import FEATURES, features_of, house_domain
 from wayword.worlds.house.facts import house_facts, house_numbers
 from wayword.worlds.house.numbers import FULL
-from wayword.worlds.house.spec import OUT_OF_ORDER, STATES, TRAITS, HouseSpec, Passage, Skill, Thing
+from wayword.worlds.house.spec import OUT_OF_ORDER, STATES, TRAITS, HouseSpec, Lift, Passage, Skill, Thing
 from wayword.worlds.profile import Profile
 from wayword.worlds.world import World, refusal
 
@@ -73,7 +73,7 @@ class House(World):
             return None  # it has been moved from where the file puts it
         names = ("x", "y", "yaw") if stated[0] is attributes.get("pose") else ("x", "y")
         floor = self.entities[[target, *self.holders(target)][-1]].attributes.get("floor")
-        return dict(zip(names, stated[0], strict=False)) | ({"floor": floor} if type(floor) in (int, float) else {})
+        return dict(zip(names, stated[0], strict=False)) | ({"floor": floor} if isinstance(floor, int | float) else {})
 
     def spec(self) -> HouseSpec:
         loaded, facts = self.loaded, self.facts
@@ -110,8 +110,8 @@ class House(World):
             rules=self.rules,
         )
 
-    def with_changes(self, changes: Mapping[Fact, bool | float]) -> Self:
-        house = super().with_changes(changes)
+    def changed(self, changes: Mapping[Fact, bool | float]) -> Self:
+        house = super().changed(changes)
         if ("battery",) in changes and not 0 <= house.numbers["battery",] <= FULL:
             raise refusal(("battery",), "it is a percentage, from 0 to 100")
         return house
@@ -123,7 +123,7 @@ class House(World):
 
     def moved(self, thing: str, holder: str) -> Self:
         """Someone has put the thing, with its contents, in a room, or in, on or with another thing."""
-        return self.with_changes({("placed", thing, holder): True})
+        return self.changed({("placed", thing, holder): True})
 
     def with_attribute(self, name: str, key: str, value: object) -> House:
         """As if the file gave a room or a thing that key; None takes the key away. This builds the house anew."""
@@ -164,7 +164,7 @@ class House(World):
 
 
 def build_house(spec: HouseSpec) -> House:
-    fittings = {**spec.doors, **spec.lifts, **spec.things}
+    fittings: dict[str, Thing | Lift] = {**spec.doors, **spec.lifts, **spec.things}
     entities = {**spec.rooms, **{name: fitting.entity for name, fitting in fittings.items()}}
     hands = min(spec.hands, sum("portable" in thing.traits or not thing.holder for thing in spec.things.values()))
     mark = "#"

@@ -93,6 +93,10 @@ def skill_data(skill: Skill) -> dict[str, Any]:
 
 
 def _read_skill(name: str, details: dict[str, Any], place: Place, rooms: Collection[str]) -> Skill:
+    for key in ("needs", "gives"):
+        if isinstance(text := details.get(key), str) and text.count("(") != text.count(")"):
+            cause = "its brackets do not match; in YAML, put quotes round a formula with a comma in it"
+            raise Fault((*place, key), f"{text[:60]!r} is not a formula: {cause}")
     refuse_unknown_keys(details, place, _KEYS, "key")
     if not _WORDS.fullmatch(name):
         raise Fault(place, "a skill's name is its verb, so it is made of words, as in wipe or top up")
@@ -128,9 +132,7 @@ def _read_formula(value: object, place: Place, variables: tuple[Var, ...]) -> Fo
         formula = formula_text.read(f"exists ?x in thing: exists ?y in thing: {text}")
     except InputError as error:
         cause = f"{value!r} is not a formula such as near(?x) and not hot(?y)"
-        if text.count("(") != text.count(")"):
-            cause += "; its brackets do not match (in YAML, put quotes round a formula with a comma in it)"
-        elif "outside any" in str(error):
+        if "outside any" in str(error):
             cause = "a skill's arguments are ?x and ?y, and any other variable needs an 'exists' or 'forall'"
         raise Fault(place, cause) from None
     assert isinstance(formula, Exists) and isinstance(formula.body, Exists)

@@ -28,9 +28,33 @@ def continued(world: World, out: Source) -> World:
         raise InputError(f"{out}: the folder {path.parent} does not exist or cannot be written to")
     if not path.exists():
         return world
-    world = replace(world, lexicon_source=os.fspath(out), shared={})
-    lexicon_of(world)
-    return world
+    going_on = replace(world, lexicon_source=os.fspath(out), shared={})
+    lexicon_of(going_on)
+    if world.lexicon_source and not _includes(_data(path), _data(_file_of(world))):
+        raise InputError(
+            f"{out} exists, so it is read as the lexicon, and it lacks words of {world.lexicon_source}; "
+            "copy them in, leave out --lexicon, or choose a new --out"
+        )
+    return going_on
+
+
+def _file_of(world: World) -> Path:
+    source = Path(world.lexicon_source or "")
+    return source if source.is_file() else FOLDER / f"{source}.yaml"
+
+
+def _data(path: Path) -> Any:
+    return parse_document(read_text(path, MAX_BYTES), path).data
+
+
+def _includes(whole: Any, part: Any) -> bool:
+    """Whether every entry of one lexicon is in the other, as it is when the same command is run again."""
+    for section, entries in part.items():
+        if isinstance(entries, dict | list):
+            others = set(map(str, whole.get(section) or ()))
+            if not others.issuperset(map(str, entries)):
+                return False
+    return True
 
 
 def with_section(world: World, out: Source, section: str, content: Any) -> World:
@@ -43,8 +67,7 @@ def with_section(world: World, out: Source, section: str, content: Any) -> World
             return {key if key.isalpha() else quoted(key): quoted(value) for key, value in data.items()}
         return [*map(quoted, data)] if isinstance(data, list) else DoubleQuotedScalarString(data)
 
-    source = Path(world.lexicon_source or "")
-    source = source if source.is_file() else FOLDER / f"{source}.yaml"
+    source = _file_of(world)
     old = read_text(source) if world.lexicon_source else f"version: {FORMAT_VERSION}"
     if Path(out).suffix.lower() == ".json":
         data = parse_document(old, source).data or {}

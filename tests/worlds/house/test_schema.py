@@ -196,7 +196,7 @@ def test_brackets_in_text_are_not_nesting(load):
 def test_examples_by_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "flat").mkdir()
-    assert [load_world(name).name for name in example_names()] == ["clinic", "flat"]
+    assert [load_world(name).name for name in example_names()] == ["clinic", "flat", "hospital"]
     with pytest.raises(InputError, match="did you mean 'flat'"):
         load_world("flatt")
     with pytest.raises(InputError, match=r"flat\.yaml: no such file"):
