@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from wayword.worlds.world import World
 
 _ROOMS = ("hall", "kitchen", "study", "bedroom", "garage", "attic", "cellar", "office")
 _COLORS = ("red", "blue", "green")
+_SKILLS = {"wipe": "wiped", "polish": "polished", "stamp": "stamped"}
 # Each type's traits, and the states that it may state.
 _TYPES = {
     "mug": (("portable",), ("clean",)),
@@ -72,3 +74,67 @@ def _passages(draw: st.DrawFn, rooms: tuple[str, str], door: str, keys: list[str
     if state == "locked":
         passage |= {"locked": True, **({"key": draw(st.sampled_from(keys))} if keys else {})}
     return passage
+
+
+@st.composite
+def workplace_files(draw: st.DrawFn, *, max_rooms: int = 3, max_things: int = 3) -> dict[str, Any]:
+    """The data of houses with skills, weights, a battery, a clock, lifts, one-way passages and doors that close."""
+    rooms = [_ROOMS[n] if n < len(_ROOMS) else f"room{n}" for n in range(draw(st.integers(2, max_rooms)))]
+    room = st.sampled_from(rooms)
+    things: dict[str, dict[str, Any]] = {"table1": {"traits": ["surface"], "in": draw(room)}}
+    for number in range(1, draw(st.integers(1, max_things)) + 1):
+        kind = draw(st.sampled_from(["mug", "key", "tray"]))
+        holder = draw(st.sampled_from([name for name in things if "surface" in things[name]["traits"]] + rooms))
+        placing = {"on" if holder in things else "in": holder}
+        things[f"{kind}{number}"] = {"traits": list(_TYPES[kind][0]), "weight": draw(st.integers(0, 4)), **placing}
+    portable = list(things)[1:]
+    robot: dict[str, Any] = {
+        "in": draw(room),
+        "hands": draw(st.integers(1, 2)),
+        "speed": draw(st.sampled_from([1, 0.5])),
+    }
+    if draw(st.booleans()):
+        robot["payload"] = draw(st.integers(1, 6))
+    if draw(st.booleans()):
+        robot |= {"battery": draw(st.sampled_from([0, 30, 60, 100])), "drain": draw(st.sampled_from([10, 20]))}
+        things |= {"charger1": {"traits": ["charges"], "in": draw(room)}} if draw(st.booleans()) else {}
+    if draw(st.booleans()):
+        things["badge1"], robot["wearing"] = {"traits": ["portable"]}, ["badge1"]
+    pairs = [pair for pair in combinations(rooms, 2) if draw(st.sampled_from([True, True, True, False]))]
+    passages = [
+        draw(_passages(pair, f"door{n}", portable + robot.get("wearing", []))) for n, pair in enumerate(pairs, 1)
+    ]
+    for passage in passages:
+        passage["one_way"] = draw(st.sampled_from([False, False, False, True]))
+        passage |= {"self_closing": True} if passage.get("open") is False and draw(st.booleans()) else {}
+    lift = {"stops": [rooms[0], rooms[-1]], "call_seconds": 3, "floor_seconds": 2, "out_of_order": draw(st.booleans())}
+    return {
+        "now": draw(st.sampled_from(["09:00", "23:59:55"])),
+        "rooms": rooms,
+        "passages": passages,
+        "lifts": {"lift1": lift} if draw(st.booleans()) else {},
+        "things": things,
+        "robot": robot,
+        "skills": draw(_skills(sorted({name.rstrip("0123456789") for name in ["table1", *portable]}))),
+    }
+
+
+@st.composite
+def _skills(draw: st.DrawFn, types: list[str]) -> dict[str, Any]:
+    """Each gives its own state. It may need or undo that of an earlier one."""
+    skills: dict[str, Any] = {}
+    states: list[str] = []
+    kinds = st.lists(st.sampled_from(types), min_size=1, max_size=2, unique=True)
+    for name, state in list(_SKILLS.items())[: draw(st.integers(0, len(_SKILLS)))]:
+        skill: dict[str, Any] = {"of": draw(kinds), "seconds": draw(st.sampled_from([1, 5]))}
+        needs, gives = [draw(st.sampled_from(["near(?x)", "near(?x)", "holding(?x)"]))], [f"{state}(?x)"]
+        if draw(st.booleans()):
+            skill["with"] = draw(kinds)
+            needs.append("holding(?y)")
+        if states and draw(st.booleans()):
+            needs.append(f"{draw(st.sampled_from(['', 'not ']))}{draw(st.sampled_from(states))}(?x)")
+        if states and draw(st.booleans()):
+            gives.append(f"not {draw(st.sampled_from(states))}(?x)")
+        skills[name] = skill | {"needs": " and ".join(needs), "gives": " and ".join(gives)}
+        states.append(state)
+    return skills
