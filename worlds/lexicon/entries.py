@@ -135,6 +135,7 @@ class Entries:
     spellings: dict[str, str] = field(default_factory=dict)  # a pattern such as "location_#_#" for "l#-#"
     say: dict[str, str] = field(default_factory=dict)  # a sentence for each predicate
     steps: dict[str, str] = field(default_factory=dict)  # and for each action
+    phrases: dict[str, str] = field(default_factory=dict)  # what the robot says on a topic, by `topic_key`
     definitions: list[VerbDefinition] = field(default_factory=list)  # verbs defined in English
     phrasebook: Phrasebook | None = None  # words taught by description
 
@@ -155,6 +156,7 @@ class Entries:
             other.steps | self.steps,
         )
         self.definitions, self.phrasebook = self.definitions + other.definitions, self.phrasebook or other.phrasebook
+        self.phrases = other.phrases | self.phrases
         self.qualities += other.qualities
         self.statements |= other.statements
         self.closings |= other.closings

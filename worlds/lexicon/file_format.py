@@ -18,7 +18,7 @@ from wayword.worlds.formats.faults import Fault, Place, wrong_type
 from wayword.worlds.formats.values import check_version
 from wayword.worlds.lexicon.derived import placing_verbs
 from wayword.worlds.lexicon.entries import Entries, Meaning, Sense, Senses, Slots, X, Y
-from wayword.worlds.lexicon.spelling import key_of
+from wayword.worlds.lexicon.spelling import key_of, topic_key
 from wayword.worlds.lexicon.verb_definitions import read_definition
 from wayword.worlds.pddl.goal import checked_goal
 from wayword.worlds.world import World
@@ -28,7 +28,7 @@ MAX_BYTES = 1_000_000
 BUNDLED = ("alfworld", "blocksworld", "logistics")
 FOLDER = Path(__file__).with_name("bundled")
 SECTIONS = ["version", "names", "nouns", "qualities", "adjectives", "achievable", "relations", "verbs", "visits"]
-SECTIONS += ["say", "steps", "definitions", "taught"]
+SECTIONS += ["say", "steps", "phrases", "definitions", "taught"]
 
 _SLOT = re.compile(r"([^?]*)\?(\w+)")
 _ONE_THING: Slots = ((frozenset({OBJECT}), X),)
@@ -104,6 +104,8 @@ class _LexiconReader:
             sentences.update(
                 {self._known(key, what, place): _text(value, place) for key, value, place in section(name)}
             )
+        for topics, value, place in section("phrases"):
+            entries.phrases.update(dict.fromkeys(map(topic_key, _phrases(topics, place)), _text(value, place)))
         for index, text in enumerate(_texts(sections.get("definitions"), ("definitions",))):
             try:
                 entries.definitions.append(read_definition(text))

@@ -1,44 +1,45 @@
-"""The words for a world's objects: names, types and attribute values, indexed once."""
+"""Which of a world's objects a noun or an attribute's value stands for."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from wayword.logic.facts import FactTable
 from wayword.worlds.house import catalogue
 from wayword.worlds.lexicon.entries import Entries
-from wayword.worlds.lexicon.spelling import key_of, name_parts
+from wayword.worlds.lexicon.knowledge import kinds
+from wayword.worlds.lexicon.knowledge.links import Links, Members, use_meant
+from wayword.worlds.lexicon.knowledge.tables import choices, wordings
+from wayword.worlds.lexicon.name_index import NameIndex, each_value, union
+from wayword.worlds.lexicon.spelling import content_stems, key_of, plural, singulars
+from wayword.worlds.lexicon.storeys import STOREYS as STOREYS
+from wayword.worlds.lexicon.storeys import Storeys
 from wayword.worlds.world import World
 
-Members = dict[str, None]  # a set that keeps the world's order
-
 # Words that describe something in most worlds, so that "the purple mug" is absent and not unintelligible.
-COMMON_QUALITIES = frozenset(
-    """red orange yellow green blue purple violet pink brown black white grey silver gold beige cream teal turquoise
-    navy maroon magenta cyan amber large small medium tall short long thin thick wide narrow heavy round square wood
-    metal plastic glass paper cardboard ceramic china porcelain steel iron brass copper bronze aluminium leather cotton
-    wool silk rubber stone marble wicker oak pine striped spotted old new spare broken fragile""".split()  # noqa: SIM905
+COLOURS = frozenset(
+    """red orange yellow green blue purple violet pink brown black white grey gray silver gold beige cream teal
+    turquoise navy maroon magenta cyan amber""".split()  # noqa: SIM905
 )
-_SAME_KINDS = (
-    ("package", "parcel", "obj"),
-    ("airplane", "aeroplane", "plane", "aircraft"),
-    ("truck", "lorry"),
-    ("person", "passenger"),
-    ("location", "place", "cell"),
-    ("disc", "disk"),
-)  # what PDDL domains and their users call one thing
-_CLASS_PREDICATE = ("type", "class", "kind", "category", "isa")
-_UNSPOKEN = frozenset({"position", "owner"})
-# Attributes whose values are nouns as well: "the nurse", for a role.
-_NAMING = frozenset({"role", "job", "occupation", "profession", "title", "name", "kind", "category", "relation"})
-STOREYS = ("floor", "level", "storey", "story", "deck")
-_NTH = ("ground", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_LABELS = frozenset({"label", "number", "letter", "code", "id"})
-_NUMBERED = re.compile(r"([^\W\d_]+(?:[-_][^\W\d_]+)*?)[-_]?\d+(?:[-_]([^\W\d_]+(?:[-_][^\W\d_]+)*))?")
+MATERIALS = frozenset(
+    """wood wooden metal plastic glass paper cardboard ceramic china porcelain steel iron brass copper bronze aluminium
+    leather cotton wool silk rubber stone marble wicker oak pine""".split()  # noqa: SIM905
+)
+SIZES = {"tiny": 0, "small": 1, "little": 1, "medium": 2, "large": 3, "big": 3, "huge": 4}
+COMMON_QUALITIES = frozenset(
+    """large small medium tall short long thin thick wide narrow heavy round square striped spotted old new spare broken
+    fragile""".split()  # noqa: SIM905
+).union(COLOURS, MATERIALS)
+WHOLE_HOUSE = frozenset({"house", "home", "building", "flat", "apartment", "villa", "premises"})
+LIGHTING = "lighting"
+_WITH_NUMBER = re.compile(r"(?:(.+?) )?(?:number |no\.? ?|# ?)?(\d{1,6})", re.I)
+_TRAILING_NUMBER = re.compile(r"(?<!\d)\d{1,6}$")
+_CONSUMED = ("food", "drink", "toiletry", "medicine", "cleaningsupply")
+Sort = Literal["person", "room", "portable", "fixed", ""]
 
 
 class Found(NamedTuple):
@@ -46,47 +47,30 @@ class Found(NamedTuple):
     wider: Collection[str] = ()  # a kind of it: the coffee tables, for "table"
 
 
-@cache
-def _catalogue_keys() -> frozenset[str]:
-    kinds = {kind for entry in catalogue.ENTRIES.values() for kind in entry.kind_of}
-    return frozenset(word.replace(" ", "").replace("-", "") for word in [*catalogue.ENTRIES, *kinds])
-
-
 class Things:
     def __init__(self, world: World, entries: Entries) -> None:
-        self._entries = entries
-        self._spelt: dict[str, str] = {}  # names with punctuation, which the keys leave out
-        self._names: dict[str, list[str]] = {}
-        self._types: dict[str, Members] = defaultdict(dict)
-        self._called: dict[str, Members] = defaultdict(dict)  # by an `aka`, or by the name less its number
-        self._wider: dict[str, Members] = defaultdict(dict)
-        self._related: dict[str, Members] = defaultdict(dict)
-        self._qualities: dict[str, Members] = defaultdict(dict)
-        self._labels: dict[str, str] = {}
-        self._storeys: dict[str, str] = {}  # each way of saying one, and the quality that its rooms have
+        self._entries, self._index = entries, NameIndex(world, entries)
         self._entities, self._objects, self._facts = world.entities, world.objects, world.facts
-        self._person = world.profile.person
+        self._profile = world.profile
         self._attributes: dict[str, FactTable] = {}
-        for name in world.entities or world.objects:
-            self._name(name, name)
-        if world.entities:
-            self._index_entities(world)
-        else:
-            self._index_objects(world)
-        self._index_entries(world, entries)
+        self.rooms: Members = dict.fromkeys(world.members("room")) if world.profile.has_rooms else {}
+        self.storeys = Storeys({name: world.entities[name] for name in self.rooms if name in world.entities})
+        self.everyday = Links(self._index.groups)
 
     def spells(self, written: str) -> bool:
-        return written.lower() in self._spelt
+        return written.lower() in self._index.spelt
 
     def is_noun(self, phrase: str) -> bool:
-        return (key := key_of(phrase)) in self._names or self._is_common(key)
+        return key_of(phrase) in self._index.names or self.is_common_noun(phrase) or bool(self._numbered(phrase))
 
     def is_common_noun(self, phrase: str) -> bool:
-        return self._is_common(key_of(phrase))
+        key = key_of(phrase)
+        return self._has_kind(key) or kinds.is_catalogued(key) or self._is_everyday(phrase, key)
 
     def has(self, phrase: str) -> bool:
         """Whether the noun means something in this world, not only in the catalogue."""
-        return (key := key_of(phrase)) in self._names or self._has_kind(key)
+        key = key_of(phrase)
+        return key in self._index.names or self._has_kind(key) or bool(self._numbered(phrase) or self._packed(phrase))
 
     def is_foreign_noun(self, phrase: str) -> bool:
         return self.is_noun(phrase) and not self.has(phrase) and not self.is_quality(key_of(phrase))
@@ -94,234 +78,245 @@ class Things:
     def abbreviated(self, noun: str, name: str) -> str | None:
         """The PDDL object that "disk d1" or "block 1" stands for, where names are an initial and a number."""
         short = noun[:1] + name if name.isdecimal() else name
-        if self._entities or not (short[:1] == noun[:1] and short[1:].isdecimal() and short in self._names):
+        if self._entities or not (short[:1] == noun[:1] and short[1:].isdecimal() and short in self._index.names):
             return None
-        found = self._names[short][0]
+        found = self._index.names[short][0]
         unknown = len(noun) > 3 and not name.isdecimal() and not self.has(noun)
         return found if unknown or found in self.find(noun, plural=True).own else None
 
     def is_a(self, name: str, noun: str) -> bool:
         """Whether a PDDL object is of that type, as in "the left gripper"."""
-        return not self._entities and any(each in self.strictly(noun) for each in self._names.get(key_of(name), ()))
+        return not self._entities and any(each in self.strictly(noun) for each in self.named(name))
+
+    def named(self, phrase: str) -> list[str]:
+        return self._index.names.get(key_of(phrase), [])
 
     def is_only_a_name(self, phrase: str) -> bool:
         return not self._has_kind(key_of(phrase))
 
     def is_person(self, phrase: str) -> bool:
-        return any((self._person, name) in self._facts for name in self._names.get(key_of(phrase), ()))
+        return any((self._profile.person, name) in self._facts for name in self.named(phrase))
 
     def is_room(self, phrase: str) -> bool:
-        return any(self._objects.get(name) == "room" for name in self._names.get(key_of(phrase), ()))
+        return any(self._objects.get(name) == "room" for name in self.named(phrase))
 
     def means_rooms(self, noun: str) -> bool:
         """Whether all that the noun names here are rooms: "the hall", "the bedrooms"."""
         names = self.find(noun).own if self.has(noun) else ()
         return bool(names) and all(self._objects.get(name) == "room" for name in names)
 
+    def is_whole_house(self, noun: str) -> bool:
+        return bool(self.rooms) and noun.lower() in WHOLE_HOUSE and not self._is_own(key_of(noun))
+
+    def sort_of(self, noun: str) -> Sort:
+        """What all that the noun names here are or, if it names nothing, what the catalogue says."""
+        if noun in ("person", "room"):
+            return "person" if noun == "person" else "room"
+        names = [name for name in self.find(noun).own if name in self._entities][:50]
+        if sorts := {self._sort(name) for name in names}:
+            return sorts.pop() if len(sorts) == 1 else ""
+        entry, known = catalogue.entry(noun), kinds.known(noun)
+        if known and "person" in known.callings:
+            return "person"
+        if entry is None or self._entries.nouns.of(noun):
+            return ""
+        return "room" if "room" in entry.kind_of else "portable" if "portable" in entry.traits else "fixed"
+
     @property
     def has_storeys(self) -> bool:
-        return bool(self._storeys)
+        return bool(self.storeys)
 
     def storey(self, phrase: str) -> str | None:
         """The quality of the rooms on "the second floor", unless a room is called that."""
-        return None if not self._storeys or self.has(phrase) else self._storeys.get(key_of(phrase))
+        quality = self.storeys.quality(phrase) if self.storeys else None
+        return None if quality and self._is_own(key_of(phrase)) else quality
 
     def is_quality(self, key: str) -> bool:
-        return key in self._qualities or key in COMMON_QUALITIES
+        return key in self._index.qualities or key in COMMON_QUALITIES
 
     def with_quality(self, word: str) -> Collection[str]:
-        return self._qualities.get(key_of(word), ())
+        return self._index.qualities.get(key_of(word)) or self._doing(word)
+
+    def typically(self, word: str) -> Collection[str]:
+        """Those of a type that is "sweet", or is "for a headache", unless the world has an attribute for that."""
+        if word.startswith("for ") and use_meant(word):
+            return next(filter(None, self.everyday.used_to(word)), {})
+        found = self.everyday.with_property(word)
+        return () if found and self.attribute_called(word) else found
 
     def find(self, noun: str, *, bare: bool = False, plural: bool = False) -> Found:
         """A name that is not also a type picks out its thing."""
-        key = key_of(noun)
-        named = self._names.get(key, [])
+        key, index = key_of(noun), self._index
+        named = index.names.get(key, [])
         exact = [name for name in named if name == noun]
-        if named and not plural and key not in self._types:
+        if named and not plural and key not in index.types:
             return Found(exact or named)
         if exact and not plural and (noun != self._entities[noun].type if noun in self._entities else bare):
             return Found(exact)
-        sources = [self._types.get(key), self._called.get(key), dict.fromkeys(named) if self._entities else None]
-        sources += [self._types.get(other) or self._called.get(other) for other in self._covered(key)]
-        own = _union([source for source in sources if source])
-        wider = self._wider.get(key, {})
-        return Found(own, wider) if own else Found(_union([wider, self._related.get(key, {})]) or named)
+        if self.is_whole_house(noun):
+            return Found(self.rooms)
+        sources = [index.types.get(key), index.called.get(key), dict.fromkeys(named) if self._entities else None]
+        sources += [index.types.get(other) or index.called.get(other) for other in self._covered(key)]
+        wider = index.wider.get(key, {})
+        if own := union([source for source in sources if source]):
+            return Found(own, union([wider, self.everyday.called(key)]) if kinds.is_category(key) else wider)
+        related, linked = union([wider, index.related.get(key, {})]), self.everyday.called(key)
+        if related and not kinds.is_category(key):
+            return Found(related, linked)
+        return Found(union([related, linked]) or named or self._numbered(noun) or self._packed(noun))
+
+    def kinds_of(self, noun: str) -> Collection[str]:
+        """All that can be called so, however loosely: the lamps too, for "light"."""
+        key = key_of(noun)
+        return union([self._index.related.get(key, {}), self._index.wider.get(key, {}), self.everyday.called(key)])
+
+    def resembling(self, noun: str) -> Collection[str]:
+        """What a noun that names nothing here may be meant for. Such a link is only a guess."""
+        vessel, _, contents = noun.partition(" of ")
+        if contents and vessel in choices(wordings()["vessels"]):
+            return self._consumed(contents)
+        return self.everyday.resembling(noun) if self._entities else ()
+
+    def split_at_place(self, noun: str) -> tuple[str, str] | None:
+        """ "kitchen" and "light", for a noun that begins with a room's name and is not a type."""
+        words = noun.split()
+        for end in range(len(words) - 1, 0, -1) if self.rooms and not self._is_type(noun) else ():
+            place, rest = " ".join(words[:end]), " ".join(words[end:])
+            if self.means_rooms(place) and self._has_kind(key_of(rest)) and not self.means_rooms(rest):
+                return place, rest
+        return None
 
     def strictly(self, noun: str) -> Collection[str]:
         """The objects whose type is the noun."""
-        return self._types.get(key_of(noun), ())
+        return self._index.types.get(key_of(noun), ())
 
     def label(self, name: str) -> str:
         """The common noun for an object."""
-        return self._entities[name].type if name in self._entities else self._labels.get(name, "thing")
+        return self._entities[name].type if name in self._entities else self._index.labels.get(name, "thing")
+
+    def attribute_called(self, word: str) -> str | None:
+        """The attribute that the word is, in any spelling, singular or plural."""
+        spellings = [word, plural(word), *singulars(word), word.replace("colour", "color"), word.replace("or", "our")]
+        return next(filter(None, (self._attribute_names.get(key_of(each)) for each in spellings)), None)
 
     def attribute(self, name: str) -> FactTable:
         """An attribute as facts: (owner, phone1, Anna)."""
         if name not in self._attributes:
             self._attributes[name] = FactTable(
-                (name, thing, self._names.get(key_of(value), [value])[0] if value not in self._entities else value)
-                for thing, entity in self._entities.items()
-                if name in entity.attributes
-                for value in map(str, _values(entity.attributes[name]))
+                (name, thing, value if value in self._entities else next(iter(self.named(value)), value))
+                for (attribute, given), members in self._index.values.items()
+                if attribute == name
+                for value in map(str, each_value(given))
+                for thing in members
             )
         return self._attributes[name]
 
-    def _is_common(self, key: str) -> bool:
-        return self._has_kind(key) or key in _catalogue_keys()
+    @cached_property
+    def _attribute_names(self) -> dict[str, str]:
+        return {key_of(attribute): attribute for attribute in {attribute for attribute, _ in self._index.values}}
+
+    def _sort(self, name: str) -> Sort:
+        if name in self.rooms:
+            return "room"
+        if (self._profile.person, name) in self._facts:
+            return "person"
+        return "portable" if (self._profile.portable, name) in self._facts else "fixed"
+
+    def _is_type(self, noun: str) -> bool:
+        """A type that only one thing has, as its own name, does not count: "hall light: {in: hall}"."""
+        return any(name != noun and (self._profile.portable, name) in self._facts for name in self.strictly(noun))
+
+    def _is_own(self, key: str) -> bool:
+        return key in self._index.names or key in self._index.types or key in self._index.called
 
     def _has_kind(self, key: str) -> bool:
-        is_own = key in self._types or key in self._called or key in self._wider or key in self._related
-        return is_own or key in self._entries.nouns or key in self._entries.kinds
+        index = self._index
+        if key in index.types or key in index.called or key in index.wider or key in index.related:
+            return True
+        if key in self._entries.nouns or key in self._entries.kinds:
+            return True
+        if key == LIGHTING:
+            return self._has_kind("light")
+        return bool(self._entities) and (self.is_whole_house(key) or self.everyday.has(key))
+
+    def _is_everyday(self, phrase: str, key: str) -> bool:
+        """ "paper cup" is left to be read word by word where there are cups, which may be of paper."""
+        if not self._entities:
+            return False
+        first, _, rest = phrase.partition(" ")
+        if rest.startswith("of ") or rest.rpartition(" ")[2] in _packages():
+            return bool(self._packed(phrase) or self.resembling(phrase))
+        if not kinds.is_everyday(key):
+            return kinds.is_plain_noun(key) and bool(self.resembling(phrase))
+        return not (rest and self._has_kind(key_of(rest)) and (self.is_quality(first) or self._has_kind(first)))
 
     def _covered(self, key: str) -> list[str]:
         return [key_of(noun) for noun in self._entries.kinds.get(key, ())]
 
-    def _name(self, phrase: str, name: str) -> None:
-        if phrase.isalnum() and phrase.isascii():
-            key = phrase.lower()
-        else:
-            key = key_of(phrase)
-            self._spelt[phrase.lower()] = name
-        self._names.setdefault(key, []).append(name)
+    def _numbered(self, phrase: str) -> Members:
+        """ "201" for a room, "room 201" for ward 201, and "plug number 3"."""
+        found = _WITH_NUMBER.fullmatch(phrase) if phrase[-1:].isdecimal() and self._entities else None
+        if found is None:
+            return {}
+        noun, number = (found[1] or "").lower().removesuffix("number").strip(), int(found[2])
+        if noun in ("", "room") and number >= 10:
+            return {name: None for name in self._by_number.get(number, ()) if name in self.rooms}
+        if noun == "room":
+            return {name: None for name in self._by_number.get(number, ()) if "room" in name.lower()}
+        of_kind = self.find(noun, plural=True) if noun and self._has_kind(key_of(noun)) else Found(())
+        numbered = self._by_number.get(number, ()) if of_kind.own else ()
+        return {n: None for n in numbered if n in of_kind.own} or {n: None for n in numbered if n in of_kind.wider}
 
-    def _index_entities(self, world: World) -> None:
-        by_type: dict[str, Members] = defaultdict(dict)
-        by_phrase: dict[str, Members] = defaultdict(dict)
-        by_value: dict[tuple[str, Any], Members] = defaultdict(dict)
-        for name, entity in world.entities.items():
-            by_type[entity.type][name] = None
-            if (stem := name.rstrip("0123456789 _-")) != entity.type and stem:
-                by_phrase[stem][name] = None
-            for phrase in entity.aka:
-                by_phrase[phrase][name] = None
-            for item in entity.attributes.items():
-                if item[0] != "position":
-                    by_value[item][name] = None
-        for phrases, table in (by_type, self._types), (by_phrase, self._called):
-            for phrase, members in phrases.items():
-                self._noun(phrase, members, table)
-        for (attribute, value), members in by_value.items():
-            self._index_attribute(attribute, value, members)
-        for attribute in STOREYS:
-            of_rooms = (key for key, members in by_value.items() if self._objects[next(iter(members))] == "room")
-            self._index_storeys(attribute, [value for key, value in of_rooms if key == attribute])
+    @cached_property
+    def _by_number(self) -> dict[int, list[str]]:
+        numbered = defaultdict(list)
+        for name in self._entities:
+            if found := _TRAILING_NUMBER.search(name):
+                numbered[int(found[0])].append(name)
+        return numbered
 
-    def _index_storeys(self, attribute: str, values: list[Any]) -> None:
-        numbers = sorted(value for value in values if type(value) is int)
-        for value in values:
-            nth = _NTH[value] if value in numbers and 0 <= value < len(_NTH) else value
-            phrases = [f"{attribute} {value}", f"{nth} {attribute}", *[value] * isinstance(value, str)]
-            if len(numbers) == len(values) == 2:
-                phrases.append("upstairs" if value == numbers[1] else "downstairs")
-            self._storeys.update(dict.fromkeys(map(key_of, phrases), phrases[0]))
+    def _packed(self, phrase: str) -> Members:
+        """ "a piece of fruit", "a can of cola" and "the cola can" are the fruit and the cola."""
+        if " " not in phrase or not self._entities:
+            return {}
+        holder, _, contents = phrase.partition(" of ")
+        if contents and holder in choices(wordings()["portions"]):
+            return dict.fromkeys(self.find(contents).own) if self._has_kind(key_of(contents)) else {}
+        if contents and holder in choices(wordings()["vessels"]):  # with cups about, one of those may be meant
+            return {} if self._has_kind(holder) else self._consumed(contents)
+        if not contents:
+            contents, _, holder = phrase.rpartition(" ")
+        if holder not in _packages():
+            return {}
+        found = self._consumed(contents) or self._consumed(plural(contents))
+        holders = (fact[2] for name in found for fact in self._facts.matching(self._profile.placed, 0, name))
+        return {} if any(each in self.find(holder).own for each in holders) else found
 
-    def _index_attribute(self, attribute: str, given: Any, members: Members) -> None:
-        for value in _values(given):
-            if attribute == "owner" and key_of(str(value)) not in self._names:
-                self._name(str(value), str(value))  # someone who is not in the house can still own things
-            if attribute in _UNSPOKEN or value is False:
-                continue
-            phrases = [attribute] if value is True else [f"{attribute} {value}", f"{value} {attribute}"]
-            for name in members if attribute in _LABELS else ():  # "sample B", "room 12"
-                self._called[key_of(f"{self._entities[name].type} {value}")][name] = None
-            if isinstance(value, str) and attribute in _NAMING:
-                self._noun(value, members, self._called)
-            if isinstance(value, str):
-                phrases += [value, f"made of {value}", f"labelled {value}", f"labeled {value}", f"marked {value}"]
-                phrases += [
-                    f"{word} {value}" for word in ("made from", "made out of", "coloured", "colored", "painted")
-                ]
-                phrases += [f"{value} {word}" for word in ("coloured", "colored", "in colour", "in color", "in size")]
-            for phrase in phrases:
-                self._qualities[key_of(phrase)].update(members)
+    def _consumed(self, noun: str) -> Members:
+        names = self.find(noun).own if self._has_kind(key_of(noun)) else ()
+        consumed = [self.everyday.called(kind) for kind in _CONSUMED] if names else []
+        return {name: None for name in names if any(name in members for members in consumed)}
 
-    def _noun(self, phrase: str, members: Members, table: dict[str, Members]) -> None:
-        table[key_of(phrase)].update(members)
-        if not phrase.isalnum():
-            self._spelt.setdefault(phrase.lower(), phrase)
-        words = name_parts(phrase.partition(" of ")[0])
-        if len(words) > 1 or " of " in phrase:
-            for start in range(len(words)):
-                if start or " of " in phrase:
-                    self._wider[key_of("".join(words[start:]))].update(members)
-                if start and words[start - 1].isalpha() and len(words[start - 1]) > 2:
-                    self._qualities[key_of(words[start - 1])].update(members)
-        if contents := phrase.partition(" of ")[2]:  # "the tissues", for the box of tissues
-            self._related[key_of(contents)].update(members)
-        if entry := catalogue.entry(phrase):
-            for word in (*entry.synonyms, *entry.kind_of):
-                self._related[key_of(word)].update(members)
+    def _doing(self, phrase: str) -> Members:
+        """ "with her right arm raised" fits the value "raising their right arm", and "waves" fits "waving"."""
+        said = content_stems(phrase) if self._activities else None
+        if not said or (len(said) == 1 and " " in phrase):
+            return {}
+        fitting = (
+            each for each in self._activities if said.issubset(each[0]) and (len(said) > 1 or each[0][0] in said)
+        )
+        return union([members for _, members in fitting])
 
-    def _index_objects(self, world: World) -> None:
-        """A PDDL object is known by its type, by the predicates that stand for types and classes, and by its name."""
-        domain = world.domain
-        by_type: dict[str, Members] = defaultdict(dict)
-        by_phrase: dict[str, Members] = defaultdict(dict)
-        for name, kind in world.objects.items():
-            by_type[kind][name] = None
-            self._labels[name] = kind
-            if len(name) < 40 and (found := _NUMBERED.fullmatch(name)):
-                words = name_parts(found[2] or "")
-                if len(words) > 1 and words[-1].endswith(kind):  # item44_tv_largeitem
-                    self._qualities[words.pop().removesuffix(kind)][name] = None
-                for phrase in filter(lambda phrase: len(phrase) > 1, (found[1], " ".join(words))):
-                    by_phrase[phrase][name] = None
-                    self._labels[name] = kind if kind.startswith(phrase) and kind.isalpha() else phrase
-        for kind, members in by_type.items():
-            for general in domain.supertypes(kind):
-                self._types[key_of(general)].update(members)
-        for phrase, members in by_phrase.items():
-            self._noun(phrase, members, self._called)
-        for predicate in (name for name in domain.predicates if name in domain.static):
-            arity = len(domain.predicates[predicate])
-            if arity == 1 and (members := {fact[1]: None for fact in world.facts.of(predicate)}):
-                noun = " ".join(word for word in name_parts(predicate) if word not in ("is", "a")) or predicate
-                self._types[key_of(noun)].update(members)
-                self._labels.update({name: noun for name in members if self._labels[name] == "object"})
-            elif arity == 2 and predicate.lower().replace("-", "").replace("_", "").endswith(_CLASS_PREDICATE):
-                self._index_classes(fact[1:] for fact in world.facts.of(predicate))
-        for group in _SAME_KINDS:
-            members = _union([self._types.get(word) or self._called.get(word, {}) for word in group])
-            self._related.update({word: members for word in group if members})
-        self._types["thing"] = self._types["thing"] or self._types["object"]
-        if (
-            set(self._types) <= {"object", "thing"}
-            and len(stem := "".join(name_parts(domain.name)[:1]).removesuffix("world")) > 3
-        ):
-            self._types.setdefault(stem.removesuffix("s"), by_type["object"])  # the blocks of "blocksworld"
-
-    def _index_classes(self, pairs: Iterable[tuple[str, ...]]) -> None:
-        by_class: dict[str, Members] = defaultdict(dict)
-        for name, kind in pairs:
-            by_class[kind][name] = None
-        for kind, members in by_class.items():
-            phrase = " ".join(name_parts(kind)).removesuffix("type").strip() or kind
-            self._noun(phrase, members, self._types)
-            self._labels.update(dict.fromkeys(members, phrase))
-
-    def _index_entries(self, world: World, entries: Entries) -> None:
-        for name, phrases in entries.names.items():
-            for phrase in phrases:
-                self._name(phrase, name)
-                if " " in phrase:
-                    self._noun(phrase, {name: None}, self._called)
-        for pattern, spelling in entries.spellings.items():
-            matcher = re.compile(r"(\d+)".join(map(re.escape, pattern.split("#"))), re.I)
-            for found in filter(None, map(matcher.fullmatch, world.objects)):
-                pieces = zip(spelling.split("#"), [*found.groups(), ""], strict=True)
-                self._name("".join(text + number for text, number in pieces), found[0])
-        for group in entries.qualities:
-            keys = [key_of(word) for word in group]
-            members = _union([self._qualities.get(key, {}) for key in keys])
-            self._qualities.update(dict.fromkeys(keys, members))
+    @cached_property
+    def _activities(self) -> list[tuple[list[str], Members]]:
+        values = ((value, members) for (_, given), members in self._index.values.items() for value in each_value(given))
+        return [
+            ([stem for word in value.split() for stem in content_stems(word) or ()], members)
+            for value, members in values
+            if isinstance(value, str) and value.partition(" ")[0].endswith("ing")
+            if (self._profile.person, next(iter(members))) in self._facts
+        ]
 
 
-def _values(value: Any) -> tuple[Any, ...]:
-    return value if isinstance(value, tuple) else (value,)
-
-
-def _union(sets: list[Members]) -> Members:
-    largest = max(sets, key=len, default={})
-    if all(name in largest for members in sets if members is not largest for name in members):
-        return largest
-    return {name: None for members in sets for name in members}
+def _packages() -> list[str]:
+    return choices(wordings()["packages"])

@@ -11,6 +11,7 @@ _PLURALS = {
     "people": "person", "children": "child", "men": "man", "women": "woman", "mice": "mouse", "feet": "foot",
     "teeth": "tooth", "geese": "goose", "cacti": "cactus",
 }  # fmt: skip
+_LIGHT_WORDS = frozenset({"the", "a", "an", "to", "with", "his", "her", "their", "its", "has", "have"})
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
 _PARTICIPLES = {
     "put": "put", "set": "set", "cut": "cut", "shut": "shut", "come": "come", "run": "run", "gone": "go",
@@ -29,6 +30,11 @@ def key_of(phrase: str) -> str:
     if (joined := folded.replace(" ", "")).isalpha() or folded.isalnum():
         return joined
     return _NOT_IN_KEY.sub("", _BETWEEN_DIGITS.sub("\0", folded))
+
+
+def topic_key(topic: str) -> str:
+    """The same for "a joke" and "joke", and for "your name" and "what your name is"."""
+    return key_of(re.sub(r"\b(?:an?|the|your|its|our|some|something|about|what|is|are)\b", "", topic.lower()))
 
 
 def name_parts(name: str) -> list[str]:
@@ -83,3 +89,12 @@ def without_ed(word: str) -> list[str]:
 
 def _stems(stem: str) -> list[str]:
     return [stem, stem + "e"] + [stem[:-1]] * (stem[-1:] == stem[-2:-1]) if len(stem) > 1 else []
+
+
+def content_stems(phrase: str) -> set[str] | None:
+    """Crude stems, the same for "raised" and "raising". None if the phrase stops short: "pointing to"."""
+    words = phrase.lower().split()
+    if not words or words[-1] in _LIGHT_WORDS:
+        return None
+    stems = (re.sub(r"(?:ing|ed|es|e|s)$", "", word) for word in words if word not in _LIGHT_WORDS)
+    return {"arm" if stem == "hand" else re.sub(r"(.)\1$", r"\1", stem) for stem in stems}

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from wayword.logic.formulas import TRUE, Atom, Formula, Var, conjuncts
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.lexicon.derived import PLACING, derive
 from wayword.worlds.lexicon.entries import ANY_ROLE, Entries, Sense
 from wayword.worlds.lexicon.file_format import house_lexicon, read_lexicon
+from wayword.worlds.lexicon.knowledge.links import is_use
+from wayword.worlds.lexicon.knowledge.measures import Scale, degrees, scales
 from wayword.worlds.lexicon.object_words import Things
-from wayword.worlds.lexicon.spelling import key_of
+from wayword.worlds.lexicon.spelling import key_of, topic_key
 from wayword.worlds.lexicon.verb_definitions import defined_verbs, read_definition
 from wayword.worlds.world import World
 
@@ -19,6 +21,7 @@ SUPERLATIVES = {
     "smallest": ("size", -1), "smaller": ("size", -1), "heaviest": ("weight", 1), "heavier": ("weight", 1),
     "lightest": ("weight", -1), "lighter": ("weight", -1), "tallest": ("height", 1), "longest": ("length", 1),
 }  # fmt: skip
+ENDS = frozenset({"leftmost", "rightmost", "topmost", "bottommost", "uppermost", "frontmost", "rearmost"})
 GO_VIA = "go via"  # the verb that a "via" role stands for
 
 
@@ -32,7 +35,38 @@ class Lexicon:
 
     def is_adjective(self, phrase: str) -> bool:
         key = key_of(phrase)
-        return bool(self.entries.adjectives.get(key)) or self.things.is_quality(key) or phrase in SUPERLATIVES
+        if self.entries.adjectives.get(key) or self.things.is_quality(key) or phrase in SUPERLATIVES:
+            return True
+        if not self.profile.has_house_words:
+            return False
+        if phrase in ENDS or (phrase in degrees() and self.scales(degrees()[phrase])):
+            return True
+        is_storey = " " in phrase and self.things.storey(phrase)
+        return bool(
+            is_storey or self.things.with_quality(phrase) or self.things.typically(phrase) or self._grades(phrase)
+        )
+
+    def is_measure(self, word: str) -> bool:
+        """Whether things can have more or less of it: "heavy", "weight", "pages"."""
+        return word in scales() or bool(self.things.attribute_called(word)) or any(word == a for a, *_ in _all_scales())
+
+    def scales(self, word: str) -> list[Scale]:
+        """The attributes of this world that an adjective or a noun may measure, likeliest first."""
+        usual = scales().get(word) or [each for each in _all_scales() if each.attribute == word and each.sign > 0][:1]
+        named = [each._replace(attribute=self.things.attribute_called(each.attribute) or "") for each in usual]
+        own = self.things.attribute_called(word)
+        return [each for each in named if each.attribute] or ([Scale(own)] if own else [])
+
+    def _grades(self, adjective: str) -> bool:
+        return adjective in scales() and bool(self.scales(adjective))
+
+    def is_use(self, verb: str) -> bool:
+        """Whether "something to ..." can go on with it."""
+        return self.profile.has_house_words and is_use(verb)
+
+    def phrase(self, topic: str) -> str | None:
+        """What the robot says for "a joke" or "your name"."""
+        return self.entries.phrases.get(topic_key(topic))
 
     def can_change(self, adjective: str) -> bool:
         return any(sense.effect != TRUE for sense in self.entries.adjectives.of(adjective))
@@ -95,6 +129,10 @@ class Lexicon:
             for slots in (sense.slots for sense in self.verbs.of(verb))
         )
         return f"I know: {'; '.join(list(frames)[:4])}" if frames else ""
+
+
+def _all_scales() -> Iterator[Scale]:
+    return (each for measured in scales().values() for each in measured)
 
 
 def lexicon_of(world: World) -> Lexicon:
