@@ -10,7 +10,7 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Exists, Formula, Term, Var, all_of, conjuncts, free_variables, substitute
 from wayword.logic.instructions import Description
 
-_GUESSING = 12  # how much a reading that needs confirming is doubted
+_ASSUMING, _GUESSING = 3, 12  # how much each counts against a reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,10 @@ class Discourse:
 
     def become(self, other: Discourse) -> None:
         vars(self).update(vars(other), choices=dict(other.choices))
+
+    def assume(self, note: str) -> None:
+        self.assumed += (note,)
+        self.doubt += _ASSUMING
 
     def confirm(self, doubt: str) -> None:
         self.doubts += (doubt,)

@@ -2,12 +2,58 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from wayword.logic.formulas import Formula
+from wayword.grammar.words.closed_classes import THING
+from wayword.grounding.reference.matching import Matcher
+from wayword.logic.formulas import Formula, Term, Var, all_of, any_of, negate, substitute
+from wayword.logic.instructions import YOU, Description, Property, Several
+from wayword.worlds.lexicon.entries import X, Y, changes
 
 
 @dataclass(frozen=True, slots=True)
 class Lifted:
     scope: tuple[str, ...]  # all that fit the noun and the properties that no step changes
     condition: Formula  # about X: the properties that a step can change
+
+
+def lifted(matcher: Matcher, description: Description, *, places: bool = False) -> Lifted:
+    """With `places`, where a thing is counts as changeable too, and not only its states."""
+    description = matcher.with_noun(description)
+    conditions = {each: _changeable(matcher, each, places) for each in description.properties}
+    fixed = tuple(each for each, condition in conditions.items() if condition is None)
+    found = matcher.matches(replace(description, determiner="all", properties=fixed), doors=description.noun == THING)
+    scope = tuple(name for name in matcher.ranked(description, found) if name in matcher.scene.world.objects)
+    return Lifted(scope, all_of(condition for condition in conditions.values() if condition is not None))
+
+
+def _changeable(matcher: Matcher, each: Property, places: bool) -> Formula | None:
+    """None for a property that is fixed."""
+    lexicon, scene, target = matcher.lexicon, matcher.scene, each.target
+    if each.scale or each.use or each.amount:
+        return None
+    options: list[Formula | None]
+    if target is None:
+        if not lexicon.can_change(each.word):
+            return None
+        options = [sense.meaning.formula for sense in lexicon.entries.adjectives.of(each.word)]
+    elif each.word == "is":  # "anything hot or dirty"
+        parts = target.parts if isinstance(target, Several) else (target,)
+        bare = [part for part in parts if isinstance(part, Description) and part.noun == THING and part.properties]
+        options = [_all_changeable(matcher, part, places) for part in bare] if len(bare) == len(parts) else []
+    elif places and target != YOU and not isinstance(target, Several) and getattr(target, "determiner", "") != "no":
+        formulas = [sense.meaning.formula for sense in lexicon.relations.of(each.word) if not sense.last_resort]
+        names = matcher.targets(target, None) if any(changes(f, scene.world.domain) for f in formulas) else ()
+        values: list[dict[Var, Term]] = [{X: name, Y: X} if each.inverse else {Y: name} for name in names]
+        options = [scene.decided(substitute(formula, value)) for formula in formulas for value in values]
+    else:
+        return None
+    if not options or None in options:
+        return None
+    condition = any_of(option for option in options if option is not None)
+    return negate(condition) if each.negated else condition
+
+
+def _all_changeable(matcher: Matcher, description: Description, places: bool) -> Formula | None:
+    parts = [_changeable(matcher, each, places) for each in description.properties]
+    return None if None in parts else all_of(part for part in parts if part is not None)

@@ -2,34 +2,34 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import phrase
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words.closed_classes import NEAREST_TO, THING
-from wayword.grounding.outcomes import DIRECT, NESTED, Mention, NoAntecedent, Question, Unclear, Unmatched
+from wayword.grammar.words.closed_classes import THING
+from wayword.grounding.outcomes import DIRECT, NESTED, NoAntecedent, Unclear, Unmatched
+from wayword.grounding.reference import degrees, guessing
+from wayword.grounding.reference.anaphora import Anaphora
 from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.relations import Pairs, Relations
+from wayword.grounding.reference.relations import as_robot_job as as_robot_job
 from wayword.grounding.reference.scene import Scene
-from wayword.logic.formulas import TRUE, Term, Var, all_of
-from wayword.logic.instructions import ONE, YOU, Description, Pronoun, Property, Reference, Several
-from wayword.planner.distances import reach_costs
-from wayword.worlds.lexicon.entries import Sense, X, Y
+from wayword.grounding.reference.spatial import BETWEEN, BY_DISTANCE, Space, is_spatial
+from wayword.logic.formulas import all_of
+from wayword.logic.instructions import ANYWHERE, HERE, ONE, YOU, Description, Pronoun, Property, Reference, Several
+from wayword.worlds.lexicon.entries import X
 from wayword.worlds.lexicon.object_words import Found
-from wayword.worlds.lexicon.spelling import key_of, sounds_plural
-from wayword.worlds.lexicon.vocabulary import SUPERLATIVES
 
-ASKING = 10  # how much a reading that needs a question is doubted
-RANKING = ("nearest", "farthest", *SUPERLATIVES)
+RANKING = degrees.BY_TRAVEL
 _ELSEWHERE = ("other", "same")
-_SIZES = {"tiny": 0, "small": 1, "little": 1, "medium": 2, "large": 3, "big": 3, "huge": 4}
+_PLACING = ("in", "on", "at", "from", "of", "to")
 
 
-class Matcher:
+class Matcher(Anaphora):
     def __init__(self, scene: Scene, discourse: Discourse) -> None:
-        self.scene, self.discourse = scene, discourse
-        self.lexicon = scene.lexicon
+        super().__init__(scene, discourse)
+        self.relations, self.space = Relations(scene, discourse.deadline), Space(scene, discourse.deadline)
 
     def with_noun(self, description: Description, rank: int = NESTED) -> Description:
         """Puts the last noun said in the place of "one", preferring one that had the same role."""
@@ -50,63 +50,47 @@ class Matcher:
         return replace(description, noun=nouns[0] if nouns else THING)
 
     def kind(self, description: Description) -> Found:
-        noun, things = description.noun, self.lexicon.things
-        plural = description.determiner == "all" or description.count > 1
-        if description.determiner == "a" and not self.scene.world.entities and things.is_only_a_name(noun):
-            return Found(())
-        found = things.find(noun, bare=description.determiner == "name", plural=plural)
-        senses = self.lexicon.entries.nouns.of(noun)
-        if not senses or (found.own and not things.is_common_noun(noun)):
-            return found
-        return Found(self._defined(senses, noun))
+        return self.scene.kind(description)
 
-    def _defined(self, senses: list[Sense], noun: str) -> Collection[str]:
-        world = self.scene.world
-        key = ("noun", world.lexicon_source, key_of(noun))
-        if (known := world.shared.get(key)) is not None:
-            return known  # type: ignore[no-any-return]
-        members = {name: None for sense in senses for name in self.scene.solutions(sense.meaning.formula, X, {})}
-        if all(sense.effect == TRUE for sense in senses):
-            world.shared[key] = members
-        return members
-
-    def matches(self, description: Description, *, quietly: bool = False) -> list[str]:
-        """All that fit, before "other", "nearest" and sense narrow them."""
+    def matches(self, description: Description, *, quietly: bool = False, doors: bool = False) -> list[str]:
+        """All that fit, before "other", "nearest" and sense narrow them. With `doors`, those count as things."""
         if quietly:
             before = self.discourse.copy()
             try:
-                return self.matches(description)
+                return self.matches(description, doors=doors)
             except Unmatched:
                 return []
             finally:
                 self.discourse.become(before)
-        properties = [each for each in description.properties if each.word not in RANKING + _ELSEWHERE]
-        if noun_relation := self._relational(description):
-            properties = noun_relation
+        properties = self.filters(description)
         own, wider = self.kind(description)
+        if doors or (description.noun == THING and any(map(self.scene.is_said_of_doors, properties))):
+            own = self.scene.things_and_doors()
         everything = description.determiner in ("all", "no") or description.count > 1
         if everything and wider:
             own = {**dict.fromkeys(own), **dict.fromkeys(wider)}
         found = self.filtered(own, properties, description)
         return found if found or everything or not wider else self.filtered(wider, properties, description)
 
-    def _relational(self, description: Description) -> list[Property]:
-        """ "its owner" and "the owner of the mug" use the relation "owner of"."""
-        word = f"{description.noun} of"
-        if not self.lexicon.is_relation(word):
-            return []
-        return [replace(p, word=word) if p.word in ("of", "belongs to") else p for p in description.properties]
+    def filters(self, description: Description) -> tuple[Property, ...]:
+        """The properties that each thing has or lacks by itself. "its owner" uses the relation "owner of"."""
+        said = [p for p in description.properties if p.word not in _ELSEWHERE and not degrees.is_rank(p, self.lexicon)]
+        if self.lexicon.is_relation(word := f"{description.noun} of"):
+            return tuple(replace(each, word=word) if each.word in ("of", "belongs to") else each for each in said)
+        return tuple(said)
 
     def filtered(self, among: Collection[str], properties: Sequence[Property], head: Description) -> list[str]:
-        for each in sorted(properties, key=lambda each: (each.word == NEAREST_TO, each.negated or each.target is None)):
+        def order(each: Property) -> tuple[bool, bool]:
+            is_best = degrees.is_rank(each, self.lexicon) or each.word in BY_DISTANCE or bool(each.use)
+            is_best |= each.target is None and is_spatial(each, self.lexicon)
+            return is_best, each.negated or each.target is None
+
+        for each in sorted(properties, key=order):
             if not among:
                 break
             if each.negated and each.word == "with" and len(among) == 1:  # "take the bowl to Anna without the apple"
                 raise Unclear('I cannot tell what "without" is about.')
-            found = self.having(each, among if isinstance(among, dict) else dict.fromkeys(among), head)
-            if each.word == NEAREST_TO and (each.negated or not found):  # only what is next to it is surely nearest
-                raise Unclear(f'I cannot tell which is "{phrase(head)}": name it, or say where it is.')
-            among = found
+            among = self.having(each, among if isinstance(among, dict) else dict.fromkeys(among), head)
         return list(among)
 
     def having(self, each: Property, among: Collection[str], head: Description | None = None) -> Collection[str]:
@@ -116,26 +100,66 @@ class Matcher:
             negated, target = not negated, replace(target, determiner="a")
         elif isinstance(target, Several) and (others := _denied_together(target)):
             negated, target = not negated, others
-        if target is None:
-            found = self._with_adjective(each.word, among)
+        found: Collection[str]
+        if each.use:
+            found = self._used_to(each, among)
+        elif degrees.is_comparison(each):
+            to_any = isinstance(target, Description) and target.determiner == "a"
+            found = dict.fromkeys(
+                degrees.compared(self.scene, each, among, self._compared_with(target, head), to_any=to_any)
+            )
+        elif target is None:
+            found = self._with_adjective(each, among, head)
         elif each.word == "is":
             found = self._identical(target, among, head, excepting=negated)
         else:
             found = self._related(replace(each, target=target, negated=negated), target, among, head)
         return {name: None for name in among if name not in found} if negated else found
 
-    def _with_adjective(self, word: str, among: Collection[str]) -> Collection[str]:
-        things = self.lexicon.things
-        found = _common(among, things.with_quality(word))
+    def _with_adjective(self, each: Property, among: Collection[str], head: Description | None) -> Collection[str]:
+        scene, things, word, count = self.scene, self.lexicon.things, each.word, head.count if head else 1
+        if degrees.is_rank(each, self.lexicon) or is_spatial(each, self.lexicon):
+            rivals = among if head else scene.peers(among)  # "is the red box the heaviest?"
+            if degrees.is_rank(each, self.lexicon):
+                return _common(dict.fromkeys(degrees.best(scene, self.discourse, each, rivals, count)), among)
+            return _common(dict.fromkeys(self.space.at_end(word, rivals, count)), among)
+        if things.rooms and (placed := scene.in_place_called(word, among, head)) is not None:
+            return placed
+        found = _common(among, things.with_quality(word)) | _common(among, things.typically(word))
         senses = self.lexicon.entries.adjectives.of(word)
         for sense in senses:
-            found |= dict.fromkeys(self.scene.such_that(all_of([*sense.needs, sense.effect]), X, among))
-        if len(among) == 1 and not self.scene.world.entities and things.is_foreign_noun(word):
+            found |= dict.fromkeys(scene.such_that(all_of([*sense.needs, sense.effect]), X, among))
+        if len(among) == 1 and not scene.world.entities and things.is_foreign_noun(word):
             return among  # "box b1", in a domain that has no word for its boxes
         if found or senses or not things.has(word):
             return found
-        noun = Description(word, "all")  # "block a", "the kitchen table"
+        noun = Description(word, "all")  # "block a", "the desk drawer"
         return _common(among, dict.fromkeys(self.matches(noun))) or self._related(Property("of"), noun, among, None)
+
+    def _used_to(self, each: Property, among: Collection[str]) -> Collection[str]:
+        """Of what would do, those that serve best. A key opens a door, and a knife is for food."""
+        things, use, target = self.lexicon.things, each.use, each.target
+        on = self.matches(target, quietly=True) if isinstance(target, Description) else []
+        if target and use.startswith(("open", "unlock")):
+            on = on or list(self._compared_with(target, None))
+            if keys := {fact[2]: None for name in on for fact in self.scene.matching("key_of", 0, name)}:
+                return _common(among, keys)
+            self.discourse.confirm(f"I am not sure what would {use.split()[0]} {phrase(target)}.")
+        if use.startswith("cut") and on and all(("sliceable", name) in self.scene for name in on):
+            use = "slice"
+        tiers = (_common(among, members) for members in things.everyday.used_to(use))
+        return next(filter(None, tiers), {})
+
+    def _compared_with(self, target: Reference | None, head: Description | None) -> Collection[str]:
+        if isinstance(target, Several):
+            return {name: None for part in target.parts for name in self._compared_with(part, head)}
+        if isinstance(target, Description) and target.noun == ONE and head:  # "lighter than the brown one"
+            target = replace(target, noun=head.noun)
+        found = self.targets(target, head) if target else {}
+        is_one = isinstance(target, Description) and target.determiner in ("the", "name") and target.count == 1
+        return (
+            self.asked(target, list(found)) if isinstance(target, Description) and is_one and len(found) > 1 else found
+        )
 
     def _identical(
         self, target: Reference, among: Collection[str], head: Description | None, *, excepting: bool
@@ -143,18 +167,22 @@ class Matcher:
         if isinstance(target, Several):
             return {n: None for part in target.parts for n in self._identical(part, among, head, excepting=excepting)}
         if isinstance(target, Pronoun):
-            return _common(among, self._targets(target, head))
+            return _common(among, self.targets(target, head))
         if target.noun in (ONE, THING):
-            named = self.filtered(among, [p for p in target.properties if p.word not in RANKING + _ELSEWHERE], target)
+            named = self.filtered(among, self.filters(target), target)
             named = self.ranked(target, named)
             target = replace(target, noun=head.noun if head else THING)
             if not named and excepting and self.matches(target, quietly=True):
                 return {}
         else:
-            named = list(self._targets(target, head))
+            named = list(self.targets(target, head))
         if not named and excepting and target.determiner != "a":
             raise self.absent(target)
         found = _common(dict.fromkeys(named), among)
+        if excepting and named and not found:  # "all the lights except the nursery"
+            places = dict.fromkeys(name for name in named if not self.scene.is_portable(name))
+            if places and self.scene.world.profile.has_holders:
+                return dict.fromkeys(name for name, _ in self.relations.pairs(Property("from"), among, places))
         if excepting and target.determiner in ("the", "name") and len(found) > target.count:
             return self.asked(target, list(found))
         if (
@@ -169,20 +197,27 @@ class Matcher:
     def _related(
         self, each: Property, target: Reference, among: Collection[str], head: Description | None
     ) -> Collection[str]:
+        spatial = is_spatial(each, self.lexicon)
+        if spatial and each.word == BETWEEN and not each.inverse:
+            parts = target.parts if isinstance(target, Several) else (target,)
+            if len(parts) > 2:
+                raise Unclear('I can only tell what is "between" two things.')
+            return dict.fromkeys(self.space.between(among, [self._landmarks(part, head) for part in parts]))
         if isinstance(target, Several):
             sets = [self._related(each, part, among, head) for part in target.parts]
             in_all = {name: None for name in sets[0] if all(name in other for other in sets)}
-            wants_all = not target.either and not each.negated and (in_all or not head or head.determiner != "all")
+            is_plural = head is not None and head.determiner == "all"
+            is_spread = is_plural and (not in_all or each.word in ("in", "on", "from"))
+            wants_all = not target.either and not each.negated and not is_spread
             return in_all if wants_all else {name: None for found in sets for name in found}
+        if each.word in BY_DISTANCE and not each.inverse:
+            return self._by_distance(each, target, among, head)
         if target == YOU:
-            return self._with_the_robot(each, among)
-        targets = self._targets(target, head)
-        pairs = self._pairs(each, among, targets)
-        if each.word == "belongs to" and not pairs and self.lexicon.is_relation("of") and not self.are_people(targets):
-            pairs = self._pairs(replace(each, word="of"), among, targets)  # "the study's door"
-        elif each.word == "belongs to" and not pairs and self.lexicon.is_relation("held by"):
-            unowned = [name for name in among if not self.scene.matching("owner", 0, name)]
-            pairs = self._pairs(replace(each, word="held by"), dict.fromkeys(unowned), targets)
+            return self.relations.with_the_robot(each, among)
+        if isinstance(target, Description) and (implied := self._implied(each, target, among, head)) is not None:
+            return implied
+        targets = self._landmarks(target, head) if spatial or each.word == "on" else self.targets(target, head)
+        pairs = self._pairs(each, among, targets, head)
         used = list(dict.fromkeys(other for _, other in pairs))
         if isinstance(target, Description):
             one = target.determiner in ("the", "name") and target.count == 1
@@ -195,44 +230,78 @@ class Matcher:
                 return _counted(pairs, target.count, exactly=target.determiner == "exactly")
         return {name: None for name, _ in pairs}
 
-    def _with_the_robot(self, each: Property, among: Collection[str]) -> Collection[str]:
-        """ "the thing that you are holding", "the room that you are in"."""
-        verb, roles = as_robot_job(each.word)
-        if not each.inverse or not (senses := self.lexicon.senses(verb, [roles])):
-            raise NotUnderstood(f'I cannot tell what is "{each.word}" the robot.')
-        found = (self.scene.such_that(s.meaning.formula, var, among) for s, (var,) in senses)
-        return {name: None for names in found for name in names}
+    def _pairs(
+        self, each: Property, among: Collection[str], targets: Collection[str], head: Description | None
+    ) -> Pairs:
+        world, relations = self.scene.world, self.relations
+        pairs = (self.space if is_spatial(each, self.lexicon) else relations).pairs(each, among, targets)
+        if each.word in ("on", "under", "above") and head and head.determiner in ("the", "name") and head.count == 1:
+            touching = [(a, b) for a, b in pairs if world.holder(a) == b or world.holder(b) == a]
+            is_stack = any(self.scene.is_portable(other) for _, other in pairs)
+            return touching if touching and is_stack and not each.negated else pairs
+        if pairs:
+            return pairs
+        if each.word == "next to" and world.profile.has_rooms:
+            return self.space.next_to(among, targets)
+        if each.word == "belongs to" and self.lexicon.is_relation("of") and not self.are_people(targets):
+            return relations.pairs(replace(each, word="of"), among, targets)  # "the study's door"
+        if each.word == "belongs to" and self.lexicon.is_relation("held by"):
+            held = relations.pairs(replace(each, word="held by"), among, targets)
+            return [(name, person) for name, person in held if not self.scene.matching("owner", 0, name)]
+        return []
 
-    def _pairs(self, each: Property, among: Collection[str], targets: Collection[str]) -> list[tuple[str, str]]:
-        mine, theirs = (Y, X) if each.inverse else (X, Y)
-        senses = self.lexicon.relations.of(each.word)
-        if not senses:
-            raise NotUnderstood(f'I do not know what "{each.word}" means here.')
-        usual = [sense for sense in senses if not sense.last_resort]
-        pairs = [pair for sense in usual for pair in self._pairs_by(sense, mine, among, theirs, targets)]
-        if not pairs and among and targets and not self.scene.world.entities:
-            example = {mine: next(iter(among)), theirs: next(iter(targets))}
-            if not any(self.scene.holds(all_of(sense.needs), example) for sense in usual):
-                raise NotUnderstood(f'I do not know what "{each.word}" means for {" and ".join(example.values())}.')
-        return pairs
+    def _implied(
+        self, each: Property, target: Description, among: Collection[str], head: Description | None
+    ) -> Collection[str] | None:
+        """What a relation leaves without looking for its target. None for most."""
+        things, is_plain = self.lexicon.things, not each.inverse and not each.negated
+        if not things.rooms or each.inverse:
+            return None
+        if each.word in _PLACING and (target == ANYWHERE or things.is_whole_house(target.noun)):
+            return among
+        if each.word == "belongs to" and is_plain and head and things.sort_of(target.noun) in ("person", ""):
+            return self._unowned(target, among, head)
+        if is_plain and not target.properties and not things.exactly(target.noun) and each.word != "with":
+            return _common(among, things.with_quality(target.noun)) or None  # "the couch by the TV" is the tv couch
+        return None
 
-    def _pairs_by(
-        self, sense: Sense, mine: Var, among: Collection[str], theirs: Var, targets: Collection[str]
-    ) -> list[tuple[str, str]]:
-        """Goes through the smaller side, and finds the other in the indexes."""
-        self.discourse.deadline.check()
-        scene, formula = self.scene, sense.meaning.formula
-        if len(among) * len(targets) <= 12:
-            return [(a, b) for a in among for b in targets if scene.holds(formula, {mine: a, theirs: b})]
-        for var, names in (mine, among), (theirs, targets):
-            needs = all_of(sense.needs_by_variable[var])
-            if not any(scene.holds(needs, {var: name}) for name in names):
-                return []
-        if len(targets) <= len(among):
-            return [(a, b) for b in targets for a in scene.solutions(formula, mine, {theirs: b}) if a in among]
-        return [(a, b) for a in among for b in scene.solutions(formula, theirs, {mine: a}) if b in targets]
+    def _unowned(self, owner: Description, among: Collection[str], head: Description) -> Collection[str] | None:
+        """ "my lamp" is the lamp, where no lamp has an owner and nobody has one with them."""
+        scene, kind = self.scene, self.kind(head).own
+        is_person = owner.noun == "me" or self.lexicon.things.is_person(owner.noun)
+        if not is_person or (self.lexicon.entries.nouns.of(head.noun) and head.noun != "door"):
+            return None
+        people = (fact[1] for fact in scene.of(scene.world.profile.person))
+        held = (fact[1] for person in people for fact in scene.matching(scene.world.profile.inside, 1, person))
+        if any(fact[1] in kind for fact in scene.of("owner")) or any(name in kind for name in held):
+            return None
+        note = f"No {head.noun} has a known owner, so I passed over whose it is."
+        is_safe = owner.noun == "me" or (head.determiner != "all" and all(map(scene.is_portable, among)))
+        (self.discourse.assume if is_safe else self.discourse.confirm)(note)
+        return among
 
-    def _targets(self, target: Description | Pronoun, head: Description | None) -> Collection[str]:
+    def _by_distance(
+        self, each: Property, target: Description | Pronoun, among: Collection[str], head: Description | None
+    ) -> Collection[str]:
+        count, rivals = head.count if head else 1, among if head else self.scene.peers(among)
+        if target == YOU:
+            found = degrees.best(self.scene, self.discourse, Property(each.word.split()[0]), rivals, count)
+        elif self.scene.world.profile.has_rooms:
+            found = self.space.by_distance(each.word, rivals, self._landmarks(target, head), count)
+        else:
+            raise Unclear(f'I cannot tell which is {each.word} "{phrase(target)}": name it, or say where it is.')
+        return _common(dict.fromkeys(found), among)
+
+    def _landmarks(self, target: Reference, head: Description | None) -> Collection[str]:
+        """In "the folder under the blue one", the one is a folder."""
+        if isinstance(target, Several) or target == YOU:
+            raise Unclear(f'I cannot find a place by "{phrase(target)}".')
+        if isinstance(target, Description) and target.noun == ONE and head and head.noun not in (ONE, THING):
+            alike = replace(target, noun=head.noun)
+            target = alike if self.matches(alike, quietly=True) else target
+        return self.targets(target, head)
+
+    def targets(self, target: Description | Pronoun, head: Description | None) -> Collection[str]:
         """All that a reference inside a description may be."""
         if isinstance(target, Pronoun):
             terms = self.antecedent(target)
@@ -242,118 +311,27 @@ class Matcher:
             return {name: None for term in terms for name in self.discourse.scope(term)}
         target = self.with_noun(target)
         found = self.ranked(target, self.without_mentioned(target, self.matches(target)))
-        if not found and target.determiner in ("the", "name"):
+        if not found and target.determiner in ("the", "name") and not (found := self.guessed(target)):
             raise self.absent(target)
         if len(found) > 1 and target.determiner == "the" and (earlier := self.said_before(target, found)):
             found = list(self.discourse.scope(earlier))
+        elif target == Description("room") and self.lexicon.things.rooms:
+            found = self.matches(HERE)
         return dict.fromkeys(found)
-
-    def are_people(self, names: Iterable[str]) -> bool:
-        people = self.kind(Description("person", "all")).own
-        return all(name in people or name not in self.scene.world.objects for name in names)
-
-    def is_person(self, mention: Mention) -> bool:
-        return self.are_people(name for term in mention.terms for name in self.discourse.scope(term)[:1])
-
-    def antecedent(self, pronoun: Pronoun) -> tuple[Term, ...]:
-        """The latest thing that the pronoun could stand for, with no regard to sense."""
-        if pronoun.word == "there" and self.discourse.places:
-            return self.discourse.places[-1:]
-        if mentions := self.antecedents(pronoun):
-            return self.one_of_the_people(pronoun, mentions) or mentions[0].terms
-        raise NoAntecedent(pronoun.word)
-
-    def one_of_the_people(self, pronoun: Pronoun, mentions: list[Mention]) -> tuple[Term, ...]:
-        """Worlds do not say who is "him" and who is "her", so with several people named, the speaker is asked."""
-        people = list(dict.fromkeys(self.discourse.settled(term) for mention in mentions for term in mention.terms))
-        names = [person for person in people if isinstance(person, str)]
-        if pronoun.word != "him" or len(names) < 2:
-            return ()
-        return (self.discourse.settled(self.discourse.choose(self.asked(pronoun, names))),)
-
-    def antecedents(self, pronoun: Pronoun) -> list[Mention]:
-        """Latest clause first, and in it the direct object first."""
-        mentions = sorted(self.discourse.mentions, key=lambda mention: (mention.clause, -mention.rank))[::-1]
-        mentions = [
-            mention for mention in mentions if mention.terms and mention.terms != (self.scene.world.profile.speaker,)
-        ]
-        if pronoun.word == "them":
-            return [m for m in mentions if m.plural or sounds_plural(m.noun)]
-        return [m for m in mentions if not m.plural and self.is_person(m) == (pronoun.word == "him")]
-
-    def said_before(self, description: Description, found: Collection[str]) -> Term | None:
-        """ "the mug", after "a mug" or "the red mug", is that one."""
-        if any(each.word in (*RANKING, "other") for each in description.properties):
-            return None
-        discourse, members = self.discourse, set(found)
-        earlier = dict.fromkeys(
-            discourse.settled(mention.terms[0])
-            for mention in discourse.mentions
-            if len(mention.terms) == 1 and not mention.plural and mention.clause < discourse.clause
-            if all(name in members for name in discourse.scope(mention.terms[0]))
-        )
-        return next(iter(earlier)) if len(earlier) == 1 else None
-
-    def others(self, description: Description) -> list[Term]:
-        """What "other" rules out."""
-        if all(each.word != "other" for each in description.properties):
-            return []
-        return [self.discourse.settled(t) for m in self.discourse.mentions if m.rank != NESTED for t in m.terms]
-
-    def without_mentioned(self, description: Description, found: list[str]) -> list[str]:
-        discourse = self.discourse
-        scopes = [discourse.scope(t) for t in self.others(description) if len(discourse.scope(t)) == discourse.count(t)]
-        taken = {name for scope in scopes for name in scope}
-        return [name for name in found if name not in taken] if taken else found
 
     def ranked(self, description: Description, found: list[str]) -> list[str]:
         """The best by "nearest" or "largest", with any that tie."""
-        word = next((each.word for each in description.properties if each.word in RANKING), None)
-        if word is None or len(found) <= description.count:
+        rank = next((each for each in description.properties if degrees.is_rank(each, self.lexicon)), None)
+        if rank is None or not found or (len(found) <= description.count and not rank.negated):
             return found
-        world, deadline = self.scene.world, self.discourse.deadline
-        if word == "nearest":
-            scores = reach_costs(world, found, deadline)
-        elif word == "farthest":
-            costs = {name: reach_costs(world, [name], deadline)[name] for name in found}
-            scores = {name: -cost if cost < math.inf else cost for name, cost in costs.items()}
-        else:
-            attribute, sign = SUPERLATIVES[word]
-            values = {name: world.entities[name].attributes.get(attribute) for name in found if name in world.entities}
-            sizes = {name: _SIZES.get(value, value) for name, value in values.items()}  # type: ignore[arg-type]
-            scores = {name: -sign * size for name, size in sizes.items() if isinstance(size, int | float)}
-            if not scores:
-                raise Unmatched(f'Nothing tells which is "{phrase(description)}": none has a {attribute}.')
-        limit = sorted(scores.values())[min(description.count, len(scores)) - 1]
-        return [name for name, score in scores.items() if score <= limit]
+        best = degrees.best(self.scene, self.discourse, rank, found, description.count)
+        return [name for name in found if name not in best] if rank.negated else best
 
-    def asked(self, description: Description | Pronoun, candidates: list[str]) -> dict[str, None]:
-        """The candidates that the user has chosen; all of them, while the question is open."""
-        chosen: dict[str, None] = {}
-        for _ in range(description.count if isinstance(description, Description) else 1):
-            question = Question(phrase(description), tuple(name for name in candidates if name not in chosen))
-            if question not in self.discourse.answers:
-                self.discourse.questions += (question,)
-                self.discourse.doubt += ASKING
-                return dict.fromkeys(candidates)
-            chosen[self.discourse.answers[question]] = None
-        return chosen
+    def guessed(self, description: Description) -> list[str]:
+        return guessing.guessed(self, description)
 
     def absent(self, description: Description, found: int = 0) -> Unmatched:
-        if found:
-            return Unmatched(f'"{phrase(description)}" asks for {description.count}, but there are only {found}.')
-        if description.noun == "me" and self.scene.world.profile.speaker not in self.scene.world.objects:
-            return Unmatched('There is no person called "me" in this world, so I do not know where the speaker is.')
-        return Unmatched(f"There is no {phrase(description, article=False)}.")
-
-
-def as_robot_job(relation: str) -> tuple[str, str]:
-    """The verb and role that bring about "you are in x" or "you have x"."""
-    if relation in ("has", "holds", "carries", "holding", "carrying", "with", "gets"):
-        return "pick up", "object"
-    if relation not in ("in", "at", "on", "to", "into", "onto", "next to"):
-        raise NotUnderstood(f'I cannot use "{relation}" of the robot.')
-    return "go", "to"
+        return guessing.absent(self, description, found)
 
 
 def _denied_together(listed: Several) -> Several | None:
@@ -372,7 +350,7 @@ def _common(first: Collection[str], second: Collection[str]) -> dict[str, None]:
     return {name: None for name in small if name in large}
 
 
-def _counted(pairs: list[tuple[str, str]], count: int, *, exactly: bool) -> dict[str, None]:
+def _counted(pairs: Pairs, count: int, *, exactly: bool) -> dict[str, None]:
     related: dict[str, set[str]] = {}
     for name, other in pairs:
         related.setdefault(name, set()).add(other)

@@ -2,37 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from wayword.grammar.generate.from_trees import phrase
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import BUT_ONE, THING
-from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Mention, NoAntecedent, Unclear, Unmatched
-from wayword.grounding.reference.lifting import Lifted
-from wayword.grounding.reference.matching import RANKING, Matcher
-from wayword.logic.formulas import Equal, Formula, Not, Term, Var, all_of, any_of, negate, substitute
+from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Unclear, Unmatched
+from wayword.grounding.reference import groups
+from wayword.grounding.reference.degrees import BY_TRAVEL, is_rank
+from wayword.grounding.reference.lifting import Lifted, lifted
+from wayword.grounding.reference.matching import Matcher
+from wayword.grounding.reference.pronouns import Force, Pronouns, Slot
+from wayword.grounding.reference.spatial import is_spatial
+from wayword.logic.formulas import Equal, Formula, Not, Term, Var, substitute
 from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon.entries import X
 
-# Whether a clause is to be brought about, ruled out, or tested.
-Force = Literal["goal", "forbid", "test"]
-_ASSUMING = 3  # counts against a reading
-
-
-@dataclass(frozen=True, slots=True)
-class Slot:
-    """A role, as far as its verb is concerned."""
-
-    force: Force
-    fitting: Callable[[Collection[str]], list[str]]  # those of some objects that the verb can apply to
-    direct: bool = False
-    handled: bool = False  # the robot picks the thing up, so it can wash or heat it on the way
-    moved: bool = False  # and sets it down elsewhere
-    prefers_direct: bool = False  # "it" is the last direct object, even if another role would fit
-    tool: bool = False  # "with the knife": an unlikely thing for "it" to mean
-    taken: tuple[Term, ...] = ()  # by the clause's other roles
+__all__ = ["Force", "Referent", "Resolver", "Slot"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,17 +50,18 @@ class Referent:
 class Resolver(Matcher):
     def resolve(self, reference: Reference, slot: Slot) -> Referent:
         rank = DIRECT if slot.direct else NESTED if slot.tool and reference != Pronoun("it") else OBLIQUE
+        if isinstance(reference, Description):
+            reference = groups.one_in_each_room(self, reference)
         if isinstance(reference, Several):
             referent = self._either(reference, slot) if reference.either else self._both(reference, slot)
             self.discourse.mention(referent.terms, "", rank, plural=not reference.either)
             return referent
         if isinstance(reference, Pronoun):
-            referent, noun = self._pronoun(reference, slot), ""
+            referent, noun = Referent(Pronouns(self.scene, self.discourse).meant_by(reference, slot)), ""
             plural = reference.word == "them"
         else:
             said, reference = reference, self.with_noun(reference, rank)
-            if said.noun != ONE and slot.force != "test":
-                reference = self._without_unknown_owner(reference)
+            reference = groups.as_group(self, reference, slot)
             noun, plural = reference.noun, reference.determiner == "all" or reference.count > 1
             try:
                 referent = self._description(reference, slot, elliptical=said.noun == ONE)
@@ -85,42 +73,7 @@ class Resolver(Matcher):
         return referent
 
     def lifted(self, description: Description, *, places: bool = False) -> Lifted:
-        """With `places`, where a thing is counts as changeable too, and not only its states."""
-        description = self.with_noun(description)
-        conditions = {each: self._changeable(each, description, places) for each in description.properties}
-        fixed = tuple(each for each, condition in conditions.items() if condition is None)
-        found = self.matches(replace(description, determiner="all", properties=fixed))
-        scope = tuple(name for name in self.ranked(description, found) if name in self.scene.world.objects)
-        return Lifted(scope, all_of(condition for condition in conditions.values() if condition is not None))
-
-    def _changeable(self, each: Property, head: Description, places: bool) -> Formula | None:
-        options: list[Formula] = []
-        if each.target is None and self.lexicon.can_change(each.word):
-            options = [sense.meaning.formula for sense in self.lexicon.entries.adjectives.of(each.word)]
-        if not options:
-            return None
-        return negate(any_of(options)) if each.negated else any_of(options)
-
-    def _without_unknown_owner(self, description: Description) -> Description:
-        """ "my wallet" is "the wallet", in a world that says of no wallet whose it is or who has it."""
-        owners = [each for each in description.properties if each.word == "belongs to" and not each.negated]
-        owner = (
-            owners[0].target if len(owners) == 1 and (description.determiner, description.count) == ("the", 1) else None
-        )
-        if not isinstance(owner, Description) or not self.lexicon.things.is_person(owner.noun):
-            return description
-        kind, world = self.kind(description).own, self.scene.world
-        for name in kind:
-            is_held = any(world.is_person(fact[2]) for fact in world.facts.matching(world.profile.inside, 0, name))
-            if (world.profile.portable, name) not in world.facts or is_held or self.scene.matching("owner", 0, name):
-                return description
-        if not kind or self.matches(description, quietly=True):
-            return description
-        plain = replace(description, properties=tuple(each for each in description.properties if each not in owners))
-        note = f'No {description.noun} has a known owner, so I took "{phrase(description)}" to be "{phrase(plain)}".'
-        self.discourse.assumed += (note,)
-        self.discourse.doubt += _ASSUMING
-        return plain
+        return lifted(self, description, places=places)
 
     def _both(self, several: Several, slot: Slot) -> Referent:
         start = len(self.discourse.mentions)
@@ -164,70 +117,6 @@ class Resolver(Matcher):
         var = self.discourse.choose(dict.fromkeys(name for term in total.terms for name in self.discourse.scope(term)))
         return Referent((var,), fresh=(var,), wanted=tuple((var, substitute(f, {X: var})) for f in wishes.pop()))
 
-    def _pronoun(self, pronoun: Pronoun, slot: Slot) -> Referent:
-        discourse = self.discourse
-
-        def fits(terms: tuple[Term, ...]) -> bool:
-            free = not {discourse.settled(term) for term in terms} & {discourse.settled(term) for term in slot.taken}
-            return free and any(slot.fitting(discourse.scope(term)) for term in terms)
-
-        if pronoun.word == "there":
-            places: list[tuple[Term, ...]] = [(place,) for place in discourse.places[::-1]]
-            places += [m.terms for m in self.antecedents(Pronoun("it")) if m.clause < discourse.clause]
-            place = next((place for place in places if fits(place)), ())
-            if not place and not discourse.places:  # the lamp is not what is left, in "turn it off before you leave"
-                raise NoAntecedent(pronoun.word)
-            return Referent(place or self.antecedent(pronoun))
-        if pronoun.word == "you":
-            raise NotUnderstood("I cannot do that to the robot itself.")
-        if pronoun.word == "them" and (group := self._group(fits)):
-            return Referent(group)
-        mentions = self.antecedents(pronoun)
-        if pronoun.word == "them":
-            mentions += self.antecedents(Pronoun("him"))
-        fitting = [mention for mention in mentions if fits(mention.terms)]
-        if pronoun.word == "it" and slot.handled and (everything := self._everything(fitting)):
-            return Referent(everything)
-        if person := self.one_of_the_people(pronoun, fitting):
-            return Referent(person)
-        if slot.handled and (handled := [mention for mention in fitting if mention.rank == DIRECT]):
-            fitting = [mention for mention in fitting if mention.clause <= handled[0].clause]
-        elif roles := [mention for mention in fitting if mention.rank != NESTED]:
-            fitting = roles if fitting[0].clause == roles[0].clause else fitting
-        if not fitting and pronoun.word == "it" and any(m.rank == DIRECT for m in self.antecedents(Pronoun("them"))):
-            raise Unclear('I cannot tell whether "it" is each of them: say "them", or name it.')
-        if not fitting:
-            return Referent(self.antecedent(pronoun))
-        first = fitting[0]
-        rivals = [m for m in fitting if m.clause == first.clause and (m.rank == NESTED) == (first.rank == NESTED)]
-        options = list(dict.fromkeys(discourse.settled(term) for mention in rivals for term in mention.terms))
-        if len(options) == 1 or first.plural or (slot.prefers_direct and first.rank == DIRECT):
-            return Referent(first.terms)
-        if any(isinstance(option, Var) for option in options) or (first.rank == DIRECT and first.noun == ""):
-            return Referent(first.terms)
-        chosen = self.asked(pronoun, [option for option in options if isinstance(option, str)])
-        return Referent((discourse.settled(discourse.choose(chosen)),))
-
-    def _everything(self, rivals: list[Mention]) -> tuple[Term, ...]:
-        """ "it", in "take everything out of the fridge and put it on the table"."""
-        last = next((mention for mention in self.discourse.mentions[::-1] if mention.rank == DIRECT), None)
-        if not last or not last.plural or last.noun != THING:
-            return ()
-        if any(rival.clause >= last.clause for rival in rivals):
-            raise Unclear('I cannot tell whether "it" is all of the things: say "them", or name it.')
-        return last.terms
-
-    def _group(self, fits: Callable[[tuple[Term, ...]], bool]) -> tuple[Term, ...]:
-        """ "them", after "wash the mug and wash the plate": the direct objects since the last plural."""
-        singles: list[Mention] = []
-        for mention in self.discourse.mentions[::-1]:
-            if mention.plural and mention.rank == DIRECT and mention.clause < self.discourse.clause:
-                break
-            if mention.rank == DIRECT and not self.is_person(mention) and fits(mention.terms):
-                singles.insert(0, mention)
-        terms = tuple(dict.fromkeys(term for mention in singles for term in mention.terms))
-        return terms if len(terms) > 1 else ()
-
     def _description(self, description: Description, slot: Slot, *, elliptical: bool) -> Referent:
         determiner, discourse = description.determiner, self.discourse
         if given := discourse.variable(description.noun):
@@ -245,12 +134,15 @@ class Resolver(Matcher):
         if determiner in ("a", "exactly") and slot.force == "goal" and slot.handled:
             wanted = [each for each in description.properties if self._achievement(each)]
             described = replace(description, properties=tuple(p for p in description.properties if p not in wanted))
-        found = [name for name in self.matches(described) if name in self.scene.world.objects]
+        found = self._candidates(described, slot)
         if definite and description.count == 1 and (earlier := self._anaphor(description, found, slot)):
             return Referent((earlier,))
+        if not found and determiner != "no" and (definite or slot.force == "goal"):
+            found = self.guessed(described)
+        found = groups.those_here(self, description, found, slot)
         found = self.without_mentioned(description, found)
         fitting = slot.fitting(found) if len(found) > 1 else found
-        ranks = any(each.word in RANKING for each in description.properties)
+        ranks = any(is_rank(each, self.lexicon) for each in description.properties)
         if ranks or (determiner != "all" and len(fitting) >= description.count):
             found = fitting or found
         if len(found) > 1 and (taken := {discourse.settled(term) for term in slot.taken}):
@@ -293,6 +185,18 @@ class Resolver(Matcher):
             return Referent((var,), unsure=((var, description),))
         return Referent((var,), fresh=(var,), wanted=effects, exactly=determiner == "exactly")
 
+    def _candidates(self, description: Description, slot: Slot) -> list[str]:
+        """Where the verb suits nothing that is called just so, what is a kind of it: "throw away the rubbish"."""
+        objects = self.scene.world.objects
+        doors = description.noun == THING and groups.takes_doors(self, slot)
+        found = [name for name in self.matches(description, doors=doors) if name in objects]
+        if len(found) == 1 and not slot.fitting(found) and not self.lexicon.things.exactly(description.noun):
+            return slot.fitting(self.matches(replace(description, determiner="all"), quietly=True)) or found
+        if description.noun == "food" and description.determiner != "all":  # salt is a food, but no meal
+            edible = self.lexicon.things.typically("edible")
+            return [name for name in found if name in edible] or found
+        return found
+
     def _may_be_misread(self, description: Description) -> bool:
         """There is no "pen to Tom" or "milk from it", but that is likelier a wrong reading than a missing thing."""
         if not self.scene.world.entities or description.noun == "door" or not self.kind(description).own:
@@ -305,7 +209,7 @@ class Resolver(Matcher):
     def _outermost(self, names: list[str]) -> list[str]:
         """To move everything, what lies inside something else that is moved need not be moved on its own."""
         members = dict.fromkeys(names)
-        inner = {name for name, other in self._pairs(Property("in"), members, members) if name != other}
+        inner = {name for name, other in self.relations.pairs(Property("in"), members, members) if name != other}
         return [name for name in names if name not in inner]
 
     def _anaphor(self, description: Description, found: list[str], slot: Slot) -> Term | None:
@@ -330,14 +234,18 @@ class Resolver(Matcher):
         return tuple(name for name in found if name not in strict)
 
     def settle(self, var: Var, words: Description | Pronoun, force: Force) -> None:
-        """Takes any of several that differ only in name, and otherwise asks."""
+        """Takes any of several that can be carried and differ only in their numbers, and otherwise asks."""
         scope = self.discourse.scope(var)
-        ranks = isinstance(words, Description) and any(each.word in RANKING for each in words.properties)
-        if len(scope) > self.discourse.count(var) and not ranks and not self._alike(scope):
+        said = words.properties if isinstance(words, Description) else ()
+        if len(scope) <= self.discourse.count(var) or any(each.word in BY_TRAVEL for each in said):
+            return
+        if any(is_spatial(each, self.lexicon) for each in said) or not self._alike(scope):
             self.discourse.narrow(var, self.asked(words, list(scope)))
 
-    def _alike(self, names: tuple[str, ...]) -> bool:
+    def _alike(self, names: Sequence[str]) -> bool:
         world, group = self.scene.world, set(names)
+        if world.profile.has_hands and not all(map(self.scene.is_portable, names)):
+            return False
 
         def profile(name: str) -> object:
             facts = {
@@ -348,7 +256,7 @@ class Resolver(Matcher):
             }
             entity = world.entities.get(name)
             seen = entity and (entity.type, entity.aka, {k: v for k, v in entity.attributes.items() if k != "position"})
-            return world.objects[name], seen, facts
+            return name.rstrip("0123456789 _-#"), world.objects[name], seen, facts
 
         first = profile(names[0])
         return all(profile(name) == first for name in names[1:])

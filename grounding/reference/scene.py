@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any, cast
 
+from wayword.grounding.outcomes import Unclear
 from wayword.logic.facts import Facts
 from wayword.logic.formulas import (
     FALSE,
@@ -26,9 +27,12 @@ from wayword.logic.formulas import (
     negate,
     substitute,
 )
+from wayword.logic.instructions import Description, Property
 from wayword.logic.truth import Trace
 from wayword.worlds.domain import ROOT
-from wayword.worlds.lexicon.entries import changes
+from wayword.worlds.lexicon.entries import Sense, X, changes
+from wayword.worlds.lexicon.object_words import LIGHTING, Found
+from wayword.worlds.lexicon.spelling import key_of
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
@@ -40,6 +44,7 @@ class Scene:
         self.world = world
         self.lexicon = lexicon_of(world)
         self.definitions, self.members = world.definitions, world.members
+        self.totals, self.number = world.totals, world.number
         self.facts = cast(Facts, self)
         self._predicates = world.domain.predicates
         self._trace = Trace(self)
@@ -59,6 +64,108 @@ class Scene:
 
     def _table(self, predicate: str) -> Any:
         return self.world.facts if predicate in self._predicates else self.lexicon.things.attribute(predicate)
+
+    def kind(self, description: Description) -> Found:
+        """All that the noun fits."""
+        world, things, noun = self.world, self.lexicon.things, description.noun
+        plural = description.determiner == "all" or description.count > 1
+        if noun == "me" and world.profile.speaker != noun:
+            return Found([world.profile.speaker])
+        if description.determiner == "a" and not world.entities and things.is_only_a_name(noun):
+            return Found(())
+        if noun == LIGHTING and not things.exactly(noun):
+            noun = "light"
+        if " " in noun and (split := things.split_at_place(noun)) and (plural or not things.exactly(noun)):
+            own, wider = self.kind(Description(split[1], "all"))  # "the lounge lights" are not only the lounge light
+            rooms = things.find(split[0]).own
+            if found := things.exactly(noun) | self.within(rooms, own) | self.within(rooms, wider):
+                return Found(found)
+        called = things.find(noun, bare=description.determiner == "name", plural=plural)
+        senses = self.lexicon.entries.nouns.of(noun)
+        if not senses or (called.own and not things.is_common_noun(noun)):
+            return called
+        return Found(self._defined(senses, noun))
+
+    def _defined(self, senses: list[Sense], noun: str) -> Collection[str]:
+        key = ("noun", self.world.lexicon_source, key_of(noun))
+        if key in self.world.shared:
+            return cast(Collection[str], self.world.shared[key])
+        members = {name: None for sense in senses for name in self.solutions(sense.meaning.formula, X, {})}
+        if all(sense.effect == TRUE for sense in senses):
+            self.world.shared[key] = members
+        return members
+
+    def things_and_doors(self) -> Collection[str]:
+        things = self.kind(Description("thing")).own
+        return dict.fromkeys([*things, *self.members("door")]) if self.world.profile.has_rooms else things
+
+    def is_said_of_doors(self, each: Property) -> bool:
+        senses = self.lexicon.entries.adjectives.of(each.word) if each.target is None else ()
+        return any(Atom("openable", (X,)) in sense.needs for sense in senses)
+
+    def peers(self, names: Collection[str]) -> Collection[str]:
+        """All that have the type of one of these."""
+        things = self.lexicon.things
+        labels = dict.fromkeys(map(things.label, names))
+        return dict.fromkeys([*names, *(peer for label in labels for peer in things.strictly(label))])
+
+    def in_place_called(self, word: str, among: Collection[str], head: Description | None) -> Collection[str] | None:
+        """For "kitchen", "upstairs" or "here" before a noun. None for a word that is no place."""
+        things = self.lexicon.things
+        if storey := things.storey(word):
+            if (rooms := things.storeys.rooms(storey, self.here)) is None:
+                raise Unclear(f'I cannot tell which floor "{word}" is from where you are.')
+            return self.within(rooms, among)
+        if word == "here":
+            return self.within([self.here or ""], among)
+        if things.is_whole_house(word):
+            return among
+        if self.lexicon.entries.adjectives.of(word) or not things.means_rooms(word):
+            return None
+        # The "guest bedroom fan" is no bedroom fan, but the "kitchen ceiling" is a kitchen light wherever it is.
+        named = [
+            n
+            for n in things.with_quality(word)
+            if n in among and (self.is_portable(n) or self._is_named_after(n, word))
+        ]
+        if named and head and head.determiner != "all" and head.count == 1:
+            return dict.fromkeys(named)
+        return dict.fromkeys(named) | self.within(things.find(word).own, among)
+
+    def _is_named_after(self, name: str, word: str) -> bool:
+        """Whether the word is in the name, and not as part of another room's."""
+        rooms = (key_of(room) for room in self.rooms_of(name))
+        return not any(room != key_of(word) and room.endswith(key_of(word)) for room in rooms)
+
+    def rooms_of(self, name: str) -> list[str]:
+        """The room that a thing is in, the two of a door, or a room itself. What is carried is in the robot's."""
+        world = self.world
+        if not world.profile.has_rooms or name not in world.objects:
+            return []
+        outermost = [name, *world.holders(name)][-1]
+        if world.objects[outermost] == "room":
+            return [outermost]
+        if (world.profile.holding, outermost) in world.facts:
+            return [fact[1] for fact in world.facts.of(world.profile.robot_in)]
+        return [fact[2] for fact in world.facts.matching("door_of", 0, name)]
+
+    def within(self, rooms: Collection[str], among: Collection[str]) -> dict[str, None]:
+        """Those that are in the rooms, or are one of them. It goes through whichever is likely to be smaller."""
+        if len(among) <= _FEW * len(rooms):
+            return {name: None for name in among if any(room in rooms for room in self.rooms_of(name))}
+        relations = (self.world.profile.inside, "door_of")
+        inside = (fact[1] for room in rooms for each in relations for fact in self.matching(each, 1, room))
+        return {name: None for name in (*rooms, *inside) if name in among}
+
+    @property
+    def here(self) -> str | None:
+        """The speaker's room, or the robot's if there is no speaker."""
+        world = self.world
+        robots = world.facts.of(world.profile.robot_in) if world.profile.has_rooms else ()
+        return next(iter([*self.rooms_of(world.profile.speaker), *(fact[1] for fact in robots)]), None)
+
+    def is_portable(self, name: str) -> bool:
+        return (self.world.profile.portable, name) in self.world.facts
 
     def holds(self, formula: Formula, values: Mapping[Var, str] | None = None) -> bool:
         return self._trace.holds(formula, {var.name: name for var, name in values.items()} if values else None)

@@ -186,6 +186,12 @@ class Things:
                 return place, rest
         return None
 
+    def exactly(self, noun: str) -> Members:
+        """Those that have the noun as their name, with or without a number, as an `aka` or as their type."""
+        key = key_of(noun)
+        named = dict.fromkeys(self.named(noun))
+        return union([self._index.types.get(key, {}), self._index.called.get(key, {}), named])
+
     def strictly(self, noun: str) -> Collection[str]:
         """The objects whose type is the noun."""
         return self._index.types.get(key_of(noun), ())
@@ -223,8 +229,10 @@ class Things:
         return "portable" if (self._profile.portable, name) in self._facts else "fixed"
 
     def _is_type(self, noun: str) -> bool:
-        """A type that only one thing has, as its own name, does not count: "hall light: {in: hall}"."""
-        return any(name != noun and (self._profile.portable, name) in self._facts for name in self.strictly(noun))
+        """ "kitchen knife" and "office chair" are, but not the "hall light" that is a type for want of another."""
+        members, known = self.strictly(noun), kinds.known(noun)
+        is_listed = bool(known and known.synonyms)
+        return any(is_listed or (self._profile.portable, name) in self._facts for name in members)
 
     def _is_own(self, key: str) -> bool:
         return key in self._index.names or key in self._index.types or key in self._index.called

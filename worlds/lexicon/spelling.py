@@ -18,6 +18,7 @@ _PARTICIPLES = {
     "been": "go", "taken": "take", "given": "give", "brought": "bring", "found": "find", "got": "get",
     "gotten": "get", "left": "leave", "laid": "lay", "held": "hold", "thrown": "throw", "stuck": "stick",
     "hung": "hang", "flown": "fly", "driven": "drive", "sent": "send", "made": "make", "lit": "light",
+    "swept": "sweep", "fed": "feed", "dug": "dig", "wound": "wind", "read": "read", "rung": "ring", "shaken": "shake",
 }  # fmt: skip
 
 
@@ -71,6 +72,16 @@ def with_s(word: str) -> str:
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "ies"
     return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh", "go", "to")) else "s")
+
+
+def with_ed(verb: str) -> str:
+    """The past participle of a verb, which may have further words: "topped up"."""
+    first, space, rest = verb.partition(" ")
+    if irregular := next((done for done, plain in _PARTICIPLES.items() if plain == first), None):
+        return irregular + space + rest
+    if re.fullmatch(r"[^aeiou]*[aeiou][^aeiouwxy]", first):
+        first += first[-1]
+    return re.sub(r"(?<=[^aeiou])y$", "i", first.removesuffix("e")) + "ed" + space + rest
 
 
 def without_ing(word: str) -> list[str]:

@@ -12,6 +12,7 @@ from wayword.worlds.lexicon.file_format import house_lexicon, read_lexicon
 from wayword.worlds.lexicon.knowledge.links import is_use
 from wayword.worlds.lexicon.knowledge.measures import Scale, degrees, scales
 from wayword.worlds.lexicon.object_words import Things
+from wayword.worlds.lexicon.skills import skill_words
 from wayword.worlds.lexicon.spelling import key_of, topic_key
 from wayword.worlds.lexicon.verb_definitions import defined_verbs, read_definition
 from wayword.worlds.world import World
@@ -154,6 +155,7 @@ def lexicon_of(world: World) -> Lexicon:
 def _house_words(house: World) -> Entries:
     shared = house.domain.shared
     if "lexicon" not in shared:
-        shared["lexicon"] = house_lexicon(house)
+        shared["lexicon"] = skill_words(house) if house.skills else Entries()
+        shared["lexicon"].include(house_lexicon(house))
     entries: Entries = shared["lexicon"]
     return entries

@@ -1,6 +1,6 @@
-"""Builds wordnet.txt and words.txt, which are committed. LICENSES.txt has their sources' terms.
+"""Builds wordnet.txt, which is committed. LICENSES.txt has its sources' terms.
 
-apt-get install wordnet-base && pip install lemminflect wordfreq
+apt-get install wordnet-base && pip install wordfreq
 python -m wayword.worlds.lexicon.knowledge.build /usr/share/wordnet
 """
 
@@ -18,7 +18,7 @@ from wayword.worlds.lexicon.spelling import key_of
 
 _CONCRETE = {5, 6, 13, 20}  # WordNet's files of animals, artefacts, foods and plants
 _SENSES_HEARD = 3  # a word's later senses are too rare to be meant
-_RAREST_TYPE, _RAREST_WORD = 2.3, 2.1  # Zipf frequencies
+_RAREST_TYPE = 2.3  # a Zipf frequency
 # Kinds that are too wide for anyone to call a thing by.
 _TOO_WIDE = {"artifact", "instrumentality", "structure", "covering", "commodity", "creation", "device", "organism"}
 
@@ -94,42 +94,10 @@ class _Nouns:
                 yield "\t".join([key_of(word), ",".join(sure), ",".join(perhaps), "+" * (word in self._plain)])
 
 
-def _words(folder: Path) -> Iterator[str]:
-    lemminflect = import_module("lemminflect")
-    words = set()
-    for part in "noun", "verb", "adj", "adv":
-        lemmas = {word for synset in _synsets(folder, part).values() for word in synset.words}
-        for lemma in (
-            word for word in lemmas if word.isalpha() and word.islower() and _frequency(word) >= _RAREST_WORD
-        ):
-            words.add(lemma)
-            tables = lemminflect.getAllInflections(lemma, part.upper())
-            if not tables and part in ("noun", "verb"):
-                tables = lemminflect.getAllInflectionsOOV(lemma, part.upper())
-            words.update(form for forms in tables.values() for form in forms if _frequency(form) >= _RAREST_WORD)
-    words.update(word for word in import_module("wordfreq").top_n_list("en", 1500) if _frequency(word) >= 5)
-    words.update(_CLOSED_CLASS.split())
-    return (word for word in words if word.isalpha() and word.isascii())
-
-
-# WordNet has no pronouns, prepositions or conjunctions. These are the ones that are not among the commonest words.
-_CLOSED_CLASS = """hers ours yours theirs herself ourselves yourselves oneself anybody everybody nobody whoever whom
-    whichever whenever wherever beside beneath amid amongst onto unto toward towards versus via unless whereas whilst
-    nor lest ought shall cannot"""
-
-
 def build(wordnet: Path) -> None:
-    tables = {
-        "wordnet.txt": (
-            "a type, what it surely is, what it may be, and whether it is mostly said of a thing",
-            _Nouns(wordnet).rows(),
-        ),
-        "words.txt": ("English words in common use", _words(wordnet)),
-    }
-    for file, (columns, rows) in tables.items():
-        unique = {line.partition("\t")[0]: line for line in sorted(rows)}
-        heading = f"# Written by build.py: {columns}. See LICENSES.txt."
-        (FOLDER / file).write_text("\n".join([heading, *unique.values(), ""]), "utf-8")
+    rows = {line.partition("\t")[0]: line for line in sorted(_Nouns(wordnet).rows())}
+    heading = "# Written by build.py: a type, what it surely is, what it may be, + if it is mostly said of a thing."
+    (FOLDER / "wordnet.txt").write_text("\n".join([heading, *rows.values(), ""]), "utf-8")
 
 
 if __name__ == "__main__":

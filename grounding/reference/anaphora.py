@@ -1,0 +1,94 @@
+"""Words that point back at what was said, and questions about which thing is meant."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+
+from wayword.grammar.generate.from_trees import phrase
+from wayword.grounding.outcomes import NESTED, Mention, NoAntecedent, Question
+from wayword.grounding.reference.degrees import is_rank
+from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.scene import Scene
+from wayword.logic.formulas import Term
+from wayword.logic.instructions import Description, Pronoun
+from wayword.worlds.lexicon.spelling import sounds_plural
+
+_ASKING = 10  # how much a reading that needs a question is doubted
+
+
+class Anaphora:
+    def __init__(self, scene: Scene, discourse: Discourse) -> None:
+        self.scene, self.discourse = scene, discourse
+        self.lexicon = scene.lexicon
+
+    def are_people(self, names: Iterable[str]) -> bool:
+        """An owner who is not in the world is one too."""
+        world = self.scene.world
+        called = () if world.profile.has_house_words else self.lexicon.things.find("person", plural=True).own
+        return all(world.is_person(name) or name not in world.objects or name in called for name in names)
+
+    def is_person(self, mention: Mention) -> bool:
+        return self.are_people(name for term in mention.terms for name in self.discourse.scope(term)[:1])
+
+    def antecedent(self, pronoun: Pronoun) -> tuple[Term, ...]:
+        """The latest thing that the pronoun could stand for, with no regard to sense."""
+        if pronoun.word == "there" and self.discourse.places:
+            return self.discourse.places[-1:]
+        if mentions := self.antecedents(pronoun):
+            return self.one_of_the_people(pronoun, mentions) or mentions[0].terms
+        raise NoAntecedent(pronoun.word)
+
+    def one_of_the_people(self, pronoun: Pronoun, mentions: list[Mention]) -> tuple[Term, ...]:
+        """Worlds do not say who is "him" and who is "her", so with several people named, the speaker is asked."""
+        people = list(dict.fromkeys(self.discourse.settled(term) for mention in mentions for term in mention.terms))
+        names = [person for person in people if isinstance(person, str)]
+        if pronoun.word != "him" or len(names) < 2:
+            return ()
+        return (self.discourse.settled(self.discourse.choose(self.asked(pronoun, names))),)
+
+    def antecedents(self, pronoun: Pronoun) -> list[Mention]:
+        """Latest clause first, and in it the direct object first."""
+        mentions = sorted(self.discourse.mentions, key=lambda mention: (mention.clause, -mention.rank))[::-1]
+        mentions = [
+            mention for mention in mentions if mention.terms and mention.terms != (self.scene.world.profile.speaker,)
+        ]
+        if pronoun.word == "them":
+            return [m for m in mentions if m.plural or sounds_plural(m.noun)]
+        return [m for m in mentions if not m.plural and self.is_person(m) == (pronoun.word == "him")]
+
+    def said_before(self, description: Description, found: Collection[str]) -> Term | None:
+        """ "the mug", after "a mug" or "the red mug", is that one."""
+        if any(is_rank(each, self.lexicon) or each.word == "other" for each in description.properties):
+            return None
+        discourse, members = self.discourse, set(found)
+        earlier = dict.fromkeys(
+            discourse.settled(mention.terms[0])
+            for mention in discourse.mentions
+            if len(mention.terms) == 1 and not mention.plural and mention.clause < discourse.clause
+            if all(name in members for name in discourse.scope(mention.terms[0]))
+        )
+        return next(iter(earlier)) if len(earlier) == 1 else None
+
+    def others(self, description: Description) -> list[Term]:
+        """What "other" rules out."""
+        if all(each.word != "other" for each in description.properties):
+            return []
+        return [self.discourse.settled(t) for m in self.discourse.mentions if m.rank != NESTED for t in m.terms]
+
+    def without_mentioned(self, description: Description, found: list[str]) -> list[str]:
+        discourse = self.discourse
+        scopes = [discourse.scope(t) for t in self.others(description) if len(discourse.scope(t)) == discourse.count(t)]
+        taken = {name for scope in scopes for name in scope}
+        return [name for name in found if name not in taken] if taken else found
+
+    def asked(self, description: Description | Pronoun, candidates: list[str]) -> dict[str, None]:
+        """The candidates that the user has chosen; all of them, while the question is open."""
+        chosen: dict[str, None] = {}
+        for _ in range(description.count if isinstance(description, Description) else 1):
+            question = Question(phrase(description), tuple(name for name in candidates if name not in chosen))
+            if question not in self.discourse.answers:
+                self.discourse.questions += (question,)
+                self.discourse.doubt += _ASKING
+                return dict.fromkeys(candidates)
+            chosen[self.discourse.answers[question]] = None
+        return chosen

@@ -1,0 +1,150 @@
+"""What to do about a description that fits nothing: find what was probably meant, or say that it is absent."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from wayword.grammar.generate.from_trees import listing, phrase
+from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.reference.naming import Namer
+from wayword.grounding.reference.scene import Scene
+from wayword.logic.instructions import Description, Property, nodes
+from wayword.worlds.lexicon.knowledge import kinds
+from wayword.worlds.lexicon.object_words import COLOURS, COMMON_QUALITIES, MATERIALS, SIZES
+from wayword.worlds.lexicon.spelling import key_of
+
+if TYPE_CHECKING:
+    from wayword.grounding.reference.matching import Matcher
+
+_DIMENSIONS = {"color": COLOURS, "material": MATERIALS, "size": frozenset(SIZES)}
+_VAGUE_RELATIONS = ("of", "for", "to", "with", "next to", "under", "above")
+_MOST_NAMED, _MOST_CHECKED = 3, 500
+
+
+class _Guess(NamedTuple):
+    among: Collection[str]
+    properties: tuple[Property, ...]
+    is_safe: bool = False  # the world or the catalogue bears it out, so it needs no confirming
+
+
+def guessed(matcher: Matcher, description: Description) -> list[str]:
+    """The first looser reading that fits something. It is noted in the discourse, to be confirmed unless safe."""
+    discourse, start = matcher.discourse, matcher.discourse.copy()
+    if not matcher.scene.world.profile.has_house_words or discourse.doubts:  # one guess at most
+        return []
+    for guess in _guesses(matcher, description):
+        try:
+            found = matcher.filtered(guess.among, guess.properties, description)
+        except Unmatched:
+            found = []
+        if found and (len(found) == 1 or not _is_a_role(description.noun) or matcher.kind(description).own):
+            names = listing([Namer(matcher.scene).short(name) for name in found[:_MOST_NAMED]], "or")
+            note = f'I took "{phrase(description)}" to be {names if len(found) <= _MOST_NAMED else "one of several"}.'
+            (discourse.assume if guess.is_safe else discourse.confirm)(note)
+            return found
+        discourse.become(start)
+    return []
+
+
+def _guesses(matcher: Matcher, description: Description) -> Iterator[_Guess]:
+    things, said = matcher.lexicon.things, matcher.filters(description)
+    own, wider = matcher.kind(description)
+    if not own:
+        yield _Guess(things.resembling(description.noun), said)
+        if said and _is_a_role(description.noun):  # "the girl in the hall", where people have no ages
+            yield _Guess(matcher.kind(Description("person")).own, said)
+        return
+    if said and description.determiner != "all" and not matcher.lexicon.entries.nouns.of(description.noun):
+        yield _Guess(things.kinds_of(description.noun), said, is_safe=True)  # "the cup in the sink" is a mug
+    kind = {**dict.fromkeys(own), **dict.fromkeys(wider)} if wider else own
+    for each in (each for each in said if not each.negated and not each.inverse):
+        rest = tuple(other for other in said if other != each)
+        if isinstance(each.target, Description):
+            yield from _misplaced(matcher, each, each.target, kind, rest)
+        elif each.target is None and not each.scale and not each.use and description.noun != "thing":
+            if matcher.lexicon.scales(each.word):  # "the heavy box"
+                yield _Guess(kind, (*rest, Property("most", scale=each.word)))
+            if len(kind) <= _MOST_CHECKED:
+                yield _Guess([name for name in kind if _is_unrecorded(matcher.scene, each.word, name)], rest)
+
+
+def _misplaced(
+    matcher: Matcher, each: Property, target: Description, kind: Collection[str], rest: tuple[Property, ...]
+) -> Iterator[_Guess]:
+    scene, things = matcher.scene, matcher.lexicon.things
+
+    def said_as(word: str, place: Description = target) -> tuple[Property, ...]:
+        return (*rest, Property(word, place))
+
+    if each.word in ("next to", "of", "to"):  # "the pen by the desk" is on it
+        yield _Guess(kind, said_as("from"), is_safe=each.word != "to")
+    if each.word in ("in", "on"):  # "Ann in the armchair" is at it
+        yield _Guess([name for name in kind if scene.world.is_person(name)], said_as("next to"), is_safe=True)
+        yield _Guess(kind, said_as("from"))
+    if each.word in ("in", "on", "at", "from", "next to") and not target.properties:
+        for name in islice(things.kinds_of(target.noun), _MOST_NAMED * 3):  # "on the table", of the nightstand
+            if name not in things.rooms:
+                yield _Guess(kind, said_as(each.word, Description(name, "name")))
+    if each.word in ("next to", "at") and things.sort_of(target.noun) != "room":  # few worlds state all of these
+        unplaced = [name for name in islice(kind, _MOST_CHECKED) if not scene.matching("next_to", 0, name)]
+        yield _Guess(unplaced, said_as("in same room as"))
+    if each.word == "belongs to":
+        yield _Guess([name for name in kind if not scene.matching("owner", 0, name) and len(kind) == 1], rest)
+
+
+def _is_unrecorded(scene: Scene, word: str, name: str) -> bool:
+    """Whether the world is silent on what the adjective is about, so that it may be true of the thing."""
+    things, entity = scene.lexicon.things, scene.world.entities.get(name)
+    if entity is None or scene.lexicon.entries.adjectives.of(word) or things.storey(word):
+        return False
+    for attribute, values in _DIMENSIONS.items():
+        if word in values:
+            is_stated = things.attribute_called(attribute) in entity.attributes
+            return not is_stated and not any(name in things.with_quality(value) for value in values)
+    if things.means_rooms(word):  # a "kitchen knife" may be anywhere
+        return scene.is_portable(name)
+    return word in COMMON_QUALITIES and not things.with_quality(word)
+
+
+def _is_a_role(noun: str) -> bool:
+    known = kinds.known(noun)
+    return known is not None and "person" in known.callings and noun != "person"
+
+
+def absent(matcher: Matcher, description: Description, found: int = 0) -> Unmatched:
+    world = matcher.scene.world
+    if found:
+        return Unmatched(f'"{phrase(description)}" asks for {description.count}, but there are only {found}.')
+    if description.noun == "me" and world.profile.speaker not in world.objects:
+        return Unmatched('There is no person called "me" in this world, so I do not know where the speaker is.')
+    words = phrase(description, article=False)
+    if is_surely_absent(matcher, description):
+        return Unmatched(f"There is no {words}.")
+    return Unmatched(f"I know of no {words}.", certain=False)
+
+
+def is_surely_absent(matcher: Matcher, description: Description) -> bool:
+    """False if the world may have the thing under other words, or may not record what was said of it."""
+    world, things, key = matcher.scene.world, matcher.lexicon.things, key_of(description.noun)
+    kind = matcher.kind(description).own
+    if not world.entities:
+        return bool(kind) or not any(key in key_of(name) for name in world.objects)
+    unknown = any(map(matcher.scene.is_portable, things.everyday.unknown))
+    if not kind:
+        is_open = _is_a_role(description.noun) and matcher.kind(Description("person")).own
+        is_known = kinds.is_catalogued(key) or things.has(description.noun)
+        return is_known and not (is_open or things.resembling(key) or (unknown and kinds.is_category(key)))
+    for each in (node for node in nodes(description) if isinstance(node, Property)):
+        if each.use or (each.target is None and things.typically(each.word)):
+            if unknown:
+                return False
+        elif each.target is None:
+            if things.is_noun(each.word) and not (matcher.lexicon.is_adjective(each.word) or things.is_room(each.word)):
+                return False  # "lamp shade" is no kind of shade
+            if any(_is_unrecorded(matcher.scene, each.word, name) for name in islice(kind, _MOST_CHECKED)):
+                return description.noun == "thing" and bool(things.with_quality(each.word) or each.word in COLOURS)
+        elif each.word in _VAGUE_RELATIONS and not each.negated and description.noun not in ("key", "door"):
+            return False
+    return True
