@@ -16,7 +16,7 @@ from wayword.worlds.lexicon.object_words import SIZES
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
 BY_TRAVEL = ("nearest", "farthest")
-_TESTS = {
+COMPARING = {
     "more than": operator.gt,
     "less than": operator.lt,
     "at least": operator.ge,
@@ -36,7 +36,7 @@ def is_rank(each: Property, lexicon: Lexicon) -> bool:
 
 
 def is_comparison(each: Property) -> bool:
-    return each.word in _TESTS
+    return each.word in COMPARING
 
 
 def best(scene: Scene, discourse: Discourse, rank: Property, among: Collection[str], count: int) -> list[str]:
@@ -69,7 +69,7 @@ def compared(
         raise Unmatched(f"I do not know the {scale.attribute} of what it is compared with.", certain=False)
     # "At most 2 m short" is not said, so only a strict comparison with an amount is turned round.
     sign = scale.sign if not each.amount or each.word.endswith("than") else 1
-    test, joined = _TESTS[each.word], any if to_any else all
+    test, joined = COMPARING[each.word], any if to_any else all
     measured = values(scene, scale, [name for name in among if name not in targets])
     return [name for name, value in measured.items() if joined(test(sign * value, sign * limit) for limit in limits)]
 

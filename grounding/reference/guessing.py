@@ -67,7 +67,7 @@ def _guesses(matcher: Matcher, description: Description) -> Iterator[_Guess]:
             if matcher.lexicon.scales(each.word):  # "the heavy box"
                 yield _Guess(kind, (*rest, Property("most", scale=each.word)))
             if len(kind) <= _MOST_CHECKED:
-                yield _Guess([name for name in kind if _is_unrecorded(matcher.scene, each.word, name)], rest)
+                yield _Guess([name for name in kind if is_unrecorded(matcher.scene, each.word, name)], rest)
 
 
 def _misplaced(
@@ -94,7 +94,7 @@ def _misplaced(
         yield _Guess([name for name in kind if not scene.matching("owner", 0, name) and len(kind) == 1], rest)
 
 
-def _is_unrecorded(scene: Scene, word: str, name: str) -> bool:
+def is_unrecorded(scene: Scene, word: str, name: str) -> bool:
     """Whether the world is silent on what the adjective is about, so that it may be true of the thing."""
     things, entity = scene.lexicon.things, scene.world.entities.get(name)
     if entity is None or scene.lexicon.entries.adjectives.of(word) or things.storey(word):
@@ -125,7 +125,7 @@ def absent(matcher: Matcher, description: Description, found: int = 0) -> Unmatc
     return Unmatched(f"I know of no {words}.", certain=False)
 
 
-def is_surely_absent(matcher: Matcher, description: Description) -> bool:
+def is_surely_absent(matcher: Matcher, description: Description, *, trusting_relations: bool = False) -> bool:
     """False if the world may have the thing under other words, or may not record what was said of it."""
     world, things, key = matcher.scene.world, matcher.lexicon.things, key_of(description.noun)
     kind = matcher.kind(description).own
@@ -141,10 +141,11 @@ def is_surely_absent(matcher: Matcher, description: Description) -> bool:
             if unknown:
                 return False
         elif each.target is None:
-            if things.is_noun(each.word) and not (matcher.lexicon.is_adjective(each.word) or things.is_room(each.word)):
+            is_place = things.means_rooms(each.word) or things.storey(each.word)
+            if things.is_noun(each.word) and not (matcher.lexicon.is_adjective(each.word) or is_place):
                 return False  # "lamp shade" is no kind of shade
-            if any(_is_unrecorded(matcher.scene, each.word, name) for name in islice(kind, _MOST_CHECKED)):
+            if any(is_unrecorded(matcher.scene, each.word, name) for name in islice(kind, _MOST_CHECKED)):
                 return description.noun == "thing" and bool(things.with_quality(each.word) or each.word in COLOURS)
-        elif each.word in _VAGUE_RELATIONS and not each.negated and description.noun not in ("key", "door"):
-            return False
+        elif each.word in _VAGUE_RELATIONS and not (each.negated or trusting_relations):
+            return description.noun in ("key", "door")
     return True

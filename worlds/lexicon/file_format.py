@@ -56,7 +56,7 @@ def house_lexicon(world: World) -> Entries:
 
 class _LexiconReader:
     def __init__(self, world: World, *, checks: bool, bundled: bool) -> None:
-        self._domain = world.domain
+        self._domain = world.whole_domain
         self._world = world if checks else None
         self._bundled = bundled  # it serves many problems, so it may name objects that this one lacks
 
@@ -166,6 +166,8 @@ class _LexiconReader:
         return known
 
     def _known(self, name: str, what: str, place: Place) -> str:
+        if not self._world:
+            return name
         domain = self._domain
         choices = list(domain.predicates) if what == "predicate" else [domain.signature(a)[0] for a in domain.actions]
         known = next((choice for choice in choices if choice.lower() == name.lower()), None)
