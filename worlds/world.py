@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
+from itertools import compress
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
@@ -171,7 +172,7 @@ class World:
         members: Collection[str] | None = self.shared.get(("members", type_name))
         if members is None:
             kinds = {kind for kind in {*self.objects.values()} if type_name in self.domain.supertypes(kind)}
-            members = {name: None for name, kind in self.objects.items() if kind in kinds}
+            members = dict.fromkeys(compress(self.objects, map(kinds.__contains__, self.objects.values())))
             self.shared["members", type_name] = members
         return members
 

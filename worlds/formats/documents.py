@@ -15,9 +15,10 @@ from wayword.worlds.formats.faults import Fault, Place
 MAX_NESTING = 64
 MAX_YAML_CHARACTERS = 2_000_000
 
+_JSON = json.JSONDecoder()
 _JSON_START = re.compile(r'\s*\{\s*"')
 _JSON_SEPARATORS = re.compile(r"[\s,:]*")
-_ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}"')
+_ALL_BUT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]{}:"')
 _DEPTH_CHANGE = dict(zip(b"[]{}", (1, -1, 1, -1), strict=True))
 
 
@@ -74,41 +75,37 @@ def plain_data(value: object, place: Place = ()) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-class _RepeatedKey(Exception):
-    pass
-
-
 def _parse_json(text: str, path: Path) -> Any:
-    if _nests_too_deeply(text):
+    structure = _structure(text)
+    if _nests_too_deeply(structure):
         raise InputError(f"{path}: nested more than {MAX_NESTING} levels deep, which is the limit")
+    sizes: list[int] = []
+
+    def counted(mapping: dict[str, Any]) -> dict[str, Any]:
+        sizes.append(len(mapping))
+        return mapping
+
     try:
-        return _JSON.decode(text)
+        data = json.loads(text, object_hook=counted)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
     except ValueError:
         raise InputError(f"{path}: a number has too many digits") from None
-    except _RepeatedKey:
+    if sum(sizes) < structure.count(b":"):
         key, first, second = _repeated_key(text)
-        raise InputError(f"{path}, line {second}: the key {key!r} appears twice (first on line {first})") from None
+        raise InputError(f"{path}, line {second}: the key {key!r} appears twice (first on line {first})")
+    return data
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping = dict(pairs)
-    if len(mapping) < len(pairs):
-        raise _RepeatedKey
-    return mapping
-
-
-_JSON = json.JSONDecoder(object_pairs_hook=_without_repeats)
-
-
-def _nests_too_deeply(text: str) -> bool:
-    if text.count("{") + text.count("[") <= MAX_NESTING:
-        return False
+def _structure(text: str) -> bytes:
+    """The brackets and colons that are outside strings."""
     unescaped = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = unescaped.translate(None, _ALL_BUT_STRUCTURE).replace(b'""', b"")
-    brackets = b"".join(marks.split(b'"')[::2])
-    return any(depth > MAX_NESTING for depth in accumulate(map(_DEPTH_CHANGE.__getitem__, brackets)))
+    return b"".join(marks.split(b'"')[::2])
+
+
+def _nests_too_deeply(structure: bytes) -> bool:
+    return max(accumulate(map(_DEPTH_CHANGE.__getitem__, structure.replace(b":", b""))), default=0) > MAX_NESTING
 
 
 def _repeated_key(text: str) -> tuple[str, int, int]:

@@ -78,13 +78,13 @@ _MUST_WORK = {
 def features_of(spec: HouseSpec) -> frozenset[str]:
     things = [*spec.things.values(), *spec.doors.values()]
     is_faulty = (
-        any(thing.states.get(OUT_OF_ORDER) for thing in things)
+        any(thing.states.get(OUT_OF_ORDER) for thing in things if thing.states)
         or any(states.get(OUT_OF_ORDER) for states in spec.room_states.values())
         or any(lift.out_of_order for lift in spec.lifts.values())
         or any(passage.blocked for passage in spec.passages)
     )
     used = {
-        "chargers": any("charges" in thing.traits for thing in things),
+        "chargers": any("charges" in traits for traits in {thing.traits for thing in things}),
         "badges": spec.wearing,
         "sprung doors": any(passage.self_closing for passage in spec.passages),
         "lifts": spec.lifts,

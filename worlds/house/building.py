@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from wayword.logic.errors import suggestion
@@ -31,6 +32,16 @@ class Names:
             raise Fault(place, f"the name {name!r} is used twice: it is already a {self._nouns[name]}")
         self._nouns[name] = noun
         return name
+
+    def declare_all(self, keys: Collection[str], section: str, noun: str) -> Collection[str]:
+        """The keys of a section. Nearly always they are all plain names already, which is checked in one pass."""
+        text = "|".join(["", *map(str, keys), ""])
+        is_plain = text.isprintable() and not any(mark in text for mark in ("| ", " |", "||"))
+        is_plain = is_plain and set(map(type, keys)) == {str} and max(map(len, keys)) <= values.MAX_NAME_CHARACTERS
+        if not is_plain or not self._nouns.keys().isdisjoint(keys):
+            return [self.declare(key, (section, key), noun) for key in keys]
+        self._nouns.update(dict.fromkeys(keys, noun))
+        return keys
 
     def refer(self, value: object, place: Place, *nouns: str) -> str:
         name = value if type(value) is str and value in self._nouns else values.name(value, place)

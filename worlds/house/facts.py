@@ -30,8 +30,8 @@ def house_numbers(spec: HouseSpec) -> dict[Fact, float]:
     if spec.payload is not None:
         numbers["payload",] = spec.payload
     for name, thing in spec.things.items():
-        if isinstance(weight := thing.entity.attributes.get("weight"), int | float):
-            numbers["weight", name] = weight
+        if "weight" in thing.entity.attributes and not isinstance(thing.entity.attributes["weight"], str):
+            numbers["weight", name] = thing.entity.attributes["weight"]
     for name, lift in spec.lifts.items():
         numbers["call_seconds", name] = lift.call_seconds
         for ends in permutations(lift.stops, 2):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Self, cast
 
 from wayword.logic.errors import InputError, suggestion
@@ -166,7 +167,8 @@ class House(World):
 def build_house(spec: HouseSpec) -> House:
     fittings: dict[str, Thing | Lift] = {**spec.doors, **spec.lifts, **spec.things}
     entities = {**spec.rooms, **{name: fitting.entity for name, fitting in fittings.items()}}
-    hands = min(spec.hands, sum("portable" in thing.traits or not thing.holder for thing in spec.things.values()))
+    movable = (thing for thing in spec.things.values() if "portable" in thing.traits or not thing.holder)
+    hands = sum(1 for _ in islice(movable, min(spec.hands, len(spec.things))))
     mark = "#"
     while any(f"{mark}{n}" in entities for n in range(hands + 1)):
         mark += "#"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from wayword.logic.errors import suggestion
@@ -24,6 +25,7 @@ ROBOT_KEYS = (
 )  # fmt: skip
 
 _SPEAKER = "me"
+_THING_EXAMPLE = "a mapping such as {in: kitchen}"
 
 
 def read_house(data: dict[str, Any], name: str) -> HouseSpec:
@@ -41,11 +43,11 @@ class _HouseReader:
         self._given = frozenset(atom.predicate for skill in self._skills for atom, _ in skill.gives)
         self._states, self._keys = self._given | {*STATES, OUT_OF_ORDER}, self._given | THING_KEYS
         self._rooms, self._room_states = self._building.rooms(self._given)
-        self._details: dict[str, dict[str, Any]] = {}
-        for key, details in values.mapping(data.get("things"), ("things",), "a mapping of names to things").items():
-            place = ("things", key)
-            expected = "a mapping such as {in: kitchen}"
-            self._details[self._names.declare(key, place, "thing")] = values.mapping(details, place, expected)
+        listed = values.mapping(data.get("things"), ("things",), "a mapping of names to things")
+        self._details: dict[str, dict[str, Any]] = {
+            name: details if type(details) is dict else values.mapping(details, ("things", name), _THING_EXAMPLE)
+            for name, details in zip(self._names.declare_all(listed, "things", "thing"), listed.values(), strict=True)
+        }
 
     def spec(self, name: str) -> HouseSpec:
         passages, doors = self._building.passages(self._given)
@@ -56,10 +58,7 @@ class _HouseReader:
             raise Fault(("robot",), f"say which room it is in, as in robot: {{in: {next(iter(self._rooms))}}}")
         start = self._names.refer(robot["in"], ("robot", "in"), "room")
         hands, held, worn = self._read_hands(robot)
-        on_robot = {*held, *worn}
-        placings = {thing: self._read_placing(thing, details, on_robot) for thing, details in self._details.items()}
-        _refuse_cycles({thing: holder for thing, (_, holder) in placings.items()})
-        things = {thing: self._read_thing(thing, details, *placings[thing]) for thing, details in self._details.items()}
+        things = self._read_things({*held, *worn})
         rules = values.sentences(self._data.get("rules"), ("rules",))
         spec = HouseSpec(self._rooms, passages, doors, things, start, None, hands, rules, name, self._skills, lifts)
         spec = replace(spec, room_states=self._room_states, wearing=worn)
@@ -117,18 +116,39 @@ class _HouseReader:
             raise Fault(("robot", "holding"), f"the robot holds {len(held)} things but 'hands' is {hands}")
         return hands, held, tuple(name for name, key in listed.items() if key == "wearing")
 
+    def _read_things(self, on_robot: Collection[str]) -> dict[str, Thing]:
+        placings = {name: self._read_placing(name, details, on_robot) for name, details in self._details.items()}
+        _refuse_cycles({name: holder for name, (_, holder) in placings.items() if name in self._parts}, placings)
+        # A large house has many things that differ only in number and place. Each such kind is read once.
+        kinds: dict[object, Thing] = {}
+        things, special = {}, {*self._parts, _SPEAKER, str(self._data.get("speaker"))}
+        for name, (preposition, holder) in placings.items():
+            details = self._details[name]
+            if name in special or holder is None or "next_to" in details or "position" in details:
+                things[name] = self._read_thing(name, details, preposition, holder)
+                continue
+            key = name.rstrip("0123456789") or name, holder in self._rooms, repr({**details, preposition: None})
+            if key not in kinds:
+                kinds[key] = self._read_thing(name, details, preposition, holder)
+            kind = kinds[key]
+            things[name] = Thing(kind.entity, kind.traits, holder, preposition, kind.states, kind.key)
+        return things
+
     def _read_placing(self, name: str, details: dict[str, Any], held: Collection[str]) -> tuple[str, str | None]:
-        stated = [key for key in HOLDER_KEYS if details.get(key) is not None]
-        if isinstance(owner := details.get("owner"), str):
-            self._parts[owner].add("owner")
-        if name in held and not stated:
-            return "in", None
+        stated = [key for key in HOLDER_KEYS if key in details and details[key] is not None]
+        if "owner" in details and isinstance(details["owner"], str):
+            self._parts[details["owner"]].add("owner")
         if len(stated) != 1 or name in held:
+            if name in held and not stated:
+                return "in", None
             raise _holder_fault(name, details, stated, is_held=name in held)
         key = stated[0]
-        nouns = ("thing",) if key == "with" else ("room", "thing")
-        holder = self._names.refer(details[key], ("things", name, key), *nouns)
-        self._parts[holder].add(key)
+        holder = details[key]
+        if type(holder) is not str or key not in self._parts.get(holder, ()):
+            holder = self._names.refer(
+                holder, ("things", name, key), *(["thing"] if key == "with" else ["room", "thing"])
+            )
+            self._parts[holder].add(key)
         return key, holder
 
     def _read_thing(self, name: str, details: dict[str, Any], preposition: str, holder: str | None) -> Thing:
@@ -209,7 +229,8 @@ def _holder_fault(name: str, details: dict[str, Any], stated: list[str], *, is_h
     return Fault(("things", name), cause)
 
 
-def _refuse_cycles(holder_of: Mapping[str, str | None]) -> None:
+def _refuse_cycles(holder_of: Mapping[str, str | None], placings: Mapping[str, tuple[str, str | None]]) -> None:
+    """`holder_of` has the things that may hold others; `placings` has all."""
     depths: dict[str | None, int] = {}
     for thing in holder_of:
         chain: dict[str, None] = {}
@@ -220,7 +241,8 @@ def _refuse_cycles(holder_of: Mapping[str, str | None]) -> None:
                 raise Fault(("things", outer), f"a containment cycle: {' is held by '.join(map(repr, cycle))}")
             chain[outer] = None
             outer = holder_of[outer]
-        for depth, inner in enumerate(reversed(chain), depths.get(outer, 0) + 1):
-            if depth > MAX_HOLDERS:
-                raise Fault(("things", inner), f"it lies inside more than {MAX_HOLDERS} holders, which is the limit")
-            depths[inner] = depth
+        depths.update(zip(reversed(chain), count(depths.get(outer, 0) + 1)))
+    if max(depths.values(), default=0) >= MAX_HOLDERS:
+        for thing, (_, holder) in placings.items():
+            if depths.get(holder) == MAX_HOLDERS:
+                raise Fault(("things", thing), f"it lies inside more than {MAX_HOLDERS} holders, which is the limit")
