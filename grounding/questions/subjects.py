@@ -66,6 +66,7 @@ class Subjects(Matcher):
         if subject == YOU:
             return self._of_the_robot(properties)
         if isinstance(subject, Several):
+            subject = groups.with_shared_noun(self, subject, _ASKED_ABOUT)
             return joined([self.whether(Be(part, properties)) for part in subject.parts], either=subject.either)
         if isinstance(subject, Pronoun):
             return self._of_each(self.named(subject), properties)

@@ -35,6 +35,23 @@ def one_in_each_room(matcher: Matcher, description: Description) -> Reference:
     return description
 
 
+def with_shared_noun(matcher: Matcher, listed: Several, slot: Slot) -> Several:
+    """In "the hall and kitchen lights", the hall is no more meant than the kitchen is."""
+    things, (*firsts, last) = matcher.lexicon.things, listed.parts
+    rooms = [each.noun for each in firsts if isinstance(each, Description) and things.means_rooms(each.noun)]
+    if not isinstance(last, Description) or len(rooms) < len(firsts) or _is_place(matcher, last):
+        return listed
+    split = things.split_at_place(last.noun)
+    place = next((each for each in last.properties if each.target is None and things.means_rooms(each.word)), None)
+    if not (split or place):
+        return listed
+    if slot.force == "goal" and slot.fitting(things.find(rooms[0]).own) and last.noun.split()[-1] != "door":
+        matcher.discourse.confirm(f'I took "{rooms[0]}" to go with "{last.noun.split()[-1]}".')
+    noun, others = split[1] if split else last.noun, tuple(each for each in last.properties if each != place)
+    shared = (replace(last, noun=noun, properties=(Property(room), *others)) for room in rooms)
+    return replace(listed, parts=(*shared, last))
+
+
 def as_group(matcher: Matcher, description: Description, slot: Slot) -> Description:
     """With "all" for its determiner, where a singular stands for several."""
     things, noun = matcher.lexicon.things, description.noun

@@ -52,6 +52,8 @@ class Resolver(Matcher):
         rank = DIRECT if slot.direct else NESTED if slot.tool and reference != Pronoun("it") else OBLIQUE
         if isinstance(reference, Description):
             reference = groups.one_in_each_room(self, reference)
+        elif isinstance(reference, Several) and slot.direct:
+            reference = groups.with_shared_noun(self, reference, slot)
         if isinstance(reference, Several):
             referent = self._either(reference, slot) if reference.either else self._both(reference, slot)
             self.discourse.mention(referent.terms, "", rank, plural=not reference.either)
@@ -171,7 +173,8 @@ class Resolver(Matcher):
         if determiner == "all" and not others:
             if slot.moved and description.noun == THING:
                 found = self._outermost(slot.fitting(found)) or found
-            return Referent(tuple(found), members=tuple(found), optional=self._loosely_meant(description, found))
+            members = tuple(found) if len(found) > 1 or slot.fitting(found) else ()
+            return Referent(tuple(found), members=members, optional=self._loosely_meant(description, found))
         count = description.count
         if determiner == "all" and (count := len(found) - sum(map(discourse.count, others))) < 1:
             raise self.absent(description)
