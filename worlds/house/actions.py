@@ -186,20 +186,20 @@ def _with_faults(domain: Domain) -> Domain:
     return _requiring(domain, CROSSINGS, Not(Atom("blocked", (_FROM, _TO))))
 
 
-def _with_leading(domain: Domain) -> Domain:
-    """The robot stays at whoever it leads."""
+def _also_near(domain: Domain, predicate: str) -> Domain:
+    """The robot is at whoever it leads, and at the lift that it has called."""
     near = domain.derived["near"]
-    wider = Definition(near.parameters, Or((near.body, Atom("led", (_X,)))))
+    wider = Definition(near.parameters, Or((near.body, Atom(predicate, (_X,)))))
     return replace(domain, derived={**domain.derived, "near": wider})
 
 
 _AMENDMENTS: dict[str, Callable[[Domain], Domain]] = {
     "sprung doors": _with_sprung_doors,
-    "lifts": lambda domain: _ended_by_moving(domain, "called"),
+    "lifts": lambda domain: _also_near(_ended_by_moving(domain, "called"), "called"),
     "faults": _with_faults,
     "payload": with_payload,
     "battery": with_battery,
     "drain": with_drain,
-    "lead": _with_leading,
+    "lead": lambda domain: _also_near(domain, "led"),
     "follow on": lambda domain: _requiring(domain, domain.actions.keys() - {"wait"}, Not(Atom("trailing"))),
 }
