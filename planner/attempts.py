@@ -129,7 +129,7 @@ class Attempts:
             return None
         from wayword.planner.engines.registry import numeric_engine
 
-        if engine := numeric_engine(goal, part.world):
+        if not part.world.profile.has_rooms and (engine := numeric_engine()):  # none copes with a whole house
             return self._replayed(self._run(engine, goal, part), goal, part)
         with suppress(GaveUp):
             return self._replayed(self._search(goal, part, math.inf), goal, part)

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from wayword.logic.deadline import Deadline
-from wayword.planner.engines.processes import EngineError, run_program
+from wayword.planner.engines.processes import MEMORY_VARIABLE, EngineError, megabytes, run_program
 from wayword.worlds.pddl.writer import PddlTask
 
 _LAMA_FIRST = (
@@ -19,19 +19,24 @@ _LAMA_FIRST = (
 _NO_PLAN = (10, 11, 12)  # exit codes; these searches have no bound and prune only dead ends, so 12 is a proof too
 _OUT_OF_MEMORY = (20, 22, 24)
 _UNSUPPORTED = 34
+_MOST_COST = 2**29  # it keeps a path's cost in 30 bits
 
 
 def lama_first(task: PddlTask, deadline: Deadline) -> str | None:
-    return _solve(task, deadline, [_LAMA_FIRST])
+    return _solve(task, deadline, [_LAMA_FIRST], _MOST_COST)
 
 
 def optimal(task: PddlTask, deadline: Deadline) -> str | None:
     """LM-cut is the stronger heuristic, but takes no conditional effects or axioms."""
-    return _solve(task, deadline, ["astar(lmcut())", "astar(hmax())"])
+    return _solve(task, deadline, ["astar(lmcut())", "astar(hmax())"], _MOST_COST // 100)
 
 
-def _solve(task: PddlTask, deadline: Deadline, searches: list[str]) -> str | None:
+def _solve(task: PddlTask, deadline: Deadline, searches: list[str], most_cost: int) -> str | None:
     """Translate, then run the first of the searches that supports the task."""
+    if task.is_numeric:
+        raise EngineError("this task turns on numbers, which Fast Downward lacks: use no engine, or one such as enhsp")
+    if task.highest_cost > most_cost:
+        raise EngineError(f"a step has a cost of {task.highest_cost:.3g}; Fast Downward takes at most {most_cost:,}")
     package = find_spec("up_fast_downward")  # found, not imported: that would import unified-planning
     if package is None or package.origin is None:
         raise EngineError("Fast Downward is not installed: pip install up-fast-downward")
@@ -52,7 +57,7 @@ def _solve(task: PddlTask, deadline: Deadline, searches: list[str]) -> str | Non
         if done.returncode in _NO_PLAN:
             return None
         if done.returncode in _OUT_OF_MEMORY:
-            raise EngineError("Fast Downward ran out of memory")
+            raise EngineError(f"Fast Downward ran out of memory; {MEMORY_VARIABLE} sets its limit, now {megabytes():,}")
         if done.returncode != 0:
             raise EngineError.from_process("Fast Downward", done)
         return (folder / "sas_plan").read_text(encoding="utf-8")

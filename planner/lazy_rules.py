@@ -109,7 +109,7 @@ class LazyRules:
 def is_prohibition(formula: Formula, value: bool = True, outermost: bool = True) -> bool:
     """Whether it asks for nothing to be done, whatever it forbids."""
     if isinstance(formula, Next):
-        return False
+        return not value and is_prohibition(formula.body, value, False)
     if isinstance(formula, Always | Eventually | Until):
         may_wait = isinstance(formula, Always) or (isinstance(formula, Until) and formula.weak)
         return may_wait == value and all(is_prohibition(part, value, False) for part in children(formula))

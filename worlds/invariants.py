@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from itertools import combinations
 from typing import TYPE_CHECKING, TypeAlias
 
 from wayword.logic.formulas import Atom, Fact, Formula, Not, Term, Var, conjuncts
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 # Predicates, each with the argument positions that form the key. No step raises the number of true facts with one key.
 Invariant: TypeAlias = dict[str, tuple[int, ...]]
 
-_MAX_CANDIDATES = 2000
+_MAX_CHECKS = 2000  # of one candidate against one action: about 20 ms
 
 
 def split(literals: Iterable[Formula]) -> tuple[list[Fact], list[Fact]]:
@@ -32,12 +33,13 @@ def split(literals: Iterable[Formula]) -> tuple[list[Fact], list[Fact]]:
 def clash(world: World, true: list[Fact], false: list[Fact]) -> bool:
     if not set(true).isdisjoint(false):
         return True
+    if len(true) < 2:
+        return False
     domain = world.domain
     if "invariants" not in domain.shared:
-        domain.shared["invariants"] = [found for found in islice(_search(domain), _MAX_CANDIDATES) if found]
+        domain.shared["invariants"] = list(_search(domain))
     for invariant in domain.shared["invariants"]:
-        keys = _keys(invariant, true)
-        for key in {key for key in keys if keys.count(key) > 1}:
+        for key in [key for key, count in Counter(_keys(invariant, true)).items() if count > 1]:
             if _keys(invariant, [fact for name in invariant for fact in world.facts.of(name)]).count(key) <= 1:
                 return True
     return False
@@ -67,20 +69,33 @@ def _keys(invariant: Invariant, facts: list[Fact]) -> list[tuple[str, ...]]:
     return [tuple(fact[position + 1] for position in invariant[fact[0]]) for fact in facts if fact[0] in invariant]
 
 
-def _search(domain: Domain) -> Iterator[Invariant | None]:
-    """For each candidate tried, itself if it holds. One that fails is tried again with a predicate more."""
+def _search(domain: Domain) -> Iterator[Invariant]:
+    """A candidate that fails is tried again with a predicate more."""
+    adding: dict[str, list[str]] = {}
+    for name, action in domain.actions.items():
+        for atom in (atom for effect in action.effects for atom in effect.adds):
+            adding.setdefault(atom.predicate, []).append(name)
     candidates: list[Invariant] = [
         {name: positions}
         for name in sorted(domain.fluents)
         for size in range(max(len(domain.predicates[name]) - 1, 0), len(domain.predicates[name]) + 1)
         for positions in combinations(range(len(domain.predicates[name])), size)
     ]
+    seen, checks = {frozenset(candidate.items()) for candidate in candidates}, 0
     for candidate in candidates:
-        repairs = next(
-            (r for action in domain.actions.values() if (r := _repairs(candidate, action)) is not None), None
-        )
-        candidates += [repair for repair in repairs or () if repair not in candidates]
-        yield candidate if repairs is None else None
+        repairs = None
+        for name in dict.fromkeys(name for predicate in candidate for name in adding.get(predicate, ())):
+            checks += 1
+            if (repairs := _repairs(candidate, domain.actions[name])) is not None:
+                break
+        if repairs is None:
+            yield candidate
+        if checks > _MAX_CHECKS:
+            return
+        for repair in repairs or ():
+            if (key := frozenset(repair.items())) not in seen:
+                seen.add(key)
+                candidates.append(repair)
 
 
 def _repairs(candidate: Invariant, action: Action) -> list[Invariant] | None:

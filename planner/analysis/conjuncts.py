@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 from wayword.logic.formulas import (
     FALSE,
+    TEMPORAL,
     TRUE,
     Always,
     And,
@@ -23,6 +24,7 @@ from wayword.logic.formulas import (
     children,
     conjuncts,
     free_variables,
+    is_temporal,
     map_children,
     opposite,
     substitute,
@@ -85,11 +87,23 @@ def counts_steps(formula: Formula, value: bool = True, awaited: bool = True) -> 
             return not is_step or (isinstance(body, Until) and body.weak) or counts_steps(body, value, awaited)
         case Does():
             return awaited and not value
+        case Always(body) if value and _bars_a_change(body, True):
+            return False
         case Eventually(body) | Always(body):
             return counts_steps(body, value, isinstance(formula, Eventually) == value)
         case Until(hold, release):
             return counts_steps(hold, value, not value) or counts_steps(release, value, True)
     return any(counts_steps(part, value != isinstance(formula, Not), awaited) for part in children(formula))
+
+
+def _bars_a_change(formula: Formula, value: bool) -> bool:
+    """Whether it only rules out that some state follows some other, which an idle step before them would not mend."""
+    if isinstance(formula, Next):
+        asks_for_step = any(isinstance(part, Does) and wanted for part, wanted in mentions(formula.body, value))
+        return not (value or is_temporal(formula.body) or asks_for_step)
+    if isinstance(formula, (Does, *TEMPORAL)):
+        return False
+    return all(_bars_a_change(part, value != isinstance(formula, Not)) for part in children(formula))
 
 
 def without_comparisons(formula: Formula, value: bool = True) -> Formula:

@@ -1,4 +1,4 @@
-"""Compile time away: any goal on any world as a classical task, whose plans are the world's own, step for step.
+"""Compile time away: any goal on any world as a plain PDDL task, whose plans are the world's own, step for step.
 
 The goal keeps its Boolean skeleton. Each temporal formula in it becomes an automaton whose states are fluents:
 every action advances them from the state before it, and the goal tests the last state. An event is a fluent that
@@ -7,7 +7,7 @@ each action sets or clears, and a step that is never allowed is ruled out by a p
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -22,6 +22,7 @@ from wayword.logic.formulas import (
     Always,
     And,
     Atom,
+    Compare,
     Does,
     Equal,
     Exists,
@@ -42,8 +43,9 @@ from wayword.logic.formulas import (
     walk,
 )
 from wayword.planner.analysis.conjuncts import split
+from wayword.planner.engines.plain_numbers import with_plain_numbers
 from wayword.planner.temporal.automaton import Transition, build_automaton
-from wayword.worlds.domain import Action, Effect
+from wayword.worlds.domain import Action, Effect, GroundAction
 from wayword.worlds.pddl.names import unused
 from wayword.worlds.pddl.passes import ClassicalTask, formulas_of, with_goal_action
 from wayword.worlds.pddl.writer import PddlTask, write_pddl
@@ -60,26 +62,33 @@ def export(
     deadline: Deadline | None = None,
     *,
     goal_action: bool = False,
+    steps: Iterable[GroundAction] = (),
+    with_limits: bool = True,
+    keep_derived: bool = False,
 ) -> PddlTask:
-    """The task as PDDL, on the whole world or on just these objects."""
+    """The task as PDDL, on the whole world or on just these objects. It has a name for each text of these `steps`."""
     deadline = deadline or Deadline()
+    if with_limits:
+        goal = all_of([goal, *map(Always, world.domain.limits)])
     if objects is not None:
         world = restricted(world, goal, objects)
-    task = _Compiler(world, deadline).compile(goal)
+    task = _Compiler(with_plain_numbers(world, goal, steps), deadline).compile(goal)
     deadline.check()
-    return write_pddl(with_goal_action(task) if goal_action else task, deadline)
+    return write_pddl(with_goal_action(task) if goal_action else task, deadline, keep_derived=keep_derived)
 
 
 def restricted(world: World, goal: Formula, objects: Collection[str]) -> World:
     """The world with these objects only, and those that the goal's atoms or the domain name."""
     domain = world.domain
-    named = [part for part in walk(goal) if isinstance(part, Atom | Does | Equal)]
+    named = [part for part in walk(goal) if isinstance(part, Atom | Does | Equal | Compare)]
     others = [formula for action in domain.actions.values() for formula, _ in formulas_of(action)]
     others += [definition.body for definition in domain.derived.values()]
     kept = {*objects, *named_objects(And((*named, *others)))}
     functions = world.functions and {fact: cost for fact, cost in world.functions.items() if kept.issuperset(fact[1:])}
     facts = Facts(fact for fact in world.facts if kept.issuperset(fact[1:]))
-    return World(domain, {name: kind for name, kind in world.objects.items() if name in kept}, facts, functions)
+    numbers = {quantity: value for quantity, value in world.numbers.items() if kept.issuperset(quantity[1:])}
+    objects = {name: kind for name, kind in world.objects.items() if name in kept}
+    return World(domain, objects, facts, functions, numbers=numbers, clock=world.clock, profile=world.profile)
 
 
 class _Compiler:
@@ -111,7 +120,7 @@ class _Compiler:
         }
         domain = replace(domain, predicates=self._predicates, actions=actions, shared={})
         facts = Facts([*world.facts, *self._facts])
-        return ClassicalTask(World(domain, world.objects, facts, world.functions), all_of(demands))
+        return ClassicalTask(replace(world, domain=domain, facts=facts), all_of(demands))
 
     def _expanded(self, formula: Formula) -> Formula:
         """Write out the quantifiers that PDDL lacks or that reach across time, and fold what is settled."""
@@ -203,9 +212,10 @@ class _Compiler:
     def _fixed_arguments(self, action: Action, event: Does) -> dict[int, str] | None:
         """The arguments, by position, with which the action is the event; None if it never is."""
         name, arity = self._world.domain.signature(action.name)
-        if name != event.action or len(event.args) > arity:
+        positions = [*range(arity), *[len(action.parameters) - 1] * action.takes_text]
+        if name != event.action or len(event.args) > len(positions):
             return None
-        fixed = {position: term for position, term in enumerate(terms(event)) if isinstance(term, str)}
+        fixed = {at: term for at, term in zip(positions, terms(event), strict=False) if isinstance(term, str)}
         fits = all(term in self._world.members(action.parameters[position][1]) for position, term in fixed.items())
         return fixed if fits else None
 

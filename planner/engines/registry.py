@@ -45,16 +45,23 @@ def find_engine(engine: str | Engine) -> Engine:
     return choices[engine]
 
 
-def numeric_engine(goal: Formula, world: World) -> Engine | None:
-    return None
+def numeric_engine() -> Engine | None:
+    """The first planner of unified-planning that takes any numeric task, such as ENHSP, if one is installed."""
+    from wayword.planner.engines.unified_engines import installed_planners
+
+    return next(iter(installed_planners("GENERAL_NUMERIC_PLANNING").values()), None)
 
 
 def run_engine(
     engine: str | Engine, goal: Formula, world: World, objects: Collection[str] | None, deadline: Deadline
 ) -> list[GroundAction] | None:
-    """A plan that is yet to be replayed, or None if the engine proved that these objects allow none."""
+    """A plan that is yet to be replayed, or None if the engine proved that these objects allow none.
+
+    The domain's limits bind only as far as the goal states them.
+    """
     solve = find_engine(engine)
-    task = export(goal, world, objects, deadline)
+    takes_axioms = solve in (fast_downward.lama_first, fast_downward.optimal)
+    task = export(goal, world, objects, deadline, with_limits=False, keep_derived=takes_axioms)
     answer = solve(task, deadline)
     deadline.check()
     if answer is None:
@@ -63,7 +70,8 @@ def run_engine(
         raise EngineError(f"an engine returns a plan as text, or None; this one returned {type(answer).__name__}")
     actions = task.read_plan(answer)
     for action in actions:
-        if len(action.args) != (arity := len(world.domain.actions[action.name].parameters)):
+        schema = world.domain.actions[action.name]
+        if len(action.args) != (arity := len(schema.parameters) + schema.takes_text):
             raise EngineError(f"the engine gave {action.name} {len(action.args)} argument(s), but it takes {arity}")
     return actions
 

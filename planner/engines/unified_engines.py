@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
+import os
 import pkgutil
+import signal
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from wayword.logic.deadline import Deadline
-from wayword.planner.engines.processes import EngineError, run_program
+from wayword.planner.engines.processes import EngineError, end_family, run_program
 from wayword.worlds.pddl.writer import PddlTask
 
 _PLAN_FILE = "answer.plan"
@@ -19,8 +21,8 @@ _UNSOLVABLE = 11  # the child's exit code
 _HARMLESS = {"UNDEFINED_INITIAL_NUMERIC", "REAL_NUMBERS_IN_ACTIONS_COST"}
 
 
-def installed_planners() -> dict[str, UnifiedEngine]:
-    """Those that unified-planning finds, and those added to its factory."""
+def installed_planners(feature: str | None = None) -> dict[str, UnifiedEngine]:
+    """Those that unified-planning finds, and those added to its factory; with a feature, those that support it."""
     from unified_planning.environment import get_environment
 
     factory = get_environment().factory
@@ -28,7 +30,7 @@ def installed_planners() -> dict[str, UnifiedEngine]:
     return {
         name: UnifiedEngine(name, f"{engine.__module__}:{engine.__qualname__}")
         for name, engine in classes.items()
-        if engine.is_oneshot_planner()
+        if engine.is_oneshot_planner() and (feature is None or feature in engine.supported_kind().features)
     }
 
 
@@ -75,4 +77,5 @@ def _solve_here(location: str, search_path: str, domain: str, problem: str) -> i
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, lambda *_: end_family(os.getpid()))
     sys.exit(_solve_here(*sys.argv[1:]))

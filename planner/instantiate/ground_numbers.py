@@ -144,7 +144,7 @@ class NumberGrounder:
         if quantities(found):
             return found
         value = evaluate(found, {}, lambda _: None)
-        return math.nan if value is None else value
+        return math.nan if value is None else float(value)
 
     def _binding(self, operator: Operator) -> dict[str, str]:
         parameters = self._domain.actions[operator.action.name].parameters
@@ -154,7 +154,7 @@ class NumberGrounder:
         duration = self._domain.actions[operator.action.name].duration
         if duration is None:
             return float(operator.action.args[-1])
-        return duration if isinstance(duration, int | float) else self._ground(duration, self._binding(operator))
+        return float(duration) if isinstance(duration, int | float) else self._ground(duration, self._binding(operator))
 
     def _updates(self, operator: Operator) -> Iterator[tuple[Node, Update]]:
         for effect in self._domain.actions[operator.action.name].effects:

@@ -34,6 +34,11 @@ class Steps:
             for step in self.space.actions
             if step in task.numbers.updates and not (step.add or step.delete or step.conditional)
         ]
+        # Dear enough that a way round beats waiting for hours, and cheap enough that pacing about never does.
+        seconds = [(step.cost, task.numbers.durations.get(step)) for step in self.space.moves + self.refills]
+        self._wait_price = (
+            min([cost / time for cost, time in seconds if isinstance(time, float) and time], default=1) / 2
+        )
 
     def is_goal(self, moment: Moment) -> bool:
         return self.space.is_goal(moment[:2])
@@ -71,7 +76,8 @@ class Steps:
                 yield self._wait(seconds), following
 
     def _wait(self, seconds: float) -> Operator:
-        return Operator(GroundAction(WAIT.name, (number_text(seconds),)), 1.0, 0, 0, 0, 0, [], False)
+        action = GroundAction(WAIT.name, (number_text(seconds),))
+        return Operator(action, 1 + seconds * self._wait_price, 0, 0, 0, 0, [], False)
 
     def _may_wait(self, step: Operator, moment: Moment, until: float) -> bool:
         """A rule about hours binds all through a wait, not just at its ends."""

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import comb
 
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import Eventually, Exists, Formula, Or, all_of, conjuncts, substitute
+from wayword.logic.formulas import And, Eventually, Exists, Formula, Not, Or, all_of, conjuncts, negate, substitute
 from wayword.planner.analysis.conjuncts import always_true, smallest, split
 from wayword.planner.outcomes import Impossible
 from wayword.planner.slice.subworld import Slice
@@ -51,6 +51,8 @@ def _in_every_case(parts: list[Formula], world: World, tries: list[int]) -> list
 
 def _options(part: Formula, world: World) -> list[Formula]:
     """The ways to meet a disjunction, if they are few."""
+    if isinstance(part, Not) and isinstance(part.body, And):
+        part = Or(tuple(map(negate, part.body.parts)))
     if isinstance(part, Or):
         return list(part.parts) if len(part.parts) <= _MAX_OPTIONS else []
     if not isinstance(part, Exists):

@@ -13,6 +13,7 @@ from wayword.logic.facts import Facts
 from wayword.logic.formulas import (
     TRUE,
     Atom,
+    Compare,
     Exists,
     Fact,
     ForAll,
@@ -31,7 +32,8 @@ from wayword.worlds.pddl.names import unused
 from wayword.worlds.world import World
 
 MOST_DECIMALS = 3  # of a cost; Fast Downward takes whole numbers only
-MOST_FILLED_COSTS = 10_000
+MOST_SCALED_COST = 10**6  # decimals are given up sooner than exceed it
+MOST_FILLED_VALUES = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,18 +47,23 @@ class ClassicalTask:
 
 
 def formulas_of(action: Action) -> Iterator[tuple[Formula, Parameters]]:
-    """Every condition and changed atom of an action, with the variables that are bound around it."""
+    """Every condition and change of an action, with the variables that are bound around it."""
     yield action.precondition, action.parameters
     for effect in action.effects:
         for formula in (effect.condition, *effect.adds, *effect.deletes):
             yield formula, action.parameters + effect.variables
+        for update in effect.updates:
+            yield Compare(update.target, "==", update.value), action.parameters + effect.variables
 
 
 def inline_definitions(task: ClassicalTask) -> ClassicalTask:
-    """p(x) := φ makes p(a) into φ[a/x]. Only the recursive definitions that something needs are left."""
+    """p(x) := φ makes p(a) into φ[a/x], unless it is recursive."""
+    return _map_conditions(task, task.world.domain.inlined)
+
+
+def drop_unused_definitions(task: ClassicalTask) -> ClassicalTask:
     domain = task.world.domain
-    task = _map_conditions(task, domain.inlined)
-    derived = task.world.domain.derived
+    derived = domain.derived
     conditions = [formula for action in task.world.domain.actions.values() for formula, _ in formulas_of(action)]
     needed = predicates_under(all_of([task.goal, *conditions]), derived)
     predicates = {name: shape for name, shape in domain.predicates.items() if name in needed or name not in derived}
@@ -105,7 +112,10 @@ def untangle_types(task: ClassicalTask) -> ClassicalTask:
     }
     predicates = {name: untyped(shape) for name, shape in domain.predicates.items()}
     predicates.update(dict.fromkeys(tests.values(), ((Var("x"), ROOT),)))
-    task = _with_domain(task, types={ROOT: ()}, predicates=predicates, actions=actions, derived=derived)
+    measures = {name: untyped(shape) for name, shape in domain.quantities.items()}
+    task = _with_domain(
+        task, types={ROOT: ()}, predicates=predicates, actions=actions, derived=derived, quantities=measures
+    )
     facts = Facts([*world.facts, *((test, name) for kind, test in tests.items() for name in world.members(kind))])
     return replace(task, world=replace(task.world, objects=dict.fromkeys(world.objects, ROOT), facts=facts, shared={}))
 
@@ -117,9 +127,9 @@ def tabulate_costs(task: ClassicalTask) -> ClassicalTask:
         return _with_domain(task, actions={name: replace(a, cost=()) for name, a in world.domain.actions.items()})
     tables = {name: _cost_table(action, world) for name, action in world.domain.actions.items()}
     costs = {cost for _, table in tables.values() for cost in table.values()}
-    scales = (10**n for n in range(MOST_DECIMALS))
+    scales = [10**n for n in range(MOST_DECIMALS + 1) if not n or max(costs, default=0) * 10**n <= MOST_SCALED_COST]
     exact = (scale for scale in scales if all(math.isclose(cost * scale, round(cost * scale)) for cost in costs))
-    scale = next(exact, 10**MOST_DECIMALS)
+    scale = next(exact, scales[-1])
 
     predicates, actions, facts = dict(world.domain.predicates), {}, list(world.facts)
     functions: dict[Fact, float] = {}
@@ -135,7 +145,7 @@ def tabulate_costs(task: ClassicalTask) -> ClassicalTask:
             continue
         actions[name] = replace(action, cost=(Atom(f"{name}-cost", args),))
         # unified-planning's validator balks at a value left out, even one that is never read.
-        for values in product(*ranges) if cells <= MOST_FILLED_COSTS else table:
+        for values in product(*ranges) if cells <= MOST_FILLED_VALUES else table:
             functions[f"{name}-cost", *values] = round(table.get(values, 0) * scale)
     task = _with_domain(task, predicates=predicates, actions=actions)
     return replace(task, world=replace(task.world, facts=Facts(facts), functions=functions), cost_scale=scale)
@@ -186,7 +196,7 @@ def with_goal_action(task: ClassicalTask) -> ClassicalTask:
     return replace(task, goal=met, goal_action=finish)
 
 
-PASSES = (inline_definitions, untangle_types, tabulate_costs, widen_signatures)
+PASSES = (drop_unused_definitions, untangle_types, tabulate_costs, widen_signatures)
 
 
 def _is_acyclic(domain: Domain, kind: str) -> bool:

@@ -1,4 +1,4 @@
-"""A classical task as PDDL text, with its names mapped both ways."""
+"""A task as PDDL text, with its names mapped both ways."""
 
 from __future__ import annotations
 
@@ -8,22 +8,28 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 
+from wayword.logic.arithmetic import number_text
 from wayword.logic.deadline import Deadline
 from wayword.logic.definitions import Parameters
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import (
     TRUE,
     And,
+    Arithmetic,
     Atom,
+    Compare,
     Equal,
     Exists,
+    Expression,
     Fact,
     ForAll,
     Formula,
     Not,
     Or,
+    Quantity,
     Term,
     Var,
     conjuncts,
@@ -32,7 +38,7 @@ from wayword.logic.formulas import (
 from wayword.worlds.domain import ROOT, Action, Domain, Effect, GroundAction
 from wayword.worlds.files import write_text
 from wayword.worlds.pddl.names import Kind, safe_names, spelling, unused
-from wayword.worlds.pddl.passes import PASSES, ClassicalTask, formulas_of
+from wayword.worlds.pddl.passes import PASSES, ClassicalTask, formulas_of, inline_definitions
 from wayword.worlds.world import World
 
 HEADER = "; Exported by wayword."
@@ -52,6 +58,8 @@ class PddlTask:
     recursive: tuple[str, ...]  # the derived predicates that could not be written out
     cost_scale: int  # its costs, over the world's
     goal_action: str | None = None  # a last action that is no step of the world
+    is_numeric: bool = False
+    highest_cost: float = 0
 
     def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write domain.pddl and problem.pddl, and give their paths."""
@@ -87,9 +95,9 @@ class PddlTask:
         return [step for step in steps if step.name != self.goal_action]
 
 
-def write_pddl(task: ClassicalTask, deadline: Deadline) -> PddlTask:
-    """The task for other planners, in the plainest PDDL that can hold it."""
-    for apply_pass in PASSES:
+def write_pddl(task: ClassicalTask, deadline: Deadline, *, keep_derived: bool = False) -> PddlTask:
+    """The task for other planners, in the plainest PDDL that can hold it, or with its derived predicates kept."""
+    for apply_pass in PASSES if keep_derived else (inline_definitions, *PASSES):
         task = apply_pass(task)
         deadline.check()
     world = task.world
@@ -100,7 +108,10 @@ def write_pddl(task: ClassicalTask, deadline: Deadline) -> PddlTask:
     if task.cost_scale != 1:
         notes.append(f"costs are multiplied by {task.cost_scale}")
     domain, problem = f"{HEADER}\n{domain}", "\n".join([HEADER, *(f"; {note}" for note in notes), problem])
-    return PddlTask(domain, problem, names, tuple(world.domain.derived), task.cost_scale, task.goal_action)
+    costs = [term for action in world.domain.actions.values() for term in action.cost if not isinstance(term, Atom)]
+    highest = max([*costs, *(world.functions or {}).values()], default=0)
+    derived, is_numeric = tuple(world.domain.derived), bool(world.domain.quantities)
+    return PddlTask(domain, problem, names, derived, task.cost_scale, task.goal_action, is_numeric, highest)
 
 
 def world_as_pddl(world: World) -> tuple[str, str]:
@@ -124,19 +135,29 @@ def _names_in(world: World) -> dict[Kind, Iterable[str]]:
         "action": domain.actions,
         "object": world.objects,
         "predicate": domain.predicates,
-        "function": dict.fromkeys([*_cost_functions(domain), *(fact[0] for fact in world.functions or ())]),
+        "function": dict.fromkeys([*_functions(domain), *(fact[0] for fact in _values(world))]),
         "type": dict.fromkeys([ROOT, *domain.types]),
     }
 
 
-def _cost_functions(domain: Domain) -> dict[str, Parameters]:
-    return {
+def _values(world: World) -> dict[Fact, float]:
+    return {**(world.functions or {}), **world.numbers}
+
+
+def _number(value: float) -> str:
+    """PDDL has no exponents."""
+    return format(Decimal(number_text(value)), "f")
+
+
+def _functions(domain: Domain) -> dict[str, Parameters]:
+    of_costs = {
         cost.predicate: tuple((Var(f"x{n}"), kinds.get(term, ROOT)) for n, term in enumerate(cost.args, 1))
         for action in domain.actions.values()
         for kinds in [dict[Term, str](action.parameters)]
         for cost in action.cost
         if isinstance(cost, Atom)
     }
+    return of_costs | dict(domain.quantities)
 
 
 class _Writer:
@@ -163,10 +184,11 @@ class _Writer:
             _block(":constants", self._objects(self._constants)),
             _block(":predicates", (self._declaration("predicate", *entry) for entry in domain.predicates.items())),
         ]
+        functions = [self._declaration("function", *entry) for entry in _functions(domain).items()]
         if any(action.cost for action in domain.actions.values()):
             self._needs.add(":action-costs")
-            functions = [self._declaration("function", *entry) for entry in _cost_functions(domain).items()]
-            sections.append(_block(":functions", (f"{function} - number" for function in ["(total-cost)", *functions])))
+            functions.insert(0, "(total-cost)")
+        sections.append(_block(":functions", (f"{function} - number" for function in functions)))
         for name, definition in domain.derived.items():
             self._needs.add(":derived-predicates")
             body = self._formula(definition.body, self._bind(definition.parameters, {})[1])
@@ -176,9 +198,9 @@ class _Writer:
     def _problem_sections(self, goal: Formula) -> list[str]:
         world = self._world
         init = [self._fact("predicate", fact) for fact in world.facts]
-        if world.functions is not None:
-            init += [f"(= {self._fact('function', fact)} {value})" for fact, value in world.functions.items()]
-            init += [] if self._as_it_is else ["(= (total-cost) 0)"]
+        init += [f"(= {self._fact('function', fact)} {_number(value)})" for fact, value in _values(world).items()]
+        if world.functions is not None and not self._as_it_is:
+            init.append("(= (total-cost) 0)")
         return [
             _block(":objects", self._objects(name for name in world.objects if name not in self._constants)),
             _block(":init", init) or "(:init)",
@@ -222,19 +244,30 @@ class _Writer:
         conditions = [self._formula(part, scope) for part in conjuncts(action.precondition)]
         effects = [text for effect in action.effects for text in self._effect(effect, scope)]
         for cost in action.cost:
-            amount = self._atom("function", cost, scope) if isinstance(cost, Atom) else cost
+            amount = self._atom("function", cost, scope) if isinstance(cost, Atom) else _number(cost)
             effects.append(f"(increase (total-cost) {amount})")
+        head, needs = ":action", ":precondition"
+        if action.duration not in (1, None):  # its steps are taken one after another, so all may happen at the end
+            self._needs.add(":durative-actions")
+            head = ":durative-action"
+            needs = f":duration (= ?duration {self._expression(action.duration or 0.0, scope)})\n:condition"
+            conditions = [_form("at start", text) for text in conditions]
+            effects = [_form("at end", text) for text in effects]
         parts = [
             f":parameters {_form(*parameters)}",
-            f":precondition {_block('and', conditions) or '(and)'}",
+            f"{needs} {_block('and', conditions) or '(and)'}",
             f":effect {_block('and', effects) or '(and)'}",
         ]
-        return _block(f":action {self._names['action'][action.name]}", parts)
+        return _block(f"{head} {self._names['action'][action.name]}", parts)
 
     def _effect(self, effect: Effect, outer: Mapping[Var, str]) -> Iterator[str]:
         variables, scope = self._bind(effect.variables, outer)
         changes = [f"(not {self._atom('predicate', atom, scope)})" for atom in effect.deletes]
         changes += [self._atom("predicate", atom, scope) for atom in effect.adds]
+        for update in effect.updates:
+            self._needs.add(":numeric-fluents")
+            sides = self._expression(update.target, scope), self._expression(update.value, scope)
+            changes.append(_form(update.kind, *sides))
         if effect.condition == TRUE and not variables:
             yield from changes
         elif changes:
@@ -251,6 +284,10 @@ class _Writer:
             case Equal(left, right):
                 self._needs.add(":equality")
                 return _form("=", self._term(left, scope), self._term(right, scope))
+            case Compare(first, relation, second):
+                self._needs.add(":numeric-fluents")
+                sides = self._expression(first, scope), self._expression(second, scope)
+                return _form("=" if relation == "==" else relation, *sides)
             case Not(body):
                 self._needs.add(":negative-preconditions")
                 if not isinstance(body, Atom | Equal):
@@ -267,6 +304,14 @@ class _Writer:
                 variables, inner = self._bind(((var, kind),), scope)
                 return _form(word, _form(*variables), self._formula(body, inner))
         raise ValueError(f"not a classical formula: {formula}")
+
+    def _expression(self, expression: Expression, scope: Mapping[Var, str]) -> str:
+        if isinstance(expression, Arithmetic):
+            sides = self._expression(expression.left, scope), self._expression(expression.right, scope)
+            return _form(expression.operator, *sides)
+        if isinstance(expression, Quantity):
+            return self._atom("function", Atom(expression.name, expression.args), scope)
+        return _number(expression)
 
     def _atom(self, kind: Kind, atom: Atom, scope: Mapping[Var, str]) -> str:
         return _form(self._names[kind][atom.predicate], *(self._term(term, scope) for term in atom.args))
