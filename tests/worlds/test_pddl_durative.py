@@ -114,4 +114,4 @@ def test_a_tally_that_only_the_metric_reads_is_a_cost():
         "(define (problem p) (:domain d) (:metric minimize (+ (* 2 (fuel-used)) (* 3 (noise)))))",
     )
     result = wayword.plan_goal("(done)", world)
-    assert (result.steps[0].action, result.cost, world.domain.is_numeric) == ("quiet", 8, False)
+    assert (result.steps[0].action, result.cost, bool(world.domain.updated)) == ("quiet", 8, False)

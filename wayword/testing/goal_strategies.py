@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from itertools import islice, pairwise
 from typing import TypeVar
 
@@ -30,7 +31,7 @@ from wayword.logic.formulas import (
     negate,
 )
 from wayword.planner.outcomes import Solved
-from wayword.planner.replay import Replay
+from wayword.planner.replay import InvalidPlan, Replay
 from wayword.worlds.domain import ROOT, Action, GroundAction
 from wayword.worlds.world import World
 
@@ -77,7 +78,8 @@ class _Drawer:
         run = Replay(self._world)
         for _ in range(self._draw(st.integers(1, max_steps))):
             if choices := [steps for action in self._domain.actions.values() if (steps := self._legal(action, run))]:
-                run.take(self._one(self._one(choices)))
+                with suppress(InvalidPlan):  # it breaks a limit, such as the payload
+                    run.take(self._one(self._one(choices)))
         return run.solved()
 
     def formula(self, depth: int, bound: tuple[Var, ...]) -> Formula:
@@ -142,8 +144,9 @@ class _Drawer:
 
     def _legal(self, action: Action, run: Replay) -> list[GroundAction]:
         bindings = islice(run.trace.solutions(action.parameters, action.precondition, {}), _MOST_CHOICES)
+        text = ("5",) * action.takes_text  # as seconds to wait, or as words to say
         steps = [
-            GroundAction(action.name, tuple(bound[var.name] for var, _ in action.parameters)) for bound in bindings
+            GroundAction(action.name, (*(bound[var.name] for var, _ in action.parameters), *text)) for bound in bindings
         ]
         return [step for step in steps if self._world.cost(step) is not None]
 

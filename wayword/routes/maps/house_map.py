@@ -9,7 +9,8 @@ from typing import Any
 
 import networkx as nx
 
-from wayword.logic.formulas import ANY, Atom, Does, Exists, Fact, ForAll, Formula
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import ANY, Atom, Compare, Does, Exists, Fact, ForAll, Formula
 from wayword.logic.truth import Binding, Trace
 from wayword.planner.instantiate.encoding import Event, encode
 from wayword.planner.replay import Replay
@@ -127,6 +128,9 @@ class _Leaves:
 
     def equal(self, left: str, right: str, value: bool) -> Node:
         return YES if (left == right) == value else NO
+
+    def compare(self, compare: Compare, binding: Binding, value: bool) -> Node:
+        raise InputError("a route cannot be held to a load, a battery or a time")
 
     def objects(self, quantifier: Exists | ForAll, binding: Binding, some: bool) -> Iterable[str]:
         scope = quantifier.scope

@@ -13,8 +13,8 @@ import msgspec
 from wayword.grammar.parsing import parse_reference
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import Talk
+from wayword.grounding.questions import things_named
 from wayword.grounding.translating import MAX_WORDS
-from wayword.grounding.world_questions import things_named
 from wayword.learning.records import decoded, records
 from wayword.logic.errors import InputError
 from wayword.planning import checked_world, plan_goal
