@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import random
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from wayword.logic.errors import InputError, suggestion
-from wayword.logic.formulas import Fact, Step
-from wayword.planner.replay import Replay
+from wayword.logic.formulas import Does, Fact, Step
+from wayword.planner.replay import InvalidPlan, Replay
 from wayword.worlds.domain import GroundAction
-from wayword.worlds.house.model import STATES, House, HouseSpec, build_house
+from wayword.worlds.house.model import House
 from wayword.worlds.live.robot import Sight
 from wayword.worlds.world import World
 
@@ -31,16 +32,20 @@ def possible_facts(world: World) -> list[Fact]:
 
 def world_after(step: Step, world: AnyWorld) -> AnyWorld | None:
     """None if the step cannot be taken. The arguments that users do not see are found from its precondition."""
+    world = world.for_goal(Does(step.action, step.args))
     run = Replay(world)
     for action in world.domain.actions.values():
-        shown, hidden = action.parameters[: len(step.args)], action.parameters[len(step.args) :]
-        if world.domain.signature(action.name) != (step.action, len(step.args)):
+        count = len(step.args) - action.takes_text
+        if world.domain.signature(action.name) != (step.action, count):
             continue
-        given = {var.name: arg for (var, _), arg in zip(shown, step.args, strict=True)}
+        shown, hidden = action.parameters[:count], action.parameters[count:]
+        given = {var.name: arg for (var, _), arg in zip(shown, step.args, strict=False)}
         if all(given[var.name] in world.members(kind) for var, kind in shown):
             for values in run.trace.solutions(hidden, action.precondition, given):
                 args = tuple(values[var.name] for var, _ in action.parameters)
-                return world.updated(run.take(GroundAction(action.name, args)))
+                with suppress(InvalidPlan):  # it breaks a limit, such as the payload
+                    run.take(GroundAction(action.name, args + step.args[count:]))
+                    return cast(AnyWorld, run.solved().world)
     return None
 
 
@@ -59,7 +64,7 @@ class SimulatedHouse:
         """The house with its rooms, doors and rules, but none of its things: a start for a robot that must look."""
         spec = self.world.spec()
         doors = {name: replace(door, key=None) for name, door in spec.doors.items()}
-        return self._built(replace(spec, doors=doors, things={}, robot_at=None))
+        return self.world.rebuilt(replace(spec, doors=doors, things={}, robot_at=None))
 
     def observe(self) -> Sight:
         house, spec = self.world, self.world.spec()
@@ -80,6 +85,7 @@ class SimulatedHouse:
             passages,
             {room: spec.rooms[room] for room in [*rooms, *(room for passage in passages for room in passage.between)]},
             spec.hands,
+            battery=spec.battery,
         )
 
     def act(self, step: Step) -> bool:
@@ -102,18 +108,14 @@ class SimulatedHouse:
             for name, other in spec.things.items()
         }
         things[thing] = replace(things[thing], holder=holder, preposition=house.preposition(thing, holder), next_to=())
-        self.world = self._built(
+        self.world = self.world.rebuilt(
             replace(spec, things=things, robot_at=None if spec.robot_at == thing else spec.robot_at)
         )
 
     def set_state(self, name: str, state: str, value: bool) -> None:
         """Someone else opens, locks, switches or soils something."""
-        for word, choices in (name, self.world.entities), (state, STATES):
+        for word, choices in (name, self.world.entities), (state, self.world.loaded.states):
             if word not in choices:
                 raise InputError(f"the house has no {word!r}{suggestion(word, choices)}")
         rival = {"open": "locked", "locked": "open", "hot": "cold", "cold": "hot"}.get(state) if value else None
         self.world = self.world.changed({(state, name): value, **({(rival, name): False} if rival else {})})
-
-    def _built(self, spec: HouseSpec) -> House:
-        house, known = build_house(spec), self.world
-        return replace(house, lexicon_source=known.lexicon_source, parser_source=known.parser_source, verbs=known.verbs)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from contextlib import suppress
+from dataclasses import replace
 
-from wayword.logic.deadline import Deadline
+from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.formulas import (
     FALSE,
     TRUE,
@@ -27,54 +27,18 @@ from wayword.logic.formulas import (
     negate,
 )
 from wayword.logic.truth import Trace
+from wayword.planner.execution.handovers import ban_on_stray_handover, is_handover
+from wayword.planner.execution.progress import OUTSIDE, Aim, Attempt, Done, Goal, Moment, Progress, Stuck
 from wayword.planner.outcomes import Impossible, Solved
 from wayword.planner.replay import InvalidPlan, Replay, replay
 from wayword.planner.solve import solve
 from wayword.planner.temporal.progression import after, at_end, limits
 from wayword.worlds.domain import GroundAction
-from wayword.worlds.live.belief import first_belief
-from wayword.worlds.live.robot import Observation, Robot
+from wayword.worlds.live.belief import differences, first_belief
+from wayword.worlds.live.robot import Failure, Observation, Robot, outcome_of
 from wayword.worlds.world import World
 
 PATIENCE = 8  # failures in a row, after which a step is given up and a way round it is sought
-OUTSIDE = Step("")  # stands in the history for a change that was not the robot's doing
-
-
-@dataclass(frozen=True, slots=True)
-class Aim:
-    """A goal, as far as it can be told from what has been seen."""
-
-    goal: Formula
-    complete: bool = True  # if not, the goal lacks something yet to be found, and only its prohibitions count
-    survey: bool = False  # it speaks of all things of a kind, so every place must be seen first
-    preferred: Formula = TRUE  # to be met as well, if it can be
-    any_will_do: bool = False  # it asks for "a" thing, so one not yet seen might serve
-
-
-Goal: TypeAlias = Formula | Callable[[World], Aim]  # the function is asked again whenever new things are seen
-
-
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    step: Step
-    worked: bool
-    probes: Fact | None = None  # the fact that the step was taken to check
-
-
-@dataclass(frozen=True, slots=True)
-class Done:
-    """The goal is met, as far as the robot has seen."""
-
-    unchecked: tuple[Fact, ...] = ()  # facts that it rests on, which cannot be seen and could not be probed
-
-
-@dataclass(frozen=True, slots=True)
-class Stuck:
-    """No proof that the goal is impossible, but nothing is left to try. With no cause, the aim is incomplete."""
-
-    failing: tuple[Step, ...] = ()  # the steps that were given up
-    lost: tuple[str, ...] = ()  # the things that have gone, and are in no place that could be searched
-    out_of_steps: bool = False
 
 
 class Executor:
@@ -89,10 +53,12 @@ class Executor:
         self._goal: Goal = self.remaining
         self._aim = Aim(self.remaining)
         self._history = Trace(self.start)
-        self._moments: list[tuple[Step, Mapping[Fact, bool]]] = []
+        self._moments: list[Moment] = []
         self._failures: Counter[Step] = Counter()
+        self._given_up: dict[Step, Attempt] = {}
         self._plan: list[GroundAction] = []
         self._exploring = self._checked = False
+        self.is_acting = False  # the robot is in mid-step, so another thread must leave the plan alone
 
     @property
     def world(self) -> World:
@@ -111,21 +77,52 @@ class Executor:
     @property
     def surprises(self) -> dict[Fact, bool]:
         """The facts that turned out otherwise than was believed, and still are so."""
-        found = {fact: value for step, changes in self._moments if step == OUTSIDE for fact, value in changes.items()}
+        found = {fact: value for step, changes, _ in self._moments if step == OUTSIDE for fact, value in changes.items()}
         return {fact: value for fact, value in found.items() if (fact in self._belief.world.facts) == value}
 
     @property
     def plan(self) -> tuple[Step, ...]:
         """The steps to come, as things stand. Raises OutOfTime."""
         self._think()
-        return tuple(map(self.start.domain.step, self._plan))
+        return tuple(map(self._stage().domain.step, self._plan))
 
-    def begin(self, goal: Goal) -> None:
-        """Start on a new goal, from what is believed now."""
+    @property
+    def is_searching(self) -> bool:
+        """Whether the plan is only to look somewhere."""
+        return self._exploring and bool(self._plan)
+
+    @property
+    def has_unseen(self) -> bool:
+        return bool(self._belief.leads(again=False))
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self.start, self._moments, self.attempts)
+
+    def foresee(self) -> World:
+        """The world after the steps to come."""
+        self._think()
+        run = Replay(self._stage())
+        with suppress(InvalidPlan):  # in mid-step, an update may have overtaken the plan
+            for action in self._plan:
+                run.take(action)
+        return run.solved().world
+
+    def begin(self, goal: Goal, earlier: Progress | None = None) -> None:
+        """Start on a goal, from what is believed now, or go on with one that was set aside."""
         self._see(self._robot.observe())
         self._belief.restart()
-        self.attempts, self._moments, self._plan = [], [], []
+        self.attempts, self._moments, self.outcome = [], [], Done()
+        if earlier:
+            self._belief.rewind(earlier.start)
+            self.attempts, self._moments = list(earlier.attempts), list(earlier.moments)
         self.retarget(goal)
+
+    def tell(self, news: Callable[[World], World]) -> None:
+        """Take in a change that the robot has not seen for itself."""
+        start = self.start
+        self._take_in(self._belief.hear(news), start)
+        self._checked = False
 
     def add_verb(self, definition: str) -> None:
         """The worlds believed in carry it, for whoever reads instructions against them."""
@@ -134,8 +131,12 @@ class Executor:
 
     def retarget(self, goal: Goal) -> None:
         """Change the goal. What has been done since `begin` counts towards it; its prohibitions bind from now on."""
+        if self.outcome is not None and self.start is not self._belief.world:  # it was idle, or at other work
+            then = self.start.updated(self.progress.trace().changes())
+            self._moments.append(Moment(OUTSIDE, differences(then, self._belief.world), self._belief.numbers))
         self._goal, self.outcome, self._plan = goal, None, []
         self._failures.clear()
+        self._given_up.clear()
         self._reread()
 
     def step(self, *, look: bool = True) -> Attempt | None:
@@ -145,29 +146,51 @@ class Executor:
         self._think()
         if self.outcome is not None:
             return None
-        action, before = self._plan[0], self._belief.world
-        step = before.domain.step(action)
-        changes = {
-            fact: value for fact, value in Replay(before).take(action).items() if (fact in before.facts) != value
-        }
-        worked = self._robot.act(step)
+        step, changes, numbers = self.next_moment()
+        self.is_acting = True
+        try:
+            worked, failure = outcome_of(self._robot.act(step))
+        finally:
+            self.is_acting = False
         start, seen = self.start, self._robot.observe()
         if worked:
-            self._belief.expect(changes)
+            self._belief.expect(changes, numbers)
         surprises = self._see(seen)
         if worked and changes and changes.keys() <= surprises.keys():  # it said that it worked, but nothing happened
             worked, surprises = False, {fact: value for fact, value in surprises.items() if fact not in changes}
+        self.attempts.append(attempt := Attempt(step, worked, failure=failure))
         if worked:
             self._plan.pop(0)
             self._failures.pop(step, None)
-            self._moments.append((step, changes))
-            self._read(step, changes, lenient=False)
-        else:
-            self._failures[step] += 1
-            self._checked = self._failures[step] < PATIENCE
-        self.attempts.append(Attempt(step, worked))
+            self._record(Moment(step, changes, numbers), lenient=False)
         self._take_in(surprises, start)
-        return self.attempts[-1]
+        if not worked:
+            self._give_up_or_not(attempt, changes)
+        return attempt
+
+    def next_moment(self) -> Moment:
+        """What the plan's first step should change."""
+        run = Replay(before := self._stage())
+        changes = {fact: value for fact, value in run.take(self._plan[0]).items() if (fact in before.facts) != value}
+        return Moment(before.domain.step(self._plan[0]), changes, run.trace.readings.latest())
+
+    def _stage(self) -> World:
+        """The belief, with the actions that are there only for a goal that asks for them."""
+        return self._belief.world.for_goal(all_of([self.remaining, self._aim.preferred]))
+
+    def _give_up_or_not(self, attempt: Attempt, changes: Mapping[Fact, bool]) -> None:
+        """A refusal or a failed handover is never worked round. Any other step that is given up may be."""
+        step, failure = attempt.step, attempt.failure
+        self._failures[step] += 1
+        if failure == Failure.MISSING and step.args:
+            start = self.start
+            if gone := self._belief.lose(step.args[0]):
+                self._take_in(gone, start)
+        is_final = failure in (Failure.REFUSED, Failure.TRY_LATER, Failure.BLOCKED)
+        if is_final or self._failures[step] >= PATIENCE:
+            self._given_up[step], self._checked = attempt, False
+            if failure in (Failure.REFUSED, Failure.TRY_LATER) or is_handover(changes, self._belief.world):
+                self._plan, self.outcome = [], Stuck((attempt,))
 
     def look(self) -> None:
         """Take in what has changed since the last step."""
@@ -182,31 +205,42 @@ class Executor:
         return seen
 
     def _take_in(self, surprises: Mapping[Fact, bool], start: World) -> None:
-        if surprises:
-            self._moments.append((OUTSIDE, surprises))
-            self._read(OUTSIDE, surprises, lenient=True)
+        numbers = self._belief.numbers
+        read = self._history.readings
+        if surprises or any(read.at(len(self._moments), name) != value for name, value in numbers.items()):
+            self._record(Moment(OUTSIDE, surprises, numbers), lenient=True)
             self._checked = False
         if self.start is not start:
             self._reread()
 
+    def _record(self, moment: Moment, *, lenient: bool) -> None:
+        if self.outcome is None:  # an idle robot keeps no history, which would grow without end
+            self._moments.append(moment)
+            self._read(moment, lenient=lenient)
+
     def _reread(self) -> None:
         """Read the whole history against the goal as it is now understood."""
         self._aim = self._goal(self.start) if callable(self._goal) else Aim(self._goal)
-        self._history, self._checked = Trace(self.start), False
+        self._history, self._checked = Trace(self.start.for_goal(self._aim.goal)), False
         self.remaining = after(self._aim.goal, self._history, stepped=False)
-        for step, changes in self._moments:
-            self._read(step, changes, lenient=True)
+        for moment in self._moments:
+            self._read(moment, lenient=True)
 
-    def _read(self, step: Step, changes: Mapping[Fact, bool], *, lenient: bool) -> None:
-        self._history.extend(step, changes)
-        self.remaining = after(self.remaining, self._history, stepped=step != OUTSIDE, lenient=lenient)
+    def _read(self, moment: Moment, *, lenient: bool) -> None:
+        self._history.extend(*moment)
+        self.remaining = after(self.remaining, self._history, stepped=moment.step != OUTSIDE, lenient=lenient)
 
     def _think(self) -> None:
         """Leaves a plan or an outcome."""
-        if self.outcome is not None:
+        if self.outcome is not None or self.is_acting:
             return
         if not self._plan or not (self._checked or (not self._exploring and self._still_works())):
-            found = self._decide(Deadline(self._timeout))
+            try:
+                found = self._decide(Deadline(self._timeout))
+            except OutOfTime:
+                if not self._given_up:
+                    raise
+                found = Stuck(self._failing())
             self._plan, self.outcome = (list(found.actions), None) if isinstance(found, Solved) else ([], found)
         self._checked = True
         if self._plan and len(self.attempts) >= self._max_steps:
@@ -231,7 +265,9 @@ class Executor:
         if isinstance(found, Solved):
             self._exploring = False
             return found if found.steps else Done()
-        if self.remaining != FALSE and not self._is_barred(found) and (search := self._search(deadline, again=True)):
+        # With a step given up, the cause is known, and only a place never seen could offer another way.
+        again = not self._given_up or bool(self._belief.lost)
+        if self.remaining != FALSE and not self._is_barred(found) and (search := self._search(deadline, again=again)):
             return search
         return self._errand(TRUE, deadline) or self._cause(found, deadline)
 
@@ -265,14 +301,22 @@ class Executor:
         """What the robot has disturbed, it puts right too if it can."""
         world, touched = self._belief.world, dict.fromkeys(name for step in self.steps for name in step.args)
         goal = all_of([goal, *self._bans()])
-        if isinstance(found := solve(goal, world, deadline), Impossible):
+        if isinstance(found := self._planned(goal, deadline), Impossible):
             return found
         wishes = self.start.tidiness(all_of([self._aim.goal, goal]), touched)
         untidy = [wish for wish in wishes if not is_temporal(wish) and not world.holds(wish)]
         untidy += [wish for wish in wishes if untidy and is_temporal(wish)]
         for more in dict.fromkeys([all_of([*untidy, self._aim.preferred]), all_of(untidy)]):
-            if more != TRUE and isinstance(better := solve(all_of([goal, more]), world, deadline), Solved):
+            if more != TRUE and isinstance(better := self._planned(all_of([goal, more]), deadline), Solved):
                 return better
+        return found
+
+    def _planned(self, goal: Formula, deadline: Deadline) -> Solved | Impossible:
+        world, wanted = self._belief.world, all_of([self._aim.goal, self._aim.preferred])
+        while isinstance(found := solve(goal, world, deadline), Solved):
+            if not (ban := ban_on_stray_handover(found, wanted, world.for_goal(goal))):
+                break
+            goal = all_of([goal, ban])
         return found
 
     def _cause(self, proof: Impossible, deadline: Deadline) -> Impossible | Stuck:
@@ -283,8 +327,8 @@ class Executor:
             proof = unbanned
         return Stuck(failing, tuple(sorted(self._belief.lost))) if self._belief.lost else proof
 
-    def _failing(self) -> tuple[Step, ...]:
-        return tuple(step for step, count in self._failures.items() if count >= PATIENCE)
+    def _failing(self) -> tuple[Attempt, ...]:
+        return tuple(self._given_up.values())
 
     def _bans(self) -> list[Formula]:
-        return [self._belief.limits, *(Always(Not(Does(step.action, step.args))) for step in self._failing())]
+        return [self._belief.limits, *(Always(Not(Does(step.action, step.args))) for step in self._given_up)]

@@ -14,12 +14,13 @@ from wayword.logic.facts import Facts
 from wayword.logic.formulas import FALSE, Atom, Fact, Step, all_of, free_variables, walk
 from wayword.logic.truth import Trace, ground
 from wayword.planner.execution.checks import Check, Showing, steps_of
-from wayword.planner.execution.executor import OUTSIDE, Attempt, Done, Executor, Goal
+from wayword.planner.execution.executor import PATIENCE, Executor
+from wayword.planner.execution.progress import OUTSIDE, Attempt, Done, Goal, Moment, Progress
 from wayword.planner.outcomes import Impossible
 from wayword.planner.simulation import world_after
 from wayword.planner.temporal.progression import after, at_end
 from wayword.worlds.house.model import Thing
-from wayword.worlds.live.robot import Observation, Robot, Sight
+from wayword.worlds.live.robot import Observation, Robot, Sight, outcome_of
 from wayword.worlds.world import World
 
 _ERRANDS = 3  # for one fact, to get to where it can be checked
@@ -70,10 +71,10 @@ class VerifyingExecutor(Executor):
         planned = super().plan
         return self._probing.steps if self._probing else planned
 
-    def begin(self, goal: Goal) -> None:
+    def begin(self, goal: Goal, earlier: Progress | None = None) -> None:
         self._settled = {fact for fact in self._settled if fact[0] in self.start.domain.static}
         self._doubted = {}
-        super().begin(goal)
+        super().begin(goal, earlier)
 
     def retarget(self, goal: Goal) -> None:
         self._probing, self._may_reconsider = None, True
@@ -153,12 +154,11 @@ class VerifyingExecutor(Executor):
 
     def _probe(self, probing: _Probing) -> Attempt:
         step, start = probing.steps[0], self.start
-        worked = self._robot.act(step)
+        worked, _ = outcome_of(self._robot.act(step))
         changes = self._see(self._robot.observe())
         self.attempts.append(Attempt(step, worked, probes=probing.fact))
         if worked:
-            self._moments.append((step, changes))
-            self._read(step, changes, lenient=True)
+            self._record(Moment(step, changes), lenient=True)
         self._take_in({} if worked else changes, start)
         self._checked = False
         self._carry_on(
@@ -177,19 +177,21 @@ class VerifyingExecutor(Executor):
             return
         if deed:
             self._retract(fact, deed)
-        if not deed and not any(fact in changes for step, changes in self._moments if step != OUTSIDE):
+        if not deed and not any(fact in changes for step, changes, _ in self._moments if step != OUTSIDE):
             self._correct_start({fact: holds})
         self._belief.see({fact: holds})
-        self._moments.append((OUTSIDE, {fact: holds}))
+        self._moments.append(Moment(OUTSIDE, {fact: holds}))
         self._reread()
 
     def _retract(self, fact: Fact, deed: _Deed) -> None:
         """The history is told again without it, so that no job counts as done on its account."""
-        step, changes = self._moments[deed.moment]
+        step, changes, numbers = self._moments[deed.moment]
         rest = {other: value for other, value in changes.items() if other != fact}
-        self._moments[deed.moment] = (step if rest else OUTSIDE), rest
+        self._moments[deed.moment] = Moment(step if rest else OUTSIDE, rest, numbers)
         self.attempts[deed.attempt] = replace(self.attempts[deed.attempt], worked=bool(rest))
         self._failures[step] = deed.failures + 1
+        if self._failures[step] >= PATIENCE:
+            self._given_up[step] = self.attempts[deed.attempt]
 
     def _correct_start(self, changes: Mapping[Fact, bool]) -> None:
         """What was prepared for the world may rest on facts that no step changes, so none of it is kept."""
@@ -227,7 +229,7 @@ class VerifyingExecutor(Executor):
     def _would_meet(self, throughout: Mapping[Fact, bool]) -> bool:
         trace = Trace(self.start.updated(throughout))
         left = after(self._aim.goal, trace, stepped=False, lenient=True)
-        for step, changes in self._moments:
+        for step, changes, _ in self._moments:
             trace.extend(step, {**changes, **throughout})
             left = after(left, trace, stepped=step != OUTSIDE, lenient=True)
         return trace.holds(at_end(left))
@@ -240,5 +242,5 @@ class VerifyingExecutor(Executor):
             self._may_reconsider, self.outcome = False, None
             self._settled.difference_update(ruled_out)
             self._correct_start(ruled_out)
-            self._moments.append((OUTSIDE, ruled_out))
+            self._moments.append(Moment(OUTSIDE, ruled_out))
             self._reread()

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from wayword.logic.errors import InputError
 from wayword.logic.facts import Facts
 from wayword.logic.formulas import TRUE, Atom, Exists, Fact, Formula, Var, all_of, any_of
-from wayword.worlds.house.model import STATES, House, HouseSpec, Passage, Thing, build_house
+from wayword.logic.readings import CLOCK_KEY
+from wayword.worlds.house.model import House, HouseSpec, Passage, Thing, build_house
 from wayword.worlds.live.robot import Observation, Sight
 from wayword.worlds.world import Entity, World
 
+_BATTERY = ("battery",)
 _HOLDER_TRAITS = ("surface", "container", "person")
+_CLOCK_SLACK = 5  # seconds; each correction of the clock has the plan checked again
 
 
 def first_belief(known: World | None, seen: Observation) -> Belief:
@@ -28,22 +32,58 @@ def first_belief(known: World | None, seen: Observation) -> Belief:
     return belief
 
 
+def differences(before: World, now: World) -> dict[Fact, bool]:
+    """The facts that differ, each with its value now."""
+    if before.facts is now.facts:
+        return {}
+    true = set(now.facts)
+    return {fact: fact in true for fact in sorted(true.symmetric_difference(before.facts))}
+
+
 class Belief:
     """Of a world whose objects are all known."""
 
     def __init__(self, world: World) -> None:
-        self.world = world
-        self.start = world  # as it was when the job began, with what has been found since as it was first seen
+        self.world = replace(world.at_present(), clock_is_set=True)
+        self._dawn = time.monotonic() - self.world.clock  # when the world's clock stood at 0
+        self.start = self.world  # as it was when the job began, with what has been found since as it was first seen
         self.limits: Formula = TRUE
 
     def restart(self) -> None:
         self.start = self.world
 
-    def expect(self, changes: Mapping[Fact, bool]) -> None:
-        self.world = self.world.updated(changes)
+    def rewind(self, start: World) -> None:
+        """Take up a job that began earlier."""
+        self.start = replace(start, verbs=self.world.verbs)
+
+    @property
+    def numbers(self) -> dict[Fact, float]:
+        return {**self.world.numbers, CLOCK_KEY: self.world.clock}
+
+    def expect(self, changes: Mapping[Fact, bool], numbers: Mapping[Fact, float] | None = None) -> None:
+        self.world = self.world.updated(changes) if changes else self.world
+        if numbers:
+            values = {**self.numbers, **numbers}
+            clock = values.pop(CLOCK_KEY)
+            self.world = replace(self.world, numbers=values, clock=clock)
+
+    def hear(self, news: Callable[[World], World]) -> dict[Fact, bool]:
+        """Take in what someone else knows. Returns the beliefs that it overturns."""
+        before, self.world = self.world, news(self.world)
+        return differences(before, self.world)
+
+    def lose(self, thing: str) -> dict[Fact, bool]:
+        """It is not where it was believed to be. Returns the beliefs that this overturns."""
+        return {}
+
+    def _keep_time(self) -> None:
+        """The clock is reckoned from the steps' durations, but never falls behind the real time that has passed."""
+        if (clock := float(int(time.monotonic() - self._dawn))) > self.world.clock + _CLOCK_SLACK:
+            self.world = replace(self.world, clock=clock)
 
     def see(self, seen: Observation) -> dict[Fact, bool]:
         """Take in an observation. Returns the beliefs that it overturns."""
+        self._keep_time()
         if not isinstance(seen, Mapping):
             raise InputError(
                 f"observe() gave a {type(seen).__name__}; it must give a mapping of facts or, in a house, a Sight"
@@ -105,9 +145,36 @@ class HouseBelief(Belief):
         self.start = self.world = self.without_lost()
         self._lost = frozenset()
 
+    def rewind(self, start: World) -> None:
+        super().rewind(start)
+        if not self.world.objects.keys() <= start.objects.keys():
+            self._add_to_start(self.world.spec())
+
+    def hear(self, news: Callable[[World], World]) -> dict[Fact, bool]:
+        lost = self._lost
+        changes = super().hear(news)
+        self._lost = frozenset(name for name in lost if self.world.holder(name) is None)
+        return changes
+
+    def lose(self, thing: str) -> dict[Fact, bool]:
+        house = self.world
+        if ("portable", thing) not in house.facts and not house.is_person(thing):
+            return {}
+        outside, inside = house.holders(thing), [thing, *(fact[1] for fact in house.facts.matching("in", 1, thing))]
+        gone = [("placed", thing, *outside[:1]), *(("in", name, holder) for name in inside for holder in outside)]
+        changes = dict.fromkeys([fact for fact in [*gone, ("robot_at", thing)] if fact in house.facts], False)
+        if outside:
+            self._lost |= {thing}
+            self._looked_in = {outside[0]}
+            self.expect(changes)
+        return changes if outside else {}
+
     def see(self, seen: Observation) -> dict[Fact, bool]:
         if not isinstance(seen, Sight):
             return super().see(seen)
+        self._keep_time()
+        if seen.battery is not None and _BATTERY in self.world.numbers:
+            self.expect({}, {_BATTERY: seen.battery})
         before, surprises, self.limits = self.world, {}, seen.limits
         missing = {fact[1] for place in seen.looked_in for fact in before.facts.matching("placed", 1, place)}
         missing = missing.union(fact[1] for fact in before.facts.of("holding")).difference(seen.things)
@@ -163,7 +230,7 @@ class HouseBelief(Belief):
                 and name not in self._lost
                 and thing.holder == house.holder(name)
                 and thing.key in (None, self._keys.get(name))
-                and all(thing.states.get(state, False) == ((state, name) in facts) for state in STATES)
+                and all(thing.states.get(state, False) == ((state, name) in facts) for state in house.loaded.states)
                 and set(thing.next_to) == {fact[2] for fact in facts.matching("next_to", 0, name)}
                 for name, thing in _fittings(seen)
             )
@@ -194,9 +261,15 @@ class HouseBelief(Belief):
         nowhere = [("in", name, seen.room) for name in [*self._lost, *inside]]
         self.world = house.updated(dict.fromkeys([*nowhere, *(("placed", x, seen.room) for x in self._lost)], False))
         if house.objects.keys() != self.start.objects.keys() or len(passages) > len(first.passages):
-            found = {name: thing for name, thing in things.items() if name not in first.things}
-            then = replace(now, doors={**doors, **first.doors}, things={**first.things, **found})
-            self.start = self._build(replace(then, robot_in=first.robot_in, robot_at=first.robot_at))
+            self._add_to_start(now)
+
+    def _add_to_start(self, now: HouseSpec) -> None:
+        """What has been found since is taken to have been there all along."""
+        first, start = self.start.spec(), self.start
+        found = {name: thing for name, thing in now.things.items() if name not in first.things}
+        doors, things = {**now.doors, **first.doors}, {**first.things, **found}
+        then = replace(first, rooms=now.rooms, passages=now.passages, doors=doors, things=things, hands=now.hands)
+        self.start = replace(self._build(then), clock=start.clock)
 
     def _build(self, spec: HouseSpec) -> House:
         def keyed(things: Mapping[str, Thing]) -> dict[str, Thing]:
@@ -204,9 +277,7 @@ class HouseBelief(Belief):
             keys = {name: key for name in things if (key := self._keys.get(name)) in spec.things}
             return {name: replace(thing, key=keys.get(name)) for name, thing in things.items()}
 
-        house = build_house(replace(spec, doors=keyed(spec.doors), things=keyed(spec.things)))
-        known = self.world
-        return replace(house, lexicon_source=known.lexicon_source, parser_source=known.parser_source, verbs=known.verbs)
+        return self.world.rebuilt(replace(spec, doors=keyed(spec.doors), things=keyed(spec.things)))
 
 
 def _way_through(passage: Passage) -> Fact:
