@@ -22,6 +22,10 @@ class Rulebook:
     def __init__(self, rules: list[str]) -> None:
         self._rules, self._fixed = rules, len(rules)
 
+    @property
+    def added(self) -> list[str]:
+        return self._rules[self._fixed :]
+
     def add(self, rules: Sequence[Clause], reader: Meanings, earlier: Talk) -> list[str]:
         """Gives each as it is kept, with its pronouns spelt out. Raises NotUnderstood, and then adds none."""
         texts = [in_words(draft_of(rule, reader, earlier=earlier)) for rule in rules]

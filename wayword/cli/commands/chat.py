@@ -12,7 +12,9 @@ from wayword.cli.commands.plan import standard_input
 from wayword.cli.options import add_timeout_option, add_world_options, count, world_from
 from wayword.cli.waiting import waiting
 from wayword.planner.simulation import SimulatedHouse
-from wayword.session.conversation import Conversation, Reply
+from wayword.session.conversation import Conversation
+from wayword.session.replies import Reply
+from wayword.worlds.world import World
 from wayword.teaching.words.by_definition import save_verbs
 from wayword.teaching.words.lexicon_files import continued
 
@@ -26,25 +28,31 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--guess", action="store_true", help="take the likeliest reading instead of asking")
     add_timeout_option(parser)
     parser.add_argument("--out", metavar="FILE", help="a lexicon file that keeps the verbs that you define")
+    parser.add_argument("--state", metavar="FILE", help="keep jobs, rules and beliefs in this file, and go on from it")
     parser.add_argument("--json", action="store_true", help="answer each line with one JSON object on one line")
 
 
 def run(options: argparse.Namespace) -> int:
     world = continued(world_from(options), options.out) if options.out else world_from(options)
     robot = SimulatedHouse(world) if options.explore else None
-    chat = Conversation(robot.floor_plan() if robot else world, robot, guess=options.guess, timeout=options.timeout)
+    known = robot.floor_plan() if robot else world
+    with Conversation(known, robot, guess=options.guess, timeout=options.timeout, state=options.state) as chat:
+        _converse(chat, world, options)
+    return 0
+
+
+def _converse(chat: Conversation, world: World, options: argparse.Namespace) -> None:
     lines = standard_input()
     _prompt()
     for line in map(str.strip, lines):
         if line.lower() in _LEAVING:
             break
         with waiting("working"):
-            reply = chat.say(line, steps=options.steps) if line else chat.advance(options.steps)
+            reply = chat.say(line, steps=options.steps) if line else chat.resume(options.steps)
         if options.out and chat.world.verbs != world.verbs:
             save_verbs(world := replace(world, verbs=chat.world.verbs), options.out)
         print(json.dumps(reply.to_json()) if options.json else _as_text(reply), flush=True)
         _prompt()
-    return 0
 
 
 def _prompt() -> None:

@@ -1,0 +1,193 @@
+"""Changing, cancelling, repeating and undoing the job that the words describe."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from wayword.adapting import AMBIGUOUS, chosen, options_for
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.answers import meant_by
+from wayword.grounding.edit.applying import variants
+from wayword.grounding.edit.differences import differences, in_words
+from wayword.grounding.edit.draft import Inapplicable
+from wayword.grounding.edit.history import Correction, correction, pinned, putting_back, restoring, things_of
+from wayword.grounding.outcomes import Question, Talk
+from wayword.logic.deadline import Deadline
+from wayword.logic.edits import Aspect, Drop, Edit, Numbered, PutBack, Restate, Target, fragment
+from wayword.logic.errors import InputError
+from wayword.logic.instructions import Clause, Reference, Together, nodes, together, unsettled
+from wayword.results import Option
+from wayword.session.dispatcher import Dispatcher
+from wayword.session.jobs import Job
+from wayword.session.replies import GO_ON, Choice, Reply
+from wayword.session.status import jobs_about
+from wayword.worlds.world import World
+
+T = TypeVar("T", bound=Job | Reply)
+Outcome = Job | Reply | Choice  # a job is one that is now to be worked on
+
+
+@dataclass(frozen=True)
+class Reviser:
+    dispatcher: Dispatcher
+    world: World
+    talk: Talk
+    speaker: str | None
+    accept: Callable[[Clause, bool], Reply]
+    deadline: Callable[[], Deadline]
+
+    def correct(self, readings: Sequence[Sequence[Edit | PutBack]]) -> Outcome:
+        return self._apply(correction(readings, [job.order for job in self._own(self._orders)], self.deadline()))
+
+    def likewise(self, phrase: Sequence[Reference]) -> Outcome:
+        """ "Now the bread" is a further job like the last. While that is under way, it could also replace it."""
+        edits = [[Restate(unsettled([fragment(each) for each in phrase]))]]
+        found = correction(edits, [job.order for job in self._own(self._orders)], self.deadline())
+        job = self._job_of(found)
+        if job.state == "done" or self.dispatcher.run.terms.guess:
+            return self._apply(replace(found, is_anew=job.state == "done"))
+        if not job.is_open:
+            return self._apply(found)
+        options = (Option("also", f'as well as "{job.text}"'), Option("instead", "in its place"))
+        ways = {"also": True, "as well": True, "too": True, "both": True, "instead": False}
+
+        def take(text: str) -> Outcome | None:
+            is_anew = ways.get(text.lower().strip(" .!"))
+            return None if is_anew is None else self._apply(replace(found, is_anew=is_anew))
+
+        return Choice("Is that a further job, or a correction?", options, take)
+
+    def restrict(self, job: Job, ban: Clause) -> None:
+        assert not isinstance(job.task.said, str)
+        job.order.corrected, job.task.said = Together((job.wording, ban)), Together((job.task.said, ban))
+        job.is_revised = True
+        self.dispatcher.touched.add(job)
+
+    def cancel(self, target: Target | None, *, everything: bool, is_stopped: bool) -> Reply | Choice:
+        jobs = self.dispatcher.open
+        if not jobs:
+            return Reply("told", "I have no job to cancel.")
+        if everything:
+            return self._cancelled(jobs, is_stopped)
+        return self._pick(target, jobs, "cancel", partial(self._cancel_part, target, is_stopped))
+
+    def hurry(self, target: Target | None) -> Outcome:
+        def hurried(job: Job) -> Job:
+            job.is_urgent, job.changes = True, (f"Job {job.id} is urgent",)
+            self.dispatcher.touched.add(job)
+            return job
+
+        jobs = self.dispatcher.queue
+        return self._pick(target, jobs, "hurry", hurried) if jobs else Reply("told", "I have no job in hand.")
+
+    def retry(self, target: Target | None) -> Outcome:
+        def retried(job: Job) -> Job:
+            job.reopen()
+            self.dispatcher.review(job)
+            return job
+
+        jobs = self._own(self.dispatcher.jobs)
+        failed = [job for job in (jobs if target else jobs[-1:]) if job.state == "failed"]
+        return self._pick(target, failed, "try again", retried) if failed else Reply("told", "Nothing has gone wrong.")
+
+    def put_back(self, things: Reference | None) -> Outcome:
+        jobs = [job for job in self._own(self._orders) if job.progress]
+        states = putting_back(things, [job.order for job in jobs], self.world, self.talk)
+        undone = [job for job in jobs if job.is_open and (things is None or self._is_about(job, states))]
+        for job in undone[-1:]:
+            self.dispatcher.end(job, "cancelled", "")
+        return self.accept(together(states), True) if states else Reply("told", "There is nothing to put back.")
+
+    @property
+    def _orders(self) -> list[Job]:
+        return [job for job in self.dispatcher.jobs if not job.task.is_question]
+
+    def _own(self, jobs: Sequence[Job]) -> list[Job]:
+        """Words that name no job are about the speaker's own, if there are any."""
+        return [job for job in jobs if job.task.speaker == self.speaker] or list(jobs)
+
+    def _job_of(self, found: Correction) -> Job:
+        return next(job for job in self.dispatcher.jobs if job.order is found.job)
+
+    def _is_about(self, job: Job, states: Sequence[Clause]) -> bool:
+        names = (getattr(node, "noun", None) for state in states for node in nodes(state))
+        return not states or not job.used.isdisjoint(names)
+
+    def _pick(self, target: Target | None, jobs: Sequence[Job], verb: str, then: Callable[[Job], T]) -> T | Choice:
+        if target is None or isinstance(target, Aspect):
+            found = self._own(jobs)[-1:]
+        elif isinstance(target, Numbered):
+            by_place = [jobs[n - (n > 0)] for n in target.positions if abs(n) <= len(jobs)]
+            found = list(dict.fromkeys([*(job for job in jobs if job.id in target.positions), *by_place]))
+        else:
+            found = jobs_about(target, jobs, self.world, self.talk)
+        if not found:
+            raise NotUnderstood(f"I have no such job to {verb}.")
+        if len({(job.text, job.task.speaker) for job in found}) == 1:
+            return then(found[-1])
+        by_id = {str(job.id): job for job in found}
+
+        def take(text: str) -> T | None:
+            meant = meant_by(text, Question("", tuple(by_id)), self.world)
+            return then(by_id[meant[0]]) if len(meant) == 1 else None
+
+        return Choice(f"Which job shall I {verb}?", tuple(Option(key, job.text) for key, job in by_id.items()), take)
+
+    def _cancel_part(self, target: Target | None, is_stopped: bool, job: Job) -> Reply:
+        """ "Forget the milk" leaves the bread, if the job is for both."""
+        draft = job.order.draft(self.deadline())
+        with suppress(Inapplicable):
+            if draft and isinstance(target, Clause) and len(found := variants([[Drop(target)]], draft)) == 1:
+                if found[0].draft.steps and things_of(found[0].draft) < things_of(draft):
+                    self._revise(job, Correction(job.order, draft, found))
+                    changed = Reply("told", f'Job {job.id} is now: "{job.text}".') if is_stopped else GO_ON
+                    return replace(changed, changes=job.changes)
+        return self._cancelled([job], is_stopped)
+
+    def _cancelled(self, jobs: Sequence[Job], is_stopped: bool) -> Reply:
+        for job in jobs:
+            if job.is_open:
+                self.dispatcher.end(job, "cancelled", "")
+        return GO_ON if self.dispatcher.queue and not is_stopped else Reply("told", "Cancelled.")
+
+    def _apply(self, found: Correction) -> Outcome:
+        if len(found.variants) > 1 and not self.dispatcher.run.terms.guess:
+            return Choice(AMBIGUOUS, options_for(found.variants, found.draft), partial(self._chosen, found))
+        job, changed = self._job_of(found), found.variants[0].draft
+        if found.is_anew:
+            return self.accept(changed.finished, False)
+        later = self.dispatcher.jobs[self.dispatcher.jobs.index(job) + 1 :]
+        if job.is_open or not any(each.steps for each in later):
+            return self._revise(job, found)
+        # Other work has been done since, which the old job must not undo: only what differs is done now.
+        mistakes = restoring(job.order.start, self.world, things_of(found.draft) - things_of(changed))
+        job.order.corrected = changed.finished
+        states = [state for some in mistakes.values() for state in some]
+        reply = self.accept(together([pinned(changed, since=found.draft), *states]), True)
+        return replace(reply, changes=tuple(differences(found.draft, changed)))
+
+    def _chosen(self, found: Correction, text: str) -> Outcome | None:
+        try:
+            fitting = chosen(text, found.variants, found.job.start)
+        except InputError:
+            return None
+        found.draft.reader.deadline = self.deadline()
+        return self._apply(replace(found, variants=fitting))
+
+    def _revise(self, job: Job, found: Correction) -> Job:
+        """What has been done still counts, and what was handled by mistake is put back if that can be done."""
+        order, task, changed = job.order, job.task, found.variants[0].draft
+        order.abandoned = (order.abandoned | things_of(found.draft)) - things_of(changed)
+        mistakes = restoring(order.start, self.world, order.abandoned & job.used)
+        states = [state for some in mistakes.values() for state in some]
+        order.corrected = task.said = changed.finished
+        task.said_at = len(job.progress.attempts) if job.progress else 0
+        task.put_right = together(states) if states else None
+        job.text, job.changes, job.is_settled = in_words(changed), tuple(differences(found.draft, changed)), False
+        job.reopen()
+        self.dispatcher.review(job)
+        return job

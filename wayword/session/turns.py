@@ -1,0 +1,421 @@
+"""What each utterance does to the jobs, the rules and the belief. No step is taken here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from wayword.grammar.generate.from_trees import listing, say, sentence
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.decide import Interpretation
+from wayword.grounding.edit.meanings import Meanings
+from wayword.grounding.edit.nodes import is_restriction
+from wayword.grounding.exact import agreement
+from wayword.grounding.goals.lowering import ground
+from wayword.grounding.interpret import interpret, may_mean_stop
+from wayword.grounding.outcomes import DIRECT, Mention, Reading, Talk, Unmatched
+from wayword.grounding.questions import answer, things_named, to_the_speaker
+from wayword.logic.deadline import Deadline
+from wayword.logic.edits import Add, Drop, Lift, PutBack, readings_of
+from wayword.logic.errors import InputError
+from wayword.logic.instructions import Be, Clause, Inquiry, Never, Reference
+from wayword.logic.utterances import (
+    Answer,
+    Change,
+    Introduction,
+    Order,
+    Phrase,
+    Report,
+    Rule,
+    Signal,
+    SmallTalk,
+    Utterance,
+    WorkQuestion,
+    WorldQuestion,
+)
+from wayword.planning import YES_OR_NO
+from wayword.results import Option
+from wayword.session.brake import BrakedRobot, has_stop_word
+from wayword.session.dispatcher import Dispatcher
+from wayword.session.jobs import Job, one_more
+from wayword.session.replies import GO_ON, Choice, Reply
+from wayword.session.reports import news_in
+from wayword.session.revising import Reviser
+from wayword.session.rulebook import Rulebook
+from wayword.session.status import StatusReport
+from wayword.session.task import Task, wording
+from wayword.teaching.words.by_definition import define, is_definition, usage
+from wayword.worlds.world import World
+
+_MOST_MENTIONS = 3
+_WORTH_PAUSING = 0.1  # the chance that a turn means stop
+_SMALL_TALK = {"greeting": "Hello. What shall I do?", "thanks": "You are welcome.", "farewell": "Goodbye."}
+
+
+@dataclass
+class _Thread:
+    """What one speaker's next turn may point back at."""
+
+    job: Job | None = None
+    mentions: tuple[Mention, ...] = ()  # in answers and reports since that job
+    inquiry: Inquiry | None = None  # the last turn, if it was a question
+    choice: Choice | None = None
+
+
+class Turns:
+    def __init__(self, dispatcher: Dispatcher, robot: BrakedRobot) -> None:
+        self.dispatcher, self.robot, self._run = dispatcher, robot, dispatcher.run
+        self.rulebook = Rulebook(self._run.rules)
+        self.speaker: str | None = None  # whoever last gave their name
+        self._threads: dict[str | None, _Thread] = {}
+        self._who: str | None = None  # of this turn
+        self._stops = 0  # how many there had been when this turn was said
+
+    def world(self) -> World:
+        return replace(self._run.executor.world, rules=tuple(self._run.rules))
+
+    def hear(self, text: str, speaker: str | None, stops: int) -> Reply:
+        self._who = self.world().with_speaker(speaker).profile.speaker if speaker else self.speaker
+        self._stops = stops
+        if not self._run.executor.is_acting:
+            self._run.executor.look()
+        if is_definition(text, self._heard_in()):
+            return self._define(text)
+        self.dispatcher.remember()
+        if answered := self._as_answer(text):
+            return answered
+        found = self._interpreted(text)
+        if found.decision != "act" and (change := self._as_change(text)):
+            found = change
+        if found.decision == "act" or self._may_search_for(found):
+            return self._follow(found.reading)
+        pauses = self._is_busy and (found.may_forbid or has_stop_word(text) or may_mean_stop(text) > _WORTH_PAUSING)
+        if pauses and stops == self.robot.stops:
+            self.robot.stop()
+        reply = self._query(found)
+        if pauses or stops != self.robot.stops:
+            self._stops = self.robot.stops
+            note = 'I have stopped, in case that was meant. Say "go on" if it was not.'
+            return replace(reply, status="paused", message=f"{note} {reply.message}")
+        return reply
+
+    def resume(self, stops: int) -> Reply:
+        if self.robot.release(stops):
+            for job in self.dispatcher.open:
+                if job.state == "paused":
+                    self.dispatcher.set_state(job, "waiting")
+        return GO_ON
+
+    def cancel_by_id(self, number: int) -> Reply:
+        job = next((job for job in self.dispatcher.open if job.id == number), None)
+        if job is None:
+            raise InputError(f"there is no open job {number!r}")
+        self.dispatcher.end(job, "cancelled", "")
+        return Reply("told", "Cancelled.")
+
+    @property
+    def _thread(self) -> _Thread:
+        return self._threads.setdefault(self._who, _Thread())
+
+    @property
+    def _is_busy(self) -> bool:
+        return bool(self.dispatcher.queue)
+
+    def _heard_in(self) -> World:
+        return Task("", speaker=self._who).heard_in(self.world())
+
+    def _deadline(self) -> Deadline:
+        return Deadline(self._run.terms.timeout)
+
+    def _talk(self) -> Talk:
+        job, known = self._thread.job or next(reversed(self.dispatcher.jobs), None), self._run.executor.world.objects
+        talk = job.task.talk.after({name for step in job.steps for name in step.args}) if job else Talk()
+        mentions = [each for each in (*talk.mentions, *self._thread.mentions) if all(x in known for x in each.terms)]
+        return Talk(tuple(mentions), tuple(place for place in talk.places if place in known))
+
+    def _reviser(self) -> Reviser:
+        return Reviser(self.dispatcher, self._heard_in(), self._talk(), self._who, self._accept, self._deadline)
+
+    def _interpreted(self, text: str, *, changing: bool = False) -> Interpretation:
+        world, deadline, guess = self._heard_in(), self._deadline(), self._run.terms.guess
+        grounder = partial(ground, world=world, earlier=self._talk(), deadline=deadline)
+        return interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
+
+    def _as_change(self, text: str) -> Interpretation | None:
+        """What is surely nothing else may still be a change to a job."""
+        found = self._interpreted(text, changing=True) if self.dispatcher.jobs or self._run.rules else None
+        return found if found and found.decision == "act" else None
+
+    def _may_search_for(self, found: Interpretation) -> bool:
+        """A thing that has not been seen may yet be found, so its absence casts no doubt on the words."""
+        reading = found.reading
+        if found.decision != "refuse" or reading.tree is None or reading.belief < 1 or not self._run.executor.has_unseen:
+            return False
+        try:
+            ground(reading.tree, self._heard_in(), earlier=self._talk())
+        except (Unmatched, NotUnderstood) as failure:
+            return isinstance(failure, Unmatched)
+        return False
+
+    def _as_answer(self, text: str) -> Reply | None:
+        thread = self._thread
+        if (choice := thread.choice) and (reply := choice.take(text.strip())):
+            thread.choice = None if thread.choice is choice else thread.choice
+            return self._offered(self._working(reply))
+        asking = [job for job in self.dispatcher.open if job.state == "asking" and job.task.speaker == self._who]
+        for job in asking[-1:]:
+            with suppress(InputError):
+                is_settled = job.task.answer(text.strip(), job.progress.start if job.progress else self.world())
+                if job.task.halt and job.task.halt.status == "not_understood":
+                    self.dispatcher.end(job, "cancelled", "")
+                    return Reply("told", job.task.halt.message)
+                if not is_settled:
+                    return GO_ON
+                job.reopen()
+                self.dispatcher.review(job)
+                self._start_working(job)
+                return replace(GO_ON, reading=job.task.reading(self.world()))
+        return None
+
+    def _query(self, found: Interpretation) -> Reply:
+        """Asks about, or refuses, what is not to be acted on."""
+        self._thread.choice = None
+        if found.refusal:
+            return Reply("not_understood", str(found.refusal))
+        numbered = {str(number): reading for number, reading in enumerate(found.readings, 1)}
+        if found.decision == "ask":
+            options = tuple(Option(number, self._gist(reading)) for number, reading in numbered.items())
+            return self._offered(Choice("Which of these do you mean?", options, partial(self._numbered, numbered)))
+        said = " ".join([self._gist(found.reading), *found.reading.notes, *found.reading.doubts])
+        asked = self._offered(Choice(f"Is this what you mean? {said}", YES_OR_NO, partial(self._confirmed, found.reading)))
+        return replace(asked, reading=said)
+
+    def _numbered(self, readings: Mapping[str, Reading], text: str) -> Reply | None:
+        return self._follow(readings[text]) if text in readings else None
+
+    def _confirmed(self, reading: Reading, text: str) -> Reply | None:
+        agrees = agreement(text, self.world())
+        if agrees is None:
+            return None
+        return self._follow(reading) if agrees else Reply("told", "Then please put it another way.")
+
+    def _gist(self, reading: Reading) -> str:
+        return " ".join(map(_in_words, reading.utterances))
+
+    def _offered(self, outcome: Reply | Choice) -> Reply:
+        if isinstance(outcome, Reply):
+            return outcome
+        self._thread.choice = outcome
+        return Reply("question", outcome.message, options=outcome.options)
+
+    def _follow(self, reading: Reading) -> Reply:
+        """Each utterance in turn. If one fails, those before it have still been taken, and the reply says so."""
+        replies: list[Reply] = []
+        said = [each for each in reading.utterances if not isinstance(each, SmallTalk)] or reading.utterances[-1:]
+        if not all(isinstance(each, WorldQuestion | WorkQuestion | SmallTalk) for each in said):
+            self._thread.choice = None
+        for utterance in said:
+            try:
+                replies.append(self._offered(self._take(utterance, reading)))
+            except (NotUnderstood, InputError) as failure:
+                replies.append(Reply("not_understood", str(failure)))
+            if replies[-1].status in ("not_understood", "question", "impossible"):
+                break
+        last, works = replies[-1], any(reply.status == GO_ON.status for reply in replies)
+        told = tuple(reply.message for reply in replies if reply.status == "told")
+        changes = tuple(change for reply in replies for change in reply.changes)
+        understood = [reply.reading or _in_words(each) for each, reply in zip(said, replies, strict=False)]
+        understood_as = " ".join(filter(None, [*understood, *reading.notes]))
+        if works and last.status in (GO_ON.status, "told"):
+            return replace(GO_ON, changes=changes + told, reading=understood_as)
+        message = " ".join(reply.message for reply in replies if reply.message)
+        return replace(last, message=message, changes=changes, reading=understood_as)
+
+    def _take(self, utterance: Utterance, reading: Reading) -> Reply | Choice:
+        thread = self._thread
+        inquiry, thread.inquiry = thread.inquiry, None
+        match utterance:
+            case Order(clause) if is_restriction(readings_of(clause)[0]) and self._is_busy and self.dispatcher.current:
+                return self._restrict(clause)
+            case Rule(clause):
+                return self._add_rule(clause)
+            case Order(clause) if is_restriction(readings_of(clause)[0]):
+                return self._add_rule(clause)
+            case Order(clause, urgent):
+                return self._accept(clause, urgent, reading.doubts)
+            case Change():
+                others = [each for parse in reading.others for each in parse if isinstance(each, Change)]
+                return self._change([utterance, *others])
+            case WorldQuestion(clause):
+                return self._tell(clause)
+            case WorkQuestion():
+                report = StatusReport(self.dispatcher, self._heard_in(), self._talk(), is_stopped=self.robot.is_stopped)
+                return Reply("told", report.answer(utterance))
+            case Phrase(readings, _) if inquiry and isinstance(inquiry.fact, Be):
+                return self._tell(replace(inquiry, fact=replace(inquiry.fact, subject=readings[0])))
+            case Phrase(readings, _):
+                return self._working(self._reviser().likewise(readings))
+            case Report(fact):
+                return self._note(fact)
+            case Introduction(person):
+                return self._introduce(person)
+            case Signal():
+                return self._signal(utterance)
+            case Answer():
+                return Reply("told", "I have asked nothing that is still open.")
+            case SmallTalk(kind) if kind in _SMALL_TALK:
+                return Reply("told", _SMALL_TALK[kind])
+        raise NotUnderstood("That asks for nothing to be done.", "no request")
+
+    def _accept(self, clause: Clause, is_urgent: bool = False, agreed: Sequence[str] = ()) -> Reply:
+        dispatcher = self.dispatcher
+        task = Task(clause, self._talk(), self._who, agreed=list(agreed))
+        for job in dispatcher.open:
+            if job.state == "asking" and job.task.speaker == self._who:
+                dispatcher.end(job, "cancelled", "My question about it was not answered.")
+        job = dispatcher.accept(task, is_urgent=is_urgent)
+        self._threads[self._who] = _Thread(job)
+        self._start_working(job)
+        return replace(GO_ON, reading=task.reading(self.world()))
+
+    def _start_working(self, job: Job) -> None:
+        """An order lifts a stop for itself alone. The jobs that were stopped wait for "go on"."""
+        if self.robot.is_stopped and job.can_run and self.robot.release(self._stops):
+            for other in self.dispatcher.queue:
+                if other is not job:
+                    self.dispatcher.set_state(other, "paused")
+
+    def _working(self, outcome: Job | Reply | Choice) -> Reply | Choice:
+        if not isinstance(outcome, Job):
+            return outcome
+        self._thread.job, changes, outcome.changes = outcome, outcome.changes, ()
+        self._start_working(outcome)
+        return replace(GO_ON, changes=changes, reading=sentence(outcome.text))
+
+    def _restrict(self, ban: Clause) -> Reply | Choice:
+        """A plain prohibition binds the jobs that are open now."""
+        for job in self.dispatcher.open:
+            self._reviser().restrict(job, ban)
+        return self._going_on(f"For the jobs in hand: {say(ban)}")
+
+    def _add_rule(self, clause: Clause) -> Reply:
+        kept = self.rulebook.add([clause], Meanings(self._heard_in(), self._deadline()), self._talk())
+        return self._going_on(f"From now on: {'; '.join(kept)}")
+
+    def _going_on(self, news: str) -> Reply:
+        """The job in hand is thought over. A stopped robot stays so."""
+        if self.dispatcher.current:
+            self.dispatcher.current.is_revised = True
+        if not self._is_busy or self.robot.is_stopped:
+            return Reply("told", f"{news}.")
+        return replace(GO_ON, changes=(news,))
+
+    def _change(self, readings: Sequence[Change]) -> Reply | Choice:
+        match readings[0].edits:
+            case (PutBack(things),):
+                return self._working(self._reviser().put_back(things))
+            case (Lift() | Drop() as edit,) if lifted := self._lift_rule(edit):
+                return lifted
+            case (Add(clause),) if is_restriction(readings_of(clause)[0]) and not self._is_busy:
+                return self._add_rule(clause)
+        return self._working(self._reviser().correct([each.edits for each in readings]))
+
+    def _lift_rule(self, edit: Lift | Drop) -> Reply | None:
+        """While a job is in hand, "forget the study" is about the job."""
+        is_about_job = isinstance(edit, Drop) and self.dispatcher.open and not isinstance(edit.target, Never)
+        if is_about_job or not (found := self.rulebook.lift(edit.target, Meanings(self.world(), self._deadline()))):
+            return None
+        rule, is_lifted = found
+        if not is_lifted:
+            message = f'"{rule}" is a rule of this world, which I cannot lift.'
+            return Reply("impossible", message) if isinstance(edit, Lift) else None
+        for job in self.dispatcher.jobs[-1:]:
+            if job.status == "impossible" and job.state == "failed" and rule in job.message:
+                job.reopen()
+        return self._going_on(f"No longer: {rule}")
+
+    def _signal(self, signal: Signal) -> Reply | Choice:
+        reviser = self._reviser()
+        match signal.word:
+            case "stop":
+                is_only_stop = self._stops == self.robot.stops
+                self.robot.stop()
+                self._stops += is_only_stop  # the rest of this turn may start it again
+                return Reply("paused", "Stopped.")
+            case "resume":
+                return self.resume(self._stops)
+            case "undo":
+                return self._working(reviser.put_back(None))
+            case "retry":
+                return self._working(reviser.retry(signal.job))
+            case "repeat" if job := self._thread.job:
+                return self._accept(one_more(job.wording))
+            case "repeat":
+                raise NotUnderstood("There is no job yet to do again.")
+            case "hurry":
+                return self._working(reviser.hurry(signal.job))
+        return reviser.cancel(signal.job, everything=signal.word == "cancel all", is_stopped=self.robot.is_stopped)
+
+    def _tell(self, question: Clause) -> Reply:
+        told = answer(question, self._heard_in(), self._talk(), is_complete=not self._run.executor.has_unseen)
+        self._mention(told.things)
+        self._thread.inquiry = next((each for each in readings_of(question) if isinstance(each, Inquiry)), None)
+        message = told.text
+        if not told.is_settled and self._run.executor.has_unseen and not self.robot.is_stopped:
+            self.dispatcher.accept(Task(question, self._talk(), self._who, is_question=True))
+            message += " I will go and look."
+        return Reply("told", message, value=told.value)
+
+    def _note(self, fact: Clause) -> Reply:
+        news = news_in(fact, self._heard_in(), self._talk())
+        self._run.executor.tell(news.applied)
+        spared = self.dispatcher.spared
+        spared += [thing for thing in news.faulted if thing not in spared]
+        self._mention(news.things)
+        return self._going_on(f"Noted: {to_the_speaker(news.in_words(self._heard_in()))}")
+
+    def _introduce(self, person: Reference) -> Reply:
+        world = self.world()
+        names = [name for name in things_named(person, world, Talk()) if world.is_person(name) or not world.entities]
+        if len(names) != 1:
+            known = f"That could be {listing(names[:5], 'or')}." if names else "I know of nobody by that name."
+            raise NotUnderstood(f"{known} Who is speaking?")
+        self.speaker = self._who = names[0]
+        return Reply("told", f"Hello, {wording(world).name(names[0])}.")
+
+    def _mention(self, names: Sequence[str]) -> None:
+        """What an answer speaks of is "it" or "them" in the next turn."""
+        if names:
+            clause = 1 + max((mention.clause for mention in self._talk().mentions), default=0)
+            noun = self.world().entities[names[0]].type if names[0] in self.world().entities else ""
+            latest = Mention(tuple(names), noun, DIRECT, clause, plural=len(names) > 1)
+            self._thread.mentions = (*self._thread.mentions[-_MOST_MENTIONS:], latest)
+
+    def _define(self, text: str) -> Reply:
+        try:
+            knowing = define(text, self.world())
+        except InputError as error:
+            return Reply("not_understood", str(error))
+        self._run.executor.add_verb(knowing.verbs[-1])
+        return Reply("told", f"You can now say {usage(text, knowing)}.")
+
+
+def _in_words(utterance: Utterance) -> str:
+    match utterance:
+        case Order(clause, urgent):
+            return sentence(f"{'urgently: ' * urgent}{say(clause)}")
+        case Rule(clause):
+            return sentence(f"from now on, {say(clause)}")
+        case WorldQuestion(clause):
+            return sentence(say(clause))
+        case Signal(word):
+            return sentence(word)
+        case Report():
+            return "News of the world."
+        case WorkQuestion():
+            return "A question about my work."
+        case Change():
+            return "A change to a job."
+    return ""
