@@ -26,7 +26,7 @@ COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FILE_NAME = re.compile(r"(?:#|;+) ([\w-]+\.\w+)\n")
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]+))?\)")
 HEADING = re.compile(r"^#+ (.*)", re.MULTILINE)
-PACKAGES = ["adapter", "agents", "arenas", "rewards", "routes", "teaching", "testing"]
+PACKAGES = ["adapter", "agents", "arenas", "rewards", "robot", "routes", "teaching", "testing"]
 
 
 def run_console(block, place):

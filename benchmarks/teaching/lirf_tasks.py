@@ -11,7 +11,7 @@ from pathlib import Path
 import wayword
 from wayword.logic.formulas import Step
 from wayword.planner.execution.checks import Check
-from wayword.planner.execution.executor import Done
+from wayword.planner.execution.progress import Done
 from wayword.planner.execution.verification import VerifyingExecutor
 from wayword.teaching import Example, SimulatedRobot
 from wayword.worlds.formats.loading import world_from_data

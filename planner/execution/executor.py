@@ -77,7 +77,9 @@ class Executor:
     @property
     def surprises(self) -> dict[Fact, bool]:
         """The facts that turned out otherwise than was believed, and still are so."""
-        found = {fact: value for step, changes, _ in self._moments if step == OUTSIDE for fact, value in changes.items()}
+        found = {
+            fact: value for step, changes, _ in self._moments if step == OUTSIDE for fact, value in changes.items()
+        }
         return {fact: value for fact, value in found.items() if (fact in self._belief.world.facts) == value}
 
     @property

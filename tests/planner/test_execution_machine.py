@@ -6,7 +6,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import FALSE, And, Atom, Eventually, Not, Until, all_of, named_objects
-from wayword.planner.execution.executor import Aim, Done, Executor
+from wayword.planner.execution.executor import Executor
+from wayword.planner.execution.progress import Aim, Done
 from wayword.planner.outcomes import Impossible
 from wayword.planner.simulation import SimulatedHouse
 from wayword.planner.solve import solve

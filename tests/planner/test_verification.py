@@ -6,7 +6,8 @@ import pytest
 import wayword
 from benchmarks.teaching.lirf_tasks import BLOCKS, JOBS, TOWER, Stacker
 from wayword.logic.formulas import Step
-from wayword.planner.execution.executor import PATIENCE, Done
+from wayword.planner.execution.executor import PATIENCE
+from wayword.planner.execution.progress import Done
 from wayword.planner.execution.verification import VerifyingExecutor
 from wayword.planner.outcomes import Impossible
 from wayword.teaching import SimulatedRobot, learn_check, simulated_example

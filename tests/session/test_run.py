@@ -6,7 +6,8 @@ import pytest
 import wayword
 from wayword.logic.formulas import Step
 from wayword.logic.text import read
-from wayword.planner.execution.executor import PATIENCE, Done, Executor, Stuck
+from wayword.planner.execution.executor import PATIENCE, Executor
+from wayword.planner.execution.progress import Done, Stuck
 from wayword.planner.simulation import SimulatedHouse, world_after
 from wayword.session.run import Run
 from wayword.worlds.formats.loading import world_from_data

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grounding.edit import history
 from wayword.grounding.questions import answer
 from wayword.logic.deadline import Deadline, OutOfTime
+from wayword.logic.definitions import predicates_under
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import TRUE, Formula, all_of, is_temporal, named_objects
-from wayword.logic.definitions import predicates_under
-from wayword.logic.instructions import Clause, Together
+from wayword.logic.instructions import Together
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.execution.executor import PATIENCE
 from wayword.planner.execution.progress import Attempt, Stuck

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from wayword.grammar.generate.from_trees import listing
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.goals.lowering import ground
 from wayword.grounding.edit.draft import named
+from wayword.grounding.goals.lowering import ground
 from wayword.grounding.outcomes import Talk, Unmatched
 from wayword.grounding.questions import things_named
 from wayword.logic.edits import readings_of

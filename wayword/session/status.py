@@ -11,7 +11,7 @@ from wayword.grounding.goals.lowering import ground
 from wayword.grounding.outcomes import Talk, Unmatched
 from wayword.grounding.questions import things_named, to_the_speaker
 from wayword.logic.formulas import TRUE, Eventually, is_temporal, named_objects
-from wayword.logic.instructions import SPEAKER, Clause, Description, Do, Pronoun, Role, nodes
+from wayword.logic.instructions import SPEAKER, Clause, Description, Pronoun, Role, nodes
 from wayword.logic.utterances import WorkQuestion
 from wayword.planner.execution.progress import Progress
 from wayword.session.dispatcher import Dispatcher

@@ -19,9 +19,9 @@ from wayword.planner.execution.progress import Progress
 from wayword.session.encoding import decoded, encoded
 from wayword.session.jobs import Job
 from wayword.session.task import Task
+from wayword.worlds.formats import load_world
 from wayword.worlds.formats.writing import world_data
 from wayword.worlds.house.model import House
-from wayword.worlds.formats import load_world
 from wayword.worlds.live.belief import differences
 from wayword.worlds.world import World
 
@@ -140,7 +140,9 @@ class Store:
     def _job(self, data: dict[str, Any]) -> Job:
         task, start = Task(**data["task"]), self._restored(data["start"])
         progress = data["progress"] and Progress(start, *data["progress"])
-        return Job(task=task, order=history.Job(task.heard_in(start), **data["order"]), progress=progress, **data["job"])
+        return Job(
+            task=task, order=history.Job(task.heard_in(start), **data["order"]), progress=progress, **data["job"]
+        )
 
     def _stored(self, world: World) -> dict[str, object]:
         base = self._base_of(world)

@@ -151,7 +151,12 @@ class Turns:
     def _may_search_for(self, found: Interpretation) -> bool:
         """A thing that has not been seen may yet be found, so its absence casts no doubt on the words."""
         reading = found.reading
-        if found.decision != "refuse" or reading.tree is None or reading.belief < 1 or not self._run.executor.has_unseen:
+        if (
+            found.decision != "refuse"
+            or reading.tree is None
+            or reading.belief < 1
+            or not self._run.executor.has_unseen
+        ):
             return False
         try:
             ground(reading.tree, self._heard_in(), earlier=self._talk())
@@ -189,7 +194,9 @@ class Turns:
             options = tuple(Option(number, self._gist(reading)) for number, reading in numbered.items())
             return self._offered(Choice("Which of these do you mean?", options, partial(self._numbered, numbered)))
         said = " ".join([self._gist(found.reading), *found.reading.notes, *found.reading.doubts])
-        asked = self._offered(Choice(f"Is this what you mean? {said}", YES_OR_NO, partial(self._confirmed, found.reading)))
+        asked = self._offered(
+            Choice(f"Is this what you mean? {said}", YES_OR_NO, partial(self._confirmed, found.reading))
+        )
         return replace(asked, reading=said)
 
     def _numbered(self, readings: Mapping[str, Reading], text: str) -> Reply | None:

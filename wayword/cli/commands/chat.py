@@ -14,9 +14,9 @@ from wayword.cli.waiting import waiting
 from wayword.planner.simulation import SimulatedHouse
 from wayword.session.conversation import Conversation
 from wayword.session.replies import Reply
-from wayword.worlds.world import World
 from wayword.teaching.words.by_definition import save_verbs
 from wayword.teaching.words.lexicon_files import continued
+from wayword.worlds.world import World
 
 _LEAVING = ("quit", "exit", "bye", "goodbye")
 
