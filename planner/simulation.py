@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import random
-from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import TypeVar, cast
@@ -30,10 +29,9 @@ def possible_facts(world: World) -> list[Fact]:
     return [(name, *args) for name, members in columns.items() for args in product(*members)]
 
 
-def world_after(step: Step, world: AnyWorld) -> AnyWorld | None:
-    """None if the step cannot be taken. The arguments that users do not see are found from its precondition."""
-    world = world.for_goal(Does(step.action, step.args))
-    run = Replay(world)
+def action_for(step: Step, run: Replay) -> GroundAction:
+    """The arguments that users do not see are found from its precondition. Raises InvalidPlan if none will do."""
+    world = run.start
     for action in world.domain.actions.values():
         count = len(step.args) - action.takes_text
         if world.domain.signature(action.name) != (step.action, count):
@@ -42,11 +40,20 @@ def world_after(step: Step, world: AnyWorld) -> AnyWorld | None:
         given = {var.name: arg for (var, _), arg in zip(shown, step.args, strict=False)}
         if all(given[var.name] in world.members(kind) for var, kind in shown):
             for values in run.trace.solutions(hidden, action.precondition, given):
-                args = tuple(values[var.name] for var, _ in action.parameters)
-                with suppress(InvalidPlan):  # it breaks a limit, such as the payload
-                    run.take(GroundAction(action.name, args + step.args[count:]))
-                    return cast(AnyWorld, run.solved().world)
-    return None
+                return GroundAction(
+                    action.name, (*(values[var.name] for var, _ in action.parameters), *step.args[count:])
+                )
+    raise InvalidPlan(f"{step} cannot be taken")
+
+
+def world_after(step: Step, world: AnyWorld) -> AnyWorld | None:
+    """None if the step cannot be taken."""
+    run = Replay(world.for_goal(Does(step.action, step.args)))
+    try:
+        run.take(action_for(step, run))
+    except InvalidPlan:
+        return None
+    return cast(AnyWorld, run.solved().world)
 
 
 class SimulatedHouse:

@@ -10,6 +10,8 @@ from wayword.logic.errors import InputError
 if TYPE_CHECKING:
     from wayword.adapting import adapt
     from wayword.batches import plan_many
+    from wayword.behavior_trees import to_behavior_tree_xml, to_py_trees
+    from wayword.checking import check_plan
     from wayword.demonstrations import demonstration
     from wayword.describing import describe
     from wayword.exporting import to_pddl, to_sequential_plan, to_unified_planning
@@ -34,6 +36,7 @@ __all__ = [
     "Run",
     "World",
     "adapt",
+    "check_plan",
     "demonstration",
     "describe",
     "load_world",
@@ -42,7 +45,9 @@ __all__ = [
     "plan_goal",
     "plan_many",
     "register_engine",
+    "to_behavior_tree_xml",
     "to_pddl",
+    "to_py_trees",
     "to_sequential_plan",
     "to_timed_plan",
     "to_unified_planning",
@@ -66,6 +71,8 @@ _LAZY = {
     "to_sequential_plan": "wayword.exporting",
     "to_unified_planning": "wayword.exporting",
     "to_timed_plan": "wayword.timed_plans",
+    "check_plan": "wayword.checking",
+    **dict.fromkeys(["to_behavior_tree_xml", "to_py_trees"], "wayword.behavior_trees"),
     "train_parser": "wayword.learning.parser.user_training",
 }
 

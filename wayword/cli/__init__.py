@@ -22,6 +22,9 @@ COMMANDS = {
     "adapt": "plan an instruction, a goal or a demonstration again, with a change",
     "describe": "say a goal, a plan or a route as an instruction",
     "chat": "talk with a robot: instructions, questions, rules and corrections",
+    "serve": "serve a conversation over HTTP, with a console for the operator",
+    "mcp": "offer planning and the robot to an LLM agent, as MCP tools",
+    "ros": "run a ROS 2 node that takes text and drives the robot",
     "show": "draw a world and a plan's route, as SVG or as a page that steps through it",
     "export": "write an instruction's task as PDDL for another planner",
     "lexicon": "write a starter lexicon for a world, and list what has no words yet",
@@ -41,6 +44,8 @@ _EXTRAS = {
     **dict.fromkeys(["torch", "safetensors", "onnx", "gymnasium", "PIL"], "learn"),
     "stable_baselines3": "rl",
     "minigrid": "babyai",
+    **dict.fromkeys(["fastapi", "starlette", "uvicorn"], "serve"),
+    **dict.fromkeys(["mcp", "anyio"], "mcp"),
 }
 
 
