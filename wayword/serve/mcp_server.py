@@ -20,7 +20,7 @@ from wayword.serve.station import Station
 from wayword.serve.summary import summary
 
 INSTRUCTIONS = """You direct a robot. Read the resource wayword://world first, or call look_up.
-Turn what the person wants into plain English about that world's own things, try it with plan, and carry it out with say.
+Put what the person wants in plain English about that world's things, try it with plan, and carry it out with say.
 Check `reading` in each answer. A status of "question" is for you, or the person, to settle with answer.
 "impossible" is proved, and the world's rules cannot be lifted. Call stop whenever in doubt."""
 _WAIT = 30.0  # seconds for the work to end, before a tool answers "running"

@@ -12,7 +12,7 @@ MOST_LISTED = 200  # of rooms, of things and of types
 
 
 def summary(world: World, *, about: str = "") -> dict[str, Any]:
-    """Large worlds are cut short: their things are counted by type. `about` keeps those whose name, type or place has it."""
+    """A large world is cut short. `about` keeps the things whose name, type or place has that text in it."""
     kinds = {name: entity.type for name, entity in world.entities.items()} or dict(world.objects)
     rooms = [name for name in kinds if world.profile.has_rooms and world.objects[name] == "room"]
     wanted, listed = about.lower(), set(rooms)

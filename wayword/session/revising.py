@@ -13,7 +13,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
 from wayword.grounding.edit.applying import variants
 from wayword.grounding.edit.differences import differences, in_words
-from wayword.grounding.edit.draft import Inapplicable
+from wayword.grounding.edit.draft import Inapplicable, Variant
 from wayword.grounding.edit.history import Correction, correction, pinned, putting_back, restoring, things_of
 from wayword.grounding.outcomes import Question, Talk
 from wayword.logic.deadline import Deadline
@@ -140,13 +140,16 @@ class Reviser:
     def _cancel_part(self, target: Target | None, is_stopped: bool, job: Job) -> Reply:
         """ "Forget the milk" leaves the bread, if the job is for both."""
         draft = job.order.draft(self.deadline())
+        found: Sequence[Variant] = ()
         with suppress(Inapplicable):
-            if draft and isinstance(target, Clause) and len(found := variants([[Drop(target)]], draft)) == 1:
-                if found[0].draft.steps and things_of(found[0].draft) < things_of(draft):
-                    self._revise(job, Correction(job.order, draft, found))
-                    changed = Reply("told", f'Job {job.id} is now: "{job.text}".') if is_stopped else GO_ON
-                    return replace(changed, changes=job.changes)
-        return self._cancelled([job], is_stopped)
+            found = variants([[Drop(target)]], draft) if draft and isinstance(target, Clause) else ()
+        rest = found[0].draft if len(found) == 1 else None
+        if not (draft and rest and rest.steps and things_of(rest) < things_of(draft)):
+            return self._cancelled([job], is_stopped)
+        self._revise(job, Correction(job.order, draft, found))
+        return replace(
+            Reply("told", f'Job {job.id} is now: "{job.text}".') if is_stopped else GO_ON, changes=job.changes
+        )
 
     def _cancelled(self, jobs: Sequence[Job], is_stopped: bool) -> Reply:
         for job in jobs:
