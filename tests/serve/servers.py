@@ -15,7 +15,8 @@ def served(*options, token="", cwd=None):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment, cwd=cwd) as server:
         try:
             line = server.stderr.readline()
-            assert (address := re.search(r"http://\S+", line)), line + server.stderr.read()
+            address = re.search(r"http://\S+", line)
+            assert address, line + server.stderr.read()
             yield address[0]
         finally:
             server.terminate()

@@ -86,9 +86,9 @@ class RosRobot:
             if status() is None and self._until(lambda: status() is not None, _TO_ACCEPT, is_cancellable=False):
                 self._cancelling.call_async(CancelGoal.Request())  # it was taken only after the first request
             return False if has_ended is False else Failure.TRY_LATER
-        return {GoalStatus.STATUS_SUCCEEDED: True, GoalStatus.STATUS_ABORTED: Failure.BLOCKED}.get(
-            status(), Failure.REFUSED
-        )
+        if status() == GoalStatus.STATUS_SUCCEEDED:
+            return True
+        return Failure.BLOCKED if status() == GoalStatus.STATUS_ABORTED else Failure.REFUSED
 
     def _use_skill(self, step: Step) -> bool | str:
         if not self._is_heard(self._steps):

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grounding.edit import history
-from wayword.grounding.questions import answer
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.definitions import predicates_under
 from wayword.logic.errors import InputError
@@ -201,10 +200,8 @@ class Dispatcher:
         elif is_put_off and job.put_off < PATIENCE:
             job.state, job.status, job.message, job.put_off = "waiting", "running", message, job.put_off + 1
             self._resting.add(job)
-        elif job.task.is_question and job.task.instruction:
-            job.status = "done"
-            world = job.task.heard_in(run.executor.world)
-            self.end(job, "done", answer(job.task.instruction, world, job.task.earlier).text)
+        elif job.task.is_question and job.status == "done":
+            self.end(job, "done", job.task.finding(run.executor.world, is_complete=not run.executor.has_unseen))
         else:
             self.end(job, "done" if job.status == "done" else "failed", message)
         self._set_aside()

@@ -34,7 +34,8 @@ class News:
 
     def applied(self, world: World) -> World:
         world = world.changed(self.facts)
-        for thing, owner in self.owners.items() if isinstance(world, House) else ():
+        for thing, owner in self.owners.items():
+            assert isinstance(world, House)
             world = world.with_attribute(thing, "owner", owner)
         return world
 

@@ -84,7 +84,7 @@ class Task:
         try:
             self.instruction = tree = self._read(world, terms)
             if self.is_question:
-                return Aim(rules, survey=not answer_to(tree, world, self.earlier).is_settled)
+                return Aim(rules, survey=not answer_to(tree, world, self.earlier, is_complete=False).is_settled)
             grounded, answers = self._grounded(tree, world, terms, attempts)
         except NotUnderstood as failure:
             self.halt = Halt("not_understood", str(failure))
@@ -109,10 +109,19 @@ class Task:
         preferred = all_of([grounded.preferred, *self._wishes(world)])
         return Aim(all_of([grounded.goal, rules]), True, any(map(_needs_survey, parts)), preferred, any_will_do)
 
+    def finding(self, world: World, *, is_complete: bool) -> str:
+        """The answer to a question that the robot went to look into."""
+        assert self.instruction is not None
+        try:
+            return answer_to(self.instruction, self.heard_in(world), self.earlier, is_complete=is_complete).text
+        except (NotUnderstood, Unmatched) as failure:
+            return str(failure)
+
     def heard_in(self, world: World) -> World:
         """The world in which "me" is this task's speaker."""
-        is_known = self.speaker is not None and self.speaker in world.objects
-        return replace(world, profile=replace(world.profile, speaker=self.speaker)) if is_known else world
+        if self.speaker is None or self.speaker not in world.objects:
+            return world
+        return replace(world, profile=replace(world.profile, speaker=self.speaker))
 
     def reading(self, world: World) -> str:
         if self.goal == TRUE:

@@ -9,14 +9,17 @@ from functools import partial
 
 from wayword.grammar.generate.from_trees import listing, say, sentence
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.answers import meant_by
 from wayword.grounding.decide import Interpretation
+from wayword.grounding.describe.referring import option_texts
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import is_restriction
 from wayword.grounding.exact import agreement
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.interpret import interpret, may_mean_stop
-from wayword.grounding.outcomes import DIRECT, Mention, Reading, Talk, Unmatched
+from wayword.grounding.outcomes import DIRECT, Mention, Question, Reading, Talk, Unmatched
 from wayword.grounding.questions import answer, things_named, to_the_speaker
+from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
 from wayword.logic.edits import Add, Drop, Lift, PutBack, readings_of
 from wayword.logic.errors import InputError
@@ -35,7 +38,7 @@ from wayword.logic.utterances import (
     WorkQuestion,
     WorldQuestion,
 )
-from wayword.planning import YES_OR_NO
+from wayword.planning import MAX_OPTIONS, YES_OR_NO
 from wayword.results import Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
@@ -226,7 +229,7 @@ class Turns:
         for utterance in said:
             try:
                 replies.append(self._offered(self._take(utterance, reading)))
-            except (NotUnderstood, InputError) as failure:
+            except (NotUnderstood, Unmatched, InputError) as failure:
                 replies.append(Reply("not_understood", str(failure)))
             if replies[-1].status in ("not_understood", "question", "impossible"):
                 break
@@ -365,8 +368,21 @@ class Turns:
                 return self._working(reviser.hurry(signal.job))
         return reviser.cancel(signal.job, everything=signal.word == "cancel all", is_stopped=self.robot.is_stopped)
 
-    def _tell(self, question: Clause) -> Reply:
-        told = answer(question, self._heard_in(), self._talk(), is_complete=not self._run.executor.has_unseen)
+    def _tell(self, question: Clause, answers: Mapping[Question, str] | None = None) -> Reply | Choice:
+        world, is_complete = self._heard_in(), not self._run.executor.has_unseen
+        told = answer(
+            question, world, self._talk(), answers=answers, deadline=self._deadline(), is_complete=is_complete
+        )
+        if told.questions:
+            unclear = told.questions[0]
+
+            def take(text: str) -> Reply | Choice | None:
+                meant = meant_by(text, unclear, world)
+                return self._tell(question, {**(answers or {}), unclear: meant[0]}) if len(meant) == 1 else None
+
+            names = unclear.candidates[:MAX_OPTIONS]
+            options = tuple(map(Option, names, option_texts(names, Scene(world))))
+            return Choice(f'Which do you mean by "{unclear.words}"?', options, take)
         self._mention(told.things)
         self._thread.inquiry = next((each for each in readings_of(question) if isinstance(each, Inquiry)), None)
         message = told.text
