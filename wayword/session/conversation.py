@@ -20,11 +20,11 @@ from wayword.logic.utterances import Signal, SmallTalk
 from wayword.planning import DEFAULT_TIMEOUT, checked_timeout, checked_world
 from wayword.session.brake import BrakedRobot, Halted, has_stop_word, may_mean_stop
 from wayword.session.dispatcher import Dispatcher
+from wayword.session.hearing.turns import Turns
 from wayword.session.jobs import Job, JobStatus
-from wayword.session.journal import Journal
 from wayword.session.replies import GO_ON, Reply
 from wayword.session.run import Run
-from wayword.session.turns import Turns
+from wayword.session.storage.journal import Journal
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.live.robot import Robot
 from wayword.worlds.world import World

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from wayword.planner.execution.progress import Attempt, Moment
 from wayword.session.dispatcher import REMEMBERED
+from wayword.session.hearing.turns import Turns
 from wayword.session.jobs import Job
-from wayword.session.turns import Turns
 from wayword.worlds.live.robot import Sight
 from wayword.worlds.world import World
 
 if TYPE_CHECKING:
-    from wayword.session.store import Entry, Store
+    from wayword.session.storage.store import Entry, Store
 
 
 class Journal:
@@ -29,7 +29,7 @@ class Journal:
         self._intent: tuple[int, Moment] | None = None  # the job and the step that the robot may be in the middle of
         self._store: Store | None = None
         if path is not None:
-            from wayword.session.store import Store
+            from wayword.session.storage.store import Store
 
             self._store = Store(path, world)
 

@@ -22,9 +22,9 @@ from wayword.logic.errors import InputError
 from wayword.logic.instructions import Clause, Reference, Together, nodes, together, unsettled
 from wayword.results import Option
 from wayword.session.dispatcher import Dispatcher
+from wayword.session.hearing.status import jobs_about
 from wayword.session.jobs import Job
 from wayword.session.replies import GO_ON, Choice, Reply
-from wayword.session.status import jobs_about
 from wayword.worlds.world import World
 
 T = TypeVar("T", bound=Job | Reply)

@@ -4,26 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from wayword.grammar.generate.from_trees import listing, say, sentence
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.answers import meant_by
 from wayword.grounding.decide import Interpretation
-from wayword.grounding.describe.referring import option_texts
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import is_restriction
 from wayword.grounding.exact import agreement
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.interpret import interpret, may_mean_stop
-from wayword.grounding.outcomes import DIRECT, Mention, Question, Reading, Talk, Unmatched
-from wayword.grounding.questions import answer, things_named, to_the_speaker
-from wayword.grounding.reference.scene import Scene
-from wayword.logic.deadline import Deadline
+from wayword.grounding.outcomes import Reading, Talk, Unmatched
+from wayword.grounding.questions import things_named, to_the_speaker
 from wayword.logic.edits import Add, Drop, Lift, PutBack, readings_of
 from wayword.logic.errors import InputError
-from wayword.logic.instructions import Be, Clause, Inquiry, Never, Reference
+from wayword.logic.instructions import Be, Clause, Never, Reference
 from wayword.logic.utterances import (
     Answer,
     Change,
@@ -38,33 +34,23 @@ from wayword.logic.utterances import (
     WorkQuestion,
     WorldQuestion,
 )
-from wayword.planning import MAX_OPTIONS, YES_OR_NO
+from wayword.planning import YES_OR_NO
 from wayword.results import Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
+from wayword.session.hearing.reports import news_in
+from wayword.session.hearing.revising import Reviser
+from wayword.session.hearing.rulebook import Rulebook
+from wayword.session.hearing.speaker import Speaker
+from wayword.session.hearing.status import StatusReport
 from wayword.session.jobs import Job, one_more
 from wayword.session.replies import GO_ON, Choice, Reply
-from wayword.session.reports import news_in
-from wayword.session.revising import Reviser
-from wayword.session.rulebook import Rulebook
-from wayword.session.status import StatusReport
 from wayword.session.task import Task, wording
 from wayword.teaching.words.by_definition import define, is_definition, usage
 from wayword.worlds.world import World
 
-_MOST_MENTIONS = 3
 _WORTH_PAUSING = 0.1  # the chance that a turn means stop
 _SMALL_TALK = {"greeting": "Hello. What shall I do?", "thanks": "You are welcome.", "farewell": "Goodbye."}
-
-
-@dataclass
-class _Thread:
-    """What one speaker's next turn may point back at."""
-
-    job: Job | None = None
-    mentions: tuple[Mention, ...] = ()  # in answers and reports since that job
-    inquiry: Inquiry | None = None  # the last turn, if it was a question
-    choice: Choice | None = None
 
 
 class Turns:
@@ -72,19 +58,19 @@ class Turns:
         self.dispatcher, self.robot, self._run = dispatcher, robot, dispatcher.run
         self.rulebook = Rulebook(self._run.rules)
         self.speaker: str | None = None  # whoever last gave their name
-        self._threads: dict[str | None, _Thread] = {}
-        self._who: str | None = None  # of this turn
+        self._speakers: dict[str | None, Speaker] = {}
+        self._who = self._speaker(None)  # of this turn
         self._stops = 0  # how many there had been when this turn was said
 
     def world(self) -> World:
         return replace(self._run.executor.world, rules=tuple(self._run.rules))
 
     def hear(self, text: str, speaker: str | None, stops: int) -> Reply:
-        self._who = self.world().with_speaker(speaker).profile.speaker if speaker else self.speaker
+        self._who = self._speaker(self.world().with_speaker(speaker).profile.speaker if speaker else self.speaker)
         self._stops = stops
         if not self._run.executor.is_acting:
             self._run.executor.look()
-        if is_definition(text, self._heard_in()):
+        if is_definition(text, self._who.world()):
             return self._define(text)
         self.dispatcher.remember()
         if answered := self._as_answer(text):
@@ -119,31 +105,21 @@ class Turns:
         return Reply("told", "Cancelled.")
 
     @property
-    def _thread(self) -> _Thread:
-        return self._threads.setdefault(self._who, _Thread())
-
-    @property
     def _is_busy(self) -> bool:
         return bool(self.dispatcher.queue)
 
-    def _heard_in(self) -> World:
-        return Task("", speaker=self._who).heard_in(self.world())
-
-    def _deadline(self) -> Deadline:
-        return Deadline(self._run.terms.timeout)
-
-    def _talk(self) -> Talk:
-        job, known = self._thread.job or next(reversed(self.dispatcher.jobs), None), self._run.executor.world.objects
-        talk = job.task.talk.after({name for step in job.steps for name in step.args}) if job else Talk()
-        mentions = [each for each in (*talk.mentions, *self._thread.mentions) if all(x in known for x in each.terms)]
-        return Talk(tuple(mentions), tuple(place for place in talk.places if place in known))
+    def _speaker(self, name: str | None) -> Speaker:
+        name = None if name == self._run.executor.world.profile.speaker else name
+        return self._speakers.setdefault(name, Speaker(name, self.dispatcher, self.robot))
 
     def _reviser(self) -> Reviser:
-        return Reviser(self.dispatcher, self._heard_in(), self._talk(), self._who, self._accept, self._deadline)
+        return Reviser(
+            self.dispatcher, self._who.world(), self._who.talk(), self._who.name, self._accept, self._who.deadline
+        )
 
     def _interpreted(self, text: str, *, changing: bool = False) -> Interpretation:
-        world, deadline, guess = self._heard_in(), self._deadline(), self._run.terms.guess
-        grounder = partial(ground, world=world, earlier=self._talk(), deadline=deadline)
+        world, deadline, guess = self._who.world(), self._who.deadline(), self._run.terms.guess
+        grounder = partial(ground, world=world, earlier=self._who.talk(), deadline=deadline)
         return interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
 
     def _as_change(self, text: str) -> Interpretation | None:
@@ -162,17 +138,17 @@ class Turns:
         ):
             return False
         try:
-            ground(reading.tree, self._heard_in(), earlier=self._talk())
+            ground(reading.tree, self._who.world(), earlier=self._who.talk())
         except (Unmatched, NotUnderstood) as failure:
             return isinstance(failure, Unmatched)
         return False
 
     def _as_answer(self, text: str) -> Reply | None:
-        thread = self._thread
+        thread = self._who
         if (choice := thread.choice) and (reply := choice.take(text.strip())):
             thread.choice = None if thread.choice is choice else thread.choice
             return self._offered(self._working(reply))
-        asking = [job for job in self.dispatcher.open if job.state == "asking" and job.task.speaker == self._who]
+        asking = [job for job in self.dispatcher.open if job.state == "asking" and job.task.speaker == self._who.name]
         for job in asking[-1:]:
             with suppress(InputError):
                 is_settled = job.task.answer(text.strip(), job.progress.start if job.progress else self.world())
@@ -189,7 +165,7 @@ class Turns:
 
     def _query(self, found: Interpretation) -> Reply:
         """Asks about, or refuses, what is not to be acted on."""
-        self._thread.choice = None
+        self._who.choice = None
         if found.refusal:
             return Reply("not_understood", str(found.refusal))
         numbered = {str(number): reading for number, reading in enumerate(found.readings, 1)}
@@ -217,7 +193,7 @@ class Turns:
     def _offered(self, outcome: Reply | Choice) -> Reply:
         if isinstance(outcome, Reply):
             return outcome
-        self._thread.choice = outcome
+        self._who.choice = outcome
         return Reply("question", outcome.message, options=outcome.options)
 
     def _follow(self, reading: Reading) -> Reply:
@@ -225,7 +201,7 @@ class Turns:
         replies: list[Reply] = []
         said = [each for each in reading.utterances if not isinstance(each, SmallTalk)] or reading.utterances[-1:]
         if not all(isinstance(each, WorldQuestion | WorkQuestion | SmallTalk) for each in said):
-            self._thread.choice = None
+            self._who.choice = None
         for utterance in said:
             try:
                 replies.append(self._offered(self._take(utterance, reading)))
@@ -244,7 +220,7 @@ class Turns:
         return replace(last, message=message, changes=changes, reading=understood_as)
 
     def _take(self, utterance: Utterance, reading: Reading) -> Reply | Choice:
-        thread = self._thread
+        thread = self._who
         inquiry, thread.inquiry = thread.inquiry, None
         match utterance:
             case Order(clause) if is_restriction(readings_of(clause)[0]) and self._is_busy and self.dispatcher.current:
@@ -259,12 +235,14 @@ class Turns:
                 others = [each for parse in reading.others for each in parse if isinstance(each, Change)]
                 return self._change([utterance, *others])
             case WorldQuestion(clause):
-                return self._tell(clause)
+                return self._who.ask(clause)
             case WorkQuestion():
-                report = StatusReport(self.dispatcher, self._heard_in(), self._talk(), is_stopped=self.robot.is_stopped)
+                report = StatusReport(
+                    self.dispatcher, self._who.world(), self._who.talk(), is_stopped=self.robot.is_stopped
+                )
                 return Reply("told", report.answer(utterance))
             case Phrase(readings, _) if inquiry and isinstance(inquiry.fact, Be):
-                return self._tell(replace(inquiry, fact=replace(inquiry.fact, subject=readings[0])))
+                return self._who.ask(replace(inquiry, fact=replace(inquiry.fact, subject=readings[0])))
             case Phrase(readings, _):
                 return self._working(self._reviser().likewise(readings))
             case Report(fact):
@@ -281,12 +259,12 @@ class Turns:
 
     def _accept(self, clause: Clause, is_urgent: bool = False, agreed: Sequence[str] = ()) -> Reply:
         dispatcher = self.dispatcher
-        task = Task(clause, self._talk(), self._who, agreed=list(agreed))
+        task = Task(clause, self._who.talk(), self._who.name, agreed=list(agreed))
         for job in dispatcher.open:
-            if job.state == "asking" and job.task.speaker == self._who:
+            if job.state == "asking" and job.task.speaker == self._who.name:
                 dispatcher.end(job, "cancelled", "My question about it was not answered.")
         job = dispatcher.accept(task, is_urgent=is_urgent)
-        self._threads[self._who] = _Thread(job)
+        self._who.job, self._who.mentions = job, ()
         self._start_working(job)
         return replace(GO_ON, reading=task.reading(self.world()))
 
@@ -300,7 +278,7 @@ class Turns:
     def _working(self, outcome: Job | Reply | Choice) -> Reply | Choice:
         if not isinstance(outcome, Job):
             return outcome
-        self._thread.job, changes, outcome.changes = outcome, outcome.changes, ()
+        self._who.job, changes, outcome.changes = outcome, outcome.changes, ()
         self._start_working(outcome)
         return replace(GO_ON, changes=changes, reading=sentence(outcome.text))
 
@@ -311,7 +289,7 @@ class Turns:
         return self._going_on(f"For the jobs in hand: {say(ban)}")
 
     def _add_rule(self, clause: Clause) -> Reply:
-        kept = self.rulebook.add([clause], Meanings(self._heard_in(), self._deadline()), self._talk())
+        kept = self.rulebook.add([clause], Meanings(self._who.world(), self._who.deadline()), self._who.talk())
         return self._going_on(f"From now on: {'; '.join(kept)}")
 
     def _going_on(self, news: str) -> Reply:
@@ -335,7 +313,7 @@ class Turns:
     def _lift_rule(self, edit: Lift | Drop) -> Reply | None:
         """While a job is in hand, "forget the study" is about the job."""
         is_about_job = isinstance(edit, Drop) and self.dispatcher.open and not isinstance(edit.target, Never)
-        if is_about_job or not (found := self.rulebook.lift(edit.target, Meanings(self.world(), self._deadline()))):
+        if is_about_job or not (found := self.rulebook.lift(edit.target, Meanings(self.world(), self._who.deadline()))):
             return None
         rule, is_lifted = found
         if not is_lifted:
@@ -360,7 +338,7 @@ class Turns:
                 return self._working(reviser.put_back(None))
             case "retry":
                 return self._working(reviser.retry(signal.job))
-            case "repeat" if job := self._thread.job:
+            case "repeat" if job := self._who.job:
                 return self._accept(one_more(job.wording))
             case "repeat":
                 raise NotUnderstood("There is no job yet to do again.")
@@ -368,36 +346,13 @@ class Turns:
                 return self._working(reviser.hurry(signal.job))
         return reviser.cancel(signal.job, everything=signal.word == "cancel all", is_stopped=self.robot.is_stopped)
 
-    def _tell(self, question: Clause, answers: Mapping[Question, str] | None = None) -> Reply | Choice:
-        world, is_complete = self._heard_in(), not self._run.executor.has_unseen
-        told = answer(
-            question, world, self._talk(), answers=answers, deadline=self._deadline(), is_complete=is_complete
-        )
-        if told.questions:
-            unclear = told.questions[0]
-
-            def take(text: str) -> Reply | Choice | None:
-                meant = meant_by(text, unclear, world)
-                return self._tell(question, {**(answers or {}), unclear: meant[0]}) if len(meant) == 1 else None
-
-            names = unclear.candidates[:MAX_OPTIONS]
-            options = tuple(map(Option, names, option_texts(names, Scene(world))))
-            return Choice(f'Which do you mean by "{unclear.words}"?', options, take)
-        self._mention(told.things)
-        self._thread.inquiry = next((each for each in readings_of(question) if isinstance(each, Inquiry)), None)
-        message = told.text
-        if not told.is_settled and self._run.executor.has_unseen and not self.robot.is_stopped:
-            self.dispatcher.accept(Task(question, self._talk(), self._who, is_question=True))
-            message += " I will go and look."
-        return Reply("told", message, value=told.value)
-
     def _note(self, fact: Clause) -> Reply:
-        news = news_in(fact, self._heard_in(), self._talk())
+        news = news_in(fact, self._who.world(), self._who.talk())
         self._run.executor.tell(news.applied)
         spared = self.dispatcher.spared
         spared += [thing for thing in news.faulted if thing not in spared]
-        self._mention(news.things)
-        return self._going_on(f"Noted: {to_the_speaker(news.in_words(self._heard_in()))}")
+        self._who.mention(news.things)
+        return self._going_on(f"Noted: {to_the_speaker(news.in_words(self._who.world()))}")
 
     def _introduce(self, person: Reference) -> Reply:
         world = self.world()
@@ -405,16 +360,8 @@ class Turns:
         if len(names) != 1:
             known = f"That could be {listing(names[:5], 'or')}." if names else "I know of nobody by that name."
             raise NotUnderstood(f"{known} Who is speaking?")
-        self.speaker = self._who = names[0]
+        self.speaker, self._who = names[0], self._speaker(names[0])
         return Reply("told", f"Hello, {wording(world).name(names[0])}.")
-
-    def _mention(self, names: Sequence[str]) -> None:
-        """What an answer speaks of is "it" or "them" in the next turn."""
-        if names:
-            clause = 1 + max((mention.clause for mention in self._talk().mentions), default=0)
-            noun = self.world().entities[names[0]].type if names[0] in self.world().entities else ""
-            latest = Mention(tuple(names), noun, DIRECT, clause, plural=len(names) > 1)
-            self._thread.mentions = (*self._thread.mentions[-_MOST_MENTIONS:], latest)
 
     def _define(self, text: str) -> Reply:
         try:

@@ -16,8 +16,8 @@ from typing import Any
 from wayword.grounding.edit import history
 from wayword.logic.errors import InputError
 from wayword.planner.execution.progress import Progress
-from wayword.session.encoding import decoded, encoded
 from wayword.session.jobs import Job
+from wayword.session.storage.encoding import decoded, encoded
 from wayword.session.task import Task
 from wayword.worlds.formats import load_world
 from wayword.worlds.formats.writing import world_data

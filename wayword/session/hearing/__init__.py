@@ -1,0 +1,1 @@
+"""What a turn does to the jobs, the rules and the belief."""
