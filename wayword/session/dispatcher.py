@@ -200,10 +200,8 @@ class Dispatcher:
         elif is_put_off and job.put_off < PATIENCE:
             job.state, job.status, job.message, job.put_off = "waiting", "running", message, job.put_off + 1
             self._resting.add(job)
-        elif job.task.is_question and job.status == "done":
-            self.end(job, "done", job.task.finding(run.executor.world, is_complete=not run.executor.has_unseen))
         else:
-            self.end(job, "done" if job.status == "done" else "failed", message)
+            self.end(job, "done" if job.status in ("done", "told") else "failed", message)
         self._set_aside()
 
     def _used_before(self, job: Job) -> set[str]:

@@ -24,7 +24,7 @@ from wayword.session.task import Task, Terms, wording
 from wayword.worlds.live.robot import Failure, Robot
 from wayword.worlds.world import World
 
-Status = Literal["running", "done", "question", "impossible", "not_understood", "timeout", "stuck"]
+Status = Literal["running", "done", "told", "question", "impossible", "not_understood", "timeout", "stuck"]
 
 _FAILURES = {
     Failure.BLOCKED: "I could not {step}: the way is blocked, and I found no other.",
@@ -89,7 +89,9 @@ class Run:
             return self.task.halt.status
         if isinstance(outcome, Stuck):
             return "stuck" if outcome.failing or outcome.out_of_steps else "impossible"
-        return "running" if outcome is None else "done" if isinstance(outcome, Done) else "impossible"
+        if isinstance(outcome, Done):
+            return "told" if self.task.is_question else "done"
+        return "running" if outcome is None else "impossible"
 
     @property
     def unchecked(self) -> tuple[Fact, ...]:
@@ -101,6 +103,8 @@ class Run:
         outcome = self.executor.outcome
         if self.task.halt:
             return self.task.halt.message
+        if self.status == "told":
+            return self.task.finding(self.executor.world, is_complete=not self.executor.has_unseen)
         if self.unchecked:
             words = wording(self.executor.world)
             doubts = [words.formula(Atom(fact[0], fact[1:])) for fact in self.unchecked]

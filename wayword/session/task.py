@@ -27,6 +27,7 @@ from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import TRUE, Always, Atom, Exists, Formula, Not, all_of, walk
 from wayword.logic.instructions import Clause, Description, If, Inquiry, Never, Node, Property, branches, nodes
+from wayword.logic.utterances import WorldQuestion
 from wayword.planner.execution.progress import Aim, Attempt
 from wayword.planning import YES_OR_NO, plan
 from wayword.results import Option
@@ -154,6 +155,10 @@ class Task:
             return self.said
         grounder = partial(ground, world=world, earlier=self.earlier)
         found = interpret(self.said, world, grounder, guess=terms.guess, deadline=Deadline(terms.timeout))
+        asked = [each.clause for each in found.utterances if isinstance(each, WorldQuestion)]
+        self.is_question = bool(asked) and found.decision == "act" and found.reading.tree is None
+        if self.is_question:
+            return asked[0]
         if found.refusal or found.reading.tree is None:
             raise found.refusal or NotUnderstood("That asks for nothing to be done.", "no request")
         self._notes, self._doubts = found.reading.notes, found.reading.guesses
