@@ -73,8 +73,7 @@ class Relations:
         if len(among) * len(targets) <= 12:
             return [(a, b) for a in among for b in targets if scene.holds(formula, {mine: a, theirs: b})]
         for var, names in (mine, among), (theirs, targets):
-            needs = all_of(sense.needs_by_variable[var])
-            if not any(scene.holds(needs, {var: name}) for name in names):
+            if not all(scene.is_met_by_any(need, var, names) for need in sense.needs_by_variable[var]):
                 return []
         if len(targets) <= len(among):
             return [(a, b) for b in targets for a in scene.solutions(formula, mine, {theirs: b}) if a in among]

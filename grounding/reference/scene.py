@@ -96,8 +96,10 @@ class Scene:
         return members
 
     def things_and_doors(self) -> Collection[str]:
-        things = self.kind(Description("thing")).own
-        return dict.fromkeys([*things, *self.members("door")]) if self.world.profile.has_rooms else things
+        things, key = self.kind(Description("thing")).own, ("things and doors", self.world.lexicon_source)
+        if self.world.profile.has_rooms and key not in self.world.shared:
+            self.world.shared[key] = dict.fromkeys([*things, *self.members("door")])
+        return cast(Collection[str], self.world.shared.get(key, things))
 
     def is_said_of_doors(self, each: Property) -> bool:
         senses = self.lexicon.entries.adjectives.of(each.word) if each.target is None else ()
@@ -186,6 +188,13 @@ class Scene:
         if type(inner) is Exists and (is_related := self._related_to_any(inner, var)):
             return [name for name in among if is_related(name) == wanted]
         return [name for name in among if self._trace.holds(formula, {var.name: name})]
+
+    def is_met_by_any(self, formula: Formula, var: Var, among: Collection[str]) -> bool:
+        members = self._fixed_members(formula, var)
+        if members is None:
+            return any(self.holds(formula, {var: name}) for name in among)
+        few, many = (members, among) if len(members) < len(among) else (among, members)
+        return any(name in many for name in few)
 
     def _related_to_any(self, formula: Exists, var: Var) -> Callable[[str], bool] | None:
         """A look-up in the index, for "something is on it". None for any other kind of formula."""

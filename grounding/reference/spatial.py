@@ -135,14 +135,19 @@ class Space:
 
     def by_distance(self, word: str, among: Collection[str], targets: Collection[str], count: int) -> list[str]:
         """The nearest or farthest. It is refused where neither rooms nor positions tell which that is."""
-        among = [name for name in among if name not in targets]
+        if any(target in among for target in targets):
+            among = {name: None for name in among if name not in targets}
         if len(among) <= count:
-            return among
+            return list(among)
         origins = dict.fromkeys(room for target in targets for room in self._scene.rooms_of(target))
-        travel = {each.place: each.cost for each in Locator(self._world, self._deadline).spread(origins)}
         sign = 1 if word == "nearest to" else -1
-        costs = {n: min((travel.get(r, math.inf) for r in self._scene.rooms_of(n)), default=math.inf) for n in among}
-        tied = _least({name: sign * cost for name, cost in costs.items() if cost < math.inf}, count)
+        costs: dict[str, float] = {}
+        for reached in Locator(self._world, self._deadline).spread(origins):
+            if sign > 0 and len(costs) >= count and reached.cost > max(costs.values()):
+                break
+            for name in self._scene.within([reached.place], among):
+                costs.setdefault(name, sign * reached.cost)
+        tied = _least(costs, count)
         points = [point for target in targets if (point := self.position(target))]
         own = {name: self.position(name) for name in tied}
         if len(tied) > count and points and all(own.values()):
