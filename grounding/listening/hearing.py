@@ -58,6 +58,8 @@ class Hearing:
         best = chosen(readings)
         if (best is None or not is_sure(best)) and not self._changing and proposer.acts["stop"] > LIKELY:
             return settled(Reading((Signal("stop"),)))
+        if best is not None and _is_absent(best) and not doubting and (chore := proposer.chore()):
+            return settled(chore)
         if best is not None and is_sure(best) and (best.fits or _is_absent(best)):
             is_idle = not best.fits and best.tree is not None and proposer.is_request < LIKELY
             return self._refusal(exact, readings) if is_idle else settled(self._as_rule(best), guess=guess)

@@ -70,7 +70,7 @@ def _traced(network: nn.Module, sample: Mapping[str, Tensor], axes: _Axes, outpu
             tuple(sample.values()),
             buffer,  # type: ignore[arg-type]
             input_names=list(sample),
-            output_names=outputs,
+            output_names=list(outputs),
             dynamic_axes=axes,
             opset_version=17,
             do_constant_folding=False,

@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import safetensors.torch
 import torch
@@ -35,6 +36,8 @@ ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
 PIECES = 28_000  # of its 128,000
 DRAWN_ROUNDS, PASSES, LEARNING_RATE = 4, 2, 1.2e-4
 GENERATED, ROUTES, SPOKEN, CHORES, ASSISTANT = 7000, 1000, 200, 2500, 2000  # drawn in each round
+GROUPS_A_DRAW = 5000  # written groups, for each such round that is mixed in with them
+T = TypeVar("T")
 _USUAL = 3  # times that a word is written in the sentences, for a slip to be mended to it
 
 
@@ -50,15 +53,21 @@ class Drawn:
         vocabulary = load_model().details.vocabulary
         self._generator, self._nouns = Generator(vocabulary), Nouns(vocabulary, held_out=False)
 
-    def lessons(self, chance: random.Random) -> list[Lesson]:
+    def lessons(self, chance: random.Random, share: float = 1) -> list[Lesson]:
+        def some(items: Sequence[T], count: int) -> list[T]:
+            return chance.sample(items, min(round(count * share), len(items)))
+
         lessons: list[Lesson] = []
-        routes = [lang2ltl.example(each, self._nouns, chance) for each in chance.choices(self._routes, k=ROUTES)]
-        generated = [self._generator.example(chance) for _ in range(GENERATED)]
-        for example in (*generated, *filter(None, routes), *chance.sample(self._spoken, SPOKEN)):
+        routes = [
+            lang2ltl.example(each, self._nouns, chance)
+            for each in chance.choices(self._routes, k=round(ROUTES * share))
+        ]
+        generated = [self._generator.example(chance) for _ in range(round(GENERATED * share))]
+        for example in (*generated, *filter(None, routes), *some(self._spoken, SPOKEN)):
             lessons += labelled_lessons(example, chance)
-        for goal in chance.sample(self._goals, CHORES):
+        for goal in some(self._goals, CHORES):
             lessons += from_people.chore_lessons(goal, chance.choice(self._goals), chance)
-        for request in chance.sample(self._assistant, ASSISTANT):
+        for request in some(self._assistant, ASSISTANT):
             lessons += from_people.assistant_lessons(request, chance)
         return lessons
 
@@ -118,8 +127,8 @@ def rebuild(data: Path, out: Path, passes: int = PASSES) -> None:
         network = pretrained(list(kept))
     network = stage(network, "drawn", DRAWN_ROUNDS, drawn.lessons)
     groups, (calibration, _) = training_groups(), held_out_groups()
-    if passes:
-        network = stage(network, "written", passes, lambda chance: written(groups, chance) + drawn.lessons(chance))
+    name, share = f"written-{len(groups)}", len(groups) / GROUPS_A_DRAW
+    network = stage(network, name, passes, lambda chance: written(groups, chance) + drawn.lessons(chance, share))
     chance = random.Random(0)
     pairs = [lesson for lesson in written(calibration, chance) if lesson.reading is not None]
     temperature, bias = calibrate(network, batched(pairs, pieces, chance)) if pairs else (1.0, 0.0)
