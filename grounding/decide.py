@@ -15,6 +15,7 @@ SURE_IF_MUCH_IS_DROPPED = 0.96
 LIKELY = 0.5
 WORTH_CONFIRMING = 0.08
 WORTH_PAUSING = 0.1
+_RIVALRY = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +84,8 @@ def chosen(readings: Sequence[Reading]) -> Reading | None:
     if best is None or (failure and best.belief < _needed_against(failure)):
         return failure or next(iter(failures), None)
     rivals = [each for each in (*fitting, *failures) if each.belief >= LIKELY and _gist(each) != _gist(best)]
-    # Of two that both fit, the checker may vouch for one so much more that the other is no rival.
-    if any(not rival.fits or 1 - rival.belief < 5 * (1 - best.belief) for rival in rivals):
+    # The checker may vouch for one so much more that the other is no rival.
+    if any(1 - rival.belief < _RIVALRY * (1 - best.belief) for rival in rivals):
         return replace(best, belief=min(best.belief, LIKELY))
     return best
 

@@ -22,14 +22,14 @@ from wayword.grounding.exact import ExactReader, agreement
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.goals.standing_rules import standing_rules
 from wayword.grounding.interpret import interpret, with_model
-from wayword.grounding.outcomes import Grounded, Question, Reading, Talk, ordered
+from wayword.grounding.outcomes import Grounded, Question, Reading, Talk, Unmatched, ordered
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import FALSE, TRUE, Formula, all_of
 from wayword.logic.instructions import Clause
-from wayword.logic.utterances import Order, Rule, SmallTalk
+from wayword.logic.utterances import Order, Rule, Signal, SmallTalk, Utterance, WorkQuestion, WorldQuestion
 from wayword.planner import solve as solving
 from wayword.planner.outcomes import Impossible
 from wayword.results import Option, Result
@@ -195,15 +195,38 @@ class _Task:
         reading, world = found.reading, self.world
         if found.decision == "ask":
             return self._ask_which_reading(found.readings)
-        if found.refusal or reading.outcome is None:
-            return Result("not_understood", str(found.refusal or NO_REQUEST), world, world)
+        if found.refusal:
+            return Result("not_understood", str(found.refusal), world, world)
         notes = (*reading.notes, *self.notes, *reading.doubts)
+        if reading.outcome is None:
+            result = self._told(reading, notes, deadline)
+            return to_confirm(result) if found.decision == "confirm" else result
         if not isinstance(reading.outcome, Grounded):
             return Result(
                 "impossible", str(reading.outcome), world, world, reading.tree, FALSE, reading=" ".join(notes)
             )
         result = self._planned(reading.outcome, notes, deadline)
         return to_confirm(result) if found.decision == "confirm" else result
+
+    def _told(self, reading: Reading, notes: Sequence[str], deadline: Deadline) -> Result:
+        """The answer to the first parse of a question that makes sense in this world."""
+        from wayword.grounding.questions import answer
+
+        world, failures = self.world, []
+        for utterances in (reading.utterances, *reading.others):
+            asked = [each.clause for each in utterances if isinstance(each, WorldQuestion)]
+            try:
+                replies = [answer(each, world, self.earlier, answers=self.answers, deadline=deadline) for each in asked]
+            except (NotUnderstood, Unmatched) as failure:
+                failures.append(str(failure))
+                continue
+            if question := next((each for reply in replies for each in reply.questions), None):
+                return self._ask(question)
+            if replies:
+                message, said = " ".join(reply.text for reply in replies), " ".join([*map(_as_said, asked), *notes])
+                value = replies[0].value if len(replies) == 1 else None
+                return Result("told", message, world, world, reading=said, value=value, talk=replies[-1].talk)
+        return Result("not_understood", next(iter(failures), _why_idle(reading.utterances)), world, world)
 
     def _planned(self, grounded: Grounded, notes: Sequence[str], deadline: Deadline) -> Result:
         if grounded.questions and not self.guess:
@@ -290,6 +313,15 @@ class _Task:
         else:
             result = replace(self, answers={**self.answers, question: meant[0]}).run()
         return replace(result, seconds=perf_counter() - began)
+
+
+def _as_said(clause: Clause) -> str:
+    return sentence(say(clause))
+
+
+def _why_idle(utterances: Sequence[Utterance]) -> str:
+    is_about_work = any(isinstance(each, Signal | WorkQuestion) for each in utterances)
+    return NO_REQUEST + " It is about a job in hand, and only a conversation has one." * is_about_work
 
 
 def to_confirm(result: Result) -> Result:

@@ -7,7 +7,17 @@ from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.decide import LIKELY, SURE, WORTH_PAUSING, Interpretation, chosen, is_sure, refused, settled
+from wayword.grounding.decide import (
+    LIKELY,
+    SURE,
+    WORTH_CONFIRMING,
+    WORTH_PAUSING,
+    Interpretation,
+    chosen,
+    is_sure,
+    refused,
+    settled,
+)
 from wayword.grounding.exact import ExactReader
 from wayword.grounding.listening.listener import Listener
 from wayword.grounding.listening.proposals import Proposer
@@ -54,6 +64,7 @@ class Hearing:
             is_unmixed = all(isinstance(each, Order | Rule) for each in exact.utterances)
             return settled(exact if is_unmixed else self._heeding(proposer.beside_remarks(exact)), guess=guess)
         # That the grammar took the words for something that fails is a reason to doubt any other reading.
+        exact = exact if doubting else proposer.weighed(exact)
         readings = self._proposals([exact] if exact.tree is not None or _is_ambiguous(exact) else [])
         best = chosen(readings)
         if (best is None or not is_sure(best)) and not self._changing and proposer.acts["stop"] > LIKELY:
@@ -102,7 +113,7 @@ class Hearing:
         """A reading that leaves out a remark, or else one that obeys it, if the checker likes that better."""
         rivals = [] if is_sure(reading) else self._proposer.excluding(reading)
         best = max(rivals, key=lambda each: each.belief, default=reading)
-        return best if best.belief > max(reading.belief, LIKELY / 2) else reading
+        return best if best.belief > max(reading.belief, WORTH_CONFIRMING) else reading
 
     def _as_rule(self, reading: Reading) -> Reading:
         tree = reading.tree

@@ -9,7 +9,7 @@ from wayword.worlds.lexicon.spelling import name_parts, plural, singulars
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
-_LEAST_LIKENESS = 0.5  # as a cosine
+_LEAST_LIKENESS = 0.28  # as a cosine
 _MOST_LINKS = 3
 _MOST_NOUNS = 5000
 

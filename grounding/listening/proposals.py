@@ -19,6 +19,7 @@ from wayword.grounding.listening.linking import links
 from wayword.grounding.listening.listener import Listener
 from wayword.grounding.listening.respelling import Respeller
 from wayword.grounding.listening.trimming import Dropped, Trimmer, runs
+from wayword.grounding.neural.decoding import Labelling
 from wayword.grounding.neural.labels import DENIALS
 from wayword.grounding.neural.onnx_model import SHIPPED, load_model
 from wayword.grounding.neural.readings import Framed, Frames, names_thing
@@ -29,6 +30,7 @@ from wayword.logic.utterances import Change, Report, Signal, Utterance, WorkQues
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 
 MOST_PARSES, MOST_CHECKS = 24, 3  # of one kind of proposal
+_CLEAR_DISAGREEMENT = 0.15
 _MOST_LINKED = 2  # unknown words in a text
 _SURE_FRAMES, _LIKELY_FRAMES = 0.7, 0.05  # shares of the frame parser's own belief
 # The speech acts that bear out each kind of utterance, other than an order.
@@ -97,6 +99,11 @@ class Proposer:
             guesses = [f'I took "{self.words[place].text}" to mean "{word}".' for place, word in linking.items()]
             checked = self._checked(reading, self._kept(dropped, linking), dropped)
             yield replace(checked, guesses=(*checked.guesses, *guesses))
+
+    def weighed(self, exact: Reading) -> Reading:
+        """A whole reading that fits nothing may be a misreading. It stands unless the checker clearly disagrees."""
+        agreement = self._listener.agreement(self.words, say(exact.tree)) if exact.tree else 1.0
+        return exact if agreement >= _CLEAR_DISAGREEMENT else replace(exact, belief=agreement)
 
     def beside_remarks(self, exact: Reading) -> Reading:
         """The grammar read it whole, but only the checker can tell whether the rest bears on the order."""
@@ -191,13 +198,18 @@ class Proposer:
                 belief=max(reading.belief, share * (1 - self.acts["question"] - self.acts["later"]) ** 0.1),
                 drops_much=False,
             )
-        guesses = [f'I guessed at "{word.text}".' for word in frames.guessed_verbs(labelling)]
+        guesses = [f'I guessed at "{word}".' for word in self._guessed_verbs(labelling)]
         unread = (beyond | self._trimmer.remarks - aside - self._places(self._mentioned(framed))) if beyond else beyond
         if left := quoted(self._written(unread)):
             guesses.append(f"I cannot take {left} into account.")
         is_shaky = share < _SURE_FRAMES or frames.unaccounted(labelling) or not reading.fits
         belief = min(reading.belief, LIKELY + share / 4) if is_shaky else reading.belief
         return replace(reading, guesses=(*reading.guesses, *guesses), belief=belief)
+
+    def _guessed_verbs(self, labelling: Labelling) -> list[str]:
+        """A job with no verb is anchored at a small word, such as "off" or "needs", and that is no guess."""
+        places, things = self._places(self._frames.foreign_verbs(labelling)), lexicon_of(self._world).things
+        return [self.words[p].text for p in sorted(places) if p in self._unknown or things.is_noun(self.words[p].text)]
 
     def _mentioned(self, framed: Framed) -> list[Word]:
         return [self._frames.words[place - 1] for span in framed.labelling.spans.values() for place in span.positions]
@@ -208,7 +220,7 @@ class Proposer:
             return False
         shipped = Frames(self.words, self._world, load_model()).readings(self._reader.ground)[0]
         is_new = shipped.reading.tree != framed.reading.tree or shipped.reading.belief < _SURE_FRAMES
-        return is_new or bool(self._frames.guessed_verbs(framed.labelling))
+        return is_new or bool(self._guessed_verbs(framed.labelling))
 
     def chore(self) -> Reading | None:
         """The whole text as one household chore, in a world that has those."""

@@ -34,7 +34,7 @@ class Respeller:
 
     def mendings(self, text: str) -> list[str]:
         """What the word may be a slip for: nothing, one word, or several that are equally likely."""
-        if text.endswith("s") and text[:-1] in self._owners and text not in self._own:
+        if text.endswith("s") and text[:-1] in self._owners and text not in self._owners:
             return [f"{text[:-1]}'s"]
         if text in _ROBOTS and not self._lexicon.things.has(text):
             return ["robot"]
@@ -43,7 +43,7 @@ class Respeller:
         known = dict.fromkeys([*self._own, *self._lexicon.verbs.phrases.values(), *self._usual])
         limit = 2 if len(text) >= _TWO_SLIPS else 1
         near = process.extract(text, list(known), scorer=OSA.distance, score_cutoff=limit, limit=None)
-        ranks = {word: self._rank(text, word) for word, _, _ in near if len(text) >= _ANY_SLIP or _is_slip(text, word)}
+        ranks = {word: self._rank(text, word) for word, _, _ in near if _is_slip(text, word)}
         best = [word for word, rank in ranks.items() if rank == min(ranks.values())]
         return best if best and self._is_known(best[0]) else best[:1]
 
@@ -65,8 +65,10 @@ class Respeller:
 
 
 def _is_slip(text: str, word: str) -> bool:
-    """Letters swapped, left out or doubled."""
-    return text[0] == word[0] and (len(word) > len(text) or set(word) == set(text))
+    """In a short word, letters swapped, left out or doubled. In none, a prefix: "unfreeze" is no slip for "freeze"."""
+    if len(text) < _ANY_SLIP:
+        return text[0] == word[0] and (len(word) > len(text) or set(word) == set(text))
+    return text[0] == word[0] or (len(text) == len(word) and OSA.distance(text, word) == 1)
 
 
 def _words_of(world: World) -> list[str]:

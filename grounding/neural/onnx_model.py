@@ -90,6 +90,7 @@ def opened(path: Path, kind: type[T]) -> tuple[onnxruntime.InferenceSession, T]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # one short sentence gains nothing from more
     options.log_severity_level = 4
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # takes 0.1 s, to save 1 ms
     try:
         session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         return session, msgspec.json.decode(session.get_modelmeta().custom_metadata_map[DETAILS_KEY], type=kind)

@@ -88,8 +88,8 @@ class Frames:
     def wording(self, labelling: Labelling) -> str:
         return worded(self.words, labelling, self._world)
 
-    def guessed_verbs(self, labelling: Labelling) -> list[Word]:
-        """Those whose act is the network's opinion, as the lexicon does not have them."""
+    def foreign_verbs(self, labelling: Labelling) -> list[Word]:
+        """What stands for a job's verb, where the lexicon has no such verb."""
         frames = [frame for frame in labelling.frames if frame.verb and frame.mood == "do"]
         return [self.words[frame.verb - 1] for frame in frames if not own_verbs(self.words, frame, self._lexicon)]
 

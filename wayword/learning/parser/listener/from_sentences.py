@@ -20,6 +20,7 @@ from wayword.learning.parser.listener.sentences import ACTS, NO_REQUEST, Group
 
 _HESITATIONS = ("um", "uh", "er", "erm", "like", "uh,", "you know", "hmm", ", um,", ", like,", "ah", "umm", "just")
 _LAST_REMARK = re.compile(r"\{[^{}]*\}(?=[.!?]*$)")
+_PREPOSITION = re.compile(r"(?<!turn )\b(?:in|on|to|from|into) $")
 _REPAIRS = ("no", "sorry", "i mean", "no wait", "no sorry", "oops", "er no", "actually no", "or rather", "scratch that")
 
 
@@ -76,16 +77,25 @@ class Teacher:
                 else _with(words, place, chance.choice(_HESITATIONS))
             )
         if kind < 0.76 or not things:
-            return _with(words, place, " ".join(words[place : place + chance.randint(1, 2)]))
+            for stutter in sorted(chance.sample(range(len(words)), min(len(words), chance.choice([1, 1, 2]))))[::-1]:
+                words = _with(
+                    words, stutter, unmarked(" ".join(words[stutter : stutter + chance.randint(1, 2)]))
+                ).split()
+            return " ".join(words)
         if kind < 0.88:
             return f"{chance.choice(self._openings)} {text.rstrip('.!?')} {chance.choice(self._closings)}"
-        start, comma = chance.choice(things).start(), chance.choice([",", ",", " -", "..."])
-        return f"{text[:start]}[{chance.choice(self._things)}{comma} {chance.choice(_REPAIRS)},] {text[start:]}"
+        start, comma = chance.choice(things).start(), chance.choice([",", ",", " -", "...", ""])
+        repeated = _PREPOSITION.search(text[:start]) if chance.random() < 0.6 else None
+        start, lead = (repeated.start(), repeated[0]) if repeated else (start, "")
+        abandoned = f"{lead}{chance.choice(self._things)}{comma} {chance.choice(_REPAIRS)}{',' * bool(comma)}"
+        return f"{text[:start]}[{abandoned}] {text[start:]}"
 
     def padded_lessons(self, plain: str, act: str, chance: random.Random) -> Iterator[Lesson]:
         text = self.padded(plain, chance)
         if chance.random() < 0.7:
             yield Lesson(text, act, is_marked=True)
+        if chance.random() < 0.5 and (rest := _half_dropped(text, chance)):
+            yield pair(text, rest, agrees=False)
         if chance.random() < 0.6:
             yield pair(text, less_harmless(text), agrees=True)
         elif rest := less_a_span(less_harmless(text), content_words(plain), chance):
@@ -97,6 +107,8 @@ class Teacher:
             yield pair(line, reworded(plain, chance), agrees=True)
         if "[" in line and chance.random() < 0.7:
             yield pair(line, _from_the_verb(kept, plain) if chance.random() < 0.3 else kept, agrees=True)
+        if chance.random() < 0.35 and (rest := _half_dropped(line, chance)):
+            yield pair(line, rest, agrees=False)
         wrong = corrupted(reworded(plain, chance), unmarked(line), self._plains, chance)
         if wrong and chance.random() < 0.55:
             yield pair(line, wrong, agrees=False)
@@ -114,6 +126,20 @@ class Teacher:
 
 def _with(words: list[str], place: int, harmless: str) -> str:
     return " ".join([*words[:place], f"[{harmless}]", *words[place:]])
+
+
+def _half_dropped(text: str, chance: random.Random) -> str | None:
+    """With a thing left in that was taken back or only mentioned: beside the one that is meant, or in its place."""
+    spans = [(span, thing[0]) for span in harmless_spans(text) if (thing := THING.search(span[0].lower()))]
+    if not spans:
+        return None
+    span, thing = chance.choice(spans)
+    before, after = less_harmless(text[: span.start()]), less_harmless(text[span.end() :])
+    if not content_words(thing) - content_words(f"{before} {after}"):
+        return None
+    if before and after and chance.random() < 0.5:
+        return f"{before} {span[0][1:].lower().partition(thing)[0]}{thing}"
+    return " ".join([before, chance.choice(["and", ",", "with", "on"] if before else [""]), thing, after])
 
 
 def _verb_in(text: str, plain: str) -> re.Match[str] | None:
