@@ -230,8 +230,9 @@ class _Task:
 
     def _planned(self, grounded: Grounded, notes: Sequence[str], deadline: Deadline) -> Result:
         if grounded.questions and not self.guess:
+            question = self._ask(grounded.questions[0])
             return replace(
-                self._ask(grounded.questions[0]), instruction=grounded.instruction, talk=grounded.talk.after(())
+                question, instruction=grounded.instruction, talk=grounded.talk.after(()), reading=" ".join(notes)
             )
         result = self.solve(grounded.goal, deadline, grounded.preferred)
         guessed = listing([f'"{question.words}"' for question in grounded.questions])

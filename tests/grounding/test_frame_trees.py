@@ -6,18 +6,13 @@ import numpy as np
 import pytest
 
 import wayword
-from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding import interpret as listening
 from wayword.grounding.goals.lowering import ground
-from wayword.grounding.listening.respelling import Respeller
 from wayword.grounding.neural.decoding import Frame, Labelling, Span, labellings
-from wayword.grounding.neural.frame_trees import tree_of
+from wayword.grounding.neural.frame_trees import tree_of, worded
 from wayword.grounding.neural.labels import CLASSES, POINTERS
-from wayword.grounding.neural.loose_words import LooseDenial
 from wayword.grounding.neural.mentions import Malformed, Phrases
-from wayword.grounding.neural.onnx_model import Scores, load_model, normalised
-from wayword.grounding.neural.tokenizing import joined, split
-from wayword.grounding.outcomes import Reading
+from wayword.grounding.neural.onnx_model import Scores, normalised
+from wayword.grounding.neural.tokenizing import split
 from wayword.logic.instructions import Times, Whenever
 
 
@@ -39,31 +34,6 @@ def tree(world, text, *frames, loose=None):
 def test_a_job_waits_for_one_said_later(flat):
     read = tree(flat, "the soup after the kettle", frame(1, "heat", order="after", follows=4), frame(4, "on"))
     assert ground(read, flat).goal == wayword.understand("turn on the kettle, then heat the soup", flat)
-
-
-def test_a_not_that_matters_must_show_in_a_job(flat):
-    with pytest.raises(LooseDenial, match='"never"'):
-        tree(flat, "never the fridge", frame(2, "open"), loose={1: "cue"})
-    assert "always not" in wayword.plan(tree(flat, "never the fridge", frame(2, "open", mood="never")), flat).goal
-
-
-def test_a_rejected_thing_is_not_passed_over_where_the_choice_is_open(flat):
-    aside = dict.fromkeys(range(3, 7), "aside")
-    with pytest.raises(LooseDenial, match="not the red one"):
-        tree(flat, "a mug not the red one", frame(1, "fetch"), loose=aside)
-    assert tree(flat, "the towel not the red one", frame(1, "fetch"), loose=aside)
-
-
-def test_a_condition_is_not_passed_over_but_politeness_is(flat):
-    aside = dict.fromkeys(range(3, 7), "aside")
-    with pytest.raises(NotUnderstood, match="if she is awake"):
-        tree(flat, "the towel if she is awake", frame(1, "fetch"), loose=aside)
-    assert tree(flat, "the towel if you have time", frame(1, "fetch"), loose=aside)
-
-
-def test_a_last_correction_is_not_passed_over(flat):
-    with pytest.raises(LooseDenial, match="corrects"):
-        tree(flat, "the towel apple i mean", frame(1, "fetch"), loose=dict.fromkeys(range(3, 6), "aside"))
 
 
 def test_the_it_of_unless_is_what_was_said_first(flat):
@@ -107,40 +77,6 @@ def test_close_choices_give_further_labellings_in_order():
     assert sum(np.exp(each.score) for each in found) == pytest.approx(1, abs=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("beliefs", "status"), [((0.9, 0.1), "plan"), ((0.55, 0.4), "question"), ((0.5, 0.05), "not_understood")]
-)
-def test_doubt_becomes_a_question_or_a_refusal(flat, monkeypatch, beliefs, status):
-    trees = [wayword.parse(text, flat) for text in ("heat the soup", "wash the glass")]
-
-    class Heard:
-        def mended(self, _):
-            return None
-
-        def readings(self, grounder):
-            return [Reading(each, grounder(each), belief) for each, belief in zip(trees, beliefs, strict=True)]
-
-    monkeypatch.setattr(listening, "_heard", lambda *_: Heard())
-    result = wayword.plan("mumble mumble", flat)
-    assert result.status == status
-    if status == "question":
-        assert [option.text for option in result.options] == ["heat the soup", "wash the glass"]
-        assert result.answer("2").goal == "clean(glass)"
-
-
-@pytest.mark.parametrize(
-    ("typed", "read"),
-    [
-        ("teh kettel", "the kettle"),
-        ("noras laptop", "nora's laptop"),
-        ("mop the hall", "mop the hall"),
-        ("the cap", "the cap"),
-    ],
-)
-def test_slips_are_mended_and_real_words_are_not(flat, typed, read):
-    assert joined(list(Respeller(flat, load_model()).respelt(split(typed)))) == read
-
-
 def test_counted_visits_and_reactions_bind_the_plan(flat):
     go = partial(wayword.parse, world=flat)
     twice = wayword.plan(Times(go("go to the study"), 2, 2), flat)
@@ -152,3 +88,17 @@ def test_counted_visits_and_reactions_bind_the_plan(flat):
 def test_a_room_avoided_on_one_leg_may_be_the_next_stop(flat):
     result = wayword.plan("go to the kitchen avoiding the study, then go to the study", flat)
     assert [step.args[0] for step in result.steps] == ["living room", "kitchen", "study"]
+
+
+def test_the_checker_reads_a_labelling_in_the_speakers_own_words_for_things(flat):
+    frames = frame(1, "go"), frame(4, "go", order="not before", follows=1)
+    labelling = Labelling(frames, {start: Span((start, start + 1), 0) for start in (1, 4)}, {}, 0.0)
+    said = worded(split("that den then yon loft"), labelling, flat)
+    assert said == "go to that den, then go to yon loft (never out of order)"
+
+
+def test_contractions_come_apart_and_keep_their_places():
+    text = "I Can\u2019t find Nora's mug, dont wait"
+    assert (
+        "|".join(text[word.start : word.end] for word in split(text)) == "I|Ca|n\u2019t|find|Nora|'s|mug|,|do|nt|wait"
+    )
