@@ -11,7 +11,7 @@ from pathlib import Path
 import networkx as nx
 
 import wayword
-from tests.worlds import format_samples
+from tests.worlds import format_samples, test_building_formats
 from wayword.grammar import parsing
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
@@ -84,6 +84,7 @@ def _world(text, folder):
 def _world_seeds():
     graph = format_samples.scene_graph()
     data = [format_samples.dsg(), nx.node_link_data(graph, edges="links")]
+    data += [test_building_formats.apartment(), test_building_formats.bungalow(), test_building_formats.depot()]
     return [
         *_seed_files("world*"),
         *(json.dumps(each, indent=1, ensure_ascii=False) for each in data),

@@ -11,7 +11,7 @@ import pytest
 
 import wayword
 from wayword.cli import run_command
-from wayword.pictures import Picture
+from wayword.pictures import Picture, floor_of, floors
 from wayword.pictures.floor_plan import BOX_WIDTH, FloorPlan, along
 from wayword.pictures.layout import arrange
 from wayword.worlds.pddl.parser import parse_pddl
@@ -157,3 +157,48 @@ def test_the_command(tmp_path, capsys):
     assert show("-o", tmp_path / "c.svg", "-o", tmp_path / "c.png") == 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.html", "a.svg"]
     assert trips_in((tmp_path / "a.svg").read_text(encoding="utf-8")) == ["3", "4"]
+
+
+def test_one_floor_has_its_rooms_the_robot_and_the_ways_off_it():
+    world = wayword.load_world("hospital")
+    assert (floors(world), floor_of(world)) == ([0, 1, 2], 1)
+    assert rooms_in(Picture(world, floor=2).map()) == {
+        "landing": ["lift1"],
+        "laboratory": ["Dr Weiss", "workbench", "freezer"],
+    }
+    assert rooms_in(Picture(world, floor=1).map())["nurses office"][:2] == ["robot", "badge"]
+    with pytest.raises(wayword.InputError, match="the floors are 0, 1, 2"):
+        Picture(world, floor=7)
+
+
+def test_a_floor_keeps_its_layout_as_the_robot_moves():
+    def columns(world):
+        places = of_class(ElementTree.fromstring(Picture(world, floor=1).map()), "place")
+        return [place.get("transform").split()[0] for place in places]
+
+    world = wayword.load_world("hospital")
+    assert columns(world) == columns(world.changed({("robot_in", "cedar ward"): True}))
+
+
+def test_a_plan_with_a_skill_a_message_and_an_escort_is_drawn():
+    goal = (
+        'labelled(sample1) and eventually does say(me, "<hi>") and eventually does lead(Priya) and in(Priya, landing)'
+    )
+    page = Picture(wayword.plan_goal(goal, wayword.load_world("hospital"))).html()
+    assert all(words in page for words in ("sample1: labelled", "Priya: led", "cedar door: open", "&lt;hi&gt;"))
+
+
+@pytest.mark.parametrize(
+    ("command", "file"),
+    [(["show", "-o", "map.svg"], "map.svg"), (["export", "--goal", ERRAND, "-o", "."], "problem.pddl")],
+)
+def test_a_written_file_is_replaced_only_until_it_is_edited(command, file, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    command = [*command, "--world", "flat"]
+    assert run_command(command) == run_command(command) == 0
+    edited = (tmp_path / file).read_text().replace("mug1", "cup1")
+    (tmp_path / file).write_text(edited)
+    assert run_command(command) == 2
+    assert f"{file}: the file has been edited" in capsys.readouterr().err
+    assert (tmp_path / file).read_text() == edited
+    assert run_command([*command, "--force"]) == 0

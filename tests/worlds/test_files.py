@@ -6,7 +6,9 @@ import sys
 import pytest
 
 from wayword.logic.errors import InputError
+from wayword.teaching.words.lexicon_files import continued
 from wayword.worlds.files import read_text, write_text
+from wayword.worlds.formats import load_world
 
 
 def test_a_replaced_file_keeps_its_mode_and_its_links(tmp_path):
@@ -47,3 +49,13 @@ def test_a_signal_in_mid_write_leaves_the_old_file_and_no_draft(tmp_path, stop):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert (done.returncode, b"Traceback" in done.stderr) == (128 + stop, False)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("words.yaml", "mine")]
+
+
+def test_an_existing_out_file_never_hides_the_lexicon_that_was_given(tmp_path):
+    (given := tmp_path / "given.yaml").write_text("names: {mug1: beaker}")
+    (out := tmp_path / "out.yaml").write_text("version: 1")
+    world = load_world("flat", lexicon=given)
+    with pytest.raises(InputError, match=r"lacks words of .*given\.yaml"):
+        continued(world, out)
+    out.write_text("names: {mug1: beaker, mug2: tankard}")
+    assert continued(world, out).lexicon_source == str(out)

@@ -74,6 +74,38 @@ def test_pyrobosim_faults(write, text, words):
         load_world(write("sim.yaml", text))
 
 
+@pytest.mark.parametrize(
+    ("start", "room"),
+    [
+        ("pose: {position: {x: 4.2, y: 4.8}}", "store"),
+        ("pose: {position: {x: 2.5, y: 3}}", "between café and store"),
+        ("location: hall_store_yard", "between store and yard"),
+        ("location: store trash_can", "store"),
+    ],
+)
+def test_a_pyrobosim_robot_starts_at_a_pose_in_a_hallway_or_at_a_query(write, start, room):
+    text = PYROBOSIM.replace("location: bench0", start).replace("is_open: False}", "is_open: off, width: 1}")
+    spec = load_world(write("sim.yaml", text)).spec()
+    assert spec.robot_in == room
+    assert spec.doors["hall_café_store"].states == {"open": False}
+
+
+def test_an_object_that_pyrobosim_leaves_out_is_left_out_with_a_warning(write):
+    with pytest.warns(UserWarning, match="'conference' is left out"):
+        world = load_world(write("sim.yaml", PYROBOSIM.replace("parent: trash_can", "parent: yard")))
+    assert "conference" not in world.objects
+
+
+def test_spark_dsg_places_stand_for_rooms_until_there_are_any(write):
+    graph = dsg()
+    rooms = {node["id"] for node in graph["nodes"] if node["layer"] == 4}
+    graph["nodes"] = [node for node in graph["nodes"] if node["id"] not in rooms]
+    graph["edges"] = [edge for edge in graph["edges"] if rooms.isdisjoint([edge["source"], edge["target"]])]
+    spec = load_world(write("map.json", graph)).spec()
+    assert {room.type for room in spec.rooms.values()} == {"waypoint"}
+    assert len(spec.passages) == len(spec.rooms) - 1 > 0
+
+
 def test_spark_dsg_without_labels(write):
     world = load_world(write("map.json", dsg()))
     assert placings(world) == {"object7": "in room0", "object8": "in room1", "étui9": "in room1"}

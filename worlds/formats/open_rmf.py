@@ -45,6 +45,10 @@ def house_from_open_rmf(data: dict[str, Any], labels: Labels) -> dict[str, Any]:
         lanes |= _lanes(details.get("lanes"), (*place, "lanes"), listed)
     if not waypoints:
         raise Fault(("levels",), "no level has any 'vertices'")
+    declared = values.mapping(data.get("lifts"), ("lifts",))
+    for point in waypoints.values():
+        if declared and point.lift and point.lift not in declared:
+            raise Fault(("lifts",), f"{point.name!r} is in the lift {point.lift!r}, which is not listed here")
     lifts, cabins = _lifts(list(waypoints.values()), lanes)
     kept = [point for point in waypoints.values() if point not in cabins]
     rooms = {point.name: _room(point) for point in kept}
@@ -81,6 +85,7 @@ def _lanes(section: object, place: Place, waypoints: list[_Waypoint]) -> _Lanes:
     lanes: _Lanes = {}
     for index, lane in enumerate(values.items(section, place)):
         start, end, options = _entry(lane, (*place, index), "[from, to, {...}]")
+        start, end = values.whole(start), values.whole(end)
         for number in start, end:
             if type(number) is not int or not 0 <= number < len(waypoints):
                 raise wrong_type(

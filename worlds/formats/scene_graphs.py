@@ -14,8 +14,8 @@ from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, Place, described
 from wayword.worlds.house.catalogue import entry
-from wayword.worlds.house.keys import HOLDER_KEYS, is_meaningful, sort_keys
-from wayword.worlds.house.spec import OUT_OF_ORDER, STATES
+from wayword.worlds.house.keys import FAULTS, HOLDER_KEYS, is_meaningful, sort_keys
+from wayword.worlds.house.spec import STATES
 from wayword.worlds.house.things import default_type
 
 Data = dict[str, Any]
@@ -32,7 +32,7 @@ _BACKWARD = {"contains": "in", "supports": "on", "holds": "with", "holding": "wi
 _BESIDE = ("next to", "beside", "near", "adjacent", "adjacent to")
 _JOINING = ("passage", "door", "connected", "connected to", "connects", "leads to")
 _DOOR_KEYS = ("open", "locked", "key", "self_closing")
-_FLAGS = (*STATES, OUT_OF_ORDER, "one_way", "self_closing")
+_FLAGS = (*STATES, *FAULTS, "one_way", "self_closing")
 _ROBOT_NUMBERS = ("hands", "payload", "battery", "drain", "speed")
 _ROBOT_KEYS = ("in", "at", "wearing", "leading", "opened", "called", *_ROBOT_NUMBERS)
 NESTED_SECTIONS = ("skills", "lifts")  # GraphML keeps these as JSON text
@@ -255,7 +255,7 @@ def _passage_details(data: Data, source: str, target: str, *, is_door: bool) -> 
     telling = {key: value for key, value in data.items() if is_meaningful(key)}
     flags = sort_keys(telling, (f"the edge from {source} to {target}",), frozenset(), ()).flags
     details: Data = {"length": data.get("length", _as_number(data.get("weight", data.get("distance"))))}
-    details |= {flag: value for flag, value in flags.items() if flag in ("one_way", OUT_OF_ORDER, *_DOOR_KEYS)}
+    details |= {flag: value for flag, value in flags.items() if flag in ("one_way", *FAULTS, *_DOOR_KEYS)}
     details |= {"key": data["key"]} if "key" in data else {}
     door = data.get("door")
     if isinstance(door, str) and (said := sort_keys({"state": door}, (), frozenset(), ()).flags):  # door: closed

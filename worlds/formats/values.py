@@ -39,7 +39,7 @@ def name(value: object, place: Place) -> str:
         # No-break spaces and tabs come with pasted text, and look like spaces.
         if spaced := value.strip() if value.isprintable() else " ".join(text(value, place).split()):
             return spaced
-    elif type(value) is int:
+    elif type(value) is int and abs(value) < 10**100:
         return str(value)
     raise wrong_type(place, "a name in quotes" if isinstance(value, float | bool) else "a name", value)
 
@@ -63,6 +63,11 @@ def number(value: object, place: Place) -> float:
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300 and not math.isnan(value):
         return value
     raise wrong_type(place, "a number", value)
+
+
+def whole(value: object) -> Any:
+    """2.0, as a spreadsheet writes it, is 2. Any other value stays as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def amount(value: object, place: Place, *, above: float | None = None) -> float | None:

@@ -55,7 +55,7 @@ def is_virtualhome(data: dict[str, Any]) -> bool:
 def house_from_virtualhome(data: dict[str, Any], labels: Labels) -> dict[str, Any]:
     nodes: dict[str, _Node] = {}
     for place, record in values.records(data["nodes"], ("nodes",)):
-        if (number := values.name(record.get("id"), (*place, "id"))) in nodes:
+        if (number := values.name(values.whole(record.get("id")), (*place, "id"))) in nodes:
             raise Fault(place, f"the id {number} is used twice")
         nodes[number] = _node(record, number, place)
     related = _related(data, nodes)
@@ -92,7 +92,7 @@ def _node(record: dict[str, Any], number: str, place: Place) -> _Node:
 def _related(data: dict[str, Any], nodes: dict[str, _Node]) -> _Related:
     related: _Related = defaultdict(list)
     for place, edge in values.records(data.get("edges"), ("edges",)):
-        ends = [values.name(edge.get(key), (*place, key)) for key in ("from_id", "to_id")]
+        ends = [values.name(values.whole(edge.get(key)), (*place, key)) for key in ("from_id", "to_id")]
         for end in set(ends) - nodes.keys():
             raise Fault(place, f"no node has the id {end}")
         relation = values.name(edge.get("relation_type"), (*place, "relation_type")).upper()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from typing import Any
+from unicodedata import normalize
 
 from wayword.logic.errors import suggestion
 from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, Place, wrong_type
-from wayword.worlds.house.keys import DOOR_KEYS, PASSAGE_KEYS, ROOM_KEYS, Details, meaning, sort_keys
+from wayword.worlds.house.keys import DOOR_KEYS, FAULTS, PASSAGE_KEYS, ROOM_KEYS, Details, meaning, sort_keys
 from wayword.worlds.house.spec import OUT_OF_ORDER, STATES, Lift, Passage, Thing
 from wayword.worlds.house.things import default_type, read_entity, read_states
 from wayword.worlds.world import Entity
@@ -45,6 +46,8 @@ class Names:
 
     def refer(self, value: object, place: Place, *nouns: str) -> str:
         name = value if type(value) is str and value in self._nouns else values.name(value, place)
+        if name not in self._nouns:  # é may be one character or two
+            name = next((n for n in (normalize("NFC", name), normalize("NFD", name)) if n in self._nouns), name)
         if (noun := self._nouns.get(name)) in nouns:
             return name
         wanted = " or ".join(nouns)
@@ -88,7 +91,12 @@ class BuildingReader:
             found = sort_keys(details, place, keys, states)
             for flag, value in found.flags.items():
                 key = found.written[flag]
-                if flag in states:
+                if flag == "blocked" and value and "accessible" in key.lower():
+                    advice = f"if the robot must keep out, write {OUT_OF_ORDER}: true; if not, use another word"
+                    raise Fault((*place, key), f"this could be about the robot or about wheelchairs: {advice}")
+                if flag == "blocked":
+                    stated[name] = {**stated.get(name, {}), **({OUT_OF_ORDER: True} if value else {})}
+                elif flag in states:
                     stated[name] = {**stated.get(name, {}), flag: value}
                 elif _SHUT.get(flag) == value or (flag == "one_way" and value):
                     advice = f"say so of its passages, or bar it with {OUT_OF_ORDER}: true"
@@ -128,7 +136,7 @@ class BuildingReader:
 
     def _read_lift(self, details: dict[str, Any], place: Place) -> Lift:
         found = sort_keys(details, place, _LIFT_KEYS, [OUT_OF_ORDER])
-        for flag in found.flags.keys() - {OUT_OF_ORDER}:
+        for flag in found.flags.keys() - set(FAULTS):
             raise Fault((*place, found.written[flag]), f"a lift has no such state; it may be {OUT_OF_ORDER}")
         for key in found.attributes:
             if hint := suggestion(key, _LIFT_KEYS):
@@ -141,7 +149,7 @@ class BuildingReader:
             values.amount(details.get(key), (*place, key), above=0) for key in ("call_seconds", "floor_seconds")
         )
         entity = read_entity(details, place, "lift", found.attributes)
-        return Lift(entity, stops, call or 1, floor or 1, found.flags.get(OUT_OF_ORDER, False))
+        return Lift(entity, stops, call or 1, floor or 1, any(found.flags.values()))
 
     def _ends(self, details: dict[str, Any], place: Place, ends_place: Place) -> tuple[str, str]:
         for key, value in details.items():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from wayword.logic.formulas import Fact
-from wayword.worlds.house.keys import meaning
+from wayword.worlds.house.keys import FAULTS, meaning
 from wayword.worlds.house.schema import MAX_HOLDERS
 from wayword.worlds.house.spec import OUT_OF_ORDER, TRAITS, HouseSpec, Passage, Thing
 from wayword.worlds.world import Entity, refusal
@@ -169,7 +169,7 @@ def _unmarked(entity: Entity) -> Entity:
 
     def is_about_faults(key: str, value: object) -> bool:
         words = [key, *(value if isinstance(value, tuple) else [value])]
-        return any(isinstance(word, str) and (meaning(word) or ("",))[0] == OUT_OF_ORDER for word in words)
+        return any(isinstance(word, str) and (meaning(word) or ("",))[0] in FAULTS for word in words)
 
     attributes = {key: value for key, value in entity.attributes.items() if not is_about_faults(key, value)}
     return replace(entity, attributes=attributes)

@@ -20,6 +20,7 @@ ROOM_KEYS = frozenset({"type", "aka", OUT_OF_ORDER})
 PASSAGE_KEYS = frozenset({"between", "door", "length", "one_way", "blocked"})
 DOOR_KEYS = ROOM_KEYS | PASSAGE_KEYS | {"key", "self_closing", *STATES}
 THING_KEYS = ROOM_KEYS | {"traits", "next_to", "key", *HOLDER_KEYS, *STATES}
+FAULTS = (OUT_OF_ORDER, "blocked")  # of what does not work, and of what cannot be passed
 MEASURES = ("weight", "position", "pose", "home", "floor")  # attributes that plans or references depend on
 RESERVED_KEYS = DOOR_KEYS | THING_KEYS | {*MEASURES, *TRAITS}
 
@@ -36,9 +37,13 @@ _WORDINGS = {
     "cold": ("chilled cooled", ""),
     "sliced": ("chopped", "unsliced"),
     OUT_OF_ORDER: (
-        "outofservice broken faulty defective disabled offline blocked barred obstructed impassable inaccessible "
-        "closedoff offlimits noentry nogo keepout forbidden prohibited jammed",
-        "working works operational functional inservice enabled traversable passable navigable accessible reachable",
+        "outofservice broken faulty defective disabled offline jammed",
+        "working works operational functional inservice enabled",
+    ),
+    "blocked": (
+        "barred obstructed impassable inaccessible unreachable closedoff offlimits noentry noaccess nogo keepout "
+        "donotenter forbidden prohibited",
+        "traversable passable navigable walkable drivable accessible reachable allowed",
     ),
     "one_way": ("unidirectional directed onewayonly", "bidirectional twoway bothways undirected"),
     "self_closing": ("closesitself autoclose autoclosing springloaded", ""),
@@ -58,6 +63,19 @@ _MEANINGS = {
     for is_same, words in ((True, [key.replace("_", ""), *same.split()]), (False, opposite.split()))
     for word in words
 }
+# With a value that is not true or false these are fair attributes, as in `power: 1200` or `surface: glass`.
+_ALSO_NOUNS = (
+    "power",
+    "powered",
+    "surface",
+    "container",
+    "receptacle",
+    "person",
+    "lock",
+    "charger",
+    "works",
+    "allowed",
+)
 _STATE_KEYS = ("state", "states", "status", "condition", "doorstate", "doorstatus", "lockstate", "powerstate")
 _PREFIXES = ("is", "canbe", "door", "currently", "initially", "starts")
 _NEGATIONS = ("not", "non")
@@ -115,9 +133,13 @@ def is_meaningful(key: str) -> bool:
 
 def _sort_other(found: Details, key: str, value: Any, place: Place, reserved: frozenset[str]) -> None:
     meant, slip, holds_states = _reading(key, reserved, type(value) is bool)
-    if meant and (truth := _truth(value, key, meant)) is not None:
+    if meant and (truth := _truth(value, meant)) is not None:
         _set(found, meant[0], truth == meant[1], key, place)
-        is_spent = meant[0] != OUT_OF_ORDER  # "the broken lamp" still names it
+        is_spent = meant[0] not in FAULTS  # "the broken lamp" still names it
+    elif meant and key.lower() not in _ALSO_NOUNS:
+        raise Fault(
+            (*place, key), f"this says whether it is {meant[0]}: expected true or false, found {described(value)}"
+        )
     elif slip:
         raise Fault((*place, key), f"this would be an attribute with no effect; did you mean {slip!r}?")
     elif holds_states:
@@ -125,15 +147,14 @@ def _sort_other(found: Details, key: str, value: Any, place: Place, reserved: fr
         meanings = list(filter(None, map(meaning, words)))
         for state, is_so in meanings:
             _set(found, state, is_so, key, place)
-        is_spent = bool(meanings) and all(state != OUT_OF_ORDER for state, _ in meanings)
+        is_spent = bool(meanings) and all(state not in FAULTS for state, _ in meanings)
     else:
         is_spent = False
     if not is_spent:
         found.attributes[values.text(key, place)] = _attribute(value, (*place, key))
 
 
-def _truth(value: object, key: str, meant: tuple[str, bool]) -> bool | None:
-    """None for a value that makes the key a fair attribute, as in `power: 1200` or `surface: glass`."""
+def _truth(value: object, meant: tuple[str, bool]) -> bool | None:
     if isinstance(value, bool):
         return value
     word = str(value).strip().lower()
@@ -141,7 +162,7 @@ def _truth(value: object, key: str, meant: tuple[str, bool]) -> bool | None:
         return word in ("true", "yes", "y", "1")
     if (said := meaning(word)) and said[0] == meant[0]:  # `power: off`, `lock: unlocked`
         return said[1] == meant[1]
-    is_bar = meant == (OUT_OF_ORDER, True) and isinstance(value, str)  # `blocked: by a pallet`
+    is_bar = meant[0] in FAULTS and meant[1] and isinstance(value, str)  # `blocked: by a pallet`
     return True if is_bar else None
 
 
@@ -170,7 +191,7 @@ def _reading(key: str, reserved: frozenset[str], is_flag: bool) -> tuple[tuple[s
     slips = (meant for meant in sorted(reserved) if _is_anagram(letters, meant) and key != "no")
     slip = next(slips, None)
     if slip is None and key not in MEASURES:
-        near = [*MEASURES[:2], *([*_WORDINGS, "closed", "blocked"] if is_flag else ())]
+        near = [*MEASURES[:2], *([*_WORDINGS, "closed"] if is_flag else ())]
         slip = next((meant for meant in near if _is_slip(letters, meant.replace("_", ""))), None)
     return meaning(key), slip, letters in _STATE_KEYS
 

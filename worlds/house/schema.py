@@ -11,7 +11,7 @@ from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, wrong_type
 from wayword.worlds.house.building import BuildingReader, Names
 from wayword.worlds.house.catalogue import entry
-from wayword.worlds.house.keys import HOLDER_KEYS, THING_KEYS, refuse_unknown_keys, sort_keys
+from wayword.worlds.house.keys import FAULTS, HOLDER_KEYS, THING_KEYS, Details, refuse_unknown_keys, sort_keys
 from wayword.worlds.house.numbers import FULL
 from wayword.worlds.house.spec import OUT_OF_ORDER, STATES, TRAITS, HouseSpec, Skill, Thing
 from wayword.worlds.house.things import default_traits, default_type, read_entity, read_states, read_traits
@@ -102,7 +102,7 @@ class _HouseReader:
         return replace(spec, speaker=speaker or _SPEAKER, now=now)
 
     def _read_hands(self, robot: dict[str, Any]) -> tuple[int, Collection[str], tuple[str, ...]]:
-        hands = 1 if robot.get("hands") is None else robot["hands"]
+        hands = 1 if robot.get("hands") is None else values.whole(robot["hands"])
         if type(hands) is not int or hands < 0:
             raise wrong_type(("robot", "hands"), "a whole number, 0 or more", hands)
         listed: dict[str, str] = {}
@@ -155,6 +155,10 @@ class _HouseReader:
         place = ("things", name)
         found = sort_keys(details, place, self._keys, self._states)
         entity = read_entity(details, place, "person" if name == _SPEAKER else default_type(name), found.attributes)
+        if found.flags and "person" in (
+            values.names(details.get("traits"), place) or default_traits(entity.type, frozenset())
+        ):
+            _keep_as_attributes(found, details, self._keys)
         states = read_states(found, place, self._states, TRAITS) if found.flags else {}
         if details.get("traits") is None:
             traits = default_traits(entity.type, self._parts_of(name, entity.type, holder, opens="open" in states))
@@ -188,6 +192,14 @@ class _HouseReader:
         if name in (_SPEAKER, self._data.get("speaker")):
             parts.add("with" if name == _SPEAKER else "owner")
         return frozenset(parts)
+
+
+def _keep_as_attributes(found: Details, details: dict[str, Any], reserved: Collection[str]) -> None:
+    """Of a person, `disabled` and `running` say nothing of faults or switches."""
+    for flag, key in found.written.items():
+        if key not in reserved and flag in (*FAULTS, "switched_on"):
+            del found.flags[flag]
+            found.attributes[key] = tuple(details[key]) if isinstance(details[key], list) else details[key]
 
 
 def _with_numbers(spec: HouseSpec, robot: dict[str, Any]) -> HouseSpec:

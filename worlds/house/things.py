@@ -1,5 +1,6 @@
 """One room, thing or door of the house format: its own keys checked, and its defaults filled in."""
 
+import re
 from collections.abc import Collection
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from wayword.worlds.world import Entity
 # What a thing's part in the world shows about it: something is "on" it, it is "inside" something, and so on.
 _TRAIT_SHOWN_BY = {"in": "container", "on": "surface", "with": "person", "carried": "portable"}
 _STATE_SHOWN_BY = {"openable": "open", "switchable": "switched_on"}
+_NUMBER_PAIR = re.compile(r"\d[,; ]+-?\d")
 _COORDINATES = {"position": "[x, y] in metres", "pose": "[x, y, yaw] in metres and radians"}
 
 
@@ -41,8 +43,11 @@ def read_states(found: Details, place: Place, states: Collection[str], others: C
             continue
         key = found.written[flag]
         if flag not in _STATE_SHOWN_BY:
+            if flag == "blocked" and not value:
+                continue
+            advice = "; write out_of_order: true, or forbid it in 'rules'" * (flag == "blocked")
             owner = "thing" if flag in TRAITS else "passage"
-            raise Fault((*place, key), f"this means {flag!r}, which only a {owner} can have")
+            raise Fault((*place, key), f"this means {flag!r}, which only a {owner} can have{advice}")
         state = _STATE_SHOWN_BY[flag]
         if value != (state in stated):
             advice = f"say {state}: true or {state}: false" if value else f"leave out {state!r}"
@@ -79,7 +84,7 @@ def default_traits(type_name: str, parts: frozenset[str]) -> tuple[str, ...]:
 
 
 def _check_measures(attributes: dict[str, Any], place: Place) -> None:
-    """Words such as `weight: heavy` or `position: nurse` stay fair attributes."""
+    """Words such as `weight: heavy` or `position: 3rd` stay fair attributes."""
     weight = attributes.get("weight")
     if weight is not None and not _is_words(weight):
         if isinstance(weight, str):
@@ -87,7 +92,7 @@ def _check_measures(attributes: dict[str, Any], place: Place) -> None:
         values.amount(weight, (*place, "weight"))
     for key, expected in _COORDINATES.items():
         value = attributes.get(key)
-        if value is None or _is_words(value):
+        if not isinstance(value, tuple) and not _NUMBER_PAIR.search(str(value)):
             continue
         is_numbers = isinstance(value, tuple) and all(type(part) in (int, float) for part in value)
         if not is_numbers or not 2 <= len(value) <= 3:

@@ -1,5 +1,6 @@
 """Keys that plainly mean a state, a trait or a bar."""
 
+import networkx as nx
 import pytest
 
 from tests.worlds.planning import solved
@@ -57,6 +58,12 @@ def test_a_room_that_is_off_limits_is_not_entered(garden):
     assert solved("robot_in(shed)", garden(shed="off_limits: true")) is None
 
 
+def test_a_person_has_no_faults_or_switches():
+    things = {"Ivo": {"type": "guest", "traits": ["person"], "in": "gym", "disabled": True, "running": False}}
+    ivo = load_world({"rooms": ["gym"], "things": things, "robot": {"in": "gym"}}).spec().things["Ivo"]
+    assert (ivo.states, ivo.entity.attributes) == ({}, {"disabled": True, "running": False})
+
+
 def test_fair_attributes_stay_attributes(garden):
     world = garden(path="surface: gravel", shed="clean: false", rake="power: 12, docked: true, height: 2, state: rusty")
     assert solved("robot_in(shed)", world) == DIRECT
@@ -78,6 +85,9 @@ def test_fair_attributes_stay_attributes(garden):
         ("rake", "wieght: 3", "did you mean 'weight'"),
         ("rake", "position: [1]", r"\[x, y\] in metres"),
         ("rake", "home: shde", "did you mean 'shed'"),
+        ("chest", "is_locked: maybe", "expected true or false, found 'maybe'"),
+        ("rake", "reachable: false", "forbid it in 'rules'"),
+        ("shed", "accessible: false", "the robot or about wheelchairs"),
         ("shed", "closed: true", "say so of its passages"),
         ("path", "length: 2,5", "write that with a point"),
         ("path", "is_locked: true", "only a door has 'is_locked'"),
@@ -100,8 +110,6 @@ def test_what_cannot_be_obeyed_is_refused(garden, part, typed, words):
     ],
 )
 def test_edges_of_graphs_are_obeyed_too(edge, steps):
-    import networkx as nx
-
     graph = nx.DiGraph(robot="patio")
     graph.add_edges_from([("patio", "lawn"), ("lawn", "shed")], relation="passage", length=5)
     graph.add_edge("patio", "shed", relation="passage", **edge)
