@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from operator import add
 
+from wayword.grammar.generate.formula_numbers import comparison_text, duration_text, is_time, when_text
+from wayword.grammar.generate.formula_outlines import EACH, Order, digest, grouped
 from wayword.grammar.generate.from_trees import listing, number_word, with_article
 from wayword.logic.formulas import (
     ANY,
     Always,
     And,
     Atom,
+    Compare,
     Does,
     Equal,
     Eventually,
@@ -29,14 +33,22 @@ from wayword.logic.formulas import (
     conjuncts,
     is_temporal,
     negate,
+    substitute,
+    walk,
 )
-from wayword.worlds.lexicon.spelling import name_parts, plural, sounds_plural
+from wayword.worlds.domain import WAIT
+from wayword.worlds.lexicon.entries import X
+from wayword.worlds.lexicon.spelling import name_parts, plural, sounds_plural, with_s
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 _PLACEHOLDERS = "xyzw"
 _PLACEHOLDER = re.compile(r"\?(at|[xyzw])\b")
-_MOST_LISTED = 12
+_UNSAID = re.compile(r"(?: (?:in|on|with|at|to))? something$")
+_OPPOSITES = ("off", "closed", "unlocked")
+_MOST_LISTED = 8
+_MOST_NAMED = 5
+_MOST_PARTS = 12
 _MANY_STEPS = 3
 
 
@@ -48,18 +60,66 @@ class Wording:
     name: Callable[[str], str]
     _variables: dict[Var, list[str]] = field(default_factory=dict)  # a first mention, then the later ones
     _examples: dict[Var, str] = field(default_factory=dict)
+    _several: set[Term] = field(default_factory=set)  # variables that stand for a list
 
     def goal(self, goal: Formula) -> str:
-        parts = conjuncts(goal)
-        finals, others = list[Formula](), list[Formula]()
-        for part in parts:
-            (others if is_temporal(part) else finals).append(part)
-        listed = [self.formula(part) for part in finals[: _MOST_LISTED + 1]]
-        said = [f"in the end {_some_of(listed, 'and', len(finals))}"] if finals else []
-        said += map(self.formula, others[: 2 * _MOST_LISTED + 1])
-        return (
-            "; ".join(said[: 2 * _MOST_LISTED] + ["and so on"] * (len(said) > 2 * _MOST_LISTED)) or "nothing is asked"
-        )
+        """Short enough to check at a glance: each sequence once, and things of which the same is said in one list."""
+        found = digest(goal)
+        for choice in found.choices:
+            self._introduce(choice)
+        said = [self._order(order) for order in found.orders[: _MOST_PARTS + 1]]
+        said += [f"in the end {self._together(found.finals)}"] if found.finals else []
+        said += [self._each(*group) for group in grouped(found.limits)[: _MOST_PARTS + 1]]
+        return "; ".join(said[:_MOST_PARTS] + ["and so on"] * (len(said) > _MOST_PARTS)) or "nothing is asked"
+
+    def _order(self, order: Order) -> str:
+        said = [self._together(conjuncts(each.fact)) for each in order[:_MOST_PARTS]]
+        if len(order) == 1:
+            is_plain = any(isinstance(part, Does) or is_time(part) for part in conjuncts(order[0].fact))
+            return said[0] if is_plain else f"at some point {said[0]}"
+        joints = ["first ", *(", and right after that " if each.at_once else ", then " for each in order[1:])]
+        return "".join(map(add, joints, said)) + ", and so on" * (len(order) > _MOST_PARTS)
+
+    def _together(self, parts: Sequence[Formula]) -> str:
+        """What is so at one moment. A step says what it gives, so that is not said again."""
+        match parts:
+            case [Does("leave", (person,)), Atom(_, (led, room)), *rest] if person == led:
+                more = f" and {self._together(rest)}" if rest else ""
+                return f"the robot leads {self._term(person)} to {self._term(room)}{more}"
+        times = [part for part in parts if is_time(part)]
+        steps = {part.args[:1] for part in parts if isinstance(part, Does)}
+        facts = [part for part in parts if part not in times and not (isinstance(part, Atom) and part.args in steps)]
+        groups = grouped(facts or times)
+        said = [words for group in groups[: _MOST_LISTED + 1] if (words := self._each(*group))]
+        when = f" {when_text(times, self.world.clock)}" if times and facts else ""
+        return (_some_of(said, "and", len(groups) * (len(groups) > _MOST_LISTED)) or "anything goes") + when
+
+    def _each(self, pattern: Formula, names: Sequence[str]) -> str:
+        if len(names) < 2:
+            return self.formula(substitute(pattern, {EACH: names[0]}) if names else pattern)
+        is_ban = isinstance(pattern, Always | Until) or (isinstance(pattern, Not) and isinstance(pattern.body, And))
+        is_ban &= len(names) > _MOST_NAMED or not self._is_subject(pattern)
+        self._examples[EACH] = names[0]
+        self._variables[EACH] = [self._some(names, "or" if is_ban else "and"), "it"]
+        self._several = set() if is_ban else {EACH}
+        return self.formula(pattern)
+
+    def _is_subject(self, pattern: Formula) -> bool:
+        """Whether the sentence for it starts with the things themselves, and not with the robot."""
+        first = next((part for part in walk(pattern) if isinstance(part, Atom | Does)), None)
+        return isinstance(first, Atom) and lexicon_of(self.world).entries.say.get(first.predicate, "?x")[:2] == "?x"
+
+    def _some(self, names: Sequence[str], joint: str) -> str:
+        """A whole kind by its noun, and a long list by its first few."""
+        things = lexicon_of(self.world).things
+        noun = things.label(names[0])
+        if len(names) > 2 and len(kind := things.find(noun, plural=True).own) == len(names) and names[-1] in kind:
+            return f"any {noun}" if joint == "or" else f"all {number_word(len(names))} {plural(noun)}"
+        if joint == "or" and len(names) > _MOST_NAMED:
+            is_kind = all(things.label(name) == noun for name in names[:: len(names) // _MOST_NAMED])
+            return f"any of {len(names):,} {plural(noun) if is_kind else 'things'}"
+        shown = names[: _MOST_NAMED - (len(names) > _MOST_NAMED)]
+        return listing([*map(self.name, shown), *[f"{len(names) - len(shown):,} more"] * (shown != names)], joint)
 
     def step(self, step: Step) -> str:
         return self._action(step.action, step.args)
@@ -81,6 +141,8 @@ class Wording:
             ):
                 self._variables[var] = ["nothing" if scope == "thing" else f"no {scope}"]
                 return self.formula(body)
+            case Not(Atom(predicate, (term,))) if not denial and (word := self._opposite(predicate)):
+                return self._filled(f"?x is {word}", [term])
             case Not(body) if denial != "never":
                 return self.formula(body, "" if denial else "not")
             case Not(Atom() as body):
@@ -88,20 +150,26 @@ class Wording:
             case Atom(predicate, args):
                 return _denied(self._fact(predicate, args), denial)
             case Does(action, args):
-                verb = {"": "does", "not": "does not"}.get(denial, f"does {denial}").replace("does never", "must never")
-                if action not in lexicon_of(self.world).entries.steps and len(name_parts(action)) > 1:
-                    named = listing([self._term(arg) for arg in args if arg != ANY])
-                    verb = {"": "does", "not": "does not do"}.get(denial, f"{denial} does")
-                    return f'the robot {verb} "{" ".join(name_parts(action))}"' + f" with {named}" * bool(named)
-                return f"the robot {verb} {self._action(action, args)}"
+                return self._deed(action, args, denial)
+            case Compare():
+                return _denied(comparison_text(formula, self._term, self.world.clock), denial)
+            case And(parts) if denial == "never" and (ban := self._conditional_ban(parts)):
+                return ban
             case Equal(left, right):
                 return _denied(f"{self._term(left)} is {self._term(right)}", denial)
+            case Or((Atom(_, (thing, room)), And((Atom("carried"), Atom(_, (there,)))))) if (room, denial) == (
+                there,
+                "never",
+            ):
+                return f"the robot never takes {self._term(thing)} into {self._term(room)}"
             case Or(parts) if denial == "never" and (ban := self._hands_off(parts)):
                 return ban
             case Or(parts) if denial and parts:
                 return _some_of([self.formula(part, denial) for part in parts])
             case _ if denial:
                 return f"it is {denial} so that {self.formula(formula)}"
+            case And(parts) if any(map(is_time, parts)):
+                return self._together(parts)
             case And(parts):
                 said = [words for part in parts if (words := self.formula(part))]
                 return _some_of(said) if parts else "anything goes"
@@ -136,6 +204,37 @@ class Wording:
                 return f"{self.formula(hold)} until {self.formula(release)}"
         raise TypeError(formula)
 
+    def _opposite(self, predicate: str) -> str | None:
+        """ "closed", for "not open"."""
+        lexicon = lexicon_of(self.world)
+        words = (word for word in _OPPOSITES if lexicon.profile.has_house_words)
+        wanted = Not(Atom(predicate, (X,)))
+        return next((w for w in words if any(s.effect == wanted for s in lexicon.entries.adjectives.of(w))), None)
+
+    def _deed(self, action: str, args: Sequence[Term], denial: str) -> str:
+        if action not in lexicon_of(self.world).entries.steps and len(name_parts(action)) > 1:
+            named = listing([self._term(arg) for arg in args if arg != ANY])
+            verb = {"": "does", "not": "does not do"}.get(denial, f"{denial} does")
+            return f'the robot {verb} "{" ".join(name_parts(action))}"' + f" with {named}" * bool(named)
+        verb, space, rest = _UNSAID.sub("", self._action(action, args)).partition(" ")
+        verb = f"does not {verb}" if denial == "not" else f"{denial} {with_s(verb)}".strip()
+        return f"the robot {verb}{space}{rest}"
+
+    def _conditional_ban(self, parts: Sequence[Formula]) -> str:
+        """ "the robot never opens anything while it is holding the laptop"."""
+        if isinstance(parts[-1], Eventually):
+            return f"once {self.formula(all_of(parts[:-1]))}, {self.formula(parts[-1].body, 'never')}"
+        first, *rest = parts
+        if isinstance(first, Or) and all(isinstance(part, Does) for part in first.parts) and isinstance(rest[0], Atom):
+            first, *rest = Does("put", rest[0].args), *rest[1:]  # any of the steps that set it down there
+        if not isinstance(first, Atom | Does | Or) or any(map(is_temporal, parts)):
+            return ""
+        ban, times = self.formula(first, "never"), [part for part in rest if is_time(part)]
+        others = [self.formula(part) for part in rest if part not in times]
+        return " ".join(
+            [ban, *[f"while {_some_of(others)}"] * bool(others), when_text(times, self.world.clock)]
+        ).strip()
+
     def _is_new(self, var: Var) -> bool:
         return len(self._variables.get(var, ())) > 1
 
@@ -148,6 +247,17 @@ class Wording:
         return f"the robot never {'uses' if is_tool else 'handles'} {self._term(named[0][0])}"
 
     def _quantified(self, formula: Exists | ForAll) -> str:
+        self._introduce(formula)
+        if (
+            isinstance(formula, ForAll)
+            and is_temporal(formula)
+            and formula.scope
+            and not isinstance(formula.scope, str)
+        ):
+            self._variables[formula.var][0] = self._some(formula.scope, "or")
+        return self.formula(formula.body)
+
+    def _introduce(self, formula: Exists | ForAll) -> None:
         scope, things = formula.scope, lexicon_of(self.world).things
         count = formula.count if isinstance(formula, Exists) else 0
         noun = scope if isinstance(scope, str) else things.label(scope[0]) if scope else "thing"
@@ -163,11 +273,10 @@ class Wording:
             noun = noun if all(things.label(name) == noun for name in scope[:_MOST_LISTED]) else "one"
         self._variables[formula.var] = [first, f"that {noun}"]
         self._examples.update({formula.var: scope[0]} if scope and not isinstance(scope, str) else {})
-        return self.formula(formula.body)
 
     def _term(self, term: Term) -> str:
         if isinstance(term, str):
-            return self.name(term)
+            return self.name(term) if term in self.world.objects else f'"{term}"'
         mentions = self._variables.get(term, ["something"])
         return mentions.pop(0) if len(mentions) > 1 else mentions[0]
 
@@ -182,6 +291,10 @@ class Wording:
         )
 
     def _action(self, action: str, args: Sequence[Term]) -> str:
+        if action == WAIT.name and args and isinstance(args[0], str) and args[0].replace(".", "", 1).isdigit():
+            return f"wait for {duration_text(float(args[0]))}"
+        if action == "follow" and len(args) == 2 and self.world.profile.has_house_words:
+            return self._filled("follow ?x to ?y", args)
         if template := lexicon_of(self.world).entries.steps.get(action):
             return self._filled(template, args)
         return f"{' '.join(name_parts(action))} {', '.join(self._term(arg) for arg in args if arg != ANY)}".strip()
@@ -199,7 +312,7 @@ class Wording:
 
     def _is_plural(self, term: Term) -> bool:
         """ "the scissors"."""
-        return isinstance(term, str) and term in self.world.entities and sounds_plural(self.name(term))
+        return term in self._several or (term in self.world.entities and sounds_plural(self.name(str(term))))
 
     def _preposition(self, args: Sequence[Term]) -> str:
         names = [arg if isinstance(arg, str) else self._examples.get(arg, "") for arg in args]
@@ -221,6 +334,8 @@ def _denied(statement: str, denial: str) -> str:
     if not denial:
         return statement
     if verb := next((verb for verb in (" is ", " are ") if verb in statement), None):
+        if statement.startswith("any ") and denial == "never":
+            return statement.replace("any of", "none of", 1).replace("any ", "no ", 1).replace(verb, f"{verb}ever ", 1)
         return statement.replace(verb, f"{verb}{denial} ", 1)
     if " can " in statement and denial == "not":
         return statement.replace(" can ", " cannot ", 1)

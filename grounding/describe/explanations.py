@@ -3,46 +3,123 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from wayword.grammar.generate.formula_numbers import CLOCKS, amount_text, clock_text, duration_text, expression_text
 from wayword.grammar.generate.from_formulas import Wording
 from wayword.grammar.generate.from_trees import listing, sentence
-from wayword.logic.formulas import Always, Atom, Eventually, Formula, Not, Until, conjuncts, is_temporal, negate, walk
-from wayword.planner.outcomes import Impossible
+from wayword.logic.formulas import (
+    Always,
+    Atom,
+    Does,
+    Eventually,
+    ForAll,
+    Formula,
+    Not,
+    Scope,
+    Term,
+    Until,
+    Var,
+    all_of,
+    children,
+    comparisons,
+    conjuncts,
+    is_temporal,
+    named_objects,
+    negate,
+    opposite,
+)
+from wayword.planner.outcomes import Impossible, Shortfall
 from wayword.worlds.world import World
 
 _MOST_LINKS = 10
 _MOST_DEMANDS = 6
+_WAYS = ("doorless", "doorway", "sprung_doorway")
 _APPLIANCES = {"clean": ("washes", "wash"), "hot": ("heats", "heat"), "cold": ("cools", "cool")}
 
 
 def explain(failure: Impossible, rules: Mapping[str, Formula], wording: Wording) -> str:
-    """What cannot be had and under which limits, and then the facts that stand in the way."""
-    broken = [text for text, rule in rules.items() if any(_is_part(demand, rule) for demand in failure.demands)]
-    asked = [d for d in failure.demands if not any(_is_part(d, rules[text]) for text in broken)][:_MOST_DEMANDS]
+    """What cannot be had and under which limits, and then the facts or the numbers that stand in the way."""
+    own = {demand: [text for text, rule in rules.items() if _is_part(demand, rule)] for demand in failure.demands}
+    broken = list(dict.fromkeys(texts[0] for texts in own.values() if texts))
+    asked = [demand for demand, texts in own.items() if not texts][:_MOST_DEMANDS]
     wishes = [demand for demand in asked if not _is_limit(demand)] or asked
-    limits = [wording.formula(demand) for demand in asked if demand not in wishes]
-    rule = f"the rule{'s' * (len(broken) > 1)} " + listing([f'"{text}"' for text in broken])
+    limits = wording.goal(all_of(demand for demand in asked if demand not in wishes))
+    rule = f"the rule{'s' * (len(broken) > 1)} " + listing([f'"{text.rstrip(".")}"' for text in broken])
     if wishes:
-        opening = _no_way(wishes, wording) + f" if {listing(limits)}" * bool(limits)
+        opening = _no_way(wishes, wording) + f" if {limits}" * (wishes != asked)
         opening += f" without breaking {rule}" * bool(broken)
     else:
         opening = f"{rule} cannot be kept" if broken else "no plan meets the goal"
-    causes = "; ".join(list(dict.fromkeys(_causes(failure, wording)))[:_MOST_LINKS])
+    found = [_by_how_much(failure.shortfall, wording)] if failure.shortfall else _causes(failure, wording)
+    causes = "; ".join(list(dict.fromkeys(found))[:_MOST_LINKS])
     return sentence(f"{opening}: {causes}" if causes else opening)
 
 
+def _by_how_much(shortfall: Shortfall, wording: Wording) -> str:
+    quantity, allowed, needed, now = shortfall.limit.left, shortfall.allowed, shortfall.needed, wording.world.clock
+    if quantity in CLOCKS:
+        if needed is None or shortfall.limit.relation[0] != "<":
+            return f"the time cannot be kept ({wording.formula(shortfall.limit)})"
+        late = duration_text(needed - allowed)
+        return f"the earliest time is {clock_text(needed, now)}, which is {late} after {clock_text(allowed, now)}"
+    name, most = getattr(quantity, "name", ""), amount_text(allowed, quantity)
+    bound = f"its payload is {most}" if name == "load" and shortfall.is_built_in else f"the limit is {most}"
+    if needed is None:
+        return f"{expression_text(quantity, str)} does not allow it: {bound}"
+    gap = amount_text(abs(needed - allowed), quantity)
+    if name == "load":
+        return f"the robot would have to carry {amount_text(needed, quantity)}, and {bound}: {gap} too heavy"
+    if name == "battery":
+        charge = amount_text(wording.world.number(("battery",)) or 0, quantity)
+        return f"the battery is at {charge}, and would fall {gap} short of staying at {most} or more"
+    return f"{expression_text(quantity, str)} would be {amount_text(needed, quantity)}, and {bound}: {gap} off"
+
+
 def _is_part(demand: Formula, rule: Formula) -> bool:
-    return any(demand == part for part in walk(rule)) or any(demand in walk(part) for part in conjuncts(rule))
+    """Whether it is one of the rule's demands, a piece of one, or what one says of some of its things."""
+    while isinstance(demand, ForAll):
+        demand = demand.body
+    for part in conjuncts(rule):
+        scopes = {}
+        while isinstance(part, ForAll):
+            scopes[part.var], part = part.scope, part.body
+        pieces = [part, *conjuncts(part)]
+        if isinstance(part, Always):
+            pieces += map(Always, conjuncts(opposite(part.body.body) if isinstance(part.body, Not) else part.body))
+        if any(_is_instance(demand, piece, scopes) for piece in pieces):
+            return True
+    return False
+
+
+def _is_instance(formula: Formula, pattern: Formula, scopes: Mapping[Var, Scope]) -> bool:
+    def fits(term: Term, wanted: Term) -> bool:
+        scope = scopes.get(wanted) if isinstance(wanted, Var) else None
+        return term == wanted or (
+            scope is not None and (isinstance(term, Var) or isinstance(scope, str) or term in scope)
+        )
+
+    if isinstance(formula, Atom | Does) and isinstance(pattern, Atom | Does):
+        is_alike = replace(formula, args=()) == replace(pattern, args=()) and len(formula.args) == len(pattern.args)
+        return is_alike and all(map(fits, formula.args, pattern.args))
+    parts, wanted = children(formula), children(pattern)
+    if type(formula) is not type(pattern) or not parts or len(parts) != len(wanted):
+        return formula == pattern
+    return all(_is_instance(part, other, scopes) for part, other in zip(parts, wanted, strict=True))
 
 
 def _is_limit(demand: Formula) -> bool:
-    return isinstance(demand, Always | Until) or (isinstance(demand, Not) and is_temporal(demand))
+    if isinstance(demand, Until):
+        return demand.weak or not comparisons(demand)
+    return isinstance(demand, Always) or (isinstance(demand, Not | ForAll) and is_temporal(demand))
 
 
 def _no_way(wishes: Sequence[Formula], wording: Wording) -> str:
     states = [wish.body if isinstance(wish, Eventually) and len(wishes) == 1 else wish for wish in wishes]
+    if any(map(is_temporal, states)):
+        return f"there is no way to make sure that {wording.goal(all_of(wishes)).removeprefix('in the end ')}"
     said = [wording.formula(state) for state in states]
-    if any(map(is_temporal, states)) or not all(words.count(" is ") == 1 for words in said):
+    if not all(words.count(" is ") == 1 for words in said):
         return f"there is no way to make sure that {listing(said)}"
     wanted = [words.replace(" is not ", " not to be ").replace(" is ", " to be ") for words in said]
     return f"there is no way for {listing(wanted)}" + " at the same time" * (len(wanted) > 1)
@@ -56,6 +133,7 @@ def _causes(failure: Impossible, wording: Wording) -> Iterator[str]:
         return
     if profile.has_holders:
         yield from _obstacles(_direct(chain, world), world, wording)
+        yield from _one_way(failure, world, wording)
     else:
         needs = chain[1:-1] if failure.ending in ("fixed", "circular") else chain[1:]
         for index, need in enumerate(needs):
@@ -63,6 +141,24 @@ def _causes(failure: Impossible, wording: Wording) -> Iterator[str]:
         yield from ["each of these needs another of them first"] * (failure.ending == "circular" and bool(needs))
     if failure.ending == "fixed" and chain and isinstance(last := chain[-1], Atom | Not):
         yield f"{wording.formula(negate(last))}, and no step changes that"
+
+
+def _one_way(failure: Impossible, world: World, wording: Wording) -> Iterator[str]:
+    """The one-way passages into the rooms of the things that are wanted, or out of one that has no way in."""
+    wishes = all_of(demand for demand in failure.demands if not _is_limit(demand))
+    names = [name for name in named_objects(wishes)[:_MOST_LINKS] if name in world.objects]
+    for room in dict.fromkeys([name, *world.holders(name)][-1] for name in names):
+        ways_in, ways_out = ([fact for way in _WAYS for fact in _passages(world, way, at, room)] for at in (1, 0))
+        both = {fact[1] for fact in ways_in} & {fact[2] for fact in ways_out}
+        for _, start, end in ways_in or ways_out:
+            if both.isdisjoint((start, end)):
+                yield f"the passage from {wording.name(start)} to {wording.name(end)} is one-way"
+
+
+def _passages(world: World, predicate: str, position: int, room: str) -> list[tuple[str, ...]]:
+    """Each as its predicate and the rooms that it leads from and to."""
+    has_door = predicate != "doorless"
+    return [(fact[0], *fact[-2:]) for fact in world.facts.matching(predicate, position + has_door, room)]
 
 
 def _direct(chain: Sequence[Formula], world: World) -> Sequence[Formula]:

@@ -7,16 +7,18 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 
-from wayword.grounding.goals.events import comes_about, is_changed_by
+from wayword.grounding.goals.events import comes_about, is_changed_by, step_for
 from wayword.grounding.outcomes import DIRECT, OBLIQUE
 from wayword.grounding.reference.referents import Referent, Resolver, Slot
 from wayword.grounding.reference.senses import Request
+from wayword.logic.definitions import predicates_in
 from wayword.logic.formulas import (
     FALSE,
     TRUE,
     Always,
     And,
     Atom,
+    Does,
     Eventually,
     Exists,
     ForAll,
@@ -63,9 +65,11 @@ class Ban:
     def breach(self, world: World) -> Formula:
         """True at some moment of each plan that breaks it."""
         is_step = self.since != TRUE or self.before != TRUE or (self.is_act and self.meanwhile != TRUE)
+        is_general = any(len(scope) > 1 for scope in self.scopes.values())
+        is_step |= self.is_act and is_general and step_for(self.state, world.domain) is not None
         if not is_step or is_temporal(self.state):
             return all_of([self.since, self.before, self.state, self.meanwhile])
-        step = comes_about(self.state, world.domain, self.meanwhile, after=self.before)
+        step = comes_about(self.state, world, self.meanwhile, after=self.before)
         return step if self.since == TRUE else all_of([self.since, Eventually(step)])
 
 
@@ -90,12 +94,21 @@ def ruled_out(ban: Ban, release: Formula | None, world: World, *, ends: bool = F
         yield for_all(scopes, tolerated)
     elif not scopes:
         yield tolerated if world.holds(breach) else never
+        if ban.is_act and release is None and world.holds(breach) and (step := _repeatable(breach, world)):
+            yield Always(Not(step))
     else:
         first = next(iter(scopes))
         cases = Trace(world).solutions(tuple(scopes.items()), breach, {})
         so = {case[first.name]: None for case in cases}
         yield for_all({**scopes, first: tuple(name for name in scopes[first] if name not in so)}, never)
         yield for_all({**scopes, first: tuple(so)}, tolerated)
+
+
+def _repeatable(state: Formula, world: World) -> Formula | None:
+    """The step that brings it about, if that can be taken when it is so already: a clean mug can be washed."""
+    step, domain = step_for(state, world.domain), world.domain
+    action = domain.actions.get(step.action) if isinstance(step, Does) else None
+    return step if action and predicates_in(state).isdisjoint(predicates_in(action.precondition)) else None
 
 
 def for_all(scopes: Scopes, formula: Formula) -> Formula:
@@ -130,6 +143,8 @@ class Lifter:
         now = self._resolver.matches(filler, quietly=True) if filler.determiner != "a" else []
         others = {name for term in self._resolver.others(filler) for name in discourse.scope(term)}
         scope = [name for name in (now if is_definite and now else lifted.scope) if name not in others]
+        if slot.direct and self._is_about_its_place():
+            scope = [name for name in scope if self._can_move(name)]
         if not scope and is_definite:
             raise self._resolver.absent(filler)
         terms = (discourse.choose(scope),) if scope else ()
@@ -138,6 +153,16 @@ class Lifter:
         discourse.mention(now if is_plural else terms, filler.noun, rank, plural=is_plural)
         discourse.meanings += ((filler, terms),)
         return Referent(terms)
+
+    def _is_about_its_place(self) -> bool:
+        """ "Nothing may be on the floor" does not mind the sofa."""
+        profile, senses = self._scene.world.profile, self._request.senses
+        said = (part for sense, _ in senses for part in walk(sense.effect) if isinstance(part, Atom))
+        is_placed = (part.predicate in profile.containment and part.args[0] == X for part in said)
+        return profile.has_holders and self._request.stated and all(is_placed) and not self._request.negated
+
+    def _can_move(self, name: str) -> bool:
+        return (self._scene.world.profile.portable, name) in self._scene or self._scene.world.is_person(name)
 
     def _is_general(self, reference: Reference) -> bool:
         if not self._can_lift or not isinstance(reference, Description) or reference.count > 1:
@@ -214,6 +239,8 @@ class Lifter:
             return [ban]
         now = dict.fromkeys(self._scene.such_that(ban.since, own, ban.scopes[own]))
         later = tuple(name for name in ban.scopes[own] if name not in now)
+        if predicates_in(ban.since) & {*self._scene.world.profile.containment}:
+            later = tuple(self._scene.such_that(Atom(self._scene.world.profile.portable, (own,)), own, later))
         at_once = replace(ban, since=TRUE, scopes={**ban.scopes, own: tuple(now)})
         return [each for each in (at_once, replace(ban, scopes={**ban.scopes, own: later})) if each.scopes[own]]
 
@@ -233,4 +260,9 @@ class Lifter:
 def _is_particular(sense: Sense) -> bool:
     """Whether its formula depends on which objects they are: the rooms that a door joins, the lock that a key fits."""
     said = all_of([sense.effect, sense.meaning.forbids or TRUE])
-    return bool(sense.needs_by_variable[None]) or any(isinstance(part, Exists) for part in walk(said))
+    return bool(sense.needs_by_variable[None]) or any(
+        isinstance(inner, Atom) and not changes(inner, sense.domain)
+        for part in walk(said)
+        if isinstance(part, Exists)
+        for inner in walk(part)
+    )

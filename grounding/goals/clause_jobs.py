@@ -77,6 +77,9 @@ class ClauseJobs:
         sought = _sought(request)
         request = replace(request, roles=[("to", sought)]) if sought else request
         jobs = self._each_with_its_own(request) or self._without_any(request) or self._maker.jobs(request)
+        for job in jobs if force == "forbid" and len(request.roles) == 1 else ():
+            if steps := self.chores.own_steps(request.words, job.terms[0]):
+                job.bans = [replace(ban, state=any_of([ban.state, *steps])) for ban in job.bans]
         if force == "goal" and _is_sent_twice(request, jobs):
             raise Unclear("I cannot tell which thing goes where.")
         if force == "goal" and jobs and jobs[-1].visit and len(jobs[-1].terms) == 1:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.phrases import with_properties
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.bans import Ban, ruled_out
 from wayword.grounding.goals.clause_jobs import ClauseJobs
@@ -32,6 +33,7 @@ from wayword.logic.formulas import (
     negate,
 )
 from wayword.logic.instructions import (
+    OBJECT,
     YOU,
     Again,
     AtEnd,
@@ -41,6 +43,8 @@ from wayword.logic.instructions import (
     Either,
     InOrder,
     Level,
+    Pronoun,
+    Role,
     Tell,
     Timed,
     Times,
@@ -48,6 +52,8 @@ from wayword.logic.instructions import (
     Unsettled,
     nodes,
 )
+
+_NO_DEED = 25  # counts against a reading
 
 
 class Limits:
@@ -73,6 +79,7 @@ class Limits:
         releases = self._in_turn(ends[0][0].state) if ends else [None]
         stated = body.readings[0] if isinstance(body, Unsettled) else body
         must_end = not ends and isinstance(stated, Be) and stated.subject != YOU  # "the lamp must not be on"
+        must_end &= not isinstance(stated, Be) or getattr(stated.subject, "determiner", "") != "a"
         return Part(
             demands=[
                 demand
@@ -91,7 +98,9 @@ class Limits:
     def _forbidden(self, clause: Clause) -> list[Ban]:
         """What a prohibition rules out, each on its own."""
         match clause:
-            case Unsettled():
+            case Unsettled(readings):  # "never carry anything dirty" is not about making it dirty
+                if any(isinstance(each, Do) for each in readings):
+                    return self._chooser.best(clause, self._forbidden_deed)
                 return self._chooser.best(clause, self._forbidden)
             case Do() | Be() | Tell():
                 known = set(self._discourse.choices)
@@ -105,6 +114,10 @@ class Limits:
                 return [ban.during(hours) for ban in self._forbidden(body)]
             case Either(parts):
                 return [ban for part in parts for ban in self._forbidden(part)]
+            case Together((Be(subject, states), Do() as job)) if isinstance(job.filler(OBJECT), Pronoun):
+                described = with_properties(subject, list(states))  # "never serve the soup hot"
+                roles = (Role(OBJECT, described) if role.word == OBJECT else role for role in job.roles)
+                return self._forbidden(replace(job, roles=tuple(roles)))
             case Together((first, *others)) if clause.at_once or not any(map(_has_job, others)):
                 bans = self._forbidden(first)
                 condition = all_of(map(self._conditions.test, others))
@@ -122,6 +135,10 @@ class Limits:
             case AtEnd(Be() as body):  # "never leave the fridge open"
                 return [replace(ban, at_end=True) for ban in self._forbidden(body)]
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
+
+    def _forbidden_deed(self, clause: Clause) -> list[Ban]:
+        self._discourse.doubt += _NO_DEED * isinstance(clause, Be)
+        return self._forbidden(clause)
 
     def _following(self, trigger: Formula, ban: Ban, *, immediately: bool) -> Ban:
         breach = ban.breach(self._scene.world)

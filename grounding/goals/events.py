@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from wayword.logic.definitions import predicates_under
+from wayword.logic.definitions import predicates_in, predicates_under
 from wayword.logic.formulas import (
     TRUE,
     Atom,
@@ -19,6 +19,7 @@ from wayword.logic.formulas import (
 )
 from wayword.worlds.domain import Action, Domain
 from wayword.worlds.lexicon.guards import added, deleted
+from wayword.worlds.world import World
 
 
 def is_event(formula: Formula) -> bool:
@@ -44,14 +45,25 @@ def step_for(literal: Formula, domain: Domain) -> Formula | None:
     return Does(names.pop(), atom.args) if len(names) == 1 and "" not in names else None
 
 
-def comes_about(state: Formula, domain: Domain, meanwhile: Formula, *, after: Formula = TRUE) -> Formula:
+def comes_about(state: Formula, world: World, meanwhile: Formula, *, after: Formula = TRUE) -> Formula:
     """True at, or just before, each step that makes the state true while `meanwhile` is, from a state `after`."""
-    if isinstance(state, Or) and is_event(state):
-        return any_of(comes_about(part, domain, meanwhile, after=after) for part in state.parts)
-    step = state if is_event(state) else step_for(state, domain)
+    if isinstance(state, Or):
+        return any_of(comes_about(part, world, meanwhile, after=after) for part in state.parts)
+    step = state if is_event(state) else step_for(state, world.domain) or _setting_down(state, world)
     if step and after == TRUE:
         return all_of([step, meanwhile])
     return all_of([after, TRUE if step else negate(state), Next(all_of([step or state, meanwhile]))])
+
+
+def _setting_down(state: Formula, world: World) -> Formula | None:
+    """A thing comes to be somewhere by a step that lets go of it, or by being carried in."""
+    profile, domain = world.profile, world.domain
+    if not profile.has_holders:
+        return None
+    if not isinstance(state, Atom) or state.predicate not in (*profile.containment, profile.next_to):
+        return state if profile.robot_in in predicates_in(state) else None
+    letting_go = (a for a in domain.actions.values() if any(x.predicate == profile.holding for x in deleted(a)))
+    return all_of([any_of(Does(domain.signature(action.name)[0], state.args[:1]) for action in letting_go), state])
 
 
 def is_changed_by(condition: Formula, state: Formula, domain: Domain) -> bool:

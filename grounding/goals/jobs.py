@@ -107,6 +107,9 @@ class JobMaker:
                 self._narrower.by_sense(request, referents, index, var, definite=True)
                 self.resolver.settle(var, words, request.force)
             for var in referent.fresh if request.force == "goal" else ():
+                if isinstance(roles[index][1], Several):  # "the lamp in the hall or the kitchen" is about a lamp
+                    scope = discourse.scope(var)
+                    discourse.doubt += _VACUOUS * (len(self._fitting(request, index)(scope)) < len(scope))
                 self._narrower.by_sense(request, referents, index, var, definite=False)
         if lifter:
             referents = [self._each_candidate(referent) for referent in referents]
@@ -117,6 +120,8 @@ class JobMaker:
             jobs = [job for terms in combinations for job in self._forbidden(request, referents, terms, lifter)]
         else:
             jobs = [job for terms in combinations if (job := self._job(request, referents, terms))]
+        if request.force == "goal" and roles[1:] and roles[-1][0] == "out of" and referents[0].members:
+            jobs = [job for job in jobs if free_variables(job.effect) or not self._scene.holds(job.effect)] or jobs[:1]
         if request.force == "goal" and any(isinstance(filler, Several) for _, filler in roles[1:]):
             jobs = _as_one_step(jobs)
         if not jobs and all(referent.terms for referent in referents) and referents:

@@ -7,12 +7,12 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import phrase
-from wayword.grammar.words.closed_classes import THING, WHERE_IT_WAS
+from wayword.grammar.words.closed_classes import START, THING, WHERE_IT_WAS
 from wayword.grounding.outcomes import DIRECT, Unclear, Unmatched
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.referents import Force, Resolver, Slot
 from wayword.grounding.reference.scene import Scene
-from wayword.logic.formulas import Term, Var
+from wayword.logic.formulas import ANY, TRUE, Does, Formula, Term, Var
 from wayword.logic.instructions import (
     HERE,
     OBJECT,
@@ -38,6 +38,7 @@ _PLAIN_BIN = frozenset(
     {"bin", "trash", "garbage", "rubbish", "waste", "can", "dustbin", "wastebasket", "basket", "general", "trashcan"}
 )
 _SORTING = {"recycle": "recycl", "compost": "compost"}  # how the bin for it is named
+_PLAIN_VERBS = ("put", "heat", "turn on", "turn off", "empty", "take out")  # in which chores are spelt out
 _MOST_HOMES = 12  # offered in a question
 
 
@@ -51,8 +52,11 @@ class Chores:
     def spelt_out(self, job: Do, force: Force) -> Clause | None:
         """The same in plainer verbs. None if it is plain already."""
         thing = job.filler(OBJECT)
-        if thing is None or not self._lexicon.profile.has_house_words:
+        if not self._lexicon.profile.has_house_words:
             return None
+        if thing is None:
+            there = Pronoun("there") if self._discourse.visited else START
+            return Do("look at", (Role(OBJECT, there),)) if self._is_called(job.verb, "look about") else None
         rest = [role for role in job.roles if role.word != OBJECT]
         if force == "goal" and job.filler("to") == HERE and self._is_like(job, "bring") and self._has_speaker():
             return replace(job, roles=tuple(Role("to", SPEAKER) if r.filler == HERE else r for r in job.roles))
@@ -67,12 +71,23 @@ class Chores:
             "restart": lambda: InOrder((Do("turn off", job.roles), Do("turn on", (Role(OBJECT, _again(thing)),)))),
             "toggle": lambda: self._toggle(thing),
         }
-        return next((spell() for verb, spell in spellings.items() if self._is_called(job.verb, verb)), None)
+        chore = next((verb for verb in spellings if self._is_called(job.verb, verb)), None)
+        is_circular = chore and any(self._is_called(verb, chore) for verb in _PLAIN_VERBS)
+        return spellings[chore]() if chore and not is_circular else None
+
+    def own_steps(self, verb: str, thing: Term) -> list[Formula]:
+        """The robot's own skills by which it would touch or use the thing."""
+        senses, skills = self._lexicon.verbs.of(verb)[-1:], getattr(self._world, "skills", ())
+        if senses == self._lexicon.verbs.of("touch")[-1:]:
+            return [Does(skill.name, (thing,)) for skill in skills if skill.kinds]
+        if senses == self._lexicon.verbs.of("use")[-1:]:
+            return [Does(skill.name, (ANY, thing)) for skill in skills if skill.kinds[1:]]
+        return []
 
     def _is_called(self, said: str, verb: str) -> bool:
         """Whether the word stands in the verb's own entry, and no user's lexicon has given it another meaning."""
         own, senses = self._lexicon.verbs.of(verb), self._lexicon.verbs.of(said)
-        return bool(own and senses) and senses[0] is own[0]
+        return bool(own and senses) and senses[0] is own[0] and own[0].effect == TRUE
 
     def _is_like(self, job: Do, verb: str) -> bool:
         words = [OBJECT, "to"]

@@ -9,6 +9,7 @@ from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.outcomes import Unclear
+from wayword.grounding.questions import answer_in, to_the_speaker
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
@@ -60,12 +61,11 @@ class Speech:
         text = " ".join(dict.fromkeys(text for text, _ in self._found.values()))
         jobs = self._jobs.addressing(hearer, "say", "goal")
         for job in jobs:
-            job.effect = _with_text(job.effect, text)
+            is_speaker = job.terms[0] == self._world.profile.speaker
+            job.effect = _with_text(job.effect, to_the_speaker(text) if is_speaker else text)
         return Part(jobs, order=[(sources, jobs) for _, sources in self._found.values()])
 
     def _looking(self, clause: Inquiry, changed: set[str]) -> Part:
-        from wayword.grounding.questions.answering import answer_in
-
         discourse = self._discourse
         if not self._scene.lexicon.senses("look at", ["object"]):
             raise NotUnderstood(

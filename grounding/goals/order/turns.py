@@ -30,6 +30,7 @@ from wayword.logic.formulas import (
     Eventually,
     Formula,
     Next,
+    Term,
     Until,
     all_of,
     any_of,
@@ -75,6 +76,7 @@ class _Schedule:
         self._last_asked = next((job for job in reversed(part.jobs) if job.visit or not job.at_end), None)
         self._turn_of: dict[Job, _Turn] = {}
         self._ancestors = cache(self._earlier_jobs)
+        self._in_force: list[Formula] = []  # the waits of the turns so far
         self._seen: set[_Turn] = set()  # those of which some formula already says that they happen
 
     def formula(self) -> Formula:
@@ -160,21 +162,35 @@ class _Schedule:
             if not is_timed and (not turn.before or job.visit):
                 continue
             seen = set(self._seen)
-            same = next((other for other in self._ancestors(job) if self._is_same(other, job)), None)
-            is_first = same is None and not self._is_true_now(job.effect)
-            if is_first:
-                waits = list(self._gated(turn, job.effect, is_timed))
-            elif same and is_event(job.effect):
-                waits = list(self._gated_again(turn, same, job.effect, is_timed))
-            elif job in self._undoing.reverses:
-                waits = list(self._gated_again(turn, *self._undoing.reverses[job], is_timed))
-            else:
-                waits = list(self._gated_if_chosen(turn, job, is_timed)) if same is None else []
-            if waits and self._is_a_means(job, waits):
-                self._seen = seen
-                continue
-            turn.is_gated |= is_first and not job.visit
-            yield from waits
+            for is_gate, found in self._ways_to_wait(turn, job, is_timed):
+                waits = list(found)
+                if not (waits and self._is_a_means(job, waits)):
+                    turn.is_gated |= is_gate and not job.visit
+                    self._in_force += waits
+                    yield from waits
+                    break
+                self._seen = set(seen)
+
+    def _ways_to_wait(self, turn: _Turn, job: Job, is_timed: bool) -> Iterator[tuple[bool, Iterator[Formula]]]:
+        """The strictest first, each with whether it holds from the very start."""
+        earlier = self._ancestors(job)
+        same = next((other for other in earlier if self._is_same(other, job)), None)
+        handling = [
+            other for other in earlier if job.holds and other.handles and self._overlap(other.subject, job.subject)
+        ]
+        if same is None and not handling and not self._is_true_now(job.effect):
+            yield True, self._gated(turn, job.effect, is_timed)
+        if same and is_event(job.effect):
+            yield False, self._gated_again(turn, same, job.effect, is_timed)
+        elif reversal := self._undoing.reverses.get(job):
+            if not any(self._undoing.precedes(reversal[0], other) for other in handling if other is not reversal[0]):
+                yield False, self._gated_again(turn, *reversal, is_timed)
+        elif same is None and not handling and self._is_true_now(job.effect):
+            yield False, self._gated_if_chosen(turn, job, is_timed)
+
+    def _overlap(self, one: Term | None, other: Term | None) -> bool:
+        scope = self._discourse.scope
+        return one is not None and other is not None and not set(scope(one)).isdisjoint(scope(other))
 
     def _is_same(self, one: Job, other: Job) -> bool:
         """Whether they may have the same result."""
@@ -182,9 +198,7 @@ class _Schedule:
             return True
         if len(one.terms) != len(other.terms) or not (free_variables(one.effect) or free_variables(other.effect)):
             return False
-        scope = self._discourse.scope
-        overlap = all(not set(scope(a)).isdisjoint(scope(b)) for a, b in zip(one.terms, other.terms, strict=True))
-        return overlap and _outline(one.effect) == _outline(other.effect)
+        return all(map(self._overlap, one.terms, other.terms)) and _outline(one.effect) == _outline(other.effect)
 
     def _gated(self, turn: _Turn, result: Formula, is_timed: bool) -> Iterator[Formula]:
         job = turn.jobs[0]
@@ -234,9 +248,9 @@ class _Schedule:
         enables = not predicates_in(job.effect).isdisjoint(_enabling(world))
         if enables and all(other.visit for other in earlier):
             enables = any(_opens_ways(name, world) for term in job.terms for name in self._discourse.scope(term)[:_FEW])
-        untimed = [wait for wait in waits if not comparisons(wait)]
-        if not untimed or not (moved_before or enables):
+        if not (moved_before or enables) or all(map(comparisons, waits)):
             return False
+        untimed = [wait for wait in [*self._in_force, *waits] if not comparisons(wait)]
         return isinstance(solve(self._discourse.closed(all_of(untimed)), world, self._discourse.deadline), Impossible)
 
     def _goes_without_saying(self, earlier: _Turn, later: _Turn) -> bool:
@@ -296,10 +310,14 @@ class _Schedule:
 
     def _right_after(self, earlier: Sequence[Job], later: Sequence[Job]) -> Formula:
         first, then = (all_of(self._met(job) for job in jobs) for jobs in (earlier, later))
-        needs_a_step = not all(job.visit or is_event(job.effect) or self._is_so_in_turn(job) for job in earlier)
-        if needs_a_step:
-            return Eventually(all_of([negate(first), Next(all_of([first, Next(then)]))]))
-        return Eventually(all_of([first, Next(then)]))
+        pending = TRUE if all(map(self._needs_no_step, later)) else negate(then)
+        if all(map(self._needs_no_step, earlier)):
+            return Eventually(all_of([first, pending, Next(then)]))
+        return Eventually(all_of([negate(first), Next(all_of([first, pending, Next(then)]))]))
+
+    def _needs_no_step(self, job: Job) -> bool:
+        """Whether it can be met with no change of state at that moment."""
+        return job.visit or is_event(job.effect) or self._is_so_in_turn(job)
 
 
 def _is_putting(formula: Formula) -> bool:
