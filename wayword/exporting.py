@@ -35,7 +35,7 @@ def to_pddl(result: Result, *, whole: bool = False, goal_action: bool = False) -
     for action in result.actions:
         run.take(action)
     tidiness = filter(run.trace.holds, world.tidiness(goal, objects or world.objects))
-    return export(all_of([goal, *tidiness]), world, objects, goal_action=goal_action)
+    return export(all_of([goal, *tidiness]), world, objects, goal_action=goal_action, steps=result.actions)
 
 
 def to_unified_planning(result: Result, *, whole: bool = True) -> tuple[Any, Any]:
@@ -68,7 +68,7 @@ def _sequential(problem: Any, steps: list[list[str]]) -> Any:
 
 def needed_objects(goal: Formula, world: World, actions: Sequence[GroundAction]) -> Collection[str] | None:
     """The narrowest slice in which the plan is still one."""
-    used = [name for action in actions for name in action.args]
+    used = [name for action in actions for name in action.args if name in world.objects]
     for part in slices(goal, world, Deadline()):
         objects = dict.fromkeys([*part.objects, *used])
         try:

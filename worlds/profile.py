@@ -19,6 +19,7 @@ class Profile:
     robot_at: str = "robot_at"  # (thing), which the robot stands at
     near: str = "near"  # (thing), which it stands at or carries
     holding: str = "holding"  # (thing)
+    carried: str = "carried"  # (thing), held or inside what is held
     placed: str = "placed"  # (thing, holder), directly
     inside: str = "in"  # (thing, holder), at any depth
     next_to: str = "next_to"  # (thing, thing)

@@ -7,12 +7,30 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from wayword.logic.formulas import Always, Atom, Does, Exists, Fact, ForAll, Formula, Not, Scope, Var, children
+from wayword.logic.definitions import predicates_in
+from wayword.logic.formulas import (
+    Always,
+    Atom,
+    Does,
+    Exists,
+    Fact,
+    ForAll,
+    Formula,
+    Not,
+    Scope,
+    Until,
+    Var,
+    children,
+    conjuncts,
+)
+from wayword.worlds.house.spec import STATES
 from wayword.worlds.invariants import split
 
 if TYPE_CHECKING:
     from wayword.worlds.house.model import House
     from wayword.worlds.world import World
+
+_Wish = tuple[str, list[Scope]]  # a predicate or an action, and what each of its arguments may be
 
 _PLACING = ("in", "placed", "put", "give")
 _MOVING = (*_PLACING, "holding", "next_to", "put_next_to", "pick", "clean", "hot", "cold", "wash", "heat", "cool")
@@ -121,6 +139,7 @@ def displaces(house: House, later: Formula, earlier: Formula) -> bool:
 
 def tidiness(house: World, goal: Formula, objects: Collection[str]) -> list[Formula]:
     facts, mentions = house.facts, list(_wishes(goal, {}, True))
+    mentions += list(_handled_for_skills(house, mentions))
     wishes: dict[str, list[list[Collection[str]]]] = defaultdict(list)
     for name, args in mentions:
         wishes[name].append([house.members(arg) if isinstance(arg, str) else arg for arg in args])
@@ -138,6 +157,7 @@ def tidiness(house: World, goal: Formula, objects: Collection[str]) -> list[Form
     things = [name for name in objects if house.objects[name] == "thing"]
     movable = [name for name in things if ("portable", name) in facts or ("holding", name) in facts]
     tidy = [] if wished(("next_to", "put_next_to")) else [never("put_next_to")]
+    tidy += [never(name) for name in _unasked_skills(house, wishes.keys())]
     for thing in things:
         outside = [fact[2] for fact in facts.matching("in", 0, thing)]
         owned = any(("person", holder) in facts for holder in outside)
@@ -181,14 +201,40 @@ def _is_fixed(house: House, name: str) -> bool:
     return house.holder(name) is not None and ("portable", name) not in house.facts
 
 
-def _wishes(formula: Formula, scopes: Mapping[Var, Scope], wanted: bool) -> Iterator[tuple[str, list[Scope]]]:
+def _handled_for_skills(house: World, wishes: list[_Wish]) -> Iterator[_Wish]:
+    """To ask for a skill, or for what it gives, is to let the robot hold what the skill needs held."""
+    for skill in house.skills:
+        names = {skill.name, *(atom.predicate for atom, _ in skill.gives)}
+        for name, args in wishes:
+            for var, guard in zip(skill.variables, skill.guards, strict=True) if name in names else ():
+                if Atom("holding", (var,)) in conjuncts(skill.needs):
+                    is_subject = var == skill.variables[0] and args
+                    yield "holding", [args[0] if is_subject else tuple(fact[1] for fact in house.facts.of(guard))]
+
+
+def _unasked_skills(house: World, wished: Collection[str]) -> Iterator[str]:
+    """Those that would be taken only for a built-in state, and leave a mark of their own: forcing a door to open it."""
+    needed = {name for skill in house.skills for name in predicates_in(skill.needs)}
+    for skill in house.skills:
+        given = {atom.predicate for atom, _ in skill.gives}
+        marks = given.difference(STATES)
+        if marks and marks != given and marks.isdisjoint([*wished, *needed]) and skill.name not in wished:
+            yield skill.name
+
+
+def _wishes(formula: Formula, scopes: Mapping[Var, Scope], wanted: bool, is_kept: bool = False) -> Iterator[_Wish]:
     """The predicates and actions that the goal asks for, with what each argument may be."""
     if isinstance(formula, Atom | Does):
+        name = formula.predicate if isinstance(formula, Atom) else formula.action
+        args: list[Scope] = [(arg,) if isinstance(arg, str) else scopes.get(arg, "object") for arg in formula.args]
         if wanted:
-            name = formula.predicate if isinstance(formula, Atom) else formula.action
-            yield name, [(arg,) if isinstance(arg, str) else scopes.get(arg, "object") for arg in formula.args]
+            yield name, args
+        elif name in ("in", "placed", "next_to") and not is_kept:  # it is to be taken away
+            yield "holding", args[:1]
         return
     if isinstance(formula, Exists | ForAll):
         scopes = {**scopes, formula.var: formula.scope}
     for part in children(formula):
-        yield from _wishes(part, scopes, wanted != isinstance(formula, Not))
+        yield from _wishes(
+            part, scopes, wanted != isinstance(formula, Not), is_kept or isinstance(formula, Always | Until)
+        )

@@ -45,7 +45,7 @@
   (:action lead
     :parameters (?p - thing)
     :precondition (and (person ?p) (invited ?p) (beside ?p) (not (escorting)))
-    :effect (and (leading ?p) (escorting) (not (invited ?p)) (not (robot_at ?p))
+    :effect (and (leading ?p) (escorting) (not (invited ?p)) (forall (?y - thing) (not (robot_at ?y)))
                  (forall (?y - place) (and (not (placed ?p ?y)) (not (in ?p ?y))))
                  (forall (?y - thing) (and (not (next_to ?p ?y)) (not (next_to ?y ?p))))
                  (forall (?z - thing ?y - place) (when (and (in ?z ?p) (in ?p ?y)) (not (in ?z ?y))))

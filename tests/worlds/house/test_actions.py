@@ -116,6 +116,12 @@ def test_skills_need_each_other_rooms_and_attributes():
     assert solved("wrapped(mug)", world) is None
 
 
+def test_a_skill_that_leaves_a_mark_is_no_short_cut():
+    world = inn(force={"of": ["door"], "gives": "open(?x) and forced(?x)"})
+    assert solved("robot_in(cellar)", world) == ["unlock(hatch, fob)", "open(hatch)", "go(cellar)"]
+    assert solved("forced(hatch)", world) == ["force(hatch)"]
+
+
 def test_what_the_built_in_actions_cannot_do_is_not_proved_impossible_of_a_skill():
     assert solved("hot(mug) and cold(mug)", inn(bake={"of": ["mug"], "gives": "hot(?x) and cold(?x)"}))
     force = {"of": ["door"], "gives": "open(?x)"}
