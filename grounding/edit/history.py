@@ -13,8 +13,8 @@ from wayword.grounding.edit.nodes import filtered
 from wayword.grounding.edit.operations.merging import is_same_kind
 from wayword.grounding.goals.from_demonstration import deeds_between
 from wayword.grounding.outcomes import Talk
+from wayword.grounding.questions import things_named
 from wayword.grounding.reference.scene import Scene
-from wayword.grounding.world_questions import things_named
 from wayword.logic.deadline import Deadline
 from wayword.logic.edits import Remark, clauses_in
 from wayword.logic.formulas import Step, named_objects

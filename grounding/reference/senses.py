@@ -13,9 +13,22 @@ from wayword.grounding.reference.matching import Matcher
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.referents import Force
 from wayword.grounding.reference.scene import Scene
-from wayword.logic.formulas import FALSE, Equal, Exists, Formula, Term, Var, all_of, any_of, conjuncts, substitute, walk
+from wayword.logic.formulas import (
+    FALSE,
+    Atom,
+    Equal,
+    Exists,
+    Formula,
+    Term,
+    Var,
+    all_of,
+    any_of,
+    conjuncts,
+    substitute,
+    walk,
+)
 from wayword.logic.instructions import OBJECT, SPEAKER, Reference
-from wayword.worlds.lexicon.entries import Sense
+from wayword.worlds.lexicon.entries import Sense, changes
 
 MAX_COMBINATIONS = 50_000
 
@@ -62,11 +75,9 @@ class SenseChooser:
                 return True
             needs = sense.needs_by_variable
             fit = self._scene.such_that(all_of(needs[variables[index]]), variables[index], scope)
-            return (
-                not needs[None]
-                and len(fit) == len(scope)
-                and not any(isinstance(p, Exists) for p in walk(sense.effect))
-            )
+            quantified = (part for each in walk(sense.effect) if isinstance(each, Exists) for part in walk(each))
+            has_fixed_part = any(isinstance(part, Atom) and not changes(part, sense.domain) for part in quantified)
+            return not needs[None] and len(fit) == len(scope) and not has_fixed_part
 
         return serves
 
