@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from wayword.logic.deadline import Deadline, OutOfTime
-from wayword.logic.formulas import Formula, all_of, comparisons
-from wayword.planner.analysis.conjuncts import counts_steps, without_comparisons
-from wayword.planner.analysis.places import Locator
+from wayword.logic.formulas import ForAll, Formula, all_of, comparisons, named_objects
+from wayword.planner.analysis.conjuncts import counts_steps
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.instantiate.ground_task import pruned
 from wayword.planner.instantiate.grounder import Grounder
 from wayword.planner.outcomes import Impossible, Solved
-from wayword.planner.replay import InvalidPlan, replay
+from wayword.planner.replay import InvalidPlan, replay, traced
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.search.macro_moves import TaskSpace
 from wayword.planner.search.portfolio import best_steps
-from wayword.planner.slice.subworld import Slice, Summary
+from wayword.planner.slice.subworld import Slice
 from wayword.worlds.domain import GroundAction
 
 if TYPE_CHECKING:
@@ -38,18 +37,29 @@ class Attempts:
         """A plan that is as tidy as the goal allows, or proof that the whole world has none, or neither."""
         is_puzzle = not travel_of(part.world).position  # then nothing that could be tried first is likely to help
         attempt = self.thorough if is_puzzle else self.quick
-        with suppress(GaveUp):
-            if tidy and (solved := attempt(goal, part, tidy)):
-                return solved
-        try:
-            plain, is_open = attempt(goal, part), False
-        except GaveUp:
-            plain, is_open = None, True
-        if plain is None and (impossible := self._refute(goal, part)):
+        # The wishes about many things at once keep the task small, as they bar nesting one thing in another.
+        sweeping = [wish for wish in tidy if isinstance(wish, ForAll) or not named_objects(wish)]
+        is_open = False
+        for kept in dict.fromkeys([tuple(tidy), tuple(sweeping)]):
+            try:
+                solved, is_open = attempt(goal, part, kept), False
+            except GaveUp:
+                solved, is_open = None, True
+            if solved:
+                return self._tidier(solved, goal, part, kept, tidy)
+        if impossible := self._refute(goal, part, sweeping, is_open):
             return impossible
-        if is_open and self._engine is None and not self._has_conflict(goal, part):
-            plain = self._hand_over(goal, part)
-        return plain and self._tidier(plain, goal, part, tidy)
+        solved = None
+        if sweeping and not is_open:
+            with suppress(GaveUp):
+                solved = self.quick(goal, part)
+                return solved and self._tidier(solved, goal, part, (), tidy)
+            is_open, sweeping = True, []
+        if is_open and self._engine is None and not self._has_conflict(all_of([goal, *sweeping]), part):
+            solved = self._hand_over(all_of([goal, *sweeping]), part)
+        if solved is None and sweeping and part.is_whole:
+            return self.settle(goal, part, [])
+        return solved and self._tidier(solved, goal, part, sweeping, tidy)
 
     def quick(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:
         """None if the slice has no plan. Raises GaveUp if that is not soon settled."""
@@ -64,42 +74,36 @@ class Attempts:
             return self.quick(goal, part, tidy)
         return self._hand_over(all_of([goal, *tidy]), part)
 
-    def _tidier(self, solved: Solved, goal: Formula, part: Slice, tidy: list[Formula]) -> Solved:
-        kept: list[Formula] = []
-        pending = [tidy[len(tidy) // 2 :], tidy[: len(tidy) // 2]] if len(tidy) > 1 else []
+    def _tidier(
+        self, solved: Solved, goal: Formula, part: Slice, met: Sequence[Formula], tidy: list[Formula]
+    ) -> Solved:
+        """With as many of the other wishes as are easily met too."""
+        kept, rest = list(met), [wish for wish in tidy if wish not in met] if len(met) < len(tidy) else []
+        pending = [rest[len(rest) // 2 :], rest[: len(rest) // 2]] if len(rest) > 1 else []
         with suppress(OutOfTime):
             while pending:
-                more, tidier = pending.pop(), None
+                more = pending.pop()
+                tidier = solved if traced(solved.actions, part.world, self._deadline).holds(all_of(more)) else None
                 with suppress(GaveUp):
-                    tidier = self.quick(goal, part, kept + more)
+                    tidier = tidier or self.quick(goal, part, kept + more)
                 if tidier:
                     solved, kept = tidier, kept + more
                 elif len(more) > 1:
                     pending += [more[len(more) // 2 :], more[: len(more) // 2]]
         return solved
 
-    def _refute(self, goal: Formula, part: Slice) -> Impossible | None:
-        from wayword.planner.proofs import projection, reachability
+    def _refute(self, goal: Formula, part: Slice, tidy: list[Formula], is_open: bool) -> Impossible | None:
+        """If the search `is_open`, having given up on the goal, then so may it on the part that is to blame."""
+        from wayword.planner.proofs.refuting import refute
 
-        def is_easy(parts: Formula) -> bool:
+        def fails(parts: Formula) -> bool:
+            if part.world.holds(parts, self._deadline):
+                return False
             with suppress(GaveUp):
-                return self._replayed(self._search(parts, part, _OPEN_EXPANSIONS), parts, part) is not None
-            return False
+                return self._search(all_of([parts, *tidy]), part, _OPEN_EXPANSIONS) is None
+            return is_open
 
-        def is_unreachable(apart: Mapping[str, int]) -> Impossible | None:
-            return reachability.refute(goal, part if part.is_whole else Summary(part, apart), self._deadline, is_easy)
-
-        regions = part.cut_off()
-        if not (comparisons(goal) and is_easy(without_comparisons(goal))):
-            if impossible := is_unreachable(regions):
-                return impossible
-            if regions and not part.is_whole:  # some obstacles show only when what is cut off is told from the rest
-                locator = Locator(part.world, self._deadline)
-                inside = {name: region for place, region in regions.items() for name in locator.contents(place)}
-                if impossible := is_unreachable(inside):
-                    return impossible
-        summary = part if part.is_whole else projection.with_map(goal, part) or Summary(part, regions)
-        return projection.refute(goal, summary, self._deadline, is_easy)
+        return refute(goal, part, fails, self._deadline)
 
     def _has_conflict(self, goal: Formula, part: Slice) -> bool:
         """Fast Downward would list every state of a slice to learn that errands undo each other."""

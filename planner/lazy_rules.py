@@ -7,7 +7,7 @@ none with it.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -29,10 +29,13 @@ from wayword.logic.formulas import (
     comparisons,
     conjuncts,
     free_variables,
+    is_temporal,
+    named_objects,
     opposite,
     substitute,
 )
 from wayword.logic.truth import Trace
+from wayword.planner.analysis.conjuncts import mentions
 
 _FEW_RULES = 4  # with no variables and no numbers: so few are cheaper to plan with than to check afterwards
 _FEW_BREACHES = 12
@@ -62,12 +65,19 @@ class _Rule:
 
 
 class LazyRules:
-    def __init__(self, demands: Iterable[Formula]) -> None:
+    def __init__(self, demands: Iterable[Formula], start: Trace) -> None:
         self._demands = list(demands)
-        self._rules = [_Rule(demand, *_prenex(demand)) for demand in self._demands if is_prohibition(demand)]
+        self._rules: list[_Rule] = []
+        self._named: dict[str, None] = {}  # by the other demands
+        for demand in self._demands:
+            if is_prohibition(demand) or (_only_denies(demand) and start.holds(demand)):
+                self._rules.append(_Rule(demand, *_prenex(demand)))
+            else:
+                self._named |= dict.fromkeys(named_objects(demand))
         plain = [rule for rule in self._rules if not rule.variables and not comparisons(rule.body)]
-        for rule in plain if len(plain) <= _FEW_RULES else ():
-            rule.times_broken = _WHOLE_AT
+        for rule in plain:
+            if len(plain) <= _FEW_RULES or self._named.keys() >= set(named_objects(rule.body)):
+                rule.times_broken = _WHOLE_AT
         self._rounds = 0
         self._origins: dict[Formula, Formula] = {}
 
@@ -97,13 +107,25 @@ class LazyRules:
             breaches = [tuple(values[var.name] for var, _ in rule.variables) for values in islice(found, _FEW_BREACHES)]
             if breaches:
                 is_broken = True
-                rule.breaches |= dict.fromkeys(breaches)
+                rule.breaches |= dict.fromkeys([*breaches, *self._likely(rule, breaches[0], trace)])
                 rule.times_broken += 1 if rule.variables else _WHOLE_AT
         self._rounds += 1
         if is_broken and self._rounds >= _WHOLE_AT - 1:  # as when each of very many rooms has a rule of its own
             for rule in (rule for rule in self._rules if not rule.variables):
                 rule.times_broken = _WHOLE_AT
         return is_broken
+
+    def _likely(self, rule: _Rule, breach: tuple[str, ...], trace: Trace) -> Iterator[tuple[str, ...]]:
+        """The instances that the next plan may well break: the same, but for another object that the goal names."""
+        for at, (_, scope) in enumerate(rule.variables):
+            members = trace.members(scope) if isinstance(scope, str) else set(scope)
+            for name in islice(filter(members.__contains__, self._named), _FEW_BREACHES):
+                yield *breach[:at], name, *breach[at + 1 :]
+
+
+def _only_denies(formula: Formula) -> bool:
+    """Of the last state, as "nothing is left in the hall" does."""
+    return not is_temporal(formula) and not comparisons(formula) and not any(value for _, value in mentions(formula))
 
 
 def is_prohibition(formula: Formula, value: bool = True, outermost: bool = True) -> bool:

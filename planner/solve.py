@@ -49,7 +49,7 @@ def solve(
     asked = {part: demand for demand in conjuncts(goal) for part in conjuncts(world.spelt_out(demand))}
     demands = [*asked, *(limit for limit in map(Always, world.domain.limits) if limit not in asked)]
     attempts = Attempts(deadline, engine)
-    rules = LazyRules(demands)
+    rules = LazyRules(demands, Trace(world, deadline))
     outcome = _within(rules, lambda part: _solve(part, world, attempts, deadline, sliced), world, deadline)
     if isinstance(outcome, Solved):
         return outcome
@@ -110,5 +110,5 @@ def _sketch(goal: Formula, world: World, deadline: Deadline) -> Trace | None:
             return Attempts(deadline, None).quick(parts, next(slices(parts, world, deadline)))
         return None
 
-    solved = _within(LazyRules(conjuncts(goal)), find, world, deadline)
+    solved = _within(LazyRules(conjuncts(goal), Trace(world, deadline)), find, world, deadline)
     return solved and traced(solved.actions, world, deadline)

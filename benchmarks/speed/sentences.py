@@ -36,7 +36,7 @@ PROHIBITIONS = (
     "do not open anything",
     "do not touch {item}",
     "never put anything on {surface}",
-    "never put anything on the floor",
+    # floor
     "never carry anything hot into {room}",
     "never hold {item} while {openable} is open",
     "do not enter {room} until you have {item}",

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
+from math import comb
 
 from wayword.logic.formulas import (
     FALSE,
@@ -21,16 +23,20 @@ from wayword.logic.formulas import (
     Not,
     Or,
     Until,
+    all_of,
     children,
     conjuncts,
     free_variables,
     is_temporal,
     map_children,
+    negate,
     opposite,
     substitute,
 )
+from wayword.worlds.world import World
 
 _MAX_SPELT_OUT = 2000
+_MAX_OPTIONS = 40
 
 
 def split(formula: Formula, room: int = _MAX_SPELT_OUT) -> Iterator[Formula]:
@@ -111,6 +117,21 @@ def without_comparisons(formula: Formula, value: bool = True) -> Formula:
     if isinstance(formula, Compare):
         return TRUE if value else FALSE
     return map_children(formula, lambda part: without_comparisons(part, value != isinstance(formula, Not)))
+
+
+def alternatives(part: Formula, world: World) -> list[Formula]:
+    """The ways to meet a disjunction, if they are few."""
+    if isinstance(part, Not) and isinstance(part.body, And):
+        part = Or(tuple(map(negate, part.body.parts)))
+    if isinstance(part, Or):
+        return list(part.parts) if len(part.parts) <= _MAX_OPTIONS else []
+    if not isinstance(part, Exists):
+        return []
+    names = world.members(part.scope) if isinstance(part.scope, str) else part.scope
+    if len(names) > _MAX_OPTIONS or comb(len(names), part.count) > _MAX_OPTIONS:
+        return []
+    cases = [substitute(part.body, {part.var: name}) for name in dict.fromkeys(names)]
+    return list(map(all_of, combinations(cases, part.count)))
 
 
 def smallest(parts: list[Formula], fail: Callable[[list[Formula]], bool]) -> list[Formula]:

@@ -112,6 +112,8 @@ def pruned(task: Task, deadline: Deadline) -> Task:
         deadline.check()
         for operator in task.operators:
             sets, clears = (operator.add | operator.events) & true, operator.delete & false
+            if operator.conditional:
+                deadline.check()
             for effect in operator.conditional:
                 sets |= effect.add & true
                 clears |= effect.delete & false
@@ -137,10 +139,12 @@ def pruned(task: Task, deadline: Deadline) -> Task:
     for operator in operators:
         operator.add &= read
         operator.delete &= read
-        operator.conditional = [
-            Conditional(effect.true, effect.false, effect.add & read, effect.delete & read)
-            for effect in operator.conditional
-            if (effect.add | effect.delete) & read
-        ]
+        if operator.conditional:
+            deadline.check()
+            operator.conditional = [
+                Conditional(effect.true, effect.false, effect.add & read, effect.delete & read)
+                for effect in operator.conditional
+                if (effect.add | effect.delete) & read
+            ]
     strata = [axioms for stratum in task.strata if (axioms := [axiom for axiom in stratum if axiom.add & read])]
     return replace(task, operators=operators, strata=strata, initial=task.initial & read)

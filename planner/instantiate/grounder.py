@@ -18,7 +18,7 @@ from wayword.planner.instantiate.encoding import Event, encode, event_of, matche
 from wayword.planner.instantiate.ground_numbers import NumberGrounder
 from wayword.planner.instantiate.ground_task import Conditional, Operator, Task
 from wayword.planner.instantiate.instances import instantiate
-from wayword.planner.instantiate.schemas import Schema, Sweep, Template, program_for
+from wayword.planner.instantiate.schemas import Schema, SideEffect, Sweep, Template, program_for
 from wayword.planner.slice.subworld import Slice
 from wayword.planner.temporal.ltlf import NO, YES, AtEnd, Bits, Node
 from wayword.worlds.domain import WAIT, GroundAction
@@ -49,6 +49,7 @@ class Grounder:
         self._text_places = world.domain.text_places
         self._bits: dict[Fact, int] = {}
         self._sweeps: dict[tuple[str, tuple[int, ...]], dict[Row, list[Fact]]] = {}
+        self._by_seed: dict[Template, dict[Row, list[Conditional]]] = {}
         self._events: dict[Event, int] = {}
         self._numbers = NumberGrounder(part, self._state_condition, self._new_bit)
         self.asked: dict[tuple[Fact, bool], None] = {}  # the goal's literals, and the steps that it wants taken
@@ -56,7 +57,11 @@ class Grounder:
 
     def task(self) -> Task:
         instances = [(schema, rows) for schema, rows in self._rows.items() if rows]
-        effects = {t: t.join.run(rows, self._tables) for schema, rows in instances for t in schema.effects}
+        seeds: dict[Template, dict[Row, None]] = {}
+        for schema, rows in instances:
+            for template, seed, _ in schema.effects:
+                seeds.setdefault(template, {}).update(dict.fromkeys(map(seed, rows)))
+        effects = {template: template.join.run(list(starts), self._tables) for template, starts in seeds.items()}
         matched = chain(((schema.main, rows) for schema, rows in instances), effects.items())
         deleted = {fact for template, rows in matched for get in template.deletes for fact in map(get, rows)}
         for schema, rows in instances:
@@ -242,11 +247,12 @@ class Grounder:
             masks = {key: self._mask(groups.get(key, ())) for key in set(map(sweep.values, found))}
             for row, operator in found.items():
                 operator.delete |= masks[sweep.values(row)]
-        for template in schema.effects:
-            for row in effects[template]:
-                self._deadline.check()
-                if (owner := found.get(row[: schema.width])) and (condition := self._condition(template, row)):
-                    self._attach(owner, template, row, *condition)
+        for effect in schema.effects:
+            by_seed = self._conditionals(effect, effects[effect.template])
+            for row, operator in found.items() if by_seed else ():
+                if conditionals := by_seed.get(effect.seed(row)):
+                    self._deadline.check()
+                    _attach(operator, conditionals)
         for operator in found.values():
             operator.delete &= ~operator.add
             if schema.rule.action.takes_text:
@@ -273,13 +279,30 @@ class Grounder:
                 matched = sum(bit for event, bit in events if matches(event, shown, (*args, text)))
                 yield replace(operator, action=action, events=matched)
 
-    def _attach(self, operator: Operator, template: Template, row: Row, true: int, false: int) -> None:
-        if true & operator.false or false & operator.true:
-            return
-        true, false = true & ~operator.true | self._doubt(row), false & ~operator.false
-        add, delete = self._changes(template, row)
-        if not (true or false):
+    def _conditionals(self, effect: SideEffect, rows: list[Row]) -> dict[Row, list[Conditional]]:
+        """By the row that they start from."""
+        if effect.template not in self._by_seed:
+            groups = self._by_seed[effect.template] = {}
+            for row in self._deadline.watching(rows):
+                condition = self._condition(effect.template, row)
+                if condition and any(changes := self._changes(effect.template, row)):
+                    found = Conditional(condition[0] | self._doubt(row), condition[1], *changes)
+                    groups.setdefault(row[: effect.width], []).append(found)
+        return self._by_seed[effect.template]
+
+
+def _attach(operator: Operator, effects: Iterable[Conditional]) -> None:
+    needed, barred, conditional = operator.true, operator.false, operator.conditional
+    known = needed | barred
+    for effect in effects:
+        true, false, add, delete = effect
+        if (true | false) & known:
+            if true & barred or false & needed:
+                continue
+            true, false = true & ~needed, false & ~barred
+            effect = Conditional(true, false, add, delete)
+        if true or false:
+            conditional.append(effect)
+        else:
             operator.add |= add
             operator.delete |= delete
-        elif add or delete:
-            operator.conditional.append(Conditional(true, false, add, delete))

@@ -25,6 +25,8 @@ def instantiate(
     rows: dict[Schema, list[Row]] = {schema: [] for schema in schemas}
     together: set[tuple[Fact, Fact]] = set()
     seen: dict[Template, int] = {}
+    seeds: dict[Template, dict[Row, None]] = {}
+    sown: dict[Template, int] = {}
 
     def stale(template: Template) -> bool:
         size = sum(map(len, map(facts.of, template.join.reads)))
@@ -41,17 +43,22 @@ def instantiate(
     size = None
     while size != (size := len(facts.all)):
         for schema in schemas:
-            if renewed := stale(schema.main):
+            if stale(schema.main):
                 found = schema.main.join.run([schema.seed], move_tables if schema.is_move else tables)
                 if found and schema.rule.action and (patterns := banned.get(schema.rule.action.name)):
                     found = _allowed(found, schema.args, patterns)
                 if initial is not None and schema in program.twins:
                     found = _paired(found, program.twins[schema], initial, together)
-                renewed, rows[schema] = len(found) > len(rows[schema]), found
-                add(schema.main, found if renewed else [])
-            for effect in schema.effects if rows[schema] else ():
-                if effect.adds and (stale(effect) or renewed):
-                    add(effect, effect.join.run(rows[schema], move_tables))
+                if len(found) > len(rows[schema]):
+                    add(schema.main, found)
+                    for template, seed, _ in schema.effects:
+                        if template.adds:
+                            seeds.setdefault(template, {}).update(dict.fromkeys(map(seed, found)))
+                rows[schema] = found
+        for template, starts in seeds.items():
+            if stale(template) or sown.get(template) != len(starts):
+                sown[template] = len(starts)
+                add(template, template.join.run(list(starts), move_tables))
     return rows
 
 

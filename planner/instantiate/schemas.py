@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
@@ -41,8 +41,16 @@ class Sweep(NamedTuple):
     values: Getter
 
 
+class SideEffect(NamedTuple):
+    """An effect with conditions or variables of its own. The steps that agree on what it mentions share its rows."""
+
+    template: Template
+    seed: Getter  # from a row of the rule, the start of the effect's rows
+    width: int
+
+
 class Schema:
-    """A rule, compiled. `effects` have conditions or variables of their own, and extend the rule's rows."""
+    """A rule, compiled."""
 
     def __init__(self, rule: Rule, position: frozenset[str], domain: Domain) -> None:
         self.rule, static = rule, domain.static
@@ -52,17 +60,16 @@ class Schema:
         plain = [change for change in rule.changes if change.when == Clause()]
         merged = Change(Clause(), sum((c.adds for c in plain), ()), sum((c.deletes for c in plain), ()))
         self.main = Template(join, rule.when, merged, static)
-        self.width = len(join.columns)
         self.args = getter([join.columns[var] for var, _ in rule.action.parameters] if rule.action else [])
         self.is_move = bool(rule.writes) and rule.writes <= position and not any(c.conditional for c in rule.changes)
-        self.effects: list[Template] = []
+        self.effects: list[SideEffect] = []
         self.sweeps: list[Sweep] = []
         for change in rule.changes:
             if change not in plain:
                 sweeps = [_sweep(atom, change, join.columns, domain) for atom in change.deletes]
                 self.sweeps += filter(None, sweeps)
                 others = tuple(atom for atom, sweep in zip(change.deletes, sweeps, strict=True) if not sweep)
-                self.effects += _effect_templates(replace(change, deletes=others), join.columns, position, static)
+                self.effects += _effects(replace(change, deletes=others), join.columns, position, domain)
 
 
 def _sweep(atom: Atom, change: Change, columns: Columns, domain: Domain) -> Sweep | None:
@@ -80,17 +87,21 @@ def _sweep(atom: Atom, change: Change, columns: Columns, domain: Domain) -> Swee
     return Sweep(atom.predicate, known, getter([columns[atom.args[at - 1]] for at in known]))
 
 
-def _effect_templates(
-    change: Change, columns: Columns, position: Collection[str], static: Collection[str]
-) -> list[Template]:
+def _effects(change: Change, columns: Columns, position: frozenset[str], domain: Domain) -> Iterator[SideEffect]:
     when = change.when
     pieces = [(when, replace(change, deletes=()))] if change.adds else []
     # Only a fact that can be true needs deleting, so the deleted atom narrows the join.
     pieces += [(when & Clause(true=(atom,)), Change(when, (), (atom,))) for atom in change.deletes]
-    return [
-        Template(Join(clause, columns, position if piece.adds else (), static), when, piece, static)
-        for clause, piece in pieces
-    ]
+    for clause, piece in pieces:
+        whole = clause & Clause(true=piece.adds)
+        words = [*constant_columns([whole]), *whole.terms()]
+        given = tuple(word for word in dict.fromkeys(words) if word in columns)
+        key = "effect", piece, given, position
+        if key not in domain.shared:
+            known = {word: column for column, word in enumerate(given)}
+            join = Join(clause, known, position if piece.adds else (), domain.static)
+            domain.shared[key] = Template(join, when, piece, domain.static)
+        yield SideEffect(domain.shared[key], getter([columns[word] for word in given]), len(given))
 
 
 class Twins(NamedTuple):

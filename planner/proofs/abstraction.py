@@ -13,7 +13,7 @@ from wayword.planner.numeric.meters import Meters, Values
 from wayword.planner.proofs.cargo import Cargo
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.search.relaxation import needs_any_of
-from wayword.planner.temporal.ltlf import AtLeast, Bits, Monitor, Node, with_leaves
+from wayword.planner.temporal.ltlf import Bits, Monitor, may_hold, with_leaves
 
 
 class _Known(NamedTuple):
@@ -21,12 +21,6 @@ class _Known(NamedTuple):
 
     true: int
     false: int
-
-    def allows(self, node: Node) -> bool:
-        if type(node) is Bits:
-            return not (node.true & ~self.true or node.false & ~self.false)
-        assert type(node) is AtLeast
-        return sum(map(self.allows, node.parts)) >= node.number
 
 
 class Step(NamedTuple):
@@ -196,8 +190,8 @@ class Projection:
                 is_plain = isinstance(test.right, int | float) and test.relation != "=="
                 if is_plain and isinstance(test.left, Quantity) and test.left.name in numbers.sums:
                     addends = numbers.sums[test.left.name]
-                    least = sum(addend.amount for addend in addends if not known.allows(addend.left_out))
-                    most = sum(addend.amount for addend in addends if known.allows(addend.counted))
+                    least = sum(addend.amount for addend in addends if not may_hold(addend.left_out, *known))
+                    most = sum(addend.amount for addend in addends if may_hold(addend.counted, *known))
                     ends = least, math.inf if numbers.is_summary else most
                     answers = {passes(test, {test.left.name: total}) for total in ends}
                     true &= ~0 if True in answers else ~bit

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import combinations
-from math import comb
-
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import And, Eventually, Exists, Formula, Not, Or, all_of, conjuncts, negate, substitute
-from wayword.planner.analysis.conjuncts import always_true, smallest, split
+from wayword.logic.formulas import Eventually, Formula, all_of, conjuncts
+from wayword.planner.analysis.conjuncts import alternatives, always_true, smallest, split
 from wayword.planner.outcomes import Impossible
 from wayword.planner.slice.subworld import Slice
 from wayword.worlds.world import World
 
-_MAX_OPTIONS = 40
 _MAX_TRIES = 400
 
 
@@ -39,7 +35,7 @@ def _in_every_case(parts: list[Formula], world: World, tries: list[int]) -> list
     if world.clash(parts):
         return parts
     for at, part in enumerate(parts if tries[0] > 0 else ()):
-        if options := _options(part, world):
+        if options := alternatives(part, world):
             first = None
             for option in options:
                 if not (case := _in_every_case([*parts[:at], *parts[at + 1 :], *split(option)], world, tries)):
@@ -47,18 +43,3 @@ def _in_every_case(parts: list[Formula], world: World, tries: list[int]) -> list
                 first = first or case
             return first
     return None
-
-
-def _options(part: Formula, world: World) -> list[Formula]:
-    """The ways to meet a disjunction, if they are few."""
-    if isinstance(part, Not) and isinstance(part.body, And):
-        part = Or(tuple(map(negate, part.body.parts)))
-    if isinstance(part, Or):
-        return list(part.parts) if len(part.parts) <= _MAX_OPTIONS else []
-    if not isinstance(part, Exists):
-        return []
-    names = world.members(part.scope) if isinstance(part.scope, str) else part.scope
-    if len(names) > _MAX_OPTIONS or comb(len(names), part.count) > _MAX_OPTIONS:
-        return []
-    cases = [substitute(part.body, {part.var: name}) for name in dict.fromkeys(names)]
-    return list(map(all_of, combinations(cases, part.count)))

@@ -7,12 +7,11 @@ a battery and the clock, are kept as they are.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import Formula, all_of, comparisons, conjuncts, named_objects
-from wayword.planner.analysis.conjuncts import smallest
+from wayword.logic.formulas import Formula, comparisons, conjuncts, named_objects
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.instantiate.ground_numbers import bits_of
 from wayword.planner.instantiate.ground_task import Task
@@ -30,15 +29,8 @@ _SMALL_MAP = 40
 _LARGEST_MAP = 400  # of which every place is kept apart, where lengths matter
 
 
-def refute(
-    goal: Formula, part: Slice, deadline: Deadline, is_easy: Callable[[Formula], bool] = lambda _: False
-) -> Impossible | None:
-    """`is_easy` tells that a part of the goal has a plan, which spares the search for a proof that it has none."""
-
-    def fails(parts: list[Formula]) -> bool:
-        return not is_easy(all_of(parts)) and has_conflict(all_of(parts), part, deadline)
-
-    return Impossible(tuple(smallest(conjuncts(goal), fails))) if has_conflict(goal, part, deadline) else None
+def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
+    return Impossible(tuple(conjuncts(goal))) if has_conflict(goal, part, deadline) else None
 
 
 def with_map(goal: Formula, part: Slice) -> Summary | None:

@@ -2,41 +2,34 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.facts import FactTable
 from wayword.logic.formulas import Atom, Exists, Formula, Not, Term, Var, all_of, conjuncts, substitute
 from wayword.logic.truth import Binding, unify
-from wayword.planner.analysis.conjuncts import smallest
 from wayword.planner.analysis.joins import Join, Tables, constant_columns, fact_getter
 from wayword.planner.analysis.normal_form import Clause, rules_of
 from wayword.planner.analysis.travel import Literal
 from wayword.planner.instantiate.ground_task import with_any_answer
 from wayword.planner.instantiate.grounder import Grounder
 from wayword.planner.outcomes import Ending, Impossible
+from wayword.planner.proofs.fixpoint import reachable
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.search.macro_moves import TaskSpace
-from wayword.planner.search.relaxation import Relaxation
+from wayword.planner.search.relaxation import needed
 from wayword.planner.slice.subworld import Slice
-from wayword.planner.temporal.ltlf import Monitor
+from wayword.planner.temporal.ltlf import Monitor, may_hold
 
 _MAX_LITERALS = 200
 
 
-def refute(
-    goal: Formula, part: Slice, deadline: Deadline, is_easy: Callable[[Formula], bool] = lambda _: False
-) -> Impossible | None:
-    """`is_easy` tells that a part of the goal has a plan, which spares the search for a proof that it has none."""
-    reach = cache(lambda *parts: _Reach(all_of(parts), part, deadline))
+def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
     with suppress(GaveUp):
-        if reach(*conjuncts(goal)).falls_short:
-            demands = smallest(conjuncts(goal), lambda parts: not is_easy(all_of(parts)) and reach(*parts).falls_short)
-            return Impossible(tuple(demands), *reach(*demands).chain())
+        if (reach := _Reach(goal, part, deadline)).falls_short:
+            return Impossible(tuple(conjuncts(goal)), *reach.chain())
     return None
 
 
@@ -46,21 +39,22 @@ class _Reach:
     def __init__(self, goal: Formula, part: Slice, deadline: Deadline) -> None:
         self._part, self._deadline = part, deadline
         self._domain, self._rules = part.world.domain, rules_of(part.world.domain)
+        self._fixed, self._fixed_read = Tables(FactTable(), part.members, deadline, part.summaries), set[str]()
         self._grounder = Grounder(goal, part, deadline)
         self._task = task = self._grounder.task()
         if task.derived_from & task.tests:
             raise GaveUp  # what is derived at the start is not known
         space = TaskSpace(replace(task, goal=with_any_answer(task.goal, task.tests)))
-        relaxation = Relaxation(space, deadline, every_literal=True)
-        self._costs, _ = relaxation.explore(space.start)
+        pending = space.monitor.pending[space.start[1]]
+        self._reached = reachable(task, space.start[0], pending, deadline)
         self._broken_at_start = space.start[1] == Monitor.DEAD
-        unreached = relaxation.price(relaxation.needed(space.start), self._costs) == math.inf
+        unreached = not all(may_hold(part, *self._reached) for part in (needed(pending), space.final))
         self.falls_short = unreached and not space.is_goal(space.start)
 
     def _reaches(self, literal: Literal) -> bool:
         fact, value = literal
         if bit := self._task.bits.get(fact):
-            return self._costs[2 * (bit.bit_length() - 1) + (not value)] < math.inf
+            return bool(bit & (self._reached.true if value else self._reached.false))
         return (fact in self._grounder.initial or fact in self._part.world.facts) == value
 
     def chain(self) -> tuple[tuple[Formula, ...], Ending]:
@@ -151,13 +145,11 @@ class _Reach:
         constants = constant_columns([clause])
         columns = constants | {Var(name): column for column, name in enumerate(binding, len(constants))}
         join = Join(clause, columns, {atom.predicate for atom in clause.true} - static, static)
-        facts = FactTable(
-            fact for name in {a.predicate for a, _ in clause.literals()} & static for fact in self._part.facts(name)
-        )
-        rows = join.run(
-            [(*map(str, constants), *binding.values())],
-            Tables(facts, self._part.members, self._deadline, self._part.summaries),
-        )
+        for name in sorted({atom.predicate for atom, _ in clause.literals()} & static - self._fixed_read):
+            self._fixed_read.add(name)
+            for fact in self._part.facts(name):
+                self._fixed.facts.add(fact)
+        rows = join.run([(*map(str, constants), *binding.values())], self._fixed)
         needs = [(fact_getter(a, join.columns), value) for a, value in clause.literals() if a.predicate not in static]
         return [[(fact(row), value) for fact, value in needs] for row in rows]
 

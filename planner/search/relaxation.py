@@ -9,7 +9,8 @@ from operator import or_
 from typing import NamedTuple
 
 from wayword.logic.deadline import Deadline
-from wayword.planner.instantiate.ground_task import Conditional, Operator
+from wayword.planner.instantiate.ground_task import Conditional, Operator, Task
+from wayword.planner.search.astar import GaveUp
 from wayword.planner.search.macro_moves import State, TaskSpace
 from wayword.planner.temporal.ltlf import (
     NO,
@@ -26,6 +27,7 @@ from wayword.planner.temporal.ltlf import (
     true_at_end,
 )
 
+_MOST_RULES = 100_000  # with more, one estimate takes a twentieth of a second
 UNDOING = 1000  # added to a step that undoes a goal, so that any other way comes first
 
 
@@ -48,12 +50,14 @@ class _View(NamedTuple):
 
 
 class Relaxation:
-    def __init__(self, space: TaskSpace, deadline: Deadline, every_literal: bool = False) -> None:
+    def __init__(self, space: TaskSpace, deadline: Deadline) -> None:
         self.space, self._deadline = space, deadline
         task = space.task
         true, false = mentioned(task.goal)
+        if sum([1 + len(op.conditional) for op in task.operators]) > _MOST_RULES:
+            raise GaveUp
         rules: list[tuple[Operator | None, int, int, int, int]] = []
-        for op in task.operators:
+        for op in deadline.watching(task.operators):
             rules.append((op, op.true, op.false, op.add | op.events, op.delete))
             rules += [(op, op.true | e.true, op.false | e.false, e.add, e.delete) for e in op.conditional]
         axioms = [axiom for stratum in task.strata for axiom in stratum]
@@ -62,7 +66,7 @@ class Relaxation:
             true |= needs_true if operator else needs_true | needs_false
             false |= needs_false if operator else needs_true | needs_false
         width = task.width
-        self._true, self._false = ((1 << width) - 1,) * 2 if every_literal else (true, false)
+        self._true, self._false = true, false
         self._size = 2 * width
         self.operators = [rule[0] for rule in rules]
         self.needs: list[list[int]] = []
@@ -93,7 +97,7 @@ class Relaxation:
                 for literal in self.gives[rule]:
                     self.givers.setdefault(literal, []).append(operator)
         self._views: dict[int, _View] = {}
-        self._guarded: dict[Hold, list[int]] = {}
+        self._guarded: dict[Guard, list[int]] = {}
         self._literals: dict[Bits, list[int]] = {}
         self._ways: dict[int, list[list[int]]] = {}
         self.work = self._size + sum(self._counts) + sum(map(len, self.gives))  # of one estimate
@@ -198,32 +202,46 @@ class Relaxation:
     def _view(self, watcher: int) -> _View:
         if watcher not in self._views:
             pending, guards, held = self.space.monitor.pending[watcher], [], YES
-            for part in demands(pending):
-                if type(part) is Hold and type(kept := demands(part.hold)[0]) is Bits and kept != YES:
-                    release = needed(part.release)
-                    true, false = mentioned(release)
-                    if not (true | false) & (self.space.task.derived | self.space.task.tests):
-                        if part not in self._guarded:
-                            self._deadline.check()
-                            self._guarded[part] = self._breaking(kept, true, false)
-                        guards.append((release, self._guarded[part]))
-                        held = Bits(held.true | kept.true, held.false | kept.false)
+            for guard in guards_of(pending, self.space.task):
+                if guard not in self._guarded:
+                    self._deadline.check()
+                    breaking = {step for step in self.space.task.operators if surely_breaks(step, guard)}
+                    self._guarded[guard] = [rule for rule, step in enumerate(self.operators) if step in breaking]
+                guards.append((guard.release, self._guarded[guard]))
+                held = Bits(held.true | guard.kept.true, held.false | guard.kept.false)
             awaited, final = needed(pending), self.space.final
             self._views[watcher] = _View(final if awaited == YES else AtLeast(2, (final, awaited)), guards, held)
         return self._views[watcher]
 
-    def _breaking(self, kept: Bits, release_true: int, release_false: int) -> list[int]:
-        """The rules of the operators that surely break what is kept, and cannot bring its release in the same step."""
-        rules = []
-        for rule, op in enumerate(self.operators):
-            if op and ((op.add | op.events) & kept.false or op.delete & kept.true):
-                sets, clears = op.add | op.events, op.delete
-                for effect in op.conditional:
-                    sets, clears = sets | effect.add, clears | effect.delete
-                breaks = (op.add | op.events) & kept.false or op.delete & ~sets & kept.true
-                if breaks and not (sets & release_true or clears & release_false):
-                    rules.append(rule)
-        return rules
+
+class Guard(NamedTuple):
+    """Facts that must keep their values until a release."""
+
+    kept: Bits
+    release: Node  # what it needs
+    releasing: Bits  # all that that mentions
+
+
+def guards_of(pending: Node, task: Task) -> list[Guard]:
+    guards = []
+    for part in demands(pending):
+        if type(part) is Hold and type(kept := demands(part.hold)[0]) is Bits and kept != YES:
+            releasing = mentioned(release := needed(part.release))
+            if not (releasing.true | releasing.false) & (task.derived | task.tests):
+                guards.append(Guard(kept, release, releasing))
+    return guards
+
+
+def surely_breaks(step: Operator, guard: Guard) -> bool:
+    """Whether the step breaks what is kept, and cannot bring the release with it."""
+    kept, sets, clears = guard.kept, step.add | step.events, step.delete
+    breaks = sets & kept.false
+    if not (breaks or clears & kept.true):
+        return False
+    for effect in step.conditional:
+        sets, clears = sets | effect.add, clears | effect.delete
+    is_broken = breaks or step.delete & ~sets & kept.true
+    return bool(is_broken) and not (sets & guard.releasing.true or clears & guard.releasing.false)
 
 
 def needed(node: Node) -> Node:

@@ -64,6 +64,11 @@ def slices(goal: Formula, world: World, deadline: Deadline) -> Iterator[Slice]:
     yield whole(world)
 
 
+def narrowed(part: Slice, goal: Formula, deadline: Deadline) -> Slice:
+    """The slice, as wide as this one, for a part of its goal."""
+    return part if part.is_whole else _Slicer(goal, Locator(part.world, deadline), part.level, deadline).slice()
+
+
 class _Slicer:
     def __init__(self, goal: Formula, locator: Locator, level: int, deadline: Deadline) -> None:
         self._goal, self._locator, self._level, self._deadline = goal, locator, level, deadline
@@ -105,9 +110,8 @@ class _Slicer:
         self._connect()
         on_route = self._corridors.objects()
         passing = on_route.keys() - (self._objects.keys() - self._thresholds) if self._corridors.is_large else ()
-        return Slice(
-            world, {name: world.objects[name] for name in self._objects | on_route}, passing, self._corridors.cut_off
-        )
+        objects = {name: world.objects[name] for name in self._objects | on_route}
+        return Slice(world, objects, passing, self._corridors.cut_off, self._level)
 
     def _connect(self) -> None:
         while gates := self._corridors.connect():

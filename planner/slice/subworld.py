@@ -24,6 +24,7 @@ class Slice:
     objects: Mapping[str, str]  # with their types
     passing: Collection[str] = ()  # those of them that the agent only travels through
     cut_off: Callable[[], Mapping[str, int]] = dict  # finds the region of each place beyond what looks hard to pass
+    level: int = 0  # how far it was widened
     _members: dict[str, dict[str, None]] = field(default_factory=dict)
 
     @property

@@ -154,6 +154,14 @@ def true_at_end(node: Node, bits: int) -> bool:
     return node.weak if isinstance(node, Then) else true_at_end(node.body, bits)
 
 
+def may_hold(node: Node, true: int, false: int) -> bool:
+    """Of a formula about one state, in which these bits may be set and those may be clear."""
+    if type(node) is Bits:
+        return not (node.true & ~true or node.false & ~false)
+    assert type(node) is AtLeast
+    return sum([may_hold(part, true, false) for part in node.parts]) >= node.number
+
+
 def progress(node: Node, bits: int) -> Node:
     """What must be true from the next state on, if the trace goes on after this one."""
     if type(node) is Bits:

@@ -8,6 +8,7 @@ import wayword
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Always, And, Atom, Does, Eventually, Next, Not, Or, Until, all_of, negate
 from wayword.logic.text import read
+from wayword.planner.attempts import Attempts
 from wayword.planner.instantiate.grounder import Grounder
 from wayword.planner.proofs import mutexes, projection, reachability
 from wayword.planner.replay import InvalidPlan, Replay
@@ -56,7 +57,7 @@ def test_errands_that_undo_each_other_are_impossible_in_a_house_too_large_to_sea
 def test_the_projection_needs_no_law_of_the_house_and_names_only_what_conflicts(world):
     conflict = "placed(key, desk) and locked(door) and robot_in(den)"
     goal = read(f"holding(pen) and {conflict}")
-    found = projection.refute(goal, Summary(next(slices(goal, world, Deadline()))), Deadline())
+    found = Attempts(Deadline(), None).settle(goal, next(slices(goal, world, Deadline())), [])
     assert all_of(found.demands) == read(conflict)
 
 

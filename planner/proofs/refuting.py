@@ -1,0 +1,64 @@
+"""From a search that failed in a slice to a proof about the whole world.
+
+Searches in a slice are far cheaper than proofs, so they first find the few demands that fail together. Only those are
+refuted, each of their alternatives by itself, in a summary of the world round just the objects that they need.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from wayword.logic.deadline import Deadline
+from wayword.logic.formulas import Formula, all_of, comparisons, conjuncts
+from wayword.planner.analysis.conjuncts import alternatives, smallest, split, without_comparisons
+from wayword.planner.analysis.places import Locator
+from wayword.planner.outcomes import Impossible
+from wayword.planner.proofs import projection, reachability
+from wayword.planner.slice.relevance import narrowed
+from wayword.planner.slice.subworld import Slice, Summary
+
+_FEW_CASES = 6
+
+
+def refute(goal: Formula, part: Slice, fails: Callable[[Formula], bool], deadline: Deadline) -> Impossible | None:
+    """`fails` tells whether the search in the slice finds no plan for a goal, as it found none for this one."""
+
+    def core_of(demands: list[Formula]) -> list[Formula]:
+        return smallest(demands, lambda some: fails(all_of(some)))
+
+    demands = core_of(conjuncts(goal))
+    core = all_of(demands)
+    own = part if len(demands) == len(conjuncts(goal)) else narrowed(part, core, deadline)
+    if (not comparisons(core) or fails(without_comparisons(core))) and (found := _unreachable(core, own, deadline)):
+        return found
+    pieces = list(split(core))
+    cases = [pieces]
+    for at, piece in enumerate(pieces):
+        if 1 < len(options := alternatives(piece, part.world)) <= _FEW_CASES:
+            cases = [[*pieces[:at], *split(option), *pieces[at + 1 :]] for option in options]
+            break
+    for case in cases:
+        is_core = len(cases) == 1 and len(case) == len(demands)
+        least = all_of(case if is_core else core_of(case))
+        if not _has_conflict(least, own if is_core else narrowed(part, least, deadline), deadline):
+            # The search may have blamed what only needs a wider slice, and another demand be out of reach.
+            return None if own is part else _unreachable(goal, part, deadline)
+    return Impossible(tuple(demands))
+
+
+def _unreachable(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
+    if part.is_whole:
+        return reachability.refute(goal, part, deadline)
+    regions = part.cut_off()
+    if (found := reachability.refute(goal, Summary(part, regions), deadline)) or not regions:
+        return found
+    # Some obstacles show only when the things in regions that are cut off are told from the rest.
+    locator = Locator(part.world, deadline)
+    inside = {name: region for place, region in regions.items() for name in locator.contents(place)}
+    return reachability.refute(goal, Summary(part, inside), deadline)
+
+
+def _has_conflict(goal: Formula, part: Slice, deadline: Deadline) -> bool:
+    if not part.is_whole:
+        part = projection.with_map(goal, part) or Summary(part, part.cut_off())
+    return projection.has_conflict(goal, part, deadline)
