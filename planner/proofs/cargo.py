@@ -21,7 +21,6 @@ from wayword.planner.temporal.ltlf import Bits, Node, every
 from wayword.worlds.world import World
 
 _MOST_THINGS = 3
-_CARRIED = "carried"  # the derived predicate: held, or inside what is held
 _WHERE = "\0where"  # (thing, room), or (thing) while it is carried
 
 
@@ -46,7 +45,9 @@ def with_cargo(goal: Formula, part: Slice, deadline: Deadline) -> tuple[Task, li
 def _is_carrying_only(world: World) -> bool:
     """Whether nothing but the robot's hands moves things, as leading a person would."""
     profile = world.profile
-    if not (profile.has_rooms and profile.has_holders and profile.has_hands and _CARRIED in world.domain.derived):
+    if not (
+        profile.has_rooms and profile.has_holders and profile.has_hands and profile.carried in world.domain.derived
+    ):
         return False
     rules = rules_of(world.domain).actions
     return travel_of(world).place_predicate == profile.robot_in and all(
@@ -105,7 +106,7 @@ class _CargoGrounder(Grounder):
     def _implied(self, fact: Fact, value: bool) -> Fact | None:
         """The fact of where the thing is that must have the same value."""
         profile, (predicate, thing, *holder) = self._profile, fact
-        if predicate == _CARRIED or (predicate == profile.holding and value):
+        if predicate == profile.carried or (predicate == profile.holding and value):
             return _WHERE, thing
         if predicate not in profile.containment or holder[0] in self._summaries:
             return None

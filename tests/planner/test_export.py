@@ -17,7 +17,7 @@ from wayword.worlds.pddl.parser import parse_pddl
 
 def cost_in_export(actions, goal, world):
     """What the steps cost in the exported text, read afresh; None if they are no plan there."""
-    task = export(goal, world)
+    task = export(goal, world, steps=actions)
     exported = parse_pddl(task.domain, task.problem)
     exported_goal = read_goal(task.problem[task.problem.index("(:goal") : task.problem.index("(:metric")], exported)
     try:
