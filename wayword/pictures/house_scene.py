@@ -93,7 +93,7 @@ def _contents(house: House, holders: Iterable[str]) -> list[str]:
 
 
 def _on_robot(house: House) -> list[str]:
-    outermost = [fact[1] for name in ("holding", "worn", "leading") for fact in house.facts.of(name)]
+    outermost = [fact[1] for name in ("holding", "wears", "leading") for fact in house.facts.of(name)]
     return outermost + _contents(house, outermost)
 
 
@@ -107,7 +107,9 @@ def _moment(house: House, robot: str, names: Iterable[str]) -> Moment:
 def _look(house: House, name: str, robot: str, known: tuple[str, ...]) -> Look:
     facts, thing = house.facts, house.loaded.things.get(name) or house.loaded.doors[name]
     states = [state.removeprefix("switched_").replace("_", " ") for state in known if (state, name) in facts]
-    states += [word for fact, word in (("ajar", "open"), ("worn", "worn"), ("leading", "led")) if (fact, name) in facts]
+    states += [
+        word for fact, word in (("held_open", "open"), ("wears", "worn"), ("leading", "led")) if (fact, name) in facts
+    ]
     if "open" in thing.states and not {"open", "locked"} & {*states}:
         states.append("closed")
     for state, otherwise in ("switched_on", "off"), ("clean", "dirty"):
@@ -115,6 +117,6 @@ def _look(house: House, name: str, robot: str, known: tuple[str, ...]) -> Look:
             states.append(otherwise)
     colour = str(thing.entity.attributes.get("color") or thing.entity.attributes.get("colour") or "")
     mark = "person" if "person" in thing.traits else "thing" if "portable" in thing.traits else "fixture"
-    goes_along = any((fact, name) in facts for fact in ("holding", "worn", "leading"))
+    goes_along = any((fact, name) in facts for fact in ("holding", "wears", "leading"))
     holder = robot if goes_along else house.holder(name)
     return Look(holder, tuple(states), mark, colour if _COLOUR.fullmatch(colour) else None)

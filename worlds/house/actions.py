@@ -34,8 +34,9 @@ _SHOWN_AS = {
     "unlock_by_badge": ("unlock", 2),
     "lock_by_badge": ("lock", 2),
     "push_open": ("open", 1),
-    "call": ("call", 1),
-    "ride": ("ride", 2),
+    "call_lift": ("call", 1),
+    "ride_lift": ("ride", 2),
+    "charge_at": ("charge", 1),
 }
 
 
@@ -48,30 +49,30 @@ class Feature(NamedTuple):
 
 FEATURES = {
     # Of a house.
-    "chargers": Feature(("charge",), ("charges",)),
-    "badges": Feature(("unlock_by_badge", "lock_by_badge"), ("worn",)),
-    "sprung doors": Feature(("push_open", "go_through_sprung_door"), ("self_closing", "sprung_doorway", "ajar")),
-    "lifts": Feature(("call", "ride"), ("lift_stop", "lift_link", "called")),
+    "chargers": Feature(("charge_at",), ("charges",)),
+    "badges": Feature(("unlock_by_badge", "lock_by_badge"), ("wears",)),
+    "sprung doors": Feature(("push_open", "go_through_sprung_door"), ("self_closing", "sprung_doorway", "held_open")),
+    "lifts": Feature(("call_lift", "ride_lift"), ("lift_stop", "lift_link", "lift_waiting")),
     "faults": Feature((), (OUT_OF_ORDER, "blocked")),
     # Of a goal.
     "look": Feature(("look_at", "look_round")),
     "say": Feature(("say",)),
     "ask": Feature(("ask",)),
-    "lead": Feature(("lead", "leave"), ("leading", "led", "escorting", "invited")),
+    "lead": Feature(("lead", "leave"), ("leading", "led", "escorting", "may_lead")),
     "follow": Feature(("follow_to",), ("bound_for", "escorting")),
     "follow on": Feature(("follow_on",), ("following", "trailing", "escorting")),
 }
-_MOVES = (*CROSSINGS, "go_to_thing", "push_open", "call", "ride", "follow_to")
+_MOVES = (*CROSSINGS, "go_to_thing", "push_open", "call_lift", "ride_lift", "follow_to")
 _X, _Y, _DOOR, _LIFT, _FROM, _TO = map(Var, ("x", "y", "d", "l", "from", "to"))
 _MUST_WORK = {
-    **dict.fromkeys(("open", "close", "switch_on", "charge"), (_X,)),
+    **dict.fromkeys(("open", "close", "switch_on", "charge_at"), (_X,)),
     **dict.fromkeys(("lock", "unlock", "lock_by_badge", "unlock_by_badge"), (_X, Var("key"))),
     **dict.fromkeys(("wash", "heat", "cool", "slice"), (_Y,)),
     **dict.fromkeys(("go_through_door", "go_through_sprung_door"), (_DOOR, _TO)),
     **dict.fromkeys(("go_to_room", "follow_to"), (_TO,)),
     "push_open": (_DOOR,),
-    "call": (_LIFT,),
-    "ride": (_LIFT, _TO),
+    "call_lift": (_LIFT,),
+    "ride_lift": (_LIFT, _TO),
 }
 
 
@@ -122,10 +123,10 @@ def house_domain(features: frozenset[str], skills: tuple[Skill, ...]) -> Domain:
     return domain
 
 
-@cache
-def reserved_words() -> frozenset[str]:
-    """The names of the built-in steps and actions, which no skill may have."""
-    return frozenset([*_written_domain().actions, *(name for name, _ in _SHOWN_AS.values()), "wait"])
+def reserved_words(features: frozenset[str]) -> set[str]:
+    """The names of built-in steps and actions, which no skill may have. With no lifts, `call` is free."""
+    domain = house_domain(features.union(FEATURES.keys() - {"chargers", "lifts"}), ())
+    return {*_written_domain().actions, *(domain.signature(name)[0] for name in domain.actions)}
 
 
 def built_in_predicates() -> dict[str, int]:
@@ -176,8 +177,8 @@ def _ended_by_moving(domain: Domain, predicate: str) -> Domain:
 
 def _with_sprung_doors(domain: Domain) -> Domain:
     domain = _requiring(domain, ["open"], Not(Atom("self_closing", (_X,))))
-    domain = _requiring(domain, ["lock", "lock_by_badge"], Not(Atom("ajar", (_X,))))
-    return _ended_by_moving(domain, "ajar")
+    domain = _requiring(domain, ["lock", "lock_by_badge"], Not(Atom("held_open", (_X,))))
+    return _ended_by_moving(domain, "held_open")
 
 
 def _with_faults(domain: Domain) -> Domain:
@@ -195,7 +196,7 @@ def _also_near(domain: Domain, predicate: str) -> Domain:
 
 _AMENDMENTS: dict[str, Callable[[Domain], Domain]] = {
     "sprung doors": _with_sprung_doors,
-    "lifts": lambda domain: _also_near(_ended_by_moving(domain, "called"), "called"),
+    "lifts": lambda domain: _also_near(_ended_by_moving(domain, "lift_waiting"), "lift_waiting"),
     "faults": _with_faults,
     "payload": with_payload,
     "battery": with_battery,

@@ -15,7 +15,7 @@ from wayword.worlds.world import Entity, refusal
 if TYPE_CHECKING:
     from wayword.worlds.house.model import House
 
-_STANCE = ("robot_at", "ajar", "called")
+_STANCE = ("robot_at", "held_open", "lift_waiting")
 _RIVALS = {"open": "locked", "locked": "open", "hot": "cold", "cold": "hot"}
 _SHOWN_BY = {"openable": "open", "switchable": "switched_on", "soilable": "clean"}
 _ADVICE = {
@@ -76,7 +76,7 @@ def _moved(house: House, fact: Fact) -> House:
         raise refusal(fact, "a thing cannot be inside itself")
     if holder and house.objects[holder] not in ("room", "thing"):
         raise refusal(fact, f"{holder!r} holds nothing")
-    if ("worn", thing) in facts or ("leading", thing) in facts:
+    if ("wears", thing) in facts or ("leading", thing) in facts:
         raise refusal(fact, "it goes with the robot")
     contents = [thing, *(inner[1] for inner in facts.matching("in", 1, thing))]
     if len(chain) + max(len(house.holders(name)) for name in contents) - len(house.holders(thing)) > MAX_HOLDERS:

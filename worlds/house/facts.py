@@ -41,9 +41,9 @@ def house_numbers(spec: HouseSpec) -> dict[Fact, float]:
     return numbers
 
 
-def fits(kinds: tuple[str, ...], entity: Entity, general: str) -> bool:
-    """Whether an object is of one of a skill's types. `general` is "room" or "thing"."""
-    return any(kind.lower() in (general, entity.type.lower()) for kind in kinds)
+def fits(kinds: tuple[str, ...], entity: Entity, general: tuple[str, ...]) -> bool:
+    """Whether an object is of one of a skill's types. `general` has its broadest, such as "thing" and "person"."""
+    return any(kind.lower() in (*general, entity.type.lower()) for kind in kinds)
 
 
 def _floors_apart(spec: HouseSpec, lift: Lift, here: str, there: str) -> float:
@@ -56,13 +56,13 @@ def _floors_apart(spec: HouseSpec, lift: Lift, here: str, there: str) -> float:
 def _robot_facts(spec: HouseSpec, counts: list[str]) -> Iterator[Fact]:
     held = spec.held
     yield "robot_in", spec.robot_in
-    for predicate, name in ("robot_at", spec.robot_at), ("ajar", spec.ajar), ("called", spec.called):
+    for predicate, name in ("robot_at", spec.robot_at), ("held_open", spec.ajar), ("lift_waiting", spec.called):
         if name:
             yield predicate, name
     if spec.leading:
         yield from [("leading", spec.leading), ("escorting",)]
     yield from (("holding", name) for name in held)
-    yield from (("worn", name) for name in spec.wearing)
+    yield from (("wears", name) for name in spec.wearing)
     yield "hands_free", counts[-1 - len(held)]
     yield from (("one_more", *pair) for pair in pairwise(counts))
 
@@ -93,8 +93,10 @@ def _building_facts(spec: HouseSpec) -> Iterator[Fact]:
 def _skill_facts(spec: HouseSpec) -> Iterator[Fact]:
     if not spec.skills:
         return
-    objects = [(name, entity, "room") for name, entity in spec.rooms.items()]
-    objects += [(name, thing.entity, "thing") for name, thing in {**spec.doors, **spec.things}.items()]
+    objects: list[tuple[str, Entity, tuple[str, ...]]] = [(name, room, ("room",)) for name, room in spec.rooms.items()]
+    objects += [(name, door.entity, ("thing", "door")) for name, door in spec.doors.items()]
+    for name, thing in spec.things.items():
+        objects.append((name, thing.entity, ("thing", "person") if "person" in thing.traits else ("thing",)))
     for skill in spec.skills:
         for guard, kinds in zip(skill.guards, skill.kinds, strict=True):
             yield from ((guard, name) for name, entity, general in objects if fits(kinds, entity, general))

@@ -17,8 +17,8 @@ _LENGTH = Quantity("length", (_FROM, _TO))
 _ENDS = ((_FROM, "room"), (_TO, "room"))
 _DURATIONS: dict[str, Expression] = {
     **dict.fromkeys(CROSSINGS, Arithmetic("/", _LENGTH, Quantity("speed"))),
-    "call": Quantity("call_seconds", (_LIFT,)),
-    "ride": Quantity("ride_seconds", (_LIFT, _FROM, _TO)),
+    "call_lift": Quantity("call_seconds", (_LIFT,)),
+    "ride_lift": Quantity("ride_seconds", (_LIFT, _FROM, _TO)),
 }
 
 
@@ -28,7 +28,7 @@ def with_time_and_load(domain: Domain) -> Domain:
         name: replace(action, duration=_DURATIONS.get(name, action.duration)) for name, action in domain.actions.items()
     }
     quantities = {"length": _ENDS, "weight": ((_X, "thing"),), "speed": (), "drain": (), "battery": (), "payload": ()}
-    if "ride" in actions:
+    if "ride_lift" in actions:
         lift = ((_LIFT, "fitting"),)
         quantities |= {"call_seconds": lift, "ride_seconds": lift + _ENDS, "ride_length": lift + _ENDS}
     load = Total(_X, "thing", Atom("carried", (_X,)), Quantity("weight", (_X,)))
@@ -40,7 +40,7 @@ def with_payload(domain: Domain) -> Domain:
 
 
 def with_battery(domain: Domain) -> Domain:
-    return _updating(domain, ("charge",), Update("assign", BATTERY, FULL))
+    return _updating(domain, ("charge_at",), Update("assign", BATTERY, FULL))
 
 
 def with_drain(domain: Domain) -> Domain:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _ACT_OF = {"look": "look", "say": "say", "ask": "ask", "lead": "lead", "leave": "lead", "follow": "follow"}
 _ACT_OF_STATE = {"leading": "lead", "led": "lead", "following": "follow on"}
-_PERMISSIONS = ("invited", "bound_for", "following", "trailing")  # facts that last only as long as one goal
+_PERMISSIONS = ("may_lead", "bound_for", "following", "trailing")  # facts that last only as long as one goal
 
 
 def requested(house: House, goal: Formula) -> tuple[frozenset[str], dict[Fact, bool]]:
@@ -40,7 +40,7 @@ def requested(house: House, goal: Formula) -> tuple[frozenset[str], dict[Fact, b
         if act in ("lead", "follow"):
             people = [name for name in _members(house, scopes[0] if scopes else "thing") if house.is_person(name)]
             if act == "lead":
-                changes |= {("invited", name): True for name in people}
+                changes |= {("may_lead", name): True for name in people}
             else:
                 changes |= {("bound_for", *pair): True for pair in product(people, _members(house, scopes[1]))}
     return frozenset(acts), {fact: value for fact, value in changes.items() if (fact in house.facts) != value}
@@ -54,7 +54,7 @@ def spelt_out(house: House, formula: Formula, wanted: bool = True) -> Formula:
         return map_children(formula, lambda part: spelt_out(house, part, wanted))
     name, args = formula.predicate, formula.args
     if name == "open" and "sprung doors" in house.features and _may_be(house, args[0], "self_closing"):
-        return any_of([formula, Atom("ajar", args)])
+        return any_of([formula, Atom("held_open", args)])
     is_barred_place = name in ("in", "placed") and not wanted and "lead" in house.acts
     if is_barred_place and (isinstance(args[1], Var) or house.objects.get(args[1]) == "room"):
         along = Atom("led" if name == "in" else "leading", args[:1])

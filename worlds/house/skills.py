@@ -27,7 +27,7 @@ from wayword.logic.formulas import (
 )
 from wayword.worlds.formats import values
 from wayword.worlds.formats.faults import Fault, Place, wrong_type
-from wayword.worlds.house.actions import FEATURES, built_in_predicates, reserved_words
+from wayword.worlds.house.actions import FEATURES, built_in_predicates, features_of, reserved_words
 from wayword.worlds.house.catalogue import entry
 from wayword.worlds.house.facts import fits
 from wayword.worlds.house.keys import RESERVED_KEYS, refuse_unknown_keys
@@ -58,14 +58,17 @@ def read_skills(section: object, rooms: Collection[str]) -> tuple[Skill, ...]:
 
 def check_skills(spec: HouseSpec) -> None:
     entities = {**spec.rooms, **{name: thing.entity for name, thing in {**spec.doors, **spec.things}.items()}}
-    types = {entity.type.lower() for entity in entities.values()} | {"room", "thing"}
+    types = {entity.type.lower() for entity in entities.values()} | {"room", "thing", "person", "door"}
     flags = {key for entity in entities.values() for key, value in entity.attributes.items() if type(value) is bool}
     optional = {name for feature in FEATURES.values() for name in feature.predicates}
     arities = {name: arity for name, arity in built_in_predicates().items() if name not in optional}
     arities |= dict.fromkeys([*spec.states, *flags.difference(built_in_predicates())], 1)
     guards = {guard for skill in spec.skills for guard in skill.guards}
+    reserved = reserved_words(features_of(spec))
     for skill in spec.skills:
         place = ("skills", skill.name)
+        if skill.name.lower() in reserved or not built_in_predicates().keys().isdisjoint(skill.guards):
+            raise Fault(place, f"{skill.name!r} is a built-in step or word: give the skill another name")
         for key, kinds in zip(("of", "with"), skill.kinds, strict=False):
             for kind in kinds:
                 _check_type(kind, (*place, key), types, entities)
@@ -100,8 +103,6 @@ def _read_skill(name: str, details: dict[str, Any], place: Place, rooms: Collect
     refuse_unknown_keys(details, place, _KEYS, "key")
     if not _WORDS.fullmatch(name):
         raise Fault(place, "a skill's name is its verb, so it is made of words, as in wipe or top up")
-    if name.lower() in reserved_words():
-        raise Fault(place, f"{name!r} is a built-in step: give the skill another name")
     of, tools = (values.names(details.get(key), (*place, key)) for key in ("of", "with"))
     if tools and not of:
         raise Fault((*place, "with"), "'with' gives the types of a second argument, so it needs 'of' for the first")
@@ -193,7 +194,7 @@ def _check_rooms(skill: Skill, spec: HouseSpec) -> None:
     for var, kinds in zip(skill.variables, skill.kinds, strict=True):
         handled = [Atom(name, (var,)) for name in ("near", "in_reach", "holding", "robot_at")]
         if any(part in handled for part in conjuncts(skill.needs)):
-            has_rooms = any(fits(kinds, room, "room") for room in spec.rooms.values())
+            has_rooms = any(fits(kinds, room, ("room",)) for room in spec.rooms.values())
             things = (*spec.things.values(), *spec.doors.values())
-            if has_rooms and not any(fits(kinds, thing.entity, "thing") for thing in things):
+            if has_rooms and not any(fits(kinds, thing.entity, ("thing",)) for thing in things):
                 raise Fault(("skills", skill.name, "needs"), f"?{var.name} is a room, so write robot_in(?{var.name})")

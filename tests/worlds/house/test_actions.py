@@ -122,6 +122,15 @@ def test_a_skill_that_leaves_a_mark_is_no_short_cut():
     assert solved("forced(hatch)", world) == ["force(hatch)"]
 
 
+def test_a_skill_may_have_the_name_of_a_step_that_the_house_has_no_use_for():
+    call = {"call": {"of": ["person"], "gives": "called(?x)"}}
+    things = {"Ivo": {"type": "nurse", "in": "gym"}}
+    world = load_world({"rooms": ["gym"], "things": things, "robot": {"in": "gym"}, "skills": call})
+    assert solved("called(Ivo)", world) == ["go(Ivo)", "call(Ivo)"]
+    with pytest.raises(InputError, match="'call' is a built-in step"):
+        inn(**call)
+
+
 def test_what_the_built_in_actions_cannot_do_is_not_proved_impossible_of_a_skill():
     assert solved("hot(mug) and cold(mug)", inn(bake={"of": ["mug"], "gives": "hot(?x) and cold(?x)"}))
     force = {"of": ["door"], "gives": "open(?x)"}
