@@ -78,9 +78,10 @@ def run(data: Path | None, quick: bool, split: str = "test", misses: bool = Fals
         ours, hit = result.formula, _is_right(result, utterance, rooms)
         from_foyer.append(hit if first is result else _is_right(first, utterance, rooms))
         right[utterance.pattern].append(hit)
-        statuses.append("right" if hit else "refused" if ours is None else "wrong")
+        is_offered = result.proposed is not None and _is_right(result.proposed, utterance, rooms)
+        statuses.append("right" if hit else "confirmed" if is_offered else "refused" if ours is None else "wrong")
         seconds.append(result.seconds)
-        if misses and not hit:
+        if misses and not hit and not is_offered:
             print(f"{utterance.pattern}: {utterance.text}\n    {result.goal or result.message}")
     patrols = [_asked(each, chance)[0] for each in read_utterances(data / "lang2ltl" / "patrols.csv")[::step]]
     return {
@@ -88,9 +89,12 @@ def run(data: Path | None, quick: bool, split: str = "test", misses: bool = Fals
         "sentences": len(statuses),
         "accuracy": round(statuses.count("right") / len(statuses), 4),
         "accuracy_from_one_start": round(statistics.mean(from_foyer), 4),
+        "within_one_yes": round((statuses.count("right") + statuses.count("confirmed")) / len(statuses), 4),
+        "wrong": round(statuses.count("wrong") / len(statuses), 4),
         "refused": round(statuses.count("refused") / len(statuses), 4),
         "by_pattern": {pattern: round(statistics.mean(hits), 2) for pattern, hits in sorted(right.items())},
         "patrols_refused": round(statistics.mean(result.status == "not_understood" for result in patrols), 4),
+        "patrols_acted_on": sum(result.status == "plan" for result in patrols),
         "median_ms": round(1000 * statistics.median(seconds), 1),
     }
 
