@@ -9,9 +9,9 @@ import re
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import safetensors.torch
 import torch
@@ -24,7 +24,7 @@ from wayword.learning.parser.corpus.generating import Generator
 from wayword.learning.parser.corpus.nouns import Nouns
 from wayword.learning.parser.exporting import write
 from wayword.learning.parser.listener import from_people
-from wayword.learning.parser.listener.fitting import batched, calibrate, loss
+from wayword.learning.parser.listener.fitting import Batch, batched, calibrate, loss
 from wayword.learning.parser.listener.from_frames import labelled_lessons, parser_lessons
 from wayword.learning.parser.listener.from_sentences import Teacher
 from wayword.learning.parser.listener.lessons import Lesson, as_typed
@@ -34,11 +34,19 @@ from wayword.learning.training import Checkpoint, Schedule, train
 
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
 PIECES = 28_000  # of its 128,000
-DRAWN_ROUNDS, PASSES, LEARNING_RATE = 4, 2, 1.2e-4
 GENERATED, ROUTES, SPOKEN, CHORES, ASSISTANT = 7000, 1000, 200, 2500, 2000  # drawn in each round
-GROUPS_A_DRAW = 5000  # written groups, for each such round that is mixed in with them
+GROUPS_A_DRAW = 6000  # written groups, for each such round that is mixed in with them
 T = TypeVar("T")
 _USUAL = 3  # times that a word is written in the sentences, for a slip to be mended to it
+
+
+class Stage(NamedTuple):
+    name: str
+    passes: int
+    learning_rate: float
+
+
+STAGES = (Stage("drawn", 4, 1.2e-4), Stage("early", 2, 1.5e-4), Stage("middle", 1, 1e-4), Stage("late", 1, 7e-5))
 
 
 class Drawn:
@@ -106,42 +114,44 @@ def pretrained(kept: Sequence[int]) -> Network:
     return network
 
 
-def rebuild(data: Path, out: Path, passes: int = PASSES) -> None:
-    """First on generated and public text alone, and then on the written sentences with some of that mixed in."""
+def rebuild(data: Path, out: Path, stages: int = len(STAGES)) -> None:
+    """First on generated and public text alone, and then on more and more written sentences, with some of that."""
     kept, drawn = kept_pieces(), Drawn(data)
     pieces = Pieces(list(kept.values()))
 
-    def stage(start: Network, name: str, rounds: int, lessons: Callable[[random.Random], list[Lesson]]) -> Network:
+    def trained(start: Network, stage: Stage, groups: Sequence[Group]) -> Network:
+        def batches(chance: random.Random) -> list[Batch]:
+            lessons = written(groups, chance) + drawn.lessons(chance, len(groups) / GROUPS_A_DRAW or 1)
+            return batched([as_typed(lesson, chance) for lesson in lessons], pieces, chance)
+
         return train(
             lambda: start,
-            lambda chance: batched([as_typed(lesson, chance) for lesson in lessons(chance)], pieces, chance),
+            batches,
             loss,
-            Schedule(rounds, LEARNING_RATE, 0.01, largest_gradient=3),
-            checkpoint=Checkpoint(out / f"{name}.safetensors", f"{ENCODER} {name}"),
-            report=lambda done: print(f"{name} {done}, {time.process_time():.0f} s of CPU", file=sys.stderr),
+            Schedule(stage.passes, stage.learning_rate, 0.01, largest_gradient=3, seed=STAGES.index(stage)),
+            checkpoint=Checkpoint(out / f"{stage.name}.safetensors", f"{ENCODER} {stage.name}"),
+            report=lambda done: print(f"{stage.name} {done}, {time.process_time():.0f} s of CPU", file=sys.stderr),
         )
 
     out.mkdir(exist_ok=True)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         network = pretrained(list(kept))
-    network = stage(network, "drawn", DRAWN_ROUNDS, drawn.lessons)
-    groups, (calibration, _) = training_groups(), held_out_groups()
-    name, share = f"written-{len(groups)}", len(groups) / GROUPS_A_DRAW
-    network = stage(network, name, passes, lambda chance: written(groups, chance) + drawn.lessons(chance, share))
+    for stage in STAGES[:stages]:
+        network = trained(network, stage, training_groups(None if stage == STAGES[-1] else stage.name))
     chance = random.Random(0)
-    pairs = [lesson for lesson in written(calibration, chance) if lesson.reading is not None]
+    pairs = [lesson for lesson in written(held_out_groups()[0], chance) if lesson.reading is not None]
     temperature, bias = calibrate(network, batched(pairs, pieces, chance)) if pairs else (1.0, 0.0)
-    save(network, Details(list(kept.values()), usual_words(groups), temperature, bias), out)
+    save(network, Details(list(kept.values()), usual_words(training_groups()), temperature, bias), out)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds alfred, clinc, huric and lang2ltl")
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--passes", type=int, default=PASSES, help="over the written sentences")
+    parser.add_argument("--stages", type=int, default=len(STAGES), help="stop after this many; a later run goes on")
     options = parser.parse_args()
-    rebuild(options.data, options.out, options.passes)
+    rebuild(options.data, options.out, options.stages)
 
 
 if __name__ == "__main__":
