@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from lark import Token, Transformer
-
 from wayword.grammar.changes.change_tokens import ChangeScanner
-from wayword.grammar.lattice import Grammar, Labelling
+from wayword.grammar.lattice import Builder, Grammar, Labelling, Match
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.sequencing import Item, sequence
 from wayword.grammar.trees.tails import with_tail
@@ -58,7 +56,7 @@ from wayword.logic.instructions import (
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
 MAX_CHARACTERS = 1_000
-CHANGES = Grammar("changes/changes.lark")
+CHANGES = Grammar("changes")
 
 _MAX_LABELLINGS = 40
 _IT, _THERE = Pronoun("it"), Pronoun("there")
@@ -68,18 +66,19 @@ _PLACES |= {word: Place("at", Numbered((n,))) for n, word in enumerate(("second"
 
 
 def prepare() -> None:
-    """Builds the parser now, so that the first change does not wait for it."""
-    _ = CHANGES.table
+    """The grammar is ready once this module is imported."""
 
 
 def parse_changes(text: str, lexicon: Lexicon) -> Iterator[tuple[Remark, ...]]:
     """What the text could say, likeliest first. Raises NotUnderstood if there is nothing."""
     if len(text) > MAX_CHARACTERS:
-        raise NotUnderstood(f"The change is longer than the limit of {MAX_CHARACTERS:,} characters.")
+        raise NotUnderstood(f"The change is longer than the limit of {MAX_CHARACTERS:,} characters.", "too long")
     scanner = ChangeScanner(text, lexicon)
     search = Labelling(CHANGES, scanner.matches, len(scanner.words))
-    builder = _ChangeBuilder(visit_tokens=False)
-    yield from search.meanings(lambda labels: CHANGES.build([*map(scanner.read, labels)], builder), _MAX_LABELLINGS)
+    builder = _ChangeBuilder()
+    yield from search.meanings(
+        builder, lambda labels: CHANGES.build([*map(scanner.read, labels)], builder), _MAX_LABELLINGS
+    )
     if not search.found_any:
         raise scanner.unknown() or search.refusal or scanner.lost_at(search.furthest)
 
@@ -97,10 +96,10 @@ class _Aside(NamedTuple):
     value: Any
 
 
-class _ChangeBuilder(Transformer[Token, Any]):
+class _ChangeBuilder(Builder):
     """One method for each rule of changes.lark."""
 
-    def start(self, parts: list[list[Remark]]) -> tuple[Remark, ...]:
+    def changes(self, parts: list[list[Remark]]) -> tuple[Remark, ...]:
         remarks: list[Remark] = []
         for remark in (remark for part in parts for remark in part):
             if remark != Reject(Aspect("that")) or len(parts) == 1:  # "wrong one, the other"
@@ -108,8 +107,8 @@ class _ChangeBuilder(Transformer[Token, Any]):
         return tuple(remarks)
 
     def remark(self, parts: list[Any]) -> list[Remark]:
-        change = next(part for part in parts if not isinstance(part, Token | _Aside))
-        marks = {part.value for part in parts if isinstance(part, Token)} | {getattr(change, "hint", "")}
+        change = next(part for part in parts if not isinstance(part, Match | _Aside))
+        marks = {part.value for part in parts if isinstance(part, Match)} | {getattr(change, "hint", "")}
         listed = [part for part in parts if isinstance(part, _Aside)]
         asides = dict(listed)
         places = [*{_PLACES[mark] for mark in marks if mark in _PLACES}, *filter(None, [asides.get("place")])]
@@ -145,7 +144,7 @@ class _ChangeBuilder(Transformer[Token, Any]):
         return _Aside("old", parts[0])
 
     def target(self, parts: list[Any]) -> Any:
-        return parts[0].value if isinstance(parts[0], Token) else parts[0]
+        return parts[0].value if isinstance(parts[0], Match) else parts[0]
 
     part = target
 
@@ -155,11 +154,11 @@ class _ChangeBuilder(Transformer[Token, Any]):
     def scheduled(self, parts: list[Any]) -> _Said:
         return _Said(parts[0], "scheduled")
 
-    def goes(self, parts: list[Token]) -> _Said:
+    def goes(self, parts: list[Match]) -> _Said:
         thing = Role(OBJECT, _reference(parts[0].value))
         return _Said(unsettled([Do("put", (thing, *place.roles)) for place in _places(parts[1].value)]), "but")
 
-    def each_goes(self, parts: list[Token]) -> _Said:
+    def each_goes(self, parts: list[Match]) -> _Said:
         """ "The mug goes on the sofa and the towel on the bed"."""
         if len(parts) == 4:
             both = (readings_of(self.goes(half).what)[0] for half in (parts[:2], parts[2:]))
@@ -172,29 +171,34 @@ class _ChangeBuilder(Transformer[Token, Any]):
     def step_goes(self, parts: list[Any]) -> _Said:
         return _Said(unsettled([*_places(parts[1].value)]), "goes", parts[0])
 
-    def is_the_place(self, parts: list[Token]) -> Replace:
+    def meant_for(self, parts: list[Match]) -> _Said:
+        """ "One is for Ann"."""
+        thing, receiver = (_reference(part.value) for part in parts)
+        return _Said(Do("give", (Role(OBJECT, thing), Role("to", receiver))), "but")
+
+    def is_the_place(self, parts: list[Match]) -> Replace:
         return Replace(parts[0].value, Aspect("destination"))
 
-    def wants(self, parts: list[Token]) -> _Said:
+    def wants(self, parts: list[Match]) -> _Said:
         if not noun_phrase(readings_of(parts[1].value)[0]):  # "Nora wants it on the desk"
             return _Said(parts[1].value)
         receiver, thing = (_reference(part.value) for part in parts)
         return _Said(Do("give", (Role(OBJECT, thing), Role("to", receiver))), "but")
 
-    def prefers(self, parts: list[Token]) -> _Said:
+    def prefers(self, parts: list[Match]) -> _Said:
         """A preference is about the step that names whoever has it."""
         return _Said(parts[1].value, "object", parts[0].value)
 
-    def declines(self, parts: list[Token]) -> Within:
+    def declines(self, parts: list[Match]) -> Within:
         return Within(parts[0].value, Drop(parts[1].value))
 
-    def given_job(self, parts: list[Token]) -> _Said:
+    def given_job(self, parts: list[Match]) -> _Said:
         return _Said(replace(parts[1].value, roles=(Role(OBJECT, _reference(parts[0].value)),)))
 
     def mixed_up(self, parts: list[Any]) -> Swap:
         return replace(self.swapped(parts), of_two=True)
 
-    def needs(self, parts: list[Token]) -> _Said | Drop:
+    def needs(self, parts: list[Match]) -> _Said | Drop:
         job = replace(parts[2].value, roles=(Role(OBJECT, _reference(parts[0].value)),))
         return _Said(job, "also") if parts[1].value else Drop(job)
 
@@ -235,32 +239,32 @@ class _ChangeBuilder(Transformer[Token, Any]):
     def provided(self, parts: list[Any]) -> Provided:
         return Provided(parts[1].value, unless=parts[0].value == "unless")
 
-    def put_back(self, parts: list[Token]) -> PutBack:
+    def put_back(self, parts: list[Match]) -> PutBack:
         return PutBack(_reference(parts[0].value))
 
-    def whereabouts(self, parts: list[Token]) -> Where:
+    def whereabouts(self, parts: list[Match]) -> Where:
         return Where(_reference(parts[0].value))
 
     def shifted(self, parts: list[Any]) -> list[Shift]:
-        subject = _reference(parts.pop(0).value) if isinstance(parts[0], Token) else None
+        subject = _reference(parts.pop(0).value) if isinstance(parts[0], Match) else None
         return [replace(shift, subject=subject) for shift in parts]
 
     def way(self, parts: list[Any]) -> Shift:
         distances = [part[0] for part in parts if type(part) is list and part]
         if len(distances) > 1:
             raise NotUnderstood("The change gives two distances.")
-        way, *landmark = (part.value for part in parts if isinstance(part, Token))
+        way, *landmark = (part.value for part in parts if isinstance(part, Match))
         return Shift(way, distances[0] if distances else None, landmark=_reference(landmark[0]) if landmark else None)
 
-    def distance(self, tokens: list[Token]) -> list[float]:
+    def distance(self, tokens: list[Match]) -> list[float]:
         return [token.value for token in tokens]
 
-    def numbered(self, tokens: list[Token]) -> Numbered:
-        if any(token.value % 1 or (token.type == "NUMERAL" and not token.value) for token in tokens):
+    def numbered(self, tokens: list[Match]) -> Numbered:
+        if any(token.value % 1 or (token.terminal == "NUMERAL" and not token.value) for token in tokens):
             raise NotUnderstood("Steps are numbered 1, 2, 3 and so on.")
         return Numbered(tuple(int(token.value) for token in tokens))
 
-    def run_of_steps(self, tokens: list[Token]) -> Numbered:
+    def run_of_steps(self, tokens: list[Match]) -> Numbered:
         end, count = tokens[0].value, int(tokens[1].value)
         if end not in (1, -1) or not 0 < count < 1000:
             raise NotUnderstood("I cannot tell which steps are meant.")

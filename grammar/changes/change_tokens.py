@@ -3,34 +3,37 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from typing import Any
 
-from wayword.grammar.changes.attitudes import LIGHT_ARTICLES, TAGS
 from wayword.grammar.changes.change_classes import (
     CHANGE_WORDS,
     COUNTING_ON,
-    INTERJECTIONS,
-    JOINING,
     LAST_RESORTS,
-    PHRASE_WORDS,
+    SHARED_TERMINALS,
     UNCOUNTED,
+    meaning_of,
 )
-from wayword.grammar.lattice import Labelling
-from wayword.grammar.parsing import ENGLISH, build
+from wayword.grammar.compiled import word_class
+from wayword.grammar.generate.from_trees import listing
+from wayword.grammar.lattice import Grammar, Labelling, Match, Matcher, terminals_under
+from wayword.grammar.parsing import build
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.tokens import LONGEST_PHRASE, Match, Scanner
-from wayword.grammar.trees.clauses import ClauseBuilder
+from wayword.grammar.scanning.gaps import Gaps
+from wayword.grammar.talk.texts import TextBuilder
+from wayword.grammar.tokens import Scanner
 from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.phrases import Bare, Piece, settled
 from wayword.grammar.words.closed_classes import NUMBERS, Quantifier
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
+    HERE,
     OBJECT,
     ONE,
+    SPEAKER,
     Be,
     Clause,
     Description,
@@ -52,23 +55,11 @@ _TAKEN_OVER = {"MARK": "TAIL", "_INSTEAD_OF": "_EXCEPT"}
 _UNBROKEN = ("PREPOSITION", "HEAD", "COMPOUND", "MODIFIER")
 _MOST_STRETCHES = 200
 _MOST_LABELLINGS = 4  # of one stretch
-
-
-def _by_phrase(words: Mapping[str, Mapping[str, Any]]) -> dict[str, list[tuple[str, Any]]]:
-    meanings = defaultdict(list)
-    for terminal, phrases in words.items():
-        for phrase, value in phrases.items():
-            meanings[phrase].append((terminal, value))
-    return dict(meanings)
-
-
-_CHANGE_PHRASES, _EXTRA_PHRASES = _by_phrase(CHANGE_WORDS), _by_phrase(PHRASE_WORDS)
-_ARTICLES, _TAGS = _by_phrase({"JOB": LIGHT_ARTICLES}), _by_phrase({"MARK": TAGS})
-
-
-@cache
-def _phrase_terminals() -> set[str]:
-    return ENGLISH.terminals_under("strands")
+# A change has rules of its own for these.
+_LEFT_TO_CHANGES = frozenset({"NUMBER", "_STOP", "_WANTS", "_NEEDS", "_BELONGS", "_GIVE", "ASSIGN", "VAGUE"})
+_RANK = {terminal: rank for rank, terminal in enumerate(CHANGE_WORDS.terminals)}
+_STRETCH = Grammar("stretch")
+_PHRASE_TERMINALS = terminals_under("strands")
 
 
 @dataclass
@@ -83,12 +74,14 @@ class ChangeScanner:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         text = text.replace("\u2019", "'").replace("'ll ", " will ")
         self._scanner, self._builder = Scanner(text, lexicon), _StretchBuilder(lexicon)
-        self.words = self._scanner.words
+        self.words, self._lexicon, self._gaps = self._scanner.words, lexicon, Gaps(self._scanner)
         self._english = cache(self._english_matches)
         self._own = cache(self._own_matches)
         self._stretches = cache(self._find_stretches)
 
-    def matches(self, position: int, accepted: Collection[str]) -> Iterator[Match]:
+    def matches(self, position: int, accepted: Collection[str], _: Match) -> Iterator[Match]:
+        if position == len(self.words):
+            return
         own, word = self._own(position), self.words[position].text
         yield from (match for match in own if match.terminal not in LAST_RESORTS)
         stretches = [match for kind in _CARRIERS if kind in accepted for match in self._stretches(kind, position)]
@@ -102,7 +95,7 @@ class ChangeScanner:
             yield Match("NUMERAL", float(word) if word[0].isdecimal() else NUMBERS.get(word, 1), 1)
         if any(match.terminal in ("VERB", "TAKING") for match in [*own, *self._english(position)]):
             yield Match("_PAUSE", None, 0)
-        if word in JOINING:
+        if word in word_class("joining"):
             yield Match("_BREAK", None, 0)
 
     def read(self, label: Match) -> Match:
@@ -113,7 +106,7 @@ class ChangeScanner:
             readings: list[Clause] = []
             for labels in stretch.labellings[:_MOST_LABELLINGS]:
                 try:
-                    readings += _wishes(build(labels, self._builder))
+                    readings += _wishes(build(_STRETCH, labels, self._builder))
                 except NotUnderstood as refusal:
                     stretch.meaning = stretch.meaning or refusal
             stretch.meaning = unsettled(readings) if readings else stretch.meaning
@@ -130,30 +123,38 @@ class ChangeScanner:
             for i in range(match.length)
         }
         words = [f'"{word.text[:80]}"' for word in self._scanner.unknown_words() if word not in covered][:5]
-        return NotUnderstood(f"I do not know the word{'s' * (len(words) > 1)} {', '.join(words)}.") if words else None
+        return (
+            NotUnderstood(f"I do not know the word{'s' * (len(words) > 1)} {listing(words)}.", "unknown word")
+            if words
+            else None
+        )
 
     def lost_at(self, position: int) -> NotUnderstood:
         if not self.words:
-            return NotUnderstood("The change is empty.")
+            return NotUnderstood("The change is empty.", "empty")
         rest = self.words[position:][:6] if position < len(self.words) - 1 else self.words[-6:]
-        return NotUnderstood(f'I cannot tell what "{self._scanner.text[rest[0].start : rest[-1].end]}" is to change.')
+        return NotUnderstood(
+            f'I cannot tell what "{self._scanner.text[rest[0].start : rest[-1].end]}" is to change.', "syntax"
+        )
 
-    def _closed(self, position: int, phrases: Mapping[str, list[tuple[str, Any]]]) -> list[Match]:
-        words = [word.text for word in self.words[position : position + LONGEST_PHRASE]]
-        return [
-            Match(terminal, value, length)
-            for length in range(len(words), 0, -1)
-            for terminal, value in phrases.get(" ".join(words[:length]), ())
-        ]
+    def _closed(self, position: int) -> list[Match]:
+        """Longest first. A comma may come before what closes a remark."""
+        said, found = self._scanner.sentence.said, []
+        for terminal, name, length in CHANGE_WORDS.phrases_at(said, position):
+            terminals = ("MARK", "LEAD") if terminal == "EITHER_END" else (terminal,)
+            found += [Match(each, meaning_of(terminal, name), length) for each in terminals]
+        if said[position] == ",":
+            later = CHANGE_WORDS.phrases_at(said, position + 1)
+            found += [Match("MARK", meaning_of(t, name), length + 1) for t, name, length in later if t == "EITHER_END"]
+        return sorted(found, key=lambda match: (-match.length, _RANK[match.terminal]))
 
     def _jobs(self, position: int) -> Iterator[Match]:
         """A verb used as a noun: "a quick wash". In "give her a brush", the brush is a thing."""
-        for article in self._closed(position, _ARTICLES):
-            if position + article.length < len(self.words):
-                after = self._scanner.matches(position + article.length)
-                if not any(match.terminal == "HEAD" for match in after):
-                    verbs = (match for match in after if match.terminal == "VERB")
-                    yield from (Match("JOB", Do(verb.value), article.length + verb.length) for verb in verbs)
+        if article := self._scanner.sentence.class_at("light_article", position):
+            after = self._scanner.matches(position + article)
+            if not any(match.terminal == "HEAD" and self._lexicon.things.has(match.value.noun) for match in after):
+                verbs = (match for match in after if match.terminal == "VERB")
+                yield from (Match("JOB", Do(verb.value), article + verb.length) for verb in verbs)
 
     def _is_passive(self, position: int, match: Match) -> bool:
         """ "It needs to be washed" asks for a step, and not for a washed one."""
@@ -168,9 +169,9 @@ class ChangeScanner:
         return match.value == "instead" and last == "place" and before in ("it", "them", "back")
 
     def _begins_tag(self, position: int) -> bool:
-        ends = (position + tag.length for tag in self._closed(position, _TAGS))
-        return any(
-            end == len(self.words) or any(m.terminal in ("_END", "MARK") for m in self._own(end)) for end in ends
+        end = position + self._scanner.sentence.class_at("tag", position)
+        return end > position and (
+            end == len(self.words) or any(m.terminal in ("_END", "MARK") for m in self._own(end))
         )
 
     def _own_matches(self, position: int) -> list[Match]:
@@ -179,7 +180,8 @@ class ChangeScanner:
         whole *= self.words[position].text != ","
         return [
             match
-            for match in self._closed(position, _CHANGE_PHRASES)
+            for match in self._closed(position)
+            if match.terminal not in SHARED_TERMINALS
             if match.length >= whole or match.terminal not in ("LEAD", "MARK", "TAKING")
             if match.terminal != "LEAD" or match.length > 1 or self._may_lead(position)
             if not self._is_passive(position, match) and not self._is_own_place(position, match)
@@ -187,7 +189,7 @@ class ChangeScanner:
 
     def _may_lead(self, position: int) -> bool:
         word, rest = self.words[position].text, self.words[position + 1 :]
-        if word not in INTERJECTIONS or not rest or not rest[0].text[0].isalnum():
+        if word not in word_class("interjection") or not rest or not rest[0].text[0].isalnum():
             return True
         begins = {match.terminal for match in self._scanner.matches(position + 1)}
         return word in ("no", "wait") and (
@@ -205,8 +207,9 @@ class ChangeScanner:
             if (match.terminal, match.length) not in taken
             if not any(word.text in _CONTRASTS for word in self.words[position : position + match.length])
         ]
-        extra = [*self._closed(position, _EXTRA_PHRASES), *self._amounts(position, found)]
-        found = [match for match in found if match.terminal not in ("NUMBER", "_STOP")]
+        extra = [match for match in self._closed(position) if match.terminal in SHARED_TERMINALS]
+        extra += self._amounts(position, found)
+        found = [match for match in found if match.terminal not in _LEFT_TO_CHANGES]
         if self.words[position].text == "the" and position + 1 < len(self.words):  # "all but the blue"
             adjectives = (match for match in self._scanner.matches(position + 1) if match.terminal == "ADJECTIVE")
             found += [
@@ -229,7 +232,7 @@ class ChangeScanner:
 
     def _find_stretches(self, kind: str, start: int) -> list[Match]:
         carrier = _CARRIERS[kind]
-        search = Labelling(ENGLISH, self._matcher(kind, start), len(self.words))
+        search = Labelling(_STRETCH, self._matcher(kind, start), len(self.words))
         by_length: dict[int, list[list[Match]]] = defaultdict(list)
         for labels in islice(search.labellings(start, after=carrier, whole=False), _MOST_STRETCHES):
             by_length[sum(label.length for label in labels)].append(
@@ -237,16 +240,18 @@ class ChangeScanner:
             )
         return [Match(kind, _Stretch(labellings), length) for length, labellings in by_length.items() if length]
 
-    def _matcher(self, kind: str, start: int) -> Callable[[int, Any], list[Match]]:
+    def _matcher(self, kind: str, start: int) -> Matcher:
         """A stretch is one clause: only "if ..., ..." and the like may hold a joint."""
         opens = [match for match in self._english(start) if match.terminal not in ("JOINT", "_POSTURE")]
         opens = [m._replace(terminal="VERB") if m.terminal in _VERB_FORMS.get(kind, ()) else m for m in opens]
         is_complex = any(match.terminal in ("IF", "ORDER") for match in opens)
 
-        def matches(position: int, _: Any) -> list[Match]:
-            found = opens if position == start else self._english(position)
+        def matches(position: int, accepted: Collection[str], previous: Match) -> list[Match]:
+            found = opens if position == start else self._english(position) if position < len(self.words) else []
+            gaps = self._gaps
+            found = [*gaps.surely(position, accepted, previous), *found, *gaps.possibly(position, accepted, previous)]
             if kind == "PHRASE":
-                return [match for match in found if match.terminal in _phrase_terminals()]
+                return [match for match in found if match.terminal in _PHRASE_TERMINALS]
             return found if is_complex else [match for match in found if match.terminal != "JOINT"]
 
         return matches
@@ -264,7 +269,7 @@ def _has_order(stretch: _Stretch) -> bool:
     return any(label.value in ("before", "after") or label.terminal == "ORDER" for label in stretch.labellings[0])
 
 
-class _StretchBuilder(ClauseBuilder):
+class _StretchBuilder(TextBuilder):
     def action(self, parts: list[Any]) -> Clause:
         """A change may leave out what stays as it was: "give the pen instead", "to Tom"."""
         try:
@@ -291,6 +296,7 @@ class _StretchBuilder(ClauseBuilder):
                 said = Description(ONE, "the", (*(each.says for each in pieces), UNCOUNTED))
                 pieces = (Piece("head", Property("", said)),)
             roles = [Role(each.says.word or OBJECT, each.says.target) for each in pieces if each.says.target]
+            roles = [Role("to", SPEAKER) if role == Role("to", HERE) else role for role in roles]
             has_subject = not verb or any(role.word == OBJECT for role in roles)
             plain = has_subject and all(piece.kind in ("head", "link") for piece in pieces) and not frame.particle
             return [Do(verb, tuple(roles))] if plain and len({role.word for role in roles}) == len(pieces) else []

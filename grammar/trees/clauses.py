@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from lark import Token
-
-from wayword.grammar.generate import from_trees as speaking
+from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees import route_clauses as routes
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.conditionals import conditional
 from wayword.grammar.trees.frames import AGENT, again, with_object
-from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, settled, whole_phrase, with_properties
-from wayword.grammar.trees.repeats import repeated, with_returns_counted
-from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, ordered, sequence
+from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, whole_phrase, with_properties
+from wayword.grammar.trees.repeats import repeated
+from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, ordered, sequence, unmarked
 from wayword.grammar.trees.statements import NO_STRANDS, StatementBuilder
-from wayword.grammar.trees.tails import with_tail
-from wayword.grammar.words.clause_classes import Repeats
-from wayword.grammar.words.closed_classes import GIVING, Anything
+from wayword.grammar.trees.tails import one_by_one, with_tail
+from wayword.grammar.words.closed_classes import GIVING, Anything, Repeats
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
     Be,
+    Behind,
     Clause,
     Description,
     Do,
@@ -33,8 +30,9 @@ from wayword.logic.instructions import (
     InOrder,
     Keep,
     Never,
-    Pronoun,
+    Property,
     Role,
+    Several,
     Together,
     Unsettled,
     nodes,
@@ -42,31 +40,12 @@ from wayword.logic.instructions import (
     unsettled,
 )
 
-_UNMARKED = ("", "too", "at once", "again", "behind")  # closing words with no bearing on order
+_UNMARKED = ("", "too", "at once", "again", "behind", "urgent", "courtesy")  # closing words with no bearing on order
 
 
 class ClauseBuilder(StatementBuilder):
-    def start(self, sentences: list[list[Item]]) -> Clause:
-        items = [item._replace(joints=item.joints + (".",) * (i == 0)) for s in sentences for i, item in enumerate(s)]
-        return rewrite(with_returns_counted(routes.with_visits_merged(sequence(items))), settled)
-
-    def premised(self, parts: list[Any]) -> list[Item]:
-        if any(isinstance(node, Do | Never | Keep) for node in nodes(parts[0])):
-            raise NotUnderstood("I cannot tell whether that is a report or an order.")
-        items: list[Item] = parts[1]
-        return [Item(items[0].joints, If(parts[0], sequence(items), asserted=True), "")]
-
-    def standing(self, parts: list[Clause]) -> list[Item]:
-        """ "The knife stays in the kitchen" is an order, though "the knife is in the kitchen" is not."""
-        said = routes.likeliest(parts[0])
-        if isinstance(said, Be) and said.subject in (Pronoun("it"), Pronoun("them")):  # "Get it. It is on the desk."
-            return [Item((), If(parts[0], Together(()), asserted=True), "")]
-        if not isinstance(said, Keep | Never):
-            raise NotUnderstood(f'"{speaking.statement(said)}" says how things are, but does not ask for anything.')
-        return [Item((), said, "")]
-
-    def joints(self, tokens: list[Token]) -> list[str]:
-        return [token.value for token in tokens]
+    def joints(self, tokens: list[Match]) -> list[str]:
+        return ["and" if token.value in ("courtesy", "urgent", "always") else token.value for token in tokens]
 
     def series(self, parts: list[Any]) -> list[Item]:
         items, joints = [], []
@@ -88,22 +67,26 @@ class ClauseBuilder(StatementBuilder):
     def check(self, parts: list[Any]) -> Clause:
         return conditional("if", parts[0], sequence(parts[1]), parts[2:], said_backwards=False)
 
+    def check_not(self, parts: list[Any]) -> Clause:
+        return conditional("unless", parts[0], sequence(parts[2]), [], said_backwards=False)
+
     def on_the_way_to(self, parts: list[Any]) -> Clause:
         return self._while_going(sequence(parts[1]), parts[0], said_backwards=True)
 
     def on_the_way_last(self, parts: list[Any]) -> Any:
-        return _inside(parts[0], lambda main: self._while_going(main, parts[1], said_backwards=False))
+        return inside(parts[0], lambda main: self._while_going(main, parts[1], said_backwards=False))
 
     def _while_going(self, main: Clause, place: list[Piece], *, said_backwards: bool) -> Clause:
         going = self._job("go", Strands([[Piece("link", replace(place[0].says, word="to")), *place[1:]]], []))
         return InOrder((main, going), said_backwards=said_backwards)
 
     def on_the_way(self, parts: list[Any]) -> Any:
-        return _inside(parts[0], lambda main: InOrder((parts[1], main), said_backwards=True))
+        return inside(parts[0], lambda main: InOrder((parts[1], main), said_backwards=True))
 
     def and_then(self, parts: list[Any]) -> Any:
         last = with_tail(parts[1], "behind")
-        return _inside(parts[0], lambda main: InOrder((main, last)))
+        last = rewrite(last, lambda node: node.body if isinstance(node, Behind) else node)
+        return inside(parts[0], lambda main: InOrder((main, last)))
 
     def by_doing(self, parts: list[Any]) -> Marked:
         return Marked(parts[1], parts[0].value)
@@ -125,10 +108,10 @@ class ClauseBuilder(StatementBuilder):
         return unsettled(readings)
 
     def without_leaving(self, parts: list[Any]) -> Any:
-        return _inside(parts[0], lambda main: Together((main, self.not_left(parts[1:]))))
+        return inside(parts[0], lambda main: Together((main, self.not_left(parts[1:]))))
 
     def with_kept(self, parts: list[Any]) -> Any:
-        return _inside(parts[0], lambda main: Together((main, Keep(Be(parts[1], (parts[2].says,))))))
+        return inside(parts[0], lambda main: Together((main, Keep(Be(parts[1], (parts[2].says,))))))
 
     def off_limits(self, parts: list[Strands]) -> Clause:
         return Never(self._job("use" if self._lexicon.accepts("use", {OBJECT}) else "avoid", parts[0]))
@@ -158,7 +141,11 @@ class ClauseBuilder(StatementBuilder):
     def if_last(self, parts: list[Any]) -> Any:
         if isinstance(parts[0], If):
             raise NotUnderstood("I cannot tell what each condition is about.")
-        return _inside(parts[0], lambda c: conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
+        job = routes.likeliest(unmarked(parts[0]))
+        has_choice = isinstance(job, Do) and any(isinstance(r.filler, Several) and r.filler.either for r in job.roles)
+        if parts[1].value == "if" and not parts[3:] and (has_choice or isinstance(job, Either)):
+            raise Ambiguous('I cannot tell which of the choices the "if" is about: say "otherwise".')
+        return inside(parts[0], lambda c: conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
 
     def if_elsewhere(self, parts: list[Any]) -> Any:
         """ "Put it in the box if that is open, otherwise on the sofa"."""
@@ -175,7 +162,7 @@ class ClauseBuilder(StatementBuilder):
             other = conditional(second[0].value, second[1], other, [], said_backwards=False) if second else other
             return conditional("if", condition, main, [Marked(other, "else")], said_backwards=True)
 
-        return _inside(parts[0], branched)
+        return inside(parts[0], branched)
 
     def order_first(self, parts: list[Any]) -> Clause:
         first, *others = parts[2]
@@ -186,15 +173,15 @@ class ClauseBuilder(StatementBuilder):
     def order_last(self, parts: list[Any]) -> Any:
         word = parts[1].value
         if word == "strictly after":  # a room may be passed early, unless the words rule that out
-            word = "only after" if routes.destination(_unmarked(parts[0])) else "after"
+            word = "only after" if routes.destination(unmarked(parts[0])) else "after"
         if isinstance(said := parts[0], Marked) and said.mark == word and _ends_in_list(said.clause):
             raise NotUnderstood(f'I cannot tell what each "{word}" is about.')  # "b after a and c after b"
-        joined = _inside(parts[0], lambda main: ordered(main, word, parts[2], main_first=True))
+        joined = inside(parts[0], lambda main: ordered(main, word, parts[2], main_first=True))
         return joined if isinstance(joined, Marked) else Marked(joined, "after" if word == "when" else word)
 
     def order_elided(self, parts: list[Any]) -> Any:
         """ "Don't enter the hall before the study": the same verb, said of something else."""
-        main, stage, others = _unmarked(parts[0]), parts[1], parts[2]
+        main, stage, others = unmarked(parts[0]), parts[1], parts[2]
         job = routes.likeliest(main.body) if isinstance(main, Never) else main
         is_list = set(others.joints) <= {",", "and"} and all(strand[0].kind == "head" for strand in others.strands)
         is_plain = not isinstance(main, Never) and stage.value == "before"  # that is a list of things in order
@@ -208,27 +195,27 @@ class ClauseBuilder(StatementBuilder):
         return _in_order_to(sequence(parts[1]), parts[0], said_backwards=True)
 
     def purpose_last(self, parts: list[Any]) -> Any:
-        return _inside(parts[0], lambda means: _in_order_to(means, parts[1], said_backwards=False))
+        return inside(parts[0], lambda means: _in_order_to(means, parts[1], said_backwards=False))
 
     def by_way(self, parts: list[Any]) -> Any:
-        if not routes.is_visit(parts[1]) or isinstance(_unmarked(parts[0]), Never):
+        if not routes.is_visit(parts[1]) or isinstance(unmarked(parts[0]), Never):
             raise NotUnderstood('I can only follow "by" with a way to go.')
-        return _inside(parts[0], lambda end: _in_order_to(parts[1], end, said_backwards=True))
+        return inside(parts[0], lambda end: _in_order_to(parts[1], end, said_backwards=True))
 
     def only_via(self, parts: list[Any]) -> Any:
         allowed = [whole_phrase(strand) for strand in parts[1].strands]
-        end = routes.destination(_unmarked(parts[0]))
+        end = routes.destination(unmarked(parts[0]))
         if not end or not all(routes.are_rooms(place, self._lexicon) for place in (end, *allowed)):
             raise NotUnderstood('I can only use "only" of the rooms on the way to a room.')
-        return _inside(parts[0], lambda main: Together((main, routes.ban(routes.all_rooms_but([end, *allowed])))))
+        return inside(parts[0], lambda main: Together((main, routes.ban(routes.all_rooms_but([end, *allowed])))))
 
     def tail(self, parts: list[Any]) -> Any:
         word = parts[1].value
         if isinstance(word, Repeats):
-            return _inside(parts[0], lambda clause: repeated(clause, word, self._lexicon))
-        marked = _inside(parts[0], lambda clause: with_tail(clause, word))
+            return inside(parts[0], lambda clause: repeated(clause, word, self._lexicon))
+        marked = inside(parts[0], lambda clause: with_tail(clause, word))
         is_strict = isinstance(marked, Marked) and marked.mark == "only after"
-        return marked if word in _UNMARKED or is_strict else Marked(_unmarked(marked), word.replace("strict ", ""))
+        return marked if word in _UNMARKED or is_strict else Marked(unmarked(marked), word.replace("strict ", ""))
 
     def never(self, parts: list[Clause]) -> Clause:
         return Never(parts[0])
@@ -236,6 +223,17 @@ class ClauseBuilder(StatementBuilder):
     def never_any(self, parts: list[Any]) -> Clause:
         """ "Don't wash or slice the potato"."""
         return Never(Either(tuple(self._job(verb.value, parts[-1]) for verb in parts[:-1])))
+
+    def never_both(self, parts: list[Any]) -> Clause:
+        """ "Don't visit both the hall and the study" allows either alone."""
+        (head, *rest), *others = parts[-1].strands
+        first = Piece("link", Property(parts[1].value, head.says.target)) if len(parts) > 2 else head
+        jobs = one_by_one(
+            routes.likeliest(self._job(parts[0].value, parts[-1]._replace(strands=[[first, *rest], *others])))
+        )
+        if len(jobs) < 2:
+            raise Ambiguous('I cannot tell whether one alone is allowed: name each, or say "neither".')
+        return Either(tuple(map(Never, jobs)))
 
     def likewise(self, parts: list[Any]) -> Clause:
         return Do(LIKEWISE, (Role(OBJECT, parts[0]),))
@@ -249,7 +247,7 @@ class ClauseBuilder(StatementBuilder):
                 return Never(main.body, parts[1])
             return Together((main, Never(parts[1])))
 
-        return _inside(parts[0], limited)
+        return inside(parts[0], limited)
 
     def not_that_way(self, parts: list[Any]) -> Any:
         """ "Wash it, but not in the sink"."""
@@ -265,10 +263,10 @@ class ClauseBuilder(StatementBuilder):
             same = subject if is_definite else again(subject)
             return Together((main, Never(Do(main.verb, (Role(OBJECT, same), role)))))
 
-        return _inside(parts[0], limited)
+        return inside(parts[0], limited)
 
     def not_via(self, parts: list[Any]) -> Any:
-        return _inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))
+        return inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))
 
     def actions(self, parts: list[Clause]) -> Clause:
         return parts[0] if len(parts) == 1 else Either(tuple(parts))
@@ -326,11 +324,11 @@ def _anything_as_all(node: Any) -> Any:
 
 
 def _in_order_to(means: Clause, end: Clause, *, said_backwards: bool) -> Clause:
-    """ "Go through the hall to get to the study". Of other purposes, it is unclear whether they are asked for."""
+    """ "Go through the hall to get the mug". Of other purposes, it is unclear whether they are asked for."""
     if isinstance(means, Never) and routes.is_visit(means.body) and routes.is_visit(end):
         if isinstance(job := routes.likeliest(means.body), Do) and (job.verb == "avoid" or routes.is_passage(job)):
             return Together((means, end))
-    elif routes.is_visit(means) and routes.is_visit(end):
+    elif routes.is_visit(means):
         return InOrder((means, end), said_backwards=said_backwards)
     raise NotUnderstood("I cannot tell whether what it is for is asked for too.")
 
@@ -339,13 +337,5 @@ def _ends_in_list(clause: Clause) -> bool:
     return isinstance(clause, InOrder) and isinstance(clause.parts[0 if clause.said_backwards else -1], Together)
 
 
-def _unmarked(part: Clause | Marked) -> Clause:
-    return part.clause if isinstance(part, Marked) else part
-
-
 def _starts_afresh(item: Item) -> bool:
     return "anyway" in (*item.joints, item.mark) or (isinstance(item.clause, If) and not item.clause.said_backwards)
-
-
-def _inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause | Marked:
-    return Marked(change(part.clause), part.mark) if isinstance(part, Marked) else change(part)

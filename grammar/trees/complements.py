@@ -8,15 +8,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, islice, product
+from itertools import combinations, islice, pairwise, product
 from typing import NamedTuple
 
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees.phrases import MAX_PIECES, Piece, attachments, coordinate, is_plural, takes_exceptions
 from wayword.grammar.trees.route_clauses import as_one_journey
-from wayword.logic.instructions import ONE, Clause, Description, Either, InOrder, Pronoun, Together, unsettled
+from wayword.logic.instructions import (
+    HERE,
+    ONE,
+    SPEAKER,
+    Clause,
+    Description,
+    Either,
+    InOrder,
+    Pronoun,
+    Property,
+    Together,
+    unsettled,
+)
 
-MAX_READINGS = 16
+MAX_READINGS = 32
+_ATTACHMENTS = (8, 4)  # for the likeliest division, and for each other
 _MAX_ROLES = 3
 _WHERE = ("in", "on", "into", "onto")
 _ORDERING = ("then", "after", "right after")
@@ -34,6 +47,7 @@ class Frame:
     pieces: tuple[Piece, ...]
     particle: str = ""
     early: bool = False  # the particle stands before the object
+    points: bool = False  # the particle stands just before a preposition: "away in the bin"
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +125,8 @@ class Divider:
         if _starts_anew(given):
             return
         particle = "".join(particles)
+        early = bool(particle) and given.strands[0][0].kind == "particle"
+        points = any((a.kind, b.kind) == ("particle", "link") for each in given.strands for a, b in pairwise(each))
         strands, joints = _with_exceptions_merged(strands, given.joints)
         recipient: list[Piece] = []
         if len(strands) > 1 and len(heads := [i for i, piece in enumerate(strands[0]) if piece.kind == "head"]) == 2:
@@ -121,18 +137,20 @@ class Divider:
             after = [self._whole(strand) for strand in strands[pivot + 1 :]]
             if not all(before) or not all(after):
                 continue
-            for segments in self._divisions(recipient + strands[pivot], partial):
+            for index, segments in enumerate(self._divisions(recipient + strands[pivot], partial)):
                 options = [_hung(segment) for segment in segments]
-                for chosen in islice(product(*options, *before, *after), MAX_READINGS // 2):
+                for chosen in islice(product(*options, *before, *after), _ATTACHMENTS[index > 0]):
                     pieces, others = list(chosen[: len(segments)]), list(chosen[len(segments) :])
                     if _spread(pieces, others[:pivot], others[pivot:], joints, bool(recipient)):
-                        yield Frame(tuple(pieces), particle, bool(particle) and given.strands[0][0].kind == "particle")
+                        yield Frame(tuple(pieces), particle, early, points)
 
     def _whole(self, strand: list[Piece]) -> list[Piece]:
         return _hung(strand) if strand[0].kind == "head" and not any(map(self._stands_alone, strand[1:])) else []
 
     def _stands_alone(self, piece: Piece) -> bool:
-        may_hang = piece.says.target == Pronoun("there") or self.hangs(piece.says.word)
+        if piece.kind == "link" and piece.says == Property("for", SPEAKER):  # a favour, and no description
+            return True
+        may_hang = piece.says.target in (Pronoun("there"), HERE) or self.hangs(piece.says.word)
         return piece.kind in ("head", "main") or (piece.kind == "link" and not may_hang)
 
     def _divisions(self, strand: list[Piece], partial: bool) -> Iterator[list[list[Piece]]]:

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.compiled import word_class
+from wayword.grammar.lattice import Match
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees.complements import Divider, Frame, Strands
-from wayword.grammar.trees.phrase_building import PhraseBuilder
-from wayword.grammar.trees.phrases import Each, Piece, Storey, any_property, is_plural, with_properties
+from wayword.grammar.trees.examples import unfitting
+from wayword.grammar.trees.lists import with_rooms_listed
+from wayword.grammar.trees.phrase_building import PhraseBuilder, Words
+from wayword.grammar.trees.phrases import Each, Piece, Storey, any_property, is_plural, misfit, with_properties
 from wayword.grammar.trees.route_clauses import are_rooms, as_route
 from wayword.grammar.words.closed_classes import (
     EMPTYING,
+    ENGLISH_WORDS,
     GIVING,
     IMPLIED_DESTINATIONS,
     OTHER,
@@ -20,8 +26,10 @@ from wayword.grammar.words.closed_classes import (
     START,
     SWAPPING,
     THING,
+    THROWING,
 )
 from wayword.logic.instructions import (
+    HERE,
     OBJECT,
     SPEAKER,
     YOU,
@@ -40,20 +48,34 @@ from wayword.logic.instructions import (
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
 AGENT = "by"  # a role that only the verbs of a PDDL domain have, as they take any
+_POSITIONS = frozenset(ENGLISH_WORDS.terminals["PROPERTY"]) - {"back"}
+_TOWARDS = ("to", "into", "onto")
 _COMING_BACK = ("go back", "come back", "head back", "walk back", "get back", "return")
 
 
 class FrameBuilder(PhraseBuilder):
     def __init__(self, lexicon: Lexicon) -> None:
-        super().__init__(visit_tokens=False)
         self._lexicon = lexicon
 
     def link(self, parts: list[Any]) -> Piece:
         """Out of a box is where a thing is taken from, but out of a room is where it must end up."""
         word, target = parts[0].value, parts[1]
-        word = "in" if word in ("on", "onto") and isinstance(target, Storey) else word
+        word = "in" if word in ("on", "onto", "at") and isinstance(target, Storey) else word
         is_room = isinstance(target, Description) and self._lexicon.things.is_room(target.noun)
         return Piece("link", Property("from" if word == "out of" and not is_room else word, target))
+
+    def words(self, tokens: list[Match]) -> Words:
+        """Nouns share a head only if they are rooms: "the hall and kitchen lights", but not "the milk and tea cups"."""
+        said = super().words(tokens)
+        if not any((a.terminal, b.terminal) == ("COMPOUND", "MODIFIER_JOINT") for a, b in pairwise(tokens)):
+            return said
+        rooms = [token.value for token in tokens if token.terminal in ("COMPOUND", "MODIFIER")]
+        is_room = self._lexicon.things.means_rooms
+        if len(said.alternatives) < 2 or not all(isinstance(room, str) and is_room(room) for room in rooms):
+            raise misfit()
+        if is_room(said.head.noun) or (said.joint == "and the" and not said.head.plural):
+            raise misfit()
+        return said._replace(joint="and the") if said.joint == "and" else said
 
     def quantified(self, parts: list[Any]) -> Reference:
         """ "some gin" is just gin, where that is the name of an object of a PDDL problem."""
@@ -73,6 +95,8 @@ class FrameBuilder(PhraseBuilder):
         return Piece("relative", Property("next to", parts[-1]))
 
     def _hangs(self, preposition: str) -> bool:
+        if preposition in word_class("spatial") and self._lexicon.profile.has_house_words:
+            return True
         return self._lexicon.is_relation("with" if preposition == "without" else preposition)
 
     def _state(self, given: Strands, starts_at: Piece | None = None) -> Clause:
@@ -98,18 +122,53 @@ class FrameBuilder(PhraseBuilder):
                 properties[-1] = any_property([properties[-1], says])
             else:
                 properties.append(replace(says, negated=True) if piece.kind == "or" else says)
-        known = all(self._lexicon.is_adjective(each.word) for each in properties if each.target is None)
+        plain = [each.word for each in properties if not (each.target or each.scale or each.amount)]
+        known = all(self._lexicon.is_adjective(word) or word in _POSITIONS for word in plain)
         if subject.kind != "head" or not subject.says.target or not properties or not known:
             return []
         return [Be(subject.says.target, tuple(properties))]
 
     def _job(self, verb: str, given: Strands) -> Clause:
         def allows(pieces: list[Piece]) -> bool:
-            return all(piece.kind not in ("and", "or") for piece in pieces)
+            words = [piece.says.word for piece in pieces if piece.kind == "link"]
+            return len(set(words)) == len(words) and all(piece.kind not in ("and", "or") for piece in pieces)
 
+        given = self._without_beneficiary(given) if verb.partition(" ")[0] in GIVING else given
         return self._divide(Divider(lambda frame: self._jobs(verb, frame), self._hangs, allows), given, verb)
 
+    def _without_beneficiary(self, given: Strands) -> Strands:
+        """In "bring me the mug and the plate to the table", both go to the table."""
+        first, last = given.strands[0], given.strands[-1]
+        if len(first) < 2 or first[0] != Piece("head", Property("", SPEAKER)) or first[1].kind != "head":
+            return given
+        goal = next((each.says.target for each in last if each.kind == "link" and each.says.word in _TOWARDS), None)
+        is_place = self._sort(goal) in ("fixed", "room") or (goal == HERE and len(given.strands) == 1)
+        is_description = (
+            goal != HERE
+            and isinstance(named := last[-2].says.target if last[1:] else None, Description)
+            and (named.noun in ("key", "door"))
+        )
+        return given._replace(strands=[first[1:], *given.strands[1:]]) if is_place and not is_description else given
+
+    def _sort(self, reference: Reference | None) -> str:
+        """ "person", "room", "portable" or "fixed", if all that the words could name are that."""
+        if isinstance(reference, Several):
+            sorts = set(map(self._sort, reference.parts))
+            return sorts.pop() if len(sorts) == 1 else ""
+        if reference in (SPEAKER, Pronoun("him")) or (
+            isinstance(reference, Description) and reference.noun == "person"
+        ):
+            return "person"
+        return self._lexicon.things.sort_of(reference.noun) if isinstance(reference, Description) else ""
+
     def _jobs(self, verb: str, frame: Frame) -> list[Clause]:
+        for thing, state in pairwise(frame.pieces):
+            is_any = isinstance(said := thing.says.target, Description) and said.noun == THING and not said.properties
+            if is_any and (thing.kind, state.kind) == ("head", "result") and not state.says.word.startswith("on "):
+                return []  # "anything hot" is a description
+        if frame.pieces[1:] == (Piece("result", Property("on floor")),) and self._lexicon.places(verb):
+            floor = Piece("link", Property("on", Description("floor", "a")))
+            return [*self._jobs(verb, replace(frame, pieces=(frame.pieces[0], floor))), *self._states(frame)]
         if prepared := self._prepared(verb, frame):
             return prepared
         if any(piece.kind == "result" for piece in frame.pieces):  # "put it on the table", where that is an adjective
@@ -122,6 +181,7 @@ class FrameBuilder(PhraseBuilder):
         heads = [piece for piece in frame.pieces if piece.kind == "head"]
         takes_two = verb.partition(" ")[0] in GIVING or bool(self._lexicon.senses(verb, [AGENT, OBJECT]))
         takes_two = takes_two and frame.particle != "through"  # "take the pen through the hall" gives the pen nothing
+        takes_two = takes_two and not (len(heads) > 1 and self._sort(heads[0].says.target) in ("portable", "fixed"))
         if len(heads) > 1 + takes_two or any(piece.kind not in ("head", "link") for piece in frame.pieces):
             return []
         if any(isinstance(head.says.target, Each) for head in heads) and any(map(_is_another, frame.pieces[1:])):
@@ -132,6 +192,9 @@ class FrameBuilder(PhraseBuilder):
             if piece.says.target
         ]
         whole = f"{verb} {frame.particle}".strip()
+        roles = [Role("to", SPEAKER) if role == Role("to", HERE) else role for role in roles]
+        if verb in THROWING and any(role.word == "at" for role in roles):
+            raise Ambiguous('I can only put things down, not throw them "at" anything.', "unsupported")
         if not self._lexicon.accepts(whole, {role.word for role in roles}):  # "wash it there"
             roles = [Role("at", role.filler) if role == Role("to", Pronoun("there")) else role for role in roles]
             roles = [Role("from", role.filler) if role.word == "out of" else role for role in roles]
@@ -148,7 +211,9 @@ class FrameBuilder(PhraseBuilder):
             return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]
         options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
         if any(role.word not in (OBJECT, "from") for role in roles):
-            options += [(verb, roles)] if frame.particle in POINTING else []
+            has_direction = frame.points or any(role.word in (*_TOWARDS, "via") for role in roles)
+            only_points = frame.particle in POINTING and (has_direction or frame.particle not in ("away", "out", "off"))
+            options += [(verb, roles)] if only_points else []
             options.append((whole, [role for role in roles if role != Role("with", YOU)] * (len(roles) > 2)))
         elif whole in _COMING_BACK and not roles:
             options.append(("go", [Role("to", START)]))
@@ -156,15 +221,24 @@ class FrameBuilder(PhraseBuilder):
             options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))
         elif whole in IMPLIED_DESTINATIONS and roles:
             options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
-        elif frame.particle in POINTING and verb in ("bring", "fetch"):
+        elif (frame.particle in POINTING and verb in ("bring", "fetch")) or (
+            frame.particle in ("up", "down") and not self._moves(verb)
+        ):
             options.append((verb, roles))
         elif frame.particle in ("in", "inside") and not frame.early:  # "open the box and put the ball inside"
             options.append((verb, [*roles, Role("in", Pronoun("there"))]))
+        if roles == [Role(OBJECT, YOU)] and frame.particle in ("", "up") and self._lexicon.accepts(verb, set()):
+            return [Do(verb)]  # "charge yourself up"
         for word, given in options:
             words = [role.word for role in given]
             if len(set(words)) == len(words) and (given or not roles) and self._lexicon.accepts(word, set(words)):
                 return [as_route(Do(word, tuple(given)), self._lexicon)]
         return []
+
+    def _moves(self, verb: str) -> bool:
+        return (
+            verb in GIVING or self._lexicon.places(verb) or any(sense.visit for sense in self._lexicon.verbs.of(verb))
+        )
 
     def _prepared(self, verb: str, frame: Frame) -> list[Clause]:
         """ "Bring me the soup hot" is "make the soup hot and bring it to me"."""
@@ -181,11 +255,11 @@ class FrameBuilder(PhraseBuilder):
         return readings
 
     def _divide(self, divider: Divider, given: Strands, verb: str) -> Clause:
-        if readings := divider.readings(given):
+        if readings := divider.readings(with_rooms_listed(given, self._lexicon)):
             return unsettled(readings)
         if verb in ("be", "there is"):
-            raise NotUnderstood("I cannot tell what is said to be so.")
-        raise NotUnderstood(f'I cannot fit what follows "{verb}" to it. {self._lexicon.usage(verb)}'.strip())
+            raise misfit()
+        raise unfitting(verb, given, self._lexicon)
 
 
 def _is_another(piece: Piece) -> bool:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from lark import Token, Transformer
-
+from wayword.grammar.lattice import Builder, Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees.phrases import (
     AnyOf,
@@ -18,12 +17,13 @@ from wayword.grammar.trees.phrases import (
     Piece,
     coordinate,
     is_plural,
+    misfit,
     settled,
     whole_phrase,
     with_properties,
 )
 from wayword.grammar.words.closed_classes import THING, Head, Quantifier
-from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several
+from wayword.logic.instructions import ONE, USED_TO, Description, Pronoun, Property, Reference, Several
 
 
 class Words(NamedTuple):
@@ -44,9 +44,9 @@ def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -
     elif head.noun == ONE and determiner == "name":
         determiner = "a"
     kind = Bare if head.plural and not definite and not number else Description
-    count = number.count if number else 1
+    count, bare = number.count if number else 1, head.plural and not number
     if len(words.alternatives) == 1:
-        return kind(head.noun, determiner, words.alternatives[0] + shared, count)
+        return kind(head.noun, determiner, words.alternatives[0] + shared, count, bare)
     if words.joint == "or":
         options = [Description(THING, "a", alternative) for alternative in words.alternatives]
         if determiner != "the":
@@ -55,7 +55,7 @@ def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -
         return kind(head.noun, determiner, sum(words.alternatives, ()) + shared, count)
     if count > 1:
         raise NotUnderstood(f"I cannot tell how the {count} are shared among the kinds of {head.noun}.")
-    parts = tuple(Description(head.noun, determiner, each + shared) for each in words.alternatives)
+    parts = tuple(Description(head.noun, determiner, each + shared, 1, bare) for each in words.alternatives)
     return Several(parts, either=words.joint == "or")
 
 
@@ -69,6 +69,9 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
         )
     if determiner == "pair":  # two socks, but one pair of scissors
         determiner, count = "a", count if is_plural(reference) else 1
+    if determiner == "any of":
+        is_kind = isinstance(reference, Description) and reference.determiner == "all"
+        return AnyOne(reference.noun, "a", reference.properties) if is_kind else _quantify(Quantifier("a"), reference)
     if determiner in ("any", "some"):
         if is_plural(reference) and determiner == "some":
             raise NotUnderstood('I cannot tell how many "some" are: give a number.')
@@ -100,27 +103,27 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
 
 def _mood(parts: list[Any]) -> tuple[bool, str]:
     """Whether the auxiliaries and adverbs negate, and whether they say "never" or "always"."""
-    values = [part.value for part in parts if isinstance(part, Token) and part.type in ("NOT", "BE")]
+    values = [part.value for part in parts if isinstance(part, Match) and part.terminal in ("NOT", "BE")]
     return values.count("not") % 2 == 1, next((value for value in values if value in ("never", "keep")), "")
 
 
-class PhraseBuilder(Transformer[Token, Any]):
+class PhraseBuilder(Builder):
     """One method for each rule of the grammar below the clause."""
 
     def ready(self, parts: list[Any]) -> Any:
-        return parts[0].value if isinstance(parts[0], Token) else parts[0]
+        return parts[0].value if isinstance(parts[0], Match) else parts[0]
 
-    def words(self, tokens: list[Token]) -> Words:
-        number: Any = tokens[0].value if tokens[0].type == "NUMBER" else None
+    def words(self, tokens: list[Match]) -> Words:
+        number: Any = next((token.value for token in tokens if token.terminal == "NUMBER"), None)
         alternatives: list[tuple[Property, ...]] = [()]
-        joints = [token.value for token in tokens if token.type == "MODIFIER_JOINT" and token.value != ","]
+        joints = [token.value for token in tokens if token.terminal == "MODIFIER_JOINT" and token.value != ","]
         for token in tokens:
-            if token.type in ("MODIFIER", "COMPOUND"):
-                alternatives[-1] += (Property(token.value),)
-            elif token.type == "MODIFIER_JOINT" and joints:
+            if token.terminal in ("MODIFIER", "COMPOUND"):
+                alternatives[-1] += (token.value if isinstance(token.value, Property) else Property(token.value),)
+            elif token.terminal == "MODIFIER_JOINT" and joints:
                 alternatives.append(())
         if not alternatives[-1] and joints:
-            raise NotUnderstood(f'An adjective is missing after "{joints[-1]}".')
+            raise misfit()
         return Words(tokens[-1].value, tuple(alternatives), joints[-1] if joints else "", number)
 
     def described(self, parts: list[Any]) -> Reference:
@@ -159,19 +162,53 @@ class PhraseBuilder(Transformer[Token, Any]):
         word = parts[0].value
         return Piece("relative" if word in ("nearest", "farthest") else "result", Property(word))
 
+    def described_as(self, parts: list[Match]) -> Piece:
+        return Piece("relative", parts[0].value)
+
+    def measure(self, parts: list[Any]) -> Property:
+        """ "lighter than the box", "over 3 kg", "the most pages"."""
+        first, last = parts[0], parts[-1]
+        says: Property = Property(first.value) if first.terminal == "BOUND" else first.value
+        if not isinstance(last, Match):
+            return replace(says, target=last)
+        return says if last is first else replace(says, amount=last.value.amount, scale=says.scale or last.value.scale)
+
+    def weight(self, parts: list[Any]) -> Property:
+        if len(parts) == 1 and parts[0].terminal == "WEIGHT":
+            return Property(parts[0].value, scale="weight")
+        return replace(self.measure([Match("BOUND", "exactly", 0), *parts][-2:]), scale="weight")
+
+    def measured(self, parts: list[Property]) -> Piece:
+        return Piece("relative", parts[0])
+
+    def weighs(self, parts: list[Any]) -> Piece:
+        negated, mood = _mood(parts)
+        return Piece("main", replace(parts[-1], negated=negated), mood)
+
+    def used_to(self, parts: list[Any]) -> Piece:
+        """What is to be cut or wiped is a target only if it is named: "it" may be a thing that the world lacks."""
+        use, is_tool = parts[0].value
+        things = [part for part in parts if not isinstance(part, Match)]
+        use = " ".join([use, *(part.value for part in parts[1:] if isinstance(part, Match))])
+        use += " with" * ((is_tool or bool(things)) and use.split()[-1] not in ("with", "on", "from", "in"))
+        target = things[0] if things and not isinstance(things[0], Pronoun) else None
+        return Piece("relative", Property(USED_TO, target, use=use))
+
     def quality(self, parts: list[Any]) -> Piece:
         negated, mood = _mood(parts)
         last = parts[-1]
-        if isinstance(last, Token):
-            says = Property("in", last.value) if last.type == "PLACE" else Property(last.value)
-        elif len(parts) > 1 and parts[-2].type == "PREPOSITION":
+        if isinstance(last, Property) or (isinstance(last, Match) and last.terminal == "PROPERTY"):
+            says = last if isinstance(last, Property) else last.value
+        elif isinstance(last, Match):
+            says = Property("in", last.value) if last.terminal == "PLACE" else Property(last.value)
+        elif len(parts) > 1 and parts[-2].terminal == "PREPOSITION":
             says = Property("in" if parts[-2].value == "out of" else parts[-2].value, last)
             negated = negated != (parts[-2].value == "out of")
-        elif isinstance(last, Description) and last.noun == ONE and len(last.properties) == 1:
+        elif isinstance(last, Description) and (last.noun, len(last.properties), last.count) == (ONE, 1, 1):
             says = last.properties[0]  # "is mine"
         else:
             says = Property("is", last)
-        of_all = isinstance(parts[0], Token) and (parts[0].type, parts[0].value) == ("NOT", "all")
+        of_all = isinstance(parts[0], Match) and (parts[0].terminal, parts[0].value) == ("NOT", "all")
         return Piece("main", replace(says, negated=negated), mood, of_all)
 
     def copula(self, parts: list[Any]) -> Piece:
@@ -203,7 +240,7 @@ class PhraseBuilder(Transformer[Token, Any]):
     def where(self, parts: list[Any]) -> Piece:
         return Piece("relative", Property(parts[0].value, whole_phrase(parts[1]), _mood(parts)[0], inverse=True))
 
-    def reverse(self, parts: list[Token]) -> Property:
+    def reverse(self, parts: list[Match]) -> Property:
         return Property(parts[-1].value, None, _mood(parts)[0], inverse=True)
 
     def inverse(self, parts: list[Any]) -> Piece:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import START, THING
-from wayword.logic.instructions import ONE, Description, Do, Pronoun, Property, Reference, Several, nodes
+from wayword.logic.instructions import HERE, ONE, SPEAKER, Description, Do, Pronoun, Property, Reference, Several, nodes
 
 MAX_ATTACHMENTS = 8
 MAX_PIECES = 25  # in one noun phrase
@@ -28,8 +28,7 @@ class Piece:
     of_all: bool = False  # "both on"
 
     def about(self, target: Reference | None) -> Piece:
-        says = self.says
-        return Piece(self.kind, Property(says.word, target, says.negated, says.inverse), self.mood, self.of_all)
+        return Piece(self.kind, replace(self.says, target=target), self.mood, self.of_all)
 
 
 def with_properties(reference: Reference, properties: Sequence[Property]) -> Reference:
@@ -40,7 +39,7 @@ def with_properties(reference: Reference, properties: Sequence[Property]) -> Ref
     if isinstance(reference, Pronoun):
         determiner: Any = "all" if reference.word == "them" else "the"
         return Description(THING, determiner, (Property("is", reference), *properties))
-    return type(reference)(reference.noun, reference.determiner, (*reference.properties, *properties), reference.count)
+    return replace(reference, properties=(*reference.properties, *properties))
 
 
 def takes_exceptions(reference: Reference | None) -> bool:
@@ -67,9 +66,11 @@ def attachments(reference: Reference, pieces: Sequence[Piece]) -> list[Reference
     if not pieces:
         return [reference]
     indefinite = isinstance(reference, Description) and reference.noun == THING  # "something hot"
-    if (pieces[0].kind == "result" and not indefinite and " " not in pieces[0].says.word) or (
-        isinstance(reference, Pronoun) and pieces[0].kind != "except"
-    ):
+    first = pieces[0]
+    may_follow = indefinite or " " in first.says.word or first.says.word.endswith("ing")  # "the person waving"
+    if (first.kind == "result" and not may_follow) or (isinstance(reference, Pronoun) and first.kind != "except"):
+        return []
+    if reference == HERE or (reference == SPEAKER and first.kind != "link"):
         return []
     ways = islice(_properties(reference, pieces, []), MAX_ATTACHMENTS)
     return [_one_for_each(with_properties(reference, properties)) for properties in ways]
@@ -94,14 +95,14 @@ def _properties(
         return
     if piece.kind == "except" and nested and not takes_exceptions(head):
         return
-    is_adverb = target in (Pronoun("there"), START) or isinstance(target, Storey)
+    is_adverb = target in (Pronoun("there"), START, HERE) or isinstance(target, Storey)
     if piece.says.word == "to" and is_adverb:  # "the lamp there", "the lamp upstairs"
         piece = replace(piece, says=replace(piece.says, word="in"))
     if piece.says.word == "of" and isinstance(head, Description) and head.noun == ONE and is_plural(target):
         piece = replace(piece, says=replace(piece.says, word="is"))  # "the dirty one of the towels"
     if piece.says.word == "without":
         piece = replace(piece, says=Property("with", target, negated=True))
-    takes_more = target is not None and not isinstance(target, Pronoun)
+    takes_more = target is not None and target != HERE and not isinstance(target, Pronoun)
     ends = range(len(pieces) if takes_more else 1, 0, -1)
     for end in reversed(ends) if _resumes_whole(head, earlier, pieces) else ends:
         for inner in _properties(target, pieces[1:end], [], nested=True) if target else [[]]:
@@ -193,8 +194,13 @@ def settled(node: Any) -> Any:
     if isinstance(node, Visit):
         return Do(node.verb, node.roles)
     if isinstance(node, Description) and type(node) is not Description:
-        return Description(node.noun, node.determiner, node.properties, node.count)
+        return Description(node.noun, node.determiner, node.properties, node.count, node.bare_plural)
     return node
+
+
+def misfit(message: str = "") -> NotUnderstood:
+    """The words were tried in a form that they do not have, which is no reason to give for refusing them."""
+    return NotUnderstood(message or "Those words do not go together.", "syntax")
 
 
 def whole_phrase(strand: list[Piece]) -> Reference:
@@ -202,5 +208,5 @@ def whole_phrase(strand: list[Piece]) -> Reference:
     head = strand[0].says.target
     hangs_together = strand[0].kind == "head" and all(piece.kind not in ("head", "particle") for piece in strand[1:])
     if not (head and hangs_together and (phrases := attachments(head, strand[1:]))):
-        raise NotUnderstood("I cannot tell what the relative clause is about.")
+        raise misfit()
     return phrases[0]

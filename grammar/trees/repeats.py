@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words.clause_classes import Repeats
-from wayword.grammar.words.closed_classes import LEAVING
+from wayword.grammar.words.closed_classes import LEAVING, Repeats
 from wayword.logic.instructions import (
     YOU,
+    Again,
     Be,
     Clause,
     Description,
@@ -19,6 +19,7 @@ from wayword.logic.instructions import (
     Pronoun,
     Property,
     Reference,
+    Several,
     Times,
     Together,
     Unsettled,
@@ -31,7 +32,7 @@ from wayword.worlds.lexicon.vocabulary import Lexicon
 _RETURNING = frozenset({"return", "revisit", "re-enter"})
 
 
-class Again(Times):
+class NeverAgain(Times):
     """ "Never do it again", until it is known how often it was asked for."""
 
 
@@ -46,11 +47,11 @@ def with_returns_counted(tree: Clause) -> Clause:
     def counted(node: Node) -> Node:
         if not isinstance(node, Never | Times) or node.until or not isinstance(job := node.body, Do):
             return node
-        if not isinstance(node, Again) and not (isinstance(node, Never) and job.verb in _RETURNING):
+        if not isinstance(node, NeverAgain) and not (isinstance(node, Never) and job.verb in _RETURNING):
             return node
         place = job.roles[0].filler if len(job.roles) == 1 else None
         visits = places.count(places[-1] if isinstance(place, Pronoun) and places else place)
-        return Times(job, 0, visits or 1) if visits or place in awaited or isinstance(node, Again) else node
+        return Times(job, 0, visits or 1) if visits or place in awaited or isinstance(node, NeverAgain) else node
 
     return rewrite(tree, counted)
 
@@ -70,15 +71,17 @@ def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:
         return Unsettled(tuple(repeated(reading, repeats, lexicon) for reading in clause.readings))
     if isinstance(clause, Never) and clause.until is None and repeats.most is None:
         return repeated(clause.body, Repeats(0, repeats.least - 1), lexicon)
-    place = clause.roles[0].filler if isinstance(clause, Do) and len(clause.roles) == 1 else None
-    if not isinstance(clause, Do) or not isinstance(place, Description) or place.determiner not in ("the", "name"):
-        raise NotUnderstood("I can only count visits to one definite place.")
-    senses = lexicon.senses(clause.verb, [clause.roles[0].word])
-    if not senses or not all(sense.visit for sense, _ in senses) or clause.verb in LEAVING:
-        raise NotUnderstood("I can only count visits to one definite place.")
+    things = [node for node in nodes(clause) if isinstance(node, Description | Several)]
+    is_definite = all(isinstance(each, Description) and each.determiner in ("the", "name") for each in things)
+    if not isinstance(clause, Do) or not is_definite or clause.verb in LEAVING:
+        raise NotUnderstood("I can only count a job that is about one definite thing or place.")
+    later: tuple[Clause, ...] = (Again(clause),)
+    if lexicon.is_visit(clause.verb, [role.word for role in clause.roles]):
+        if len(clause.roles) > 1 or not things or clause.roles[0].word == "via":
+            raise NotUnderstood("I can only count visits to one definite place.")
+        later = (Be(YOU, (Property("in", clause.roles[0].filler, negated=True),)), clause)
     limit = [] if repeats.most is None else [Times(clause, 0, repeats.most)]
     if not repeats.least:
         return limit[0]
-    away = Be(YOU, (Property("in", place, negated=True),))
-    visits = InOrder((clause, *(away, clause) * (repeats.least - 1))) if repeats.least > 1 else clause
-    return Together((visits, *limit)) if limit else visits
+    jobs = InOrder((clause, *later * (repeats.least - 1))) if repeats.least > 1 else clause
+    return Together((jobs, *limit)) if limit else jobs

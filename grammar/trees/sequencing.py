@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees.frames import again, with_object
 from wayword.grammar.trees.legs import once_done, points_back, rules_out_any, until_done
 from wayword.grammar.trees.phrases import AnyOf, Visit, with_properties
@@ -22,6 +23,7 @@ from wayword.grammar.trees.route_clauses import (
 )
 from wayword.logic.instructions import (
     YOU,
+    Again,
     AtEnd,
     Be,
     Clause,
@@ -29,12 +31,17 @@ from wayword.logic.instructions import (
     Either,
     If,
     InOrder,
+    Inquiry,
     Keep,
+    Message,
     Never,
     Pronoun,
     Property,
+    Tell,
+    Timed,
     Together,
     Unsettled,
+    Wait,
     nodes,
     rewrite,
     together,
@@ -57,6 +64,14 @@ class Marked(NamedTuple):
     mark: str
 
 
+def unmarked(part: Clause | Marked) -> Clause:
+    return part.clause if isinstance(part, Marked) else part
+
+
+def inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause | Marked:
+    return Marked(change(part.clause), part.mark) if isinstance(part, Marked) else change(part)
+
+
 def sequence(items: list[Item]) -> Clause:
     """ "then" binds least, "or" most. Prohibitions stand outside the order, as they hold throughout."""
     items = [_spelt_out(item, items[:index]) for index, item in enumerate(items)]
@@ -76,7 +91,11 @@ def sequence(items: list[Item]) -> Clause:
     for index, item in enumerate(items):
         joints, clause = item.joints, _read_with_joints(item, alone=len(items) == 1)
         stage, done = stages[-1], [job for each in stages for job in each]
-        if stage and is_onward(clause) and "or" not in joints:
+        if (
+            stage
+            and (is_onward(clause) or ("first" not in joints and _follows_by_sense(clause, stage[-1])))
+            and "or" not in joints
+        ):
             joints = (*joints, "then")
         if isinstance(clause, Together):  # "go to a without entering b"
             clause = _with_limits_placed(clause, item.mark, done if "then" in joints else [], items[index + 1 :])
@@ -138,8 +157,25 @@ def sequence(items: list[Item]) -> Clause:
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
 
 
+def _follows_by_sense(clause: Clause, before: Clause) -> bool:
+    """Waiting, finding out and doing again mean something only in their turn, as does speaking to whoever was met."""
+    clause, before = likeliest(clause), likeliest(before)
+    is_pause = isinstance(before, Wait) or (isinstance(before, Timed) and isinstance(before.body, Keep))
+    if isinstance(clause, Never | Keep):
+        return False
+    if isinstance(clause, Tell):
+        is_sure = clause.hearer is None or not isinstance(clause.content, Message)
+        return is_sure or is_pause or points_back(clause) or is_visit(before) or isinstance(before, Inquiry)
+    if isinstance(before, Tell):
+        return points_back(clause) or isinstance(clause, Wait | Inquiry)
+    return isinstance(clause, Wait | Inquiry | Again) or is_pause or isinstance(before, Inquiry)
+
+
 def _check_choices(items: list[Item]) -> None:
     """ "a and b, or c" and "a or b and c" leave it open how much each choice takes in."""
+    for item, following in pairwise(items[1:]):
+        if item.mark == "last" and "first" in items[0].joints and following.joints[-1:] == ("and",):
+            raise Ambiguous('I cannot tell whether "last" is after all the rest.')
     start = 0  # of the sentence, or of its "either"
     for index, item in enumerate(items):
         if index and "or" in item.joints:

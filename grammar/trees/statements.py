@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from lark import Token
-
+from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
+from wayword.grammar.scanning.degrees import is_superlative
 from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.frames import FrameBuilder
-from wayword.grammar.trees.phrases import Piece, Storey, is_plural
+from wayword.grammar.trees.phrases import Piece, Storey, is_plural, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban
+from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
+    HERE,
     OBJECT,
     YOU,
     AtEnd,
@@ -29,11 +32,13 @@ from wayword.logic.instructions import (
     Role,
     Several,
     Together,
-    Unsettled,
+    nodes,
     rewrite,
     together,
+    unsettled,
 )
 
+_OF_THINGS = ("from", "of", "for", "out of", "without")  # "I want the mug from the shelf" says which mug
 NO_STRANDS = Strands([[]], [])
 
 
@@ -56,7 +61,7 @@ class StatementBuilder(FrameBuilder):
         return Either(tuple(parts[::2])) if joints == {"or"} else together(parts[::2])
 
     def statement(self, parts: list[Any]) -> Strands:
-        split = next((i for i, part in enumerate(parts) if isinstance(part, Token)), len(parts))
+        split = next((i for i, part in enumerate(parts) if isinstance(part, Match)), len(parts))
         return self.strands([parts[:split], *parts[split:]])
 
     def participle(self, parts: list[Any]) -> Passive:
@@ -64,7 +69,7 @@ class StatementBuilder(FrameBuilder):
 
     def passive(self, parts: list[Any]) -> Passive:
         first, *others = (part for part in parts if isinstance(part, Passive))
-        words = {part.value for part in parts if isinstance(part, Token)}
+        words = {part.value for part in parts if isinstance(part, Match)}
         return first._replace(denied=bool(words & {"not", "never"}), others=tuple(others), in_order="then" in words)
 
     def fact(self, parts: list[Any]) -> Clause:
@@ -89,7 +94,7 @@ class StatementBuilder(FrameBuilder):
             return Never(job) if said.denied != (said.verb == "avoid") else job
         main = rest.strands[0][0]
         if any(piece.kind == "head" for strand in subject.strands for piece in strand[1:]):
-            raise NotUnderstood("I cannot tell what the sentence is about.")
+            raise misfit()
         state = self._state(whole, starts_at=main)
         return Never(state) if main.mood == "never" else Keep(state) if main.mood else state
 
@@ -123,16 +128,16 @@ class StatementBuilder(FrameBuilder):
         first = given.strands[0]
         if how in ("stay", "end") or (how == "keep" and first[0].kind == "link"):  # "keep holding it"
             given = Strands([[Piece("head", Property("", YOU)), *first], *given.strands[1:]], given.joints)
-        if how == "want" and not any(piece.kind in ("main", "link", "result", "particle") for piece in first):
+        is_state = any(
+            p.kind in ("main", "link", "result", "particle") and p.says.word not in _OF_THINGS for p in first
+        )
+        if how == "want" and not is_state:
             return self._job("bring", given)
         if how == "leave" and given.strands[-1][-1] == Piece("particle", Property("alone")):
             return Never(self._job("touch", Strands([*given.strands[:-1], given.strands[-1][:-1]], given.joints)))
-        state = self._state(given)
         if how == "want" and self._lexicon.accepts("bring", {OBJECT}):
-            try:
-                return Unsettled((state, self._job("bring", given)))
-            except NotUnderstood:
-                return state
+            return self._wanted(given)
+        state = self._state(given)
         if how == "keep" and isinstance(state, Be) and state.subject != YOU and len(state.properties) == 1:
             place = state.properties[0]
             if place.negated and place.word == "in" and place.target:  # nor may it be carried through
@@ -146,6 +151,24 @@ class StatementBuilder(FrameBuilder):
         if how == "leave":
             return AtEnd(state, undisturbed=True)
         return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
+
+    def _wanted(self, given: Strands) -> Clause:
+        """ "I want the mug on the desk" says where it is to be, or else which mug to bring."""
+        readings: list[Clause] = []
+        for read in (self._state, lambda strands: self._job("bring", strands)):
+            with suppress(NotUnderstood):
+                readings += readings_of(read(given))
+        says_place = any(piece.says.target == HERE for piece in given.strands[-1])
+        states = [each for each in readings if isinstance(each, Be)]
+        taken_off = [each for each in states if any(p.negated and p.word == "in" for p in each.properties)]
+        ranked = [each for each in states if any(self._is_ranked(n) for n in nodes(each.subject))]
+        unlikely = states if says_place else ranked + taken_off * any(p.says.word == "from" for p in given.strands[0])
+        if not (likely := [each for each in readings if each not in unlikely]):
+            raise misfit()
+        return unsettled(likely)
+
+    def _is_ranked(self, node: Any) -> bool:
+        return isinstance(node, Property) and not node.target and is_superlative(node.word, self._lexicon)
 
     def not_left(self, parts: list[Strands]) -> Clause:
         def denied(node: Any) -> Any:

@@ -6,15 +6,18 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.trees.phrases import is_plural
-from wayword.grammar.trees.repeats import Again
+from wayword.grammar.trees.phrases import Visit, is_plural
+from wayword.grammar.trees.repeats import NeverAgain
 from wayword.grammar.trees.route_clauses import destination
 from wayword.logic.instructions import (
+    Again,
     AtEnd,
     Be,
+    Behind,
     Clause,
     Description,
     Do,
+    Either,
     InOrder,
     Keep,
     Never,
@@ -37,15 +40,27 @@ def with_tail(clause: Clause, word: str) -> Clause:
         raise NotUnderstood("I cannot tell when the prohibition begins.")
     if word == "at once" and isinstance(clause, Never):
         return replace(clause, body=_all_at_once(clause.body))
+    if word == "at once" and isinstance(clause, Either) and all(isinstance(part, Never) for part in clause.parts):
+        return Never(Together(tuple(part.body for part in clause.parts if isinstance(part, Never)), at_once=True))
     if word == "at once" and not _is_single(clause):
         raise NotUnderstood('I cannot tell what is to happen "at once".')
     if word == "again" and isinstance(clause, Never) and isinstance(clause.body, Do) and not clause.until:
         is_definite = all(n.determiner in ("the", "name") for n in nodes(clause) if isinstance(n, Description))
-        return Again(clause.body, 0, 1) if is_definite else clause
-    if word == "again" and isinstance(clause, Together) and clause.parts:  # "... without opening it again"
+        return NeverAgain(clause.body, 0, 1) if is_definite else clause
+    if word == "again" and isinstance(clause, Together) and clause.parts and isinstance(clause.parts[-1], Never):
         return replace(clause, parts=(*clause.parts[:-1], with_tail(clause.parts[-1], word)))
     if word == "behind" and isinstance(clause, Do) and is_plural(clause.filler("object")):
         raise NotUnderstood('I cannot tell which are "behind you": name them.')
+    if word == "behind" and isinstance(clause, Be | AtEnd | Keep):
+        return AtEnd(clause if isinstance(clause, Be) else clause.body)
+    if word == "behind" and isinstance(clause, Together | InOrder):
+        return replace(clause, parts=tuple(with_tail(part, word) for part in clause.parts))
+    if word == "behind":
+        if not isinstance(clause, Do | Again) or isinstance(clause, Visit):
+            raise NotUnderstood('I cannot tell what is to be done "behind you".')
+        return Behind(clause.body if isinstance(clause, Again) else clause)
+    if word == "again" and isinstance(clause, Do) and not isinstance(clause, Visit):
+        return Again(clause)
     if word == "too" and isinstance(clause, Do):
         return _with_more_objects(clause)
     if word == "once":
@@ -53,10 +68,10 @@ def with_tail(clause: Clause, word: str) -> Clause:
             isinstance(n, Description) and n.determiner not in ("the", "name") for n in nodes(clause)
         ):
             raise NotUnderstood('I can only use "once" with a job about definite things.')
-        return Together((clause, *(Never(InOrder((part, part))) for part in _one_by_one(clause))))
+        return Together((clause, *(Never(InOrder((part, part))) for part in one_by_one(clause))))
     if word not in ("in order", "in strict order", "any order"):
         return clause
-    parts = clause.parts if isinstance(clause, Together) else _one_by_one(clause)
+    parts = clause.parts if isinstance(clause, Together) else one_by_one(clause)
     if word == "any order":
         return Together(parts, ends_anywhere=True)
     is_strict = word == "in strict order" and all(map(destination, parts)) and len(set(parts)) == len(parts)
@@ -70,7 +85,7 @@ def _all_at_once(body: Clause) -> Clause:
         return Unsettled(tuple(map(_all_at_once, body.readings)))
     if isinstance(body, Be) and isinstance(body.subject, Several) and not body.subject.either:
         return Together(tuple(Be(part, body.properties) for part in body.subject.parts))
-    if isinstance(body, Do) and len(body.roles) == 1 and len(parts := _one_by_one(body)) > 1:
+    if isinstance(body, Do) and len(body.roles) == 1 and len(parts := one_by_one(body)) > 1:
         return Together(parts, at_once=True)
     if not any(isinstance(n, Description) and n.determiner == "a" and n.count > 1 for n in nodes(body)):
         raise NotUnderstood('I cannot tell what must not happen "at the same time".')
@@ -92,7 +107,7 @@ def _with_more_objects(job: Do) -> Do:
     return job
 
 
-def _one_by_one(clause: Clause) -> tuple[Clause, ...]:
+def one_by_one(clause: Clause) -> tuple[Clause, ...]:
     for role in clause.roles if isinstance(clause, Do) else ():
         if isinstance(clause, Do) and isinstance(role.filler, Several) and not role.filler.either:
             return tuple(

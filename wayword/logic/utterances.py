@@ -65,6 +65,7 @@ class Phrase:
 
     readings: tuple[Reference, ...]
     asks: bool = False
+    adds: bool = False  # "now the bread", "the bread too", "do the same with the bread"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,65 @@
+"""Whether a text changes the instruction before it, or is something new."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+
+from wayword.grammar.changes.change_parser import parse_changes
+from wayword.grammar.refusal import NotUnderstood
+from wayword.logic.edits import Add, Edit, PutBack, Restate, is_verbless
+from wayword.logic.instructions import Pronoun, nodes
+from wayword.logic.utterances import Answer, Change, Order, Parse, Phrase, Rule, Signal
+from wayword.worlds.lexicon.vocabulary import Lexicon
+
+
+def with_changes(text: str, lexicon: Lexicon, parses: Iterator[Parse]) -> Iterator[Parse]:
+    """A change comes first where the words mark it as one. A question, a report or a signal is never a change."""
+    try:
+        first = next(parses)
+    except NotUnderstood as refusal:
+        try:
+            yield from _changes(text, lexicon)
+        except NotUnderstood as other:
+            raise refusal if refusal.code in ("unknown word", "endless", "too long", "ambiguous") else other from None
+        return
+    changes: list[Parse] = []
+    last = first.utterances[-1]
+    if isinstance(last, Order | Phrase | Rule) or (isinstance(last, Signal) and last.job):
+        with suppress(NotUnderstood):
+            changes = list(_changes(text, lexicon))
+    is_marked = bool(changes) and isinstance(last, Order | Phrase) and _is_marked(changes[0], first)
+    yield from chain(changes, [first], parses) if is_marked else chain([first], parses, changes)
+
+
+def _changes(text: str, lexicon: Lexicon) -> Iterator[Parse]:
+    found = False
+    for remarks in parse_changes(text, lexicon):
+        edits = tuple(each for each in remarks if isinstance(each, Edit | PutBack))
+        if len(edits) == len(remarks):
+            found = True
+            yield Parse((Change(edits),))
+    if not found:
+        raise NotUnderstood("I cannot tell what that is to change.")
+
+
+def _is_marked(change: Parse, plain: Parse) -> bool:
+    said, last = change.utterances[0], plain.utterances[-1]
+    if isinstance(last, Phrase):
+        return plain.utterances[0] == Answer(False) or not (last.asks or last.adds or _only_adds(said))
+    return not _only_adds(said) and not (isinstance(last, Order) and last.urgent and len(plain.utterances) == 1)
+
+
+def _only_adds(change: object) -> bool:
+    """ "also bring the milk" and "then open the door" are new jobs; "wash it first" is not."""
+
+    def adds(edit: Edit | PutBack) -> bool:
+        if isinstance(edit, Restate):
+            return not edit.opening
+        if not isinstance(edit, Add) or edit.place is None:
+            return isinstance(edit, Add)
+        is_last = edit.place.side == "after" and edit.place.target is None
+        return is_last or not (is_verbless(edit.clause) or edit.place.target or Pronoun("it") in nodes(edit.clause))
+
+    return isinstance(change, Change) and all(map(adds, change.edits))

@@ -1,0 +1,184 @@
+"""Terminals that depend on what came before, and those that stand for no word: what speech and haste leave out."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from wayword.grammar.compiled import word_class
+from wayword.grammar.lattice import Match
+from wayword.grammar.scanning.degrees import (
+    comparisons_at,
+    extremes_at,
+    is_comparative,
+    is_superlative,
+    use_ends_at,
+    uses_at,
+)
+from wayword.grammar.scanning.messages import Messages
+from wayword.grammar.scanning.numbers import amounts_at
+from wayword.grammar.scanning.sentence import ARTICLES
+from wayword.grammar.scanning.times import clock_times_at, durations_at
+from wayword.grammar.tokens import Scanner
+from wayword.grammar.words.closed_classes import Head
+from wayword.logic.instructions import ONE, Pronoun, Property
+
+_PHRASE_ENDS = frozenset({"HEAD", "REFERENCE", "PLACE", "PARTICLE", "PROPERTY", "CLOCK", "DURATION"})
+_CLAUSE_STARTS = frozenset({"VERB", "_DONT", "_TELL", "_ASK", "_MAKE_SURE", "FIND_OUT", "COUNT", "_REPORT_BACK"})
+_TALK = frozenset({"SIGNAL", "SMALL_TALK", "ANSWER", "WORK_QUESTION", "JOB_SIGNAL", "_STOP_DOING"})
+_ASKING = frozenset({"WHERE_IS", "WHAT", "WHICH", "IS"})
+_OPENERS = frozenset({"JOINT", "SMALL_TALK", "ANSWER", "BREAK", "_STOP"})
+_DIRECTIONS = ("to", "into", "onto", "in", "on", "next to")
+_REACH_OF_A_LIST = 16  # in words
+
+
+class Terse(NamedTuple):
+    """What shows that words with no verb are an order."""
+
+    is_polite: bool
+    has_article: bool
+
+
+class Gaps:
+    def __init__(self, scanner: Scanner) -> None:
+        self._sentence, self._matches = scanner.sentence, scanner.matches
+        self._lexicon = scanner.sentence.lexicon
+        self._messages = Messages(scanner.sentence, scanner.matches)
+
+    def matches(self, position: int, accepted: Collection[str], previous: Match) -> Iterator[Match]:
+        """All that could begin at a word, likeliest first."""
+        yield from self.surely(position, accepted, previous)
+        found = self._matches(position)
+        if position not in self._opening:  # "Find the mug. Hold it." has no signal
+            found = sorted(found, key=lambda match: match.terminal in _TALK)
+        else:  # "Should you open it?"
+            found = [match for match in found if match.terminal != "JOINT" or self._sentence.at(position) != "should"]
+        yield from found
+        yield from self.possibly(position, accepted, previous)
+        yield from self._unsaid(position, accepted, previous)
+
+    def surely(self, position: int, accepted: Collection[str], previous: Match) -> Iterator[Match]:
+        """Those that are tried before the plain matches of a word."""
+        sentence = self._sentence
+        if not sentence.at(position):
+            return
+        if "MESSAGE" in accepted:
+            yield from self._messages.surely_at(position, previous)
+        if "CLOCK" in accepted:
+            yield from clock_times_at(sentence, position)
+        if "DURATION" in accepted:
+            yield from durations_at(sentence, position)
+        if "AMOUNT" in accepted:
+            yield from amounts_at(sentence, position)
+        if "COMPARED" in accepted:
+            yield from comparisons_at(sentence, position)
+        if previous.terminal in ("_WITH_AMOUNT", "_HAS_AMOUNT", "BE"):
+            yield from extremes_at(sentence, position)
+        if "USE" in accepted:
+            yield from uses_at(sentence, position)
+        if "USE_END" in accepted:
+            yield from use_ends_at(sentence, position)
+        if sentence.at(position) == "by" and self._is_way(position, previous):
+            yield Match("PREPOSITION", "via", 1)
+
+    def possibly(self, position: int, accepted: Collection[str], previous: Match) -> Iterator[Match]:
+        """Those that are tried after them."""
+        sentence = self._sentence
+        if "MESSAGE" in accepted and sentence.at(position):
+            yield from self._messages.possibly_at(position)
+        if "JOB" in accepted and (length := sentence.class_at("light_article", position)):
+            verbs = (match for match in self._matches(position + length) if match.terminal == "VERB")
+            yield from (Match("JOB", verb.value, length + verb.length) for verb in verbs)
+        if "STRANDED" in accepted:
+            links = (match for match in self._matches(position) if match.terminal in ("PREPOSITION", "RELATION"))
+            yield from (match._replace(terminal="STRANDED") for match in links)
+        if "HEAD" in accepted and self._needs_no_noun(position, previous):
+            yield Match("HEAD", Head(ONE, plural=previous.terminal == "NUMBER"), 0)
+
+    def _unsaid(self, position: int, accepted: Collection[str], previous: Match) -> Iterator[Match]:
+        sentence, word = self._sentence, self._sentence.at(position)
+        if previous.terminal == "VERB" and position > min(self._nouns, default=position):
+            yield from self._object(position, previous)
+        if not word:
+            return
+        if previous[:2] in (("VERB", "go"), ("VERB", "head")) and word == "the":
+            yield Match("PREPOSITION", "to", 0)
+        if previous.terminal == "HEAD" and self._lists_on(position, previous):
+            yield Match("NOUN_JOINT", ",", 0)
+        if previous.terminal in _PHRASE_ENDS and self._begins_clause(position):
+            yield from (Match("JOINT", ",", 0), Match("_SO", "", 0), Match("_AFTER_TOPIC", "", 0))
+        if previous.terminal in ("SMALL_TALK", "_SPEAKING") or previous[:2] == ("SIGNAL", "stop"):
+            begins = {match.terminal for match in self._matches(position)}
+            yield from [Match("BREAK", "pause", 0)] * bool(begins & {*_CLAUSE_STARTS, *_TALK, *_ASKING, "JOINT"})
+        if "NEW_WORD" in accepted and word.isalpha() and sentence.pauses_at(position + 1):
+            yield from [Match("NEW_WORD", word, 1)] * (not any(match.length for match in self._matches(position)))
+        if "_FRONTED" in accepted and any(match.terminal == "PREPOSITION" for match in self._matches(position)):
+            yield Match("_FRONTED", "", 0)
+        if position in self._opening:
+            yield from (Match("_ELLIPTIC", "", 0), Match("_NAMED", "", 0))
+            if sentence.said[-1] != "?":
+                yield Match("VERBLESS", Terse(sentence.is_polite, word in ARTICLES), 0)
+            yield Match("_ALONE", "", 0)
+
+    @cached_property
+    def _opening(self) -> set[int]:
+        """The positions with nothing before them but greetings and the like."""
+        reached = [0]
+        for position in reached:
+            steps = {position + match.length for match in self._matches(position) if match.terminal in _OPENERS}
+            reached += steps - set(reached)
+        return set(reached)
+
+    @cached_property
+    def _nouns(self) -> list[int]:
+        positions = range(len(self._sentence.words))
+        return [i + 1 for i in positions if any(match.terminal == "HEAD" for match in self._matches(i))]
+
+    def _object(self, position: int, verb: Match) -> Iterator[Match]:
+        """ "Take the bag and give to Alex"."""
+        goes_on = any(m.terminal == "PREPOSITION" and m.value in _DIRECTIONS for m in self._matches(position))
+        if goes_on and not self._lexicon.is_visit(verb.value, ["to"], ever=True):
+            yield Match("REFERENCE", Pronoun("it"), 0)
+
+    def _is_way(self, position: int, previous: Match) -> bool:
+        """ "to the nursery by the stairs" names a route, as there is only one nursery. "the room by" does not."""
+        things = self._lexicon.things
+        if previous.terminal == "HEAD":
+            follows_goal = things.means_rooms(previous.value.noun) and len(things.find(previous.value.noun).own) == 1
+        else:
+            follows_goal = previous.terminal in ("PLACE", "PARTICLE", "VERB")
+        after = self._matches(position + 1 + (self._sentence.at(position + 1) in ARTICLES))
+        return follows_goal and any(m.terminal == "HEAD" and things.means_rooms(m.value.noun) for m in after)
+
+    def _needs_no_noun(self, position: int, previous: Match) -> bool:
+        """ "the heaviest", "the three that weigh least"."""
+        if any(match.terminal == "HEAD" and match.length for match in self._matches(position)):
+            return False
+        if previous.terminal == "NUMBER":
+            return self._sentence.at(position - previous.length - 1) in ("the", "which", "what")
+        word = previous.value.word if isinstance(previous.value, Property) else previous.value
+        is_degree = previous.terminal == "MODIFIER" and word not in ("nearest", "farthest", "middle")
+        return is_degree and (is_superlative(word, self._lexicon) or is_comparative(word, self._lexicon))
+
+    def _lists_on(self, position: int, previous: Match) -> bool:
+        """ "the apple the bread and the milk". After a person, the next noun is what they get."""
+        sentence = self._sentence
+        begins = sentence.at(position) in (*ARTICLES, "my") or any(
+            m.terminal == "NUMBER" for m in self._matches(position)
+        )
+        later = sentence.said[position + 2 : position + _REACH_OF_A_LIST]
+        return (
+            begins
+            and ("and" in later or "or" in later)
+            and self._lexicon.things.sort_of(previous.value.noun) != "person"
+        )
+
+    def _begins_clause(self, position: int) -> bool:
+        """A verb that may be a noun too must have its object after it: not "the lamp switch"."""
+        matches = self._matches(position)
+        starts = [match for match in matches if match.terminal in _CLAUSE_STARTS]
+        if not any(match.terminal in ("HEAD", "ADJECTIVE", "PARTICLE") for match in matches):
+            return any(not self._sentence.pauses_at(position + match.length) or match.length > 1 for match in starts)
+        objects = (*word_class("determiner"), *word_class("object_pronoun"))
+        return any(self._sentence.at(position + match.length) in objects for match in starts)

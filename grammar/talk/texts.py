@@ -1,0 +1,289 @@
+"""Whole texts: which of their sentences make one order, and what the others do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from wayword.grammar.generate.from_trees import statement
+from wayword.grammar.lattice import Match
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.talk.errands import ERRAND, ErrandBuilder
+from wayword.grammar.talk.requests import INDIRECT
+from wayword.grammar.trees.complements import Strands
+from wayword.grammar.trees.phrases import misfit, settled
+from wayword.grammar.trees.repeats import with_returns_counted
+from wayword.grammar.trees.route_clauses import likeliest, with_visits_merged
+from wayword.grammar.trees.sequencing import LIKEWISE, Item, sequence
+from wayword.logic.edits import Numbered, fragment, readings_of
+from wayword.logic.instructions import (
+    OBJECT,
+    SPEAKER,
+    YOU,
+    AtEnd,
+    Be,
+    Clause,
+    Description,
+    Do,
+    If,
+    Inquiry,
+    Keep,
+    Level,
+    Never,
+    Pronoun,
+    Property,
+    Reference,
+    Role,
+    Tell,
+    Timed,
+    Together,
+    nodes,
+    rewrite,
+    unsettled,
+)
+from wayword.logic.utterances import (
+    OUT_OF_ORDER,
+    Answer,
+    Introduction,
+    Order,
+    Phrase,
+    Report,
+    Rule,
+    Signal,
+    SmallTalk,
+    Utterance,
+    WorkQuestion,
+    WorldQuestion,
+)
+
+_POINTERS = (Pronoun("it"), Pronoun("them"), Pronoun("him"))
+_PLEASANTRIES = (SmallTalk("greeting"), SmallTalk("thanks"))
+
+
+class _Update(Report):
+    """News, which an order beside it does not depend on: "... now", "... is out of order"."""
+
+
+class _OpenEnded(tuple[Utterance]):
+    """Talk of a deed, which an "and" or a comma may go on with: "should I wash it and put it away?"."""
+
+
+class TextBuilder(ErrandBuilder):
+    is_question = False  # the text ends with a question mark
+
+    def text(self, parts: list[Any]) -> tuple[Utterance, ...]:
+        for part, following in pairwise(parts):
+            goes_on = isinstance(part, _OpenEnded) and isinstance(following, Match)
+            if goes_on and (part[0], following.value) != (SmallTalk("thanks"), "pause"):
+                raise misfit()
+        said: list[Utterance | None] = []  # None holds the order's place
+        items: list[Item] = []
+        for part in _flattened(parts):
+            if items and isinstance(part, Answer | Phrase):
+                raise misfit()
+            if items and type(part) is Report and _only_locates(part.fact):  # "Get it. It is on the desk."
+                part = [Item((), If(part.fact, Together(()), asserted=True), "")]
+            if not isinstance(part, list):
+                said.append(part)
+            elif any("standing" in (*item.joints, item.mark) for item in part):
+                said.append(Rule(_finished(part)))
+            else:
+                said += [None] * (not items)
+                items += [part[0]._replace(joints=(*part[0].joints, ".")), *part[1:]]
+        if items and self._says("NEW_WORD"):
+            raise misfit()
+        whole = [self._order(items) if each is None else _settled(each) for each in said]
+        return tuple(each for each in whole if each not in _PLEASANTRIES) or tuple(whole[-1:])
+
+    def stretch(self, parts: list[list[Item]]) -> Clause:
+        return _finished(parts[0])
+
+    def noun_phrase(self, parts: list[Any]) -> tuple[Reference, ...]:
+        if isinstance(parts[-1], Match) and parts.pop().value not in ("", "courtesy"):
+            raise misfit()
+        facts = readings_of(rewrite(self.there_is(parts[-1:]), settled))
+        return tuple(each.subject for each in facts if isinstance(each, Be))
+
+    def _order(self, items: list[Item]) -> Utterance:
+        if isinstance(first := items[0].clause, Do) and first.verb == LIKEWISE and len(items) == 1:
+            return Phrase((rewrite(first.roles[0].filler, settled),), adds=True)
+        _check_indirect(items)
+        if asked := _question_alone(items):
+            return WorldQuestion(rewrite(asked, settled))
+        clause = _finished(self.with_inquiries_placed(items))
+        values = [
+            label.value for label in self.labels if label.terminal in ("JOINT", "TAIL", "_DONT", "NOT", "_SHOULD_NOT")
+        ]
+        is_limit = _is_limit(clause)
+        if (is_limit and ("never" in values or "always" in values)) or ("always" in values and len(items) == 1):
+            return Rule(clause)
+        return Order(clause, urgent="urgent" in values)
+
+    def report(self, parts: list[Any]) -> Report | list[Item]:
+        """ "The knife stays in the kitchen" is an order, though "the knife is in the kitchen" is not."""
+        if isinstance(parts[0], list) and not {*parts[0]} <= {"and", ",", "but"}:  # "in the end it is shut"
+            raise misfit()
+        is_news = isinstance(parts[-1], Match)
+        fact = parts[-1 - is_news]
+        if isinstance(said := likeliest(fact), Keep | Never):
+            return [Item((), said, "")]
+        if any(isinstance(node, Do | Never | Keep) for node in nodes(fact)):
+            raise NotUnderstood(f'I cannot tell whether "{statement(said)}" is a report or an order.', "no request")
+        if any(isinstance(node, Level) for node in nodes(fact)):
+            raise misfit()
+        return _Update(fact) if is_news else Report(fact)
+
+    def there_is_at(self, parts: list[Any]) -> Report:
+        """ "On the desk there is a folder"."""
+        *_, place, things = parts
+        if len(things.strands) > 1:
+            raise misfit()
+        return Report(self.there_is([Strands([things.strands[0] + place], [])]))
+
+    def unusable(self, parts: list[Any]) -> Report:
+        index = next(i for i, part in enumerate(parts) if isinstance(part, Strands))
+        return self._described(parts[index], Property(OUT_OF_ORDER, negated=parts[index + 1].value == "mended"))
+
+    def newly_described(self, parts: list[Any]) -> Report:
+        if any(each == SPEAKER or not isinstance(each, Description) for each in self.noun_phrases(parts[-2])):
+            raise misfit()
+        return self._described(parts[-2], Property(parts[-1].value))
+
+    def _described(self, given: Strands, state: Property) -> Report:
+        return _Update(unsettled([Be(each, (state,)) for each in self.noun_phrases(given)]))
+
+    def premised(self, parts: list[Any]) -> Any:
+        """ "The scarf is with Ann. Collect it."."""
+        first, rest = parts
+        if type(first) is not Report or not isinstance(rest, list) or any("standing" in i.joints for i in rest):
+            return _Run((first, rest))
+        return [Item(rest[0].joints, If(first.fact, sequence(self.with_inquiries_placed(rest)), asserted=True), "")]
+
+    def phrase(self, parts: list[Any]) -> Phrase:
+        if isinstance(parts[-1], Match) and parts.pop().value not in ("", "courtesy", "too"):
+            raise misfit()
+        adds = any(label[:2] in (("JOINT", "and"), ("JOINT", "then"), ("TAIL", "too")) for label in self.labels)
+        return Phrase(tuple(self.noun_phrases(parts[-1])), self.is_question, adds and not self.is_question)
+
+    def what_about(self, parts: list[Strands]) -> Phrase:
+        return Phrase(tuple(self.noun_phrases(parts[0])), asks=True)
+
+    def aside(self, parts: list[Any]) -> Any:
+        joints = parts.pop(0) if isinstance(parts[0], list) else []
+        talk, *tail = parts
+        if {"or", "only", "either", "standing"} & {*joints} or (
+            tail and tail[0].value not in ("", "courtesy", "urgent")
+        ):
+            raise misfit()
+        if not isinstance(talk, Match):
+            return talk
+        if talk.terminal == "ANSWER":
+            return Answer(talk.value == "yes")
+        return {"SIGNAL": Signal, "SMALL_TALK": SmallTalk, "WORK_QUESTION": WorkQuestion}[talk.terminal](talk.value)
+
+    def queried(self, parts: list[Any]) -> WorldQuestion:
+        return WorldQuestion(self.whether(parts[-1:]))
+
+    def world_question(self, parts: list[Clause]) -> WorldQuestion:
+        return WorldQuestion(parts[0])
+
+    def named_job(self, parts: list[Any]) -> Clause:
+        """A job that is only named may lack its destination: "did you deliver it?"."""
+        with suppress(NotUnderstood):
+            return self.deed(parts)
+        things = self.noun_phrases(parts[1]) if len(parts) > 1 else []
+        return unsettled([Do(parts[0].value, (Role(OBJECT, each),)) for each in things] or [Do(parts[0].value)])
+
+    def stop_doing(self, parts: list[Clause]) -> Any:
+        if not self._says("GERUND"):
+            raise misfit()
+        return _OpenEnded((Signal("stop", parts[0]),))
+
+    def job_signal(self, parts: list[Any]) -> Any:
+        word, job = parts
+        if not isinstance(job, Strands):
+            return _OpenEnded((Signal(word.value, job),))
+        return Signal(word.value, unsettled([*map(fragment, self.noun_phrases(job))]))
+
+    def numbered_signal(self, parts: list[Match]) -> Signal:
+        return Signal(parts[0].value, Numbered((int(parts[1].value.amount.value),)))
+
+    def job_question(self, parts: list[Any]) -> Any:
+        return _OpenEnded((WorkQuestion(parts[0].value, parts[1]),))
+
+    def spoken_of(self, parts: list[Any]) -> Any:
+        return _OpenEnded((SmallTalk(parts[0].value),))
+
+    def introduction(self, parts: list[Reference]) -> Introduction:
+        speaker = parts[0]
+        is_one = isinstance(speaker, Description) and speaker.determiner in ("name", "the")
+        if not is_one or speaker == SPEAKER or self._sort(speaker) != "person":
+            raise misfit()
+        return Introduction(speaker)
+
+
+class _Run(tuple[Any, ...]):
+    """Sentences that follow one another."""
+
+
+def _flattened(parts: Sequence[Any]) -> list[Any]:
+    """Utterances, and lists of items."""
+    groups = (_flattened(part) if isinstance(part, _Run | _OpenEnded) else [part] for part in parts)
+    return [part for group in groups for part in group if not isinstance(part, Match)]
+
+
+def _finished(items: list[Item]) -> Clause:
+    return rewrite(with_returns_counted(with_visits_merged(sequence(items))), settled)
+
+
+def _settled(utterance: Utterance) -> Utterance:
+    match utterance:
+        case Report(fact):
+            return Report(rewrite(fact, settled))
+        case WorldQuestion(clause):
+            return WorldQuestion(rewrite(clause, settled))
+        case Phrase(readings):
+            return replace(utterance, readings=tuple(rewrite(each, settled) for each in readings))
+        case Signal(_, job) | WorkQuestion(_, job) if isinstance(job, Clause):
+            return replace(utterance, job=rewrite(job, settled))
+    return utterance
+
+
+def _only_locates(fact: Clause) -> bool:
+    said = likeliest(fact)
+    return (
+        isinstance(said, Be)
+        and said.subject in _POINTERS
+        and all(p.word not in ("for", "belongs to", "is") for p in said.properties)
+    )
+
+
+def _is_limit(clause: Clause) -> bool:
+    clause = likeliest(clause)
+    if isinstance(clause, Together):
+        return bool(clause.parts) and all(map(_is_limit, clause.parts))
+    return _is_limit(clause.body) if isinstance(clause, Timed) else isinstance(clause, Never | Keep | AtEnd)
+
+
+def _check_indirect(items: list[Item]) -> None:
+    """Beside a job, "Ann needs the phone" may be its reason. "Get the milk. Ann needs it." says where it is to go."""
+    jobs = [item for item in items if item.mark != INDIRECT and not _is_limit(item.clause)]
+    for wish in (likeliest(item.clause) for item in items if item.mark == INDIRECT and jobs):
+        passes_on = isinstance(wish, Do) and wish.verb == "give" and wish.filler(OBJECT) in _POINTERS
+        is_fetched = all(isinstance(job := likeliest(each.clause), Do) and len(job.roles) == 1 for each in jobs)
+        if not passes_on or not is_fetched or any(node in (SPEAKER, YOU) for job in jobs for node in nodes(job.clause)):
+            raise NotUnderstood("I cannot tell whether that is asked for too, or is only a reason.")
+
+
+def _question_alone(items: list[Item]) -> Clause | None:
+    """ "Tell me where it is" sends the robot nowhere."""
+    if items[0].mark == ERRAND or any(item.clause != Tell(SPEAKER) for item in items[1:]):
+        return None
+    asked: list[Any] = [
+        each.content if isinstance(each, Tell) and each.hearer in (SPEAKER, None) else each
+        for each in readings_of(items[0].clause)
+    ]
+    return unsettled(asked) if all(isinstance(each, Inquiry) for each in asked) else None

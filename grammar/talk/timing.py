@@ -1,0 +1,135 @@
+"""Times, waiting, the battery and the load."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wayword.grammar.lattice import Match
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.clauses import ClauseBuilder
+from wayword.grammar.trees.complements import Strands
+from wayword.grammar.trees.phrases import Piece, misfit
+from wayword.grammar.trees.route_clauses import likeliest
+from wayword.grammar.trees.sequencing import inside, sequence
+from wayword.logic.instructions import (
+    HERE,
+    YOU,
+    AtEnd,
+    Be,
+    Clause,
+    ClockTime,
+    Do,
+    Duration,
+    InOrder,
+    Keep,
+    Level,
+    Never,
+    Property,
+    Timed,
+    Together,
+    Wait,
+)
+
+_OPPOSITES: dict[str, Any] = {"more than": "at most", "less than": "at least"}
+_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+
+
+class When(NamedTuple):
+    relation: Any
+    time: ClockTime | Duration | None = None
+    end: ClockTime | None = None
+    words: str = ""
+
+
+class TimeBuilder(ClauseBuilder):
+    def when(self, parts: list[Match]) -> When:
+        first = parts[0]
+        if first.terminal == "VAGUE":
+            return When("vague", words=first.value.removeprefix(", "))
+        return (
+            When("between", first.value, parts[1].value)
+            if first.terminal == "CLOCK"
+            else When(first.value, parts[1].value)
+        )
+
+    def timed(self, parts: list[Any]) -> Any:
+        return inside(parts[0], lambda clause: _timed(clause, parts[1]))
+
+    def timed_first(self, parts: list[Any]) -> Clause:
+        """Several jobs cannot all be done at one time, so they begin then."""
+        when, items = parts
+        if len(items) > 1 and when.relation == "at":
+            return InOrder((Wait(when.time), sequence(items)))
+        return _timed(sequence(items), when)
+
+    def wait(self, parts: list[Any]) -> Clause:
+        when = When("for", parts[0].value) if isinstance(parts[0], Match) else parts[0]
+        if when.relation not in ("for", "until") or when.time is None:
+            raise NotUnderstood("I cannot tell how long to wait.")
+        if len(parts) == 1:
+            return Wait(when.time)
+        return _timed(self.keep([Match("KEEP", "stay", 0), Strands([parts[1]], [])]), when)
+
+    def level(self, parts: list[Match]) -> Level:
+        if len(parts) == 1:
+            return Level("battery", parts[0].value)
+        if parts[1].value.amount.unit not in ("%", "") or parts[1].value.scale:
+            raise misfit()
+        return Level("battery", parts[0].value, parts[1].value.amount.value)
+
+    def gauged(self, parts: list[Any]) -> Clause:
+        level: Level = parts[-1]
+        values = [part.value for part in parts[:-1]]
+        if "not" in values or "never" in values:
+            if level.comparison not in _OPPOSITES:
+                raise NotUnderstood("I cannot tell what the battery is to be at: give a percentage.")
+            level = replace(level, comparison=_OPPOSITES[level.comparison])
+        return Keep(level) if "keep" in values or "never" in values else level
+
+    def low_battery(self, _: list[Any]) -> Clause:
+        return Level("battery", "low")
+
+    def on_battery(self, parts: list[Match]) -> Clause:
+        """ "Charge your battery"."""
+        if not self._lexicon.accepts(parts[0].value, set()) or not parts[0].value.endswith(("charge", "top up")):
+            raise misfit()
+        return Do(parts[0].value)
+
+    def keep_level(self, parts: list[Any]) -> Clause:
+        if parts[0].terminal == "KEEP" and parts[0].value != "keep":
+            raise misfit()
+        level = parts[1] if parts[0].terminal == "KEEP" else self.gauged(parts)
+        return level if isinstance(level, Keep) else Keep(level)
+
+    def never_level(self, parts: list[Any]) -> Clause:
+        if any(part.terminal == "NOT" and part.value not in ("not", "never") for part in parts[:-1]):
+            raise misfit()
+        return Never(parts[-1])
+
+    def never_loaded(self, parts: list[Any]) -> Clause:
+        amount = parts[1].value.amount
+        if amount.unit != "kg":
+            raise misfit()
+        load = Level("load", parts[0].value, amount.value)
+        if len(parts) == 2:
+            return Never(load)
+        pieces = [replace(parts[2][0], says=replace(parts[2][0].says, word="in")), *parts[2][1:]]
+        if parts[2][0].says.word not in ("in", "into", "on", "via"):
+            raise misfit()
+        there = self._state(Strands([[Piece("head", Property("", YOU)), *pieces]], []))
+        return Never(Together((load, there), at_once=True))
+
+
+def _timed(clause: Clause, when: When) -> Clause:
+    if isinstance(clause, AtEnd) and clause.undisturbed and when.relation in ("for", "until", "between"):
+        clause = Keep(clause.body)
+    if clause == Keep(Be(YOU, (Property("in", HERE),))) and when.relation in ("for", "until") and when.time:
+        return Wait(when.time)
+    said = likeliest(clause)
+    parts = said.parts if isinstance(said, Together) else (said,)
+    is_limit = all(isinstance(part, Never | Keep) for part in parts)
+    if is_limit and when.relation in ("at", "by"):
+        raise NotUnderstood('I cannot tell how long that holds: say "after", "until" or "between".')
+    relation = ("until" if is_limit else "by") if when.relation == "before" else when.relation
+    return Timed(clause, relation, when.time, when.end, when.words)

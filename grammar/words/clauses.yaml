@@ -1,0 +1,213 @@
+# What opens, joins and closes clauses.
+_QUERY: ["? | ? ? | ? ! | (, right | , yes | , yeah | , isn't it | , is it | , aren't they | or not) ?"]
+_SO: [". | ! | ; | <pause> | (| , | . | ;) so"]
+_STOP: [<end>]
+OTHERWISE:
+  else:
+    - <break> (| or) (otherwise | else | if not) | <break> failing that
+    - <break> if (it | he | she | there) (is not | isn't | 's not)
+    - <break> if (they are not | they aren't | there is none | there are none)
+    # With no pause, a verb may be the condition's.
+    - <break> if (it | he | she) (does not | doesn't | has not | hasn't | has none) (, | then)
+    - <break> if (they | i | you) (<do_not> | have not | haven't | have none) (, | then)
+    - <break> if (i am not | i 'm not | you are not | you aren't | there aren't | there are not) (, | then)
+  in which case: ["(| ,) in which case | (, | ; | .) in that case"]
+break: ["| . | ; | and | but"]
+NOW:
+  now: [now | at the moment | right now | these days]
+ALTERNATIVE:
+  else: ["(| , | ;) (and | or | but) | , | ;"]
+_ELSE: [otherwise | if not | if it is not | if it isn't | if they are not | if they aren't]
+_SAME:
+  - (do the same (| thing) | do likewise | repeat (that | this) | (| the) same (| thing | again | goes)) (with | for | to)
+_USING: [using]
+_NOT_BOTH: [both]
+_BOTH: [both | all]
+_LET: [let]
+_HAVE: [have]
+_CHECK: [(check | see | find out | look | check to see | look to see) (if | whether)]
+_IF_SO: [<break> (if so | if yes | if it is | if he is | if she is | if there is | if they are)]
+_ON_THE_WAY_TO: [on the way to | on your way to | en route to]
+_ON_THE_WAY: [first | <en_route>]
+_AFTERWARDS: [behind you | afterwards | after you | when you are done]
+BY:
+  first: [start by | begin by | start off by]
+  last: [(finish | end | finish off | finish up | follow that) by]
+  plain: [(would you | do you | would you ever) mind (| just | quickly) | how about | any chance of you | fancy]
+_NOTHING: [do nothing | <do_not> do anything]
+_LEAVE: [leave | leaving]
+_OFF_LIMITS: [(is | are | 's) (off limits | off-limits | out of bounds | forbidden | to be avoided | barred | a no-go)]
+_HOLD_ON_TO: [(hold | hang | holding | hanging) (on to | onto) | (keep | keeping) hold of]
+_KEPT: [kept | still | staying | remaining | left]
+_NOR: [or | nor]
+_LISTING: ["or | nor | and | ,"]
+DEED_JOINT: {and: [and], or: [or]}  # with no comma, which would begin the main clause
+FACT_JOINT:
+  and: ["and | , | but | and that | and if"]
+  or: [or | or if]
+JOINT:
+  and:
+    - "and | : | - | as well as | plus | also | in addition | meanwhile | in the meantime | while | all while | both"
+    - not only | now | just | simply | eventually | quickly | carefully | gently | so | whatever you do | should you
+    - (could | can | would | will) you (| possibly | maybe | perhaps) | go | (go | go ahead | come | try | run) and
+    - (try | remember | proceed | be sure | make sure | be certain | be careful | take care | go ahead) to | be careful
+    - (<do_not> | you mustn't | you must not) forget to | (make sure | ensure | be sure | see to it) (| that) you
+    - (making sure | being sure | being careful) to | (your | the | my) (task | job | goal | plan | mission) is to
+    - let 's | (have | make) the robot | (tell | get) the robot to | the robot (should | must | needs to | has to)
+    - <wish> (| for) you to | <we_would> (love | prefer) (| for) you to | <we> (am | 'm | are | 're) asking you to
+    - you (must | should | need to | have to | are to | ought to | 've got to | got to | are required to)
+    - you (will | 'll) (need | have) to | you (had | 'd) better
+    - (| would you | could you | will you) be (so kind as to | kind enough to | good enough to)
+    - <we_would> (be grateful | appreciate it | really appreciate it | love it | like it) if you (could | would | 'd)
+    - it (would | 'd) be (great | nice | good | lovely | helpful | a help | a big help) if you (could | would)
+    - (is it | would it be) possible (| for you) to | (are you | would you be) able to | why don't you
+    - do you (think | suppose | reckon) you could | is there any (way | chance) you (could | can)
+    - (| is there) any chance you (could | can) | <we> (wonder | was wondering | were wondering) if you (could | would)
+    - (<it_is> | it is now) time (| for you) to | time to | it (would | 'd) be a good idea to
+    - be a (dear | love | darling | pal | star | sport | good robot) and | do (me | us) a (favour | favor) (and | ,)
+    - help (me | us) out and | while <you_are> at it | one more thing | if i were you (| ,) i (would | 'd)
+  courtesy:
+    - hey | hi | hello | hiya | yo | oi | oh | ok | okay | alright | all right | right , | well | well , | yes , | yeah
+    - <address> | good (morning | afternoon | evening) | excuse me | listen | look , | by the way | btw | <thanks>
+    - (| i 'm | i am) sorry to (bother | trouble | disturb) you | <chance> | if you <do_not> mind | if you (would | could) ,
+    - if (it 's | it is) not too much trouble | if possible | good , | great , | perfect , | nice , | lovely ,
+  urgent:
+    - urgent | urgently | emergency <pause> | (this is | it 's | it is) (urgent | an emergency) | asap | quick <pause>
+    - hurry (| up) (and | ,) | (top | high) priority | priority <pause> | right now | drop everything (and | ,)
+    - drop (what | whatever) <you_are> doing (and | ,) | stop (what | whatever) <you_are> doing and
+  standing:
+    - from now on | in (| the) future | as a rule | from here on | going forward | (| a) new rule | house rule
+    - for the rest of the (day | shift | night) | until further notice
+  always: [always | you (must | should) always]
+  then:
+    - then | next | after that | after this | afterwards | afterward | finally | lastly | last | last of all | second
+    - secondly | third | thirdly | subsequently | following that | fourth | fifth | (and | then) later | from there
+    - after which | (after doing | having done) (that | so) | at the end | in the end | to finish | followed by
+    - (when | once | after) <you_finish> | (when | once) (<you_are> there | you get there | there)
+    - the last thing (you | to) do (is | is to | should be to | must be to)
+  only then: [only (then | after that | afterwards) (| should you | may you | can you)]
+  at once: [(right | immediately | straight | directly) (after that | afterwards) | immediately]
+  ",": [","]
+  but: [but | however | though]
+  or: [or | or else]
+  first:
+    - first | firstly | first of all | before (that | this) | beforehand | before you do (| that | anything else)
+    - before doing (so | that | anything else) | before anything else | to (start | begin) (| with) | <en_route>
+    - the first thing (you | to) do (is | is to | should be to | must be to) | first things first
+  only: [only]
+  either: [either]
+  anyway: [in any case | in either case | either way | regardless | whatever the case]
+TAIL:
+  too: [too | as well]
+  again: [again | ever again | a second time | once again | once more | one more time | all over again]
+  at once next: [(right | immediately | straight | directly) (after that | afterwards | afterward)]
+  at once: [at once | at a time | at the same time | together]
+  urgent:
+    - right now | right away | straight away | straightaway | immediately | urgently | asap | stat | pronto
+    - as (soon | fast | quickly | quick) as (possible | you can) | this (instant | minute | second)
+    - (, | - | . | !) (urgent | <it_is> (urgent | an emergency) | this is urgent | hurry (| up) | quick | top priority)
+  standing: [from now on | in (| the) future | from here on | going forward | until further notice]
+  plain:
+    - now | at all | at any (point | time | stage | cost) | at all (times | costs) | the (whole | entire) (time | way)
+    - ever | yet | each | apiece | for now | throughout | one at a time | one by one | under any circumstances
+    - for any reason | entirely | if necessary | if needed | if you need to | instead | while you do (| so | it)
+    - while doing so | no matter what | all the while | in the process | meanwhile | as you go | while <you_are> at it
+    - from start to finish | by any route | (into | in) (slices | pieces) | whatever happens | on any account
+    - whichever (is (easier | easiest | quicker | quickest) | you like | you prefer) | even once | quickly | carefully
+    - safely | gently | all together | real quick | though | (| i) <do_not> (care | mind) which (| one | ones)
+    - (either | any) (| one) (will do | is fine) | doesn't matter which (| one | ones)
+    - (and | then | and then | . then) (stop | halt) (| there)
+  courtesy:
+    - (| . | !) <thanks> | <address> | ok | okay | yeah | alright | (would | will | could | can) you | would you mind
+    - if you (would | could | can | <do_not> mind | wouldn't mind) | if possible | <chance> | when you can
+    - if (that 's | that is | it 's) (ok | okay | alright | all right | not too much trouble)
+  behind:
+    - behind you | after you (| go through | pass through | have gone through | 've gone through | leave)
+    - (once | when) <you_are> (out | through) | on your way out | when you leave | as you leave
+  anyway: [in any case | in either case | either way | regardless | anyway | whatever the case]
+  first:
+    - first | beforehand | before that | first of all | (before | before you do | before doing) anything else
+    - to (begin | start) with | <en_route>
+  once: [(| only | exactly | just) once (| each)]
+  last:
+    - afterwards | afterward | after that | last | at the end | in the end | next | second | third
+    - (when | once | after) <you_finish>
+  any order:
+    - in (any | either | whichever) order (| you like) | in (no particular | no specific | no special) order
+    - in (| an) arbitrary order
+  in order: [in order | in turn | in sequence | one after (another | the other) | sequentially | in (that | this) (order | sequence)]
+  in strict order: [in (that | this) (exact order | specific order | strict order | exact sequence)]
+IF:
+  if:
+    - if | only if | provided | provided that | but only if | providing | assuming | should | so long as
+    - on condition that | in the event that | supposing | only provided
+  unless: [unless | except when | except if | but not if]
+ORDER:
+  after: [after | once | as soon as]
+  when: [when]
+  strictly after: [but only after | but only once | but not until | but not before]
+  only after: [only after | only once | only when]
+  right after: [(right | immediately | straight | directly | just) after]
+  before: [before | prior to]
+  right before: [(right | immediately | directly | just) before]
+  until: [until | till | until after]
+  while: [while | whilst | as long as | as]
+STAGE:
+  before: [before]
+  until: [until | until after | till]
+  only after: [only after]
+  strictly after: [but only after | but not until | but not before | but not until after]
+_DONT:
+  never:
+    - never | never ever | <do_not> ever | (you | the robot) (must | should | may | can | are to) (never | not ever)
+    - (at no (point | time) | under no circumstances | on no account) (| may you | should you | must you | are you to)
+  not:
+    - <do_not> | neither | not to | (you | the robot) (must | should | may | can) not | no stopping to
+    - you (cannot | can't | mustn't | shouldn't) | (<you_are> not | you aren't) (| allowed | permitted | supposed | meant) to
+    - (be careful | take care | make sure | be sure | try | making sure | taking care | being careful | remember) not to
+    - <we_would> (rather | prefer | prefer it if) you (didn't | did not | don't) | <we_would> (prefer | like) you not to
+    - <we> <do_not> want you to | (you 'd | you had) better not
+_NOT_VIA:
+  - (but not | not | but never | and not) (via | through | by way of) | by avoiding | by going around
+  - (by a route | by a way | by a path | taking a route) (that avoids | which avoids | avoiding) | (that | which) avoids
+  - (that | which) (does not | doesn't) (go | pass) through
+_ONLY_VIA:
+  - (| going | passing | moving) (only through | through only | only via) | using only | only using
+  - only (going | passing) through | by only going through
+_BUT_NOT: ["(| ,) but (not | never) | , not | and not | rather than | instead of"]
+_AVOID:
+  - avoid | avoiding | without | refrain from | (steer | steering) clear of | bypass | bypassing | keep avoiding
+  - detour around | steer around | (stay | keep | staying | keeping) (out of | away from | clear of | off | outside)
+_WITHOUT:
+  - (| but | and) without | without (ever | first) | instead of | rather than | (| but | while) (never | not) | by not
+_MAKE_SURE:
+  - (make sure | making sure | ensure | ensuring | be sure | make it so | see to it | make certain) (| that)
+  - (my | the | your | our) goal is (that | to have that | to have) | <wish> that | let | see that | arrange that
+  - "goal : | arrange (things | it) so that | in the end | at the end | by the end"
+_SHOULD:
+  - (| both | all | really | also) (should | must | needs to | need to | has to | have to | ought to | shall)
+  - is to | are to | (has | 's | have) got to
+_SHOULD_NOT:
+  - (may | can | must | should) (not | never) | cannot | can't | mustn't | shouldn't | (is | are) (not | never) to
+  - (is | are) not allowed to
+_MAY: [(may | can) (| ever) | (is | are) allowed to]
+_NOT_ALLOWED: [((is | are) (not | never) | isn't | aren't) (allowed | permitted)]
+_THERE_SHOULD_BE: [there (should | must | needs to | has to) be]
+_THERE_IS: [there (is | are | 's) (| still | already | now) | there]
+KEEP:
+  keep: [keep | keeping]
+  leave: [leave | leaving]
+  stay: [stay | staying | remain | wait | keep on | hang (about | around | out) | linger | stand by]
+  end: [be | end up | end | finish | finish up | finish off | ending | finishing | ending up]
+  want:
+    - <wish> | (need | want) | <we_would> (| really) (love | like to have) | <we> (will | 'll) have
+    - <we> could (| really) (do with | use) | (can | could | may | might) <we> (| possibly | just) (have | get)
+    - (| is there) any chance of | let (me | us) have | <we> (am | 'm | are | 're) going to need
+  make: ["make | have | (my | the) goal is to have | end with | finish with | goal :"]
+_WANTS:
+  - (| really | urgently | also) (wants | needs | would like | 'd like | could do with | could use)
+  - (is | 's) asking for | (has | 's) asked for | (want | need)
+_NEEDS: [(| both | all | really) (needs | need | wants | want | could do with | could use)]
+_BELONGS: [(| both | all) (belongs | belong | goes | go)]
+_THE_WAY: [the way (to | into) | how to get to]
+_SHOW: [show]
