@@ -18,6 +18,7 @@ from wayword.planner.replay import InvalidPlan, replay, traced
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.search.macro_moves import TaskSpace
 from wayword.planner.search.portfolio import best_steps
+from wayword.planner.slice.relevance import narrowed
 from wayword.planner.slice.subworld import Slice
 from wayword.worlds.domain import GroundAction
 
@@ -100,7 +101,8 @@ class Attempts:
             if part.world.holds(parts, self._deadline):
                 return False
             with suppress(GaveUp):
-                return self._search(all_of([parts, *tidy]), part, _OPEN_EXPANSIONS) is None
+                own = narrowed(part, parts, self._deadline)  # a prohibition may have kept a remedy out of the slice
+                return self._search(all_of([parts, *tidy]), own, _OPEN_EXPANSIONS) is None
             return is_open
 
         return refute(goal, part, fails, self._deadline)

@@ -12,8 +12,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from wayword.logic.formulas import (
+    TIMES,
     Always,
     And,
+    Compare,
+    Does,
     Eventually,
     Exists,
     ForAll,
@@ -32,10 +35,13 @@ from wayword.logic.formulas import (
     is_temporal,
     named_objects,
     opposite,
+    quantities,
     substitute,
+    walk,
 )
 from wayword.logic.truth import Trace
 from wayword.planner.analysis.conjuncts import mentions
+from wayword.worlds.domain import WAIT
 
 _FEW_RULES = 4  # with no variables and no numbers: so few are cheaper to plan with than to check afterwards
 _FEW_BREACHES = 12
@@ -87,6 +93,16 @@ class LazyRules:
 
     def goal(self) -> Formula:
         """The demands, less what no plan has broken yet."""
+        goal = self._in_force()
+        # A rule about hours binds all through a wait, which the states of a trace do not show.
+        hourly = [rule for rule in self._rules if rule.times_broken < _WHOLE_AT and _is_timed(rule.body)]
+        if not (hourly and _is_timed(goal)):
+            return goal
+        for rule in hourly:
+            rule.times_broken = _WHOLE_AT
+        return self._in_force()
+
+    def _in_force(self) -> Formula:
         rules = {id(rule.demand): rule for rule in self._rules}
         self._origins = {
             part: demand
@@ -121,6 +137,14 @@ class LazyRules:
             members = trace.members(scope) if isinstance(scope, str) else set(scope)
             for name in islice(filter(members.__contains__, self._named), _FEW_BREACHES):
                 yield *breach[:at], name, *breach[at + 1 :]
+
+
+def _is_timed(formula: Formula) -> bool:
+    return any(
+        (isinstance(part, Does) and part.action == WAIT.name)
+        or (isinstance(part, Compare) and any(quantity in TIMES for quantity in quantities(part)))
+        for part in walk(formula)
+    )
 
 
 def _only_denies(formula: Formula) -> bool:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from wayword.logic.definitions import predicates_under
-from wayword.logic.formulas import TIMES, And, Formula, comparisons, quantities
-from wayword.worlds.domain import Domain
+from wayword.logic.formulas import TIMES, TRUE, And, Atom, Formula, Quantity, comparisons, quantities
+from wayword.worlds.domain import Action, Domain
 
 
 def tested(goal: Formula, domain: Domain) -> set[str]:
@@ -21,6 +21,21 @@ def tested(goal: Formula, domain: Domain) -> set[str]:
     ):
         names |= more
     return names
+
+
+def required_values(action: Action, domain: Domain) -> list[Quantity]:
+    """Without which the action can never be taken, its cost aside."""
+    key = "required values", action.name
+    if key not in domain.shared:
+        updates = [u for e in action.effects if not e.variables and e.condition == TRUE for u in e.updates]
+        read = [action.duration or 0.0, *(u.value for u in updates), *(u.target for u in updates if u.kind != "assign")]
+        effects = [effect for other in domain.actions.values() for effect in other.effects] if updates else []
+        given = {u.target.name for effect in effects for u in effect.updates if u.kind == "assign"}
+        given |= {*domain.totals, *(time.name for time in TIMES)}
+        needed = [quantity for expression in read for quantity in quantities(expression) if quantity.name not in given]
+        domain.shared[key] = [q for q in dict.fromkeys(needed) if Atom(q.name, q.args) not in action.cost]
+    values: list[Quantity] = domain.shared[key]
+    return values
 
 
 def numeric_needs(goal: Formula, domain: Domain) -> tuple[frozenset[str], frozenset[str]]:

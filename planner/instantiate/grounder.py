@@ -14,6 +14,7 @@ from wayword.logic.truth import Binding
 from wayword.planner.analysis.conjuncts import banned_steps, split
 from wayword.planner.analysis.joins import Row, Tables, getter
 from wayword.planner.analysis.normal_form import rules_of
+from wayword.planner.analysis.resources import required_values
 from wayword.planner.instantiate.encoding import Event, encode, event_of, matches
 from wayword.planner.instantiate.ground_numbers import NumberGrounder
 from wayword.planner.instantiate.ground_task import Conditional, Operator, Task
@@ -233,6 +234,12 @@ class Grounder:
         name, found = schema.rule.action.name, {}
         shown, arity = self._world.domain.signature(name)
         events = [(event, bit) for event, bit in self._events.items() if event[0] == shown]
+        for quantity in () if self._summaries else required_values(schema.rule.action, self._world.domain):
+            columns = schema.main.join.columns
+            keys = (
+                (quantity.name, *(row[columns[t]] if isinstance(t, Var) else t for t in quantity.args)) for row in rows
+            )
+            rows = [row for row, key in zip(rows, keys, strict=True) if self._world.number(key) is not None]
         for row in rows:
             self._deadline.check()
             if condition := self._condition(schema.main, row):

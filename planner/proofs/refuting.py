@@ -21,7 +21,7 @@ _FEW_CASES = 6
 
 
 def refute(goal: Formula, part: Slice, fails: Callable[[Formula], bool], deadline: Deadline) -> Impossible | None:
-    """`fails` tells whether the search in the slice finds no plan for a goal, as it found none for this one."""
+    """`fails` tells whether a search in so wide a slice finds no plan for a goal, as it found none for this one."""
 
     def core_of(demands: list[Formula]) -> list[Formula]:
         return smallest(demands, lambda some: fails(all_of(some)))

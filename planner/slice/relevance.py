@@ -134,6 +134,11 @@ class _Slicer:
         for total in (total for name, total in world.totals.items() if name in names):
             for binding in self._now.solutions(((total.var, total.type),), total.condition, {}):
                 self._objects[binding[total.var.name]] = None
+            if world.profile.has_holders:  # a container may have to be emptied
+                portable = [name for name in self._objects if (world.profile.portable, name) in world.facts]
+                inside = (f[1] for name in portable for f in world.facts.matching(world.profile.inside, 1, name))
+                heavy = (name for name in inside if self._now.value(total.amount, {total.var.name: name}))
+                self._objects.update(dict.fromkeys(islice(heavy, self._breadth)))
 
     def _add_counters(self) -> None:
         """A few objects with no place, such as numbers of free hands, come together, and with what frees them."""

@@ -86,6 +86,11 @@ class Facts:
         new._listed = {}
         return new
 
+    def changes_to(self, later: Facts) -> dict[Fact, bool]:
+        """What is otherwise there. If both come from one loaded table, only their own changes are compared."""
+        touched = [*later._changes, *self._changes] if later.loaded is self.loaded else [*later, *self]
+        return {fact: fact in later for fact in touched if (fact in self) != (fact in later)}
+
     def _current(self, loaded: Iterable[Fact], added: Iterable[Fact]) -> list[Fact]:
         changes = self._changes
         return [*(fact for fact in loaded if fact not in changes), *added]
