@@ -101,8 +101,9 @@ class Attempts:
             if part.world.holds(parts, self._deadline):
                 return False
             with suppress(GaveUp):
-                own = narrowed(part, parts, self._deadline)  # a prohibition may have kept a remedy out of the slice
-                return self._search(all_of([parts, *tidy]), own, _OPEN_EXPANSIONS) is None
+                # A prohibition that is now left out may have kept its remedy out of the slice.
+                wider = part.joined(narrowed(part, parts, self._deadline))
+                return self._search(all_of([parts, *tidy]), wider, _OPEN_EXPANSIONS) is None
             return is_open
 
         return refute(goal, part, fails, self._deadline)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Quantity
 from wayword.planner.instantiate.ground_numbers import Numbers, passes
 from wayword.planner.instantiate.ground_task import Conditional, Operator, Task
@@ -43,8 +44,17 @@ class Projection:
     """Any step may take longer than it does, which stands for every way of waiting before it."""
 
     def __init__(
-        self, task: Task, tracked: int, places: int, cargo: Sequence[Cargo] = (), meters: Meters | None = None
+        self,
+        task: Task,
+        tracked: int,
+        places: int,
+        deadline: Deadline,
+        cargo: Sequence[Cargo] = (),
+        meters: Meters | None = None,
+        allowed: float = math.inf,
     ) -> None:
+        """It raises GaveUp once more steps are taken than are `allowed`."""
+        self._deadline, self._allowed = deadline, allowed
         self._task, self._places, self._cargo, self._meters = task, places, cargo, meters
         self._width = task.width
         self._facts = (1 << len(task.bits)) - 1
@@ -54,22 +64,24 @@ class Projection:
         self._weighed: dict[tuple[int, int], _Known] = {}
         self._too_late: dict[tuple[int, Bits], bool] = {}
         self.operators: dict[Step, list[Operator]] = {}
-        for operator in task.operators:
+        for operator in deadline.watching(task.operators):
             self.operators.setdefault(self._projected(operator), []).append(operator)
         if task.numbers and task.numbers.wait_events is not None:
             self.operators.setdefault(Step(events=task.numbers.wait_events), [])
         self._steps = [(step.true, step.false, step) for step in self.operators]
-        self.work, self.allowed = 0, math.inf
+        self.work = 0
         values = meters.start if meters else ()
         known = self._settled(task.initial, ~task.initial, values, values)
         self.start = known, self._read(known, 0, self._monitor.before_start), values
 
     def successors(self, state: _State) -> Iterator[tuple[Step, _State, float]]:
         known, watcher, values = state
-        if self.work > self.allowed:
-            raise GaveUp
         impossible, certain = ~known.true, ~known.false
         for step in [step for true, false, step in self._steps if not (true & impossible or false & certain)]:
+            self._deadline.check()
+            self.work += len(step.conditional) // 20
+            if self.work > self._allowed:
+                raise GaveUp
             after = self._after(step, known)
             for true, false in self._with_cargo_moved(*after) if step.handles else [after]:
                 for changed in self._values_after(step, values) if values else [values]:

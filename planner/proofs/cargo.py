@@ -12,7 +12,7 @@ from typing import NamedTuple
 from wayword.logic.deadline import Deadline
 from wayword.logic.definitions import Definition
 from wayword.logic.formulas import Atom, Fact, Formula, Not, named_objects
-from wayword.planner.analysis.normal_form import rules_of
+from wayword.planner.analysis.normal_form import Rule, rules_of
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.instantiate.ground_task import Operator, Task
 from wayword.planner.instantiate.grounder import Grounder
@@ -21,7 +21,7 @@ from wayword.planner.temporal.ltlf import Bits, Node, every
 from wayword.worlds.world import World
 
 _MOST_THINGS = 3
-_WHERE = "\0where"  # (thing, room), or (thing) while it is carried
+_WHERE = "\0where"  # (thing, room), or (thing) while it goes along with the robot
 
 
 class Cargo(NamedTuple):
@@ -35,26 +35,21 @@ class Cargo(NamedTuple):
 
 def with_cargo(goal: Formula, part: Slice, deadline: Deadline) -> tuple[Task, list[Cargo]]:
     world = part.world
-    named = [name for name in named_objects(goal) if name in part.objects] if _is_carrying_only(world) else []
+    named = [name for name in named_objects(goal) if name in part.objects] if _movers(world) else []
     things = [name for name in named if _may_move(world, name)][:_MOST_THINGS]
     if not things:
         return Grounder(goal, part, deadline).task(), []
     return _CargoGrounder(goal, part, deadline, things).task_and_cargo()
 
 
-def _is_carrying_only(world: World) -> bool:
-    """Whether nothing but the robot's hands moves things, as leading a person would."""
+def _movers(world: World) -> list[Rule]:
+    """The rules that move things. None are given unless things change room only by going along with the robot."""
     profile = world.profile
-    if not (
-        profile.has_rooms and profile.has_holders and profile.has_hands and profile.carried in world.domain.derived
-    ):
-        return False
-    rules = rules_of(world.domain).actions
-    return travel_of(world).place_predicate == profile.robot_in and all(
-        profile.holding in rule.writes and profile.robot_in not in rule.writes
-        for rule in rules
-        if profile.inside in rule.writes
-    )
+    is_house = profile.has_rooms and profile.has_holders and profile.has_hands
+    if not is_house or travel_of(world).place_predicate != profile.robot_in:
+        return []
+    movers = [rule for rule in rules_of(world.domain).actions if profile.inside in rule.writes]
+    return [] if any(profile.robot_in in rule.writes for rule in movers) else movers
 
 
 def _may_move(world: World, name: str) -> bool:
@@ -67,6 +62,8 @@ class _CargoGrounder(Grounder):
     def __init__(self, goal: Formula, part: Slice, deadline: Deadline, things: list[str]) -> None:
         super().__init__(goal, part, deadline)
         self._things, self._profile, self._places = things, part.world.profile, travel_of(part.world).edges
+        # Otherwise a thing may come along without being carried, with a person who is led.
+        self._by_hand_only = all(self._profile.holding in rule.writes for rule in _movers(part.world))
         self._rooms = [fact[1] for fact in self.possible.of(self._profile.robot_in)]
         self._starts = {thing: self._start_of(thing) for thing in things}
         self._things = [thing for thing in things if self._starts[thing]]
@@ -84,10 +81,10 @@ class _CargoGrounder(Grounder):
     def task_and_cargo(self) -> tuple[Task, list[Cargo]]:
         task = self.task()
         bits, cargo = task.bits, []
+        moving = {rule.action.name for rule in _movers(self._world) if rule.action}
+        handlers = frozenset(step for step in task.operators if step.action.name in moving)
         for thing in self._things:
             lies = {bits.get((self._profile.robot_in, room), 0): bits[_WHERE, thing, room] for room in self._rooms}
-            hands = sum(bit for fact, bit in bits.items() if fact[0] == self._profile.holding)
-            handlers = frozenset(step for step in task.operators if (step.add | step.delete) & hands)
             about = [fact for fact in bits if fact[1:2] == (thing,) and not bits[fact] & task.summary_facts]
             implied = [(bits[fact], bits.get(where, 0)) for fact in about if (where := self._implied(fact, True))]
             cargo.append(Cargo(bits[_WHERE, thing], lies, handlers, [pair for pair in implied if pair[1]]))
@@ -106,12 +103,13 @@ class _CargoGrounder(Grounder):
     def _implied(self, fact: Fact, value: bool) -> Fact | None:
         """The fact of where the thing is that must have the same value."""
         profile, (predicate, thing, *holder) = self._profile, fact
-        if predicate == profile.carried or (predicate == profile.holding and value):
-            return _WHERE, thing
+        if predicate in (profile.carried, profile.holding):
+            return (_WHERE, thing) if value or (predicate == profile.carried and self._by_hand_only) else None
         if predicate not in profile.containment or holder[0] in self._summaries:
             return None
         if holder[0] in self._places and holder[0] in self._part.objects:
             return (_WHERE, thing, holder[0]) if value or predicate == profile.inside else None
         outermost = [holder[0], *self._world.holders(holder[0])][-1]
-        is_fixed = outermost in self._places and not _may_move(self._world, holder[0])
+        standing = profile.inside, holder[0], self._stand_in(outermost)
+        is_fixed = outermost in self._places and standing in self.initial and standing not in self._bits
         return (_WHERE, thing, self._stand_in(outermost)) if value and is_fixed else None

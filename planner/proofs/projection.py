@@ -64,14 +64,13 @@ def is_refuted(
     meters = Meters(task, for_proof=True) if task.numbers and task.numbers.variable_tests else None
     # That an object may be on a summary object is worth knowing, but not what the summary objects themselves do.
     vague = sum(bit for fact, bit in task.bits.items() if bit & task.summary_facts and is_summary((*fact, "\0")[1]))
-    whole = Projection(task, ~vague | places, places)
+    whole = Projection(task, ~vague | places, places, deadline)
     for thing in cargo:
         tracked |= thing.carried | sum(thing.lies.values()) | places
     tracked = _with_inputs(task, tracked)
     while True:
-        projection = Projection(task, tracked, places, cargo, meters)
+        projection = Projection(task, tracked, places, deadline, cargo, meters, work)
         work -= len(task.operators) // 2
-        projection.allowed = work
         path = undominated(projection, deadline, work, cheapest=False)
         if path is None:
             return True

@@ -35,6 +35,13 @@ class Slice:
     def summaries(self) -> Collection[str]:
         return ()
 
+    def joined(self, other: Slice) -> Slice:
+        if other.objects.keys() <= self.objects.keys() and not self.passing:
+            return self
+        stops = {name for part in (self, other) for name in part.objects.keys() - set(part.passing)}
+        objects = {**self.objects, **other.objects}
+        return Slice(self.world, objects, objects.keys() - stops, self.cut_off, self.level)
+
     def stand_in(self, name: str) -> str:
         return name
 
