@@ -184,12 +184,9 @@ class Executor:
         """A refusal or a failed handover is never worked round. Any other step that is given up may be."""
         step, failure = attempt.step, attempt.failure
         self._failures[step] += 1
-        if failure == Failure.MISSING and step.args:
-            start = self.start
-            if gone := self._belief.lose(step.args[0]):
-                self._take_in(gone, start)
-        is_final = failure in (Failure.REFUSED, Failure.TRY_LATER, Failure.BLOCKED)
-        if is_final or self._failures[step] >= PATIENCE:
+        gone = self._belief.lose(step.args[0]) if failure == Failure.MISSING and step.args else {}
+        self._take_in(gone, self.start)
+        if (failure and not gone) or self._failures[step] >= PATIENCE:
             self._given_up[step], self._checked = attempt, False
             if failure in (Failure.REFUSED, Failure.TRY_LATER) or is_handover(changes, self._belief.world):
                 self._plan, self.outcome = [], Stuck((attempt,))
@@ -223,8 +220,9 @@ class Executor:
     def _reread(self) -> None:
         """Read the whole history against the goal as it is now understood."""
         self._aim = self._goal(self.start) if callable(self._goal) else Aim(self._goal)
-        self._history, self._checked = Trace(self.start.for_goal(self._aim.goal)), False
-        self.remaining = after(self._aim.goal, self._history, stepped=False)
+        start = self.start.for_goal(self._aim.goal)
+        self._history, self._checked = Trace(start), False
+        self.remaining = after(start.spelt_out(self._aim.goal), self._history, stepped=False)
         for moment in self._moments:
             self._read(moment, lenient=True)
 
@@ -250,7 +248,7 @@ class Executor:
 
     def _still_works(self) -> bool:
         try:
-            replay(self._plan, all_of([self.remaining, *self._bans()]), self._belief.world)
+            replay(self._plan, all_of([self.remaining, *self._bans()]), self._stage())
         except InvalidPlan:
             return False
         return self._aim.complete
@@ -301,7 +299,8 @@ class Executor:
 
     def _solve(self, goal: Formula, deadline: Deadline) -> Solved | Impossible:
         """What the robot has disturbed, it puts right too if it can."""
-        world, touched = self._belief.world, dict.fromkeys(name for step in self.steps for name in step.args)
+        world = self._belief.world
+        touched = dict.fromkeys(name for step in self.steps for name in step.args if name in self.start.objects)
         goal = all_of([goal, *self._bans()])
         if isinstance(found := self._planned(goal, deadline), Impossible):
             return found

@@ -40,7 +40,7 @@ def test_where_things_are(chat):
     assert chat.say("where is my book?").message == "Your book is on the sofa in the living room."
     assert talk(chat, "bring it to me", "where is it?").message == "Your book is with you in the living room."
     assert chat.say("where are you?").message == "I am in the living room."
-    assert chat.say("where is the piano?").message == 'I know of nothing that fits "the piano".'
+    assert chat.say("where is the piano?").message == "I know of no piano."
 
 
 def test_a_rule_binds_until_it_is_lifted(chat):
@@ -148,14 +148,14 @@ def test_the_command(monkeypatch, capsys):
     ("question", "answer"),
     [
         ("who is in the bedroom?", "Nora."),
-        ("what's in the sink?", "Nothing that I know of."),
+        ("what's in the sink?", "Nothing."),
         ("how many mugs are there?", "Two."),
         ("which mugs are clean?", "The blue mug."),
-        ("are the mugs dirty?", "Only the red mug."),
-        ("is the fridge open?", "No."),
-        ("is a lamp on?", "Yes."),
+        ("are the mugs dirty?", "No, only the red mug."),
+        ("is the fridge open?", "No, the fridge is not open."),
+        ("is the television on?", "Yes, the television is on."),
         ("is there any milk left?", "Yes. The milk is in the fridge in the kitchen."),
-        ("are you holding anything?", "Not that I know of."),
+        ("are you holding anything?", "No."),
         ("which room is Nora in?", "Nora is in the bedroom."),
         ("thanks!", "You are welcome."),
     ],

@@ -21,7 +21,7 @@ def test_a_second_order_waits_its_turn(chat):
 
 
 def test_an_urgent_order_goes_first_and_the_other_resumes_where_it_was(chat):
-    chat.say("turn on the lamp, then turn it off, then take the book to Omar", steps=5)
+    chat.say("turn on the lamp, then turn it off, then take the book to Omar", steps=6)
     steps = list(map(str, chat.say("urgent: bring me the blanket").steps))
     assert steps.index("give(blanket, me)") < steps.index("give(book, Omar)")
     assert "switch_on(lamp)" not in steps

@@ -167,7 +167,7 @@ def test_a_second_match_brings_a_question_and_the_answer_lasts():
 
 
 def test_what_is_not_understood_moves_nothing():
-    run, _ = begun("frobnicate the mug")
+    run, _ = begun("frobnicate the wibble")
     assert (run.finish(), run.executor.attempts) == ("not_understood", [])
 
 

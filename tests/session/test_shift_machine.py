@@ -80,7 +80,7 @@ class Shift(RuleBasedStateMachine):
 
     @precondition(lambda self: self.wanted.keys() - self.ended.keys())
     @rule(data=st.data())
-    def cancel(self, data):
+    def cancel_one(self, data):
         if jobs := [job.id for job in self.chat.jobs if job.state in ("waiting", "running", "paused")]:
             self.heard(self.chat.cancel(data.draw(st.sampled_from(jobs))))
 

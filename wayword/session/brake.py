@@ -50,6 +50,11 @@ class BrakedRobot:
         if cancel := getattr(self._robot, "cancel", None):
             cancel()
 
+    def stop_after(self, stops: int) -> int:
+        """Stops, for a turn that began after so many. Gives the count with which the rest of that turn may go on."""
+        self.stop()
+        return stops + 1
+
     def release(self, stops: int) -> bool:
         """Unless there has been another stop since there were that many."""
         with self._guard:

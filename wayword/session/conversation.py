@@ -16,7 +16,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.questions import to_the_speaker
 from wayword.logic.deadline import OutOfTime
 from wayword.logic.formulas import Fact, Step
-from wayword.logic.utterances import Signal, SmallTalk
+from wayword.logic.utterances import Answer, Signal, SmallTalk
 from wayword.planning import DEFAULT_TIMEOUT, checked_timeout, checked_world
 from wayword.session.brake import BrakedRobot, Halted, has_stop_word, may_mean_stop
 from wayword.session.dispatcher import Dispatcher
@@ -100,8 +100,10 @@ class Conversation:
             raise TypeError(f"what is said must be text, not {type(text).__name__}")
         stops = self._robot.stops
         with self._held(may_mean_stop(text)):
-            if may_mean_stop(text) and self._is_only_a_stop(text):
+            stopping = self._stops_in(text) if may_mean_stop(text) else []
+            if stopping and all(stopping):
                 return self.stop(speaker=speaker, words=text)
+            stops = self._robot.stop_after(stops) if any(stopping) else stops
             heard = self._act(lambda: self._turns.hear(text, speaker, stops), speaker, text)
         if heard.status != GO_ON.status:
             return heard
@@ -163,15 +165,13 @@ class Conversation:
         finally:
             self._robot.hold(-is_held)
 
-    def _is_only_a_stop(self, text: str) -> bool:
-        """By the grammar alone, and with no lock, so that a slow plan delays nothing."""
+    def _stops_in(self, text: str) -> list[bool]:
+        """Which of its parts are a stop. By the grammar alone and with no lock, so a slow plan delays nothing."""
         try:
             said = next(parse_utterances(text, lexicon_of(self._run.executor.start))).utterances
         except NotUnderstood:
-            if has_stop_word(text):
-                self._robot.stop()
-            return False
-        return {each for each in said if not isinstance(each, SmallTalk)} == {Signal("stop")}
+            return [has_stop_word(text), False]
+        return [each == Signal("stop") for each in said if not isinstance(each, SmallTalk | Answer)]
 
     def _act(self, turn: Callable[[], Reply], speaker: str | None, text: str) -> Reply:
         with self._lock:

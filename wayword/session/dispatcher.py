@@ -160,7 +160,7 @@ class Dispatcher:
 
     def _rank(self, job: Job) -> tuple[object, ...]:
         due = job.deadline
-        in_turn = (job is not self.current, job.put_off, due is None, job.clock + (due or 0), job.id)
+        in_turn = (job.put_off, job is not self.current, due is None, job.clock + (due or 0), job.id)
         return (not job.is_urgent, job is not self._ahead, *in_turn)
 
     def _set_aside(self) -> None:
@@ -239,7 +239,7 @@ class Dispatcher:
         if (together := self._try(all_of(goals.values()), world)) and together.cost < one_by_one:
             self._companions = [each for each in goals if each is not job]
             for each in self._companions:
-                each.is_revised = False
+                each.is_revised, each.is_settled = False, True
             self.run.alongside = all_of(goals[each] for each in self._companions)
             self.run.think_again()
 
@@ -248,7 +248,8 @@ class Dispatcher:
         position, taken = travel_of(world).position, set[str]()
         for job in jobs:
             if job is not self.current:
-                self._leave_used_things(job)
+                if with_others_than(self._used_before(job), job.wording, world) != job.wording:
+                    return
                 job.task.aim(world, self.run.terms)
             goal = job.task.goal
             things = {name for name in named_objects(goal) if not _only_receives(name, world)}

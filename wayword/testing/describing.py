@@ -39,7 +39,7 @@ def difference_between(
     if len(plans) == 1:
         return "only one of the two has a plan"
     for walk in [*plans, *walks]:
-        run = Replay(world)
+        run = Replay(world.for_goal(goal))
         for taken, action in enumerate([*walk.actions, None]):
             if run.trace.holds(first) != run.trace.holds(second):
                 return f"only one of the two is met by: {', '.join(map(str, walk.steps[:taken])) or 'no steps'}"

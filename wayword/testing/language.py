@@ -88,6 +88,8 @@ def assert_arrives(usage: Usage, filling: Mapping[Var, str], phrasebook: Phraseb
     goal = _goal(sentence, world)
     if goal is None or place not in named_objects(goal) or predicates_in(goal) & world.definitions.keys():
         return
+    if world.for_goal(goal) is not world:  # a person who is led arrives through a derived fact
+        return
     result, run = plan_goal(goal, world, timeout=timeout), Replay(world)
     changed = {fact for action in result.actions for fact in run.take(action) if place in fact[1:]}
     if result.steps and not any(fact in result.world.facts for fact in changed):

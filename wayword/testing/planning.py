@@ -20,8 +20,11 @@ from wayword.planner.solve import solve
 from wayword.testing.counterexamples import Counterexample
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from wayword.planner.engines.registry import Engine
-    from wayword.worlds.world import World
+from wayword.worlds.domain import GroundAction
+from wayword.worlds.world import World
 
 
 def assert_plan_replays(
@@ -31,7 +34,7 @@ def assert_plan_replays(
     outcome = _outcome(goal, world, engine, timeout)
     if isinstance(outcome, Solved):
         try:
-            again = replay(outcome.actions, goal, world)
+            again = _replayed(outcome.actions, goal, world)
         except InvalidPlan as error:
             raise Counterexample(goal, f"the plan does not replay: {error}") from None
         if again != outcome:
@@ -65,7 +68,7 @@ def assert_engine_agrees(goal: Formula, world: World, engine: str | Engine, *, t
         raise Counterexample(goal, f"the engine says that there is no plan, but these steps are one: {_listed(ours)}")
     if actions is not None:
         try:
-            replay(actions, goal, world if objects is None else restricted(world, goal, objects))
+            _replayed(actions, goal, world if objects is None else restricted(world, goal, objects))
         except InvalidPlan as error:
             raise Counterexample(goal, f"the engine's plan does not replay: {error}") from None
 
@@ -86,7 +89,7 @@ def assert_cheapest(goal: Formula, world: World, *, engine: str | Engine | None 
         if (
             actions := run_engine("fast-downward-opt", all_of([goal, *tidiness]), world, None, Deadline(timeout))
         ) is not None:
-            best = replay(actions, goal, world)
+            best = _replayed(actions, goal, world)
             # Where no plan is wholly tidy, ours may pay for being partly so.
             dearer = isinstance(ours, Solved) and tidiness == tidy and not math.isclose(ours.cost, best.cost)
             if dearer or isinstance(ours, Impossible):
@@ -129,3 +132,8 @@ def _verdict(outcome: Solved | Impossible) -> str:
 
 def _listed(plan: Solved) -> str:
     return ", ".join(map(str, plan.steps)) or "no steps"
+
+
+def _replayed(actions: Iterable[GroundAction], goal: Formula, world: World) -> Solved:
+    world = world.for_goal(goal)
+    return replay(actions, world.spelt_out(goal), world)

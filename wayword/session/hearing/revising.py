@@ -17,7 +17,7 @@ from wayword.grounding.edit.draft import Inapplicable, Variant
 from wayword.grounding.edit.history import Correction, correction, pinned, putting_back, restoring, things_of
 from wayword.grounding.outcomes import Question, Talk
 from wayword.logic.deadline import Deadline
-from wayword.logic.edits import Aspect, Drop, Edit, Numbered, PutBack, Restate, Target, fragment
+from wayword.logic.edits import Aspect, Drop, Edit, Numbered, PutBack, Replace, Target, fragment
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import Clause, Reference, Together, nodes, together, unsettled
 from wayword.results import Option
@@ -43,13 +43,13 @@ class Reviser:
     def correct(self, readings: Sequence[Sequence[Edit | PutBack]]) -> Outcome:
         return self._apply(correction(readings, [job.order for job in self._own(self._orders)], self.deadline()))
 
-    def likewise(self, phrase: Sequence[Reference]) -> Outcome:
+    def likewise(self, phrase: Sequence[Reference], *, adds: bool) -> Outcome:
         """ "Now the bread" is a further job like the last. While that is under way, it could also replace it."""
-        edits = [[Restate(unsettled([fragment(each) for each in phrase]))]]
+        edits = [[Replace(unsettled([fragment(each) for each in phrase]), hint="object" if adds else "")]]
         found = correction(edits, [job.order for job in self._own(self._orders)], self.deadline())
         job = self._job_of(found)
-        if job.state == "done" or self.dispatcher.run.terms.guess:
-            return self._apply(replace(found, is_anew=job.state == "done"))
+        if adds or job.state == "done" or self.dispatcher.run.terms.guess:
+            return self._apply(replace(found, is_anew=adds or job.state == "done"))
         if not job.is_open:
             return self._apply(found)
         options = (Option("also", f'as well as "{job.text}"'), Option("instead", "in its place"))

@@ -49,7 +49,7 @@ from wayword.session.task import Task, wording
 from wayword.teaching.words.by_definition import define, is_definition, usage
 from wayword.worlds.world import World
 
-_WORTH_PAUSING = 0.1  # the chance that a turn means stop
+_WORTH_PAUSING, _LIKELY = 0.1, 0.5  # the chance that a turn means stop
 _SMALL_TALK = {"greeting": "Hello. What shall I do?", "thanks": "You are welcome.", "farewell": "Goodbye."}
 
 
@@ -75,20 +75,25 @@ class Turns:
         self.dispatcher.remember()
         if answered := self._as_answer(text):
             return answered
+        change = self._as_change(text)
+        if change and (reply := self._follow(change.reading)).status != "not_understood":
+            return reply
         found = self._interpreted(text)
-        if found.decision != "act" and (change := self._as_change(text)):
-            found = change
+        # "No, bring me the bread" is an order if there is nothing for it to correct.
+        if change and (self.dispatcher.open or found.decision != "act" or found.reading.tree is None):
+            return self._pausing(reply, has_stop_word(text))
         if found.decision == "act" or self._may_search_for(found):
             return self._follow(found.reading)
-        pauses = self._is_busy and (found.may_forbid or has_stop_word(text) or may_mean_stop(text) > _WORTH_PAUSING)
-        if pauses and stops == self.robot.stops:
+        may_stop = has_stop_word(text) or may_mean_stop(text) > (_WORTH_PAUSING if self._is_busy else _LIKELY)
+        return self._pausing(self._query(found), may_stop or (self._is_busy and found.may_forbid))
+
+    def _pausing(self, reply: Reply, may_be_a_stop: bool) -> Reply:
+        if not may_be_a_stop:
+            return reply
+        if not self.robot.is_stopped:
             self.robot.stop()
-        reply = self._query(found)
-        if pauses or stops != self.robot.stops:
-            self._stops = self.robot.stops
-            note = 'I have stopped, in case that was meant. Say "go on" if it was not.'
-            return replace(reply, status="paused", message=f"{note} {reply.message}")
-        return reply
+        note = 'I have stopped, in case that was meant. Say "go on" if it was not.'
+        return replace(reply, status="paused", message=f"{note} {reply.message}")
 
     def resume(self, stops: int) -> Reply:
         if self.robot.release(stops):
@@ -123,9 +128,10 @@ class Turns:
         return interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
 
     def _as_change(self, text: str) -> Interpretation | None:
-        """What is surely nothing else may still be a change to a job."""
+        """Only where its words mark it so. A plain order is never a change."""
         found = self._interpreted(text, changing=True) if self.dispatcher.jobs or self._run.rules else None
-        return found if found and found.decision == "act" else None
+        is_change = found and found.decision == "act" and any(isinstance(each, Change) for each in found.utterances)
+        return found if is_change else None
 
     def _may_search_for(self, found: Interpretation) -> bool:
         """A thing that has not been seen may yet be found, so its absence casts no doubt on the words."""
@@ -199,7 +205,8 @@ class Turns:
     def _follow(self, reading: Reading) -> Reply:
         """Each utterance in turn. If one fails, those before it have still been taken, and the reply says so."""
         replies: list[Reply] = []
-        said = [each for each in reading.utterances if not isinstance(each, SmallTalk)] or reading.utterances[-1:]
+        said = [each for each in reading.utterances if not isinstance(each, SmallTalk | Answer)]
+        said = list(dict.fromkeys(said or reading.utterances[-1:]))
         if not all(isinstance(each, WorldQuestion | WorkQuestion | SmallTalk) for each in said):
             self._who.choice = None
         for utterance in said:
@@ -244,7 +251,7 @@ class Turns:
             case Phrase(readings, _) if inquiry and isinstance(inquiry.fact, Be):
                 return self._who.ask(replace(inquiry, fact=replace(inquiry.fact, subject=readings[0])))
             case Phrase(readings, _):
-                return self._working(self._reviser().likewise(readings))
+                return self._working(self._reviser().likewise(readings, adds=utterance.adds))
             case Report(fact):
                 return self._note(fact)
             case Introduction(person):
@@ -328,9 +335,7 @@ class Turns:
         reviser = self._reviser()
         match signal.word:
             case "stop":
-                is_only_stop = self._stops == self.robot.stops
-                self.robot.stop()
-                self._stops += is_only_stop  # the rest of this turn may start it again
+                self._stops = self.robot.stop_after(self._stops)
                 return Reply("paused", "Stopped.")
             case "resume":
                 return self.resume(self._stops)
