@@ -225,7 +225,7 @@ class Dispatcher:
     def _choose_companions(self, job: Job) -> None:
         """Waiting jobs that have nothing to do with one another share a trip, if that is shorter."""
         world, executor = self.run.executor.world, self.run.executor
-        others = [each for each in self.queue if each is not job]
+        others = [each for each in self.queue if each is not job and not each.put_off]
         if not others or not self.run.plan() or executor.is_searching or any(each.deadline for each in others):
             return
         goals = dict(self._independent([job, *others[:_MOST_TOGETHER]], world))

@@ -150,7 +150,7 @@ def with_others_than(used: Collection[str], tree: Clause, world: World) -> Claus
 
     def other(node: Node) -> Node:
         if isinstance(node, Role) and node.word == OBJECT and _is_indefinite(node.filler):
-            fitting = sorted(name for name in used if name in things.find(node.filler.noun).members)
+            fitting = sorted(name for name in used if any(name in some for some in things.find(node.filler.noun)))
             barred = tuple(Property("is", named([name]), negated=True) for name in fitting)
             return replace(node, filler=replace(node.filler, properties=node.filler.properties + barred))
         return node

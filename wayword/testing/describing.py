@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from wayword.describing import describe
 from wayword.logic.deadline import Deadline
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import Formula
+from wayword.logic.formulas import Formula, all_of
 from wayword.logic.text import show
 from wayword.planner.outcomes import Solved
 from wayword.planner.replay import Replay
@@ -39,7 +39,7 @@ def difference_between(
     if len(plans) == 1:
         return "only one of the two has a plan"
     for walk in [*plans, *walks]:
-        run = Replay(world.for_goal(goal))
+        run = Replay(world.for_goal(all_of([first, second])))
         for taken, action in enumerate([*walk.actions, None]):
             if run.trace.holds(first) != run.trace.holds(second):
                 return f"only one of the two is met by: {', '.join(map(str, walk.steps[:taken])) or 'no steps'}"

@@ -17,7 +17,7 @@ from wayword.grounding.goals.lowering import ground
 from wayword.grounding.interpret import interpret, may_mean_stop
 from wayword.grounding.outcomes import Reading, Talk, Unmatched
 from wayword.grounding.questions import things_named, to_the_speaker
-from wayword.logic.edits import Add, Drop, Lift, PutBack, readings_of
+from wayword.logic.edits import Add, Drop, Lift, PutBack, Replace, Restate, is_verbless, readings_of
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import Be, Clause, Never, Reference
 from wayword.logic.utterances import (
@@ -75,13 +75,16 @@ class Turns:
         self.dispatcher.remember()
         if answered := self._as_answer(text):
             return answered
-        change = self._as_change(text)
-        if change and (reply := self._follow(change.reading)).status != "not_understood":
-            return reply
-        found = self._interpreted(text)
-        # "No, bring me the bread" is an order if there is nothing for it to correct.
-        if change and (self.dispatcher.open or found.decision != "act" or found.reading.tree is None):
-            return self._pausing(reply, has_stop_word(text))
+        found, change = self._interpreted(text), self._as_change(text)
+        is_order = found.reading.tree is not None and not (found.refusal and found.reading.belief < 1)
+        if change and (not is_order or _is_marked(change.utterances)):
+            reply = self._follow(change.reading)
+            if reply.status != "not_understood" or not is_order:
+                return self._pausing(reply, reply.status == "not_understood" and has_stop_word(text))
+            if self.dispatcher.open:  # whether it was to replace one of them cannot be told
+                found = replace(found, decision="confirm" if found.decision == "act" else found.decision)
+        if found.decision == "confirm" and all(map(_only_forbids, found.utterances)):
+            return self._forbid_for_now(found.reading)
         if found.decision == "act" or self._may_search_for(found):
             return self._follow(found.reading)
         may_stop = has_stop_word(text) or may_mean_stop(text) > (_WORTH_PAUSING if self._is_busy else _LIKELY)
@@ -128,7 +131,6 @@ class Turns:
         return interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
 
     def _as_change(self, text: str) -> Interpretation | None:
-        """Only where its words mark it so. A plain order is never a change."""
         found = self._interpreted(text, changing=True) if self.dispatcher.jobs or self._run.rules else None
         is_change = found and found.decision == "act" and any(isinstance(each, Change) for each in found.utterances)
         return found if is_change else None
@@ -183,6 +185,23 @@ class Turns:
             Choice(f"Is this what you mean? {said}", YES_OR_NO, partial(self._confirmed, found.reading))
         )
         return replace(asked, reading=said)
+
+    def _forbid_for_now(self, reading: Reading) -> Reply:
+        """To obey a ban that was not meant does less harm than to break one that was."""
+        before = len(self._run.rules)
+        reply = self._follow(reading)
+        added = self._run.rules[before:]
+        if not added:
+            return reply
+
+        def take(text: str) -> Reply | None:
+            if (agrees := agreement(text, self.world())) is None:
+                return None
+            self._run.rules[:] = [rule for rule in self._run.rules if agrees or rule not in added]
+            return self._going_on(f"{'From now on' if agrees else 'No longer'}: {'; '.join(added)}")
+
+        message = f"I will keep to this unless you say no: {'; '.join(added)}. Is it what you mean?"
+        return replace(self._offered(Choice(message, YES_OR_NO, take)), reading=reply.reading)
 
     def _numbered(self, readings: Mapping[str, Reading], text: str) -> Reply | None:
         return self._follow(readings[text]) if text in readings else None
@@ -394,3 +413,17 @@ def _in_words(utterance: Utterance) -> str:
         case Change():
             return "A change to a job."
     return ""
+
+
+def _is_marked(said: Sequence[Utterance]) -> bool:
+    """Whether words that would also do as a whole order say that they change one. A new order erases no other."""
+    match next(each for each in said if isinstance(each, Change)).edits[0]:
+        case Restate(_, opening):
+            return bool(opening)
+        case Replace(new, old):
+            return old is not None or not is_verbless(new)
+    return True
+
+
+def _only_forbids(utterance: Utterance) -> bool:
+    return isinstance(utterance, Rule) and is_restriction(readings_of(utterance.clause)[0])
