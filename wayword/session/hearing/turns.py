@@ -17,7 +17,7 @@ from wayword.grounding.goals.lowering import ground
 from wayword.grounding.interpret import interpret, may_mean_stop
 from wayword.grounding.outcomes import Reading, Talk, Unmatched
 from wayword.grounding.questions import things_named, to_the_speaker
-from wayword.logic.edits import Add, Drop, Lift, PutBack, Replace, Restate, is_verbless, readings_of
+from wayword.logic.edits import Add, Drop, Lift, PutBack, readings_of
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import Be, Clause, Never, Reference
 from wayword.logic.utterances import (
@@ -38,6 +38,7 @@ from wayword.planning import YES_OR_NO
 from wayword.results import Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
+from wayword.session.hearing.gist import in_words, is_marked, only_forbids
 from wayword.session.hearing.reports import news_in
 from wayword.session.hearing.revising import Reviser
 from wayword.session.hearing.rulebook import Rulebook
@@ -76,14 +77,14 @@ class Turns:
         if answered := self._as_answer(text):
             return answered
         found, change = self._interpreted(text), self._as_change(text)
-        is_order = found.reading.tree is not None and not (found.refusal and found.reading.belief < 1)
-        if change and (not is_order or _is_marked(change.utterances)):
+        is_order = found.reading.tree is not None and (found.decision == "act" or found.reading.belief == 1)
+        if change and (not is_order or is_marked(change.utterances)):
             reply = self._follow(change.reading)
             if reply.status != "not_understood" or not is_order:
                 return self._pausing(reply, reply.status == "not_understood" and has_stop_word(text))
             if self.dispatcher.open:  # whether it was to replace one of them cannot be told
                 found = replace(found, decision="confirm" if found.decision == "act" else found.decision)
-        if found.decision == "confirm" and all(map(_only_forbids, found.utterances)):
+        if found.decision == "confirm" and all(map(only_forbids, found.utterances)):
             return self._forbid_for_now(found.reading)
         if found.decision == "act" or self._may_search_for(found):
             return self._follow(found.reading)
@@ -213,7 +214,7 @@ class Turns:
         return self._follow(reading) if agrees else Reply("told", "Then please put it another way.")
 
     def _gist(self, reading: Reading) -> str:
-        return " ".join(map(_in_words, reading.utterances))
+        return " ".join(map(in_words, reading.utterances))
 
     def _offered(self, outcome: Reply | Choice) -> Reply:
         if isinstance(outcome, Reply):
@@ -238,7 +239,7 @@ class Turns:
         last, works = replies[-1], any(reply.status == GO_ON.status for reply in replies)
         told = tuple(reply.message for reply in replies if reply.status == "told")
         changes = tuple(change for reply in replies for change in reply.changes)
-        understood = [reply.reading or _in_words(each) for each, reply in zip(said, replies, strict=False)]
+        understood = [reply.reading or in_words(each) for each, reply in zip(said, replies, strict=False)]
         understood_as = " ".join(filter(None, [*understood, *reading.notes]))
         if works and last.status in (GO_ON.status, "told"):
             return replace(GO_ON, changes=changes + told, reading=understood_as)
@@ -394,36 +395,3 @@ class Turns:
             return Reply("not_understood", str(error))
         self._run.executor.add_verb(knowing.verbs[-1])
         return Reply("told", f"You can now say {usage(text, knowing)}.")
-
-
-def _in_words(utterance: Utterance) -> str:
-    match utterance:
-        case Order(clause, urgent):
-            return sentence(f"{'urgently: ' * urgent}{say(clause)}")
-        case Rule(clause):
-            return sentence(f"from now on, {say(clause)}")
-        case WorldQuestion(clause):
-            return sentence(say(clause))
-        case Signal(word):
-            return sentence(word)
-        case Report():
-            return "News of the world."
-        case WorkQuestion():
-            return "A question about my work."
-        case Change():
-            return "A change to a job."
-    return ""
-
-
-def _is_marked(said: Sequence[Utterance]) -> bool:
-    """Whether words that would also do as a whole order say that they change one. A new order erases no other."""
-    match next(each for each in said if isinstance(each, Change)).edits[0]:
-        case Restate(_, opening):
-            return bool(opening)
-        case Replace(new, old):
-            return old is not None or not is_verbless(new)
-    return True
-
-
-def _only_forbids(utterance: Utterance) -> bool:
-    return isinstance(utterance, Rule) and is_restriction(readings_of(utterance.clause)[0])

@@ -1,0 +1,52 @@
+"""What an utterance comes to, at a glance."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from wayword.grammar.generate.from_trees import say, sentence
+from wayword.grounding.edit.nodes import is_restriction
+from wayword.logic.edits import Replace, Restate, is_verbless, readings_of
+from wayword.logic.utterances import (
+    Change,
+    Order,
+    Report,
+    Rule,
+    Signal,
+    Utterance,
+    WorkQuestion,
+    WorldQuestion,
+)
+
+
+def in_words(utterance: Utterance) -> str:
+    match utterance:
+        case Order(clause, urgent):
+            return sentence(f"{'urgently: ' * urgent}{say(clause)}")
+        case Rule(clause):
+            return sentence(f"from now on, {say(clause)}")
+        case WorldQuestion(clause):
+            return sentence(say(clause))
+        case Signal(word):
+            return sentence(word)
+        case Report():
+            return "News of the world."
+        case WorkQuestion():
+            return "A question about my work."
+        case Change():
+            return "A change to a job."
+    return ""
+
+
+def is_marked(said: Sequence[Utterance]) -> bool:
+    """Whether words that would also do as a whole order say that they change one. A new order erases no other."""
+    match next(each for each in said if isinstance(each, Change)).edits[0]:
+        case Restate(_, opening):
+            return bool(opening)
+        case Replace(new, old):
+            return old is not None or not is_verbless(new)
+    return True
+
+
+def only_forbids(utterance: Utterance) -> bool:
+    return isinstance(utterance, Rule) and is_restriction(readings_of(utterance.clause)[0])
