@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wayword.grounding.goals.from_demonstration import Demonstration
+from wayword.logic.deadline import Deadline
 from wayword.logic.errors import InputError, suggestion
 from wayword.logic.formulas import Fact, Step
 from wayword.planner.simulation import world_after
@@ -23,7 +24,9 @@ MAX_LENGTH = 10_000  # steps or states
 _STEP = re.compile(r"\((?P<lisp>[^()]+)\)|(?P<action>[^\s()]+)\((?P<args>.*)\)")
 
 
-def demonstration(source: str | os.PathLike[str] | Sequence[Any], world: World) -> Demonstration:
+def demonstration(
+    source: str | os.PathLike[str] | Sequence[Any], world: World, deadline: Deadline | None = None
+) -> Demonstration:
     """From a file, or a list of steps or of states. It starts in `world`.
 
     A step is a `Step`, `{"action": ..., "args": [...]}` or `[action, *args]`. A state is a `World`, a house as its
@@ -34,13 +37,14 @@ def demonstration(source: str | os.PathLike[str] | Sequence[Any], world: World) 
         where, source = str(source), _items(Path(source))
     if len(source) > MAX_LENGTH:
         raise InputError(f"{where}: it has {len(source):,} steps or states; the limit is {MAX_LENGTH:,}")
-    states = [world]
-    for number, item in enumerate(source, 1):
+    states, steps = [world], []
+    for number, item in enumerate(deadline.watching(source) if deadline else source, 1):
         try:
-            states.append(_after(item, states[-1]))
+            steps.append(_as_step(item, world))
+            states.append(_after(steps[-1] or item, states[-1]))
         except (InputError, Fault) as error:
             raise InputError(f"{where}: item {number}: {error}") from None
-    return Demonstration(tuple(states))
+    return Demonstration(tuple(states), tuple(steps))
 
 
 def steps_in(path: str | os.PathLike[str], world: World) -> list[Step] | None:
@@ -79,8 +83,11 @@ def _as_step(item: Any, world: World) -> Step | None:
         item = [item.action, *item.args]
     if not _is_words(item):
         return None
-    actions = [world.domain.signature(name)[0] for name in world.domain.actions]
-    return Step(_known(item[0], actions, "action"), tuple(_known(arg, world.objects, "object") for arg in item[1:]))
+    domain = world.whole_domain
+    actions = {domain.signature(name)[0]: action for name, action in domain.actions.items()}
+    action = _known(item[0], actions, "action")
+    objects = len(item) - actions[action].takes_text
+    return Step(action, (*(_known(arg, world.objects, "object") for arg in item[1:objects]), *item[max(objects, 1) :]))
 
 
 def _is_words(item: Any) -> bool:
@@ -96,9 +103,9 @@ def _known(name: str, choices: Any, what: str) -> str:
 
 
 def _after(item: Any, world: World) -> World:
-    if step := _as_step(item, world):
-        if (after := world_after(step, world)) is None:
-            raise InputError(f"the step {step} cannot be taken")
+    if isinstance(item, Step):
+        if (after := world_after(item, world)) is None:
+            raise InputError(f"the step {item} cannot be taken")
         return after
     fluents = world.domain.fluents
     if isinstance(item, Mapping) and "rooms" in item:

@@ -61,7 +61,7 @@ def digest(goal: Formula) -> Digest:
             found.orders.append(order)
         else:
             found.limits.append(part)
-    found.orders = _merged(found.orders)
+    found.orders = _merged([order for order in found.orders if not _only_sets_out(order)])
     found.finals = [final for final in found.finals if not any(_ends_with(order, final) for order in found.orders)]
     return found
 
@@ -101,7 +101,15 @@ def _order(formula: Formula) -> Order | None:
         else:
             milestones.append(Milestone(fact, at_once))
         link = later[0] if later else None
+    if isinstance(held_back, Not) and len(getattr(held_back.body, "args", ())) > 1:
+        held_back = None  # a thing only stays where it was put
     return (*milestones, *([Milestone(held_back)] if held_back else []))
+
+
+def _only_sets_out(order: Order) -> bool:
+    """Another order says where the person is led."""
+    last = order[-1].fact
+    return len(order) > 1 and isinstance(last, Does) and last.action == "lead"
 
 
 def _is_about_to_change(part: Formula, later: Sequence[Formula]) -> bool:
@@ -127,8 +135,13 @@ def _merged(orders: list[Order]) -> list[Order]:
                 break
         else:
             merged.append(order)
-    merged = _side_by_side(merged)
+    merged = _side_by_side([each for each in merged if not any(_lies_within(each, other) for other in merged)])
     return merged if len(merged) == len(orders) else _merged(merged)
+
+
+def _lies_within(order: Order, longer: Order) -> bool:
+    rest = iter(longer)
+    return len(order) < len(longer) and all(any(_is_same(each, other) for other in rest) for each in order)
 
 
 def _joined(first: Order, second: Order) -> Order | None:

@@ -73,7 +73,12 @@ class Wording:
         return "; ".join(said[:_MOST_PARTS] + ["and so on"] * (len(said) > _MOST_PARTS)) or "nothing is asked"
 
     def _order(self, order: Order) -> str:
-        said = [self._together(conjuncts(each.fact)) for each in order[:_MOST_PARTS]]
+        said, known = [], list[Formula]()
+        for milestone in order[:_MOST_PARTS]:
+            facts = conjuncts(milestone.fact)
+            new = [fact for fact in facts if fact not in known or isinstance(fact, Does)]
+            said.append(self._together(new or facts))
+            known = facts
         if len(order) == 1:
             is_plain = any(isinstance(part, Does) or is_time(part) for part in conjuncts(order[0].fact))
             return said[0] if is_plain else f"at some point {said[0]}"

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wayword.grounding.goals.events import result_of
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import (
     FALSE,
@@ -59,7 +60,11 @@ def demands_of(goal: Formula, scene: Scene) -> Demands:
 
 def _simplified(formula: Formula, scene: Scene) -> Formula:
     """With negations pushed in where words can follow them, and with what no step changes worked out."""
-    if isinstance(formula, Atom | Equal) and not free_variables(formula) and not changes(formula, scene.world.domain):
+    if (
+        isinstance(formula, Atom | Equal)
+        and not free_variables(formula)
+        and not changes(formula, scene.world.whole_domain)
+    ):
         return TRUE if scene.holds(formula) else FALSE
     profile = scene.world.profile
     if isinstance(formula, Atom) and formula.predicate == profile.robot_at and profile.has_rooms:
@@ -99,6 +104,9 @@ def _flattened(formula: Formula, scene: Scene, choices: dict[Var, Choice]) -> It
                 yield from _flattened(ForAll(var, scope, negate(body)), scene, choices)
             case Not(Or(parts)):
                 yield from _flattened(all_of(map(negate, parts)), scene, choices)
+            case Always(Not(Does() as step)) if state := result_of(step, scene.world.domain):
+                never = Always(negate(state))
+                yield Until(state, never, weak=True) if not free_variables(state) and scene.holds(state) else never
             case Always(And(parts)):
                 yield from _flattened(all_of(map(Always, parts)), scene, choices)
             case Always(ForAll(var, scope, body)):

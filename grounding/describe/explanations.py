@@ -9,6 +9,7 @@ from wayword.grammar.generate.formula_numbers import CLOCKS, amount_text, clock_
 from wayword.grammar.generate.from_formulas import Wording
 from wayword.grammar.generate.from_trees import listing, sentence
 from wayword.logic.formulas import (
+    STARTED,
     Always,
     Atom,
     Does,
@@ -62,6 +63,8 @@ def _by_how_much(shortfall: Shortfall, wording: Wording) -> str:
         if needed is None or shortfall.limit.relation[0] != "<":
             return f"the time cannot be kept ({wording.formula(shortfall.limit)})"
         late = duration_text(needed - allowed)
+        if quantity == STARTED:
+            return f"it could start at {clock_text(needed, now)} at the earliest, over {late} too late"
         return f"the earliest time is {clock_text(needed, now)}, which is {late} after {clock_text(allowed, now)}"
     name, most = getattr(quantity, "name", ""), amount_text(allowed, quantity)
     bound = f"its payload is {most}" if name == "load" and shortfall.is_built_in else f"the limit is {most}"

@@ -8,11 +8,15 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal, TypeAlias
 
+from wayword.grammar.generate.formula_outlines import digest
 from wayword.grammar.generate.from_formulas import Wording
 from wayword.grounding.describe.demands import Demands, demands_of
+from wayword.grounding.describe.lists import any_one, grouped
+from wayword.grounding.describe.quantities import timed, with_hours, without_times
 from wayword.grounding.describe.verb_choice import Verbs
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import (
+    TRUE,
     Always,
     And,
     Atom,
@@ -32,23 +36,23 @@ from wayword.logic.formulas import (
     negate,
 )
 from wayword.logic.instructions import (
+    OBJECT,
     AtEnd,
     Be,
     Clause,
     Do,
-    Either,
     InOrder,
     Keep,
     Never,
     Property,
-    Role,
-    Several,
+    Reference,
     Together,
     together,
 )
 
 # How the jobs are joined: by "and" alone, stage by stage, "in any order", as states to be made so, or two to a verb.
-Arrangement: TypeAlias = Literal["listed", "staged", "free", "stated", "paired"]
+# A sequence in which jobs undo or repeat each other is "retold" moment by moment.
+Arrangement: TypeAlias = Literal["listed", "staged", "free", "stated", "paired", "retold", "retold and left"]
 
 _MOST_PAIRED = 6
 
@@ -66,6 +70,7 @@ class Outline:
         self._scene, self.choices = scene, demands.choices
         self._verbs = Verbs(scene, self.choices)
         self.wanted: dict[Var, list[Property]] = defaultdict(list)  # "a clean plate"
+        self.qualities: dict[Reference, tuple[Property, ...]] = {}  # in a prohibition: "anything hot"
         self.exact: set[Var] = set()
         self.distinct: set[Var] = set()  # "another"
         self._said: dict[Formula, int] = {}  # the order in which the goal names each fact
@@ -80,6 +85,7 @@ class Outline:
             if not any(final in milestone.facts for milestone in self._before) and not self._is_wanted(final):
                 self._before[_Milestone(frozenset([final]))] = set()
         self._end_last()
+        self._digest = digest(all_of(demands.parts))
 
     def _end_last(self) -> None:
         """In a goal that is only a route, the place to end at comes after the others."""
@@ -90,11 +96,50 @@ class Outline:
 
     def arrangements(self) -> list[Arrangement]:
         ordered = any(self._before.values())
+        if len(self._digest.orders) == 1 and self._has_returns():
+            return ["retold", "retold and left", "staged"]
         return (
             ["staged", "listed"] if ordered else ["listed", "free", "stated", "paired"] if self._before else ["listed"]
         )
 
+    def _has_returns(self) -> bool:
+        facts = [fact for each in self._digest.orders[0] for fact in conjuncts(each.fact)] + self._digest.finals
+        atoms = [fact.body if isinstance(fact, Not) else fact for fact in facts if not self._verbs.is_visit(fact)]
+        return len(set(atoms)) < len(atoms)
+
+    def _retold(self, *, is_left: bool) -> Clause:
+        """If it `is_left` so, the last state is not a further job."""
+        finals = self._digest.finals
+        states = [AtEnd(state) for state in map(self._verbs.state, finals) if state] if is_left else []
+        moments = [*(each.fact for each in self._digest.orders[0]), *([] if is_left else [all_of(finals)])]
+        stages = [together(grouped(self._moment(whole))) for whole in moments if conjuncts(whole)]
+        return together([InOrder(tuple(stages)), *states, *self._limits()])
+
+    def _moment(self, whole: Formula) -> list[Clause]:
+        rest, bounds = without_times(whole)
+        parts = [rest] if self._verbs.deed(rest) else conjuncts(rest)
+        return timed([self._clause(part) for part in parts], bounds, self._scene.world.clock)
+
+    def _limits(self) -> list[Clause]:
+        """ "Never give Nora the soup while it is hot", said of each of several things, describes them as hot."""
+        plain: list[Clause] = []
+        described: dict[tuple[Property, ...], list[Clause]] = defaultdict(list)
+        for limit in self._others:
+            match limit:
+                case Never(Together((Do() as job, Be(subject, states))), None) if subject == job.filler(OBJECT):
+                    described[states].append(Never(job))
+                case _:
+                    plain.append(limit)
+        for states, bans in described.items():
+            for ban in grouped(bans):
+                if isinstance(ban, Never) and isinstance(ban.body, Do):
+                    self.qualities[ban.body.roles[0].filler] = states
+                plain.append(ban)
+        return grouped(plain) if not described else plain
+
     def tree(self, arrangement: Arrangement) -> Clause:
+        if arrangement in ("retold", "retold and left"):
+            return self._retold(is_left=arrangement != "retold")
         stages = [self._stage(stage, arrangement) for stage in self._stages()]
         jobs = [job for stage in stages for job in stage]
         if arrangement == "staged":
@@ -103,7 +148,7 @@ class Outline:
         elif arrangement == "free":
             loose = [job for job in jobs if not isinstance(job, AtEnd)]
             jobs = [Together(tuple(loose), ends_anywhere=True), *(job for job in jobs if isinstance(job, AtEnd))]
-        parts = [*jobs, *_grouped(self._others)]
+        parts = [*jobs, *self._limits()]
         return together(parts) if parts else Together(())
 
     def _read(self, part: Formula) -> Iterator[tuple[frozenset[Formula], _Milestone]]:
@@ -127,6 +172,8 @@ class Outline:
             case Always(body):
                 self._others.append(self._throughout(body, None))
             case Eventually(body):
+                self._chain(body)
+            case Until(hold, body) if without_times(body)[1] and negate(hold) in conjuncts(body):
                 self._chain(body)
             case Until(hold, body):
                 yield frozenset(conjuncts(negate(hold))), self._chain(body)
@@ -180,14 +227,17 @@ class Outline:
         clauses: list[tuple[int, Clause]] = []
         for milestone in self._paired(milestones) if arrangement == "paired" else milestones:
             whole = all_of(sorted((f for f in milestone.facts if not self._is_wanted(f)), key=self._said.__getitem__))
-            for formula in [whole] if self._verbs.job(whole) else self._pieces(whole):
+            if without_times(whole)[1]:
+                clauses += [(1, clause) for clause in self._moment(whole)]
+                continue
+            for formula in [whole] if self._verbs.deed(whole) else self._pieces(whole):
                 is_final = formula in self._finals
                 is_visit = is_final and self._verbs.is_visit(formula)
                 as_state = is_final and (arrangement == "stated" or (is_visit and arrangement == "free"))
                 state = self._verbs.state(formula) if as_state else None
                 clause = (AtEnd(state) if is_visit else state) if state else self._clause(formula)
                 clauses.append((2 if is_visit else int(is_final and len(getattr(clause, "roles", "")) < 2), clause))
-        return _grouped([clause for _, clause in sorted(clauses, key=lambda each: each[0])])
+        return grouped([clause for _, clause in sorted(clauses, key=lambda each: each[0])])
 
     def _paired(self, milestones: Sequence[_Milestone]) -> list[_Milestone]:
         """ "Put it on the table next to the lamp" is one job with two results."""
@@ -219,6 +269,8 @@ class Outline:
     def _clause(self, formula: Formula, *, tested: bool = False) -> Clause:
         verbs = self._verbs
         job, state = verbs.job(formula), verbs.state(formula)
+        if not job and not state and (deed := verbs.deed(formula)):
+            return deed
         if (
             found := (state or job)
             if tested or self._is_inside_another(formula) or (job and verbs.is_coined(job))
@@ -227,7 +279,7 @@ class Outline:
             return found
         if isinstance(formula, Or) and formula.parts:
             options = (self._whole(part) if not tested else self._clause(part, tested=True) for part in formula.parts)
-            return _either(list(options))
+            return any_one(list(options))
         if isinstance(formula, And) and formula.parts:
             return together([self._clause(part, tested=tested) for part in formula.parts])
         wording = Wording(self._scene.world, str)
@@ -254,7 +306,10 @@ class Outline:
 
     def _throughout(self, state: Formula, release: Formula | None) -> Clause:
         until = self._clause(release, tested=True) if release else None
-        bad, verbs = negate(state), self._verbs
+        (bad, hours), verbs = without_times(negate(state)), self._verbs
+        if hours and bad != TRUE:
+            return with_hours(self._throughout(negate(bad), release), hours, self._scene.world.clock)
+        bad = negate(state)
         if job := verbs.prohibited(bad):
             return Never(job, until)
         if kept := verbs.state(state):
@@ -264,36 +319,6 @@ class Outline:
             return Never(InOrder((self._clause(first), job), immediately=True), until)
         if rest and (job := verbs.prohibited(first)):
             return Never(Together((job, *(self._clause(part, tested=True) for part in rest))), until)
+        if len(rest) == 1 and isinstance(rest[0], Eventually) and (job := verbs.prohibited(rest[0].body)):
+            return Never(Together((job, self._clause(first, tested=True))), until)
         return Never(self._clause(bad), until)
-
-
-def _either(options: list[Clause]) -> Clause:
-    grouped = _grouped(options, either=True)
-    return grouped[0] if len(grouped) == 1 else Either(tuple(grouped))
-
-
-def _grouped(clauses: Sequence[Clause], *, either: bool = False) -> list[Clause]:
-    """Clauses that differ in their first role alone become one, with a list in that role."""
-    groups: dict[object, list[Clause]] = {}
-    for index, clause in enumerate(clauses):
-        job = clause.body if isinstance(clause, Never) else clause
-        if isinstance(clause, Be) and not getattr(clause.subject, "noun", "?").startswith("?") and not either:
-            groups.setdefault(clause.properties, []).append(clause)
-            continue
-        lists = isinstance(job, Do) and job.roles and not getattr(job.roles[0].filler, "noun", "?").startswith("?")
-        key = (type(clause), getattr(clause, "until", None), job.verb, job.roles[1:]) if lists else index  # type: ignore[union-attr]
-        groups.setdefault(key, []).append(clause)
-    return [group[0] if len(group) == 1 else _listed(group, either) for group in groups.values()]
-
-
-def _listed(group: Sequence[Clause], either: bool) -> Clause:
-    first = group[0]
-    if isinstance(first, Never):
-        job = _listed([each.body for each in group if isinstance(each, Never)], either=False)
-        return replace(first, body=job)
-    if isinstance(first, Be):
-        return replace(first, subject=Several(tuple(each.subject for each in group if isinstance(each, Be))))
-    jobs = [each for each in group if isinstance(each, Do)]
-    fillers = tuple(dict.fromkeys(job.roles[0].filler for job in jobs))
-    role = Role(jobs[0].roles[0].word, Several(fillers, either) if len(fillers) > 1 else fillers[0])
-    return Do(jobs[0].verb, (role, *jobs[0].roles[1:]))

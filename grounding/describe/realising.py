@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Literal, TypeAlias
 
 from wayword.grammar.generate.from_trees import listing, phrase, say, sentence
+from wayword.grammar.trees.phrases import with_properties
 from wayword.grammar.words.closed_classes import CLOSED, OTHER, THING
 from wayword.grounding.describe.outline import Outline
 from wayword.grounding.describe.referring import Referrer, length
@@ -42,6 +44,7 @@ from wayword.logic.instructions import (
 # named: by the world's own names. full: with every attribute, as a yardstick.
 Style: TypeAlias = Literal["brief", "careful", "named", "full"]
 
+_ANYTHING = re.compile(r"\b((?:don't|never) \w+(?: up| on| off)?) an? (?:(\w+) )?thing\b")
 _MOST_TRIED = 12
 _FEW = 3
 _MOST_LEFT_TO_THE_VERB = 30  # things that a description fits but that are not meant
@@ -64,6 +67,15 @@ class Dresser:
         return exchanged(tree, pairs)
 
     def _filler(self, role: Role, clause: Simple, force: Force, follows: bool) -> Reference:
+        found = self._described(role, clause, force, follows)
+        states = self._outline.qualities.get(role.filler) if force == "forbid" else None
+        if not states:
+            return found
+        if isinstance(found, Description) and found.determiner == "all":
+            found = replace(found, determiner="a")
+        return with_properties(found, list(states))
+
+    def _described(self, role: Role, clause: Simple, force: Force, follows: bool) -> Reference:
         filler = role.filler
         if isinstance(filler, Pronoun):
             return filler
@@ -78,6 +90,8 @@ class Dresser:
             whole = self._fitting(names, "a" if filler.either else "all", role, clause, force)
             if whole and self._style != "full" and length(whole) <= 3 * len(names):
                 return whole
+            if force == "forbid" and self._style == "brief" and len(names) > _FEW:
+                return Description(THING, "a")  # the listener will say if it is not "anything"
             return Several(tuple(map(self._one, names)), filler.either or force == "forbid")
         one = self._one(names[0])
         if self._style == "brief" and role.word == "on" and self._reader.world.objects.get(names[0]) == "room":
@@ -136,7 +150,9 @@ def spoken(tree: Clause, style: Style) -> str:
     if tree == Together(()):
         return "Do nothing."
     text = worded(tree, brief=True).replace(" all the ", " the ") if style == "brief" else worded(rewrite(tree, _tied))
-    return sentence(text.replace(" an other ", " another "))
+    text = _ANYTHING.sub(lambda found: f"{found[1]} anything {found[2] or ''}".strip(), text)
+    text = sentence(text.replace(" an other ", " another "))
+    return f"D{text[1:]}" if text.startswith("don't") else text
 
 
 def _tied(node: object) -> object:

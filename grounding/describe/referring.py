@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -29,7 +28,8 @@ _MOST_PROPERTIES = 3  # in one description
 _MOST_TRIED = 14  # properties, cheapest first
 _LONGEST_WORD = 10  # letters; a longer name of a predicate is likely to be several words run together
 _MOST_NEIGHBOURS = 3  # by one relation
-_MOST_RIVALS_IN_A_QUESTION = 200
+_MOST_RIVALS = 200  # one of very many is simply named, so the work does not grow with the world
+_RIVALS_PER_THING = 10
 _ADJECTIVE_ORDER = {"size": 0, "color": 2, "colour": 2, "material": 3}
 _UNTELLING = ("portable", "current", "on floor")
 _LANDMARKS = ("next to", "leads to", "opens", "contains")
@@ -47,8 +47,7 @@ def length(description: Description) -> float:
 
 
 def option_texts(candidates: Sequence[str], scene: Scene) -> list[str]:
-    """For a question, which must not take long: one of very many landmarks is simply named."""
-    referrer = Referrer(scene, most_rivals=_MOST_RIVALS_IN_A_QUESTION)
+    referrer = Referrer(scene)
     return [phrase(referrer.among(name, candidates)) for name in candidates]
 
 
@@ -56,7 +55,12 @@ class Referrer:
     """With `compounds`, a fixture may be named after its room: "the kitchen table"."""
 
     def __init__(
-        self, scene: Scene, deadline: Deadline | None = None, *, most_rivals: float = math.inf, compounds: bool = False
+        self,
+        scene: Scene,
+        deadline: Deadline | None = None,
+        *,
+        most_rivals: int = _MOST_RIVALS,
+        compounds: bool = False,
     ) -> None:
         self._most_rivals, self._compounds = most_rivals, compounds
         self._scene, self._world, self._lexicon = scene, scene.world, scene.lexicon
@@ -65,6 +69,7 @@ class Referrer:
 
     def _one(self, name: str, depth: int = 1) -> Description:
         """Its own name only if that is a word, or if nothing else tells it apart."""
+        self._deadline.check()
         own = self._own_name(name)
         if self._lexicon.things.is_person(name) and not is_code(name):
             return own
@@ -129,7 +134,7 @@ class Referrer:
         kind, meant = self._kind(noun, determiner == "all"), dict.fromkeys(names)
         if any(name not in kind for name in names):
             return
-        if among is None and len(kind) > self._most_rivals:
+        if among is None and len(kind) > max(self._most_rivals, _RIVALS_PER_THING * (len(names) - 1)):
             return
         rivals = {name: None for name in (kind if among is None else among) if name in kind and name not in meant}
         if not rivals or not exact:

@@ -10,10 +10,13 @@ from typing import NamedTuple
 
 from wayword.grammar.words.closed_classes import CLOSED
 from wayword.grounding.describe.demands import Choice, shape
+from wayword.grounding.describe.quantities import level
+from wayword.grounding.goals.events import result_of
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import (
     ANY,
     TRUE,
+    And,
     Atom,
     Does,
     Formula,
@@ -27,14 +30,30 @@ from wayword.logic.formulas import (
     walk,
 )
 from wayword.logic.formulas import terms as terms_of
-from wayword.logic.instructions import OBJECT, SPEAKER, YOU, Be, Description, Do, Property, Role
+from wayword.logic.instructions import (
+    OBJECT,
+    SPEAKER,
+    YOU,
+    Again,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Duration,
+    Message,
+    Property,
+    Role,
+    Tell,
+    Wait,
+)
+from wayword.worlds.domain import WAIT
 from wayword.worlds.lexicon.derived import LOCATIVES
 from wayword.worlds.lexicon.entries import ANY_ROLE, Sense, Senses, X, Y, changes
 from wayword.worlds.lexicon.spelling import name_parts
 from wayword.worlds.lexicon.vocabulary import GO_VIA
 
 # Of verbs with the same meaning, these are said first; the others go by their order in the lexicon.
-_PLAIN = ("give", "put", "go", "pick up", "turn on", "turn off", "open", "close", "slice")
+_PLAIN = ("give", "put", "go", "pick up", "turn on", "turn off", "open", "close", "slice", "lead", "carry")
 _PREPOSITIONS = (OBJECT, "to", "in", "on", "at", "with")
 _ANY_ROLES = (OBJECT, "with", "in", "on")
 _MOST_TERMS = 5
@@ -58,9 +77,25 @@ class Verbs:
     def job(self, formula: Formula) -> Do | None:
         return next((self._do(*found) for found in self._matches(formula, "verbs")), None)
 
+    def deed(self, formula: Formula) -> Clause | None:
+        """The job, or for words and waits, which have no verb in the lexicon, the clause that asks for them."""
+        match formula:
+            case Does("say" | "ask" as action, (hearer, str() as text)) if self._world.profile.has_house_words:
+                return Tell(placeholder(hearer), Message(text, "quotation"), asks=action == "ask")
+            case Does(WAIT.name, (str() as seconds,)) if seconds.replace(".", "", 1).isdigit():
+                return Wait(Duration(float(seconds)))
+            case And((Does() as step, state)) if result_of(step, self._world.domain) == state:
+                return Again(job) if (job := self.job(state)) else None
+            case Atom("following", (person,)):
+                return Do("follow", (Role(OBJECT, placeholder(person)),))
+        return self.job(formula) or level(formula)
+
     def prohibited(self, formula: Formula) -> Do | None:
         """The job that "never" would rule the formula out with."""
-        return next((self._do(*found, forbidden=True) for found in self._matches(formula, "forbids")), None)
+        state = result_of(formula, self._world.domain) if isinstance(formula, Does) else None
+        matches = [*self._matches(formula, "forbids"), *(self._matches(state, "forbids") if state else ())]
+        matches += self._matches(state, "verbs") if state else []
+        return next((self._do(*found, forbidden=True) for found in matches), None)
 
     def state(self, formula: Formula) -> Be | None:
         for said, negated in (formula, False), (negate(formula), True):
@@ -152,6 +187,13 @@ class Verbs:
             likely = [*own, *_PREPOSITIONS] if not sense.visit else _PREPOSITIONS
             word = _ANY_ROLES[index] if words is ANY_ROLE else next((w for w in likely if w in words), min(words))
             roles.append(Role(word, placeholder(values[var])))
+        if (
+            verb == "put"
+            and len(roles) == 2
+            and roles[1].word != "next to"
+            and self._world.is_person(self._example(values[Y]))
+        ):
+            verb, roles = "give", [roles[0], Role("to", roles[1].filler)]
         verb = "bring" if verb == "give" and roles[-1].filler == SPEAKER and not forbidden else verb
         return Do("go", (Role("via", roles[0].filler),)) if verb == GO_VIA else Do(verb, tuple(roles))
 

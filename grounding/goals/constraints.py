@@ -62,6 +62,7 @@ class Limits:
         self._clock = clock
         self._conditions = Conditions(scene, discourse, jobs, chooser)
         self.wishes: list[Formula] = []  # to be met as well, if that can be done
+        self.absolute: list[Ban] = []  # the prohibitions that have no end and no condition
         self.releases: list[Formula] = []  # what each "until" waits for
 
     def never(self, body: Clause, until: Clause | None) -> Part:
@@ -77,6 +78,7 @@ class Limits:
         else:
             raise NotUnderstood("That rules something out only until it has happened.")
         releases = self._in_turn(ends[0][0].state) if ends else [None]
+        self.absolute += [ban for ban in bans if not ends and ban == Ban(ban.state, ban.scopes, ban.is_act)]
         stated = body.readings[0] if isinstance(body, Unsettled) else body
         must_end = not ends and isinstance(stated, Be) and stated.subject != YOU  # "the lamp must not be on"
         must_end &= not isinstance(stated, Be) or getattr(stated.subject, "determiner", "") != "a"

@@ -31,6 +31,11 @@ def lasting(formula: Formula) -> Formula:
     return all_of(part for part in conjuncts(formula) if not is_event(part))
 
 
+def beginnings(effect: Formula) -> list[Formula]:
+    """Someone is not led off before their turn, though the job is only done when they are left."""
+    return [Does("lead", part.args) for part in conjuncts(effect) if isinstance(part, Does) and part.action == "leave"]
+
+
 def step_for(literal: Formula, domain: Domain) -> Formula | None:
     """The step, if there is just one, whose own purpose is this state of one thing: `does open(x)` for `open(x)`."""
     atom = literal.body if isinstance(literal, Not) else literal
@@ -43,6 +48,18 @@ def step_for(literal: Formula, domain: Domain) -> Formula | None:
                 is_first = bool(action.parameters) and changed.args == (action.parameters[0][0],)
                 names.add(domain.signature(action.name)[0] if is_first else "")
     return Does(names.pop(), atom.args) if len(names) == 1 and "" not in names else None
+
+
+def result_of(step: Does, domain: Domain) -> Formula | None:
+    """The reverse of `step_for`."""
+    action = domain.actions.get(step.action)
+    if not action or len(step.args) != 1:
+        return None
+    results = [
+        *(Atom(a.predicate, step.args) for a in added(action)),
+        *(Not(Atom(a.predicate, step.args)) for a in deleted(action)),
+    ]
+    return next((state for state in results if step_for(state, domain) == step), None)
 
 
 def comes_about(state: Formula, world: World, meanwhile: Formula, *, after: Formula = TRUE) -> Formula:

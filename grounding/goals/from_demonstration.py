@@ -6,11 +6,29 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.describe.passing_deeds import Deed, passing_deeds
 from wayword.grounding.describe.verb_choice import Verbs
+from wayword.grounding.goals.lowering import ground
+from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import Atom, Eventually, Fact, Formula, Not, Until, all_of, named_objects, negate
-from wayword.logic.instructions import Do
+from wayword.logic.errors import InputError
+from wayword.logic.formulas import (
+    Atom,
+    Does,
+    Eventually,
+    Fact,
+    Formula,
+    Not,
+    Step,
+    Until,
+    all_of,
+    named_objects,
+    negate,
+)
+from wayword.logic.instructions import AtEnd, Do, InOrder, together
+from wayword.logic.text import show
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.outcomes import Solved
 from wayword.planner.replay import Replay
@@ -24,19 +42,29 @@ class Demonstration:
     """The states of a world, first to last. They need not be one step apart."""
 
     states: tuple[World, ...]
+    steps: tuple[Step | None, ...] = ()  # those that are known to lead from each state to the next
 
 
 def inferred_goal(shown: Demonstration, deadline: Deadline) -> Formula:
-    """Its lasting changes, less those that were only a means to a later one, in the order in which they were made."""
+    """Its lasting changes, less those that were only a means to a later one, in the order in which they were made.
+
+    Steps that leave no trace are kept too, unless they only cleared the way: a machine that was run and stopped.
+    """
     start, end = shown.states[0], shown.states[-1]
     verbs, position = Verbs(Scene(start), {}), travel_of(start).position
-    moments = [_changes(before, after) for before, after in pairwise(shown.states)]
-    deeds = [(n, each) for n, changes in enumerate(moments) for each in _deeds(changes, position, verbs, start)]
+    moments = [_changes(before, after) for before, after in deadline.watching(pairwise(shown.states))]
+    deeds = [
+        (n, each)
+        for n, changes in enumerate(deadline.watching(moments))
+        for each in _deeds(changes, position, verbs, start)
+    ]
     last_done = {literal: moment for moment, literal in deeds}
     lasting = [
         each for each in sorted(last_done, key=last_done.__getitem__) if end.holds(each) and not start.holds(each)
     ]
     ends = _ends(lasting, start, deadline)
+    if told := _with_passing_deeds(shown, deeds, {last_done[end]: end for end in ends}, verbs, deadline):
+        return told
     if not ends:
         return _route_goal(shown, verbs, deadline)
     order = [
@@ -46,15 +74,50 @@ def inferred_goal(shown: Demonstration, deadline: Deadline) -> Formula:
     return all_of([*ends, *order, *moves_on[-1:]])
 
 
+def _with_passing_deeds(
+    shown: Demonstration, deeds: Sequence[Deed], ends: Mapping[int, Formula], verbs: Verbs, deadline: Deadline
+) -> Formula | None:
+    """The goal of doing it all in turn. None if the lasting changes say everything."""
+    start, end = shown.states[0], shown.states[-1]
+    if not start.profile.has_holders:
+        return None
+    events = [(n, Does(step.action, step.args)) for n, step in enumerate(shown.steps) if step and _is_idle(shown, n)]
+    passing = passing_deeds(deeds, ends, start, end)
+    if not passing and not events:
+        return None
+    told = sorted({*passing, *ends.items(), *events}, key=lambda deed: (deed[0], str(deed[1])))
+    jobs = [verbs.deed(literal) for _, literal in told]
+    if not all(jobs):
+        raise InputError(f"the demonstration: this world has no words for {show(told[jobs.index(None)][1])}")
+    last = {(deed.body if isinstance(deed, Not) else deed): deed for _, deed in told}
+    left_open = [atom for atom, deed in last.items() if isinstance(deed, Atom) and len(deed.args) == 1]
+    restored = [verbs.state(Not(atom)) for atom in left_open if not end.holds(atom)]
+    tree = together([InOrder(tuple(filter(None, jobs))), *map(AtEnd, filter(None, restored))])
+    try:
+        return ground(tree, start, deadline=deadline).goal
+    except (NotUnderstood, Unmatched) as failure:
+        raise InputError(f"the demonstration cannot be put in words. {failure}") from None
+
+
+def _is_idle(shown: Demonstration, moment: int) -> bool:
+    """Whether the step is one that never changes a fact, as speaking, waiting and some skills are."""
+    step, domain = shown.steps[moment], shown.states[0].whole_domain
+    actions = [action for name, action in domain.actions.items() if step and domain.signature(name)[0] == step.action]
+    return not any(effect.adds or effect.deletes or effect.updates for each in actions for effect in each.effects)
+
+
 def deeds_between(before: World, after: World, verbs: Verbs) -> list[Formula]:
     """The literals that someone would ask for, to get from one state to the other."""
     return _deeds(_changes(before, after), travel_of(before).position, verbs, before)
 
 
 def _changes(before: World, after: World) -> dict[Fact, bool]:
-    fluents = [name for name in before.domain.predicates if name in before.domain.fluents]
-    old, new = ({fact: None for name in fluents for fact in world.facts.of(name)} for world in (before, after))
-    return {fact: fact in new for fact in [*new, *old] if (fact in old) != (fact in new)}
+    changes = before.facts.changes_to(after.facts)
+    ranks = {name: rank for rank, name in enumerate(before.domain.predicates) if name in before.domain.fluents}
+    changed = sorted(
+        (fact for fact in changes if fact[0] in ranks), key=lambda fact: (not changes[fact], ranks[fact[0]])
+    )
+    return {fact: changes[fact] for fact in changed}
 
 
 def _literal(fact: Fact, value: bool) -> Formula:
@@ -104,7 +167,7 @@ def _ends(lasting: Sequence[Formula], start: World, deadline: Deadline) -> list[
     """A change is a means if a plan for the later ends makes it too, or moves the same thing out of its way."""
     ends: list[Formula] = []
     run: Replay | None = None
-    for literal in reversed(lasting):
+    for literal in deadline.watching(reversed(lasting)):
         if ends and run is None:
             run = Replay(start)
             for action in getattr(solve(all_of(ends), start, deadline), "actions", ()):

@@ -10,7 +10,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.bans import Ban, Lifter
 from wayword.grounding.goals.events import lasting
 from wayword.grounding.goals.narrowing import Narrower
-from wayword.grounding.goals.placing import bent, check_relation, with_places_known
+from wayword.grounding.goals.placing import bent, check_relation, is_torn, with_places_known
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.referents import Referent, Resolver, Slot
 from wayword.grounding.reference.scene import Scene
@@ -78,6 +78,7 @@ class Job:
     step: object = None  # the same for all the jobs of one verb
     window: Window | None = None
     meanwhile: Formula = TRUE  # true at the moment of its completion
+    is_member: bool = False  # one of "all the beds"
     pause: bool = False  # it is a waiting
     bans: Sequence[Ban] = ()  # in a prohibition, if it differs from ruling out the effect
 
@@ -131,6 +132,7 @@ class JobMaker:
                 raise NotUnderstood(f'I cannot tell what "{request.words}" rules out here.')
             discourse.doubt += _VACUOUS
         discourse.doubt += _ALREADY_THERE * self._is_idle(request, jobs)
+        discourse.doubt += _VACUOUS * any(is_torn(job.effect, self._scene.world) for job in jobs[:1])
         for (word, filler), referent in zip(roles, referents, strict=True):
             place = word in _PLACES or (jobs and jobs[0].visit)
             if place and len(referent.terms) == 1:
@@ -313,6 +315,7 @@ class JobMaker:
             holds=any(sense.effect == pick.effect for pick in self._pick_up) and not request.negated,
             stated=request.stated,
             step=request,
+            is_member=any(term in referent.members for referent, term in zip(referents, terms, strict=True)),
             may_end=all(discourse.count(term) == 1 for term in terms),
         )
 

@@ -9,6 +9,7 @@ from wayword.grammar.generate.from_trees import phrase, say, statement
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.acts.repeats import again, behind, can_repeat, repeated
+from wayword.grounding.goals.acts.sparing import left_in_place, without_exceptions
 from wayword.grounding.goals.acts.speech import Speech
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions, as_any, is_bound, is_none
@@ -101,6 +102,7 @@ class _Lowering:
         self._instruction, self._is_rule = instruction, is_rule
         self._earlier: list[Job] = []  # the jobs that were said before the clause in hand
         self._follows = False  # whether it has been put after some of them
+        self._in_errand = isinstance(instruction, Together | InOrder)
         self._addressee: str | None = None
         self._jobs = ClauseJobs(scene, discourse)
         self._defined = DefinedVerbs(scene, discourse, self._goal)
@@ -112,7 +114,7 @@ class _Lowering:
 
     def grounded(self) -> Grounded:
         discourse, instruction = self._discourse, self._instruction
-        part = self._goal(instruction)
+        part = without_exceptions(self._goal(instruction), self._limits.absolute, self._world)
         goal = discourse.closed(scheduled(part, self._scene, discourse))
         if not self._world.profile.has_house_words and not self._is_rule and len(robots_of(self._world).names) > 1:
             goal = addressed(goal, self._world, self._addressee)
@@ -124,7 +126,7 @@ class _Lowering:
         return Grounded(
             settled,
             goal,
-            all_of([*preferred, *self._limits.wishes]),
+            all_of([*preferred, *self._limits.wishes, *left_in_place(part, self._world)]),
             questions,
             discourse.doubt,
             talk,
@@ -145,7 +147,7 @@ class _Lowering:
                 return self._limits.never(Do(verb, tuple(anything)), None)
             case Do() if unfolded := self._defined.part(clause):
                 return unfolded
-            case Do() if plain := self._jobs.chores.spelt_out(clause, "goal"):
+            case Do() if plain := self._jobs.chores.spelt_out(clause, "goal", in_errand=self._in_errand):
                 return self._goal(plain)
             case Be(subject) if is_bound(subject):
                 return Part([Job(self._conditions.test(clause), stated=True)])

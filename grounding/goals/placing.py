@@ -53,6 +53,14 @@ def check_relation(word: str, holders: Sequence[Term], scene: Scene, discourse: 
         discourse.confirm(f'Things go {other} {name}, not {word} it, so I took "{word}" to mean "{other}".')
 
 
+def is_torn(effect: Formula, world: World) -> bool:
+    """Whether a thing is to be in one place, and next to a fixture that stands in another."""
+    match conjuncts(effect):
+        case [Atom(_, (_, str() as holder)), Atom(world.profile.next_to, (_, str() as other))]:
+            return holder not in world.holders(other) and (world.profile.portable, other) not in world.facts
+    return False
+
+
 def with_places_known(effect: Formula, world: World) -> Formula:
     """Someone is led or followed to the room where a thing is now. What is fixed to a surface is not cleared off it."""
     match effect:

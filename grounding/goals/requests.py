@@ -39,7 +39,7 @@ def job_request(job: Do, lexicon: Lexicon, force: Force) -> tuple[Request, list[
             verb, roles = GO_VIA, [Role(OBJECT, route.pop())]
     senses = lexicon.senses(verb, [role.word for role in roles])
     if not senses or (route and force != "goal"):
-        raise NotUnderstood(f'I do not know how to "{say(job)}". {lexicon.usage(job.verb)}'.strip())
+        raise NotUnderstood(f'I do not know how to "{say(job)}".', "unsupported")
     own = [found for found in senses if not isinstance(found[0], Defined)]
     defined = [sense for sense, _ in senses if isinstance(sense, Defined) and not sense.is_implied]
     if not own or (defined and (force != "goal" or len(roles) < len(job.roles))):

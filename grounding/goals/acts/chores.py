@@ -23,6 +23,7 @@ from wayword.logic.instructions import (
     Do,
     If,
     InOrder,
+    Inquiry,
     Pronoun,
     Property,
     Reference,
@@ -49,7 +50,7 @@ class Chores:
         self._world, self._lexicon, self._discourse = scene.world, scene.lexicon, discourse
         self._resolver = Resolver(scene, discourse)
 
-    def spelt_out(self, job: Do, force: Force) -> Clause | None:
+    def spelt_out(self, job: Do, force: Force, *, in_errand: bool = False) -> Clause | None:
         """The same in plainer verbs. None if it is plain already."""
         thing = job.filler(OBJECT)
         if not self._lexicon.profile.has_house_words:
@@ -62,6 +63,10 @@ class Chores:
             return replace(job, roles=tuple(Role("to", SPEAKER) if r.filler == HERE else r for r in job.roles))
         if force == "goal" and rest == [Role("to", WHERE_IT_WAS)]:
             return self._put_back(thing)
+        if force == "goal" and not rest and job.verb in ("find", "locate", "look for") and _is_a_survey(thing):
+            return Inquiry("which", Be(thing))  # the robot cannot end at "the three largest"
+        if force == "goal" and (plain := self._as_meant(job, thing, in_errand=in_errand)):
+            return plain
         spellings: dict[str, Callable[[], Clause | None]] = {
             "throw away": lambda: self._throw_away(job, thing, rest, force),
             "put away": lambda: self._put_away(thing, rest, force),
@@ -74,6 +79,24 @@ class Chores:
         chore = next((verb for verb in spellings if self._is_called(job.verb, verb)), None)
         is_circular = chore and any(self._is_called(verb, chore) for verb in _PLAIN_VERBS)
         return spellings[chore]() if chore and not is_circular else None
+
+    def _as_meant(self, job: Do, thing: Reference, *, in_errand: bool) -> Clause | None:
+        """People give things to tables, and open what has no lid."""
+        facts, senses, receiver = self._world.facts, self._lexicon.verbs.of(job.verb)[:1], job.filler("to")
+        if receiver and job.verb == "give" and (names := self.names(receiver)):
+            if all(("surface", name) in facts or ("container", name) in facts for name in names):
+                self._discourse.confirm(
+                    f'{phrase(receiver).capitalize()} is no person, so I took "give" to mean "put".'
+                )
+                return replace(job, verb="put")
+        elif in_errand and len(job.roles) == 1 and senses == self._lexicon.verbs.of("open")[:1]:
+            names = self.names(thing)
+            if names and all(("container", name) in facts and ("openable", name) not in facts for name in names):
+                self._discourse.assumed += (f"{phrase(thing).capitalize()} needs no opening.",)
+                self._discourse.clause += 1
+                self._discourse.places += self._resolver.resolve(thing, Slot("test", list, direct=True)).terms
+                return Together(())
+        return None
 
     def own_steps(self, verb: str, thing: Term) -> list[Formula]:
         """The robot's own skills by which it would touch or use the thing."""
@@ -236,6 +259,14 @@ class Chores:
     def _toggle(self, thing: Reference) -> Clause:
         it = (Role(OBJECT, _again(thing)),)
         return If(Be(thing, (Property("on"),)), Do("turn off", it), Do("turn on", it))
+
+
+def _is_a_survey(thing: Reference) -> bool:
+    if isinstance(thing, Description) and (thing.noun, thing.determiner) == (THING, "all"):
+        return True
+    if not isinstance(thing, Description) or thing.determiner != "the" or thing.count < 2:
+        return False
+    return any(each.word in ("most", "least") or each.word.endswith("est") for each in thing.properties)
 
 
 def _again(thing: Reference) -> Pronoun:

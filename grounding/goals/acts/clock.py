@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.goals.events import is_event, step_for
+from wayword.grounding.goals.events import beginnings, is_event, step_for
 from wayword.grounding.goals.jobs import Job, Window
 from wayword.grounding.goals.schedule import Part, in_turn
 from wayword.grounding.reference.discourse import Discourse
@@ -15,6 +15,7 @@ from wayword.logic.formulas import (
     CLOCK,
     DAY,
     FALSE,
+    STARTED,
     TIME_OF_DAY,
     TRUE,
     Compare,
@@ -22,6 +23,7 @@ from wayword.logic.formulas import (
     Formula,
     Quantity,
     Relation,
+    Until,
     all_of,
     any_of,
     negate,
@@ -111,7 +113,10 @@ class Clock:
             waiting = {job for _, later in part.order for job in later}
             first = [job for job in part.jobs if job not in waiting]
             for job in first:
-                _narrow(job, Window(moment, moment + _PUNCTUAL if relation == "at" and len(first) == 1 else None))
+                window = Window(moment, moment + _PUNCTUAL if relation == "at" and len(first) == 1 else None)
+                starts = beginnings(job.effect)
+                part.demands += [Until(negate(start), all_of([start, window.formula(STARTED)])) for start in starts]
+                _narrow(job, Window(moment, None) if starts else window)
         for job in part.jobs if relation == "by" or end else ():
             _narrow(job, Window(None, end or moment))
         return part

@@ -89,7 +89,8 @@ def spoken(message: Message, *, sender: str | None, asks: bool, to_several: bool
         return _sentence(f"{sender} says that {text}" if names_sender else text)
     if words[:1] == ["for"]:
         return _sentence(f"{sender} asks {text}") if names_sender else _sentence(f"could I have {text[4:]}", "?")
-    text = text if (words[:1] and words[0] in (*_ASKING, "about")) or message.form == "topic" else f"whether {text}"
+    is_clause = message.form == "statement" and not text.startswith(_ASKING)
+    text = f"whether {text}" if is_clause else text
     return (
         _sentence(f"{sender} would like to know {text}")
         if names_sender

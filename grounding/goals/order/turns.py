@@ -11,16 +11,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.goals.events import is_event, lasting
+from wayword.grounding.goals.events import beginnings, is_event, lasting
 from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.order.means import enabling_states, is_tool, opens_ways
 from wayword.grounding.goals.order.undoing import Undoing
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.scene import Scene
-from wayword.logic.definitions import predicates_in, predicates_under
+from wayword.logic.definitions import predicates_in
 from wayword.logic.formulas import (
     CLOCK,
     STARTED,
@@ -42,8 +43,6 @@ from wayword.logic.formulas import (
 )
 from wayword.planner.outcomes import Impossible
 from wayword.planner.solve import solve
-from wayword.worlds.lexicon.guards import added, deleted
-from wayword.worlds.world import World
 
 MAX_PATHS = 256  # ways through the order to one job
 _FEW = 4  # jobs side by side that are waited for one by one
@@ -159,7 +158,7 @@ class _Schedule:
         """What keeps the turn's jobs from being completed too soon."""
         for job in turn.jobs:
             is_timed = job.window is not None and job.window.earliest is not None and not job.stated
-            if not is_timed and (not turn.before or job.visit):
+            if not is_timed and (not turn.before or job.visit or (job.at_end and len(job.terms) < 2)):
                 continue
             seen = set(self._seen)
             for is_gate, found in self._ways_to_wait(turn, job, is_timed):
@@ -170,6 +169,26 @@ class _Schedule:
                     yield from waits
                     break
                 self._seen = set(seen)
+            yield from self._stays_put(turn, job)
+
+    def _stays_put(self, turn: _Turn, job: Job) -> list[Formula]:
+        """What was put in the oven is not taken out again before the turn of the job that moves it on."""
+        world = self._scene.world
+        source, _ = self._undoing.reverses.get(job, (job, TRUE))
+        if source is job or not (world.profile.has_hands and source.handles and len(source.terms) > 1):
+            return []
+        between = [other for other in self._ancestors(job) if self._undoing.precedes(source, other)]
+        if any(
+            other is not source and other.handles and self._overlap(other.subject, job.subject) for other in between
+        ):
+            return []
+        seen = set(self._seen)
+        waits = list(self._gated_again(turn, source, negate(lasting(source.effect)), False, beside=False))
+        names = self._discourse.scope(source.terms[0])[:_FEW]
+        if waits and any(is_tool(name, world) for name in names) and self._cannot_be_kept(waits):
+            self._seen = seen
+            return []
+        return waits
 
     def _ways_to_wait(self, turn: _Turn, job: Job, is_timed: bool) -> Iterator[tuple[bool, Iterator[Formula]]]:
         """The strictest first, each with whether it holds from the very start."""
@@ -179,7 +198,8 @@ class _Schedule:
             other for other in earlier if job.holds and other.handles and self._overlap(other.subject, job.subject)
         ]
         if same is None and not handling and not self._is_true_now(job.effect):
-            yield True, self._gated(turn, job.effect, is_timed)
+            starts = (wait for start in beginnings(job.effect) for wait in self._gated(turn, start, False))
+            yield True, chain(starts, self._gated(turn, job.effect, is_timed))
         if same and is_event(job.effect):
             yield False, self._gated_again(turn, same, job.effect, is_timed)
         elif reversal := self._undoing.reverses.get(job):
@@ -227,14 +247,16 @@ class _Schedule:
             yield any_of([*(Equal(variables[0], name) for name in so), wait])
         self._seen.difference_update(self._turn_of[other] for other in self._ancestors(job))
 
-    def _gated_again(self, turn: _Turn, source: Job, result: Formula, is_timed: bool) -> Iterator[Formula]:
+    def _gated_again(
+        self, turn: _Turn, source: Job, result: Formula, is_timed: bool, *, beside: bool = True
+    ) -> Iterator[Formula]:
         """Once the source has undone the result, or has taken the same step, it must not come back out of turn."""
         start = self._turn_of[source]
         for end in [turn] if is_timed else turn.before:
             tails = [()] if end is start else self._at_most(self._ways(start, end))
             for head in self._paths(start) if end is not start else ():
                 yield from (self._earliest_chain(head, tail, negate(result)) for tail in tails)
-            if not tails:  # side by side with the source
+            if beside and not tails:  # side by side with the source
                 undone = _Turn([], met=negate(result))
                 yield from (self._chain((*path, undone, turn)) for path in self._paths(end))
 
@@ -245,11 +267,14 @@ class _Schedule:
             return False
         handled = [other for other in earlier if job.subject in other.terms]
         moved_before = len(job.terms) > 1 and any(len(other.terms) > 1 for other in handled)
-        enables = not predicates_in(job.effect).isdisjoint(_enabling(world))
+        enables = not predicates_in(job.effect).isdisjoint(enabling_states(world))
         if enables and all(other.visit for other in earlier):
-            enables = any(_opens_ways(name, world) for term in job.terms for name in self._discourse.scope(term)[:_FEW])
-        if not (moved_before or enables) or all(map(comparisons, waits)):
-            return False
+            enables = any(opens_ways(name, world) for term in job.terms for name in self._discourse.scope(term)[:_FEW])
+        return (moved_before or enables) and not all(map(comparisons, waits)) and self._cannot_be_kept(waits)
+
+    def _cannot_be_kept(self, waits: list[Formula]) -> bool:
+        """Whatever the rules and prohibitions: they never change what an order means."""
+        world = self._scene.world
         untimed = [wait for wait in [*self._in_force, *waits] if not comparisons(wait)]
         return isinstance(solve(self._discourse.closed(all_of(untimed)), world, self._discourse.deadline), Impossible)
 
@@ -335,22 +360,3 @@ def _repeats_a_step(turn: _Turn, earlier: _Path) -> bool:
 
 def _outline(formula: Formula) -> list[object]:
     return [(type(part), getattr(part, "predicate", None), getattr(part, "action", None)) for part in walk(formula)]
-
-
-def _enabling(world: World) -> frozenset[str]:
-    """The states, other than where things are, that some step needs and does not itself change."""
-    domain = world.domain
-    if "enabling" not in domain.shared:
-        found: set[str] = set()
-        for action in domain.actions.values():
-            own = {atom.predicate for atom in (*added(action), *deleted(action))}
-            found |= predicates_under(action.precondition, domain.derived) - own
-        domain.shared["enabling"] = frozenset(found & domain.fluents) - {*world.profile.containment}
-    enabling: frozenset[str] = domain.shared["enabling"]
-    return enabling
-
-
-def _opens_ways(name: str, world: World) -> bool:
-    """A door, a key, or what holds a key."""
-    inside = [fact[1] for fact in world.facts.matching(world.profile.inside, 1, name)]
-    return world.objects[name] == "door" or any(world.facts.matching("key_of", 1, each) for each in [name, *inside])

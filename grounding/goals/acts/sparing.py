@@ -1,0 +1,64 @@
+"""What a sentence spares: the members of a group that it rules out, and things that need not be moved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from wayword.grounding.goals.bans import Ban
+from wayword.grounding.goals.events import step_for
+from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.schedule import Part
+from wayword.logic.formulas import Always, Atom, Does, Formula, Not, Or, Var, conjuncts, substitute
+from wayword.worlds.world import World
+
+
+def without_exceptions(part: Part, bans: Sequence[Ban], world: World) -> Part:
+    """ "Wash the mugs, but don't touch the red one" is about the other mugs."""
+    spared = {job for job in part.jobs if bans and job.is_member and any(_rules_out(b, job, world) for b in bans)}
+    for step in {id(job.step) for job in spared}:
+        if all(job in spared for job in part.jobs if id(job.step) == step):  # that is a contradiction
+            spared -= {job for job in spared if id(job.step) == step}
+    if not spared:
+        return part
+
+    def kept(jobs: Sequence[Job]) -> list[Job]:
+        return [job for job in jobs if job not in spared]
+
+    order, at_once = ([(kept(first), kept(then)) for first, then in pairs] for pairs in (part.order, part.at_once))
+    return Part(kept(part.jobs), list(order), list(at_once), part.demands, kept(part.undisturbed), part.orderable)
+
+
+def _rules_out(ban: Ban, job: Job, world: World) -> bool:
+    profile = world.profile
+    names = [term for term in job.terms if isinstance(term, str)]
+    values: dict[Var, str] = {var: name for var, scope in ban.scopes.items() for name in names if name in scope}
+    state = substitute(ban.state, values)
+    needed: set[Formula | None] = {*conjuncts(job.effect), *(step_for(p, world.domain) for p in conjuncts(job.effect))}
+    needed |= {Does(p.action, p.args[:1]) for p in conjuncts(job.effect) if isinstance(p, Does)}
+    needed |= {Atom(profile.inside, p.args) for p in needed if isinstance(p, Atom) and p.predicate == profile.placed}
+    if job.handles and job.subject:
+        needed |= {Atom(profile.holding, (job.subject,)), Atom("carried", (job.subject,))}
+    return not needed.isdisjoint(state.parts if isinstance(state, Or) else [state])
+
+
+def left_in_place(part: Part, world: World) -> Iterator[Formula]:
+    """What is only to be scanned or switched is not carried along, though that might save a walk back to it."""
+    profile = world.profile
+    if not part.order or not profile.has_hands:
+        return
+    handled = {term for job in part.jobs if job.handles or job.stated or len(job.terms) > 1 for term in job.terms}
+    for job in part.jobs:
+        thing = job.terms[0] if len(job.terms) == 1 else None
+        is_loose = isinstance(thing, str) and (profile.portable, thing) in world.facts and world.holder(thing)
+        if thing and is_loose and thing not in handled and not _needs_holding(job.effect, world):
+            yield Always(Not(Does("pick", (thing,))))
+
+
+def _needs_holding(effect: Formula, world: World) -> bool:
+    steps = (part if isinstance(part, Does) else step_for(part, world.domain) for part in conjuncts(effect))
+    actions = (world.domain.actions.get(step.action) for step in steps if isinstance(step, Does))
+    return any(
+        Atom(world.profile.holding, (action.parameters[0][0],)) in conjuncts(action.precondition)
+        for action in actions
+        if action and action.parameters
+    )
