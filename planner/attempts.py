@@ -26,8 +26,7 @@ if TYPE_CHECKING:
     from wayword.planner.engines.registry import Engine
 
 _HOPELESS = 5000  # objects that Fast Downward would spend all the time and memory on grounding
-_OPEN_EXPANSIONS = 400  # of the search with numbers, before a proof is tried
-_MORE_EXPANSIONS = 20_000  # and after
+_PATIENCE = 30  # how much longer the search goes on once no proof was found
 
 
 class Attempts:
@@ -67,7 +66,7 @@ class Attempts:
         self._deadline.check()
         wishes = all_of([goal, *tidy])
         if self._engine is None:
-            return self._replayed(self._search(wishes, part, _OPEN_EXPANSIONS), goal, part)
+            return self._replayed(self._search(wishes, part), goal, part)
         return self._replayed(self._run(self._engine, wishes, part), goal, part)
 
     def thorough(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:
@@ -103,7 +102,7 @@ class Attempts:
             with suppress(GaveUp):
                 # A prohibition that is now left out may have kept its remedy out of the slice.
                 wider = part.joined(narrowed(part, parts, self._deadline))
-                return self._search(all_of([parts, *tidy]), wider, _OPEN_EXPANSIONS) is None
+                return self._search(all_of([parts, *tidy]), wider) is None
             return is_open
 
         return refute(goal, part, fails, self._deadline)
@@ -114,24 +113,26 @@ class Attempts:
 
         return not part.is_whole and projection.has_conflict(goal, part, self._deadline)
 
-    def _search(self, goal: Formula, part: Slice, expansions: float) -> list[GroundAction] | None:
+    def _search(self, goal: Formula, part: Slice, patience: float = 1) -> list[GroundAction] | None:
         task = Grounder(goal, part, self._deadline).task()
         if not counts_steps(goal):
             task = pruned(task, self._deadline)
         if task.numbers and task.numbers.variable_tests:
             from wayword.planner.numeric.search import search
 
-            return search(task, self._deadline, expansions)
-        steps = best_steps(TaskSpace(task), self._deadline)
+            return search(task, self._deadline, patience)
+        steps = best_steps(TaskSpace(task), self._deadline, patience)
         return None if steps is None else [step.action for step in steps]
 
     def _hand_over(self, goal: Formula, part: Slice) -> Solved | None:
         if len(part.objects) > _HOPELESS:
             raise OutOfTime
-        if not (comparisons(goal) or part.world.domain.tests):
+        is_numeric = comparisons(goal) or part.world.domain.tests
+        if is_numeric or part.world.profile.has_holders:  # Fast Downward takes long to ground things that nest
+            with suppress(GaveUp):
+                return self._replayed(self._search(goal, part, _PATIENCE), goal, part)
+        if not is_numeric:
             return self._replayed(self._run("fast-downward", goal, part), goal, part)
-        with suppress(GaveUp):
-            return self._replayed(self._search(goal, part, _MORE_EXPANSIONS), goal, part)
         if not part.is_whole:
             return None
         from wayword.planner.engines.registry import numeric_engine

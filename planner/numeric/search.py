@@ -27,23 +27,24 @@ from wayword.planner.temporal.ltlf import YES, Bits, Node, demands, every, menti
 from wayword.worlds.domain import WAIT, GroundAction
 
 _EXPANSIONS_A_JOB = 3000
+_OPEN_EXPANSIONS = 400
 _GREED = 5
 
 
-def search(task: Task, deadline: Deadline, expansions: float) -> list[GroundAction] | None:
-    """None only if the task has no plan. Raises GaveUp once the open search has made so many expansions."""
+def search(task: Task, deadline: Deadline, patience: float) -> list[GroundAction] | None:
+    """None only if the task has no plan. Raises GaveUp sooner or later, by its `patience`."""
     steps = Steps(task)
     if not steps.start.watcher:
         return None
     plan = None
     with suppress(GaveUp):
-        orders = _Orders(task, steps, deadline)
+        orders = _Orders(task, steps, deadline, patience)
         first = orders.following([])
         if first is None and orders.is_relaxation:
             return None
         plan = orders.best_plan(first) if first is not None else None
     if plan is None:
-        path = undominated(_Open(steps, deadline), deadline, expansions, cheapest=False)
+        path = undominated(_Open(steps, deadline), deadline, _OPEN_EXPANSIONS * patience, cheapest=False)
         if path is None:
             if steps.meters.phases.rewards_waiting:
                 raise GaveUp  # only some lengths of wait were tried
@@ -55,8 +56,9 @@ def search(task: Task, deadline: Deadline, expansions: float) -> list[GroundActi
 class _Orders:
     """Plans for the task with every test of a variable answered as is wanted."""
 
-    def __init__(self, task: Task, steps: Steps, deadline: Deadline) -> None:
+    def __init__(self, task: Task, steps: Steps, deadline: Deadline, patience: float) -> None:
         assert task.numbers
+        self._patience = patience
         self._steps, self._deadline, self._demands = steps, deadline, demands(task.goal)
         self._kept = kept = ~task.numbers.variable_tests
         effects = [*(e for step in task.operators for e in step.conditional), *chain.from_iterable(task.strata)]
@@ -96,7 +98,7 @@ class _Orders:
         plan: list[Operator] = []
         for parts in [*(rules + jobs for jobs in accumulate(map(list, groups))), self._demands]:
             goal = with_any_answer(every(parts), ~self._kept)
-            more = best_steps(TaskSpace(replace(self._task, goal=goal), after=plan), self._deadline)
+            more = best_steps(TaskSpace(replace(self._task, goal=goal), after=plan), self._deadline, self._patience)
             if more is None:
                 return None
             plan += more

@@ -90,6 +90,7 @@ class _RelaxedPlan:
         self._relaxation, self._state, self._is_ready = relaxation, state, relaxation.space.is_ready
         self._cost, self._supporter = relaxation.explore(state)
         self.met = relaxation.met(state[0])
+        self._permits = relaxation.permits(state)
         self.operators: dict[Operator, None] = {}
         self.helpful: dict[Operator, None] = {}
         self.pursued: set[int] = set()
@@ -160,7 +161,10 @@ class _RelaxedPlan:
             if not prepared:
                 stack.append((literal, True))
                 # The dearest need comes first, as meeting it often meets the others on the way.
-                for need in sorted(relaxation.needs[rule], key=cost.__getitem__):
+                needs = relaxation.needs[rule]
+                for permit in self._permits.get(rule, ()):
+                    needs = needs + self._choose(permit, [], 0)
+                for need in sorted(needs, key=cost.__getitem__):
                     if cost[need] and need not in given:
                         stack.append((need, False))
                 continue

@@ -48,13 +48,13 @@ class _Guided:
         return self.space.is_goal(state)
 
 
-def best_steps(space: TaskSpace, deadline: Deadline) -> list[Operator] | None:
+def best_steps(space: TaskSpace, deadline: Deadline, patience: float = 1) -> list[Operator] | None:
     """None only if the task has no plan. Raises GaveUp on a task that is better left to Fast Downward."""
-    path = _best_path(space, deadline)
+    path = _best_path(space, deadline, patience)
     return None if path is None else [operator for leg in path.labels() for operator in leg.operators()]
 
 
-def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
+def _best_path(space: TaskSpace, deadline: Deadline, patience: float) -> Path[State, Leg] | None:
     if space.is_goal(space.start):
         return Path(space.start)
     relaxation = Relaxation(space, deadline)
@@ -79,7 +79,8 @@ def _best_path(space: TaskSpace, deadline: Deadline) -> Path[State, Leg] | None:
         estimate = estimator(state)
         return estimate.cost + estimate.steps if estimate else math.inf
 
-    return cheapest(_Guided(space, potential), deadline, weight=5, expansions=budget / 10)
+    best = cheapest(_Guided(space, potential), deadline, weight=5, expansions=patience * budget / 10)
+    return best and shortened(best, relaxation, first.steps, deadline)
 
 
 def _cheaper(best: Path[State, Leg] | None, relaxation: Relaxation, deadline: Deadline) -> Path[State, Leg] | None:

@@ -47,6 +47,7 @@ class _View(NamedTuple):
     needed: Node
     guards: list[tuple[Node, list[int]]]  # each release, with the rules that may not fire before it
     kept: Bits
+    permits: dict[int, list[Node]]  # of a rule, the releases that nothing but its use would call for
 
 
 class Relaxation:
@@ -176,6 +177,10 @@ class Relaxation:
         """The values that facts must keep until something else has happened."""
         return self._view(state[1]).kept
 
+    def permits(self, state: State) -> dict[int, list[Node]]:
+        """For each rule that is barred until something has happened, what that is."""
+        return self._view(state[1]).permits
+
     def price(self, node: Node, cost: list[float]) -> float:
         if type(node) is Bits:
             return sum(map(cost.__getitem__, self.literals_of(node)))
@@ -202,15 +207,20 @@ class Relaxation:
     def _view(self, watcher: int) -> _View:
         if watcher not in self._views:
             pending, guards, held = self.space.monitor.pending[watcher], [], YES
+            permits: dict[int, list[Node]] = {}
             for guard in guards_of(pending, self.space.task):
                 if guard not in self._guarded:
                     self._deadline.check()
                     breaking = {step for step in self.space.task.operators if surely_breaks(step, guard)}
                     self._guarded[guard] = [rule for rule, step in enumerate(self.operators) if step in breaking]
                 guards.append((guard.release, self._guarded[guard]))
+                for rule in self._guarded[guard] if guard.is_weak and guard.release != NO else ():
+                    permits.setdefault(rule, []).append(guard.release)
                 held = Bits(held.true | guard.kept.true, held.false | guard.kept.false)
             awaited, final = needed(pending), self.space.final
-            self._views[watcher] = _View(final if awaited == YES else AtLeast(2, (final, awaited)), guards, held)
+            self._views[watcher] = _View(
+                final if awaited == YES else AtLeast(2, (final, awaited)), guards, held, permits
+            )
         return self._views[watcher]
 
 
@@ -220,6 +230,7 @@ class Guard(NamedTuple):
     kept: Bits
     release: Node  # what it needs
     releasing: Bits  # all that that mentions
+    is_weak: bool
 
 
 def guards_of(pending: Node, task: Task) -> list[Guard]:
@@ -228,7 +239,7 @@ def guards_of(pending: Node, task: Task) -> list[Guard]:
         if type(part) is Hold and type(kept := demands(part.hold)[0]) is Bits and kept != YES:
             releasing = mentioned(release := needed(part.release))
             if not (releasing.true | releasing.false) & (task.derived | task.tests):
-                guards.append(Guard(kept, release, releasing))
+                guards.append(Guard(kept, release, releasing, part.weak))
     return guards
 
 

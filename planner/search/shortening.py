@@ -25,11 +25,14 @@ def shortened(path: _Path, relaxation: Relaxation, fewest_steps: int, deadline: 
     while True:
         prefixes = _prefixes(path)
         steps = [leg.operator for leg in path.labels() if leg.operator]
-        if len(steps) > (_MAX_STEPS if space.moves else _MAX_STEPS // 2) or any(step.is_move for step in steps):
+        if len(steps) > (_MAX_STEPS if space.moves else _MAX_STEPS // 2) and fewest_steps:
+            return path
+        is_plain = space.moves and len(steps) <= _MAX_STEPS and not any(step.is_move for step in steps)
+        if not is_plain and len(steps) <= fewest_steps:
             return path
         drops = [(at, steps[at + 1 :]) for at in range(len(steps))] if len(steps) > fewest_steps else []
         changes = (
-            chain(_reorderings(prefixes, steps, space), _exchanges(prefixes, steps, relaxation)) if space.moves else ()
+            chain(_reorderings(prefixes, steps, space), _exchanges(prefixes, steps, relaxation)) if is_plain else ()
         )
         for dropping, (kept, rest) in chain(zip(repeat(True), drops), zip(repeat(False), changes)):
             deadline.check()
@@ -67,7 +70,8 @@ def _prefixes(path: _Path) -> list[_Path]:
 def _finish(path: _Path, steps: list[Operator], space: TaskSpace, below: float, skipping: bool) -> _Path | None:
     """The path on through the steps to the goal, if it can be had for less than `below`."""
     for step in steps:
-        options = [entry for entry in space.successors(path.state, [step]) if entry[0].operator is step]
+        found = space.successors(path.state, [] if step.is_move else [step])
+        options = [entry for entry in found if entry[0].operator is step]
         if options:
             leg, state, cost = min(options, key=lambda entry: entry[2])
             path = Path(state, path.cost + cost, (path, leg))
