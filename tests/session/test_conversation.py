@@ -120,7 +120,7 @@ def test_a_new_instruction_is_no_correction(chat, words):
 def test_what_is_not_understood_interrupts_nothing(chat):
     chat.say("bring me the bread", steps=1)
     plan = chat.plan
-    assert chat.say("skip the fifth step").status == "not_understood"
+    assert chat.say("juggle the marmots").status == "not_understood"
     assert chat.plan == plan != ()
 
 

@@ -169,3 +169,27 @@ def test_a_missing_thing_is_looked_for():
 def test_a_text_from_act_is_never_success():
     reply, _, _ = carried_out("turn on the lamp", "switch_on(lamp)", *["motor fault"] * 8)
     assert reply.status == "stuck" and "lamp" in reply.message
+
+
+def test_jobs_are_reordered_and_cancelled_by_their_place(chat):
+    for order in "turn on the fan", "turn on the lamp", "bring me the book":
+        chat.say(order, steps=0)
+    chat.say("cancel the second one", steps=0)
+    reply = chat.say("do the book first")
+    assert states(reply) == ["done", "cancelled", "done"] and str(reply.steps[-1]) == "switch_on(fan)"
+
+
+def test_a_whole_order_that_looks_like_a_correction_erases_nothing(chat):
+    chat.say("bring me the blanket", steps=1)
+    assert states(chat.say("I want the book")) == ["done", "done"]
+
+
+def test_news_of_unclear_bearing_pauses_a_job_that_needs_the_thing(chat):
+    chat.say("bring me the red cup", steps=1)
+    assert chat.say("the red cup is cracked").status == "paused"
+    assert chat.say("go on").status == "done"
+
+
+def test_a_closed_room_is_gone_round(chat):
+    chat.say("the lift is closed")
+    assert "go(stairs)" in map(str, chat.say("turn on the fan").steps)

@@ -205,7 +205,8 @@ class Dispatcher:
         self._set_aside()
 
     def _used_before(self, job: Job) -> set[str]:
-        return {name for each in self.jobs if each.state == "done" and each is not job for name in each.used}
+        used = {name for each in self.jobs if each.state == "done" and each is not job for name in each.used}
+        return {name for name in used if self.run.executor.start.objects.get(name) != "room"}
 
     def _leave_used_things(self, job: Job) -> None:
         """The same order twice is two jobs: "a towel" is not the one that an earlier job brought."""

@@ -95,7 +95,7 @@ class Job:
     @property
     def used(self) -> set[str]:
         """The things that its steps have acted on."""
-        return {step.args[0] for step in self.steps if step.args and step.action != "go"}
+        return {step.args[0] for step in self.steps if step.args and step.action not in ("go", "look")}
 
     def reopen(self) -> None:
         self.state, self.status, self.message, self.is_revised, self.put_off = "waiting", "running", "", True, 0

@@ -191,7 +191,9 @@ class Task:
     def _wishes(self, world: World) -> list[Formula]:
         options = {name for part in walk(self.goal) if isinstance(part, Exists) for name in _listed(part)}
         untouched = [Atom(world.profile.holding, (name,)) for name in self.spared if name in options]
-        wishes: list[Formula] = [Always(Not(held)) for held in untouched if world.profile.has_hands]
+        unentered = [Atom(world.profile.robot_in, (name,)) for name in self.spared if world.objects.get(name) == "room"]
+        avoided = [state for state in untouched + unentered if world.profile.has_hands and not world.holds(state)]
+        wishes: list[Formula] = [Always(Not(state)) for state in avoided]
         with suppress(NotUnderstood, Unmatched):
             wishes += [ground(self.put_right, world).goal] if self.put_right else []
         return wishes

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from wayword.grammar.generate.from_trees import say, sentence
 from wayword.grounding.edit.nodes import is_restriction
-from wayword.logic.edits import Replace, Restate, is_verbless, readings_of
+from wayword.grounding.outcomes import Reading
+from wayword.logic.edits import Add, Lift, Move, Replace, Restate, is_verbless, readings_of
 from wayword.logic.utterances import (
     Change,
     Order,
@@ -46,6 +47,16 @@ def is_marked(said: Sequence[Utterance]) -> bool:
         case Replace(new, old):
             return old is not None or not is_verbless(new)
     return True
+
+
+def is_addition(said: Sequence[Utterance]) -> bool:
+    return any(isinstance(each, Change) and isinstance(each.edits[0], Add) for each in said)
+
+
+def may_halt(change: Reading) -> bool:
+    """Whether it takes something away, so that to go on as before could be just what is not wanted."""
+    edits = [edit for each in change.utterances if isinstance(each, Change) for edit in each.edits]
+    return any(not isinstance(edit, Add | Move | Lift) for edit in edits)
 
 
 def only_forbids(utterance: Utterance) -> bool:

@@ -22,6 +22,7 @@ from wayword.worlds.house.spec import OUT_OF_ORDER as BROKEN
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
+_USABLE = {"open": True, "closed": False, "shut": False, "locked": False}  # said of a room
 _OWNING = ("belongs to", "owned by", "of")
 
 
@@ -80,8 +81,9 @@ def _add(statement: Be, news: News, world: World, talk: Talk) -> None:
     for thing in _just(statement.subject, world, talk):
         news.things.append(thing)
         for each in statement.properties:
-            if each.word == OUT_OF_ORDER and isinstance(world, House):
-                news.facts[BROKEN, thing] = not each.negated
+            is_room = world.objects[thing] == "room"
+            if isinstance(world, House) and (each.word == OUT_OF_ORDER or (is_room and each.word in _USABLE)):
+                news.facts[BROKEN, thing] = each.negated == _USABLE.get(each.word, False)
             elif each.word in _OWNING and each.target and not each.negated and isinstance(world, House):
                 news.owners[thing] = _just(each.target, world, talk)[0]
             elif each.target is None and not lexicon.can_change(each.word):

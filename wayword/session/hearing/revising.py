@@ -17,7 +17,7 @@ from wayword.grounding.edit.draft import Inapplicable, Variant
 from wayword.grounding.edit.history import Correction, correction, pinned, putting_back, restoring, things_of
 from wayword.grounding.outcomes import Question, Talk
 from wayword.logic.deadline import Deadline
-from wayword.logic.edits import Aspect, Drop, Edit, Numbered, PutBack, Replace, Target, fragment
+from wayword.logic.edits import Aspect, Drop, Edit, Move, Numbered, Place, PutBack, Replace, Target, fragment
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import Clause, Reference, Together, nodes, together, unsettled
 from wayword.results import Option
@@ -41,7 +41,15 @@ class Reviser:
     deadline: Callable[[], Deadline]
 
     def correct(self, readings: Sequence[Sequence[Edit | PutBack]]) -> Outcome:
-        return self._apply(correction(readings, [job.order for job in self._own(self._orders)], self.deadline()))
+        try:
+            return self._apply(correction(readings, [job.order for job in self._own(self._orders)], self.deadline()))
+        except Inapplicable:  # to no step of a job, so perhaps to the jobs themselves
+            match readings[0]:
+                case (Drop(target),) if len(self.dispatcher.open) > 1:
+                    return self._pick(target, self.dispatcher.open, "cancel", partial(self._cancel_part, None, False))
+                case (Move(target, Place("before", None)),) if len(self.dispatcher.queue) > 1:
+                    return self.hurry(target)
+            raise
 
     def likewise(self, phrase: Sequence[Reference], *, adds: bool) -> Outcome:
         """ "Now the bread" is a further job like the last. While that is under way, it could also replace it."""
@@ -161,6 +169,8 @@ class Reviser:
         if len(found.variants) > 1 and not self.dispatcher.run.terms.guess:
             return Choice(AMBIGUOUS, options_for(found.variants, found.draft), partial(self._chosen, found))
         job, changed = self._job_of(found), found.variants[0].draft
+        if found.variants[0].doubtful and job.is_open and not self.dispatcher.run.executor.has_unseen:
+            raise NotUnderstood(f'I have left the job as it was, since I cannot "{in_words(changed)}".')
         if found.is_anew:
             return self.accept(changed.finished, False)
         later = self.dispatcher.jobs[self.dispatcher.jobs.index(job) + 1 :]

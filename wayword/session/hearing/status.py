@@ -142,7 +142,8 @@ class StatusReport:
         if job is None or job.progress is None:
             return "Nothing."
         words = wording(job.task.heard_in(job.progress.start))
-        return to_the_speaker(" ".join(["My steps:", *(sentence(words.step(step)) for step in job.steps)]))
+        steps = to_the_speaker(" ".join(sentence(words.step(step)) for step in job.steps))
+        return f"Job {job.id}, {_quoted(job)}, is {job.state}. My steps: {steps}"
 
     def _why(self) -> str:
         jobs = self._dispatcher.jobs

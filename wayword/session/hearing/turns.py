@@ -38,7 +38,7 @@ from wayword.planning import YES_OR_NO
 from wayword.results import Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
-from wayword.session.hearing.gist import in_words, is_marked, only_forbids
+from wayword.session.hearing.gist import in_words, is_addition, is_marked, may_halt, only_forbids
 from wayword.session.hearing.reports import news_in
 from wayword.session.hearing.revising import Reviser
 from wayword.session.hearing.rulebook import Rulebook
@@ -79,15 +79,17 @@ class Turns:
         found, change = self._interpreted(text), self._as_change(text)
         is_order = found.reading.tree is not None and (found.decision == "act" or found.reading.belief == 1)
         if change and (not is_order or is_marked(change.utterances)):
-            reply = self._follow(change.reading)
+            reply = self._follow(change)
             if reply.status != "not_understood" or not is_order:
-                return self._pausing(reply, reply.status == "not_understood" and has_stop_word(text))
+                return self._pausing(reply, reply.status == "not_understood" and may_halt(change) and self._is_busy)
             if self.dispatcher.open:  # whether it was to replace one of them cannot be told
                 found = replace(found, decision="confirm" if found.decision == "act" else found.decision)
         if found.decision == "confirm" and all(map(only_forbids, found.utterances)):
             return self._forbid_for_now(found.reading)
         if found.decision == "act" or self._may_search_for(found):
-            return self._follow(found.reading)
+            reply = self._follow(found.reading)
+            is_warning = any(isinstance(each, Report | Signal) for each in found.utterances)
+            return self._pausing(reply, reply.status == "not_understood" and is_warning and self._is_busy)
         may_stop = has_stop_word(text) or may_mean_stop(text) > (_WORTH_PAUSING if self._is_busy else _LIKELY)
         return self._pausing(self._query(found), may_stop or (self._is_busy and found.may_forbid))
 
@@ -131,10 +133,14 @@ class Turns:
         grounder = partial(ground, world=world, earlier=self._who.talk(), deadline=deadline)
         return interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
 
-    def _as_change(self, text: str) -> Interpretation | None:
+    def _as_change(self, text: str) -> Reading | None:
         found = self._interpreted(text, changing=True) if self.dispatcher.jobs or self._run.rules else None
-        is_change = found and found.decision == "act" and any(isinstance(each, Change) for each in found.utterances)
-        return found if is_change else None
+        if found is None or found.decision != "act":
+            return None
+        reading = found.reading
+        if isinstance(reading.utterances[-1], Phrase) and not self._who.inquiry:  # "and one for Ann"
+            reading = replace(reading, utterances=next(filter(is_addition, reading.others[:1]), ()), others=())
+        return reading if any(isinstance(each, Change) for each in reading.utterances) else None
 
     def _may_search_for(self, found: Interpretation) -> bool:
         """A thing that has not been seen may yet be found, so its absence casts no doubt on the words."""
@@ -264,6 +270,7 @@ class Turns:
             case WorldQuestion(clause):
                 return self._who.ask(clause)
             case WorkQuestion():
+                self.dispatcher.settle()
                 report = StatusReport(
                     self.dispatcher, self._who.world(), self._who.talk(), is_stopped=self.robot.is_stopped
                 )
@@ -377,7 +384,13 @@ class Turns:
         spared = self.dispatcher.spared
         spared += [thing for thing in news.faulted if thing not in spared]
         self._who.mention(news.things)
-        return self._going_on(f"Noted: {to_the_speaker(news.in_words(self._who.world()))}")
+        reply = self._going_on(noted := f"Noted: {to_the_speaker(news.in_words(self._who.world()))}")
+        is_needed = (
+            news.faulted
+            and self.dispatcher.settle()
+            and any(name in news.faulted for step in self._run.plan() for name in step.args)
+        )
+        return self._pausing(Reply("told", f"{noted}. My job needs it."), True) if is_needed else reply
 
     def _introduce(self, person: Reference) -> Reply:
         world = self.world()
