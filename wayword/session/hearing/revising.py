@@ -17,7 +17,20 @@ from wayword.grounding.edit.draft import Inapplicable, Variant
 from wayword.grounding.edit.history import Correction, correction, pinned, putting_back, restoring, things_of
 from wayword.grounding.outcomes import Question, Talk
 from wayword.logic.deadline import Deadline
-from wayword.logic.edits import Aspect, Drop, Edit, Move, Numbered, Place, PutBack, Replace, Target, fragment
+from wayword.logic.edits import (
+    Add,
+    Aspect,
+    Drop,
+    Edit,
+    Move,
+    Numbered,
+    Place,
+    PutBack,
+    Replace,
+    Target,
+    fragment,
+    is_verbless,
+)
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import Clause, Reference, Together, nodes, together, unsettled
 from wayword.results import Option
@@ -48,6 +61,8 @@ class Reviser:
                 case (Drop(target),) if len(self.dispatcher.open) > 1:
                     return self._pick(target, self.dispatcher.open, "cancel", partial(self._cancel_part, None, False))
                 case (Move(target, Place("before", None)),) if len(self.dispatcher.queue) > 1:
+                    return self.hurry(target)
+                case (Add(target, Place("before", None)),) if len(self.dispatcher.queue) > 1 and is_verbless(target):
                     return self.hurry(target)
             raise
 

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
+from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
+from wayword.grounding.decide import Interpretation
 from wayword.grounding.describe.referring import option_texts
-from wayword.grounding.outcomes import DIRECT, Mention, Question, Talk
+from wayword.grounding.goals.lowering import ground
+from wayword.grounding.interpret import interpret
+from wayword.grounding.outcomes import DIRECT, Mention, Question, Talk, Unmatched
 from wayword.grounding.questions import answer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
@@ -46,6 +51,27 @@ class Speaker:
         talk = job.task.talk.after({name for step in job.steps for name in step.args}) if job else Talk()
         mentions = [each for each in (*talk.mentions, *self.mentions) if all(x in known for x in each.terms)]
         return Talk(tuple(mentions), tuple(place for place in talk.places if place in known))
+
+    def interpreted(self, text: str, *, changing: bool = False) -> Interpretation:
+        world, deadline, guess = self.world(), self.deadline(), self._run.terms.guess
+        grounder = partial(ground, world=world, earlier=self.talk(), deadline=deadline)
+        return interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
+
+    def may_search_for(self, found: Interpretation) -> bool:
+        """A thing that has not been seen may yet be found, so its absence casts no doubt on the words."""
+        reading = found.reading
+        if (
+            found.decision != "refuse"
+            or reading.tree is None
+            or reading.belief < 1
+            or not self._run.executor.has_unseen
+        ):
+            return False
+        try:
+            ground(reading.tree, self.world(), earlier=self.talk())
+        except (Unmatched, NotUnderstood) as failure:
+            return isinstance(failure, Unmatched)
+        return False
 
     def ask(self, question: Clause, answers: Mapping[Question, str] | None = None) -> Reply | Choice:
         world, is_complete = self.world(), not self._run.executor.has_unseen

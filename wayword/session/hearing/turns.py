@@ -13,8 +13,7 @@ from wayword.grounding.decide import Interpretation
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import is_restriction
 from wayword.grounding.exact import agreement
-from wayword.grounding.goals.lowering import ground
-from wayword.grounding.interpret import interpret, may_mean_stop
+from wayword.grounding.interpret import may_mean_stop
 from wayword.grounding.outcomes import Reading, Talk, Unmatched
 from wayword.grounding.questions import things_named, to_the_speaker
 from wayword.logic.edits import Add, Drop, Lift, PutBack, readings_of
@@ -76,7 +75,7 @@ class Turns:
         self.dispatcher.remember()
         if answered := self._as_answer(text):
             return answered
-        found, change = self._interpreted(text), self._as_change(text)
+        found, change = self._who.interpreted(text), self._as_change(text)
         is_order = found.reading.tree is not None and (found.decision == "act" or found.reading.belief == 1)
         if change and (not is_order or is_marked(change.utterances)):
             reply = self._follow(change)
@@ -86,7 +85,7 @@ class Turns:
                 found = replace(found, decision="confirm" if found.decision == "act" else found.decision)
         if found.decision == "confirm" and all(map(only_forbids, found.utterances)):
             return self._forbid_for_now(found.reading)
-        if found.decision == "act" or self._may_search_for(found):
+        if found.decision == "act" or self._who.may_search_for(found):
             reply = self._follow(found.reading)
             is_warning = any(isinstance(each, Report | Signal) for each in found.utterances)
             return self._pausing(reply, reply.status == "not_understood" and is_warning and self._is_busy)
@@ -128,35 +127,14 @@ class Turns:
             self.dispatcher, self._who.world(), self._who.talk(), self._who.name, self._accept, self._who.deadline
         )
 
-    def _interpreted(self, text: str, *, changing: bool = False) -> Interpretation:
-        world, deadline, guess = self._who.world(), self._who.deadline(), self._run.terms.guess
-        grounder = partial(ground, world=world, earlier=self._who.talk(), deadline=deadline)
-        return interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
-
     def _as_change(self, text: str) -> Reading | None:
-        found = self._interpreted(text, changing=True) if self.dispatcher.jobs or self._run.rules else None
+        found = self._who.interpreted(text, changing=True) if self.dispatcher.jobs or self._run.rules else None
         if found is None or found.decision != "act":
             return None
         reading = found.reading
         if isinstance(reading.utterances[-1], Phrase) and not self._who.inquiry:  # "and one for Ann"
             reading = replace(reading, utterances=next(filter(is_addition, reading.others[:1]), ()), others=())
         return reading if any(isinstance(each, Change) for each in reading.utterances) else None
-
-    def _may_search_for(self, found: Interpretation) -> bool:
-        """A thing that has not been seen may yet be found, so its absence casts no doubt on the words."""
-        reading = found.reading
-        if (
-            found.decision != "refuse"
-            or reading.tree is None
-            or reading.belief < 1
-            or not self._run.executor.has_unseen
-        ):
-            return False
-        try:
-            ground(reading.tree, self._who.world(), earlier=self._who.talk())
-        except (Unmatched, NotUnderstood) as failure:
-            return isinstance(failure, Unmatched)
-        return False
 
     def _as_answer(self, text: str) -> Reply | None:
         thread = self._who
