@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
 from wayword.grammar.scanning.degrees import ranks_at
+from wayword.grammar.scanning.misreadings import is_misread
 from wayword.grammar.scanning.nouns import closed_words, nouns_at, numbered_lists_at, storeys_at
 from wayword.grammar.scanning.numbers import counts_at, numeral_at
 from wayword.grammar.scanning.sentence import ARTICLES, Sentence, Word
@@ -14,15 +15,14 @@ from wayword.grammar.words.closed_classes import (
     EMPTYING,
     ENGLISH_WORDS,
     IMPLIED_DESTINATIONS,
-    NEAREST_TO,
     SEARCHING,
     SWAPPING,
     Head,
     meaning_of,
 )
-from wayword.logic.instructions import HERE, YOU, Description, Pronoun, Property
+from wayword.logic.instructions import HERE, YOU, Description, Property
 from wayword.worlds.lexicon.object_words import COMMON_QUALITIES
-from wayword.worlds.lexicon.spelling import key_of, singulars, with_s, without_ed, without_ing
+from wayword.worlds.lexicon.spelling import key_of, with_s, without_ed, without_ing
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
 __all__ = ["Match", "Scanner", "Word"]
@@ -32,15 +32,14 @@ LONGEST_PHRASE = 10  # in words
 _UNSTRESSED = frozenset({*ARTICLES, "is", "are", "be", "should", "must", "your"})
 _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, *SEARCHING})
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
-_REACH_OF_BUT = 25  # in words
-_HAVING = ("have", "hold", "carry")
+_NEVER_LAST = frozenset({"and", "then", "or", "but", "that", "except", "my"})  # of a name or a verb
 _PAUSES = frozenset(",;.!?:")
 # Terminals that a comma may come before.
 _AFTER_COMMA = frozenset(
     {"IF", "ORDER", "TAIL", "PREPOSITION", "SIBLING", "WHERE", "_WITHOUT", "_NOT_VIA", "_THAT", "_EXCEPT", "_WHOSE"}
     | {"_NOR", "_LISTING", "OTHERWISE", "_IF_SO", "_POSTURE", "_WITH", "_ON_THE_WAY", "VERB_JOINT", "FACT_JOINT"}
     | {"NOUN_JOINT", "_STOP", "STAGE", "_ONLY_VIA", "_BY_MEANS", "BE", "_SHOULD", "AT_CLOCK", "FOR_DURATION", "VAGUE"}
-    | {"_FROM_CLOCK", "_OR_NOT", "_ANY_MORE"}
+    | {"_FROM_CLOCK", "PLACE", "_OR_NOT", "_ANY_MORE"}
 )
 _JOINS_NOUNS = frozenset(
     {"NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE", "_WHEREVER", "ALTERNATIVE", "_BOTH"}
@@ -81,12 +80,15 @@ class Scanner:
         found = [match for index, match in enumerate(found) if match not in found[:index]]
         if sentence.class_at("endless", position) > 1:  # "keep going to" is no state to keep
             found = [match for match in found if match.terminal == "SIGNAL"]
+        found += [
+            match._replace(length=end - position) for match in found if (end := self._pointed_at(position, match))
+        ]
         verbs = {match.length for match in found if match.terminal == "VERB"}
         if verbs and not self._follows_determiner(position):
             found = [match for match in found if not self._is_absent(match, shortest=1)]  # "and switch on ..."
         described = {match.length for match in found if match.terminal == "ADJECTIVE" and match.length > 1}
         found = [m for m in found if m.terminal != "TAIL" or m.length not in described]  # "the key behind you"
-        found = [match for match in found if not self._is_misread(position, match)]
+        found = [match for match in found if not is_misread(sentence, position, match, found)]
         closing = {m.length for m in found if m.terminal == "TAIL" and self._closes(position, m)}
         found = [m for m in found if m.terminal != "JOINT" or m.length not in closing]
 
@@ -170,37 +172,14 @@ class Scanner:
         only_rooms = having and all(name in rooms for name in having)
         return [Match("REFERENCE", Description("room", "the", (Property(word),)), 1)] if only_rooms else []
 
-    def _is_misread(self, position: int, match: Match) -> bool:
-        """ "But" is "except" only after "all" or a plural, and "if you open it" is no test of the starting state."""
-        if match.terminal == "ADJECTIVE" and self._lexicon.things.is_room(match.value):  # "in the hall and study"
-            return not self._lexicon.can_change(match.value) and match.value not in COMMON_QUALITIES
-        if match.terminal == "JOINT" and match.length == 1 and self.sentence.at(position) == "go":
-            return any(each.terminal in ("PREPOSITION", "PLACE", "THE") for each in self.matches(position + 1))
-        if match.terminal == "_THAT" and self.sentence.said[position : position + 3] == [",", "that", "'s"]:
-            return True
-        if match.terminal == "REFERENCE" and isinstance(match.value, Pronoun) and match.length == 1:  # "go to IT"
-            written = self.sentence.written(position, position + 1)
-            return written.isupper() and not self.text.isupper() and self._lexicon.things.has(written)
-        if match.terminal == "_EXCEPT" and match.length == 1 and self.words[position].text == "but":
-            earlier = (word.text for word in self.words[max(0, position - _REACH_OF_BUT) : position])
-            is_noun = self._lexicon.things.is_common_noun
-            return not any(word in word_class("wholes") or any(map(is_noun, singulars(word))) for word in earlier)
-        if match.terminal == "NOUN_JOINT" and self.words[position + match.length - 1].text == "else":
-            return any(word.text in ("if", "unless") for word in self.words[:position])  # then it is "otherwise"
-        if match.terminal in ("HEAD", "COMPOUND") and self.words[position].text == "case":  # "in that case"
-            before = [word.text for word in self.words[max(0, position - 2) : position]]
-            is_idiom = before in (["in", "that"], ["in", "any"]) and not self._lexicon.things.has("case")
-            return is_idiom or (before[-1:] == ["in"] and match.length == 1)  # "in case it rains"
-        if match.terminal == "ORDER" and self.words[position + match.length - 1].text == "as" and match.length < 3:
-            return [word.text for word in self.words[position + match.length :][:1]] != ["you"]
-        if match.terminal in ("ADJECTIVE", "PREPOSITION") and match.value in ("nearest", NEAREST_TO):
-            last, *after = (word.text for word in self.words[position + match.length - 1 :][:2])
-            compares = any(word in ("to", "my", *ARTICLES) for word in after)  # "nearest (to) the bed"
-            return last in ("nearest", "closest") and compares == (match.terminal == "ADJECTIVE")
-        if match.terminal != "IF" or not match.length or self.words[position].text == ",":
-            return False
-        after = [word.text for word in self.words[position + match.length :][:2]]
-        return len(after) == 2 and after[0] == "you" and after[1] in self._lexicon.verbs and after[1] not in _HAVING
+    def _pointed_at(self, position: int, match: Match) -> int:
+        """Where "that desk there" ends, whose "there" is no place said earlier."""
+        sentence, end = self.sentence, position + match.length
+        if match.terminal != "HEAD" or not {"that", "those"} & {*sentence.said[max(0, position - 2) : position]}:
+            return 0
+        end += sentence.at(end) == "over"
+        is_placed = {*sentence.said[max(0, position - 3) : position]} & {"on", "in", "from", "at"}
+        return end + 1 if sentence.at(end) == "there" and is_placed else 0
 
     def _closes(self, position: int, tail: Match) -> bool:
         """In "open it first, and ...", "first" is about what it follows."""
@@ -238,7 +217,11 @@ class Scanner:
             phrase = " ".join(said)
             written = self.text[words[0].start : word.end]
             paused = paused or word.text in _PAUSES
-            if paused or not (first[0].isalnum() and word.text[-1].isalnum()) or word.text == "'s":
+            if (
+                paused
+                or not (first[0].isalnum() and written[0].isalnum() and written[-1].isalnum())
+                or word.text == "'s"
+            ):
                 if self._lexicon.things.spells(written):
                     yield Match("HEAD", Head(written), length)
                 elif length == 2 and word.text == "'s" and self._is_quality_alone(first):  # "the men's changing room"
@@ -248,9 +231,13 @@ class Scanner:
                     yield Match("HEAD", Head(written), length)
                 elif written.endswith("A") and self._lexicon.things.with_quality(phrase):
                     yield Match("ADJECTIVE", phrase, length)
-            else:
+            elif length < 4 or word.text not in _NEVER_LAST:
                 yield from self._statement(said, length)
-                yield from storeys_at(self.sentence, position, length) if self._lexicon.things.has_storeys else ()
+                yield from (
+                    storeys_at(self.sentence, position, length)
+                    if length < 4 and self._lexicon.things.has_storeys
+                    else ()
+                )
                 yield from nouns_at(self.sentence, position, length)
                 if length <= 6:
                     yield from self._open_classes(phrase, said, forms, length)

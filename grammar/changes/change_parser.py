@@ -33,6 +33,7 @@ from wayword.logic.edits import (
     Target,
     Where,
     Within,
+    fragment,
     is_verbless,
     noun_phrase,
     readings_of,
@@ -121,6 +122,8 @@ class _ChangeBuilder(Builder):
             scope = change.scope
         if isinstance(change, Lift) and ("instead" in marks or old):
             change = _Said(change.target)
+        if isinstance(change, _Said) and marks & {"instead", "but", "except", "only", "no"}:
+            change = _with_as_object(change)
         edits: list[Remark]
         if isinstance(change, _Said) and isinstance(change.what, Numbered | Aspect):
             if old or not (place or "only" in marks):
@@ -299,6 +302,14 @@ def _together(first: Remark, second: Remark) -> list[Remark]:
         case Add(_, Place()) | Add(joined=True), Add(clause, None) if not is_verbless(clause):
             return [first, Add(clause, joined=True)]  # "first open the fridge and take the milk"
     return [first, second]
+
+
+def _with_as_object(said: _Said) -> _Said:
+    """ "The same, only with the knife" is about the knife, though "with a fork" alone adds one."""
+    first = readings_of(said.what)[0] if isinstance(said.what, Clause) else None
+    if not isinstance(first, Do) or first.verb or [role.word for role in first.roles] != ["with"]:
+        return said
+    return said._replace(what=fragment(first.roles[0].filler), hint="object")
 
 
 def _replacing(said: _Said, place: Place | None, old: Target | None) -> list[Remark]:

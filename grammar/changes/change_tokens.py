@@ -205,7 +205,8 @@ class ChangeScanner:
             match
             for match in self._scanner.matches(position)
             if (match.terminal, match.length) not in taken
-            if not any(word.text in _CONTRASTS for word in self.words[position : position + match.length])
+            if match.terminal == "_DONT"
+            or not any(word.text in _CONTRASTS for word in self.words[position : position + match.length])
         ]
         extra = [match for match in self._closed(position) if match.terminal in SHARED_TERMINALS]
         extra += self._amounts(position, found)

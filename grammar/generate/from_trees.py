@@ -6,8 +6,11 @@ from collections.abc import Sequence
 
 from wayword.grammar.words.closed_classes import CLOSED, NUMBERS, THING
 from wayword.logic.instructions import (
+    ANYWHERE,
+    HERE,
     OBJECT,
     SPEAKER,
+    USED_TO,
     YOU,
     Again,
     Assigned,
@@ -38,10 +41,13 @@ from wayword.logic.instructions import (
     Wait,
     Whenever,
 )
+from wayword.worlds.lexicon.knowledge.measures import degrees
 from wayword.worlds.lexicon.object_words import STOREYS
 from wayword.worlds.lexicon.spelling import plural, singulars
 
 _NUMBER_WORDS = {number: word for word, number in NUMBERS.items()}
+_PARTICLES = ("on", "off", "up", "down", "out", "away", "back", "over")
+_EVERYWHERE = Property("in", ANYWHERE)
 _TIME_UNITS = (("hour", 3600), ("minute", 60))
 _POSSESSIVES: dict[Reference, str] = {
     SPEAKER: "my",
@@ -65,7 +71,7 @@ def with_article(words: str) -> str:
 
 def sentence(words: str) -> str:
     """Only a leading word of our own is capitalised: a name such as mug1 keeps its spelling."""
-    first = words.partition(" ")[0].rstrip(",")
+    first = words.partition(" ")[0].rstrip(",").replace("n't", "")
     return (words[0].upper() + words[1:] if first.isalpha() and len(first) > 1 else words) + "."
 
 
@@ -73,8 +79,11 @@ def say(clause: Clause) -> str:
     """The clause as a command."""
     match clause:
         case Do(verb, roles):
-            given = sorted(roles, key=lambda role: role.word != OBJECT)
-            return " ".join([verb, *(_role(role.word, role.filler) for role in given)])
+            given = [_role(role.word, role.filler) for role in sorted(roles, key=lambda role: role.word != OBJECT)]
+            stem, _, particle = verb.partition(" ")
+            if isinstance(clause.filler(OBJECT), Pronoun) and particle in _PARTICLES:  # "turn it on"
+                return " ".join([stem, given[0], particle, *given[1:]])
+            return " ".join([verb, *given])
         case Be():
             return f"make sure that {statement(clause)}"
         case Together(parts, ends_anywhere):
@@ -179,12 +188,14 @@ def phrase(reference: Reference, *, article: bool = True) -> str:
         return reference.word
     if isinstance(reference, Several):
         return listing([phrase(part) for part in reference.parts], "or" if reference.either else "and")
+    if reference == HERE:
+        return "this room"
     determiner, count = reference.determiner, reference.count
     before = [each for each in reference.properties if each.target is None and not each.negated and _is_short(each)]
     owners = [each for each in reference.properties if article and determiner == "the" and _is_owner(each)][:1]
     after = [each for each in reference.properties if each not in before + owners]
     noun = plural(reference.noun) if article and (determiner == "all" or count > 1) else reference.noun
-    words = " ".join([*(each.word for each in before), noun, *_modifiers(after)])
+    words = " ".join([*(_property(each) for each in before), noun, *_modifiers(after)])
     if not article or determiner == "name":
         return words
     counted = f"{number_word(count)} {words}" if count > 1 or determiner == "exactly" else words
@@ -198,6 +209,8 @@ def phrase(reference: Reference, *, article: bool = True) -> str:
 
 
 def _is_short(adjective: Property) -> bool:
+    if adjective.scale or adjective.amount or adjective.use:
+        return False
     return " " not in adjective.word and adjective.word not in ("on", "off")
 
 
@@ -216,6 +229,10 @@ def _modifiers(properties: list[Property]) -> list[str]:
     """A lone preposition goes bare; several are tied together, so that each is about the same noun."""
     exceptions = [each for each in properties if each.word == "is" and each.negated and each.target]
     rest = [each for each in properties if each not in exceptions]
+    if rest and all(each.use or each.word in ("most", "least") or each == _EVERYWHERE for each in rest[-1:]):
+        last = rest.pop()
+        tie = "with " * (last.word in ("most", "least"))
+        return [*_modifiers(rest), tie + _property(last), *_modifiers(exceptions)]
     words = [f"except {listing([phrase(each.target) for each in exceptions if each.target])}"] if exceptions else []
     if len(rest) == 1 and _is_storey(rest[0]) and not rest[0].negated:
         return [_property(rest[0]), *words]
@@ -230,7 +247,7 @@ def _is_verb(word: str) -> bool:
 
 def _predicate(each: Property, verb: str = "is") -> str:
     word, verb = each.word, "are" if each.inverse and each.target == YOU else verb
-    if each.target and _is_verb(word):
+    if each.target and not each.scale and _is_verb(word):
         first, _, rest = word.partition(" ")
         plain = f"{'have' if first == 'has' else singulars(first)[-1 if first.endswith('ies') else 0]} {rest}".strip()
         said = f"{'does' if verb == 'is' else 'do'} not {plain}" if each.negated else word if verb == "is" else plain
@@ -242,12 +259,34 @@ def _predicate(each: Property, verb: str = "is") -> str:
 
 def _property(each: Property) -> str:
     target = each.target
+    if each == _EVERYWHERE:
+        return "everywhere"
+    if each.word == USED_TO:
+        verb, _, rest = each.use.partition(" ")
+        return " ".join(filter(None, ["to", verb, phrase(target) if target else "", rest]))
+    if each.scale or each.amount:
+        return "not " * each.negated + _compared(each)
     if each.word == "is" and isinstance(target, Several) and target.either:
         options = [part for part in target.parts if isinstance(part, Description) and part.noun == THING]
         if len(options) == len(target.parts):
             return " or ".join(_property(one) for option in options for one in option.properties)
     words = [] if each.word == "is" else ["on"] * _is_storey(each) + [each.word]
     return " ".join(["not"] * each.negated + words + ([phrase(target)] if target else []))
+
+
+def _compared(each: Property) -> str:
+    """ "the most pages", "heavier than the box", "more than 3 kg"."""
+    if each.word in ("most", "least"):
+        return f"the {each.word} {each.scale}"
+    if each.amount:
+        unit = each.amount.unit or ("years old" if each.scale == "age" else each.scale)
+        return f"{each.word} {each.amount.value:g} {unit}".strip()
+    other = phrase(each.target) if each.target else ""
+    degree, _, than = each.word.partition(" ")
+    if than != "than":
+        return f"as {each.scale} as {other}"
+    comparative = next((word for word, plain in degrees().items() if plain == each.scale and word.endswith("er")), "")
+    return f"{comparative if comparative and degree == 'more' else f'{degree} {each.scale}'} than {other}"
 
 
 def _role(word: str, filler: Reference) -> str:

@@ -9,7 +9,7 @@ from wayword.grammar.lattice import Match
 from wayword.grammar.scanning.sentence import Sentence
 from wayword.grammar.words.closed_classes import Quantifier
 from wayword.logic.instructions import Property
-from wayword.worlds.lexicon.spelling import without_ing
+from wayword.worlds.lexicon.spelling import singulars, without_ing
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
 _MORE = {"more": "more than", "less": "less than", "fewer": "less than"}
@@ -89,7 +89,16 @@ def uses_at(sentence: Sentence, position: int) -> Iterator[Match]:
             verb, length = f"{verb} {sentence.at(position + length)}", length + 1
         is_tool = opening == ["for"] or "help" in opening
         reflexive = sentence.at(position + length) in word_class("reflexive")
+        end = position + length
+        if sentence.at(end) in word_class("determiner") and _is_no_thing(sentence, end + 1):  # "to dry my hands"
+            yield Match("USE", (verb, True), length + 2)
         yield Match("USE", (verb, is_tool or reflexive), length + reflexive)
+
+
+def _is_no_thing(sentence: Sentence, position: int) -> bool:
+    word, lexicon = sentence.at(position), sentence.lexicon
+    is_here = any(map(lexicon.things.has, (word, *singulars(word), f"{word} {sentence.at(position + 1)}")))
+    return word.isalpha() and not is_here and not lexicon.is_adjective(word)
 
 
 def use_ends_at(sentence: Sentence, position: int) -> Iterator[Match]:

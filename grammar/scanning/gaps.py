@@ -17,12 +17,13 @@ from wayword.grammar.scanning.degrees import (
     uses_at,
 )
 from wayword.grammar.scanning.messages import Messages
+from wayword.grammar.scanning.misreadings import are_listed
 from wayword.grammar.scanning.numbers import amounts_at
 from wayword.grammar.scanning.sentence import ARTICLES
 from wayword.grammar.scanning.times import clock_times_at, durations_at
 from wayword.grammar.tokens import Scanner
 from wayword.grammar.words.closed_classes import Head
-from wayword.logic.instructions import ONE, Pronoun, Property
+from wayword.logic.instructions import ONE, YOU, Pronoun, Property
 
 _PHRASE_ENDS = frozenset({"HEAD", "REFERENCE", "PLACE", "PARTICLE", "PROPERTY", "CLOCK", "DURATION"})
 _CLAUSE_STARTS = frozenset({"VERB", "_DONT", "_TELL", "_ASK", "_MAKE_SURE", "FIND_OUT", "COUNT", "_REPORT_BACK"})
@@ -54,6 +55,10 @@ class Gaps:
             found = sorted(found, key=lambda match: match.terminal in _TALK)
         else:  # "Should you open it?"
             found = [match for match in found if match.terminal != "JOINT" or self._sentence.at(position) != "should"]
+        if previous.terminal == "HEAD" and self._lexicon.things.has(
+            f"{previous.value.noun} {self._sentence.at(position)}"
+        ):
+            found = [match for match in found if match.terminal != "HEAD"]  # "coffee maker" is one noun
         yield from found
         yield from self.possibly(position, accepted, previous)
         yield from self._unsaid(position, accepted, previous)
@@ -106,8 +111,14 @@ class Gaps:
             yield Match("PREPOSITION", "to", 0)
         if previous.terminal == "HEAD" and self._lists_on(position, previous):
             yield Match("NOUN_JOINT", ",", 0)
-        if previous.terminal in _PHRASE_ENDS and self._begins_clause(position):
-            yield from (Match("JOINT", ",", 0), Match("_SO", "", 0), Match("_AFTER_TOPIC", "", 0))
+        if previous.terminal in ("HEAD", "REFERENCE") and word == "out" and sentence.at(position + 1) in ("the", "my"):
+            yield Match("PREPOSITION", "out of", 1)
+        is_open = previous.terminal in _PHRASE_ENDS and sentence.at(position - 1) not in word_class("modal")
+        if is_open and self._begins_clause(position):
+            yield from (Match("JOINT", ",", 0), Match("_SO", "", 0))
+            may_be_past = any(match.terminal == "DONE" for match in self._matches(position))
+            if previous.terminal == "HEAD" or (previous.value == YOU and not may_be_past):
+                yield Match("_AFTER_TOPIC", "", 0)
         if previous.terminal in ("SMALL_TALK", "_SPEAKING") or previous[:2] == ("SIGNAL", "stop"):
             begins = {match.terminal for match in self._matches(position)}
             yield from [Match("BREAK", "pause", 0)] * bool(begins & {*_CLAUSE_STARTS, *_TALK, *_ASKING, "JOINT"})
@@ -167,6 +178,8 @@ class Gaps:
         begins = sentence.at(position) in (*ARTICLES, "my") or any(
             m.terminal == "NUMBER" for m in self._matches(position)
         )
+        if are_listed(sentence, position - previous.length, position):
+            return True
         later = sentence.said[position + 2 : position + _REACH_OF_A_LIST]
         return (
             begins

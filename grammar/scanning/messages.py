@@ -114,6 +114,8 @@ class Messages:
                 after += 1
             if sentence.at(end) == "," and self._is_courtesy(after):
                 return end
+            if after > end and form != "topic" and self._is_afterthought(end, after):
+                return None
             if after > end and self._is_imperative(after):
                 is_hers = form == "request" or not set(word_class("modal")).isdisjoint(sentence.said[start:end])
                 may_be_past = any(match.terminal == "DONE" for match in self._matches(after))
@@ -124,6 +126,19 @@ class Messages:
                     return None
             end = max(after, end + 1)
         return end
+
+    def _is_afterthought(self, joint: int, position: int) -> bool:
+        """ ", she's in the hall" and "and he'll take the lot" may be said to the robot, and not be for passing on."""
+        sentence = self._sentence
+        word, after = sentence.at(position), sentence.at(position + 1)
+        if sentence.at(joint) in (",", "-"):
+            is_listed = any(
+                match.terminal in ("HEAD", "MODIFIER", "THE", "NUMBER") for match in self._matches(position)
+            )
+            return not self._is_imperative(position) and (
+                word in word_class("subject_pronoun") or word == "that" or not is_listed
+            )
+        return word in ("he", "she", "they", "you", "it") and after in ("'ll", "will")
 
     def _is_courtesy(self, position: int) -> bool:
         tails = (match for match in self._matches(position) if match[:2] == ("TAIL", "courtesy"))

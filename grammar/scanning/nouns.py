@@ -27,9 +27,10 @@ def nouns_at(sentence: Sentence, position: int, length: int) -> Iterator[Match]:
     said, written = sentence.said[position : position + length], sentence.written(position, position + length)
     if length > 1 and said[0] in ARTICLES and not things.spells(written):
         return
-    if length > 1 and not things.is_noun(written):
-        written = _respelt(sentence, position, said, written)
-    heads = [Head(written)] if things.is_noun(written) else []
+    is_noun = things.is_noun(written)
+    if length > 1 and not is_noun and (respelt := _respelt(sentence, position, said, written)) != written:
+        written, is_noun = respelt, things.is_noun(respelt)
+    heads = [Head(written)] if is_noun else []
     heads += [Head(noun, plural=True) for noun in singulars(written) if things.is_common_noun(noun)][:1]
     if len(heads) > 1 and not things.has(written) and things.has(heads[1].noun):
         heads.reverse()
@@ -47,13 +48,13 @@ def _respelt(sentence: Sentence, position: int, said: list[str], written: str) -
     things = sentence.lexicon.things
     if said[0] in ORDINALS or any(word.partition("-")[0] in _SPOKEN or word == "number" for word in said[1:]):
         written = _in_digits(sentence, position, said)
-    if len(said) == 2 and not things.is_noun(written):
+    if len(said) == 2 and not set(said).isdisjoint(STOREYS) and not things.is_noun(written):
         written = next(filter(things.has, _renumbered(*written.lower().split()[:2])), written)
     if len(said) == 3 and said[1] == "of" and not things.has(written):  # "bottle of water", for a water bottle
         turned = f"{said[2]} {said[0]}"
         written = turned if any(map(things.has, [turned, *singulars(turned)])) else written
-    if len(said) == 2 and not things.is_noun(written) and not _is_other_word(sentence, said[0]):
-        written = things.abbreviated(*said) or written
+    if len(said) == 2 and (short := things.abbreviated(*said)) and not _is_other_word(sentence, said[0]):
+        written = written if things.is_noun(written) else short
     return written
 
 
@@ -117,12 +118,11 @@ def numbered_lists_at(sentence: Sentence, position: int) -> Iterator[Match]:
     """ "plugs 1 and 3", "room 4, 5 or 6", "beds 1 to 4". Longest first."""
     start = position + (sentence.at(position) == "the")
     for first in range(start + 1, start + 3):
-        label = _label(sentence, first)
+        if not (label := _label(sentence, first)):
+            continue
         said = " ".join(sentence.said[start:first])
-        nouns = (
-            noun for noun in (*singulars(said), said) if label and sentence.lexicon.things.has(f"{noun} {label[0]}")
-        )
-        if label and (noun := next(nouns, None)):
+        nouns = (noun for noun in (*singulars(said), said) if sentence.lexicon.things.has(f"{noun} {label[0]}"))
+        if noun := next(nouns, None):
             lists = _lists(sentence, first + label[1], [label[0]], is_plural=noun != said)
             for labels, either, end in reversed(list(lists)):
                 names = tuple(Description(f"{noun} {each}", "name") for each in labels)

@@ -78,7 +78,7 @@ class Sentence:
             text, (start, end) = found[0].lower(), found.span()
             if found["face"] or self._is_dropped(text, before):
                 self._pass_over(start, end)
-                self.is_polite = self.is_polite or text in word_class("please")
+                self.is_polite = self.is_polite or text.startswith("p")
                 self._loose.update([last.start] if last else [])
                 dropped = True
                 continue

@@ -7,9 +7,9 @@ from typing import Any
 
 from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
-from wayword.grammar.talk.questions import PLACES, QuestionBuilder
+from wayword.grammar.talk.questions import QuestionBuilder
 from wayword.grammar.trees.complements import Strands
-from wayword.grammar.trees.phrases import Piece, misfit, with_properties
+from wayword.grammar.trees.phrases import PLACES, Piece, misfit, with_properties
 from wayword.grammar.trees.route_clauses import destination
 from wayword.grammar.trees.sequencing import Item, Marked
 from wayword.logic.edits import readings_of
@@ -78,15 +78,15 @@ class ErrandBuilder(QuestionBuilder):
         return self._telling(SPEAKER, self.name(parts[1:]))
 
     def remind(self, parts: list[Any]) -> Clause:
-        if (hearer := self.person(parts[0])) == SPEAKER:
+        if (hearer := self.person(parts[0])) == SPEAKER or _message(parts[1]).form == "topic":
             raise misfit()
         return self._telling(hearer, _message(parts[1]))
 
     def ask(self, parts: list[Any]) -> Clause:
-        message = _message(parts[1])
-        if message.form == "statement":
+        message = _message(parts[-1])
+        if message.form in ("statement", "topic") or (len(parts) == 1 and message.form == "request"):
             raise misfit()
-        return Tell(self.person(parts[0]), message, asks=True)
+        return Tell(self.person(parts[0]) if len(parts) > 1 else None, message, asks=True)
 
     def report_back(self, parts: list[Strands]) -> Clause:
         return Tell(self.person(parts[0]) if parts else SPEAKER)

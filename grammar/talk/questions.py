@@ -11,11 +11,12 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning.degrees import is_comparative
 from wayword.grammar.talk.requests import RequestBuilder
 from wayword.grammar.trees.complements import Strands
-from wayword.grammar.trees.phrases import AnyOf, AnyOne, Piece, misfit, with_properties
+from wayword.grammar.trees.phrases import PLACES, AnyOf, AnyOne, Piece, misfit, with_places_in_subject, with_properties
 from wayword.grammar.trees.statements import Passive
 from wayword.grammar.words.closed_classes import THING
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
+    COMPARISONS,
     HERE,
     ONE,
     Be,
@@ -35,7 +36,6 @@ from wayword.logic.instructions import (
     unsettled,
 )
 
-PLACES = ("in", "on", "at", "from")
 _OPPOSITES = ({"open", "closed"}, {"open", "shut"}, {"on", "off"}, {"locked", "unlocked"}, {"clean", "dirty"})
 
 
@@ -133,6 +133,11 @@ class QuestionBuilder(RequestBuilder):
             given = Strands([pieces[:-1]], [])
         elif "or" in given.joints or any(piece.kind == "or" for piece in pieces):
             raise NotUnderstood("I can only answer yes or no: ask about one of the choices.")
+        compared = next((piece for piece in pieces[1:] if piece.says.word in COMPARISONS), pieces[-1])
+        if compared.kind == "relative" and not any(piece.kind in ("result", "particle") for piece in pieces):
+            main = replace(compared, kind="main")  # "is it heavier than the box", "is it on the left"
+            strands = [[main if piece is compared else piece for piece in each] for each in given.strands]
+            return self._state(given._replace(strands=strands), starts_at=main)
         owner = pieces[-1].says.target if pieces[-1].kind == "head" and len(given.strands[0]) > 1 else None
         if isinstance(owner, Description) and owner.noun == ONE and len(owner.properties) == 1:  # "is it mine"
             given = Strands([[*pieces[:-1], Piece("main", owner.properties[0])]], [])
@@ -167,7 +172,7 @@ class QuestionBuilder(RequestBuilder):
         def asked(node: Any) -> Any:
             if not isinstance(node, Be):
                 return node
-            return _placed(
+            return with_places_in_subject(
                 replace(node, subject=_any_one(node.subject)) if isinstance(node.subject, AnyOf | AnyOne) else node
             )
 
@@ -180,7 +185,7 @@ class QuestionBuilder(RequestBuilder):
         return readings_of(self._state(given))
 
     def _which(self, kind: Any, facts: Sequence[Clause], among: Sequence[Property] = ()) -> Clause:
-        asked = (self._as_asked(_placed(each), among) for each in facts if isinstance(each, Be))
+        asked = (self._as_asked(with_places_in_subject(each), among) for each in facts if isinstance(each, Be))
         if not (inquiries := [Inquiry(kind, each) for each in asked if each]):
             raise misfit()
         return unsettled([*inquiries])
@@ -239,15 +244,6 @@ def _any_one(reference: Reference) -> Reference:
     if isinstance(reference, Description) and reference.determiner in ("all", "name"):
         return Description(reference.noun, "a", reference.properties)
     return reference
-
-
-def _placed(fact: Be) -> Be:
-    """In "are the lights on in the kitchen", the kitchen says which lights."""
-    first, places = fact.properties[:1], fact.properties[1:]
-    is_state = bool(first) and first[0].target is None and isinstance(fact.subject, Description)
-    if not is_state or not places or any(each.word not in PLACES or not each.target or each.negated for each in places):
-        return fact
-    return Be(with_properties(fact.subject, places), first)
 
 
 def _narrowed(inquiry: Clause, change: Any) -> Clause:

@@ -25,6 +25,7 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Never,
     Pronoun,
     Property,
     Reference,
@@ -55,7 +56,8 @@ class RequestBuilder(TimeBuilder):
         return phrases
 
     def person(self, given: Strands) -> Reference:
-        people = (each for each in self.noun_phrases(given) if self._sort(each) == "person" or each == Pronoun("them"))
+        phrases = (each for each in self.noun_phrases(given) if not _describes_speaker(each))
+        people = (each for each in phrases if self._sort(each) == "person" or each == Pronoun("them"))
         if not (found := next(people, None)):
             raise misfit()
         return found
@@ -80,6 +82,26 @@ class RequestBuilder(TimeBuilder):
     def needs_doing(self, parts: list[Any]) -> Marked:
         """ "The mug needs washing"."""
         return Marked(self.get_done(parts), INDIRECT)
+
+    def needs_job(self, parts: list[Any]) -> Marked:
+        """ "The pan needs a wash"."""
+        return Marked(self.given_job(parts), INDIRECT)
+
+    def must_be(self, parts: list[Any]) -> Clause:
+        """Where a person should be is up to them, but what they are to have is the robot's job."""
+        fact = self.fact(parts)
+        for said in (node for node in nodes(readings_of(fact)[0]) if isinstance(node, Be)):
+            has_thing = all(each.word in ("has", "gets", "receives") for each in said.properties)
+            if self._sort(said.subject) == "person" and not has_thing and self._lexicon.profile.has_house_words:
+                raise NotUnderstood("I can only plan what the robot itself does.", "no request")
+        return fact
+
+    def must_not_do(self, parts: list[Any]) -> Clause:
+        """ "robot2 must not enter the vault"."""
+        agent = self.noun_phrases(parts[0])[0]
+        if agent != YOU and self._lexicon.profile.has_house_words:
+            raise misfit()
+        return Never(parts[1]) if agent == YOU else Assigned(agent, Never(parts[1]))
 
     def get_done(self, parts: list[Any]) -> Clause:
         said = self.passive(parts[1:])
@@ -124,7 +146,7 @@ class RequestBuilder(TimeBuilder):
             if not rest and frame.particle in ("on", "off") and not frame.early:
                 return self._jobs("turn", frame) if is_marked or not terse.has_article else []
             if not rest and frame.particle in ("open", "shut", "closed"):
-                return self._states(frame) if terse.is_polite else []
+                return self._states(frame) if is_marked and not frame.early else []
             if not rest:
                 is_any = isinstance(thing, Description) and thing.determiner != "the" and thing.noun != ONE
                 is_wanted = terse.is_polite and is_any and not frame.particle and self._sort(thing) == "portable"
@@ -133,7 +155,8 @@ class RequestBuilder(TimeBuilder):
                 return []
             if rest[0].says.word in ("to", "into", "onto") and (is_marked or not terse.has_article):
                 return self._jobs("bring", frame)
-            return self._jobs("put", frame) if is_marked and rest[0].says.word in ("in", "on") else []
+            is_sent = is_marked or (frame.particle in ("back", "away") and not terse.has_article)
+            return self._jobs("put", frame) if is_sent and rest[0].says.word in ("in", "on") else []
 
         first = given.strands[0][0].says.target
         if not self._lexicon.profile.has_house_words or (isinstance(first, Description) and first.noun == ONE):
@@ -171,6 +194,8 @@ class RequestBuilder(TimeBuilder):
         is_name = isinstance(topic, Description) and topic.determiner == "name"
         if topic == YOU:
             return items
+        if topic == SPEAKER:
+            raise misfit()
         if is_name and (self._sort(topic) == "person" or not self._lexicon.profile.has_house_words):
             return [Item((), _for_agent(topic, items), "")]
         pointers = [node for node in nodes(readings_of(items[0].clause)[0]) if node in _POINTERS]
@@ -204,6 +229,10 @@ class RequestBuilder(TimeBuilder):
             for job in jobs
         ]
         return [items[0]._replace(clause=unsettled([*placed])), *items[1:]]
+
+
+def _describes_speaker(reference: Reference) -> bool:
+    return isinstance(reference, Description) and reference.noun == SPEAKER.noun and reference != SPEAKER
 
 
 def _for_agent(agent: Reference, items: Sequence[Item]) -> Clause:

@@ -18,9 +18,11 @@ from wayword.grammar.trees.phrases import misfit, settled
 from wayword.grammar.trees.repeats import with_returns_counted
 from wayword.grammar.trees.route_clauses import likeliest, with_visits_merged
 from wayword.grammar.trees.sequencing import LIKEWISE, Item, sequence
+from wayword.grammar.words.closed_classes import GIVING, THING
 from wayword.logic.edits import Numbered, fragment, readings_of
 from wayword.logic.instructions import (
     OBJECT,
+    ONE,
     SPEAKER,
     YOU,
     AtEnd,
@@ -110,6 +112,7 @@ class TextBuilder(ErrandBuilder):
     def _order(self, items: list[Item]) -> Utterance:
         if isinstance(first := items[0].clause, Do) and first.verb == LIKEWISE and len(items) == 1:
             return Phrase((rewrite(first.roles[0].filler, settled),), adds=True)
+        items = _without_echo(items)
         _check_indirect(items)
         if asked := _question_alone(items):
             return WorldQuestion(rewrite(asked, settled))
@@ -128,13 +131,25 @@ class TextBuilder(ErrandBuilder):
             raise misfit()
         is_news = isinstance(parts[-1], Match)
         fact = parts[-1 - is_news]
-        if isinstance(said := likeliest(fact), Keep | Never):
+        said = likeliest(fact)
+        is_habit = ("NOT", "keep") in (label[:2] for label in self.labels) and YOU not in nodes(
+            said
+        )  # "it is always on"
+        if is_habit or any(self._equates(node) for node in nodes(said)):
+            raise misfit()
+        if isinstance(said, Keep | Never):
             return [Item((), said, "")]
         if any(isinstance(node, Do | Never | Keep) for node in nodes(fact)):
             raise NotUnderstood(f'I cannot tell whether "{statement(said)}" is a report or an order.', "no request")
         if any(isinstance(node, Level) for node in nodes(fact)):
             raise misfit()
         return _Update(fact) if is_news else Report(fact)
+
+    def _equates(self, fact: Any) -> bool:
+        """ "Ann's tea" does not say that Ann is tea."""
+        same = [each.target for each in fact.properties if each.word == "is"] if isinstance(fact, Be) else []
+        is_named = any(isinstance(each, Description) and each.noun not in (ONE, THING) for each in same)
+        return is_named and not self._sort(fact.subject) == self._sort(same[0]) == "person"
 
     def there_is_at(self, parts: list[Any]) -> Report:
         """ "On the desk there is a folder"."""
@@ -266,6 +281,21 @@ def _is_limit(clause: Clause) -> bool:
     if isinstance(clause, Together):
         return bool(clause.parts) and all(map(_is_limit, clause.parts))
     return _is_limit(clause.body) if isinstance(clause, Timed) else isinstance(clause, Never | Keep | AtEnd)
+
+
+def _without_echo(items: list[Item]) -> list[Item]:
+    """In "Ann needs the pen, take it to her" and "it goes in the sink, put it there", one job is asked for twice."""
+    if len(items) != 2 or items[0].mark != INDIRECT or items[1].mark:
+        return items
+    wish, job = (likeliest(item.clause) for item in items)
+    if not isinstance(wish, Do) or not isinstance(job, Do) or job.filler(OBJECT) not in _POINTERS:
+        return items
+    others = [role.filler for role in job.roles if role.word != OBJECT]
+    is_handed = job.verb.partition(" ")[0] in GIVING and (
+        others in ([Pronoun("him")], [Pronoun("them")]) or (job.verb.startswith(("hand", "pass")) and not others)
+    )
+    is_echo = is_handed if wish.verb == "give" else wish.verb == "put" and others == [Pronoun("there")]
+    return items[:1] if is_echo else items
 
 
 def _check_indirect(items: list[Item]) -> None:

@@ -11,7 +11,7 @@ from wayword.grammar.trees import route_clauses as routes
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.conditionals import conditional
 from wayword.grammar.trees.frames import AGENT, again, with_object
-from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, whole_phrase, with_properties
+from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, misfit, whole_phrase, with_properties
 from wayword.grammar.trees.repeats import repeated
 from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, ordered, sequence, unmarked
 from wayword.grammar.trees.statements import NO_STRANDS, StatementBuilder
@@ -33,6 +33,7 @@ from wayword.logic.instructions import (
     Property,
     Role,
     Several,
+    Tell,
     Together,
     Unsettled,
     nodes,
@@ -139,6 +140,8 @@ class ClauseBuilder(StatementBuilder):
         return rewrite(clause, excepted)
 
     def if_last(self, parts: list[Any]) -> Any:
+        if isinstance(told := unmarked(parts[0]), Tell) and told.content is None:  # "tell me if ..." asks
+            raise misfit()
         if isinstance(parts[0], If):
             raise NotUnderstood("I cannot tell what each condition is about.")
         job = routes.likeliest(unmarked(parts[0]))

@@ -62,7 +62,9 @@ class Divider:
         given = _with_ways_joined(given)
         joints = given.joints
         if joints and joints[-1] == "," and not all(map(_has_role, given.strands)):
-            raise NotUnderstood('A list needs an "and" or an "or" before its last item.')
+            if len(joints) < 2 or set(joints) != {","}:  # the second of two may correct the first
+                raise NotUnderstood('A list needs an "and" or an "or" before its last item.')
+            given = given._replace(joints=(joints := [*joints[:-1], "and"]))
         if any(strand[0].kind == "particle" and len(strand) > 1 for strand in given.strands[1:]):
             return []  # "... and on the desk" is not "put on the desk"
         stages = _cut(given, [joint in _ORDERING for joint in joints])

@@ -13,7 +13,16 @@ from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.examples import unfitting
 from wayword.grammar.trees.lists import with_rooms_listed
 from wayword.grammar.trees.phrase_building import PhraseBuilder, Words
-from wayword.grammar.trees.phrases import Each, Piece, Storey, any_property, is_plural, misfit, with_properties
+from wayword.grammar.trees.phrases import (
+    Each,
+    Piece,
+    Storey,
+    any_property,
+    is_plural,
+    misfit,
+    with_places_in_subject,
+    with_properties,
+)
 from wayword.grammar.trees.route_clauses import are_rooms, as_route
 from wayword.grammar.words.closed_classes import (
     EMPTYING,
@@ -67,7 +76,8 @@ class FrameBuilder(PhraseBuilder):
     def words(self, tokens: list[Match]) -> Words:
         """Nouns share a head only if they are rooms: "the hall and kitchen lights", but not "the milk and tea cups"."""
         said = super().words(tokens)
-        if not any((a.terminal, b.terminal) == ("COMPOUND", "MODIFIER_JOINT") for a, b in pairwise(tokens)):
+        kinds = [token.terminal for token in tokens]
+        if "COMPOUND" not in kinds or "MODIFIER_JOINT" not in kinds[kinds.index("COMPOUND") :]:
             return said
         rooms = [token.value for token in tokens if token.terminal in ("COMPOUND", "MODIFIER")]
         is_room = self._lexicon.things.means_rooms
@@ -126,7 +136,8 @@ class FrameBuilder(PhraseBuilder):
         known = all(self._lexicon.is_adjective(word) or word in _POSITIONS for word in plain)
         if subject.kind != "head" or not subject.says.target or not properties or not known:
             return []
-        return [Be(subject.says.target, tuple(properties))]
+        fact = Be(subject.says.target, tuple(properties))
+        return [with_places_in_subject(fact) if self._sort(fact.subject) == "fixed" else fact]
 
     def _job(self, verb: str, given: Strands) -> Clause:
         def allows(pieces: list[Piece]) -> bool:
@@ -134,7 +145,20 @@ class FrameBuilder(PhraseBuilder):
             return len(set(words)) == len(words) and all(piece.kind not in ("and", "or") for piece in pieces)
 
         given = self._without_beneficiary(given) if verb.partition(" ")[0] in GIVING else given
-        return self._divide(Divider(lambda frame: self._jobs(verb, frame), self._hangs, allows), given, verb)
+        divider = Divider(lambda frame: self._jobs(verb, frame), self._hangs, allows)
+        if verb not in GIVING or not (moved := self._with_stray_phrase_moved(given)):
+            return self._divide(divider, given, verb)
+        return unsettled(divider.readings(given) + divider.readings(moved) or [self._divide(divider, given, verb)])
+
+    def _with_stray_phrase_moved(self, given: Strands) -> Strands | None:
+        """ "give Ann the soap by the sink" may say where Ann is, and "bring one to me that is red" says which one."""
+        if len(given.strands) > 1 or len(given.strands[0]) < 3:
+            return None
+        first, second, third, *rest = given.strands[0]
+        is_hers = second.kind == "head" and third.kind == "link" and third.says.word in ("in", "at", "next to")
+        is_hers = is_hers and first.says.target != SPEAKER and self._sort(first.says.target) == "person"
+        is_its = second.says == Property("to", SPEAKER) and third.kind == "relative"
+        return Strands([[first, third, *rest, second]], []) if first.kind == "head" and (is_hers or is_its) else None
 
     def _without_beneficiary(self, given: Strands) -> Strands:
         """In "bring me the mug and the plate to the table", both go to the table."""
@@ -193,6 +217,8 @@ class FrameBuilder(PhraseBuilder):
         ]
         whole = f"{verb} {frame.particle}".strip()
         roles = [Role("to", SPEAKER) if role == Role("to", HERE) else role for role in roles]
+        if Role(OBJECT, YOU) in roles and self._lexicon.profile.has_house_words:
+            return self._reflexive(verb, [role for role in roles if role.word != OBJECT])
         if verb in THROWING and any(role.word == "at" for role in roles):
             raise Ambiguous('I can only put things down, not throw them "at" anything.', "unsupported")
         if not self._lexicon.accepts(whole, {role.word for role in roles}):  # "wash it there"
@@ -212,7 +238,9 @@ class FrameBuilder(PhraseBuilder):
         options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
         if any(role.word not in (OBJECT, "from") for role in roles):
             has_direction = frame.points or any(role.word in (*_TOWARDS, "via") for role in roles)
-            only_points = frame.particle in POINTING and (has_direction or frame.particle not in ("away", "out", "off"))
+            only_points = frame.particle in POINTING and (
+                has_direction or frame.particle not in ("away", "out", "off", "up")
+            )
             options += [(verb, roles)] if only_points else []
             options.append((whole, [role for role in roles if role != Role("with", YOU)] * (len(roles) > 2)))
         elif whole in _COMING_BACK and not roles:
@@ -221,24 +249,22 @@ class FrameBuilder(PhraseBuilder):
             options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))
         elif whole in IMPLIED_DESTINATIONS and roles:
             options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
-        elif (frame.particle in POINTING and verb in ("bring", "fetch")) or (
-            frame.particle in ("up", "down") and not self._moves(verb)
-        ):
+        elif frame.particle in ("up", "down") and verb in word_class("finishing"):
             options.append((verb, roles))
         elif frame.particle in ("in", "inside") and not frame.early:  # "open the box and put the ball inside"
             options.append((verb, [*roles, Role("in", Pronoun("there"))]))
-        if roles == [Role(OBJECT, YOU)] and frame.particle in ("", "up") and self._lexicon.accepts(verb, set()):
-            return [Do(verb)]  # "charge yourself up"
         for word, given in options:
             words = [role.word for role in given]
             if len(set(words)) == len(words) and (given or not roles) and self._lexicon.accepts(word, set(words)):
                 return [as_route(Do(word, tuple(given)), self._lexicon)]
         return []
 
-    def _moves(self, verb: str) -> bool:
-        return (
-            verb in GIVING or self._lexicon.places(verb) or any(sense.visit for sense in self._lexicon.verbs.of(verb))
-        )
+    def _reflexive(self, verb: str, roles: list[Role]) -> list[Clause]:
+        """ "charge yourself", "get yourself to the hall"."""
+        if verb in ("get", "take", "move") and any(role.word in ("to", "into") for role in roles):
+            verb = "go"
+        is_taken = self._lexicon.accepts(verb, {role.word for role in roles})
+        return [as_route(Do(verb, tuple(roles)), self._lexicon)] if is_taken else []
 
     def _prepared(self, verb: str, frame: Frame) -> list[Clause]:
         """ "Bring me the soup hot" is "make the soup hot and bring it to me"."""

@@ -133,6 +133,8 @@ class PhraseBuilder(Builder):
         return _describe(parts[1], definite=True, owner=parts[0].value)
 
     def possessed(self, parts: list[Any]) -> Reference:
+        if isinstance(parts[0], Pronoun):  # "it's" is never "its"
+            raise misfit()
         words = parts[1] if len(parts) == 2 else Words(Head(ONE), ((),), "", None)
         return _describe(words, definite=True, owner=parts[0])
 

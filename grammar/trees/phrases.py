@@ -9,10 +9,23 @@ from typing import Any, Literal
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import START, THING
-from wayword.logic.instructions import HERE, ONE, SPEAKER, Description, Do, Pronoun, Property, Reference, Several, nodes
+from wayword.logic.instructions import (
+    HERE,
+    ONE,
+    SPEAKER,
+    Be,
+    Description,
+    Do,
+    Pronoun,
+    Property,
+    Reference,
+    Several,
+    nodes,
+)
 
 MAX_ATTACHMENTS = 8
 MAX_PIECES = 25  # in one noun phrase
+PLACES = ("in", "on", "at", "from")
 _PLACING = ("in", "on", "from", "of")
 
 # head: a noun phrase with no preposition. link: a preposition, which may belong to a noun or to the verb.
@@ -40,6 +53,15 @@ def with_properties(reference: Reference, properties: Sequence[Property]) -> Ref
         determiner: Any = "all" if reference.word == "them" else "the"
         return Description(THING, determiner, (Property("is", reference), *properties))
     return replace(reference, properties=(*reference.properties, *properties))
+
+
+def with_places_in_subject(fact: Be) -> Be:
+    """In "are the lights on in the kitchen", the kitchen says which lights."""
+    first, places = fact.properties[:1], fact.properties[1:]
+    is_state = bool(first) and first[0].target is None and isinstance(fact.subject, Description)
+    if not is_state or not places or any(each.word not in PLACES or not each.target or each.negated for each in places):
+        return fact
+    return Be(with_properties(fact.subject, places), first)
 
 
 def takes_exceptions(reference: Reference | None) -> bool:
@@ -104,7 +126,7 @@ def _properties(
         piece = replace(piece, says=Property("with", target, negated=True))
     takes_more = target is not None and target != HERE and not isinstance(target, Pronoun)
     ends = range(len(pieces) if takes_more else 1, 0, -1)
-    for end in reversed(ends) if _resumes_whole(head, earlier, pieces) else ends:
+    for end in reversed(ends) if _resumes_whole(head, earlier, pieces) or _ranks_head(head, pieces) else ends:
         for inner in _properties(target, pieces[1:end], [], nested=True) if target else [[]]:
             says = replace(piece.says, target=with_properties(target, inner)) if target and inner else piece.says
             if piece.kind != "or":
@@ -114,6 +136,18 @@ def _properties(
             else:
                 joined = [*earlier[:-1], any_property([earlier[-1], says])]
             yield from _properties(head, pieces[end:], joined, nested)
+
+
+def _ranks_head(head: Reference, pieces: Sequence[Piece]) -> bool:
+    """In "the box in the store that is heaviest" it is the box that is, and so is "the thing in it on the left"."""
+    if len(pieces) != 2 or pieces[1].kind != "relative" or (says := pieces[1].says).target:
+        return False
+    is_vague = isinstance(head, Description) and head.noun.lower() in (THING, "object", "item")
+    return (
+        bool(says.scale or says.use)
+        or says.word.endswith(("est", "most"))
+        or (is_vague and says.word in ("left", "right", "middle"))
+    )
 
 
 def _resumes_whole(head: Reference, earlier: list[Property], pieces: Sequence[Piece]) -> bool:

@@ -82,6 +82,7 @@ def sequence(items: list[Item]) -> Clause:
         if "or" in other.joints and one.clause == other.clause:  # "a then b, or b then a"
             return Either((sequence(items[:index]), sequence([other._replace(joints=()), *items[index + 1 :]])))
     _check_choices(items)
+    items = _with_lists_in_order(items)
     is_job = len(items) > 1 and isinstance(items[0].clause, Do | Unsettled)
     if is_job and items[0].mark == "last" and not any({"then", "."} & {*item.joints} for item in items[1:]):
         return InOrder((sequence(items[1:]), items[0].clause), said_backwards=True)
@@ -155,6 +156,22 @@ def sequence(items: list[Item]) -> Clause:
     # Kept in the order said where that is possible, so that pronouns find what they refer to.
     leading = next(i for i, item in enumerate(items) if item.clause not in restrictions)
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
+
+
+def _with_lists_in_order(items: list[Item]) -> list[Item]:
+    """ "a, b, and then c" are three steps, and not two."""
+    for index in range(len(items) - 2, 0, -1):
+        item, following = items[index], items[index + 1]
+        is_job = not any(isinstance(likeliest(each.clause), Never | Keep) for each in (item, items[index - 1]))
+        if (
+            is_job
+            and item.joints == (",",)
+            and not item.mark
+            and "then" in following.joints
+            and "." not in following.joints
+        ):
+            items = [*items[:index], item._replace(joints=(",", "then")), *items[index + 1 :]]
+    return items
 
 
 def _follows_by_sense(clause: Clause, before: Clause) -> bool:

@@ -33,7 +33,7 @@ _AFTERWARDS: [behind you | afterwards | after you | when you are done]
 BY:
   first: [start by | begin by | start off by]
   last: [(finish | end | finish off | finish up | follow that) by]
-  plain: [(would you | do you | would you ever) mind (| just | quickly) | how about | any chance of you | fancy]
+  plain: [(| would you | do you | would you ever) mind (| just | quickly | very much | terribly) | how about | any chance of you | fancy]
 _NOTHING: [do nothing | <do_not> do anything]
 _LEAVE: [leave | leaving]
 _OFF_LIMITS: [(is | are | 's) (off limits | off-limits | out of bounds | forbidden | to be avoided | barred | a no-go)]
@@ -65,6 +65,8 @@ JOINT:
     - (| is there) any chance you (could | can) | <we> (wonder | was wondering | were wondering) if you (could | would)
     - (<it_is> | it is now) time (| for you) to | time to | it (would | 'd) be a good idea to
     - be a (dear | love | darling | pal | star | sport | good robot) and | do (me | us) a (favour | favor) (and | ,)
+    - do | (pop | nip | run | go | head) (in | over | round | down | up) and | (| would you) be so good as to
+    - (can | could | may | might) i (ask | get | trouble) you to | i (will | 'll) thank you to
     - help (me | us) out and | while <you_are> at it | one more thing | if i were you (| ,) i (would | 'd)
   courtesy:
     - hey | hi | hello | hiya | yo | oi | oh | ok | okay | alright | all right | right , | well | well , | yes , | yeah
@@ -76,7 +78,7 @@ JOINT:
     - hurry (| up) (and | ,) | (top | high) priority | priority <pause> | right now | drop everything (and | ,)
     - drop (what | whatever) <you_are> doing (and | ,) | stop (what | whatever) <you_are> doing and
   standing:
-    - from now on | in (| the) future | as a rule | from here on | going forward | (| a) new rule | house rule
+    - from (now on | today) | henceforth | in (| the) future | as a rule | from here on | going forward | (| a) new rule | house rule
     - for the rest of the (day | shift | night) | until further notice
   always: [always | you (must | should) always]
   then:
@@ -106,19 +108,19 @@ TAIL:
     - right now | right away | straight away | straightaway | immediately | urgently | asap | stat | pronto
     - as (soon | fast | quickly | quick) as (possible | you can) | this (instant | minute | second)
     - (, | - | . | !) (urgent | <it_is> (urgent | an emergency) | this is urgent | hurry (| up) | quick | top priority)
-  standing: [from now on | in (| the) future | from here on | going forward | until further notice]
+  standing: [from (now on | now | today) | henceforth | every time | in (| the) future | from here on | going forward | until further notice]
   plain:
     - now | at all | at any (point | time | stage | cost) | at all (times | costs) | the (whole | entire) (time | way)
     - ever | yet | each | apiece | for now | throughout | one at a time | one by one | under any circumstances
-    - for any reason | entirely | if necessary | if needed | if you need to | instead | while you do (| so | it)
+    - for any reason | entirely | if necessary | if needed | if you need to | while you do (| so | it)
     - while doing so | no matter what | all the while | in the process | meanwhile | as you go | while <you_are> at it
     - from start to finish | by any route | (into | in) (slices | pieces) | whatever happens | on any account
     - whichever (is (easier | easiest | quicker | quickest) | you like | you prefer) | even once | quickly | carefully
     - safely | gently | all together | real quick | though | (| i) <do_not> (care | mind) which (| one | ones)
     - (either | any) (| one) (will do | is fine) | doesn't matter which (| one | ones)
-    - (and | then | and then | . then) (stop | halt) (| there)
+    - (and | then | and then | . then) (stop | halt | wait) (| there) | not ever
   courtesy:
-    - (| . | !) <thanks> | <address> | ok | okay | yeah | alright | (would | will | could | can) you | would you mind
+    - for (lunch | dinner | breakfast | supper | a snack) | instead | (| . | !) <thanks> | <address> | ok | okay | yeah | alright | (would | will | could | can) you | would you mind
     - if you (would | could | can | <do_not> mind | wouldn't mind) | if possible | <chance> | when you can
     - if (that 's | that is | it 's) (ok | okay | alright | all right | not too much trouble)
   behind:
@@ -175,6 +177,7 @@ _ONLY_VIA:
   - (| going | passing | moving) (only through | through only | only via) | using only | only using
   - only (going | passing) through | by only going through
 _BUT_NOT: ["(| ,) but (not | never) | , not | and not | rather than | instead of"]
+_NO_DOING: [no]
 _AVOID:
   - avoid | avoiding | without | refrain from | (steer | steering) clear of | bypass | bypassing | keep avoiding
   - detour around | steer around | (stay | keep | staying | keeping) (out of | away from | clear of | off | outside)
@@ -202,12 +205,13 @@ KEEP:
   want:
     - <wish> | (need | want) | <we_would> (| really) (love | like to have) | <we> (will | 'll) have
     - <we> could (| really) (do with | use) | (can | could | may | might) <we> (| possibly | just) (have | get)
+    - (can | could | may | might) i trouble you for | all <we> (want | need) is | <we> (require | should like)
     - (| is there) any chance of | let (me | us) have | <we> (am | 'm | are | 're) going to need
   make: ["make | have | (my | the) goal is to have | end with | finish with | goal :"]
 _WANTS:
   - (| really | urgently | also) (wants | needs | would like | 'd like | could do with | could use)
-  - (is | 's) asking for | (has | 's) asked for | (want | need)
+  - requires | (is | 's) (after | asking for) | (has | 's) asked for | (want | need)
 _NEEDS: [(| both | all | really) (needs | need | wants | want | could do with | could use)]
-_BELONGS: [(| both | all) (belongs | belong | goes | go)]
+_BELONGS: [(| both | all) (belongs | belong | goes | go | can go)]
 _THE_WAY: [the way (to | into) | how to get to]
 _SHOW: [show]

@@ -57,7 +57,7 @@ spatial: [under | above | behind | in front of | left of | right of | between | 
 PREPOSITION:
   in: [in | inside | inside of | within | throughout | all over]
   on: [on | on top of | upon | atop | over | on the top of]
-  into: [into | in to]
+  into: [into | in to | to the inside of]
   onto: [onto | on to | (to | onto) the top of]
   next to:
     - next to | beside | by | near | near to | nearby | close to | close by | alongside | adjacent to | right by
@@ -71,7 +71,7 @@ PREPOSITION:
   nearest to: [nearest to | closest to | nearest | closest]
   farthest from: [(farthest | furthest) (| away) from]
   with: [with | using | by means of]
-  to: [to | towards | toward]
+  to: [to | towards | toward | in/on | on/in]
   at: [at | on or in | in or on]
   for: [for]
   of: [of]

@@ -22,7 +22,7 @@ _IS_THERE:
 _DOES: [does | do | has | have]
 _INVERTED: [is | are | 's | does | do | has | have]
 _BEEN: [been]
-_OR_NOT: [or not | or what | yet | now | right now | at the moment | at all | currently | still | today]
+_OR_NOT: [or not | or what | yet | now | right now | at the moment | at all | currently | still | today | left]
 _OF_THESE: [(| out) of | among]
 _AMONG: [<pause>]
 _AFTER_TOPIC: [<pause>]
@@ -38,17 +38,17 @@ FIND_OUT:
   errand: [(go | come | run | pop over) (| and | to) <find_out>]
 _VERIFY: [(check | verify | confirm | double check | double-check) (| that)]
 COUNT:
-  here: [count (| up) | tally]
+  here: [(count | tally) (| up) | (add | tot) up | (do | take) a (| head | quick) count (of | on)]
   errand: [go (| and) count]
 _NAME: [name | identify | list | detail | report | reveal | state | specify]
 
 _TELL:
   tell:
     - (| come | come and | come back and | come back to | go back and | return and) (tell | inform | notify | report)
-    - warn | reveal
+    - warn | reveal | advise | alert | give word to
   say: [say | announce | explain | mention | relay | pass on]
 _REMIND: [remind]
-_ASK: [ask | check with | find out from]
+_ASK: [ask | (enquire | inquire) (| of | with) | check with | find out from]
 _KNOW: [know]
 _ABOUT: ["about | of | as to | , | :"]
 _TO_HEARER: [to]

@@ -39,6 +39,10 @@ emptying: [empty | empty out | tip | tip out | clear]
 searching: [look | search | check | hunt | rummage]
 leaving: [leave | exit | (get | go | come | step) out of]
 swapping: [swap | exchange | swap over | swap round]
+# "up" and "down" only say that these are done thoroughly.
+finishing:
+  - wipe | scrub | wash | rinse | clean | seal | sanitise | sanitize | disinfect | mop | sweep | dust | polish | dry
+  - fill | fold | wrap | pack | hose | spray | sponge | vacuum | hoover
 throwing: [throw | toss | chuck]
 # Particles that only point the way, and add nothing when a destination is given: "take it back to Anna".
 pointing: [back | over | down | up | out | away | along | round | across | through | off]

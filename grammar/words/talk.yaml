@@ -13,6 +13,8 @@ SIGNAL:
     - (stop | pause | quit) (what | whatever) <you_are> doing | (stop | stay | wait | halt | freeze) (| right) where you are
     - <do_not> (move | move a muscle | go any further | go anywhere | take another step | do that | come any closer)
     - (stay | stand | hold | keep) still | stay (put | there | right there) | hold (position | your position | everything)
+    - (that 's | that is) (far | close) enough | (that 'll | that will) do | (cease | quit) (moving | it) | hold | desist
+    - wait up | come to a stop | you can stop (| here | there | now) | <do_not> move an inch | (come | go) no further
     - (that 's | that is) enough | enough | cut it out | knock it off | not so fast | look out | watch out | stand down
     - (one | just a | give me a) (moment | second | sec | minute) | no further | hold your horses | cease | brake
   resume:

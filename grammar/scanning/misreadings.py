@@ -1,0 +1,149 @@
+"""Senses that a word has, but not beside these words: "but" as "except", "go" as a courtesy, "can" as a tin."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from wayword.grammar.compiled import word_class
+from wayword.grammar.lattice import Match
+from wayword.grammar.scanning.nouns import nouns_at
+from wayword.grammar.scanning.sentence import ARTICLES, Sentence
+from wayword.grammar.words.closed_classes import CLOSED, NEAREST_TO
+from wayword.logic.instructions import Pronoun
+from wayword.worlds.lexicon.object_words import COMMON_QUALITIES
+from wayword.worlds.lexicon.spelling import singulars
+
+_REACH_OF_BUT = 25  # in words
+_HAVING = ("have", "hold", "carry")
+
+
+def is_misread(sentence: Sentence, position: int, match: Match, rivals: Sequence[Match]) -> bool:
+    if match.terminal == "JOINT" and match.length == 1:  # "first floor lights off"
+        names = (each for each in rivals if each.terminal in ("MODIFIER", "HEAD") and each.length > 1)
+        if any(each.terminal == "MODIFIER" or sentence.lexicon.things.has(each.value.noun) for each in names):
+            return sentence.at(position) in word_class("ordinal") or sentence.at(position) in ("last", "next")
+    return match.terminal in _CHECKS and _CHECKS[match.terminal](sentence, position, match)
+
+
+def are_listed(sentence: Sentence, first: int, second: int) -> bool:
+    """Whether two nouns with nothing between them are two things of a list: "the drill saw and ladder"."""
+    one, other = _thing_at(sentence, first, second), _thing_at(sentence, second, len(sentence.said))
+    if not one or not other or first + one.length != second:
+        return False
+    things, end = sentence.lexicon.things, second + other.length
+    describes = not set(things.with_quality(one.value.noun)).isdisjoint(things.find(other.value.noun).own)
+    if describes or things.is_noun(f"{one.value.noun} {other.value.noun}"):
+        return False
+    third = _thing_at(sentence, end, len(sentence.said)) or (first and _thing_at(sentence, first - 1, first))
+    return sentence.at(end) in ("and", "or") or bool(third)
+
+
+def _thing_at(sentence: Sentence, position: int, limit: int) -> Match | None:
+    """The longest noun for something here that can be carried."""
+    things = sentence.lexicon.things
+    for length in range(min(3, limit - position), 0, -1):
+        if "".join(sentence.said[position : position + length]).isalnum():
+            for match in nouns_at(sentence, position, length):
+                if match.terminal == "HEAD" and things.has(match.value.noun):
+                    return match if things.sort_of(match.value.noun) == "portable" else None
+    return None
+
+
+def _joint(sentence: Sentence, position: int, match: Match) -> bool:
+    """ "Go" adds nothing only before another verb."""
+    after = sentence.at(position + 1)
+    return match.length == 1 and sentence.at(position) == "go" and (after in CLOSED["PREPOSITION"] or after == "the")
+
+
+def _adjective(sentence: Sentence, position: int, match: Match) -> bool:
+    """The study of "in the hall and study" is a room, though there is a study lamp."""
+    if sentence.lexicon.things.is_room(match.value):
+        return not sentence.lexicon.can_change(match.value) and match.value not in COMMON_QUALITIES
+    return _nearest(sentence, position, match)
+
+
+def _nearest(sentence: Sentence, position: int, match: Match) -> bool:
+    last, after = sentence.at(position + match.length - 1), sentence.at(position + match.length)
+    compares = after in ("to", "my", *ARTICLES)  # "nearest (to) the bed"
+    is_near = match.value in ("nearest", NEAREST_TO) and last in ("nearest", "closest")
+    return is_near and compares == (match.terminal == "ADJECTIVE")
+
+
+def _modifier(sentence: Sentence, position: int, match: Match) -> bool:
+    is_thing = isinstance(match.value, str) and sentence.lexicon.things.has(match.value)
+    return (is_thing and are_listed(sentence, position, position + match.length)) or _head(sentence, position, match)
+
+
+def _head(sentence: Sentence, position: int, match: Match) -> bool:
+    """ "in that case", "in case it rains", "the tray can go"."""
+    word, before = sentence.at(position), sentence.at(position - 1)
+    if word == "can":
+        return sentence.at(position + 1) in ("go", "be") and before not in ARTICLES
+    if word != "case" or match.length > 1:
+        return False
+    is_idiom = sentence.at(position - 2) == "in" and before in ("that", "any")
+    return before == "in" or (is_idiom and not sentence.lexicon.things.has("case"))
+
+
+def _pronoun(sentence: Sentence, position: int, match: Match) -> bool:
+    """ "Go to IT"."""
+    written = sentence.written(position, position + 1)
+    is_name = written.isupper() and not sentence.text.isupper() and sentence.lexicon.things.has(written)
+    return is_name and isinstance(match.value, Pronoun) and match.length == 1
+
+
+def _that(sentence: Sentence, position: int, _: Match) -> bool:
+    return sentence.said[position : position + 3] == [",", "that", "'s"]
+
+
+def _verb(sentence: Sentence, position: int, _: Match) -> bool:
+    """ "Scrap that" throws nothing away."""
+    is_bare = sentence.at(position + 1) == "that" and sentence.pauses_at(position + 2)
+    return is_bare and f"{sentence.at(position)} that" in CLOSED["SIGNAL"] and sentence.at(position) != "stop"
+
+
+def _except(sentence: Sentence, position: int, match: Match) -> bool:
+    """ "But" is "except" only after "all" or a plural."""
+    if match.length > 1 or sentence.at(position) != "but":
+        return False
+    is_noun = sentence.lexicon.things.is_common_noun
+    earlier = sentence.said[max(0, position - _REACH_OF_BUT) : position]
+    return not any(word in word_class("wholes") or any(map(is_noun, singulars(word))) for word in earlier)
+
+
+def _noun_joint(sentence: Sentence, position: int, match: Match) -> bool:
+    """After "if", "or else" is "otherwise"."""
+    is_else = sentence.at(position + match.length - 1) == "else"
+    return is_else and any(word in ("if", "unless") for word in sentence.said[:position])
+
+
+def _order(sentence: Sentence, position: int, match: Match) -> bool:
+    """ "As" is "while" only before "you"."""
+    end = position + match.length
+    return sentence.at(end - 1) == "as" and match.length < 3 and sentence.at(end) != "you"
+
+
+def _condition(sentence: Sentence, position: int, match: Match) -> bool:
+    """Neither "should it be on?" nor "if you open it" is a test of the starting state."""
+    end = position + match.length
+    if sentence.at(end - 1) == "should" and (sentence.said[-1] == "?" or "," not in sentence.said):
+        return True
+    is_deed = sentence.at(end) == "you" and sentence.at(end + 1) in sentence.lexicon.verbs
+    return is_deed and sentence.at(end + 1) not in _HAVING and sentence.at(position) != ","
+
+
+_CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
+    "JOINT": _joint,
+    "ADJECTIVE": _adjective,
+    "PREPOSITION": _nearest,
+    "COMPOUND": _modifier,
+    "MODIFIER": _modifier,
+    "HEAD": _head,
+    "REFERENCE": _pronoun,
+    "_THAT": _that,
+    "VERB": _verb,
+    "_EXCEPT": _except,
+    "NOUN_JOINT": _noun_joint,
+    "ORDER": _order,
+    "IF": _condition,
+}
