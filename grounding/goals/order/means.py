@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from wayword.logic.definitions import predicates_under
 from wayword.worlds.lexicon.guards import added, deleted
 from wayword.worlds.world import World
@@ -29,3 +31,12 @@ def opens_ways(name: str, world: World) -> bool:
 def is_tool(name: str, world: World) -> bool:
     guards = [guard for skill in getattr(world, "skills", ()) for guard in skill.guards]
     return opens_ways(name, world) or any((trait, name) in world.facts for trait in ("cuts", *guards))
+
+
+def may_lie_in(holders: Sequence[str], places: Sequence[str], world: World) -> bool:
+    """Whether what is put on one of the holders may thereby be in one of the places, or next to it."""
+    around = {each for place in places for each in (place, world.holder(place))}
+    return any(
+        (world.profile.portable, holder) in world.facts or not around.isdisjoint([holder, *world.holders(holder)])
+        for holder in holders
+    )

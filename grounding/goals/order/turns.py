@@ -16,7 +16,7 @@ from itertools import chain, islice
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.events import beginnings, is_event, lasting
 from wayword.grounding.goals.jobs import Job
-from wayword.grounding.goals.order.means import enabling_states, is_tool, opens_ways
+from wayword.grounding.goals.order.means import enabling_states, is_tool, may_lie_in, opens_ways
 from wayword.grounding.goals.order.undoing import Undoing
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
@@ -36,6 +36,7 @@ from wayword.logic.formulas import (
     all_of,
     any_of,
     comparisons,
+    conjuncts,
     free_variables,
     is_temporal,
     negate,
@@ -214,7 +215,7 @@ class _Schedule:
 
     def _is_same(self, one: Job, other: Job) -> bool:
         """Whether they may have the same result."""
-        if one.effect == other.effect:
+        if one.effect in (other.effect, lasting(other.effect)) and one.effect != TRUE:
             return True
         if len(one.terms) != len(other.terms) or not (free_variables(one.effect) or free_variables(other.effect)):
             return False
@@ -265,8 +266,10 @@ class _Schedule:
         world, earlier = self._scene.world, self._ancestors(job)
         if not world.profile.has_holders or is_event(job.effect) or not earlier:
             return False
-        handled = [other for other in earlier if job.subject in other.terms]
-        moved_before = len(job.terms) > 1 and any(len(other.terms) > 1 for other in handled)
+        scope = self._discourse.scope
+        stops = [other.terms[1] for other in earlier if job.subject == other.subject and len(other.terms) > 1]
+        is_loose = len(job.terms) > 1 and world.profile.placed not in predicates_in(job.effect)  # "to the kitchen"
+        moved_before = is_loose and any(may_lie_in(scope(stop), scope(job.terms[1]), world) for stop in stops)
         enables = not predicates_in(job.effect).isdisjoint(enabling_states(world))
         if enables and all(other.visit for other in earlier):
             enables = any(opens_ways(name, world) for term in job.terms for name in self._discourse.scope(term)[:_FEW])
@@ -355,7 +358,8 @@ def _repeats_a_step(turn: _Turn, earlier: _Path) -> bool:
     def steps(each: _Turn) -> set[str]:
         return {part.action for part in walk(each.met) if isinstance(part, Does)}
 
-    return any(steps(turn) & steps(other) for other in earlier)
+    results = {*conjuncts(lasting(turn.met))} if steps(turn) else set()
+    return any(steps(turn) & steps(other) or results & {*conjuncts(other.met)} for other in earlier)
 
 
 def _outline(formula: Formula) -> list[object]:
