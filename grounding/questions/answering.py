@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from wayword.grammar.generate.from_trees import listing, number_word, say, sentence
+from wayword.grammar.generate.from_trees import listing, phrase, say, sentence
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import DIRECT, Question, Talk, Unmatched
-from wayword.grounding.questions.subjects import Subjects, Verdict, joined
+from wayword.grounding.questions.subjects import Missing, Subjects, Verdict, joined
 from wayword.grounding.questions.telling import MOST_TOLD, Teller, to_the_speaker
 from wayword.grounding.reference.degrees import COMPARING
 from wayword.grounding.reference.discourse import Discourse
@@ -25,6 +25,7 @@ from wayword.logic.instructions import (
     Either,
     Inquiry,
     Level,
+    Pronoun,
     Property,
     Reference,
     Several,
@@ -125,8 +126,10 @@ class _Answerer:
             return told
         discourse.become(start)
         inquiry, cause = next((each for each in failures if isinstance(each[1], Unmatched)), failures[0])
-        if not isinstance(cause, Unmatched) or not (cause.certain or not self._is_complete):
+        if not isinstance(cause, Unmatched):
             raise cause
+        if self._is_complete and not (isinstance(cause, Missing) and cause.certain):
+            raise Unmatched(str(cause), certain=False)
         nothing: dict[str, Value] = {"whether": False, "count": 0}
         return Answer(
             nothing.get(inquiry.kind, []), str(cause).replace("There is no", "I know of no"), is_settled=False
@@ -182,7 +185,7 @@ class _Answerer:
                     return Verdict(
                         level < _LOW_BATTERY if comparison == "low" else level >= _FULL_BATTERY, (), (), True
                     )
-                return Verdict(COMPARING[comparison](level, limit), (), (), True)
+                return Verdict(COMPARING[comparison](level, limit or 0), (), (), True)
         raise NotUnderstood(f'I cannot tell whether "{say(fact)}".', "unsupported")
 
     def _has_gauge(self, gauge: str) -> bool:
@@ -197,8 +200,7 @@ class _Answerer:
             bool(names) and any(each.inverse or each.word == "has" for each in whole.properties)
         )
         if counting:
-            text = sentence(number_word(len(names))) if names else "None."
-            return Answer(len(names), text, tuple(names), is_settled=is_settled)
+            return Answer(len(names), _count_of(whole, len(names)), tuple(names), is_settled=is_settled)
         nothing = {"thing": "Nothing.", "person": "Nobody."}.get(whole.noun, "None.")
         text = sentence(self._teller.listed(names)) if names else nothing
         return Answer(names, text, tuple(names), is_settled=is_settled)
@@ -217,7 +219,7 @@ class _Answerer:
             subject = replace(subject, properties=(*subject.properties, *fact.properties))
         names = self._subjects.named(subject)
         if not names:
-            raise self._subjects.absent(subject) if isinstance(subject, Description) else Unmatched("There is none.")
+            raise self._subjects.missing(subject)
         is_one = isinstance(subject, Description) and subject.determiner in ("the", "name") and subject.count == 1
         told = self._told(inquiry, names)
         is_number = inquiry.kind in ("floor", "attribute")
@@ -276,6 +278,14 @@ class _Answerer:
                     if len(places) == 1:
                         return tuple(places)
         return things
+
+
+def _count_of(description: Description, count: int) -> str:
+    """A whole sentence, as the hearer may not be who asked."""
+    said = tuple(each for each in description.properties if not isinstance(each.target, Pronoun))
+    counted = Description(description.noun, "a" if count > 1 else "name", said, max(count, 1))
+    start = {0: "is no", 1: "is one"}.get(count, "are")
+    return f"There {start} {phrase(counted)}."
 
 
 def _readings(clause: Clause) -> list[Inquiry]:

@@ -27,7 +27,16 @@ class Verdict:
     is_settled: bool  # by the things that are known, whatever others there are
 
 
+class Missing(Unmatched):
+    """The very thing that is asked about is absent, which is an answer."""
+
+
 class Subjects(Matcher):
+    def missing(self, subject: Reference) -> Missing:
+        if not isinstance(subject, Description):
+            return Missing(f'I know of nothing that fits "{phrase(subject)}".')
+        return Missing(f"I know of no {phrase(subject, article=False)}.", certain=self.absent(subject).certain)
+
     def named(self, reference: Reference) -> list[str]:
         """All that the words fit, with no question asked."""
         if isinstance(reference, Several):
@@ -41,7 +50,7 @@ class Subjects(Matcher):
         if not found and whole.determiner in ("the", "name"):
             found = self.guessed(whole)
         found = [name for name in self.without_mentioned(whole, found) if name in self.scene.world.objects]
-        return self.ranked(whole, self._where_sent(whole, found))
+        return self.ranked(whole, groups.where_sent(self, whole, found))
 
     def which(self, fact: Be) -> tuple[list[str], Description]:
         """Those of the subject of which the properties are true, and a description of them."""
@@ -59,7 +68,7 @@ class Subjects(Matcher):
                 rest = [each for each in whole.properties if each.target != choices]
                 return self.filtered(dict.fromkeys(self.named(choices)), rest, whole), whole
         found = [name for name in self.matches(whole) if name in self.scene.world.objects]
-        return self.ranked(whole, self._outermost(whole, self._where_sent(whole, found))), whole
+        return self.ranked(whole, self._outermost(whole, groups.where_sent(self, whole, found))), whole
 
     def whether(self, fact: Be) -> Verdict:
         subject, properties = fact.subject, fact.properties
@@ -81,7 +90,7 @@ class Subjects(Matcher):
         if any(map(self.lexicon.can_change, (each.word for each in properties if not each.target))):
             names = self._able(groups.those_here(self, subject, names, _ASKED_ABOUT), properties)
         if not names:
-            raise self.absent(subject)
+            raise self.missing(subject)
         verdict = self._of_each(names, properties)
         if subject.determiner == "all":
             return replace(verdict, is_settled=not verdict.holds)
@@ -153,16 +162,6 @@ class Subjects(Matcher):
         """Raises if "none" might be false: the world may have such things under other words."""
         if not guessing.is_surely_absent(self, description, trusting_relations=True):
             raise Unmatched(f"I know of no {phrase(description, article=False)}.", certain=False)
-
-    def _where_sent(self, description: Description, found: list[str]) -> list[str]:
-        """In "go to the hall and count the lamps", they are those in the hall."""
-        discourse = self.discourse
-        place = discourse.settled(discourse.visited) if discourse.visited else None
-        if not isinstance(place, str) or any(each.target for each in description.properties):
-            return found
-        holders, rooms = self.scene.world.holders, self.scene.rooms_of(place)
-        at_hand = [name for name in found if place in holders(name)]
-        return at_hand or list(self.scene.within(rooms, dict.fromkeys(found))) or found
 
     def _outermost(self, description: Description, found: list[str]) -> list[str]:
         """What is on the table is the bowl, and not the apple in it."""

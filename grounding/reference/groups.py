@@ -12,7 +12,7 @@ from wayword.grounding.reference.pronouns import Slot
 from wayword.logic.instructions import HERE, Description, Property, Reference, Several
 from wayword.worlds.lexicon.knowledge.kinds import is_collective
 from wayword.worlds.lexicon.object_words import LIGHTING
-from wayword.worlds.lexicon.spelling import key_of
+from wayword.worlds.lexicon.spelling import key_of, singulars
 
 _PLACING = ("in", "on", "at", "from", "of", "to", "for")
 _WHOLLY = (Property("whole"), Property("entire"))
@@ -68,6 +68,9 @@ def as_group(matcher: Matcher, description: Description, slot: Slot) -> Descript
         return description
     if noun == LIGHTING and not things.exactly(noun):
         return replace(description, determiner="all", bare_plural=True)
+    one = None if things.exactly(noun) else next(filter(things.exactly, singulars(noun)), None)
+    if one and len(things.exactly(one)) > 1:  # "the blinds" is also a name for one blind
+        return replace(description, noun=one, determiner="all", bare_plural=True)
     if is_collective(noun) and not things.exactly(noun) and slot.direct:
         return replace(description, determiner="all")
     return _lights_of_a_place(matcher, description)
@@ -113,6 +116,17 @@ def takes_doors(matcher: Matcher, slot: Slot) -> bool:
     if not doors or not slot.fitting(doors):
         return False
     return slot.force == "forbid" or not slot.fitting(list(islice(things.rooms, 1)))
+
+
+def where_sent(matcher: Matcher, description: Description, found: list[str]) -> list[str]:
+    """After "go to the desk", a description with no place is about what is there, if anything there fits."""
+    scene, discourse = matcher.scene, matcher.discourse
+    place = discourse.settled(discourse.visited) if discourse.visited else None
+    if not isinstance(place, str) or any(each.word in _PLACING and each.target for each in description.properties):
+        return found
+    among = dict.fromkeys(found)
+    at_hand = [fact[1] for fact in scene.matching(scene.world.profile.inside, 1, place) if fact[1] in among]
+    return at_hand or list(scene.within(scene.rooms_of(place), among)) or found
 
 
 def those_here(matcher: Matcher, description: Description, found: list[str], slot: Slot) -> list[str]:

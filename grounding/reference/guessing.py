@@ -10,7 +10,7 @@ from wayword.grammar.generate.from_trees import listing, phrase
 from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
-from wayword.logic.instructions import Description, Property, nodes
+from wayword.logic.instructions import YOU, Description, Pronoun, Property, nodes
 from wayword.worlds.lexicon.knowledge import kinds
 from wayword.worlds.lexicon.object_words import COLOURS, COMMON_QUALITIES, MATERIALS, SIZES
 from wayword.worlds.lexicon.spelling import key_of
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _DIMENSIONS = {"color": COLOURS, "material": MATERIALS, "size": frozenset(SIZES)}
 _VAGUE_RELATIONS = ("of", "for", "to", "with", "next to", "under", "above")
+_PACKAGES = ("can", "bottle", "carton")  # a drink may be called by these
 _MOST_NAMED, _MOST_CHECKED = 3, 500
 
 
@@ -41,6 +42,9 @@ def guessed(matcher: Matcher, description: Description) -> list[str]:
             found = []
         if found and (len(found) == 1 or not _is_a_role(description.noun) or matcher.kind(description).own):
             names = listing([Namer(matcher.scene).short(name) for name in found[:_MOST_NAMED]], "or")
+            holder = matcher.scene.world.holder(found[0])
+            if holder and len(found) == 1 and any(each.target for each in description.properties):
+                names += f" {matcher.scene.world.preposition(found[0], holder)} {Namer(matcher.scene).short(holder)}"
             note = f'I took "{phrase(description)}" to be {names if len(found) <= _MOST_NAMED else "one of several"}.'
             (discourse.assume if guess.is_safe else discourse.confirm)(note)
             return found
@@ -90,6 +94,8 @@ def _misplaced(
     if each.word in ("next to", "at") and things.sort_of(target.noun) != "room":  # few worlds state all of these
         unplaced = [name for name in islice(kind, _MOST_CHECKED) if not scene.matching("next_to", 0, name)]
         yield _Guess(unplaced, said_as("in same room as"))
+    if each.word in ("in", "on", "at", "next to") and len(kind) == 1 and scene.world.is_person(next(iter(kind))):
+        yield _Guess(kind, rest)  # "Ann in the hall" is Ann, wherever she is
     if each.word == "belongs to":
         yield _Guess([name for name in kind if not scene.matching("owner", 0, name) and len(kind) == 1], rest)
 
@@ -134,6 +140,7 @@ def is_surely_absent(matcher: Matcher, description: Description, *, trusting_rel
     unknown = any(map(matcher.scene.is_portable, things.everyday.unknown))
     if not kind:
         is_open = _is_a_role(description.noun) and matcher.kind(Description("person")).own
+        is_open = is_open or (key in _PACKAGES and things.everyday.has("drink"))
         is_known = kinds.is_catalogued(key) or things.has(description.noun)
         return is_known and not (is_open or things.resembling(key) or (unknown and kinds.is_category(key)))
     for each in (node for node in nodes(description) if isinstance(node, Property)):
@@ -146,6 +153,8 @@ def is_surely_absent(matcher: Matcher, description: Description, *, trusting_rel
                 return False  # "lamp shade" is no kind of shade
             if any(is_unrecorded(matcher.scene, each.word, name) for name in islice(kind, _MOST_CHECKED)):
                 return description.noun == "thing" and bool(things.with_quality(each.word) or each.word in COLOURS)
+        elif isinstance(each.target, Pronoun) and each.target != YOU and not trusting_relations:
+            return False
         elif each.word in _VAGUE_RELATIONS and not (each.negated or trusting_relations):
             return description.noun in ("key", "door")
     return True

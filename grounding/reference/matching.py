@@ -21,7 +21,7 @@ from wayword.logic.instructions import ANYWHERE, HERE, ONE, YOU, Description, Pr
 from wayword.worlds.lexicon.entries import X
 from wayword.worlds.lexicon.object_words import Found
 
-RANKING = degrees.BY_TRAVEL
+_NOTHING_TO_RANK = 4  # in "the mug on the desk that is heaviest", counts against its being the one desk
 _ELSEWHERE = ("other", "same")
 _PLACING = ("in", "on", "at", "from", "of", "to")
 
@@ -81,9 +81,7 @@ class Matcher(Anaphora):
 
     def filtered(self, among: Collection[str], properties: Sequence[Property], head: Description) -> list[str]:
         def order(each: Property) -> tuple[bool, bool]:
-            is_best = degrees.is_rank(each, self.lexicon) or each.word in BY_DISTANCE or bool(each.use)
-            is_best |= each.target is None and is_spatial(each, self.lexicon)
-            return is_best, each.negated or each.target is None
+            return self._picks_best(each) or bool(each.use), each.negated or each.target is None
 
         for each in sorted(properties, key=order):
             if not among:
@@ -92,6 +90,10 @@ class Matcher(Anaphora):
                 raise Unclear('I cannot tell what "without" is about.')
             among = self.having(each, among if isinstance(among, dict) else dict.fromkeys(among), head)
         return list(among)
+
+    def _picks_best(self, each: Property) -> bool:
+        is_end = each.target is None and is_spatial(each, self.lexicon)
+        return is_end or each.word in BY_DISTANCE or degrees.is_rank(each, self.lexicon)
 
     def having(self, each: Property, among: Collection[str], head: Description | None = None) -> Collection[str]:
         self.discourse.deadline.check()
@@ -131,7 +133,7 @@ class Matcher(Anaphora):
             found |= dict.fromkeys(scene.such_that(all_of([*sense.needs, sense.effect]), X, among))
         if len(among) == 1 and not scene.world.entities and things.is_foreign_noun(word):
             return among  # "box b1", in a domain that has no word for its boxes
-        if found or senses or not things.has(word):
+        if found or senses or not things.has(word) or (things.rooms and self.lexicon.entries.nouns.of(word)):
             return found
         noun = Description(word, "all")  # "block a", "the desk drawer"
         return _common(among, dict.fromkeys(self.matches(noun))) or self._related(Property("of"), noun, among, None)
@@ -216,7 +218,10 @@ class Matcher(Anaphora):
             return self.relations.with_the_robot(each, among)
         if isinstance(target, Description) and (implied := self._implied(each, target, among, head)) is not None:
             return implied
-        targets = self._landmarks(target, head) if spatial or each.word == "on" else self.targets(target, head)
+        try:
+            targets = self._landmarks(target, head) if spatial or each.word == "on" else self.targets(target, head)
+        except Unmatched as absence:  # "a sandwich for lunch" does not say that there is a lunch
+            raise Unmatched(str(absence), certain=absence.certain and each.word not in ("for", "of", "to")) from None
         pairs = self._pairs(each, among, targets, head)
         used = list(dict.fromkeys(other for _, other in pairs))
         if isinstance(target, Description):
@@ -261,7 +266,7 @@ class Matcher(Anaphora):
             return among
         if each.word == "belongs to" and is_plain and head and things.sort_of(target.noun) in ("person", ""):
             return self._unowned(target, among, head)
-        if is_plain and not target.properties and not things.exactly(target.noun) and each.word != "with":
+        if is_plain and not target.properties and each.word != "with" and not self.kind(target).own:
             return _common(among, things.with_quality(target.noun)) or None  # "the couch by the TV" is the tv couch
         return None
 
@@ -310,7 +315,10 @@ class Matcher(Anaphora):
                 raise NotUnderstood(f'"{target.word}" is not one definite thing, so nothing can be described by it.')
             return {name: None for term in terms for name in self.discourse.scope(term)}
         target = self.with_noun(target)
-        found = self.ranked(target, self.without_mentioned(target, self.matches(target)))
+        fitting = self.without_mentioned(target, self.matches(target))
+        found = self.ranked(target, fitting)
+        if len(fitting) == 1 and any(self._picks_best(each) for each in target.properties):
+            self.discourse.doubt += _NOTHING_TO_RANK
         if not found and target.determiner in ("the", "name") and not (found := self.guessed(target)):
             raise self.absent(target)
         if len(found) > 1 and target.determiner == "the" and (earlier := self.said_before(target, found)):

@@ -142,6 +142,10 @@ class Resolver(Matcher):
         if not found and determiner != "no" and (definite or slot.force == "goal"):
             found = self.guessed(described)
         found = groups.those_here(self, description, found, slot)
+        is_best = any(is_rank(each, self.lexicon) and each.word not in BY_TRAVEL for each in description.properties)
+        is_vague = description.noun == THING and determiner == "all" and not description.properties
+        if slot.force == "goal" and (is_best or is_vague) and self.lexicon.things.rooms:
+            found = groups.where_sent(self, description, found)
         found = self.without_mentioned(description, found)
         fitting = slot.fitting(found) if len(found) > 1 else found
         ranks = any(is_rank(each, self.lexicon) for each in description.properties)

@@ -118,21 +118,20 @@ class Scene:
             if (rooms := things.storeys.rooms(storey, self.here)) is None:
                 raise Unclear(f'I cannot tell which floor "{word}" is from where you are.')
             return self.within(rooms, among)
-        if word == "here":
+        if word in ("here", "room"):
             return self.within([self.here or ""], among)
         if things.is_whole_house(word):
             return among
         if self.lexicon.entries.adjectives.of(word) or not things.means_rooms(word):
             return None
-        # The "guest bedroom fan" is no bedroom fan, but the "kitchen ceiling" is a kitchen light wherever it is.
-        named = [
-            n
-            for n in things.with_quality(word)
-            if n in among and (self.is_portable(n) or self._is_named_after(n, word))
-        ]
-        if named and head and head.determiner != "all" and head.count == 1:
-            return dict.fromkeys(named)
-        return dict.fromkeys(named) | self.within(things.find(word).own, among)
+        # The "guest bedroom fan" is no bedroom fan, but a "kitchen knife" is one wherever it is.
+        called = (name for name in things.with_quality(word) if name in among)
+        named = {name: None for name in called if self.is_portable(name) or self._is_named_after(name, word)}
+        inside = self.within(things.find(word).own, among)
+        if head and head.determiner != "all" and head.count == 1:
+            shortened = things.with_quality(word.removesuffix(" room"))  # "the dining room table"
+            return named or {name: None for name in inside if name in shortened} or inside
+        return named | inside
 
     def _is_named_after(self, name: str, word: str) -> bool:
         """Whether the word is in the name, and not as part of another room's."""

@@ -156,7 +156,11 @@ class NameIndex:
             self.called[key_of("".join(words))].update(members)
         for start in range(not contents, len(words)):
             self.wider[key_of("".join(words[start:]))].update(members)
-            if start and words[start - 1].isalpha() and len(words[start - 1]) > 2:
+            if (
+                start
+                and words[start - 1].isalpha()
+                and (len(words[start - 1]) > 2 or words[start - 1] in catalogue.ENTRIES)
+            ):
                 self.qualities[key_of(words[start - 1])].update(members)
         if contents:  # "the tissues", for the box of tissues
             self.related[key_of(contents)].update(members)

@@ -162,7 +162,8 @@ class Things:
             return Found(own, union([wider, self.everyday.called(key)]) if kinds.is_category(key) else wider)
         related, linked = union([wider, index.related.get(key, {})]), self.everyday.called(key)
         if related and not kinds.is_category(key):
-            return Found(related, linked)
+            same = union([index.types.get(other, {}) for other in sorted(kinds.synonyms_of(key))])
+            return Found(same, union([related, linked])) if same else Found(related, linked)
         return Found(union([related, linked]) or named or self._numbered(noun) or self._packed(noun))
 
     def kinds_of(self, noun: str) -> Collection[str]:

@@ -65,7 +65,7 @@ class Storeys:
             self._qualities |= {key_of(said): quality for quality, ways in _RELATIVE.items() for said in ways}
         if len(numbers) == 2:
             words |= {"upper": numbers[1], "lower": numbers[0]}
-        phrases = {value: value for value in values if isinstance(value, str)}
+        phrases: dict[str, Any] = {value: value for value in values if isinstance(value, str)}
         phrases |= {"basement": -1} if numbers[:1] == [-1] else {}
         for noun in dict.fromkeys([attribute, "floor", "level"]):
             phrases |= {f"{noun} {value}": value for value in values if not str(value).startswith("-")}

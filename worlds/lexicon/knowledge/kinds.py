@@ -86,7 +86,7 @@ def is_plain_noun(key: str) -> bool:
 def mistaken_for(key: str) -> set[str]:
     """The types that people call by one another's names."""
     groups = ([key_of(noun) for noun in choices(group)] for group in wordings()["mistaken"])
-    names = _synonyms(key)
+    names = synonyms_of(key)
     return {other for group in groups if names.intersection(group) for other in group} - names
 
 
@@ -107,7 +107,7 @@ def known(type_name: str) -> Known | None:
     return next(filter(None, (_from_wordnet(key_of(noun)) for noun in [whole, *singulars(whole)])), None)
 
 
-def _synonyms(key: str) -> set[str]:
+def synonyms_of(key: str) -> set[str]:
     """Those that hold both ways."""
     names = [key]
     for name in names:
@@ -122,7 +122,7 @@ def _synonyms(key: str) -> set[str]:
 def _from_lists(key: str) -> Known | None:
     if key not in _everyday() and key not in _catalogued():
         return None
-    lineage, loose = list(_synonyms(key)), list[str]()
+    lineage, loose = list(synonyms_of(key)), list[str]()
     properties: set[str] = set()
     uses: set[str] = set()
     for name in lineage:
@@ -132,9 +132,9 @@ def _from_lists(key: str) -> Known | None:
         for columns in listed.columns:
             for column, items in zip(columns, (kinds, properties, uses), strict=False):
                 items.update(filter(None, map(str.strip, column.split(","))))
-        lineage += {other for kind in kinds for other in _synonyms(key_of(kind))}.difference(lineage)
+        lineage += {other for kind in kinds for other in synonyms_of(key_of(kind))}.difference(lineage)
     callings = frozenset([*lineage, *loose])
-    return Known(frozenset(_synonyms(key)), callings, frozenset(), _less_denied(properties), _less_denied(uses))
+    return Known(frozenset(synonyms_of(key)), callings, frozenset(), _less_denied(properties), _less_denied(uses))
 
 
 def _less_denied(items: set[str]) -> frozenset[str]:

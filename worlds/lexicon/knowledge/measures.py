@@ -19,7 +19,7 @@ class Scale(NamedTuple):
 @cache
 def scales() -> dict[str, list[Scale]]:
     """What each plain adjective may measure, likeliest first."""
-    found = defaultdict(list)
+    found: dict[str, list[Scale]] = defaultdict(list)
     for measure in wordings()["measures"]:
         for pole, sign in ("more", 1), ("less", -1):
             for adjective in choices(measure[pole]):

@@ -20,7 +20,7 @@ def row(file: str, key: str) -> list[str] | None:
     """The other columns of the key's line, in a sorted file of tab-separated values."""
     table = lines(file)
     index = bisect_left(table, key)
-    found, *columns = table[index].split("\t") if index < len(table) else [None]
+    found, *columns = table[index].split("\t") if index < len(table) else ["#"]
     return columns if found == key else None
 
 

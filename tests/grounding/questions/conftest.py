@@ -1,0 +1,3 @@
+from tests.grounding.reference.conftest import hostel
+
+__all__ = ["hostel"]
