@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from wayword.grammar.generate.from_trees import listing, phrase, say, sentence
+from wayword.grammar.generate.from_trees import say, sentence
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import DIRECT, Question, Talk, Unmatched
 from wayword.grounding.questions.subjects import Missing, Subjects, Verdict, joined
-from wayword.grounding.questions.telling import MOST_TOLD, Teller, to_the_speaker
+from wayword.grounding.questions.telling import MOST_TOLD, Teller, count_of, to_the_speaker
 from wayword.grounding.reference.degrees import COMPARING
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.scene import Scene
@@ -25,7 +25,6 @@ from wayword.logic.instructions import (
     Either,
     Inquiry,
     Level,
-    Pronoun,
     Property,
     Reference,
     Several,
@@ -200,7 +199,7 @@ class _Answerer:
             bool(names) and any(each.inverse or each.word == "has" for each in whole.properties)
         )
         if counting:
-            return Answer(len(names), _count_of(whole, len(names)), tuple(names), is_settled=is_settled)
+            return Answer(len(names), count_of(whole, len(names)), tuple(names), is_settled=is_settled)
         nothing = {"thing": "Nothing.", "person": "Nobody."}.get(whole.noun, "None.")
         text = sentence(self._teller.listed(names)) if names else nothing
         return Answer(names, text, tuple(names), is_settled=is_settled)
@@ -256,11 +255,7 @@ class _Answerer:
         for attribute in filter(None, [lexicon.things.attribute_called(word), *units]):
             stated = [name for name in names if name in entities and attribute in entities[name].attributes]
             given = {name: each_value(entities[name].attributes[attribute]) for name in stated}
-            unit = f" {units[attribute]}" if units.get(attribute) else ""
-            told = [
-                f"the {attribute} of {teller.name(name)} is {listing([_shown(value, unit) for value in values])}"
-                for name, values in list(given.items())[:MOST_TOLD]
-            ]
+            told = [teller.attribute(name, attribute, given[name], units.get(attribute)) for name in stated[:MOST_TOLD]]
             if given:
                 value = _as_value([value for values in given.values() for value in values])
                 return Answer(value, " ".join(map(sentence, told)), tuple(given))
@@ -280,14 +275,6 @@ class _Answerer:
         return things
 
 
-def _count_of(description: Description, count: int) -> str:
-    """A whole sentence, as the hearer may not be who asked."""
-    said = tuple(each for each in description.properties if not isinstance(each.target, Pronoun))
-    counted = Description(description.noun, "a" if count > 1 else "name", said, max(count, 1))
-    start = {0: "is no", 1: "is one"}.get(count, "are")
-    return f"There {start} {phrase(counted)}."
-
-
 def _readings(clause: Clause) -> list[Inquiry]:
     if isinstance(clause, Unsettled):
         return [inquiry for reading in clause.readings for inquiry in _readings(reading)]
@@ -301,7 +288,3 @@ def _readings(clause: Clause) -> list[Inquiry]:
 def _as_value(values: list[Any]) -> Value:
     distinct = list(dict.fromkeys(values))
     return distinct[0] if len(distinct) == 1 and isinstance(distinct[0], int | float) else list(map(str, distinct))
-
-
-def _shown(value: Any, unit: str) -> str:
-    return f"{value:g}{unit}" if type(value) in (int, float) else str(value)

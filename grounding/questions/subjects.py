@@ -16,6 +16,7 @@ from wayword.logic.instructions import ONE, YOU, Be, Description, Pronoun, Prope
 from wayword.worlds.lexicon.entries import Sense, X
 
 _PLACING = ("in", "on", "at", "from")
+_HAVING = ("has", "with", "contains")
 _ASKED_ABOUT = Slot("test", list, direct=True)
 
 
@@ -54,6 +55,7 @@ class Subjects(Matcher):
 
     def which(self, fact: Be) -> tuple[list[str], Description]:
         """Those of the subject of which the properties are true, and a description of them."""
+        fact = self._sensible(fact)
         subject = fact.subject
         if not isinstance(subject, Description):
             among = dict.fromkeys(self.named(subject))
@@ -71,6 +73,7 @@ class Subjects(Matcher):
         return self.ranked(whole, self._outermost(whole, groups.where_sent(self, whole, found))), whole
 
     def whether(self, fact: Be) -> Verdict:
+        fact = self._sensible(fact)
         subject, properties = fact.subject, fact.properties
         if subject == YOU:
             return self._of_the_robot(properties)
@@ -99,6 +102,28 @@ class Subjects(Matcher):
             meant = self.discourse.scope(earlier) if earlier else self.asked(subject, names)
             return self._of_each(list(meant), properties)
         return verdict
+
+    def _sensible(self, fact: Be) -> Be:
+        """In "which rooms have a light on", it is the light that is on. In "is it off upstairs", "off" is no source."""
+        if self.lexicon.things.rooms and any(each.word == "from" for each in fact.properties):
+            raise NotUnderstood('I cannot tell what "off" or "from" means in that question.')
+        subject = fact.subject
+        if not isinstance(subject, Description):
+            return fact
+        said = (*subject.properties, *fact.properties)
+        had = next((each for each in said if each.word in _HAVING and not each.inverse), None)
+        states = tuple(each for each in said if each.target is None and self.lexicon.can_change(each.word))
+        if had is None or not isinstance(had.target, Description) or not states:
+            return fact
+        senses = [sense for each in states for sense in self.lexicon.entries.adjectives.of(each.word)]
+        if any(self._meets_needs(sense, name) for name in self.kind(subject).own for sense in senses):
+            return fact
+        moved = replace(had, target=replace(had.target, properties=(*had.target.properties, *states)))
+
+        def rest(properties: tuple[Property, ...]) -> tuple[Property, ...]:
+            return tuple(moved if each == had else each for each in properties if each not in states)
+
+        return Be(replace(subject, properties=rest(subject.properties)), rest(fact.properties))
 
     def _of_some(self, subject: Description, properties: tuple[Property, ...]) -> Verdict:
         so, whole = self.which(Be(subject, properties))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from wayword.grammar.generate.from_formulas import Wording
 from wayword.grammar.generate.from_trees import listing, phrase, sentence
@@ -12,6 +13,7 @@ from wayword.grounding.describe.referring import Referrer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom, Fact
+from wayword.logic.instructions import Description, Pronoun
 from wayword.planner.analysis.travel import travel_of
 from wayword.worlds.lexicon.spelling import name_parts, sounds_plural
 
@@ -25,6 +27,18 @@ def to_the_speaker(text: str) -> str:
     """ "my book" is "your book" when the robot says it."""
     text = re.sub(r"\b([Mm]e) is\b", r"\1 are", text)
     return re.sub(r"\b([Mm]y|[Mm]e)\b(?![-_])", lambda found: _TO_THE_SPEAKER[found[0]], text)
+
+
+def count_of(description: Description, count: int) -> str:
+    """A whole sentence, as the hearer may not be who asked. It leaves out places that have no name: "there"."""
+    said = tuple(
+        each
+        for each in description.properties
+        if not isinstance(each.target, Pronoun) and getattr(each.target, "noun", "") != "room"
+    )
+    if count > 1:
+        return f"I count {phrase(Description(description.noun, 'a', said, count)).replace('that is ', 'that are ')}."
+    return f"I count {'one' if count else 'no'} {phrase(Description(description.noun, 'name', said))}."
 
 
 class Teller:
@@ -43,6 +57,14 @@ class Teller:
         """With its verb: "the scissors are"."""
         said = self.name(name)
         return f"{said} {'are' if said.startswith('the ') and sounds_plural(said) else 'is'}"
+
+    def attribute(self, name: str, attribute: str, values: Sequence[Any], unit: str | None) -> str:
+        numbers = [f"{value:g} {unit or ''}".strip() for value in values if type(value) in (int, float)]
+        if attribute == "owner":
+            return f"{self.subject(name)} owned by {listing(list(map(str, values)))}"
+        if attribute in ("color", "colour"):
+            return f"{self.subject(name)} {listing(list(map(str, values)))}"
+        return f"the {attribute} of {self.name(name)} is {listing(numbers or list(map(str, values)))}"
 
     def holders(self, name: str) -> list[str]:
         """What it is directly in, on or with. A door has its two rooms, and what the robot holds has none."""

@@ -10,7 +10,7 @@ from wayword.grounding.reference.degrees import is_rank
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import Term
-from wayword.logic.instructions import Description, Pronoun
+from wayword.logic.instructions import Description, Pronoun, Property
 from wayword.worlds.lexicon.spelling import sounds_plural
 
 _ASKING = 10  # how much a reading that needs a question is doubted
@@ -79,6 +79,10 @@ class Anaphora:
         discourse = self.discourse
         scopes = [discourse.scope(t) for t in self.others(description) if len(discourse.scope(t)) == discourse.count(t)]
         taken = {name for scope in scopes for name in scope}
+        is_elsewhere = description.determiner == "all" and Property("other") in description.properties
+        if is_elsewhere and not self.others(description) and self.scene.here:
+            here = self.scene.within([self.scene.here], dict.fromkeys(found))  # "the other rooms", said first
+            taken = {name for name in here if not self.scene.is_portable(name)}
         return [name for name in found if name not in taken] if taken else found
 
     def asked(self, description: Description | Pronoun, candidates: list[str]) -> dict[str, None]:

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from wayword.grounding.outcomes import Unclear, Unmatched
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.scene import Scene
-from wayword.logic.instructions import Amount, Property
+from wayword.logic.instructions import Amount, Description, Property
 from wayword.planner.distances import reach_costs
 from wayword.worlds.lexicon.knowledge.measures import Scale, degrees
 from wayword.worlds.lexicon.object_words import SIZES
@@ -46,6 +46,10 @@ def best(scene: Scene, discourse: Discourse, rank: Property, among: Collection[s
     elif rank.word == "farthest":
         each_cost = {name: reach_costs(scene.world, [name], discourse.deadline)[name] for name in among}
         costs = {name: -cost if cost < math.inf else cost for name, cost in each_cost.items()}
+    elif not scene.lexicon.scales(rank.scale) and (counted := scene.lexicon.counted(rank.scale)):
+        kind, sign = scene.kind(Description(counted, "all")), -1 if rank.word == "most" else 1
+        inside = {name: scene.matching(scene.world.profile.inside, 1, name) for name in among}
+        costs = {n: sign * sum(f[1] in kind.own or f[1] in kind.wider for f in facts) for n, facts in inside.items()}
     else:
         scale = scale_for(scene, [rank.scale or degrees().get(rank.word, rank.word)], among)
         sign = -scale.sign if rank.word == "least" else scale.sign

@@ -12,7 +12,7 @@ from wayword.grounding.reference.pronouns import Slot
 from wayword.logic.instructions import HERE, Description, Property, Reference, Several
 from wayword.worlds.lexicon.knowledge.kinds import is_collective
 from wayword.worlds.lexicon.object_words import LIGHTING
-from wayword.worlds.lexicon.spelling import key_of, singulars
+from wayword.worlds.lexicon.spelling import key_of, plural, singulars
 
 _PLACING = ("in", "on", "at", "from", "of", "to", "for")
 _WHOLLY = (Property("whole"), Property("entire"))
@@ -64,6 +64,8 @@ def as_group(matcher: Matcher, description: Description, slot: Slot) -> Descript
     is_floor = noun == "room" and [bool(things.storey(each.word)) for each in description.properties] == [True]
     if things.is_whole_house(noun) or (is_floor and slot.direct and description.determiner == "a"):
         return replace(description, determiner="all")
+    if description.bare_plural and noun != plural(noun) and things.strictly(plural(noun)):
+        matcher.discourse.confirm(f'I took "{plural(noun)}" to mean each {noun}.')
     if description.determiner not in ("the", "name"):
         return description
     if noun == LIGHTING and not things.exactly(noun):
@@ -152,7 +154,7 @@ def those_here(matcher: Matcher, description: Description, found: list[str], slo
     if len(places) == 1:
         discourse.confirm(f'None is here, so I took "{words}" to be those in {places[0]}.')
         return found
-    which = Description(f"room of {words}", "the")
+    which = Description(words, "name")
     return list(scene.within(matcher.asked(which, places), dict.fromkeys(found)))
 
 

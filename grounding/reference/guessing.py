@@ -97,7 +97,10 @@ def _misplaced(
     if each.word in ("in", "on", "at", "next to") and len(kind) == 1 and scene.world.is_person(next(iter(kind))):
         yield _Guess(kind, rest)  # "Ann in the hall" is Ann, wherever she is
     if each.word == "belongs to":
-        yield _Guess([name for name in kind if not scene.matching("owner", 0, name) and len(kind) == 1], rest)
+        rooms = scene.rooms_of(next(iter(matcher.kind(target).own), ""))
+        yield _Guess([room for room in rooms if room in kind], rest)  # "Ann's room" may be where she is
+        if len(kind) == 1 or (target.noun == "me" and len(kind) <= _MOST_NAMED):
+            yield _Guess([name for name in kind if not scene.matching("owner", 0, name)], rest)
 
 
 def is_unrecorded(scene: Scene, word: str, name: str) -> bool:
@@ -137,24 +140,40 @@ def is_surely_absent(matcher: Matcher, description: Description, *, trusting_rel
     kind = matcher.kind(description).own
     if not world.entities:
         return bool(kind) or not any(key in key_of(name) for name in world.objects)
-    unknown = any(map(matcher.scene.is_portable, things.everyday.unknown))
-    if not kind:
-        is_open = _is_a_role(description.noun) and matcher.kind(Description("person")).own
-        is_open = is_open or (key in _PACKAGES and things.everyday.has("drink"))
-        is_known = kinds.is_catalogued(key) or things.has(description.noun)
-        return is_known and not (is_open or things.resembling(key) or (unknown and kinds.is_category(key)))
-    for each in (node for node in nodes(description) if isinstance(node, Property)):
-        if each.use or (each.target is None and things.typically(each.word)):
-            if unknown:
-                return False
-        elif each.target is None:
-            is_place = things.means_rooms(each.word) or things.storey(each.word)
-            if things.is_noun(each.word) and not (matcher.lexicon.is_adjective(each.word) or is_place):
-                return False  # "lamp shade" is no kind of shade
-            if any(is_unrecorded(matcher.scene, each.word, name) for name in islice(kind, _MOST_CHECKED)):
-                return description.noun == "thing" and bool(things.with_quality(each.word) or each.word in COLOURS)
-        elif isinstance(each.target, Pronoun) and each.target != YOU and not trusting_relations:
-            return False
-        elif each.word in _VAGUE_RELATIONS and not (each.negated or trusting_relations):
-            return description.noun in ("key", "door")
-    return True
+    if kind:
+        said = [node for node in nodes(description) if isinstance(node, Property)]
+        adjectives = (each for each in said if each.use or each.target is None)
+        relations = (each for each in said if each.target and not each.negated and not trusting_relations)
+        return all(_is_sure_adjective(matcher, each, description.noun, kind) for each in adjectives) and all(
+            _is_sure_relation(matcher.scene, each, description.noun, kind) for each in relations
+        )
+    if _is_a_role(description.noun) and matcher.kind(Description("person")).own:
+        return False
+    if key in _PACKAGES and things.everyday.has("drink"):
+        return False
+    is_known = kinds.is_catalogued(key) or things.has(description.noun)
+    return is_known and not things.resembling(key) and not (kinds.is_category(key) and _has_unknowns(matcher.scene))
+
+
+def _is_sure_adjective(matcher: Matcher, each: Property, noun: str, kind: Collection[str]) -> bool:
+    things, word = matcher.lexicon.things, each.word
+    if each.use or things.typically(word):
+        return not _has_unknowns(matcher.scene)
+    if things.is_noun(word) and not (matcher.lexicon.is_adjective(word) or things.means_rooms(word) or things.storey(word)):
+        return False  # a "lamp shade" is no shade that is a lamp
+    if noun == "thing" and (things.with_quality(word) or word in COLOURS):
+        return True
+    return not any(is_unrecorded(matcher.scene, word, name) for name in islice(kind, _MOST_CHECKED))
+
+
+def _is_sure_relation(scene: Scene, each: Property, noun: str, kind: Collection[str]) -> bool:
+    if each.word == "belongs to":
+        return any(fact[1] in kind for fact in scene.of("owner"))
+    if isinstance(each.target, Pronoun):
+        return each.target == YOU
+    return each.word not in _VAGUE_RELATIONS or noun in ("key", "door")
+
+
+def _has_unknowns(scene: Scene) -> bool:
+    """Whether something that can be carried is of a type that nothing is known of."""
+    return any(map(scene.is_portable, scene.lexicon.things.everyday.unknown))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from wayword.grammar.generate.from_trees import phrase
 from wayword.grammar.refusal import NotUnderstood
@@ -20,6 +21,7 @@ from wayword.logic.formulas import all_of
 from wayword.logic.instructions import ANYWHERE, HERE, ONE, YOU, Description, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon.entries import X
 from wayword.worlds.lexicon.object_words import Found
+from wayword.worlds.lexicon.storeys import DOWNSTAIRS, UPSTAIRS
 
 _NOTHING_TO_RANK = 4  # in "the mug on the desk that is heaviest", counts against its being the one desk
 _ELSEWHERE = ("other", "same")
@@ -262,6 +264,8 @@ class Matcher(Anaphora):
         things, is_plain = self.lexicon.things, not each.inverse and not each.negated
         if not things.rooms or each.inverse:
             return None
+        if each.word == "on" and any(said.word in ("here", UPSTAIRS, DOWNSTAIRS) for said in target.properties):
+            raise NotUnderstood(f'I cannot tell what is "on {phrase(target)}".')  # it is the lamp that is on
         if each.word in _PLACING and (target == ANYWHERE or things.is_whole_house(target.noun)):
             return among
         if each.word == "belongs to" and is_plain and head and things.sort_of(target.noun) in ("person", ""):
@@ -278,7 +282,8 @@ class Matcher(Anaphora):
             return None
         people = (fact[1] for fact in scene.of(scene.world.profile.person))
         held = (fact[1] for person in people for fact in scene.matching(scene.world.profile.inside, 1, person))
-        if any(fact[1] in kind for fact in scene.of("owner")) or any(name in kind for name in held):
+        akin = self.lexicon.things.kinds_of(head.noun)
+        if any(name in kind or name in akin for name in chain((fact[1] for fact in scene.of("owner")), held)):
             return None
         note = f"No {head.noun} has a known owner, so I passed over whose it is."
         is_safe = owner.noun == "me" or (head.determiner != "all" and all(map(scene.is_portable, among)))

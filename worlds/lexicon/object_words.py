@@ -37,6 +37,7 @@ COMMON_QUALITIES = frozenset(
 WHOLE_HOUSE = frozenset({"house", "home", "building", "flat", "apartment", "villa", "premises"})
 LIGHTING = "lighting"
 _WITH_NUMBER = re.compile(r"(?:(.+?) )?(?:number |no\.? ?|# ?)?(\d{1,6})", re.I)
+_NEED = re.compile("^for (?:my|his|her|their|this|that) ")
 _TRAILING_NUMBER = re.compile(r"(?<!\d)\d{1,6}$")
 _CONSUMED = ("food", "drink", "toiletry", "medicine", "cleaningsupply")
 Sort = Literal["person", "room", "portable", "fixed", ""]
@@ -139,8 +140,8 @@ class Things:
 
     def typically(self, word: str) -> Collection[str]:
         """Those of a type that is "sweet", or is "for a headache", unless the world has an attribute for that."""
-        if word.startswith("for ") and use_meant(word):
-            return next(filter(None, self.everyday.used_to(word)), {})
+        if word.startswith("for ") and use_meant(need := _NEED.sub("for ", word)):
+            return next(filter(None, self.everyday.used_to(need)), {})
         found = self.everyday.with_property(word)
         return () if found and self.attribute_called(word) else found
 
@@ -161,6 +162,10 @@ class Things:
         if own := union([source for source in sources if source]):
             return Found(own, union([wider, self.everyday.called(key)]) if kinds.is_category(key) else wider)
         related, linked = union([wider, index.related.get(key, {})]), self.everyday.called(key)
+        if key == "light":  # nobody means a torch by "the lights"
+            torches = union([self.everyday.called("torch"), self.everyday.called("lantern")])
+            if fitted := {name: None for name in related if name not in torches}:
+                return Found(fitted, {name: None for name in linked if name not in torches})
         if related and not kinds.is_category(key):
             same = union([index.types.get(other, {}) for other in sorted(kinds.synonyms_of(key))])
             return Found(same, union([related, linked])) if same else Found(related, linked)

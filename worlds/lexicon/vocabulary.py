@@ -13,7 +13,7 @@ from wayword.worlds.lexicon.knowledge.links import is_use
 from wayword.worlds.lexicon.knowledge.measures import Scale, degrees, scales
 from wayword.worlds.lexicon.object_words import Things
 from wayword.worlds.lexicon.skills import skill_words
-from wayword.worlds.lexicon.spelling import key_of, topic_key
+from wayword.worlds.lexicon.spelling import key_of, singulars, topic_key
 from wayword.worlds.lexicon.verb_definitions import defined_verbs, read_definition
 from wayword.worlds.world import World
 
@@ -49,7 +49,12 @@ class Lexicon:
 
     def is_measure(self, word: str) -> bool:
         """Whether things can have more or less of it: "heavy", "weight", "pages"."""
-        return word in scales() or bool(self.things.attribute_called(word)) or any(word == a for a, *_ in _all_scales())
+        is_usual = word in scales() or any(word == each.attribute for each in _all_scales())
+        return is_usual or bool(self.things.attribute_called(word) or self.counted(word))
+
+    def counted(self, word: str) -> str | None:
+        """The noun in "the room with the most chairs"."""
+        return next(filter(self.things.has, singulars(word)), None) if self.profile.has_holders else None
 
     def scales(self, word: str) -> list[Scale]:
         """The attributes of this world that an adjective or a noun may measure, likeliest first."""
@@ -114,22 +119,6 @@ class Lexicon:
         return (
             bool(words) and len(rest) < 2 and bool(senses) and (any if ever else all)(sense.visit for sense in senses)
         )
-
-    def usage(self, verb: str) -> str:
-        """A sentence that shows how the verb is used."""
-        frames = dict.fromkeys(
-            " ".join(
-                [
-                    verb,
-                    *(
-                        f"{'' if words is ANY_ROLE else '/'.join(sorted(words - {OBJECT}))} ...".strip()
-                        for words, _ in slots
-                    ),
-                ]
-            )
-            for slots in (sense.slots for sense in self.verbs.of(verb))
-        )
-        return f"I know: {'; '.join(list(frames)[:4])}" if frames else ""
 
 
 def _all_scales() -> Iterator[Scale]:
