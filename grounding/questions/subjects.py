@@ -104,9 +104,7 @@ class Subjects(Matcher):
         return verdict
 
     def _sensible(self, fact: Be) -> Be:
-        """In "which rooms have a light on", it is the light that is on. In "is it off upstairs", "off" is no source."""
-        if self.lexicon.things.rooms and any(each.word == "from" for each in fact.properties):
-            raise NotUnderstood('I cannot tell what "off" or "from" means in that question.')
+        """In "which rooms have a light on", it is the light that is on."""
         subject = fact.subject
         if not isinstance(subject, Description):
             return fact

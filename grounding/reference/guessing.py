@@ -159,7 +159,9 @@ def _is_sure_adjective(matcher: Matcher, each: Property, noun: str, kind: Collec
     things, word = matcher.lexicon.things, each.word
     if each.use or things.typically(word):
         return not _has_unknowns(matcher.scene)
-    if things.is_noun(word) and not (matcher.lexicon.is_adjective(word) or things.means_rooms(word) or things.storey(word)):
+    if things.is_noun(word) and not (
+        matcher.lexicon.is_adjective(word) or things.means_rooms(word) or things.storey(word)
+    ):
         return False  # a "lamp shade" is no shade that is a lamp
     if noun == "thing" and (things.with_quality(word) or word in COLOURS):
         return True

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from wayword.logic.formulas import TRUE, Atom, Formula, Var, conjuncts
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.lexicon.derived import PLACING, derive
-from wayword.worlds.lexicon.entries import ANY_ROLE, Entries, Sense
+from wayword.worlds.lexicon.entries import Entries, Sense
 from wayword.worlds.lexicon.file_format import house_lexicon, read_lexicon
 from wayword.worlds.lexicon.knowledge.links import is_use
 from wayword.worlds.lexicon.knowledge.measures import Scale, degrees, scales

@@ -37,7 +37,7 @@ from wayword.logic.instructions import Be, Description, Inquiry, Property
         ("which are the two tallest desks?", ["desk2", "desk3"]),
         ("which rooms have a light on?", ["foyer", "dorm", "loft"]),
         ("how many sockets are on downstairs?", 0),
-        ("are all the sockets off downstairs?", True),
+        ("which room has the most blinds?", ["canteen"]),
         ("what is open?", ["dorm door"]),
         ("what is in the freezer?", ["sorbet"]),
         ("what is on the green crate?", ["crate2"]),
