@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from wayword.grounding.outcomes import Unclear, Unmatched
 from wayword.grounding.reference.discourse import Discourse
@@ -15,6 +17,10 @@ from wayword.worlds.lexicon.knowledge.measures import Scale, degrees
 from wayword.worlds.lexicon.object_words import SIZES
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
+if TYPE_CHECKING:
+    from wayword.grounding.reference.matching import Matcher
+
+NTH = "nth"  # the word of a property whose amount says which in order: "the second heaviest"
 BY_TRAVEL = ("nearest", "farthest")
 COMPARING = {
     "more than": operator.gt,
@@ -58,6 +64,23 @@ def best(scene: Scene, discourse: Discourse, rank: Property, among: Collection[s
             discourse.assumed += (f"I do not know the {scale.attribute} of {len(passed_over)} of them.",)
     limit = sorted(costs.values())[min(count, len(costs)) - 1]
     return sorted((name for name, cost in costs.items() if cost <= limit), key=costs.__getitem__)
+
+
+def nth(matcher: Matcher, description: Description, place: Property) -> list[str]:
+    """By a superlative or an end of a row. With neither, "the second bed" may be bed 2."""
+    number = int(place.amount.value) if place.amount else 1
+    rest = replace(description, properties=tuple(each for each in description.properties if each != place))
+    if not any(map(matcher.picks_best, rest.properties)):
+        numbered = matcher.lexicon.things.find(f"{description.noun} {number}").own
+        matcher.discourse.confirm(f"I took the order to be that of the {description.noun}'s number.")
+        return [name for name in matcher.matches(rest) if name in numbered]
+
+    def first(count: int) -> list[str]:
+        counted = replace(rest, count=count)
+        return matcher.ranked(counted, matcher.matches(counted)) if count else []
+
+    before = first(number - 1)
+    return [name for name in first(number) if name not in before]
 
 
 def compared(

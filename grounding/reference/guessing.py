@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wayword.grammar.generate.from_trees import listing, phrase
 from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.reference.degrees import NTH
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.instructions import YOU, Description, Pronoun, Property, nodes
@@ -34,6 +35,8 @@ def guessed(matcher: Matcher, description: Description) -> list[str]:
     """The first looser reading that fits something. It is noted in the discourse, to be confirmed unless safe."""
     discourse, start = matcher.discourse, matcher.discourse.copy()
     if not matcher.scene.world.profile.has_house_words or discourse.doubts:  # one guess at most
+        return []
+    if any(each.word == NTH for each in description.properties):
         return []
     for guess in _guesses(matcher, description):
         try:
@@ -157,7 +160,9 @@ def is_surely_absent(matcher: Matcher, description: Description, *, trusting_rel
 
 def _is_sure_adjective(matcher: Matcher, each: Property, noun: str, kind: Collection[str]) -> bool:
     things, word = matcher.lexicon.things, each.word
-    if each.use or things.typically(word):
+    if each.use or each.word == NTH:
+        return False
+    if things.typically(word):
         return not _has_unknowns(matcher.scene)
     if things.is_noun(word) and not (
         matcher.lexicon.is_adjective(word) or things.means_rooms(word) or things.storey(word)

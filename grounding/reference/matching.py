@@ -20,9 +20,11 @@ from wayword.grounding.reference.spatial import BETWEEN, BY_DISTANCE, Space, is_
 from wayword.logic.formulas import all_of
 from wayword.logic.instructions import ANYWHERE, HERE, ONE, YOU, Description, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon.entries import X
+from wayword.worlds.lexicon.knowledge import measures
 from wayword.worlds.lexicon.object_words import Found
 from wayword.worlds.lexicon.storeys import DOWNSTAIRS, UPSTAIRS
 
+RANKING = (*degrees.BY_TRAVEL, *measures.degrees())
 _NOTHING_TO_RANK = 4  # in "the mug on the desk that is heaviest", counts against its being the one desk
 _ELSEWHERE = ("other", "same")
 _PLACING = ("in", "on", "at", "from", "of", "to")
@@ -64,6 +66,8 @@ class Matcher(Anaphora):
                 return []
             finally:
                 self.discourse.become(before)
+        if nth := next((each for each in description.properties if each.word == degrees.NTH), None):
+            return degrees.nth(self, description, nth)
         properties = self.filters(description)
         own, wider = self.kind(description)
         if doors or (description.noun == THING and any(map(self.scene.is_said_of_doors, properties))):
@@ -83,7 +87,7 @@ class Matcher(Anaphora):
 
     def filtered(self, among: Collection[str], properties: Sequence[Property], head: Description) -> list[str]:
         def order(each: Property) -> tuple[bool, bool]:
-            return self._picks_best(each) or bool(each.use), each.negated or each.target is None
+            return self.picks_best(each) or bool(each.use), each.negated or each.target is None
 
         for each in sorted(properties, key=order):
             if not among:
@@ -93,7 +97,7 @@ class Matcher(Anaphora):
             among = self.having(each, among if isinstance(among, dict) else dict.fromkeys(among), head)
         return list(among)
 
-    def _picks_best(self, each: Property) -> bool:
+    def picks_best(self, each: Property) -> bool:
         is_end = each.target is None and is_spatial(each, self.lexicon)
         return is_end or each.word in BY_DISTANCE or degrees.is_rank(each, self.lexicon)
 
@@ -322,7 +326,7 @@ class Matcher(Anaphora):
         target = self.with_noun(target)
         fitting = self.without_mentioned(target, self.matches(target))
         found = self.ranked(target, fitting)
-        if len(fitting) == 1 and any(self._picks_best(each) for each in target.properties):
+        if len(fitting) == 1 and any(self.picks_best(each) for each in target.properties):
             self.discourse.doubt += _NOTHING_TO_RANK
         if not found and target.determiner in ("the", "name") and not (found := self.guessed(target)):
             raise self.absent(target)

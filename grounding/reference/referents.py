@@ -78,7 +78,13 @@ class Resolver(Matcher):
         return lifted(self, description, places=places)
 
     def _both(self, several: Several, slot: Slot) -> Referent:
-        start = len(self.discourse.mentions)
+        start, first = len(self.discourse.mentions), several.parts[0]
+        ranks = [each for each in getattr(first, "properties", ()) if is_rank(each, self.lexicon)]
+        if ranks and isinstance(first, Description) and len(self.matches(first, quietly=True)) == 1:
+            doubt = f'I cannot tell what "{phrase(first)}" is compared with.'  # "the heavier of the box and the bag"
+            if ranks[0].word not in BY_TRAVEL:
+                raise NotUnderstood(doubt)
+            self.discourse.confirm(doubt)
         referents = [self.resolve(part, slot) for part in several.parts]
         self._demote(start)
         total = sum(referents[1:], referents[0])
@@ -198,7 +204,8 @@ class Resolver(Matcher):
         doors = description.noun == THING and groups.takes_doors(self, slot)
         found = [name for name in self.matches(description, doors=doors) if name in objects]
         if len(found) == 1 and not slot.fitting(found) and not self.lexicon.things.exactly(description.noun):
-            return slot.fitting(self.matches(replace(description, determiner="all"), quietly=True)) or found
+            akin = slot.fitting(self.lexicon.things.kinds_of(description.noun))
+            return self.filtered(akin, self.filters(description), description) or found
         if description.noun == "food" and description.determiner != "all":  # salt is a food, but no meal
             edible = self.lexicon.things.typically("edible")
             return [name for name in found if name in edible] or found

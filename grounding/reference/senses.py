@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from wayword.grammar.generate.from_formulas import Wording
@@ -16,6 +16,7 @@ from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import (
     FALSE,
     Atom,
+    Does,
     Equal,
     Exists,
     Formula,
@@ -24,6 +25,7 @@ from wayword.logic.formulas import (
     all_of,
     any_of,
     conjuncts,
+    map_children,
     substitute,
     walk,
 )
@@ -103,9 +105,10 @@ class SenseChooser:
         sense, variables = filled
         forbids = sense.meaning.forbids if request.force == "forbid" else None
         formula = sense.effect if forbids is None else all_of(p for p in conjuncts(forbids) if p not in sense.needs)
+        me = self._scene.world.profile.speaker
+        formula = formula if me == SPEAKER.noun else _with_speaker(formula, me)
         formula = self._scene.unfolded(substitute(formula, dict(zip(variables, terms, strict=True))))
         formula = formula if forbids is None else self._scene.decided(formula)
-        me = self._scene.world.profile.speaker
         if me not in self._scene.world.objects and any(me in getattr(part, "args", ()) for part in walk(formula)):
             raise Matcher(self._scene, self._discourse).absent(SPEAKER)
         return formula
@@ -129,3 +132,10 @@ class SenseChooser:
             if request.stated
             else f"I cannot {request.words} {said}{cause}."
         )
+
+
+def _with_speaker(formula: Formula, speaker: str) -> Formula:
+    """ "me" in a lexicon's formula is whoever speaks."""
+    if isinstance(formula, Atom | Does):
+        return replace(formula, args=tuple(speaker if arg == SPEAKER.noun else arg for arg in formula.args))
+    return map_children(formula, lambda part: _with_speaker(part, speaker))

@@ -2,6 +2,9 @@ import pytest
 
 import wayword
 from tests.grounding.reference.meanings import meant
+from wayword.grounding.outcomes import Talk
+from wayword.grounding.questions import things_named
+from wayword.logic.instructions import Amount, Description, Property
 
 
 @pytest.mark.parametrize(
@@ -30,3 +33,13 @@ def test_a_plain_adjective_is_only_guessed_to_be_the_superlative(hostel):
 
 def test_with_no_values_nothing_is_chosen(hostel):
     assert wayword.plan("go to the tallest stool", hostel).status in ("not_understood", "question")
+
+
+def test_the_heavier_of_two_is_one_thing(hostel):
+    assert meant("stamp the heavier of the yellow crate and the black crate", hostel) == {"crate3"}
+
+
+@pytest.mark.parametrize(("noun", "order", "thing"), [("crate", "heaviest", "crate3"), ("desk", "left", "desk3")])
+def test_the_second_in_an_order(hostel, noun, order, thing):
+    second = Description(noun, "the", (Property("nth", amount=Amount(2)), Property(order)))
+    assert things_named(second, hostel, Talk()) == [thing]

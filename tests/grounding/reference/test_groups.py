@@ -41,6 +41,7 @@ def test_here_and_upstairs_follow_the_speaker(hostel):
     downstairs = hostel.with_speaker("Dr. Lena Voss")
     assert meant("switch off the lights", downstairs) == FOYER
     assert meant("switch off the upstairs lights", downstairs) == DORM | LOFT
+    assert meant("bring the rag", downstairs) == {"rag", "Dr. Lena Voss"}
 
 
 def test_with_none_here_the_speaker_is_asked(hostel):
