@@ -177,6 +177,9 @@ def _ended_by_moving(domain: Domain, predicate: str) -> Domain:
 
 def _with_sprung_doors(domain: Domain) -> Domain:
     domain = _requiring(domain, ["open"], Not(Atom("self_closing", (_X,))))
+    effects = [effect for name, action in domain.actions.items() if name != "open" for effect in action.effects]
+    if not any(atom.predicate == "open" for effect in effects for atom in effect.adds):  # as a skill may prop it open
+        domain = _requiring(domain, ["go_through_door"], Not(Atom("self_closing", (_DOOR,))))
     domain = _requiring(domain, ["lock", "lock_by_badge"], Not(Atom("held_open", (_X,))))
     return _ended_by_moving(domain, "held_open")
 
