@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from wayword.planner.engines.registry import Engine
 
 _HOPELESS = 5000  # objects that Fast Downward would spend all the time and memory on grounding
+_SOME_PATIENCE = 5
 _PATIENCE = 30  # how much longer the search goes on once no proof was found
 
 
@@ -42,11 +43,16 @@ class Attempts:
         is_open = False
         for kept in dict.fromkeys([tuple(tidy), tuple(sweeping)]):
             try:
-                solved, is_open = attempt(goal, part, kept), False
+                solved = attempt(goal, part, kept)
             except GaveUp:
-                solved, is_open = None, True
+                is_open = True
+                continue
+            if solved and is_open:  # a tidy plan is then likely to be only a little further off
+                with suppress(GaveUp, OutOfTime):
+                    return self.quick(goal, part, tidy, _SOME_PATIENCE) or self._tidier(solved, goal, part, kept, tidy)
             if solved:
                 return self._tidier(solved, goal, part, kept, tidy)
+            is_open = False
         if impossible := self._refute(goal, part, sweeping, is_open):
             return impossible
         solved = None
@@ -61,12 +67,12 @@ class Attempts:
             return self.settle(goal, part, [])
         return solved and self._tidier(solved, goal, part, sweeping, tidy)
 
-    def quick(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:
+    def quick(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = (), patience: float = 1) -> Solved | None:
         """None if the slice has no plan. Raises GaveUp if that is not soon settled."""
         self._deadline.check()
         wishes = all_of([goal, *tidy])
         if self._engine is None:
-            return self._replayed(self._search(wishes, part), goal, part)
+            return self._replayed(self._search(wishes, part, patience), goal, part)
         return self._replayed(self._run(self._engine, wishes, part), goal, part)
 
     def thorough(self, goal: Formula, part: Slice, tidy: Sequence[Formula] = ()) -> Solved | None:

@@ -43,6 +43,7 @@ class Beam:
                 expanded += self._expand(steps, width > 1)
         for twin in self._twins:
             self._push(*twin)
+        self._turns = 0
         while self.best is None and self._turns < estimates:
             waiting = [steps for steps, paths in self._by_steps.items() if paths]
             if not waiting:

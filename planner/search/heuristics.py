@@ -152,6 +152,7 @@ class _RelaxedPlan:
 
     def _achieve(self, wanted: list[int], given: set[int], operators: dict[Operator, None]) -> None:
         relaxation, cost, bits, met = self._relaxation, self._cost, self._state[0], self.met
+        unwanted = relaxation.kept.false & ~bits & ~relaxation.space.position
         stack = [(literal, False) for literal in wanted[::-1] if cost[literal]]
         while stack:
             literal, prepared = stack.pop()
@@ -175,7 +176,8 @@ class _RelaxedPlan:
                     self.pursued.add(literal)
                     if self._is_ready(operator, bits):
                         for other in relaxation.givers[literal]:
-                            if other is operator or (not other.delete & met and self._is_ready(other, bits)):
+                            undoes = other.delete & met or other.add & unwanted
+                            if other is operator or (not undoes and self._is_ready(other, bits)):
                                 self.helpful[other] = None
 
     def _other_ways(self, goal: int) -> list[list[int]]:
