@@ -141,10 +141,12 @@ class Subjects(Matcher):
         return Verdict(len(so) == len(names), tuple(names), tuple(so), is_settled=True)
 
     def _so(self, each: Property, among: dict[str, None]) -> list[str]:
-        """A room is locked or open by its doors."""
+        """A room is open if one of its doors is, and locked if all are."""
         rooms = [name for name in among if name in self.lexicon.things.rooms and self.scene.is_said_of_doors(each)]
         doors = {room: self.scene.within([room], self.scene.members("door")) for room in rooms}
-        by_doors = [room for room in rooms if doors[room] and len(self.having(each, doors[room])) == len(doors[room])]
+        is_of_any = (each.word in ("open", "unlocked")) != each.negated
+        needed = {room: 1 if is_of_any else max(1, len(doors[room])) for room in rooms}
+        by_doors = [room for room in rooms if len(self.having(each, doors[room])) >= needed[room]]
         return [*self.having(each, {name: None for name in among if name not in doors}), *by_doors]
 
     def _check_recorded(self, each: Property, name: str) -> None:

@@ -73,7 +73,10 @@ class Teller:
             return [fact[2] for fact in self._locating(name) if len(fact) == 3]
         if world.objects[name] == "door":
             return self._scene.rooms_of(name)
-        return world.holders(name)[:1]
+        return world.holders(name)[:1] or self._stops(name)
+
+    def _stops(self, lift: str) -> list[str]:
+        return [fact[2] for fact in self._world.facts.matching("lift_stop", 0, lift)]
 
     def whereabouts(self, names: Sequence[str]) -> str:
         """A sentence for each thing."""
@@ -102,6 +105,10 @@ class Teller:
             floor = self._scene.lexicon.things.storeys.of_room.get(name)
             rooms = self.listed([fact[2] for fact in world.facts.matching("passage", 0, name)]) or "no other room"
             return f"{subject} {'' if floor is None else f'on floor {floor}, '}next to {rooms}"
+        if stops := self._stops(name):
+            return f"{self.name(name)} stops at {self.listed(stops)}"
+        if ("wears", name) in world.facts:
+            return f"I am wearing {self.name(name)}"
         chain = [name, *world.holders(name)]
         places = [f"{world.preposition(inner, outer)} {self.name(outer)}" for inner, outer in pairwise(chain)]
         places += ["in the robot's hand"] * ((world.profile.holding, chain[-1]) in world.facts)

@@ -52,6 +52,23 @@ def with_shared_noun(matcher: Matcher, listed: Several, slot: Slot) -> Several:
     return replace(listed, parts=(*shared, last))
 
 
+def part_of_room(matcher: Matcher, description: Description, slot: Slot) -> Description:
+    """ "Open the garage" is about its door, and "turn off the kitchen" may be about its lights."""
+    scene, things = matcher.scene, matcher.lexicon.things
+    rooms = things.find(description.noun).own if things.rooms and slot.direct and not description.properties else ()
+    if len(rooms) != 1 or (room := next(iter(rooms))) not in things.rooms or slot.fitting(rooms):
+        return description
+    doors = slot.fitting(scene.within(rooms, scene.members("door")))
+    doors = [door for door in doors if key_of(door) == key_of(f"{room} door")] or doors
+    if len(doors) == 1:
+        return Description(doors[0], "name")
+    lights = Description(_LIGHT, "all", (Property("in", description),))
+    if slot.force != "goal" or doors or slot.handled or not slot.fitting(matcher.matches(lights)):
+        return description
+    matcher.discourse.confirm(f'I took "{phrase(description)}" to mean its lights.')
+    return lights
+
+
 def as_group(matcher: Matcher, description: Description, slot: Slot) -> Description:
     """With "all" for its determiner, where a singular stands for several."""
     things, noun = matcher.lexicon.things, description.noun
@@ -70,8 +87,8 @@ def as_group(matcher: Matcher, description: Description, slot: Slot) -> Descript
         return description
     if noun == LIGHTING and not things.exactly(noun):
         return replace(description, determiner="all", bare_plural=True)
-    one = None if things.exactly(noun) else next(filter(things.exactly, singulars(noun)), None)
-    if one and len(things.exactly(one)) > 1:  # "the blinds" is also a name for one blind
+    one = None if things.exactly(noun) else next(filter(things.has, singulars(noun)), None)
+    if one and len(things.find(one).own) > 1:  # "the blinds" is also a name for one blind
         return replace(description, noun=one, determiner="all", bare_plural=True)
     if is_collective(noun) and not things.exactly(noun) and slot.direct:
         return replace(description, determiner="all")

@@ -191,7 +191,8 @@ class Matcher(Anaphora):
             places = dict.fromkeys(name for name in named if not self.scene.is_portable(name))
             if places and self.scene.world.profile.has_holders:
                 return dict.fromkeys(name for name, _ in self.relations.pairs(Property("from"), among, places))
-        if excepting and target.determiner in ("the", "name") and len(found) > target.count:
+        is_mass = target.determiner == "name" and self.lexicon.things.strictly(target.noun)  # "a snack but not chips"
+        if excepting and target.determiner in ("the", "name") and len(found) > target.count and not is_mass:
             return self.asked(target, list(found))
         if (
             excepting
@@ -332,8 +333,8 @@ class Matcher(Anaphora):
             raise self.absent(target)
         if len(found) > 1 and target.determiner == "the" and (earlier := self.said_before(target, found)):
             found = list(self.discourse.scope(earlier))
-        elif target == Description("room") and self.lexicon.things.rooms:
-            found = self.matches(HERE)
+        elif target == Description(target.noun) and 1 < len(found) == len(self.lexicon.things.rooms):
+            found = self.matches(HERE) if self.lexicon.entries.nouns.of(target.noun) else found  # "in the room"
         return dict.fromkeys(found)
 
     def ranked(self, description: Description, found: list[str]) -> list[str]:

@@ -49,6 +49,11 @@ class Referent:
 
 class Resolver(Matcher):
     def resolve(self, reference: Reference, slot: Slot) -> Referent:
+        if isinstance(reference, Description):  # in a list, a room is likelier to say where the others are
+            reference = groups.part_of_room(self, reference, slot)
+        return self._resolve(reference, slot)
+
+    def _resolve(self, reference: Reference, slot: Slot) -> Referent:
         rank = DIRECT if slot.direct else NESTED if slot.tool and reference != Pronoun("it") else OBLIQUE
         if isinstance(reference, Description):
             reference = groups.one_in_each_room(self, reference)
@@ -85,7 +90,7 @@ class Resolver(Matcher):
             if ranks[0].word not in BY_TRAVEL:
                 raise NotUnderstood(doubt)
             self.discourse.confirm(doubt)
-        referents = [self.resolve(part, slot) for part in several.parts]
+        referents = [self._resolve(part, slot) for part in several.parts]
         self._demote(start)
         total = sum(referents[1:], referents[0])
         for index, var in enumerate(total.fresh):  # "a mug and a red mug" are two

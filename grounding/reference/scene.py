@@ -146,9 +146,9 @@ class Scene:
         outermost = [name, *world.holders(name)][-1]
         if world.objects[outermost] == "room":
             return [outermost]
-        if (world.profile.holding, outermost) in world.facts:
+        if (world.profile.holding, outermost) in world.facts or ("wears", outermost) in world.facts:
             return [fact[1] for fact in world.facts.of(world.profile.robot_in)]
-        return [fact[2] for fact in world.facts.matching("door_of", 0, name)]
+        return [fact[2] for each in ("door_of", "lift_stop") for fact in world.facts.matching(each, 0, name)]
 
     def within(self, rooms: Collection[str], among: Collection[str]) -> dict[str, None]:
         """Those that are in the rooms, or are one of them. It goes through whichever is likely to be smaller."""

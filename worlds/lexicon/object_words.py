@@ -136,7 +136,8 @@ class Things:
         return key in self._index.qualities or key in COMMON_QUALITIES
 
     def with_quality(self, word: str) -> Collection[str]:
-        return self._index.qualities.get(key_of(word)) or self._doing(word)
+        plain = word.removesuffix("flavoured").removesuffix("flavored")
+        return self._index.qualities.get(key_of(plain)) or self._doing(word)
 
     def typically(self, word: str) -> Collection[str]:
         """Those of a type that is "sweet", or is "for a headache", unless the world has an attribute for that."""

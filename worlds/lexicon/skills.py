@@ -26,9 +26,9 @@ _PARTICLES = {
 
 def skill_words(house: World) -> Entries:
     entries = Entries()
-    givers = Counter(state for skill in house.skills for state in {atom.predicate for atom, _ in skill.gives})
+    givers = Counter(state for skill in house.skills for state in {(a.predicate, value) for a, value in skill.gives})
     for skill in house.skills:
-        is_its_own = all(givers[atom.predicate] == 1 and atom.predicate not in STATES for atom, _ in skill.gives)
+        is_its_own = all(givers[a.predicate, value] == 1 and a.predicate not in STATES for a, value in skill.gives)
         _add_verbs(entries, skill, house.domain, only_state=is_its_own)
         _add_adjectives(entries, skill, house.domain)
         verb = _spoken(skill.name)

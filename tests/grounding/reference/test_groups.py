@@ -30,6 +30,7 @@ FOYER, DORM, LOFT = {"foyer light", "porch"}, {"light1", "light2"}, {"light3"}
         ("switch on the dorm heater", {"heater1"}),
         ("switch on the dorm heaters", {"heater1"}),
         ("close everything that is open", {"dorm door"}),
+        ("open the loft", {"loft door"}),
         ("bring me the cutlery", {"fork", "spoon"}),
     ],
 )
