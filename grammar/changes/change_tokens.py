@@ -23,6 +23,7 @@ from wayword.grammar.lattice import Grammar, Labelling, Match, Matcher, terminal
 from wayword.grammar.parsing import build
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning.gaps import Gaps
+from wayword.grammar.scanning.times import clock_times_at
 from wayword.grammar.talk.texts import TextBuilder
 from wayword.grammar.tokens import Scanner
 from wayword.grammar.trees.complements import Divider, Frame, Strands
@@ -208,6 +209,8 @@ class ChangeScanner:
             if match.terminal == "_DONT"
             or not any(word.text in _CONTRASTS for word in self.words[position : position + match.length])
         ]
+        if clock_times_at(self._scanner.sentence, position + 1) and self.words[position].text in ("at", "by"):
+            found = [match for match in found if match.terminal != "PREPOSITION" or self._names_a_thing(position + 1)]
         extra = [match for match in self._closed(position) if match.terminal in SHARED_TERMINALS]
         extra += self._amounts(position, found)
         found = [match for match in found if match.terminal not in _LEFT_TO_CHANGES]
@@ -217,6 +220,12 @@ class ChangeScanner:
                 Match("REFERENCE", Description(ONE, "the", (Property(m.value),)), m.length + 1) for m in adjectives
             ]
         return extra + found
+
+    def _names_a_thing(self, position: int) -> bool:
+        """ "at 9" is a time, unless there is a room 9 or a noun follows."""
+        return any(
+            m.terminal in ("HEAD", "QUANTIFIER") for i in (position, position + 1) for m in self._scanner.matches(i)
+        )
 
     def _amounts(self, position: int, matches: list[Match]) -> Iterator[Match]:
         """A number needs no noun: "three", "two of them", "one fewer"."""

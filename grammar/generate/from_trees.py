@@ -97,6 +97,8 @@ def say(clause: Clause) -> str:
             return f"never {listing([say(parts[0]), *others])} at the same time{_until(until)}"
         case Never(Be() | Together() | InOrder() as body, until):
             return _forbidden(body) + _until(until)
+        case Never(Do("avoid") as body, until):
+            return say(body) + _until(until)
         case Never(body, until):
             return f"never {say(body)}{_until(until)}"
         case Keep(Be(subject, properties), until):
@@ -151,7 +153,7 @@ def asked(inquiry: Inquiry) -> str:
     if not isinstance(subject, Description) or subject.determiner != "all":
         opening = "which" if inquiry.kind == "which" else "how many"
         return f"{opening} of {phrase(subject)} {predicate}" if predicate else f"what {phrase(subject)} {verb}"
-    things = phrase(subject).removeprefix("all the ")
+    things = phrase(subject).removeprefix("all ").removeprefix("the ")
     return f"{'which' if inquiry.kind == 'which' else 'how many'} {things} {predicate or 'there are'}"
 
 
@@ -205,7 +207,7 @@ def phrase(reference: Reference, *, article: bool = True) -> str:
         return f"fewer than {counted}"
     if determiner == "a":
         return counted if count > 1 else with_article(words)
-    return f"{'all the' if determiner == 'all' else determiner} {counted}"
+    return f"{('the' if reference.bare_plural else 'all the') if determiner == 'all' else determiner} {counted}"
 
 
 def _is_short(adjective: Property) -> bool:

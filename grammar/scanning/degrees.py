@@ -64,7 +64,10 @@ def extremes_at(sentence: Sentence, position: int) -> Iterator[Match]:
     """ "the most pages", "the lightest weight"."""
     article = sentence.at(position) == "the"
     degree, scale = sentence.at(position + article), sentence.at(position + article + 1)
-    if sentence.lexicon.is_measure(scale):
+    counted = next(filter(sentence.lexicon.things.has, singulars(scale)), None)  # "the most lights"
+    if counted and degree in ("most", "least", "fewest") and not sentence.lexicon.is_measure(scale):
+        yield Match("EXTREME", Property(_MOST[degree], scale=counted), article + 2)
+    elif sentence.lexicon.is_measure(scale):
         if degree in _MOST:
             yield Match("EXTREME", Property(_MOST[degree], scale=scale), article + 2)
         elif degree.endswith("est") and sentence.lexicon.is_adjective(degree):

@@ -128,7 +128,9 @@ class Gaps:
             yield Match("_FRONTED", "", 0)
         if position in self._opening:
             yield from (Match("_ELLIPTIC", "", 0), Match("_NAMED", "", 0))
-            if sentence.said[-1] != "?":
+            if sentence.said[-1] == "?" and word == "any":
+                yield Match("_IS_THERE", "", 0)
+            elif sentence.said[-1] != "?":
                 yield Match("VERBLESS", Terse(sentence.is_polite, word in ARTICLES), 0)
             yield Match("_ALONE", "", 0)
 

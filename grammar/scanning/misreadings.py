@@ -62,6 +62,13 @@ def _adjective(sentence: Sentence, position: int, match: Match) -> bool:
     return _nearest(sentence, position, match)
 
 
+def _preposition(sentence: Sentence, position: int, match: Match) -> bool:
+    """In "are the lights off upstairs", "off" is their state."""
+    is_state = sentence.at(position) in ("on", "off") and sentence.at(position + 1) in ("upstairs", "downstairs")
+    is_adverb = not sentence.lexicon.things.is_common_noun(sentence.at(position + 2))
+    return (is_state and is_adverb) or _nearest(sentence, position, match)
+
+
 def _nearest(sentence: Sentence, position: int, match: Match) -> bool:
     last, after = sentence.at(position + match.length - 1), sentence.at(position + match.length)
     compares = after in ("to", "my", *ARTICLES)  # "nearest (to) the bed"
@@ -135,7 +142,7 @@ def _condition(sentence: Sentence, position: int, match: Match) -> bool:
 _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "JOINT": _joint,
     "ADJECTIVE": _adjective,
-    "PREPOSITION": _nearest,
+    "PREPOSITION": _preposition,
     "COMPOUND": _modifier,
     "MODIFIER": _modifier,
     "HEAD": _head,
@@ -146,4 +153,5 @@ _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "NOUN_JOINT": _noun_joint,
     "ORDER": _order,
     "IF": _condition,
+    "_EXISTS": lambda sentence, position, _: sentence.said[position + 1 : position + 3] == ["left", "of"],
 }

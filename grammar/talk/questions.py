@@ -7,11 +7,21 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning.degrees import is_comparative
 from wayword.grammar.talk.requests import RequestBuilder
 from wayword.grammar.trees.complements import Strands
-from wayword.grammar.trees.phrases import PLACES, AnyOf, AnyOne, Piece, misfit, with_places_in_subject, with_properties
+from wayword.grammar.trees.phrases import (
+    PLACES,
+    AnyOf,
+    AnyOne,
+    Piece,
+    Storey,
+    misfit,
+    with_places_in_subject,
+    with_properties,
+)
 from wayword.grammar.trees.statements import Passive
 from wayword.grammar.words.closed_classes import THING
 from wayword.logic.edits import readings_of
@@ -23,6 +33,7 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Either,
     Inquiry,
     Keep,
     Level,
@@ -49,6 +60,10 @@ class Asked(NamedTuple):
 class QuestionBuilder(RequestBuilder):
     def asked(self, parts: list[Any]) -> Asked:
         word, *pieces = parts
+        if any(isinstance(part, Match) for part in pieces):  # "how many apples and oranges"
+            pieces = [_head(self.noun_phrases(self.statement(pieces))[0])] if word.terminal == "WHICH" else pieces
+        if any(isinstance(part, Match) for part in pieces):
+            raise misfit()
         if word.terminal == "WHAT":
             return Asked("which", [_head(word.value), *pieces])
         if pieces and pieces[0].kind != "head":
@@ -94,7 +109,8 @@ class QuestionBuilder(RequestBuilder):
         return unsettled([Inquiry(kind, Be(each)) for each in self.noun_phrases(parts[-1])])
 
     def attribute(self, parts: list[Any]) -> Clause:
-        return unsettled([Inquiry("attribute", Be(each), parts[0].value) for each in self.noun_phrases(parts[1])])
+        things = self.noun_phrases(parts[1])
+        return unsettled([Inquiry("attribute", Be(each), parts[0].value) for each in things])
 
     def asked_within(self, parts: list[Any]) -> Clause:
         """ "In the sink, which is the heaviest?"."""
@@ -125,14 +141,11 @@ class QuestionBuilder(RequestBuilder):
             first = replace(first, says=replace(first.says, negated=parts[1].value == "not"))
             given = given._replace(strands=[*given.strands[:-1], [*given.strands[-1], first, *rest]])
         pieces = [piece for strand in given.strands for piece in strand]
-        if any(
-            p.says.word == "to" and p.says.target not in (HERE, Pronoun("there")) for p in pieces if p.kind == "link"
-        ):
+        goals = [piece.says.target for piece in pieces if (piece.kind, piece.says.word) == ("link", "to")]
+        if any(goal not in (HERE, Pronoun("there")) and not isinstance(goal, Storey) for goal in goals):
             raise misfit()
         if len(pieces) > 2 and {piece.says.word for piece in pieces[-2:]} in _OPPOSITES:  # "open or shut"
             given = Strands([pieces[:-1]], [])
-        elif "or" in given.joints or any(piece.kind == "or" for piece in pieces):
-            raise NotUnderstood("I can only answer yes or no: ask about one of the choices.")
         compared = next((piece for piece in pieces[1:] if piece.says.word in COMPARISONS), pieces[-1])
         if compared.kind == "relative" and not any(piece.kind in ("result", "particle") for piece in pieces):
             main = replace(compared, kind="main")  # "is it heavier than the box", "is it on the left"
@@ -144,7 +157,22 @@ class QuestionBuilder(RequestBuilder):
         return self._state(given)
 
     def is_it(self, parts: list[Any]) -> Clause:
-        return self.whether(parts[-1:])
+        """ "Is it in the sink or the cupboard?" asks where it is."""
+        fact = readings_of(parts[-1])[0]
+        states = [
+            each
+            for part in (fact.parts if isinstance(fact, Either) else [fact])
+            if isinstance(part, Be)
+            for each in part.properties
+        ]
+        choices = [node for each in states for node in nodes(each) if isinstance(node, Several) and node.either]
+        if not choices and not isinstance(fact, Either):
+            return self.whether(parts[-1:])
+        about = [node for each in states for node in nodes(each) if isinstance(node, Property) and node.word != "is"]
+        first = fact.parts[0] if isinstance(fact, Either) else fact
+        if not isinstance(first, Be) or about[0].word not in (*PLACES, "with"):
+            raise NotUnderstood("I can only answer yes or no: ask about one of the choices.")
+        return Inquiry("where", Be(first.subject))
 
     def has_it_been(self, parts: list[Any]) -> Clause:
         subject, (first, *rest) = parts
@@ -199,7 +227,8 @@ class QuestionBuilder(RequestBuilder):
             return fact if isinstance(subject, Several) else None
         if said and said[0].word == "is" and not said[0].negated and not isinstance(said[0].target, Several):
             same = said.pop(0).target
-            if not isinstance(same, Description) or (_is_any_thing(subject) and not same.properties):
+            is_role = subject.noun == "person" and isinstance(same, Description) and same.determiner == "the"
+            if not isinstance(same, Description) or (_is_any_thing(subject) and not same.properties and not is_role):
                 return None  # "what is a mug?"
             noun = subject.noun if same.noun in (ONE, THING) else same.noun
             if noun == subject.noun or subject.noun in (THING, ONE, "person"):

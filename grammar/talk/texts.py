@@ -78,6 +78,8 @@ class TextBuilder(ErrandBuilder):
 
     def text(self, parts: list[Any]) -> tuple[Utterance, ...]:
         for part, following in pairwise(parts):
+            if isinstance(part, Match) and part.value == "and" and isinstance(following, Report):
+                raise misfit()
             goes_on = isinstance(part, _OpenEnded) and isinstance(following, Match)
             if goes_on and (part[0], following.value) != (SmallTalk("thanks"), "pause"):
                 raise misfit()

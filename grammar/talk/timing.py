@@ -9,11 +9,13 @@ from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.clauses import ClauseBuilder
 from wayword.grammar.trees.complements import Strands
+from wayword.grammar.trees.frames import again
 from wayword.grammar.trees.phrases import Piece, misfit
 from wayword.grammar.trees.route_clauses import likeliest
-from wayword.grammar.trees.sequencing import inside, sequence
+from wayword.grammar.trees.sequencing import inside, sequence, unmarked
 from wayword.logic.instructions import (
     HERE,
+    OBJECT,
     YOU,
     AtEnd,
     Be,
@@ -26,6 +28,7 @@ from wayword.logic.instructions import (
     Level,
     Never,
     Property,
+    Role,
     Timed,
     Together,
     Wait,
@@ -62,6 +65,19 @@ class TimeBuilder(ClauseBuilder):
         if len(items) > 1 and when.relation == "at":
             return InOrder((Wait(when.time), sequence(items)))
         return _timed(sequence(items), when)
+
+    def switched_back(self, parts: list[Any]) -> Clause:
+        """ "Turn it on at 9 and off at 10"."""
+        first = unmarked(parts[0])
+        job = likeliest(first.body if isinstance(first, Timed) else first)
+        if (
+            not isinstance(job, Do)
+            or job.verb.split()[1:] not in (["on"], ["off"])
+            or not (thing := job.filler(OBJECT))
+        ):
+            raise misfit()
+        back = Do(f"{job.verb.split()[0]} {parts[1].value}", (Role(OBJECT, again(thing)),))
+        return InOrder((first, _timed(back, parts[2])))
 
     def wait(self, parts: list[Any]) -> Clause:
         when = When("for", parts[0].value) if isinstance(parts[0], Match) else parts[0]

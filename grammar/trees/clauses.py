@@ -120,9 +120,18 @@ class ClauseBuilder(StatementBuilder):
     def hold_on_to(self, parts: list[Strands]) -> Clause:
         return Keep(self._job("pick up", parts[0]))
 
-    def if_first(self, parts: list[Any]) -> Clause:
-        """The condition reaches to the end of the sentence, or to "and if" or "in any case"."""
+    def if_first(self, parts: list[Any]) -> Clause | Marked:
+        """The condition reaches to the end of the sentence, or to "and if" or "in any case".
+
+        What is done "first" if need be comes before a job that is done in any case.
+        """
         items: list[Item] = parts[2]
+        if (items[0].mark == "first" or "first" in items[0].joints) and not parts[3:]:
+            only = conditional(parts[0].value, parts[1], items[0].clause, [], said_backwards=False)
+            if len(items) == 1:
+                return Marked(only, "first")
+            if items[0].mark == "first":
+                return sequence([Item((), only, "first"), *items[1:]])
         end = next((i for i, item in enumerate(items) if i and _starts_afresh(item) and not parts[3:]), len(items))
         first = conditional(parts[0].value, parts[1], sequence(items[:end]), parts[3:], said_backwards=False)
         return sequence([Item((), first, ""), *items[end:]])

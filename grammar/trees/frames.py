@@ -69,6 +69,10 @@ class FrameBuilder(PhraseBuilder):
     def link(self, parts: list[Any]) -> Piece:
         """Out of a box is where a thing is taken from, but out of a room is where it must end up."""
         word, target = parts[0].value, parts[1]
+        if word == "outside":
+            if not are_rooms(target, self._lexicon):
+                raise misfit()
+            return Piece("relative", Property("in", target, negated=True))
         word = "in" if word in ("on", "onto", "at") and isinstance(target, Storey) else word
         is_room = isinstance(target, Description) and self._lexicon.things.is_room(target.noun)
         return Piece("link", Property("from" if word == "out of" and not is_room else word, target))

@@ -270,6 +270,10 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
     if word == "when":
         meanwhile = isinstance(main, Never) and (_is_state(other) or (is_visit(main.body) and is_visit(other)))
         word = "while" if meanwhile else "after"
+        if not meanwhile and _is_state(other) and YOU not in nodes(other):
+            raise Ambiguous('I cannot tell whether "when" asks me to bring that about: say "if" or "after you ...".')
+    if isinstance(main, Tell) and main.content is None and _is_state(other):
+        raise NotUnderstood("I cannot watch for that, but I can tell you whether it is so now.", "unsupported")
     if word == "until" and is_passage(main) and is_visit(other):  # "go through the hall until you reach the study"
         word = "before"
     if word == "while" and isinstance(other, Do) and other.verb in ("hold", "carry") and len(other.roles) == 1:

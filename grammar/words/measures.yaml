@@ -6,6 +6,7 @@ VAGUE:
     - tomorrow (morning | afternoon | evening | night) | tonight | this (morning | afternoon | evening) | next week
     - (after | before | at) (lunch | dinner | breakfast | lunchtime | dinnertime | bedtime) | in the (morning | evening)
     - at night | for a (bit | while | little while | few minutes | moment)
+_FROM_CLOCK: [between | from]
 AT_CLOCK:
   at: [at (| exactly | about | around) | when <it_is> | around]
   by: [by | (no | not) later than]
@@ -16,8 +17,9 @@ FOR_DURATION:
   at: [(in | after) (| about | around | exactly)]
   by: [within (| the next) | in (under | less than | no more than | at most | the next) | inside (| of)]
   for: [for (| about | around | exactly | the next)]
-_FROM_CLOCK: [between | from]
 _TO_CLOCK: ["and | to | until | till | - | ,"]
+_AND_BACK: ["(| ,) (and | then | and then) (| back)"]
+SWITCHED: {on: [on (| again)], off: [off (| again)]}
 _WAIT: [wait | pause | hold on | hang on | stand still | stay put | stay still | (wait | stay) where you are]
 seconds: [second | seconds | sec | secs | s]
 minutes: [minute | minutes | min | mins]

@@ -16,7 +16,8 @@ IS: [is | are | 's | 're | am | isn't | aren't]
 _EXISTS:
   - (is | are | 's) there | there (is | are) | (do | have) <we> (have | got) | <we> (have | got | 've got)
   - (do | can) you see | you (| can) see | (is | are) left
-_AS_IT_IS: [is | are | 's]
+_AS_IT_IS: [is | are | 's | am]
+_IS_THIS: [is (this | that | it) | are (these | those | they)]
 _IS_THERE:
   - (is | are) there (| still) | (do | have) <we> (| still) (have | got) | (do | can) you see | have you seen
 _DOES: [does | do | has | have]

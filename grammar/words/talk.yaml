@@ -14,6 +14,7 @@ SIGNAL:
     - <do_not> (move | move a muscle | go any further | go anywhere | take another step | do that | come any closer)
     - (stay | stand | hold | keep) still | stay (put | there | right there) | hold (position | your position | everything)
     - (that 's | that is) (far | close) enough | (that 'll | that will) do | (cease | quit) (moving | it) | hold | desist
+    - back (off | away) | get (out of (the | my) way | away (| from me)) | leave me alone | not (now | yet)
     - wait up | come to a stop | you can stop (| here | there | now) | <do_not> move an inch | (come | go) no further
     - (that 's | that is) enough | enough | cut it out | knock it off | not so fast | look out | watch out | stand down
     - (one | just a | give me a) (moment | second | sec | minute) | no further | hold your horses | cease | brake
@@ -106,7 +107,7 @@ _IS_ADJECTIVE: [(is | are | 's) (| now | still | a bit | very)]
 UNUSABLE:
   broken:
     - (is | are | 's | 're) (| still | now | currently | both | all) (out of (order | service | action | use) | broken | down)
-    - (is | are | 's | 're) (| still | now | currently) (blocked | jammed | stuck | faulty | unavailable | bust | closed off)
+    - (is | are | 's | 're) (| still | now | currently) (blocked | jammed | stuck | faulty | unavailable | bust | closed off | flooded)
     - (is | are | 's | 're) (| still) not working | (isn't | aren't) working | (doesn't | does not | <do_not>) work
     - (| has | have | 's) (| just | both) (broken down | broke down | stopped working) | (is | are) being (repaired | serviced)
     - (is | are | 's) closed for (repairs | maintenance | cleaning) | (cannot | can't) be used
