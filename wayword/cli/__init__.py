@@ -49,6 +49,14 @@ _EXTRAS = {
 }
 
 
+class _Terminated(KeyboardInterrupt):
+    """Unlike SystemExit, Hypothesis does not take this for a failing case."""
+
+
+def _terminate(number: int, _: object) -> NoReturn:
+    raise _Terminated(number)
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """One message, like every other bad input, and not the whole usage."""
@@ -93,6 +101,8 @@ def run_command(arguments: Sequence[str]) -> int:
     except InputError as error:
         print(f"wayword: {error}", file=sys.stderr)
         return BAD_INPUT
+    except _Terminated as stop:
+        return 128 + int(stop.args[0])
     except KeyboardInterrupt:
         print("\nwayword: interrupted", file=sys.stderr)
         return INTERRUPTED
@@ -133,7 +143,7 @@ def main() -> int:
     # Unwind when told to stop, so that engines' processes and files are cleared away.
     for stop in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(stop) != signal.SIG_IGN:  # as under nohup
-            signal.signal(stop, lambda number, _: sys.exit(128 + number))
+            signal.signal(stop, _terminate)
     warnings.formatwarning = lambda message, *_, **__: f"wayword: {message}\n"
     gc.set_threshold(50_000)  # Loading makes many objects that last, and little garbage.
     exit_code = run_command(sys.argv[1:])

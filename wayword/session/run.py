@@ -58,6 +58,7 @@ class Run:
         )
         self.rules = list(known.rules if known else ())  # one that is added binds from the next `begin` or `change`
         self.terms = Terms(self.rules, guess, timeout)
+        self.terms.standing(self.executor.start)  # a rule that cannot be read is an error now, and not later
         self.task = Task(Together(()))
         self.alongside: Formula = TRUE  # what other jobs ask for, to be done on the same trip if it can be
 
