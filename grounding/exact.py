@@ -44,7 +44,8 @@ class ExactReader:
         clauses = [each.clause for each in parse.utterances if isinstance(each, Order | Rule)]
         tree = together(clauses) if clauses else None
         notes = passed_over(self.text[start:end] for start, end in parse.passed_over)
-        return Reading(parse.utterances, tree, attempt(self.ground, tree) if tree else None, notes)
+        outcome = attempt(self.ground, tree) if tree else None
+        return Reading(parse.utterances, tree, outcome, notes, skipped=parse.passed_over)
 
 
 def agreement(answer: str, world: World) -> bool | None:

@@ -17,9 +17,10 @@ from wayword.grounding.decide import Interpretation, refused, settled
 from wayword.grounding.exact import ExactReader
 from wayword.grounding.implicatures import with_jobs_implied, with_somewhere_to_go
 from wayword.grounding.outcomes import Grounder, Reading
+from wayword.grounding.remarks import heeding_faults, remarks_in
 from wayword.logic.deadline import Deadline
 from wayword.logic.instructions import OBJECT
-from wayword.logic.utterances import Phrase, Report, SmallTalk, Utterance
+from wayword.logic.utterances import Phrase, Report, SmallTalk
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
@@ -52,12 +53,17 @@ def interpret(
         return settled(taught, guess=guess)
     exact = reader.read()
     as_chore = guess and has_chores(world)
-    if _stands_alone(exact, conversing=conversing or changing) and not (doubting or as_chore):
+    if remarks_in(exact) and (heeded := heeding_faults(exact, world, ground)):
+        found = settled(heeded, guess=guess)
+    elif _needs_no_networks(exact, conversing=conversing or changing) and not (doubting or as_chore):
         found = settled(exact, guess=guess)
     elif len(text) > MAX_LEARNED_CHARACTERS or not any(map(str.isalpha, text)):
-        found = settled(exact if _is_unmixed(exact) else replace(exact, belief=0), guess=guess)
+        found = settled(_unchecked(exact), guess=guess)
     else:
-        found = _hearing(reader, deadline or Deadline()).interpretation(exact, guess=guess, doubting=doubting)
+        try:
+            found = _hearing(reader, deadline or Deadline()).interpretation(exact, guess=guess, doubting=doubting)
+        except NotUnderstood as too_long:
+            found = refused(too_long)
     if found.decision == "refuse" or changing:
         return found
     reading = with_somewhere_to_go(found.reading, ground)
@@ -87,24 +93,18 @@ def with_model(world: World, folder: str | os.PathLike[str]) -> World:
     return replace(world, parser_source=str(Path(folder).resolve()))
 
 
-def _stands_alone(exact: Reading, *, conversing: bool) -> bool:
-    """Whether nothing is to be gained from the networks."""
+def _needs_no_networks(exact: Reading, *, conversing: bool) -> bool:
     if not exact.fits:
         return isinstance(exact.outcome, NotUnderstood) and exact.outcome.code in ("endless", "too long", "no request")
     if exact.tree is None:
         return conversing or not any(isinstance(each, Report | Phrase) for each in exact.utterances)
-    return _is_unmixed(exact)
+    # A conversation has a use for a question or a signal beside an order.
+    return all(conversing and not isinstance(each, Report | Phrase | SmallTalk) for each in remarks_in(exact))
 
 
-def _is_unmixed(exact: Reading) -> bool:
-    """A remark beside an order may bear on it."""
-    return exact.tree is None or not any(map(_is_remark, exact.utterances))
-
-
-def _is_remark(utterance: Utterance) -> bool:
-    if isinstance(utterance, SmallTalk):
-        return utterance.kind == "no request"
-    return isinstance(utterance, Report | Phrase)
+def _unchecked(exact: Reading) -> Reading:
+    """With no listener to ask, a remark beside an order is a doubt."""
+    return replace(exact, guesses=("I am not sure how the rest of that bears on it.",)) if remarks_in(exact) else exact
 
 
 def _hearing(reader: ExactReader, deadline: Deadline) -> Hearing:
@@ -127,8 +127,7 @@ def _as_taught(reader: ExactReader) -> Reading | None:
         return refused(refusal).reading
     if english is None and not has_defined_verb(reader.text, lexicon_of(reader.world)):
         return None
-    reading = replace(reader, text=english or reader.text).read()
-    reading = reading if _is_unmixed(reading) else replace(reading, belief=0)
+    reading = _unchecked(replace(reader, text=english or reader.text).read())
     if english is None:
         return reading
     note = f'I took that for "{english}".'

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.formulas import Formula, Term, Var
 from wayword.logic.instructions import Clause, Description
-from wayword.logic.utterances import Order, Utterance
+from wayword.logic.utterances import Order, Span, Utterance
 
 # Where a thing was mentioned: as a direct object, as a place or person in another role, or inside a description.
 DIRECT, OBLIQUE, NESTED = range(3)
@@ -106,6 +106,7 @@ class Reading:
     guesses: tuple[str, ...] = ()  # and for every guess, which forces a confirmation
     belief: float = 1.0  # that the speaker meant just this
     drops_much: bool = False  # the words that it passes over look as if they could matter
+    skipped: tuple[Span, ...] = ()  # what the grammar passed over
     others: tuple[tuple[Utterance, ...], ...] = ()  # the grammar's other parses of the same words
 
     @property

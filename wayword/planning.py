@@ -11,9 +11,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from wayword.garbage import collector_paused
-from wayword.grammar import parsing
 from wayword.grammar.generate.from_formulas import Wording
-from wayword.grammar.generate.from_trees import listing, say, sentence
+from wayword.grammar.generate.from_trees import listing, phrase, say, sentence
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
 from wayword.grounding.decide import Interpretation, settled
@@ -28,8 +27,17 @@ from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import FALSE, TRUE, Formula, all_of
-from wayword.logic.instructions import Clause
-from wayword.logic.utterances import Order, Rule, Signal, SmallTalk, Utterance, WorkQuestion, WorldQuestion
+from wayword.logic.instructions import Clause, Reference
+from wayword.logic.utterances import (
+    Introduction,
+    Order,
+    Rule,
+    Signal,
+    SmallTalk,
+    Utterance,
+    WorkQuestion,
+    WorldQuestion,
+)
 from wayword.planner import solve as solving
 from wayword.planner.outcomes import Impossible
 from wayword.results import Option, Result
@@ -74,7 +82,6 @@ def load_world(
     if now is not None:
         world = world.with_now(now)
     lexicon_of(world)
-    parsing.prepare()
     standing_rules(world)
     solving.prepare(world)
     return world
@@ -193,6 +200,11 @@ class _Task:
 
     def _follow(self, found: Interpretation, deadline: Deadline) -> Result:
         reading, world = found.reading, self.world
+        introduced = [each.speaker for each in reading.utterances if isinstance(each, Introduction)]
+        if introduced and (speaker := _speaker(introduced[-1], world)) != world.profile.speaker:
+            if speaker is None:
+                return Result("not_understood", f'I cannot tell who "{phrase(introduced[-1])}" is.', world, world)
+            return replace(self, world=world.with_speaker(speaker)).run()
         if found.decision == "ask":
             return self._ask_which_reading(found.readings)
         if found.refusal:
@@ -314,6 +326,13 @@ class _Task:
         else:
             result = replace(self, answers={**self.answers, question: meant[0]}).run()
         return replace(result, seconds=perf_counter() - began)
+
+
+def _speaker(introduced: Reference, world: World) -> str | None:
+    from wayword.grounding.questions import things_named
+
+    people = list(filter(world.is_person, things_named(introduced, world, Talk())))
+    return people[0] if len(people) == 1 else None
 
 
 def _as_said(clause: Clause) -> str:

@@ -43,29 +43,28 @@ class Trimmer:
         stretches += [
             range(start, min(start + size + 1, count)) for start in range(count) for size in range(_LONGEST_INSIDE)
         ]
-        options = [
-            base | set(stretch) for base in (self.harmless, marked) for stretch in (*stretches, *self._clauses())
-        ]
+        options = [base | set(stretch) for base in (self.harmless, marked) for stretch in (*stretches, *self.clauses())]
         for run in runs(marked):
             options += [marked.difference(part) for part in (run, run[:1], run[-1:], run[:2], run[-2:])]
-        options += [frozenset(), marked | self._unknown, *map(frozenset, self._clauses())]
+        options += [frozenset(), marked | self._unknown, *map(frozenset, self.clauses())]
         return sorted(self._usable(options), key=self._cost)
 
     def parts(self) -> list[Dropped]:
         """With whole clauses dropped, the fewest words first."""
-        clauses, count = list(self._clauses()), len(self._words)
+        clauses, count = list(self.clauses()), len(self._words)
         ends = [range(clause.start, count) for clause in clauses[1:]] + [range(clause.stop) for clause in clauses[:-1]]
         stuck = [place for clause in clauses if not self._unknown.isdisjoint(clause) for place in clause]
         options = [self.harmless.union(part) for part in (*clauses, *ends, stuck, self.remarks) if part]
-        return sorted(self._usable(list(map(self._with_loose_joint, options))), key=len)
+        return sorted(self._usable(list(map(self.with_loose_joint, options))), key=len)
 
-    def _clauses(self) -> Iterator[range]:
+    def clauses(self) -> Iterator[range]:
         """Each begins with its comma or conjunction."""
         is_joint = [place not in self._spoken or word.text in _JOINTS for place, word in enumerate(self._words)]
         starts = [0, *(place for place in range(1, len(is_joint)) if is_joint[place] and not is_joint[place - 1])]
         return map(range, starts, [*starts[1:], len(is_joint)])
 
-    def _with_loose_joint(self, dropped: Dropped) -> Dropped:
+    def with_loose_joint(self, dropped: Dropped) -> Dropped:
+        """So that what is left does not begin with a comma or an "and"."""
         kept = (place for place, word in enumerate(self._words) if place not in dropped and word.text not in _JOINTS)
         return dropped.union(range(next((place for place in kept if place in self._spoken), 0)))
 

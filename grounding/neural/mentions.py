@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from copy import copy
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import TypeGuard
@@ -14,14 +14,13 @@ from wayword.grammar.words.closed_classes import START
 from wayword.grounding.neural.decoding import Labelling
 from wayword.grounding.neural.labels import TIMES
 from wayword.grounding.neural.tokenizing import Word, joined
-from wayword.logic.formulas import TRUE
-from wayword.logic.instructions import OBJECT, ONE, SPEAKER, Description, Do, Pronoun, Reference, Several, Unsettled
-from wayword.worlds.lexicon.entries import Meaning, Sense, Senses, X
-from wayword.worlds.lexicon.vocabulary import Lexicon, lexicon_of
+from wayword.logic.instructions import ONE, SPEAKER, Description, Pronoun, Reference, Several
+from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 MAX_READINGS = 3  # of one mention
-_NAMING = "mention"
+_LONGEST_MENTION = 6  # in words, of a thing in a remark
+_DEFINITE = ("the", "that", "this", "those", "these", "my")
 _PLACES: dict[str, Reference] = {"there": Pronoun("there"), "back": START}
 _PLACES |= dict.fromkeys(("here", "back here", "over here"), SPEAKER)
 _UNFINISHED = frozenset({"the", "a", "an", "my", "and", "or", "in", "to", "of", "except", "but", "with", ","})
@@ -34,13 +33,10 @@ class Malformed(NotUnderstood):
 
 
 class Phrases:
-    """Reads noun phrases with the grammar, as the object of a verb that takes anything and is the only one."""
+    """Reads noun phrases with the grammar."""
 
     def __init__(self, world: World) -> None:
-        self._lexicon: Lexicon = copy(lexicon_of(world))
-        self._lexicon.verbs = Senses()
-        self._lexicon.verbs.add([_NAMING], [Sense(((frozenset({OBJECT}), X),), lambda: Meaning(TRUE), world.domain)])
-        self._world = world
+        self._lexicon, self._world = lexicon_of(world), world
         self._read: dict[str, list[Reference]] = {}
 
     def readings(self, text: str) -> list[Reference]:
@@ -83,23 +79,15 @@ class Phrases:
         plain = [{"them": "the", "your": "the"}.get(word, word) for word in words[:-1] if word != "own"] + words[-1:]
         unreadable = f'I cannot tell what "{text}" is.'
         try:
-            trees = list(islice(parsing.parse(" ".join([_NAMING, *plain]), self._lexicon), MAX_READINGS))
+            return list(islice(parsing.parse_reference(" ".join(plain), self._lexicon), MAX_READINGS))
         except NotUnderstood as refusal:
             if words[-1] in ("on", "off"):
                 raise Malformed(unreadable) from None
             raise (refusal if refusal.code == "unknown word" else NotUnderstood(unreadable)) from None
-        jobs = [job for tree in trees for job in (tree.readings if isinstance(tree, Unsettled) else [tree])]
-        found = [job.roles[0].filler for job in jobs if isinstance(job, Do) and [r.word for r in job.roles] == [OBJECT]]
-        if not found:
-            raise NotUnderstood(unreadable)
-        return list(dict.fromkeys(found))[:MAX_READINGS]
 
 
 class Verbatim(Phrases):
     """Reads no phrase, but takes its words for a name."""
-
-    def __init__(self, world: World) -> None:
-        self._lexicon, self._world = lexicon_of(world), world
 
     def readings(self, text: str) -> list[Reference]:
         return [_PLACES.get(text) or Description(text, "name")]
@@ -168,6 +156,26 @@ class Mentions:
         if all(map(_has_idle_exception, own)):
             raise Malformed(f'I cannot tell what the exception in "{text}" is to.')
         return [_amended(earlier, each) if earlier and _is_one(each) else each for each in own]
+
+
+def things_spoken_of(words: Sequence[Word], world: World) -> Iterator[tuple[str, Description]]:
+    """The longest phrases, from the left, that describe particular things, places or people of this world."""
+    phrases, things, start = Phrases(world), lexicon_of(world).things, 0
+    while start < len(words):
+        for end in range(min(start + _LONGEST_MENTION, len(words)), start, -1):
+            text = joined(words[start:end]).removesuffix("'s")
+            if words[end - 1].text[0].isalnum() and (words[start].text in _DEFINITE or things.has(text)):
+                with suppress(NotUnderstood):
+                    thing = phrases.readings(text)[0]
+                    if (
+                        isinstance(thing, Description)
+                        and thing != SPEAKER
+                        and (thing.noun == ONE or things.has(thing.noun))
+                    ):
+                        yield text, thing
+                        start = end - 1
+                        break
+        start += 1
 
 
 def _has_idle_exception(reference: Reference) -> bool:

@@ -92,7 +92,7 @@ class Pieces:
             encoded.pieces.extend(pieces)
             encoded.marks.extend([mark] + [CONTINUES_NOUN if mark else UNKNOWN] * (len(pieces) - 1))
         if len(encoded.pieces) >= MAX_PIECES:
-            raise NotUnderstood("That is too long for me to follow, unless it is in plain English.")
+            raise NotUnderstood("That is too long for me to follow, unless it is in plain English.", "too long")
         return Encoded([*encoded.pieces, self.numbers["[SEP]"]], [*encoded.marks, UNKNOWN], encoded.firsts)
 
 

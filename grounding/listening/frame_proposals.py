@@ -1,0 +1,83 @@
+"""The frame parser's readings of a text. The checker gives each its belief."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from time import monotonic
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.decide import LIKELY
+from wayword.grounding.listening.heard import HeardText
+from wayword.grounding.listening.trimming import Dropped
+from wayword.grounding.neural.decoding import Labelling
+from wayword.grounding.neural.onnx_model import SHIPPED, load_model
+from wayword.grounding.neural.readings import Framed, Frames
+from wayword.grounding.outcomes import Grounder, Reading
+from wayword.worlds.lexicon.vocabulary import lexicon_of
+
+MOST_CHECKS = 3
+_SURE, _POSSIBLE = 0.7, 0.05  # shares of the frame parser's own belief
+
+
+class FrameProposer:
+    def __init__(self, heard: HeardText, ground: Grounder, *, has_chores: bool) -> None:
+        self._heard, self._world, self._ground, self._has_chores = heard, heard.world, ground, has_chores
+
+    @cached_property
+    def _frames(self) -> Frames:
+        began = monotonic()
+        model = load_model(Path(self._world.parser_source or SHIPPED))
+        self._heard.deadline.extend(monotonic() - began)
+        return Frames(self._heard.words, self._world, model, has_chores=self._has_chores)
+
+    def readings(self) -> Iterator[Reading]:
+        ranked = self._frames.readings(self._ground)[:MOST_CHECKS]
+        best = ranked[0].reading
+        if isinstance(best.outcome, NotUnderstood) and best.outcome.code == "endless":
+            yield best
+        if best.tree and (own := self._frames.in_own_verbs(ranked[0], self._ground)):
+            yield self._checked(own)
+        for framed in ranked:
+            reading = framed.reading
+            if reading.tree and reading.belief >= _POSSIBLE and (reading is best or reading.fits):
+                yield self._checked(framed)
+
+    def chore(self) -> Reading | None:
+        """The whole text as one household chore, in a world that has those."""
+        reading = next(self._frames.chores(self._ground), None) if self._has_chores else None
+        return reading and replace(reading, notes=self._heard.notes(reading))
+
+    def _checked(self, framed: Framed) -> Reading:
+        heard, frames, labelling, share = self._heard, self._frames, framed.labelling, framed.reading.belief
+        reading = heard.checked(framed.reading, frames.wording(labelling), self._tagged(labelling, "aside"))
+        if self._is_taught(framed):
+            is_asked_for = heard.request_share + heard.acts["beyond"] + heard.acts["information"] > LIKELY
+            return replace(reading, belief=1.0 if is_asked_for else reading.belief, guesses=())
+        guesses = [f'I guessed at "{word}".' for word in self._guessed_verbs(labelling)]
+        if beyond := heard.quoted(self._tagged(labelling, "beyond")):
+            guesses.append(f"I cannot take {beyond} into account.")
+        # A word that the listener takes for a remark must at least be within a mention.
+        is_remark_lost = not heard.remarks.isdisjoint(self._tagged(labelling, "cue"))
+        is_shaky = share < _SURE or is_remark_lost or frames.unaccounted(labelling) or not reading.fits
+        belief = min(reading.belief, LIKELY + share / 4) if is_shaky else reading.belief
+        return replace(reading, guesses=(*reading.guesses, *guesses), belief=belief)
+
+    def _tagged(self, labelling: Labelling, tag: str) -> Dropped:
+        words = (self._frames.words[position - 1] for position in labelling.tagged(tag))
+        return self._heard.places(word for word in words if tag == "aside" or word.text[0].isalnum())
+
+    def _guessed_verbs(self, labelling: Labelling) -> list[str]:
+        """A job with no verb is anchored at a small word, such as "off" or "needs", and that is no guess."""
+        heard, things = self._heard, lexicon_of(self._world).things
+        places = sorted(heard.places(self._frames.foreign_verbs(labelling)))
+        return [heard.words[p].text for p in places if p in heard.unknown or things.is_noun(heard.words[p].text)]
+
+    def _is_taught(self, framed: Framed) -> bool:
+        """The checker knows nothing of what a user's own parser was trained on, which the shipped one is unsure of."""
+        if not self._world.parser_source or framed.reading.belief < _SURE or not framed.reading.fits:
+            return False
+        shipped = Frames(self._heard.words, self._world, load_model()).readings(self._ground)[0].reading
+        return shipped.tree != framed.reading.tree or shipped.belief < _SURE

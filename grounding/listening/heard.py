@@ -1,0 +1,102 @@
+"""A text as the listener hears it: its words mended and marked, its speech act, and the check on any reading of it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from wayword.grammar import parsing
+from wayword.grammar.generate.from_trees import listing
+from wayword.grounding.exact import passed_over, quoted
+from wayword.grounding.listening.listener import Listener
+from wayword.grounding.listening.respelling import Respeller
+from wayword.grounding.listening.trimming import Dropped, Trimmer, runs
+from wayword.grounding.neural.labels import DENIALS
+from wayword.grounding.neural.readings import names_thing
+from wayword.grounding.neural.tokenizing import Word, joined, parted, words_of
+from wayword.grounding.outcomes import Reading
+from wayword.logic.deadline import Deadline
+from wayword.logic.utterances import Change, Report, Signal, Utterance, WorkQuestion, WorldQuestion
+from wayword.worlds.lexicon.vocabulary import lexicon_of
+from wayword.worlds.world import World
+
+# The speech acts that bear out each kind of utterance.
+_ORDERING = ("request", "rule", "change")
+_SUPPORT: dict[type[Utterance], tuple[str, ...]] = {
+    WorldQuestion: ("question", "request", "beyond"),
+    WorkQuestion: ("question", "request", "beyond"),
+    Report: ("information", "change"),
+    Signal: ("stop", "change", "request"),
+    Change: ("change", "request", "information"),
+}
+
+
+class HeardText:
+    """A place is a word's number."""
+
+    def __init__(self, text: str, world: World, listener: Listener, deadline: Deadline) -> None:
+        self.text, self.world, self.listener, self.deadline = text, world, listener, deadline
+        typed, respeller = words_of(text), Respeller(world, listener.details.usual_words)
+        self.mendings = {place: found for place, word in enumerate(typed) if (found := respeller.mendings(word.text))}
+        self.words = [word._replace(text=self.mendings.get(place, [word.text])[0]) for place, word in enumerate(typed)]
+        self.acts, marks = listener.hear(self.words)
+        self.unknown = self._unknown_places()
+        self.trimmer = Trimmer(self.words, marks, self.unknown)
+        self.harmless, self.remarks = self.trimmer.harmless, self.trimmer.remarks
+
+    @property
+    def request_share(self) -> float:
+        return sum(self.acts[act] for act in _ORDERING)
+
+    def _unknown_places(self) -> list[int]:
+        starts, text = [], ""
+        for place, word in enumerate(self.words):
+            text += " " * (place > 0 and self.words[place - 1].end < word.start)
+            starts.append(len(text))
+            text += word.text
+        unknown = {word.start for word in parsing.unknown_words(text, lexicon_of(self.world))}
+        return [place for place, start in enumerate(starts) if start in unknown]
+
+    def agreement(self, wording: str) -> float:
+        self.deadline.check()
+        return self.listener.agreement(self.words, wording)
+
+    def checked(self, reading: Reading, wording: str, dropped: Dropped = frozenset()) -> Reading:
+        """With the checker's belief in the wording, and an account of every word that was dropped or mended."""
+        acts = _ORDERING if reading.tree else _SUPPORT.get(type(reading.utterances[0]), tuple(self.acts))
+        belief = self.agreement(wording) * sum(self.acts[act] for act in acts)
+        spoken = frozenset(place for place in dropped if self.words[place].text[0].isalnum())
+        remarks = frozenset(p for run in runs(dropped) if not (self.remarks & spoken).isdisjoint(run) for p in run)
+        guesses = [f"I cannot take {self.quoted(remarks)} into account."] if remarks else []
+        for place, options in self.mendings.items():
+            if options[1:] and place not in dropped:
+                guesses.append(f"{self.quoted([place])} could be {listing(options, 'or')}.")
+        said = [word.text for word in parted([self.words[place] for place in spoken])]
+        drops_much = not spoken <= self.harmless or any(w in DENIALS or names_thing(w, self.world) for w in said)
+        notes = self.notes(reading, dropped - remarks)
+        return replace(reading, notes=notes, guesses=tuple(guesses), belief=belief, drops_much=drops_much)
+
+    def notes(self, reading: Reading, dropped: Dropped = frozenset()) -> tuple[str, ...]:
+        """On the words that were mended, and on those passed over, here or by the grammar."""
+        skipped = dropped.union(
+            place
+            for place, word in enumerate(self.words)
+            for start, end in reading.skipped
+            if start <= word.start < end
+        )
+        mended = [f'I read {self.quoted([p])} as "{self.words[p].text}".' for p in self.mendings if p not in skipped]
+        return (*mended, *passed_over(self._written(skipped)))
+
+    def kept(self, dropped: Dropped, linking: Mapping[int, str]) -> str:
+        words = [word._replace(text=linking.get(place, word.text)) for place, word in enumerate(self.words)]
+        return joined([word for place, word in enumerate(words) if place not in dropped]).strip(" ,.;:!?-")
+
+    def places(self, parts: Iterable[Word]) -> Dropped:
+        starts = {part.start for part in parts}
+        return frozenset(place for place, word in enumerate(self.words) if word.start in starts)
+
+    def quoted(self, places: Collection[int]) -> str:
+        return quoted(self._written(places))
+
+    def _written(self, places: Collection[int]) -> list[str]:
+        return [self.text[self.words[run[0]].start : self.words[run[-1]].end] for run in runs(places)]
