@@ -29,14 +29,10 @@ class Group:
         return [text for code, text in self.lines if code in codes]
 
 
-def training_groups(stage: str | None = None) -> list[Group]:
-    """All of them, or those that stages.txt lists up to that stage. The hard ones are there twice."""
+def training_groups() -> list[Group]:
+    """The hard ones are there twice."""
     usual = [path for path in sorted(FOLDER.glob("*.txt")) if not path.name.startswith(HELD_OUT)]
-    paths = usual + sorted(HARD.glob("*.txt")) * 2
-    if stage is not None:
-        listed = FOLDER.with_name("stages.txt").read_text("utf-8").partition(f"\n== end of {stage}")[0].split()
-        paths = [path for path in paths if path.stem in listed]
-    return read_groups(paths)
+    return read_groups(usual + sorted(HARD.glob("*.txt")) * 2)
 
 
 def held_out_groups() -> tuple[list[Group], list[Group]]:

@@ -35,7 +35,7 @@ from wayword.learning.training import Checkpoint, Schedule, train
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
 PIECES = 28_000  # of its 128,000
 GENERATED, ROUTES, SPOKEN, CHORES, ASSISTANT = 7000, 1000, 200, 2500, 2000  # drawn in each round
-GROUPS_A_DRAW = 6000  # written groups, for each such round that is mixed in with them
+GROUPS_A_DRAW = 7500  # written groups, for each such round that is mixed in with them
 T = TypeVar("T")
 _USUAL = 3  # times that a word is written in the sentences, for a slip to be mended to it
 
@@ -46,7 +46,7 @@ class Stage(NamedTuple):
     learning_rate: float
 
 
-STAGES = (Stage("drawn", 4, 1.2e-4), Stage("early", 2, 1.5e-4), Stage("middle", 1, 1e-4), Stage("late", 1, 7e-5))
+DRAWN, WRITTEN = (Stage("drawn", 4, 1.2e-4), Stage("written", 2, 1.5e-4))
 
 
 class Drawn:
@@ -114,8 +114,8 @@ def pretrained(kept: Sequence[int]) -> Network:
     return network
 
 
-def rebuild(data: Path, out: Path, stages: int = len(STAGES)) -> None:
-    """First on generated and public text alone, and then on more and more written sentences, with some of that."""
+def rebuild(data: Path, out: Path) -> None:
+    """First on generated and public text alone, and then on the written sentences with some of that mixed in."""
     kept, drawn = kept_pieces(), Drawn(data)
     pieces = Pieces(list(kept.values()))
 
@@ -128,7 +128,7 @@ def rebuild(data: Path, out: Path, stages: int = len(STAGES)) -> None:
             lambda: start,
             batches,
             loss,
-            Schedule(stage.passes, stage.learning_rate, 0.01, largest_gradient=3, seed=STAGES.index(stage)),
+            Schedule(stage.passes, stage.learning_rate, 0.01, largest_gradient=3, seed=int(stage == WRITTEN)),
             checkpoint=Checkpoint(out / f"{stage.name}.safetensors", f"{ENCODER} {stage.name}"),
             report=lambda done: print(f"{stage.name} {done}, {time.process_time():.0f} s of CPU", file=sys.stderr),
         )
@@ -137,8 +137,7 @@ def rebuild(data: Path, out: Path, stages: int = len(STAGES)) -> None:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         network = pretrained(list(kept))
-    for stage in STAGES[:stages]:
-        network = trained(network, stage, training_groups(None if stage == STAGES[-1] else stage.name))
+    network = trained(trained(network, DRAWN, []), WRITTEN, training_groups())
     chance = random.Random(0)
     pairs = [lesson for lesson in written(held_out_groups()[0], chance) if lesson.reading is not None]
     temperature, bias = calibrate(network, batched(pairs, pieces, chance)) if pairs else (1.0, 0.0)
@@ -149,9 +148,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds alfred, clinc, huric and lang2ltl")
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--stages", type=int, default=len(STAGES), help="stop after this many; a later run goes on")
     options = parser.parse_args()
-    rebuild(options.data, options.out, options.stages)
+    rebuild(options.data, options.out)
 
 
 if __name__ == "__main__":
