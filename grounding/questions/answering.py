@@ -71,7 +71,8 @@ def answer(
     # An answer cannot be confirmed, so what was taken on trust is said with it.
     notes = [*dict.fromkeys(discourse.assumed), *[_UNSEEN] * (not is_complete and not found.is_settled)]
     if discourse.doubts:
-        raise Unmatched(f"{discourse.doubts[0].removesuffix('.')}, but I am not sure of that.", certain=False)
+        doubt = f"{discourse.doubts[0].removesuffix('.')}, but I am not sure of that."
+        raise Unmatched(doubt if discourse.questions else f"{doubt} If so: {to_the_speaker(found.text)}", certain=False)
     talk = Talk(discourse.mentions, discourse.places)
     text = " ".join([to_the_speaker(found.text), *notes])
     return replace(found, text=text, questions=tuple(dict.fromkeys(discourse.questions)), talk=talk)

@@ -58,6 +58,8 @@ def guessed(matcher: Matcher, description: Description) -> list[str]:
 def _guesses(matcher: Matcher, description: Description) -> Iterator[_Guess]:
     things, said = matcher.lexicon.things, matcher.filters(description)
     own, wider = matcher.kind(description)
+    if description.determiner != "all":
+        yield _Guess(things.everyday.serving_as(key_of(description.noun)), said, is_safe=True)
     if not own:
         yield _Guess(things.resembling(description.noun), said)
         if said and _is_a_role(description.noun):  # "the girl in the hall", where people have no ages
@@ -152,7 +154,7 @@ def is_surely_absent(matcher: Matcher, description: Description, *, trusting_rel
         )
     if _is_a_role(description.noun) and matcher.kind(Description("person")).own:
         return False
-    if key in _PACKAGES and things.everyday.has("drink"):
+    if (key in _PACKAGES and things.everyday.has("drink")) or things.everyday.serving_as(key):
         return False
     is_known = kinds.is_catalogued(key) or things.has(description.noun)
     return is_known and not things.resembling(key) and not (kinds.is_category(key) and _has_unknowns(matcher.scene))

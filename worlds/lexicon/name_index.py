@@ -63,6 +63,7 @@ class NameIndex:
         self.called: dict[str, Members] = defaultdict(dict)  # by an `aka`, or by the name less its number
         self.wider: dict[str, Members] = defaultdict(dict)  # by the last words of either
         self.related: dict[str, Members] = defaultdict(dict)  # by the catalogue's synonyms and kinds
+        self.synonymous: dict[str, Members] = defaultdict(dict)  # by its synonyms alone
         self.qualities: dict[str, Members] = defaultdict(dict)
         self.values: dict[tuple[str, Any], Members] = defaultdict(dict)  # by an attribute and its value
         self.groups: dict[tuple[str, ...], Members] = defaultdict(dict)  # by a type and the further names
@@ -167,6 +168,8 @@ class NameIndex:
         if entry := catalogue.entry(phrase):
             for word in (*entry.synonyms, *entry.kind_of):
                 self.related[key_of(word)].update(members)
+            for word in entry.synonyms:
+                self.synonymous[key_of(word)].update(members)
 
     def _index_objects(self) -> None:
         """A PDDL object is known by its type, by the predicates that stand for types and classes, and by its name."""

@@ -168,7 +168,7 @@ class Things:
             if fitted := {name: None for name in related if name not in torches}:
                 return Found(fitted, {name: None for name in linked if name not in torches})
         if related and not kinds.is_category(key):
-            same = union([index.types.get(other, {}) for other in sorted(kinds.synonyms_of(key))])
+            same = index.synonymous.get(key)
             return Found(same, union([related, linked])) if same else Found(related, linked)
         return Found(union([related, linked]) or named or self._numbered(noun) or self._packed(noun))
 
@@ -292,7 +292,7 @@ class Things:
 
     def _packed(self, phrase: str) -> Members:
         """ "a piece of fruit", "a can of cola" and "the cola can" are the fruit and the cola."""
-        if " " not in phrase or not self._entities:
+        if " " not in phrase or not self._entities or kinds.is_catalogued(key_of(phrase)):
             return {}
         holder, _, contents = phrase.partition(" of ")
         if contents and holder in choices(wordings()["portions"]):

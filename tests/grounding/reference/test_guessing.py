@@ -12,6 +12,8 @@ from tests.grounding.reference.meanings import meant
         ("a can of pepsi", {"pepsi"}),
         ("a drink without caffeine", {"juice"}),
         ("a piece of fruit", {"papaya"}),
+        ("the snacks", {"pretzel"}),
+        ("a healthy snack", {"papaya"}),
         ("a salty snack", {"pretzel"}),
         ("something to write with", {"crayon"}),
         ("something to write on", {"notepad"}),

@@ -37,6 +37,10 @@ def test_a_listed_type_takes_nothing_from_wordnet():
     assert "furniture" in kinds.known("davenport").callings | kinds.known("davenport").perhaps
 
 
+def test_a_word_with_other_meanings_joins_no_synonyms():
+    assert "bin" not in kinds.known("wrapper").callings and "litter" not in kinds.known("bin").callings
+
+
 def test_knowledge_gives_no_traits():
     assert "person" in kinds.known("midwife").callings and entry("midwife") is None
 

@@ -24,6 +24,7 @@ class Known(NamedTuple):
     perhaps: frozenset[str] = frozenset()  # callings that hold of only some of its senses
     properties: frozenset[str] = frozenset()
     uses: frozenset[str] = frozenset()
+    at_a_pinch: frozenset[str] = frozenset()  # what it can serve as: an apple is a snack, but is not among "the snacks"
 
 
 @dataclass(slots=True)
@@ -114,7 +115,8 @@ def synonyms_of(key: str) -> set[str]:
         found = list(_everyday()[name].synonyms) if name in _everyday() else []
         if own := _catalogued().get(name):
             others = ((other, catalogue.ENTRIES.get(other)) for other in catalogue.ENTRIES[own].synonyms)
-            found += [key_of(other) for other, entry in others if entry and own in entry.synonyms]
+            group = {own, *catalogue.ENTRIES[own].synonyms}
+            found += [key_of(other) for other, entry in others if entry and {other, *entry.synonyms} == group]
         names += set(found).difference(names)
     return set(names)
 
@@ -125,6 +127,7 @@ def _from_lists(key: str) -> Known | None:
     lineage, loose = list(synonyms_of(key)), list[str]()
     properties: set[str] = set()
     uses: set[str] = set()
+    loose_kinds: set[str] = set()
     for name in lineage:
         kinds = set(catalogue.ENTRIES[_catalogued()[name]].kind_of) if name in _catalogued() else set()
         listed = _everyday().get(name, _Listed())
@@ -132,9 +135,12 @@ def _from_lists(key: str) -> Known | None:
         for columns in listed.columns:
             for column, items in zip(columns, (kinds, properties, uses), strict=False):
                 items.update(filter(None, map(str.strip, column.split(","))))
+        loose_kinds |= {key_of(kind) for kind in kinds if kind[0] == "~"}
+        kinds = {kind for kind in kinds if kind[0] != "~"}
         lineage += {other for kind in kinds for other in synonyms_of(key_of(kind))}.difference(lineage)
     callings = frozenset([*lineage, *loose])
-    return Known(frozenset(synonyms_of(key)), callings, frozenset(), _less_denied(properties), _less_denied(uses))
+    found = Known(frozenset(synonyms_of(key)), callings, frozenset(), _less_denied(properties), _less_denied(uses))
+    return found._replace(at_a_pinch=frozenset(loose_kinds))
 
 
 def _less_denied(items: set[str]) -> frozenset[str]:

@@ -46,6 +46,9 @@ class Links:
     def called(self, key: str) -> Members:
         return _joined(self._by_calling.get(key, []))
 
+    def serving_as(self, key: str) -> Members:
+        return _joined([members for known, members in self._known if key in known.at_a_pinch])
+
     def resembling(self, noun: str) -> Members:
         """What the noun may be meant for: a wider type, a type that is mistaken for it, or another sense of it."""
         key = key_of(noun)
