@@ -22,6 +22,7 @@ from wayword.logic.instructions import (
     Be,
     Clause,
     Description,
+    Do,
     Either,
     Inquiry,
     Level,
@@ -32,6 +33,7 @@ from wayword.logic.instructions import (
     Unsettled,
 )
 from wayword.logic.truth import Trace
+from wayword.planner.analysis.places import Locator
 from wayword.worlds.lexicon.name_index import each_value
 from wayword.worlds.world import World
 
@@ -175,6 +177,8 @@ class _Answerer:
                 return self._subjects.whether(fact)
             case Together(parts) | Either(parts):
                 return joined([self._verdict(part) for part in parts], either=isinstance(fact, Either))
+            case Do():
+                return self._subjects.whether_done(fact)
             case Unsettled(readings):
                 return self._verdict(readings[0])
             case Level(gauge, comparison, limit):
@@ -236,10 +240,20 @@ class _Answerer:
             return self._floors(names)
         if inquiry.kind == "attribute":
             return self._attribute(inquiry.attribute, names)
-        places_of = scene.rooms_of if inquiry.kind == "room" and self._world.profile.has_rooms else teller.holders
+        places_of = self._rooms_of if inquiry.kind == "room" else teller.holders
         places = list(dict.fromkeys(place for name in names for place in places_of(name)))
+        if inquiry.kind == "room" and not self._world.profile.has_rooms:
+            if not places:
+                raise Unmatched(f"Nothing says which room {teller.subject(names[0])} in.", certain=False)
+            return Answer(places, sentence(f"in {teller.listed(places)}"), tuple(names))
         is_found = not self._world.profile.has_rooms or all(map(scene.rooms_of, names))
         return Answer(places, teller.whereabouts(names), tuple(names), is_settled=is_found)
+
+    def _rooms_of(self, name: str) -> list[str]:
+        if self._world.profile.has_rooms:
+            return self._scene.rooms_of(name)
+        place = Locator(self._world, self._discourse.deadline).place(name)
+        return [place] if place else self._teller.holders(name)
 
     def _floors(self, names: Sequence[str]) -> Answer:
         of_room = self._scene.lexicon.things.storeys.of_room

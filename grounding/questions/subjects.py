@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from wayword.grammar.generate.from_trees import phrase
+from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.outcomes import DIRECT, Unmatched
 from wayword.grounding.reference import groups, guessing
 from wayword.grounding.reference.matching import Matcher
 from wayword.grounding.reference.pronouns import Slot
-from wayword.logic.formulas import all_of
-from wayword.logic.instructions import ONE, YOU, Be, Description, Pronoun, Property, Reference, Several
+from wayword.logic.formulas import TRUE, Does, all_of, walk
+from wayword.logic.instructions import ONE, YOU, Be, Description, Do, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon.entries import Sense, X
 
 _PLACING = ("in", "on", "at", "from")
@@ -102,6 +102,20 @@ class Subjects(Matcher):
             meant = self.discourse.scope(earlier) if earlier else self.asked(subject, names)
             return self._of_each(list(meant), properties)
         return verdict
+
+    def whether_done(self, job: Do) -> Verdict:
+        """Whether what the verb brings about is so: "is the hand empty?", "has the door been locked?"."""
+        fillers = [self.named(role.filler) for role in job.roles]
+        for role, names in zip(job.roles, fillers, strict=True):
+            if not names:
+                raise self.missing(role.filler)
+        senses = self.lexicon.senses(job.verb, [role.word for role in job.roles])
+        for sense, variables in senses if all(len(names) == 1 for names in fillers) else ():
+            values = {var: names[0] for var, names in zip(variables, fillers, strict=True)}
+            is_state = sense.effect != TRUE and not any(isinstance(part, Does) for part in walk(sense.effect))
+            if is_state and self.scene.holds(all_of(sense.needs), values):
+                return Verdict(self.scene.holds(sense.effect, values), tuple(values.values()), (), is_settled=True)
+        raise NotUnderstood(f'I cannot tell whether "{say(job)}" has been done.', "unsupported")
 
     def _sensible(self, fact: Be) -> Be:
         """In "which rooms have a light on", it is the light that is on."""

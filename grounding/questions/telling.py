@@ -14,6 +14,7 @@ from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom, Fact
 from wayword.logic.instructions import Description, Pronoun
+from wayword.planner.analysis.places import Locator
 from wayword.planner.analysis.travel import travel_of
 from wayword.worlds.lexicon.spelling import name_parts, sounds_plural
 
@@ -115,13 +116,17 @@ class Teller:
         return " ".join([subject, *places]) if places else f"I do not know where {subject}"
 
     def _locating(self, name: str) -> list[Fact]:
-        """In a PDDL world: its facts under a predicate that is named for place or, with none, that a step changes."""
+        """In a PDDL world: its facts by a predicate that is named for place, that changes, or that leads to one."""
         domain = self._world.domain
         relations = sorted(each for each, parameters in domain.predicates.items() if len(parameters) == 2)
         named = [each for each in relations if _LOCATING.intersection(name_parts(each))]
         moving = [each for each in relations if each in domain.fluents]
         preferred = ([each for each in named if each in moving], moving, named)
-        return next(filter(None, (self._facts_of(name, predicates) for predicates in preferred)), [])
+        facts = next(filter(None, (self._facts_of(name, predicates) for predicates in preferred)), [])
+        locator = Locator(self._world)
+        return facts or [
+            fact for fact in self._facts_of(name, relations) if locator.place(fact[2]) and locator.travel.edges
+        ]
 
     def _facts_of(self, name: str, predicates: Sequence[str]) -> list[Fact]:
         world = self._world
