@@ -131,9 +131,10 @@ def _skills(draw: st.DrawFn, types: list[str]) -> dict[str, Any]:
         if draw(st.booleans()):
             skill["with"] = draw(kinds)
             needs.append("holding(?y)")
-        if states and draw(st.booleans()):
+        needs_earlier, undoes_earlier = draw(st.booleans()), draw(st.booleans())
+        if states and needs_earlier:
             needs.append(f"{draw(st.sampled_from(['', 'not ']))}{draw(st.sampled_from(states))}(?x)")
-        if states and draw(st.booleans()):
+        if states and undoes_earlier:
             gives.append(f"not {draw(st.sampled_from(states))}(?x)")
         skills[name] = skill | {"needs": " and ".join(needs), "gives": " and ".join(gives)}
         states.append(state)

@@ -91,6 +91,7 @@
   (:action put_next_to
     :parameters (?x ?other ?y - thing ?free ?more - count)
     :precondition (and (holding ?x) (placed ?other ?y) (beside ?y) (not (shut_in ?other))
+                       (imply (openable ?y) (open ?y))  ; follows from the line above, but proofs cannot see that
                        (not (= ?x ?other)) (not (= ?x ?y)) (hands_free ?free) (one_more ?free ?more))
     :effect (and (not (holding ?x)) (not (hands_free ?free)) (hands_free ?more) (placed ?x ?y) (in ?x ?y)
                  (next_to ?x ?other) (next_to ?other ?x)

@@ -9,7 +9,7 @@ from typing import Self, cast
 
 from wayword.logic.errors import InputError, suggestion
 from wayword.logic.facts import Facts
-from wayword.logic.formulas import DAY, Fact, Formula, Step
+from wayword.logic.formulas import DAY, TRUE, Fact, Formula, Step
 from wayword.worlds import invariants
 from wayword.worlds.domain import Domain
 from wayword.worlds.house import laws, requests
@@ -31,6 +31,10 @@ class House(World):
     profile: Profile = field(default=PROFILE, compare=False, kw_only=True)
     features: frozenset[str] = field(default=frozenset(), compare=False, kw_only=True)  # of the house itself
     acts: frozenset[str] = field(default=frozenset(), compare=False, kw_only=True)  # features taken in for a goal
+
+    def __eq__(self, other: object) -> bool:
+        """What was taken in for a goal is no part of a house's state."""
+        return isinstance(other, House) and World.__eq__(self.for_goal(TRUE), other.for_goal(TRUE))
 
     @property
     def skills(self) -> tuple[Skill, ...]:

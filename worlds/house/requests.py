@@ -43,6 +43,8 @@ def requested(house: House, goal: Formula) -> tuple[frozenset[str], dict[Fact, b
                 changes |= {("may_lead", name): True for name in people}
             else:
                 changes |= {("bound_for", *pair): True for pair in product(people, _members(house, scopes[1]))}
+    if "follow on" in acts and house.facts.of("following") and house.holds(goal):  # any other goal stops it
+        changes = {fact: value for fact, value in changes.items() if fact[0] not in ("following", "trailing")}
     return frozenset(acts), {fact: value for fact, value in changes.items() if (fact in house.facts) != value}
 
 

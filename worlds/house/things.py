@@ -94,8 +94,8 @@ def _check_measures(attributes: dict[str, Any], place: Place) -> None:
         value = attributes.get(key)
         if not isinstance(value, tuple) and not _NUMBER_PAIR.search(str(value)):
             continue
-        is_numbers = isinstance(value, tuple) and all(type(part) in (int, float) for part in value)
-        if not is_numbers or not 2 <= len(value) <= 3:
+        is_point = isinstance(value, tuple) and 2 <= len(value) <= 3 and {*map(type, value)} <= {int, float}
+        if not is_point:
             raise wrong_type((*place, key), expected, value)
 
 

@@ -2,6 +2,7 @@
 
 import heapq
 import re
+from functools import lru_cache
 from itertools import count, product
 from typing import NamedTuple
 
@@ -17,6 +18,12 @@ class State(NamedTuple):
     battery: float
 
 
+@lru_cache(maxsize=100_000)
+def _chain(holders, thing):
+    holder = dict(holders).get(thing)
+    return [thing, *_chain(holders, holder)] if holder else [thing]
+
+
 class SlowHouse:
     def __init__(self, data):
         self.data, self.robot, self.things = data, data["robot"], data["things"]
@@ -27,8 +34,7 @@ class SlowHouse:
         self.start = State(self.robot["in"], None, None, placed, flags, self.robot.get("battery", 100))
 
     def chain(self, state, thing):
-        holder = dict(state.holders).get(thing)
-        return [thing, *self.chain(state, holder)] if holder else [thing]
+        return _chain(state.holders, thing)
 
     def load(self, state):
         return sum(thing.get("weight", 0) for name, thing in self.things.items() if HAND in self.chain(state, name))
@@ -48,20 +54,20 @@ class SlowHouse:
             if after.battery >= 0 and self.load(after) <= self.robot.get("payload", 1e9):
                 yield step, seconds, after
 
-    def soonest(self, is_goal, is_allowed):
-        """The fewest seconds in which the goal can be reached; None if it cannot."""
-        order, done = count(), set()
+    def can_reach(self, is_goal, is_allowed, deadline):
+        """Soonest first. A state that was reached sooner with as much battery makes another needless."""
+        order, best = count(), {}
         queue = [(0, next(order), self.start)]
         while queue:
             seconds, _, state = heapq.heappop(queue)
-            if state in done or not is_allowed(state):
+            if best.get(state[:-1], -1) >= state.battery or seconds > deadline or not is_allowed(state):
                 continue
             if is_goal(state):
-                return seconds
-            done.add(state)
+                return True
+            best[state[:-1]] = state.battery
             for _, more, after in self.steps(state):
                 heapq.heappush(queue, (seconds + more, next(order), after))
-        return None
+        return False
 
     def _travel(self, state):
         moved = state._replace(at=None, waiting=None)

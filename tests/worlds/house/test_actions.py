@@ -6,6 +6,7 @@ from tests.worlds.planning import outcome, solved
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Step
 from wayword.worlds.formats import load_world
+from wayword.worlds.formats.writing import world_data
 
 INN = {
     "rooms": {"bar": {"floor": 0}, "cellar": {"floor": 0}, "landing": {"floor": 2, "pose": [1, 2, 0.5]}, "suite": {}},
@@ -90,6 +91,8 @@ def test_following_is_no_short_cut_and_nothing_comes_after_following_on():
     assert steps == ["go(Una)", "follow(Una, landing)", "open(fire door)", "go(suite)"]
     found = outcome("following(Una) and holding(mug)", inn())
     assert str(found.steps[-1]) == "follow(Una)"
+    assert solved("following(Una)", found.world) == []
+    assert load_world(world_data(found.world)) == found.world
     assert solved("robot_in(landing)", found.world) == ["call(hoist)", "ride(hoist, landing)"]
 
 

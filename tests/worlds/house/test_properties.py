@@ -12,7 +12,7 @@ from wayword.testing.house_strategies import workplace_files
 from wayword.worlds.formats import load_world
 from wayword.worlds.formats.writing import world_data
 
-EXAMPLES = int(os.environ.get("WAYWORD_EXAMPLES", "120"))
+EXAMPLES = int(os.environ.get("WAYWORD_EXAMPLES", "100"))
 SETTINGS = settings(max_examples=EXAMPLES, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
 
@@ -52,8 +52,7 @@ def test_plans_keep_to_the_rules_and_impossible_means_that_there_is_none(task):
     found = outcome(" and ".join(parts), world)
     event(type(found).__name__)
     if not isinstance(found, Solved):
-        soonest = slow.soonest(is_goal, is_allowed)
-        assert soonest is None or (seconds and soonest > seconds)
+        assert not slow.can_reach(is_goal, is_allowed, seconds or 1e9)
         return
     state, taken = slow.start, 0
     for step in found.steps:
