@@ -119,7 +119,8 @@ def _is_about_to_change(part: Formula, later: Sequence[Formula]) -> bool:
 def _is_same(one: Milestone, other: Milestone) -> bool:
     """A step that is held back is named without its time or its place."""
     first, second = set(conjuncts(one.fact)), set(conjuncts(other.fact))
-    return first <= second or second <= first
+    extra = first ^ second
+    return (first <= second or second <= first) and not any(isinstance(part, Does) for part in extra)
 
 
 def _merged(orders: list[Order]) -> list[Order]:

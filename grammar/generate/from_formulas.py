@@ -150,7 +150,7 @@ class Wording:
                 return self._filled(f"?x is {word}", [term])
             case Not(body) if denial != "never":
                 return self.formula(body, "" if denial else "not")
-            case Not(Atom() as body):
+            case Not(Atom() | Compare() as body):
                 return self.formula(body, "always")
             case Atom(predicate, args):
                 return _denied(self._fact(predicate, args), denial)

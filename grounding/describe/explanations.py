@@ -137,6 +137,7 @@ def _causes(failure: Impossible, wording: Wording) -> Iterator[str]:
     if profile.has_holders:
         yield from _obstacles(_direct(chain, world), world, wording)
         yield from _one_way(failure, world, wording)
+        yield from () if chain[1:] else _faults(failure, world, wording)
     else:
         needs = chain[1:-1] if failure.ending in ("fixed", "circular") else chain[1:]
         for index, need in enumerate(needs):
@@ -144,6 +145,16 @@ def _causes(failure: Impossible, wording: Wording) -> Iterator[str]:
         yield from ["each of these needs another of them first"] * (failure.ending == "circular" and bool(needs))
     if failure.ending == "fixed" and chain and isinstance(last := chain[-1], Atom | Not):
         yield f"{wording.formula(negate(last))}, and no step changes that"
+
+
+def _faults(failure: Impossible, world: World, wording: Wording) -> Iterator[str]:
+    """With no chain of needs to go by: what is out of order, and what nothing here can do."""
+    for predicate in "out_of_order", "blocked":
+        yield from (wording.formula(Atom(predicate, fact[1:])) for fact in world.facts.of(predicate)[:_MOST_DEMANDS])
+    for demand in failure.demands:
+        trait, verb = _APPLIANCES.get(getattr(demand, "predicate", ""), ("", ""))
+        if trait and not world.facts.of(trait):
+            yield f"nothing can {verb} things"
 
 
 def _one_way(failure: Impossible, world: World, wording: Wording) -> Iterator[str]:
@@ -192,7 +203,7 @@ def _obstacles(chain: Sequence[Formula], world: World, wording: Wording) -> Iter
         if atom.predicate == "locked" and not keys:
             yield f"{name} has no key" if atom is literal else f"{name} is locked, and it has no key"
         elif atom.predicate == "locked" and atom is not literal:
-            where = whereabouts(keys[0]) or "in the robot's hand"
+            where = whereabouts(keys[0]) or ("worn" if ("wears", keys[0]) in world.facts else "in the robot's hand")
             behind = {thing, *(fact[2] for fact in world.facts.matching("door_of", 0, thing))}
             wanted = {each.args[0] for each in chain[: chain.index(literal)] if type(each) is Atom and each.args}
             is_inside = not (behind & wanted).isdisjoint(world.holders(keys[0]))

@@ -12,7 +12,7 @@ from wayword.grammar.generate.formula_outlines import digest
 from wayword.grammar.generate.from_formulas import Wording
 from wayword.grounding.describe.demands import Demands, demands_of
 from wayword.grounding.describe.lists import any_one, grouped
-from wayword.grounding.describe.quantities import timed, with_hours, without_times
+from wayword.grounding.describe.quantities import level, timed, with_hours, without_times
 from wayword.grounding.describe.verb_choice import Verbs
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import (
@@ -312,7 +312,7 @@ class Outline:
         bad = negate(state)
         if job := verbs.prohibited(bad):
             return Never(job, until)
-        if kept := verbs.state(state):
+        if kept := verbs.state(state) or level(state):
             return Keep(kept, until)
         first, *rest = conjuncts(bad)
         if len(rest) == 1 and isinstance(rest[0], Next) and (job := verbs.job(rest[0].body)):

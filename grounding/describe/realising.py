@@ -29,6 +29,7 @@ from wayword.logic.instructions import (
     Either,
     InOrder,
     Keep,
+    Level,
     Never,
     Node,
     Pronoun,
@@ -189,6 +190,9 @@ def worded(clause: Clause, *, brief: bool = False) -> str:
             return say(Never(Do("go", (Role("to", place),)), until)).replace("never", "don't", 1)
         case Never(Either((InOrder((Do("go", (start,)), Do("go", (end,))), True), InOrder())), None):
             return f"don't pass between {phrase(start.filler)} and {phrase(end.filler)}"
+        case Keep(Level(gauge, comparison, float() | int() as value), None):
+            bound = {"more than": "above", "less than": "below"}.get(comparison, comparison)
+            return f"keep your {gauge} {bound} {value:g}{'%' if gauge == 'battery' else ' kg'}"
         case Be() if brief:
             return say(clause).replace("make sure that", "make sure", 1)
         case Never(Do()):

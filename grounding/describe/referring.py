@@ -32,6 +32,7 @@ _MOST_RIVALS = 200  # one of very many is simply named, so the work does not gro
 _RIVALS_PER_THING = 10
 _ADJECTIVE_ORDER = {"size": 0, "color": 2, "colour": 2, "material": 3}
 _UNTELLING = ("portable", "current", "on floor")
+_UNSPOKEN = ("position", "pose", "weight", "height", "home")
 _LANDMARKS = ("next to", "leads to", "opens", "contains")
 _NO_NOUN = ("object", THING)
 
@@ -219,7 +220,12 @@ class Referrer:
                 )
                 if attribute == "owner":
                     yield Property("belongs to", Description(str(value), "name"))
-                elif attribute != "position" and value is not False and self._lexicon.is_adjective(word):
+                elif (
+                    attribute not in _UNSPOKEN
+                    and type(value) is not float
+                    and value is not False
+                    and self._lexicon.is_adjective(word)
+                ):
                     yield Property(word)
 
     def _states(self, name: str) -> Iterator[tuple[Property, str]]:

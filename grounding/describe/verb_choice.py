@@ -84,7 +84,7 @@ class Verbs:
                 return Tell(placeholder(hearer), Message(text, "quotation"), asks=action == "ask")
             case Does(WAIT.name, (str() as seconds,)) if seconds.replace(".", "", 1).isdigit():
                 return Wait(Duration(float(seconds)))
-            case And((Does() as step, state)) if result_of(step, self._world.domain) == state:
+            case And((Does() as step, state) | (state, Does() as step)) if result_of(step, self._world.domain) == state:
                 return Again(job) if (job := self.job(state)) else None
             case Atom("following", (person,)):
                 return Do("follow", (Role(OBJECT, placeholder(person)),))

@@ -10,6 +10,7 @@ from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import THING, WHERE_IT_WAS
 from wayword.grounding.goals.acts.chores import Chores
+from wayword.grounding.goals.acts.sparing import looking_inside
 from wayword.grounding.goals.bans import Ban
 from wayword.grounding.goals.jobs import Job, JobMaker, has_possessive
 from wayword.grounding.goals.requests import job_request, state_request
@@ -91,6 +92,8 @@ class ClauseJobs:
         source = clause.filler("from")
         if isinstance(source, Description) and isinstance(clause.filler(OBJECT), Pronoun):
             self._note_source(source)
+        if force == "goal" and clause.verb.endswith(("look in", "look into", "look inside")):
+            return looking_inside(jobs, [job.terms[0] for job in jobs], self._scene.world)
         places = self._discourse.places
         passages = [Part(self._passing(place, request, jobs)) for place in route]
         self._discourse.places = places

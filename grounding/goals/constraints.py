@@ -72,7 +72,7 @@ class Limits:
             bans, *ends = self._chooser.as_said(
                 clauses, backwards, lambda index, c: [Ban(self.release(c))] if index else self._forbidden(c)
             )
-            if not ends or all(ban.state != ends[0][0].state for ban in bans):
+            if not ends or all(ban.scopes or ban.state != ends[0][0].state for ban in bans):
                 break
             self._discourse.become(start.copy())
         else:

@@ -11,6 +11,7 @@ from wayword.grounding.goals.bans import Ban, Lifter
 from wayword.grounding.goals.events import lasting
 from wayword.grounding.goals.narrowing import Narrower
 from wayword.grounding.goals.placing import bent, check_relation, is_torn, with_places_known
+from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.referents import Referent, Resolver, Slot
 from wayword.grounding.reference.scene import Scene
@@ -127,7 +128,7 @@ class JobMaker:
             jobs = _as_one_step(jobs)
         if not jobs and all(referent.terms for referent in referents) and referents:
             if request.force == "goal" and not request.negated:
-                raise self._senses.unfit(request, [discourse.scope(referent.terms[0])[0] for referent in referents])
+                raise self._unfit(request, [referent.terms[0] for referent in referents])
             if request.force == "forbid" and not self._scene.world.entities:  # a domain's words are only guessed
                 raise NotUnderstood(f'I cannot tell what "{request.words}" rules out here.')
             discourse.doubt += _VACUOUS
@@ -147,6 +148,13 @@ class JobMaker:
                 for job in jobs:
                     job.may_end = False
         return jobs
+
+    def _unfit(self, request: Request, terms: Sequence[Term]) -> Unmatched:
+        """Said of a person, the verb may well have a sense that the lexicon lacks: "send Ann to the hall"."""
+        names = [self._discourse.scope(term)[0] for term in terms]
+        failure = self._senses.unfit(request, names)
+        failure.certain &= not self._scene.world.is_person(names[0])
+        return failure
 
     def _is_placing(self, request: Request) -> bool:
         profile = self._scene.world.profile
@@ -279,7 +287,7 @@ class JobMaker:
                 return Job(TRUE if request.negated else FALSE, terms)
             if request.force == "forbid" or request.negated or self._can_be_left_out(request, referents, terms):
                 return None
-            raise self._senses.unfit(request, [discourse.scope(term)[0] for term in terms])
+            raise self._unfit(request, terms)
         if sense.effect == TRUE and sense.meaning.forbids and request.force != "forbid":
             raise NotUnderstood(f'"{request.words}" does not say what should come of it.')
         if self._scene.world.profile.has_rooms and request.force == "goal":

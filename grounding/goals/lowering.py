@@ -114,7 +114,7 @@ class _Lowering:
 
     def grounded(self) -> Grounded:
         discourse, instruction = self._discourse, self._instruction
-        part = without_exceptions(self._goal(instruction), self._limits.absolute, self._world)
+        part = without_exceptions(self._goal(instruction), self._limits.absolute, self._scene, discourse)
         goal = discourse.closed(scheduled(part, self._scene, discourse))
         if not self._world.profile.has_house_words and not self._is_rule and len(robots_of(self._world).names) > 1:
             goal = addressed(goal, self._world, self._addressee)
@@ -126,7 +126,7 @@ class _Lowering:
         return Grounded(
             settled,
             goal,
-            all_of([*preferred, *self._limits.wishes, *left_in_place(part, self._world)]),
+            all_of([*preferred, *part.wishes, *self._limits.wishes, *left_in_place(part, self._world)]),
             questions,
             discourse.doubt,
             talk,
@@ -166,7 +166,7 @@ class _Lowering:
             case Again(body):
                 return again(self._goal(body), self._world)
             case Behind(body):
-                return behind(self._goal(body), self._earlier, self._world, self._discourse.deadline)
+                return behind(lambda: self._goal(body), self._earlier, self._world, self._discourse)
             case Assigned(agent, body):
                 return self._assigned(agent, body)
             case Together(parts, ends_anywhere):

@@ -21,6 +21,7 @@ class Part:
     at_once: list[tuple[Sequence[Job], Sequence[Job]]] = field(default_factory=list)  # and with no step between
     demands: list[Formula] = field(default_factory=list)
     undisturbed: list[Job] = field(default_factory=list)
+    wishes: list[Formula] = field(default_factory=list)  # to be met as well, if that can be done
     orderable: bool = True
 
     def include(self, other: Part) -> None:
@@ -29,6 +30,7 @@ class Part:
         self.order += other.order
         self.at_once += other.at_once
         self.demands += other.demands
+        self.wishes += other.wishes
         self.undisturbed += other.undisturbed
 
 

@@ -3,17 +3,31 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.parsing import NotUnderstood, parse
-from wayword.grounding.goals.lowering import ground
+from wayword.grounding.goals.lowering import candidates, ground
 from wayword.grounding.goals.prohibitions import known_prohibitions
 from wayword.grounding.interpret import interpret
 from wayword.grounding.outcomes import Unmatched
+from wayword.logic.definitions import predicates_in
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import TRUE, Formula, all_of
-from wayword.logic.instructions import Be, Clause, Description, If, InOrder, Level, Never, Together, nodes
+from wayword.logic.formulas import TRUE, Formula, all_of, comparisons
+from wayword.logic.instructions import (
+    Be,
+    Clause,
+    Description,
+    Do,
+    If,
+    InOrder,
+    Level,
+    Never,
+    Role,
+    Together,
+    Unsettled,
+    nodes,
+)
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
@@ -24,13 +38,47 @@ def standing_rules(world: World, *, partly_known: bool = False) -> dict[str, For
     Raises InputError for a rule that cannot be read, or that names a thing which the world lacks. If the world is
     only `partly_known`, as a robot's belief is, such a rule binds what has been seen.
     """
-    if not world.rules:
-        return {}
-    last = world.shared.get("rules in force")
-    if not (last and last[0] is world and last[1] == partly_known):
-        rules = {rule: _lowered(rule, world, partly_known) for rule in world.rules}
-        last = world.shared["rules in force"] = world, partly_known, rules
-    return dict(last[2])
+    rules = {}
+    differences: dict[int, set[str]] = {}
+    for rule in world.rules:
+        key = ("rule in force", world.lexicon_source, world.verbs, world.profile.speaker, partly_known, rule)
+        known: _InForce | None = world.shared.get(key)
+        if known is None or not known.still_holds(world, differences):
+            formula = _lowered(rule, world, partly_known)
+            known = world.shared[key] = _InForce(formula, world, _watched(rule, formula, world))
+        rules[rule] = known.formula
+    return rules
+
+
+@dataclass(frozen=True)
+class _InForce:
+    """A rule as it was last lowered. Its formula is good until something changes that it could depend on."""
+
+    formula: Formula
+    world: World
+    watched: frozenset[str] | None  # the objects that it may be about; None if it could be about anything
+
+    def still_holds(self, world: World, differences: dict[int, set[str]]) -> bool:
+        """`differences` keeps the objects that have changed since each earlier state, for the next rule."""
+        old = self.world
+        is_same_moment = (world.clock, world.numbers) == (old.clock, old.numbers)
+        if world.objects is not old.objects or not (is_same_moment or not comparisons(self.formula)):
+            return False
+        if world.facts is old.facts or self.watched is None:
+            return world.facts is old.facts
+        if id(old.facts) not in differences:
+            differences[id(old.facts)] = {fact[1] for fact in old.facts.changes_to(world.facts) if fact[1:]}
+        return self.watched.isdisjoint(differences[id(old.facts)])
+
+
+def _watched(rule: str, formula: Formula, world: World) -> frozenset[str] | None:
+    """A rule about plain kinds and where they lie depends on nothing but the facts about them."""
+    said = [node for tree in world.shared["rule", world.lexicon_source, rule] for node in nodes(tree)]
+    is_plain = all(isinstance(node, Never | Do | Role | Description | Unsettled) for node in said)
+    if not is_plain or not predicates_in(formula) <= {*world.profile.containment}:
+        return None
+    kinds = (replace(node, determiner="all") for node in said if isinstance(node, Description))
+    return frozenset(name for kind in kinds for name in candidates(kind, world))
 
 
 def _lowered(rule: str, world: World, partly_known: bool) -> Formula:

@@ -227,7 +227,7 @@ class Speaker:
         if chance() < 0.5:
             return Said(Never(deed.tree), f"never {deed.text}")
         fact = self._fact()
-        if chance() < 0.4:
+        if chance() < 0.4 and deed.tree.filler(OBJECT) != fact.tree.subject:
             return Said(Never(deed.tree, fact.tree), f"do not {deed.text} until {fact.text}")
         if chance() < 0.3 and deed.tree.verb in ("open", "close", "turn on", "turn off", "enter"):
             fact = Said(Be(YOU, (Property("has", Description("apple")),)), "holding the apple")

@@ -60,9 +60,17 @@ class Judge:
         is_repeat = any((other.verb, other.thing, other.place) == (job.verb, job.thing, job.place) for other in served)
         is_in_passing = not self.strict and job.verb in _MEANS and any(other.aspect == job.aspect for other in served)
         is_handled = job.verb == "pick up" and any(other.thing == job.thing for other in waited_for)
-        is_tidying = not self.strict and job.verb == "close" and job.holds(self.house, self.house.start)
+        is_undone_later = any(other.aspect == job.aspect for other in waited_for)
+        is_so_already = job.holds(self.house, self.house.start) and not any(
+            self.jobs[index].aspect == job.aspect for index in self.earlier[position]
+        )
+        is_incidental = not self.strict and job.verb in _MEANS and (is_so_already or is_undone_later)
         return (
-            is_repeat or is_in_passing or is_handled or is_tidying or (self.means_may_come_early and job.verb in _MEANS)
+            is_repeat
+            or is_in_passing
+            or is_handled
+            or is_incidental
+            or (self.means_may_come_early and job.verb in _MEANS)
         )
 
     def unmet(self, progress, state):

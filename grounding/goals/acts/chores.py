@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import phrase
@@ -89,6 +89,15 @@ class Chores:
                     f'{phrase(receiver).capitalize()} is no person, so I took "give" to mean "put".'
                 )
                 return replace(job, verb="put")
+        elif (
+            len(job.roles) == 1
+            and getattr(thing, "determiner", "") == "all"
+            and self._lets_go(job)
+            and not self._discourse.mentions
+        ):
+            held = [name for name in self.names(thing) if (self._world.profile.holding, name) in facts]
+            if getattr(thing, "noun", "") == THING or held:  # "drop everything" is about what is in the hands
+                return Do("put down", (Role(OBJECT, self._named(held)),)) if held else Together(())
         elif in_errand and len(job.roles) == 1 and senses == self._lexicon.verbs.of("open")[:1]:
             names = self.names(thing)
             if names and all(("container", name) in facts and ("openable", name) not in facts for name in names):
@@ -97,6 +106,9 @@ class Chores:
                 self._discourse.places += self._resolver.resolve(thing, Slot("test", list, direct=True)).terms
                 return Together(())
         return None
+
+    def _lets_go(self, job: Do) -> bool:
+        return self._lexicon.senses(job.verb, [OBJECT])[:1] == self._lexicon.senses("put down", [OBJECT])[:1]
 
     def own_steps(self, verb: str, thing: Term) -> list[Formula]:
         """The robot's own skills by which it would touch or use the thing."""
@@ -130,6 +142,12 @@ class Chores:
         finally:
             self._discourse.become(start)
 
+    def _named(self, terms: Sequence[Term]) -> Reference:
+        """By variables, as a name may also be a noun for others."""
+        variables = [term if isinstance(term, Var) else self._discourse.choose([term]) for term in terms]
+        each = tuple(Description(f"?{var.name}", "name") for var in variables)
+        return each[0] if len(each) == 1 else Several(each)
+
     def _throw_away(self, job: Do, thing: Reference, rest: list[Role], force: Force) -> Clause:
         bins = self._resolver.matches(Description(_BIN, "all"), quietly=True)
         routes = [role for role in rest if role.word in ("from", "via")]
@@ -139,8 +157,8 @@ class Chores:
             return Do("put", (Role(OBJECT, thing), *rest))
         if not bins:
             raise Unmatched("There is no bin, so I do not know where rubbish goes.")
-        chosen = bins if force == "forbid" else self._bins_for(job.verb, bins)
-        return Do("put", (Role(OBJECT, thing), *routes, Role("into", _one_of(chosen))))
+        some_bin = self._named(bins if force == "forbid" else [self._discourse.choose(self._bins_for(job.verb, bins))])
+        return Do("put", (Role(OBJECT, thing), *routes, Role("into", some_bin)))
 
     def _bins_for(self, verb: str, bins: list[str]) -> list[str]:
         words = {name: self._purpose(name) for name in bins}
@@ -192,7 +210,7 @@ class Chores:
         routes = [role for role in rest if role.word == "via"]
         return Together(
             tuple(
-                Do("put", (Role(OBJECT, _named(terms)), Role("to", _named([home])), *routes))
+                Do("put", (Role(OBJECT, self._named(terms)), Role("to", self._named([home])), *routes))
                 for home, terms in homes.items()
             )
         )
@@ -274,12 +292,3 @@ def _again(thing: Reference) -> Pronoun:
         return thing
     is_many = not thing.either if isinstance(thing, Several) else thing.determiner == "all" or thing.count > 1
     return Pronoun("them" if is_many else "it")
-
-
-def _named(terms: list[Term], *, either: bool = False) -> Reference:
-    each = tuple(Description(f"?{term.name}" if isinstance(term, Var) else term, "name") for term in terms)
-    return each[0] if len(each) == 1 else Several(each, either)
-
-
-def _one_of(names: list[str]) -> Reference:
-    return _named(list(names), either=True)

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from wayword.grounding.goals.events import is_event, step_for
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.schedule import Part, in_turn
-from wayword.logic.deadline import Deadline
+from wayword.grounding.reference.discourse import Discourse
 from wayword.logic.formulas import Atom, Formula, Not, all_of, conjuncts
 from wayword.planner.distances import reach_costs
 from wayword.worlds.world import World
+
+_FEW = 10  # of the things that a job may choose from
 
 
 def again(part: Part, world: World) -> Part:
@@ -43,23 +47,27 @@ def repeated(part: Part, times: int, world: World) -> Part:
     return in_turn(copies)
 
 
-def behind(part: Part, earlier: list[Job], world: World, deadline: Deadline) -> Part:
+def behind(lower: Callable[[], Part], earlier: list[Job], world: World, discourse: Discourse) -> Part:
     """It is so in the end. Unless it was sent somewhere, the robot has come back out, or has left if it was inside."""
+    if not world.profile.has_rooms:
+        return lower()
+    here = world.facts.of(world.profile.robot_in)[0][1]
+    names = [name for job in earlier for term in job.terms for name in discourse.scope(term)[:_FEW]]
+    passed = [*dict.fromkeys([name, *world.holders(name)][-1] for name in names), here]
+    is_sent = bool(earlier) and earlier[-1].visit
+    if not is_sent:  # "the door" is that of a room which the work takes it to
+        discourse.visited = next((room for room in passed if world.facts.matching("door_of", 1, room)), None)
+    part = lower()
     for job in part.jobs:
         job.at_end = True
-    doors = [name for job in part.jobs for name in _doors(job, world)]
-    if earlier and earlier[-1].visit:
-        return part
-    for door in doors:
+    for door in (name for job in part.jobs for name in _doors(job, world)):
         rooms = [fact[2] for fact in world.facts.matching("door_of", 0, door)]
-        costs = reach_costs(world, rooms, deadline)
-        near, far = sorted(rooms, key=lambda room: costs.get(room, float("inf")))
-        things = [term for job in earlier for term in job.terms if isinstance(term, str)]
-        is_leaving = (world.profile.robot_in, near) in world.facts and not any(
-            far in (name, *world.holders(name)) for name in things
-        )
-        left = near if is_leaving else far
-        part.demands.append(Not(Atom(world.profile.robot_in, (left,))))
+        if set(rooms).isdisjoint(passed) and not discourse.questions:
+            discourse.confirm(f'I cannot tell that the work takes me through the {door}, for it to be "behind" me.')
+        costs = reach_costs(world, rooms, discourse.deadline)
+        near, far = sorted(rooms, key=lambda room: costs.get(room, math.inf))
+        left = near if near == here and far not in passed else far
+        part.demands += [] if is_sent else [Not(Atom(world.profile.robot_in, (left,)))]
     return part
 
 

@@ -1,31 +1,51 @@
-"""What a sentence spares: the members of a group that it rules out, and things that need not be moved."""
+"""What a sentence spares: the members of a group that it rules out, and what need not be moved or left open."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
+from wayword.grammar.generate.from_trees import listing
 from wayword.grounding.goals.bans import Ban
 from wayword.grounding.goals.events import step_for
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.schedule import Part
-from wayword.logic.formulas import Always, Atom, Does, Formula, Not, Or, Var, conjuncts, substitute
+from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.naming import Namer
+from wayword.grounding.reference.scene import Scene
+from wayword.logic.formulas import Always, Atom, Does, Formula, Not, Or, Term, Var, all_of, conjuncts, substitute
 from wayword.worlds.world import World
 
+_FEW = 8
+_CLOSED = {"container": True, "openable": True, "open": False, "locked": False}
 
-def without_exceptions(part: Part, bans: Sequence[Ban], world: World) -> Part:
-    """ "Wash the mugs, but don't touch the red one" is about the other mugs."""
+
+def without_exceptions(part: Part, bans: Sequence[Ban], scene: Scene, discourse: Discourse) -> Part:
+    """ "Wash the mugs, but don't touch the red one" is about the other mugs.
+
+    A general prohibition may not have been meant as an exception, so that is confirmed.
+    """
+    world = scene.world
     spared = {job for job in part.jobs if bans and job.is_member and any(_rules_out(b, job, world) for b in bans)}
     for step in {id(job.step) for job in spared}:
         if all(job in spared for job in part.jobs if id(job.step) == step):  # that is a contradiction
             spared -= {job for job in spared if id(job.step) == step}
     if not spared:
         return part
+    names = listing([Namer(scene).short(str(job.terms[0])) for job in part.jobs if job in spared][:_FEW])
+    note = f"I left out {names}, as you ruled that out."
+    if all(any(_rules_out(ban, job, world) for ban in bans if not ban.scopes) for job in spared):
+        discourse.assumed += (note,)
+    else:
+        discourse.confirm(note)
 
     def kept(jobs: Sequence[Job]) -> list[Job]:
         return [job for job in jobs if job not in spared]
 
     order, at_once = ([(kept(first), kept(then)) for first, then in pairs] for pairs in (part.order, part.at_once))
-    return Part(kept(part.jobs), list(order), list(at_once), part.demands, kept(part.undisturbed), part.orderable)
+    return replace(
+        part, jobs=kept(part.jobs), order=list(order), at_once=list(at_once), undisturbed=kept(part.undisturbed)
+    )
 
 
 def _rules_out(ban: Ban, job: Job, world: World) -> bool:
@@ -62,3 +82,15 @@ def _needs_holding(effect: Formula, world: World) -> bool:
         for action in actions
         if action and action.parameters
     )
+
+
+def looking_inside(jobs: list[Job], holders: Collection[Term], world: World) -> Part:
+    """A closed container is opened to be looked into, and is closed again."""
+    part = Part(list(jobs))
+    for job in jobs:
+        for name in [job.terms[0], *world.holders(str(job.terms[0]))]:
+            is_closed = all(((state, name) in world.facts) == wanted for state, wanted in _CLOSED.items())
+            if isinstance(name, str) and name in holders and is_closed:
+                job.meanwhile = all_of([job.meanwhile, Atom("open", (name,))])
+                part.wishes.append(Not(Atom("open", (name,))))
+    return part

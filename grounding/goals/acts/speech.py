@@ -5,6 +5,7 @@ from __future__ import annotations
 from wayword.grammar.generate.from_trees import listing
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.acts.messages import spoken, third_person
+from wayword.grounding.goals.acts.sparing import looking_inside
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.schedule import Part
@@ -85,7 +86,8 @@ class Speech:
             places = [visited]
         jobs = [Job(Does("look", (place,)), (place,), step=clause) for place in places]
         self._found[clause] = found.text, jobs
-        return Part(list(jobs))
+        inside = {holder for name in found.things for holder in self._world.holders(name)}
+        return looking_inside(jobs, inside, self._world)
 
     def _met(self) -> Reference | None:
         visited = self._discourse.settled(self._discourse.visited) if self._discourse.visited else None

@@ -122,8 +122,24 @@ class _Schedule:
         there = visits[0].effect if is_placeless and len(visits) == 1 else TRUE
         is_step = job.window and not job.stated and not self._is_so_in_turn(job)
         return all_of(
-            [job.done, there, job.meanwhile, job.window.formula(STARTED if is_step else CLOCK) if job.window else TRUE]
+            [
+                job.done,
+                there,
+                self._lid(job),
+                job.meanwhile,
+                job.window.formula(STARTED if is_step else CLOCK) if job.window else TRUE,
+            ]
         )
+
+    def _lid(self, job: Job) -> Formula:
+        """ "Close the oven, then turn it on": it is still closed then, though a later job opens it."""
+        if len(job.terms) != 1 or job.visit or not predicates_in(job.effect).isdisjoint(("open", "locked")):
+            return TRUE
+        lids = [
+            each for each in self._ancestors(job) if each.terms == job.terms and "open" in predicates_in(each.effect)
+        ]
+        is_house = self._scene.world.profile.has_holders
+        return lasting(max(lids, key=self._part.jobs.index).effect) if lids and is_house else TRUE
 
     def _is_so_in_turn(self, job: Job) -> bool:
         return job not in self._undoing.reverses and not free_variables(job.effect) and self._is_true_now(job.effect)
@@ -156,13 +172,14 @@ class _Schedule:
         return found
 
     def _waits(self, turn: _Turn) -> Iterator[Formula]:
-        """What keeps the turn's jobs from being completed too soon."""
+        """What keeps the turn's jobs from being completed too soon. One that is pinned also waits for a moment."""
         for job in turn.jobs:
-            is_timed = job.window is not None and job.window.earliest is not None and not job.stated
-            if not is_timed and (not turn.before or job.visit or (job.at_end and len(job.terms) < 2)):
+            is_pinned = job.window is not None and job.window.earliest is not None and not job.stated
+            is_pinned |= self._lid(job) != TRUE
+            if not is_pinned and (not turn.before or job.visit or (job.at_end and len(job.terms) < 2)):
                 continue
             seen = set(self._seen)
-            for is_gate, found in self._ways_to_wait(turn, job, is_timed):
+            for is_gate, found in self._ways_to_wait(turn, job, is_pinned):
                 waits = list(found)
                 if not (waits and self._is_a_means(job, waits)):
                     turn.is_gated |= is_gate and not job.visit
@@ -175,7 +192,7 @@ class _Schedule:
     def _stays_put(self, turn: _Turn, job: Job) -> list[Formula]:
         """What was put in the oven is not taken out again before the turn of the job that moves it on."""
         world = self._scene.world
-        source, _ = self._undoing.reverses.get(job, (job, TRUE))
+        source = self._undoing.moves_on.get(job, job)
         if source is job or not (world.profile.has_hands and source.handles and len(source.terms) > 1):
             return []
         between = [other for other in self._ancestors(job) if self._undoing.precedes(source, other)]
@@ -191,7 +208,7 @@ class _Schedule:
             return []
         return waits
 
-    def _ways_to_wait(self, turn: _Turn, job: Job, is_timed: bool) -> Iterator[tuple[bool, Iterator[Formula]]]:
+    def _ways_to_wait(self, turn: _Turn, job: Job, is_pinned: bool) -> Iterator[tuple[bool, Iterator[Formula]]]:
         """The strictest first, each with whether it holds from the very start."""
         earlier = self._ancestors(job)
         same = next((other for other in earlier if self._is_same(other, job)), None)
@@ -200,14 +217,14 @@ class _Schedule:
         ]
         if same is None and not handling and not self._is_true_now(job.effect):
             starts = (wait for start in beginnings(job.effect) for wait in self._gated(turn, start, False))
-            yield True, chain(starts, self._gated(turn, job.effect, is_timed))
+            yield True, chain(starts, self._gated(turn, job.effect, is_pinned))
         if same and is_event(job.effect):
-            yield False, self._gated_again(turn, same, job.effect, is_timed)
+            yield False, self._gated_again(turn, same, job.effect, is_pinned)
         elif reversal := self._undoing.reverses.get(job):
             if not any(self._undoing.precedes(reversal[0], other) for other in handling if other is not reversal[0]):
-                yield False, self._gated_again(turn, *reversal, is_timed)
+                yield False, self._gated_again(turn, *reversal, is_pinned)
         elif same is None and not handling and self._is_true_now(job.effect):
-            yield False, self._gated_if_chosen(turn, job, is_timed)
+            yield False, self._gated_if_chosen(turn, job, is_pinned)
 
     def _overlap(self, one: Term | None, other: Term | None) -> bool:
         scope = self._discourse.scope
@@ -215,45 +232,46 @@ class _Schedule:
 
     def _is_same(self, one: Job, other: Job) -> bool:
         """Whether they may have the same result."""
-        if one.effect in (other.effect, lasting(other.effect)) and one.effect != TRUE:
+        result = lasting(other.effect)
+        if one.effect == other.effect or (result != TRUE and {*conjuncts(result)} <= {*conjuncts(one.done)}):
             return True
         if len(one.terms) != len(other.terms) or not (free_variables(one.effect) or free_variables(other.effect)):
             return False
         return all(map(self._overlap, one.terms, other.terms)) and _outline(one.effect) == _outline(other.effect)
 
-    def _gated(self, turn: _Turn, result: Formula, is_timed: bool) -> Iterator[Formula]:
+    def _gated(self, turn: _Turn, result: Formula, is_pinned: bool) -> Iterator[Formula]:
         job = turn.jobs[0]
         for earlier in turn.before if not job.visit else ():
             for path in () if self._goes_without_saying(earlier, turn) else self._paths(earlier):
                 if len(path) > 1 or free_variables(path[0].met) or not self._is_true_at_start(path[0].met):
                     yield self._chain(path, negate(result))
                 self._seen.update(path)
-        if is_timed:
+        if is_pinned:
             yield Until(negate(result), turn.met)
             self._seen.update([turn] * (not job.visit or not turn.before))
 
     def _is_true_at_start(self, formula: Formula) -> bool:
         return not is_temporal(formula) and not comparisons(formula) and self._scene.holds(formula)
 
-    def _gated_if_chosen(self, turn: _Turn, job: Job, is_timed: bool) -> Iterator[Formula]:
+    def _gated_if_chosen(self, turn: _Turn, job: Job, is_pinned: bool) -> Iterator[Formula]:
         """Some of the things that it may choose are so already. Any other must wait."""
         variables = free_variables(job.effect)
         if not variables or self._scene.holds(self._discourse.closed(job.done)):
             return
         if len(variables) > 1:
-            yield from self._gated(turn, self._discourse.closed(job.done), is_timed)
+            yield from self._gated(turn, self._discourse.closed(job.done), is_pinned)
             return
         so = self._scene.such_that(job.effect, variables[0], self._discourse.scope(variables[0]))
-        for wait in self._gated(turn, job.effect, is_timed):
+        for wait in self._gated(turn, job.effect, is_pinned):
             yield any_of([*(Equal(variables[0], name) for name in so), wait])
         self._seen.difference_update(self._turn_of[other] for other in self._ancestors(job))
 
     def _gated_again(
-        self, turn: _Turn, source: Job, result: Formula, is_timed: bool, *, beside: bool = True
+        self, turn: _Turn, source: Job, result: Formula, is_pinned: bool, *, beside: bool = True
     ) -> Iterator[Formula]:
         """Once the source has undone the result, or has taken the same step, it must not come back out of turn."""
         start = self._turn_of[source]
-        for end in [turn] if is_timed else turn.before:
+        for end in [turn] if is_pinned else turn.before:
             tails = [()] if end is start else self._at_most(self._ways(start, end))
             for head in self._paths(start) if end is not start else ():
                 yield from (self._earliest_chain(head, tail, negate(result)) for tail in tails)

@@ -47,6 +47,7 @@ class Undoing:
         self.undone_if: dict[Job, list[Formula]] = defaultdict(list)  # "turn them all on, then turn one off"
         # For a job: the earlier one that it undoes, and its own result, as it must not come about too soon.
         self.reverses: dict[Job, tuple[Job, Formula]] = {}
+        self.moves_on: dict[Job, Job] = {}  # the same, and also from a room to a table in it
         self._find_undone()
         for job in self._jobs if part.order else ():
             if isinstance(job.subject, Var):
@@ -78,10 +79,19 @@ class Undoing:
         if earlier.midway and not self._is_delivered_first(earlier, later):
             earlier.effect, earlier.holds = earlier.midway, True
         if not earlier.holds or earlier.subject == later.subject:
-            self.reverses[later] = earlier, later.effect
+            self.moves_on[later] = earlier
+            if not self._may_both_hold(later, earlier):
+                self.reverses[later] = earlier, later.effect
         if not self.precedes(earlier, later):  # "open the fridge, take the milk and close it"
             between = [] if earlier.holds else self._jobs[self._jobs.index(earlier) + 1 : position]
             self.before[later] += [earlier, *(job for job in between if job.subject != earlier.subject)]
+
+    def _may_both_hold(self, later: Job, earlier: Job) -> bool:
+        """To be in the sink is also to be in the kitchen."""
+        values, world = self._examples([earlier, later], {}), self._world
+        old, new = (substitute(lasting(job.effect), values) for job in (earlier, later))
+        is_placing = world.profile.has_holders and isinstance(old, Atom) and old.predicate == world.profile.inside
+        return is_placing and isinstance(new, Atom) and not world.clash([old, new])
 
     def _is_delivered_first(self, earlier: Job, later: Job) -> bool:
         """In "fetch it, then turn on the lamp, then put it away" it is not merely held meanwhile."""

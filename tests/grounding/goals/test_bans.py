@@ -1,0 +1,80 @@
+"""Descriptions in rules and prohibitions hold of each moment."""
+
+import pytest
+
+import wayword
+from wayword.grounding.goals.standing_rules import standing_rules
+from wayword.logic.formulas import ForAll, walk
+
+
+@pytest.mark.parametrize(
+    ("rule", "forbidden", "allowed"),
+    [
+        ("never give Omar anything hot", "heat the pie and give it to Omar", "give the pie to Omar"),
+        ("never put a dirty bowl on the bench", None, "put the white bowl on the bench"),
+        ("never wash a dirty bowl", "wash the white bowl", "wash the black bowl again"),
+        ("never wash the black bowl", "wash the black bowl again", "wash the white bowl"),
+        ("don't open anything", "go to Omar", "go to Greta"),
+        ("do not touch anything on the bench", "stamp the ticket", "pick up the pie"),
+        ("never carry more than 5 kg", "pick up the anvil", "pick up the pie"),
+    ],
+)
+def test_a_rule_forbids_just_what_it_says(ruled, rule, forbidden, allowed):
+    world = ruled(rule)
+    assert wayword.plan(allowed, world).status == "plan"
+    assert forbidden is None or wayword.plan(forbidden, world).status == "impossible"
+
+
+def test_the_rule_that_stands_in_the_way_is_quoted(ruled):
+    world = ruled("never enter the loft", "never give Omar anything hot")
+    message = wayword.plan("heat the pie and give it to Omar", world).message
+    assert '"never give Omar anything hot"' in message and "loft" not in message
+
+
+def test_a_plan_makes_a_thing_fit_for_a_rule(ruled, deeds):
+    steps = deeds("put the white bowl on the bench", ruled("never put a dirty bowl on the bench"))
+    assert steps[-2:] == ["wash bowl1 basin", "put bowl1 bench"]
+
+
+def test_a_deed_is_ruled_out_only_at_the_moment_that_is_named(ruled, deeds):
+    steps = deeds("give the ticket to Omar", ruled("never open anything while holding the ticket"))
+    assert steps == ["open den door", "pick ticket", "give ticket Omar"]
+
+
+def test_what_is_in_a_place_is_tested_at_each_moment(deeds, ruled):
+    world = ruled("never enter a room with the pie in it")
+    assert wayword.plan("go to the galley", world).status == "impossible"
+    moved = world.updated(
+        {("placed", "pie", "worktop"): False, ("in", "pie", "worktop"): False, ("in", "pie", "galley"): False}
+    )
+    assert wayword.plan(
+        "go to the galley", moved.updated({("placed", "pie", "loft"): True, ("in", "pie", "loft"): True})
+    ).steps
+
+
+def test_a_member_of_a_group_that_is_ruled_out_is_spared(deeds):
+    assert deeds("bring me the bowls, but don't touch the white one") == ["pick bowl2", "give bowl2 me"]
+
+
+def test_a_rule_about_two_kinds_is_one_formula():
+    things = {
+        f"{kind}{n}": {"in": "yard", "traits": [trait]}
+        for n in range(40)
+        for kind, trait in (("peg", "portable"), ("crate", "container"))
+    }
+    world = wayword.load_world(
+        {"rooms": ["yard"], "things": things, "robot": {"in": "yard"}, "rules": ["never put a peg in a crate"]}
+    )
+    (formula,) = standing_rules(world).values()
+    assert isinstance(formula, ForAll) and len(list(walk(formula))) < 10
+    assert wayword.plan("put peg7 in crate31", world).status == "impossible"
+
+
+def test_a_rule_that_names_what_is_not_there_is_an_error(ruled):
+    with pytest.raises(wayword.InputError, match="cellar"):
+        ruled("never enter the cellar")
+
+
+def test_a_general_rule_that_covers_nothing_is_warned_of(ruled):
+    with pytest.warns(UserWarning, match="knife"):
+        ruled("never pick up a knife")
