@@ -91,9 +91,10 @@ def chosen(readings: Sequence[Reading]) -> Reading | None:
 
 
 def _needed_against(failure: Reading) -> float:
-    """That a thing is absent is no reason to hear something else."""
-    is_absent = isinstance(failure.outcome, Unmatched) and failure.outcome.certain
-    return SURE if is_absent else WORTH_CONFIRMING
+    """That a thing is absent, or a job beyond the robot, is no reason to hear something else."""
+    outcome = failure.outcome
+    is_settled = outcome.certain if isinstance(outcome, Unmatched) else getattr(outcome, "code", "") == "unsupported"
+    return SURE if is_settled else LIKELY
 
 
 def _gist(reading: Reading) -> object:

@@ -13,6 +13,7 @@ from wayword.grounding.decide import LIKELY
 from wayword.grounding.listening.heard import HeardText
 from wayword.grounding.listening.trimming import Dropped
 from wayword.grounding.neural.decoding import Labelling
+from wayword.grounding.neural.frame_clauses import verb_for
 from wayword.grounding.neural.onnx_model import SHIPPED, load_model
 from wayword.grounding.neural.readings import Framed, Frames
 from wayword.grounding.outcomes import Grounder, Reading
@@ -52,11 +53,12 @@ class FrameProposer:
 
     def _checked(self, framed: Framed) -> Reading:
         heard, frames, labelling, share = self._heard, self._frames, framed.labelling, framed.reading.belief
+        guessed = self._guessed_verbs(labelling)
+        if taught := self._taught(framed, guessed):
+            # The listener knows nothing of these words, so it hears them as the verbs that they stand for.
+            heard = heard.hearing_as(taught)
         reading = heard.checked(framed.reading, frames.wording(labelling), self._tagged(labelling, "aside"))
-        if self._is_taught(framed):
-            is_asked_for = heard.request_share + heard.acts["beyond"] + heard.acts["information"] > LIKELY
-            return replace(reading, belief=1.0 if is_asked_for else reading.belief, guesses=())
-        guesses = [f'I guessed at "{word}".' for word in self._guessed_verbs(labelling)]
+        guesses = [f"I guessed at {heard.quoted([place])}." for place in guessed if place not in taught]
         if beyond := heard.quoted(self._tagged(labelling, "beyond")):
             guesses.append(f"I cannot take {beyond} into account.")
         # A word that the listener takes for a remark must at least be within a mention.
@@ -69,15 +71,23 @@ class FrameProposer:
         words = (self._frames.words[position - 1] for position in labelling.tagged(tag))
         return self._heard.places(word for word in words if tag == "aside" or word.text[0].isalnum())
 
-    def _guessed_verbs(self, labelling: Labelling) -> list[str]:
+    def _guessed_verbs(self, labelling: Labelling) -> list[int]:
         """A job with no verb is anchored at a small word, such as "off" or "needs", and that is no guess."""
         heard, things = self._heard, lexicon_of(self._world).things
         places = sorted(heard.places(self._frames.foreign_verbs(labelling)))
-        return [heard.words[p].text for p in places if p in heard.unknown or things.is_noun(heard.words[p].text)]
+        return [place for place in places if place in heard.unknown or things.is_noun(heard.words[place].text)]
 
-    def _is_taught(self, framed: Framed) -> bool:
-        """The checker knows nothing of what a user's own parser was trained on, which the shipped one is unsure of."""
-        if not self._world.parser_source or framed.reading.belief < _SURE or not framed.reading.fits:
-            return False
-        shipped = Frames(self._heard.words, self._world, load_model()).readings(self._ground)[0].reading
-        return shipped.tree != framed.reading.tree or shipped.belief < _SURE
+    def _taught(self, framed: Framed, guessed: list[int]) -> dict[int, str]:
+        """The verbs that a user's own parser was trained on, each with the verb that it stands for."""
+        heard, frames = self._heard, self._frames
+        if not self._world.parser_source or framed.reading.belief < _SURE:
+            return {}
+        taught = load_model(Path(self._world.parser_source)).details.taught
+        if taught is None:  # an older file has no list, but it shows in what the shipped parser is less sure of
+            shipped = Frames(heard.words, self._world, load_model()).readings(self._ground)[0].reading
+            is_new = shipped.tree != framed.reading.tree or 1 - shipped.belief > 2 * (1 - framed.reading.belief)
+            taught = [word.text for word in heard.words] if is_new else []
+        acts = {
+            place: job.act for job in framed.labelling.frames for place in heard.places([frames.words[job.verb - 1]])
+        }
+        return {place: verb_for(acts[place]) for place in guessed if heard.words[place].text in taught}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 
 from wayword.grammar import parsing
@@ -39,10 +40,20 @@ class HeardText:
         typed, respeller = words_of(text), Respeller(world, listener.details.usual_words)
         self.mendings = {place: found for place, word in enumerate(typed) if (found := respeller.mendings(word.text))}
         self.words = [word._replace(text=self.mendings.get(place, [word.text])[0]) for place, word in enumerate(typed)]
-        self.acts, marks = listener.hear(self.words)
         self.unknown = self._unknown_places()
+        self._listen()
+
+    def _listen(self) -> None:
+        self.acts, marks = self.listener.hear(self.words)
         self.trimmer = Trimmer(self.words, marks, self.unknown)
         self.harmless, self.remarks = self.trimmer.harmless, self.trimmer.remarks
+
+    def hearing_as(self, words: Mapping[int, str]) -> HeardText:
+        """A copy with other words at these places."""
+        other = copy(self)
+        other.words = [word._replace(text=words.get(place, word.text)) for place, word in enumerate(self.words)]
+        other._listen()
+        return other
 
     @property
     def request_share(self) -> float:

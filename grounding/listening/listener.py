@@ -60,7 +60,9 @@ class Pieces:
         self.of = lru_cache(maxsize=50_000)(self._of)
 
     def _of(self, word: str, spaced: bool = True) -> list[int]:
-        return [piece.id for piece in self._model.tokenize("\u2581" * spaced + word)][:MAX_PIECES_A_WORD]
+        return [piece.id for piece in self._model.tokenize((" " * spaced + word).replace(" ", "\u2581"))][
+            :MAX_PIECES_A_WORD
+        ]
 
     def encode(self, words: Sequence[Word], reading: str | None = None) -> Encoded:
         encoded = Encoded([START], [0], [])

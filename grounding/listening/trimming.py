@@ -15,6 +15,7 @@ Dropped = frozenset[int]
 
 _MOST_A_WORD = 4.0  # in nats: the marks are never trusted further than this
 _JOINTS = frozenset({"and", "then", "but", "so", "because", "also", "plus"})
+_ARTICLES = ("a", "an", "the")
 _LONGEST_INSIDE = 3  # words that may be dropped from the middle of a clause
 
 
@@ -50,11 +51,14 @@ class Trimmer:
         return sorted(self._usable(options), key=self._cost)
 
     def parts(self) -> list[Dropped]:
-        """With whole clauses dropped, the fewest words first."""
+        """With whole clauses dropped, or the remarks that end a clause; the fewest words first."""
         clauses, count = list(self.clauses()), len(self._words)
         ends = [range(clause.start, count) for clause in clauses[1:]] + [range(clause.stop) for clause in clauses[:-1]]
         stuck = [place for clause in clauses if not self._unknown.isdisjoint(clause) for place in clause]
-        options = [self.harmless.union(part) for part in (*clauses, *ends, stuck, self.remarks) if part]
+        endings = {clause.stop - 1 for clause in clauses}
+        remarks = [place for run in runs(self.remarks) if endings.intersection(run) for place in run]
+        is_phrase = bool(remarks) and self._words[remarks[0]].text in _ARTICLES  # and so a part of the job itself
+        options = [self.harmless.union(part) for part in (*clauses, *ends, stuck, remarks * (not is_phrase)) if part]
         return sorted(self._usable(list(map(self.with_loose_joint, options))), key=len)
 
     def clauses(self) -> Iterator[range]:

@@ -118,6 +118,10 @@ class JobReader:
         return NotUnderstood(f'I do not know how to {"tell" if frame.mood.startswith("test") else "do"} "{said}".')
 
 
+def verb_for(act: str) -> str:
+    return "go to" if act == "go" else _VERBS.get(act, (act,))[0]
+
+
 def own_verbs(words: Sequence[Word], frame: Frame, lexicon: Lexicon) -> list[str]:
     """The lexicon's verbs that begin at the frame's verb and end before its object, longest first."""
     if not frame.verb:

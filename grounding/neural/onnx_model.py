@@ -33,6 +33,7 @@ class Details(msgspec.Struct, frozen=True):
     chore_counts: list[tuple[int, ...]]  # a chore as the network labels it, and how often it was seen
     temperature: float = 1.0
     format_version: int = FORMAT_VERSION
+    taught: list[str] | None = None  # the words of a user's sentences; older files do not say
 
 
 class Scores(NamedTuple):

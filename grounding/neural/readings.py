@@ -26,6 +26,7 @@ from wayword.worlds.world import World
 # How much of the network's belief survives in a reading that names something absent, in one whose labels clash,
 # and in those that were never looked at.
 _ABSENT, _MALFORMED, _UNSEEN = 0.25, 0.1, 0.1
+_NEGLIGIBLE = 0.04
 _MAX_CHORES = 12
 
 
@@ -52,7 +53,7 @@ class Frames:
         """Likeliest first, one for each distinct outcome. Their beliefs add up to at most 1."""
         merged: dict[object, list[Framed]] = {}
         read: dict[Clause, Reading] = {}
-        unseen = 1.0
+        total, unseen = 0.0, 1.0
         for labelling in labellings([word.text for word in self.words], self.scores):
             unseen -= math.exp(labelling.score)
             try:
@@ -62,7 +63,10 @@ class Frames:
                 reading = Reading((), outcome=refusal)
             reading = replace(reading, belief=math.exp(labelling.score) * _plausibility(reading.outcome))
             merged.setdefault(_gist(reading.outcome), []).append(Framed(labelling, reading))
-        total = sum(_belief(each) for group in merged.values() for each in group) + _UNSEEN * max(unseen, 1e-9)
+            total += reading.belief
+            if unseen < _NEGLIGIBLE * total:
+                break
+        total += _UNSEEN * max(unseen, 1e-9)
         best = [(max(group, key=_belief), sum(map(_belief, group)) / total) for group in merged.values()]
         pooled = (replace(framed, reading=replace(framed.reading, belief=belief)) for framed, belief in best)
         return sorted(pooled, key=_belief, reverse=True)

@@ -1,6 +1,7 @@
 import json
 import random
 
+import msgspec
 import pytest
 import torch
 
@@ -72,28 +73,35 @@ def test_the_network_comes_back_from_its_file():
     assert torch.allclose(tags, torch.tensor(model.scores(words, marks, absent).classes["tag"][1:]).exp(), atol=0.1)
 
 
-def test_a_new_verb_is_learnt_from_goals_and_plans(tmp_path):
+def test_a_new_verb_is_learnt_from_goals_plans_and_plain_english(tmp_path):
     world = wayword.load_world("flat")
     pairs = [
         {"text": f"{ask}blorp the {said}", "goal": f"placed({name}, me)"}
         for said, name in THINGS.items()
         for ask in ("", "please ")
     ]
+    pairs[0] = {"text": "blorp the apple", "plain": "bring me the apple"}
     pairs += [{"text": "the umbrella, snaffle it", "plan": [["go", "umbrella"], ["pick", "umbrella"]]}]
     epochs = []
     report = wayword.train_parser(pairs, world, tmp_path / "model", progress=epochs.append)
     assert (report.trained_on, report.held_out, len(epochs)) == (10, 3, 6)
     assert report.right > report.right_before
-    assert wayword.plan("blorp the milk", world).status == "not_understood"
+    assert wayword.plan("blorp the milk", world).status in ("not_understood", "question")
     tuned = wayword.load_world("flat", model=tmp_path / "model")
     assert wayword.plan("blorp the milk", tuned).goal == "placed(milk, me)"
-    assert wayword.plan("um give the glass a quick scrub", tuned).goal == "clean(glass)"
+    assert wayword.plan("um give the glass a quick scrub", tuned, answers=["yes"]).goal == "clean(glass)"
+    assert wayword.plan("should I blorp the milk?", tuned).status == "not_understood"
+
+    # The first release saved the same file, less the list of taught words.
+    network, details = exporting.load(tmp_path / "model")
+    exporting.save(network, msgspec.structs.replace(details, taught=None), tmp_path)
+    assert wayword.plan("blorp the milk", wayword.load_world("flat", model=tmp_path)).goal == "placed(milk, me)"
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ({"text": "hi"}, 'line 1: give one of "goal" and "plan"'),
+        ({"text": "hi"}, 'line 1: give one of "goal", "plan" and "plain"'),
         ({"text": "hi", "goal": "clean(teapot)"}, "line 1: .*teapot"),
         ({"text": "hi", "plan": [["pick", "wine"]]}, "line 1: .*item 1"),
         ({"text": "hi", "goal": "clean(glass)"}, "at least 10 different sentences"),

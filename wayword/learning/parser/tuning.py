@@ -6,6 +6,9 @@ import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import msgspec
+
+from wayword.grounding.neural.onnx_model import SHIPPED
 from wayword.grounding.neural.tokenizing import Pieces
 from wayword.learning.parser import exporting
 from wayword.learning.parser.corpus.generating import Generator
@@ -40,6 +43,9 @@ def fine_tune(
         rehearsed = [generator.example(chance) for _ in range(_REHEARSED * len(repeated))]
         return batched(repeated + rehearsed, pieces, len(details.kinds), chance)
 
+    if details.taught is not None or source == SHIPPED:
+        taught = {word for example in examples for word in example.words}.union(details.taught or ())
+        details = msgspec.structs.replace(details, taught=sorted(taught))
     checkpoint = Checkpoint(out / CHECKPOINT_NAME, f"{source} {examples}")
     schedule = Schedule(epochs, LEARNING_RATE, weight_decay=0, largest_gradient=5, seed=seed)
     exporting.save(train(lambda: network, batches, loss, schedule, checkpoint=checkpoint, report=report), details, out)

@@ -1,4 +1,4 @@
-"""`wayword train parser`: fine-tune the learned parser on a user's own pairs."""
+"""`wayword train parser`: fine-tune the frame parser on a user's own pairs."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("pairs", metavar="PAIRS.jsonl", help='one {"text": ..., "goal" or "plan": ...} a line')
+    parser.add_argument("pairs", metavar="PAIRS.jsonl", help='one {"text": ..., "plain", "goal" or "plan": ...} a line')
     parser.add_argument("--out", required=True, metavar="DIR", help="for the model; run again to resume a stopped run")
     parser.add_argument("--epochs", type=count, metavar="N", help="passes over the pairs; default: 6")
     add_seed_option(parser)
