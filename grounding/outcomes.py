@@ -106,6 +106,7 @@ class Reading:
     guesses: tuple[str, ...] = ()  # and for every guess, which forces a confirmation
     belief: float = 1.0  # that the speaker meant just this
     drops_much: bool = False  # the words that it passes over look as if they could matter
+    by_frames: bool = False  # the grammar did not read it, so that it has no plan proves nothing
     skipped: tuple[Span, ...] = ()  # what the grammar passed over
     others: tuple[tuple[Utterance, ...], ...] = ()  # the grammar's other parses of the same words
 

@@ -218,7 +218,8 @@ class _Task:
                 "impossible", str(reading.outcome), world, world, reading.tree, FALSE, reading=" ".join(notes)
             )
         result = self._planned(reading.outcome, notes, deadline)
-        return to_confirm(result) if found.decision == "confirm" else result
+        is_doubtful = found.decision == "confirm" or (reading.by_frames and result.status == "impossible")
+        return to_confirm(result) if is_doubtful else result
 
     def _told(self, reading: Reading, notes: Sequence[str], deadline: Deadline) -> Result:
         """The answer to the first parse of a question that makes sense in this world."""

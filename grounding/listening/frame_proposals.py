@@ -65,7 +65,7 @@ class FrameProposer:
         is_remark_lost = not heard.remarks.isdisjoint(self._tagged(labelling, "cue"))
         is_shaky = share < _SURE or is_remark_lost or frames.unaccounted(labelling) or not reading.fits
         belief = min(reading.belief, LIKELY + share / 4) if is_shaky else reading.belief
-        return replace(reading, guesses=(*reading.guesses, *guesses), belief=belief)
+        return replace(reading, guesses=(*reading.guesses, *guesses), belief=belief, by_frames=True)
 
     def _tagged(self, labelling: Labelling, tag: str) -> Dropped:
         words = (self._frames.words[position - 1] for position in labelling.tagged(tag))
