@@ -189,7 +189,9 @@ class _Conversion:
         if data.get("door") == f"{source} {target} door" and passage.get("door") == f"{target} {source} door":
             del data["door"]  # the same door, seen from its other side
         for key, value in data.items():
-            if value is not None and passage.setdefault(key, value) != value:
+            if value is not None and key == "direction":  # as seen from either end; the house format judges it
+                passage[key] = value
+            elif value is not None and passage.setdefault(key, value) != value:
                 found = f"{described(passage[key])} and {described(value)}"
                 raise Fault((f"the edges between {source} and {target}",), f"they disagree on {key!r}: {found}")
 
@@ -253,13 +255,12 @@ class _Conversion:
 def _passage_details(data: Data, source: str, target: str, *, is_door: bool) -> Data:
     """Of another tool's edge: its length, its door, and whatever bars it. Its other attributes are passed over."""
     telling = {key: value for key, value in data.items() if is_meaningful(key)}
-    flags = sort_keys(telling, (f"the edge from {source} to {target}",), frozenset(), ()).flags
+    flags, rest, written = sort_keys(telling, (f"the edge from {source} to {target}",), frozenset(), ())
     details: Data = {"length": data.get("length", _as_number(data.get("weight", data.get("distance"))))}
     details |= {flag: value for flag, value in flags.items() if flag in ("one_way", *FAULTS, *_DOOR_KEYS)}
     details |= {"key": data["key"]} if "key" in data else {}
-    door = data.get("door")
-    if isinstance(door, str) and (said := sort_keys({"state": door}, (), frozenset(), ()).flags):  # door: closed
-        details, door = said | details, True
+    details |= {"direction": rest["direction"]} if "direction" in rest else {}
+    door = True if "door" in written.values() else data.get("door")  # as in `door: closed`
     if door is not False and (door or is_door or not details.keys().isdisjoint(_DOOR_KEYS)):
         details["door"] = door if isinstance(door, str) else f"{source} {target} door"
     return details

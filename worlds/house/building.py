@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from typing import Any
 from unicodedata import normalize
@@ -19,6 +20,7 @@ MAX_LIFT_STOPS = 200
 _COMMON_KEYS = ("between", "door", "length", "open", "locked", "key", "one_way")
 _PASSAGE_FLAGS = frozenset({"one_way", "blocked", "self_closing", OUT_OF_ORDER})
 _LIFT_KEYS = ROOM_KEYS | {"stops", "call_seconds", "floor_seconds"}
+_ONE_WAY = re.compile(r"forward|backward|reverse|only|->|\bto\b", re.IGNORECASE)
 _SHUT = {"open": False, "locked": True}
 
 
@@ -176,6 +178,11 @@ class BuildingReader:
         found = sort_keys(details, place, DOOR_KEYS | given, states | _PASSAGE_FLAGS)
         length = values.amount(details.get("length"), (*place, "length"), above=0) or 1
         one_way, blocked, self_closing = (found.flags.get(key, False) for key in ("one_way", "blocked", "self_closing"))
+        if _ONE_WAY.search(str(found.attributes.get("direction", ""))):
+            raise Fault((*place, "direction"), "write one_way: true, with the room that is left first in 'between'")
+        if isinstance(details.get("door"), str) and (meaning(details["door"]) or ("",))[0] in _SHUT:
+            advice = f"write door: {between[1]} door, and then open: or locked: with true or false"
+            raise Fault((*place, "door"), f"this is the door's name, not its state: {advice}")
         if details.get("door") in (None, ""):
             _refuse_door_keys(details, found, place, between[1])
             blocked |= found.flags.get(OUT_OF_ORDER, False)

@@ -27,7 +27,10 @@ RESERVED_KEYS = DOOR_KEYS | THING_KEYS | {*MEASURES, *TRAITS}
 # Each key of the format, with other words for it and words for its opposite.
 _WORDINGS = {
     "open": ("opened ajar", "closed shut"),
-    "locked": ("lock bolted padlocked", "unlocked"),
+    "locked": (
+        "lock bolted padlocked needskey requireskey keyrequired needsbadge requiresbadge badgerequired",
+        "unlocked",
+    ),
     "switched_on": (
         "on turnedon poweredon powered power toggled running lit",
         "off switchedoff turnedoff poweredoff unpowered",
@@ -42,14 +45,14 @@ _WORDINGS = {
     ),
     "blocked": (
         "barred obstructed impassable inaccessible unreachable closedoff offlimits noentry noaccess nogo keepout "
-        "donotenter forbidden prohibited",
+        "donotenter forbidden prohibited denied",
         "traversable passable navigable walkable drivable accessible reachable allowed",
     ),
     "one_way": ("unidirectional directed onewayonly", "bidirectional twoway bothways undirected"),
     "self_closing": ("closesitself autoclose autoclosing springloaded", ""),
     "portable": (
         "movable moveable carryable carriable graspable grabbable pickable pickupable liftable",
-        "fixed static immovable unmovable immobile stationary anchored builtin bolteddown",
+        "fixed static immovable unmovable immobile stationary anchored builtin bolteddown tooheavy",
     ),
     "container": ("receptacle", ""),
     "charges": ("charger", ""),
@@ -76,7 +79,11 @@ _ALSO_NOUNS = (
     "works",
     "allowed",
 )
-_STATE_KEYS = ("state", "states", "status", "condition", "doorstate", "doorstatus", "lockstate", "powerstate")
+# The values of these may be states, as in `lid: closed` or `tags: [locked, heavy]`.
+_STATE_KEYS = (
+    "state", "states", "status", "condition", "doorstate", "doorstatus", "lockstate", "powerstate", "lid", "door",
+    "switch", "temperature", "cleanliness", "direction", "access", "traffic", "mobility", "tags", "flags", "properties",
+)  # fmt: skip
 _PREFIXES = ("is", "canbe", "door", "currently", "initially", "starts")
 _NEGATIONS = ("not", "non")
 _UNSPACED = re.compile(r"[\W_]+")
@@ -143,11 +150,12 @@ def _sort_other(found: Details, key: str, value: Any, place: Place, reserved: fr
     elif slip:
         raise Fault((*place, key), f"this would be an attribute with no effect; did you mean {slip!r}?")
     elif holds_states:
-        words = [word for word in (value if isinstance(value, list | tuple) else [value]) if isinstance(word, str)]
-        meanings = list(filter(None, map(meaning, words)))
-        for state, is_so in meanings:
+        words = value if isinstance(value, list | tuple) else [value]
+        said = [meaning(word) if isinstance(word, str) else None for word in words]
+        for state, is_so in filter(None, said):
             _set(found, state, is_so, key, place)
-        is_spent = bool(meanings) and all(state not in FAULTS for state, _ in meanings)
+        rest = [word for word, meant in zip(words, said, strict=True) if not meant or meant[0] in FAULTS]
+        is_spent, value = any(said) and not rest, rest if words is value else value
     else:
         is_spent = False
     if not is_spent:

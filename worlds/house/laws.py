@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from wayword.logic.definitions import predicates_in
@@ -142,7 +143,7 @@ def tidiness(house: World, goal: Formula, objects: Collection[str]) -> list[Form
     mentions += list(_handled_for_skills(house, mentions))
     wishes: dict[str, list[list[Collection[str]]]] = defaultdict(list)
     for name, args in mentions:
-        wishes[name].append([house.members(arg) if isinstance(arg, str) else arg for arg in args])
+        wishes[name].append([house.members(arg) if isinstance(arg, str) else frozenset(arg) for arg in args])
 
     def wished(names: tuple[str, ...], *things: str) -> bool:
         options = (args for name in names for args in wishes.get(name, ()))
@@ -155,7 +156,14 @@ def tidiness(house: World, goal: Formula, objects: Collection[str]) -> list[Form
         return Always(Not(Does(action, args)))
 
     things = [name for name in objects if house.objects[name] == "thing"]
-    movable = [name for name in things if ("portable", name) in facts or ("holding", name) in facts]
+    movable = dict.fromkeys(name for name in things if ("portable", name) in facts or ("holding", name) in facts)
+    placings = [args for name in _PLACING for args in wishes.get(name, ())]
+
+    @cache
+    def strays_for(asked: tuple[int, ...]) -> tuple[str, ...]:
+        """What none of those placings is about. Most holders are named by the same ones."""
+        return tuple(x for x in movable if not any(not placings[n] or x in placings[n][0] for n in asked))
+
     tidy = [] if wished(("next_to", "put_next_to")) else [never("put_next_to")]
     tidy += [never(name) for name in _unasked_skills(house, wishes.keys())]
     for thing in things:
@@ -167,7 +175,8 @@ def tidiness(house: World, goal: Formula, objects: Collection[str]) -> list[Form
         is_no_place_to_park = owned or thing in movable or any(map(closed, [thing, *outside]))
         if ("person", thing) in facts or (receives and is_no_place_to_park):
             beside = any(wished(("next_to",), fact[1]) for fact in facts.matching("placed", 1, thing)[:20])
-            if not beside and (strays := tuple(x for x in movable if not wished(_PLACING, x, thing))):
+            asked = tuple(n for n, args in enumerate(placings) if len(args) < 2 or thing in args[1])
+            if not beside and (strays := strays_for(asked)):
                 action = "give" if ("person", thing) in facts else "put"
                 tidy.append(ForAll(Var("x"), strays, never(action, Var("x"), thing)))
         is_landmark = any(thing in args[1] for args in wishes.get("next_to", ()))

@@ -25,6 +25,9 @@ ROBOT_KEYS = (
 )  # fmt: skip
 
 _SPEAKER = "me"
+_OTHER_HOLDER_KEYS = frozenset({"inside", "within", "contained_in", "container", "on_top_of", "held_by", "carried_by"})
+_OTHER_WEIGHT_KEYS = frozenset({"mass", "kg", "weight_kg", "mass_kg", "weighs", "grams", "weight_g", "lbs"})
+_OWN_KEYS = _OTHER_HOLDER_KEYS | {"next_to", "position"}  # what these mean differs from thing to thing
 _THING_EXAMPLE = "a mapping such as {in: kitchen}"
 
 
@@ -124,7 +127,7 @@ class _HouseReader:
         things, special = {}, {*self._parts, _SPEAKER, str(self._data.get("speaker"))}
         for name, (preposition, holder) in placings.items():
             details = self._details[name]
-            if name in special or holder is None or "next_to" in details or "position" in details:
+            if name in special or holder is None or not _OWN_KEYS.isdisjoint(details):
                 things[name] = self._read_thing(name, details, preposition, holder)
                 continue
             key = name.rstrip("0123456789") or name, holder in self._rooms, repr({**details, preposition: None})
@@ -171,6 +174,11 @@ class _HouseReader:
                         (*place, found.written[trait]), f"this says the opposite of 'traits', which has {trait}"
                     )
             traits = tuple(trait for trait in TRAITS if found.flags.get(trait, trait in traits))
+        for key in found.attributes.keys() & _OTHER_HOLDER_KEYS:
+            if found.attributes[key] in self._details and found.attributes[key] != holder:
+                raise Fault(
+                    (*place, key), "this would be an attribute with no effect; say it with 'in', 'on' or 'with'"
+                )
         if "home" in found.attributes and "person" not in traits:
             found.attributes["home"] = self._names.refer(details["home"], (*place, "home"), "room", "thing")
         next_to = values.names(details["next_to"], (*place, "next_to")) if "next_to" in details else ()
@@ -217,6 +225,8 @@ def _check_load(spec: HouseSpec, payload: float) -> None:
     load = 0.0
     for name, thing in spec.things.items():
         weight = thing.entity.attributes.get("weight", 0)
+        for key in () if weight else thing.entity.attributes.keys() & _OTHER_WEIGHT_KEYS:
+            raise Fault(("things", name, key), "the robot's payload counts only 'weight', in kg: state that")
         if isinstance(weight, str):
             raise wrong_type(("things", name, "weight"), "a number of kg, as the robot has a payload", weight)
         outermost = name

@@ -27,7 +27,16 @@ def garden(tmp_path):
 
 @pytest.mark.parametrize(
     "typed",
-    ["shut: true", "isOpen: no", "status: Closed", "states: [CLOSED]", "closed", "not_open: 1", "opened: false"],
+    [
+        "shut: true",
+        "isOpen: no",
+        "status: Closed",
+        "states: [CLOSED]",
+        "closed",
+        "lid: shut",
+        "not_open: 1",
+        "opened: false",
+    ],
 )
 def test_a_lid_is_shut_in_any_words(garden, typed):
     assert solved("holding(rake)", garden(chest=typed))[:3] == ["go(chest)", "open(chest)", "pick(rake)"]
@@ -42,6 +51,8 @@ def test_a_thing_is_fixed_in_any_words(garden, typed):
     "typed",
     [
         "passable: false",
+        "access: denied",
+        "door: gate, needs_key: true",
         "obstructed: by a ladder",
         "status: out of service",
         "door: gate, locked",
@@ -68,6 +79,7 @@ def test_fair_attributes_stay_attributes(garden):
     world = garden(path="surface: gravel", shed="clean: false", rake="power: 12, docked: true, height: 2, state: rusty")
     assert solved("robot_in(shed)", world) == DIRECT
     assert world.entities["rake"].attributes == {"power": 12, "docked": True, "height": 2, "state": "rusty"}
+    assert garden(rake="tags: [dirty, long]").entities["rake"].attributes == {"tags": ("long",)}
     assert garden(rake="broken: true").entities["rake"].attributes == {"broken": True}
 
 
@@ -88,6 +100,9 @@ def test_fair_attributes_stay_attributes(garden):
         ("chest", "is_locked: maybe", "expected true or false, found 'maybe'"),
         ("rake", "reachable: false", "forbid it in 'rules'"),
         ("shed", "accessible: false", "the robot or about wheelchairs"),
+        ("path", "direction: forward", "write one_way: true"),
+        ("path", "door: locked", "the door's name, not its state"),
+        ("chest", "on_top_of: rake", "say it with 'in', 'on' or 'with'"),
         ("shed", "closed: true", "say so of its passages"),
         ("path", "length: 2,5", "write that with a point"),
         ("path", "is_locked: true", "only a door has 'is_locked'"),
