@@ -53,7 +53,7 @@ _ORDER.insert(_ORDER.index("HEAD"), "COMPOUND")
 _ORDER.insert(_ORDER.index("QUANTIFIER"), "NUMBER")
 _ORDER += ["RELATION", "DONE", "_AS_IT_IS", "_INVERTED", "_AFTER_TOPIC", "_AMONG"]
 _RANK = {terminal: rank for rank, terminal in enumerate(_ORDER)} | {"ADJECTIVE": _ORDER.index("THE")}
-_RANK["ATTRIBUTE"] = 0
+_RANK |= {"ATTRIBUTE": 0, "STATEMENT": 0}
 
 
 class Scanner:
@@ -248,6 +248,8 @@ class Scanner:
         if entries.statements or entries.movers:
             key = "".join(word for word in said if word not in _UNSTRESSED)
             if key in entries.statements and said[-1] not in _UNSTRESSED:
+                yield Match("STATEMENT", key, length)
+            if key in entries.statements and said[-1] not in _UNSTRESSED and said[0] not in ("is", "are"):
                 yield Match("VERB", key, length)
                 yield Match("GERUND", key, length)  # so that it can follow "make sure that" and "if"
             if key in entries.closings and said[-1] == key and said[-2:-1] in (["is"], ["be"]) and said[0] != "be":

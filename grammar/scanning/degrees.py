@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
+from wayword.grammar.scanning.numbers import numeral_at
 from wayword.grammar.scanning.sentence import Sentence
-from wayword.grammar.words.closed_classes import Quantifier
-from wayword.logic.instructions import Property
+from wayword.grammar.words.closed_classes import ORDINALS, Quantifier
+from wayword.logic.instructions import Amount, Property
+from wayword.worlds.lexicon.object_words import STOREYS
 from wayword.worlds.lexicon.spelling import singulars, without_ing
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
@@ -39,7 +41,10 @@ def ranks_at(sentence: Sentence, position: int) -> Iterator[Match]:
     """ "least heavy", "the largest of"."""
     first, second, third = (sentence.at(position + n) for n in range(3))
     lexicon = sentence.lexicon
-    if first in ("most", "least") and lexicon.is_measure(second) and not lexicon.things.is_noun(second):
+    nth = next((n for n, words in enumerate(ORDINALS.items(), 1) if first in words), 0)
+    if nth and sentence.at(position - 1) == "the" and second not in STOREYS:
+        yield Match("MODIFIER", Property("nth", amount=Amount(nth)), 1)
+    elif first in ("most", "least") and lexicon.is_measure(second) and not lexicon.things.is_noun(second):
         yield Match("MODIFIER", Property(first, scale=second), 2)
     elif first == "most" and second.endswith("est") and lexicon.is_adjective(second):
         yield Match("MODIFIER", second, 2)
@@ -74,10 +79,29 @@ def extremes_at(sentence: Sentence, position: int) -> Iterator[Match]:
             yield Match("EXTREME", Property(degree), article + 2)
 
 
+def ages_at(sentence: Sentence, position: int) -> Iterator[Match]:
+    """ "everyone over 60"."""
+    bound = {"over": "more than", "under": "less than"}.get(sentence.at(position))
+    number = numeral_at(sentence, position + 1) if bound else None
+    if bound and number and _closes_phrase(sentence, position + 1 + number.length):
+        yield Match("PROPERTY", Property(bound, scale="age", amount=Amount(number.value)), 1 + number.length)
+
+
 def uses_at(sentence: Sentence, position: int) -> Iterator[Match]:
     """ "to drink", "for cutting", "I can write". Of a named thing, only as in "a pen to write with"."""
     words = sentence.said[position : position + 5]
-    openings = (["to", "help", "me"], ["to", "help"], ["to"], ["that", "i", "can"], ["i", "can"], ["for"])
+    openings = (
+        ["to", "keep", "me"],
+        ["to", "keep", "him"],
+        ["to", "keep", "her"],
+        ["to", "keep"],
+        ["to", "help", "me"],
+        ["to", "help"],
+        ["to"],
+        ["that", "i", "can"],
+        ["i", "can"],
+        ["for"],
+    )
     opening = next((each for each in openings if words[: len(each)] == each), None)
     if not opening:
         return

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
 from wayword.grammar.scanning.degrees import (
+    ages_at,
     comparisons_at,
     extremes_at,
     is_comparative,
@@ -53,14 +54,17 @@ class Gaps:
         found = self._matches(position)
         if position not in self._opening:  # "Find the mug. Hold it." has no signal
             found = sorted(found, key=lambda match: match.terminal in _TALK)
-        else:  # "Should you open it?"
-            found = [match for match in found if match.terminal != "JOINT" or self._sentence.at(position) != "should"]
+        elif (word := self._sentence.at(position)) in ("should", "what"):  # these open a question
+            found = [
+                m for m in found if m.terminal not in (("JOINT",) if word == "should" else ("REFERENCE", "WHICHEVER"))
+            ]
         if previous.terminal == "HEAD" and self._lexicon.things.has(
             f"{previous.value.noun} {self._sentence.at(position)}"
         ):
             found = [match for match in found if match.terminal != "HEAD"]  # "coffee maker" is one noun
         yield from found
         yield from self.possibly(position, accepted, previous)
+        yield from ages_at(self._sentence, position)
         yield from self._unsaid(position, accepted, previous)
 
     def surely(self, position: int, accepted: Collection[str], previous: Match) -> Iterator[Match]:
@@ -74,12 +78,14 @@ class Gaps:
             yield from clock_times_at(sentence, position)
         if "DURATION" in accepted:
             yield from durations_at(sentence, position)
-        if "AMOUNT" in accepted:
+        if "AMOUNT" in accepted or "NUMERAL" in accepted:
             yield from amounts_at(sentence, position)
         if "COMPARED" in accepted:
             yield from comparisons_at(sentence, position)
         if previous.terminal in ("_WITH_AMOUNT", "_HAS_AMOUNT", "BE"):
             yield from extremes_at(sentence, position)
+        if "SCALE" in accepted and self._lexicon.is_measure(sentence.at(position)):
+            yield Match("SCALE", sentence.at(position), 1)
         if "USE" in accepted:
             yield from uses_at(sentence, position)
         if "USE_END" in accepted:
@@ -98,6 +104,8 @@ class Gaps:
         if "STRANDED" in accepted:
             links = (match for match in self._matches(position) if match.terminal in ("PREPOSITION", "RELATION"))
             yield from (match._replace(terminal="STRANDED") for match in links)
+            states = (match for match in self._matches(position) if match.terminal == "ADJECTIVE")
+            yield from (Match("STRANDED", Property(match.value), match.length) for match in states)
         if "HEAD" in accepted and self._needs_no_noun(position, previous):
             yield Match("HEAD", Head(ONE, plural=previous.terminal == "NUMBER"), 0)
 
@@ -171,8 +179,12 @@ class Gaps:
         if previous.terminal == "NUMBER":
             return self._sentence.at(position - previous.length - 1) in ("the", "which", "what")
         word = previous.value.word if isinstance(previous.value, Property) else previous.value
-        is_degree = previous.terminal == "MODIFIER" and word not in ("nearest", "farthest", "middle")
-        return is_degree and (is_superlative(word, self._lexicon) or is_comparative(word, self._lexicon))
+        is_degree = previous.terminal == "MODIFIER" and (
+            word not in ("nearest", "farthest", "middle") or self._sentence.at(position) == "of"
+        )
+        return is_degree and (
+            word == "nth" or is_superlative(word, self._lexicon) or is_comparative(word, self._lexicon)
+        )
 
     def _lists_on(self, position: int, previous: Match) -> bool:
         """ "the apple the bread and the milk". After a person, the next noun is what they get."""

@@ -50,8 +50,10 @@ def _thing_at(sentence: Sentence, position: int, limit: int) -> Match | None:
 
 
 def _joint(sentence: Sentence, position: int, match: Match) -> bool:
-    """ "Go" adds nothing only before another verb."""
+    """ "Go" and "do" add nothing only before another verb."""
     after = sentence.at(position + 1)
+    if match.length == 1 and sentence.at(position) == "do":
+        return after in word_class("subject_pronoun") or after in word_class("determiner")
     return match.length == 1 and sentence.at(position) == "go" and (after in CLOSED["PREPOSITION"] or after == "the")
 
 
@@ -97,6 +99,11 @@ def _pronoun(sentence: Sentence, position: int, match: Match) -> bool:
     written = sentence.written(position, position + 1)
     is_name = written.isupper() and not sentence.text.isupper() and sentence.lexicon.things.has(written)
     return is_name and isinstance(match.value, Pronoun) and match.length == 1
+
+
+def _wish(sentence: Sentence, position: int, match: Match) -> bool:
+    """ "Will you need the key?" asks for nothing."""
+    return match.value == "want" and sentence.at(position - 1) == "you"
 
 
 def _that(sentence: Sentence, position: int, _: Match) -> bool:
@@ -153,5 +160,6 @@ _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "NOUN_JOINT": _noun_joint,
     "ORDER": _order,
     "IF": _condition,
+    "KEEP": _wish,
     "_EXISTS": lambda sentence, position, _: sentence.said[position + 1 : position + 3] == ["left", "of"],
 }

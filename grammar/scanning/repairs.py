@@ -10,6 +10,7 @@ from typing import NamedTuple
 from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
 from wayword.grammar.tokens import Scanner
+from wayword.grammar.words.closed_classes import ENGLISH_WORDS
 from wayword.logic.instructions import ONE
 
 Respelling = dict[tuple[int, int], str]
@@ -32,7 +33,10 @@ def repair(scanner: Scanner) -> Respelling | None:
     if len(scanner.words) > _LONGEST:
         return None
     for position in range(1, len(scanner.words)):
-        term = next((match for match in scanner.matches(position) if match.terminal == "REPAIR"), None)
+        terms = [
+            Match(*each) for each in ENGLISH_WORDS.phrases_at(scanner.sentence.said, position) if each[0] == "REPAIR"
+        ]
+        term = terms[-1] if terms else None
         if term and not scanner.sentence.pauses_at(position + term.length):
             return _Repair(scanner, position, term).respelling()
     return None
@@ -43,6 +47,9 @@ class _Repair:
         self._sentence, self._matches = scanner.sentence, scanner.matches
         self._broken, self._resumed, self._retracts = position, position + term.length, term.value == "retraction"
         self._start = max((i + 1 for i in range(position) if self._sentence.ends_at(i)), default=0)
+        self._is_first_sentence = self._start == 0
+        while (joint := self._find(self._start, "JOINT")) and not self._find(self._start, "VERB"):
+            self._start += joint.length
 
     def respelling(self) -> Respelling | None:
         new = self._phrase(self._resumed, len(self._sentence.words))
@@ -88,7 +95,7 @@ class _Repair:
         said = self._sentence.said
         is_same = said[self._resumed] in said[self._start : self._broken] and not _ADDING & {*said[self._resumed :]}
         is_sure = self._retracts or (is_same and "no" in said[self._broken : self._resumed])
-        if not is_sure or not self._is_one_clause() or self._start:
+        if not is_sure or not self._is_one_clause() or not self._is_first_sentence:
             return None
         pronoun = next((i for i in range(self._resumed, len(said)) if said[i] in ("it", "them")), None)
         phrases = self._phrases()

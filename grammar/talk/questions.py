@@ -29,6 +29,7 @@ from wayword.logic.instructions import (
     COMPARISONS,
     HERE,
     ONE,
+    YOU,
     Be,
     Clause,
     Description,
@@ -96,8 +97,26 @@ class QuestionBuilder(RequestBuilder):
         """ "Which ward is Ann in", "what are you holding"."""
         asked, subject, word = parts
         about = Property(word.value, self.noun_phrases(Strands([subject], []))[0], inverse=True)
+        if isinstance(word.value, Property):  # a domain's "holding" says nothing of who does
+            if about.target != YOU or self._lexicon.profile.has_house_words:
+                raise misfit()
+            about = word.value
         things = self.noun_phrases(Strands([asked.strand], []))
         return self._which(asked.kind, [Be(each, (about,)) for each in things])
+
+    def which_needs(self, parts: list[Any]) -> Clause:
+        """ "Which plants need watering?"."""
+        asked, verb = parts[0], parts[1].value
+        done = next(filter(self._lexicon.can_change, (verb + "ed", verb + "d", verb + verb[-1] + "ed")), None)
+        if not done:
+            raise misfit()
+        lacking = Property("dirty") if done in ("washed", "cleaned") else Property(done, negated=True)
+        return self._which(
+            asked.kind, [Be(each, (lacking,)) for each in self.noun_phrases(Strands([asked.strand], []))]
+        )
+
+    def weight_of(self, parts: list[Strands]) -> Clause:
+        return self.attribute([Match("ATTRIBUTE", "weight", 0), *parts])
 
     def name(self, parts: list[Strands]) -> Clause:
         """ "Name the three largest things on the desk"."""
@@ -174,6 +193,16 @@ class QuestionBuilder(RequestBuilder):
             raise NotUnderstood("I can only answer yes or no: ask about one of the choices.")
         return Inquiry("where", Be(first.subject))
 
+    def is_so(self, parts: list[Match]) -> Clause:
+        """ "Is the hand empty?", in a PDDL domain."""
+        return self.whether([Do(parts[1].value)])
+
+    def is_done(self, parts: list[Any]) -> Clause:
+        """ "Has the guest been served?", where the domain has no adjective for that."""
+        if self._lexicon.profile.has_house_words:
+            raise misfit()
+        return self.whether([self._job(parts[-1].value, parts[-2])])
+
     def has_it_been(self, parts: list[Any]) -> Clause:
         subject, (first, *rest) = parts
         return self.whether(
@@ -194,7 +223,8 @@ class QuestionBuilder(RequestBuilder):
         return self.whether([unsettled([*some])])
 
     def whether(self, parts: list[Clause]) -> Clause:
-        if any(isinstance(node, Do | Never | Keep | Level) for node in nodes(parts[0])):
+        has_deed = any(isinstance(node, Do) for node in nodes(parts[0])) and self._lexicon.profile.has_house_words
+        if has_deed or any(isinstance(node, Never | Keep | Level) for node in nodes(parts[0])):
             raise NotUnderstood("I can only find out how things are now.", "unsupported")
 
         def asked(node: Any) -> Any:

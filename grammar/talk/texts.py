@@ -14,6 +14,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.errands import ERRAND, ErrandBuilder
 from wayword.grammar.talk.requests import INDIRECT
 from wayword.grammar.trees.complements import Strands
+from wayword.grammar.trees.exceptions import with_bans_as_exceptions
 from wayword.grammar.trees.phrases import misfit, settled
 from wayword.grammar.trees.repeats import with_returns_counted
 from wayword.grammar.trees.route_clauses import likeliest, with_visits_merged
@@ -34,6 +35,7 @@ from wayword.logic.instructions import (
     Inquiry,
     Keep,
     Level,
+    Message,
     Never,
     Pronoun,
     Property,
@@ -112,8 +114,15 @@ class TextBuilder(ErrandBuilder):
         return tuple(each.subject for each in facts if isinstance(each, Be))
 
     def _order(self, items: list[Item]) -> Utterance:
-        if isinstance(first := items[0].clause, Do) and first.verb == LIKEWISE and len(items) == 1:
+        first = items[0].clause
+        if isinstance(first, Do) and first.verb == LIKEWISE and len(items) == 1:
             return Phrase((rewrite(first.roles[0].filler, settled),), adds=True)
+        if isinstance(first, Tell) and isinstance(first.content, Message) and first.hearer in (None, SPEAKER):
+            if len(items) == 1 and first.content == Message("the time", "topic"):
+                return WorkQuestion("time")
+            is_scripted = first.content.form == "quotation" or first.content.text in ("a joke", "your name")
+            if not is_scripted and (first.hearer is None or len(items) == 1):
+                raise NotUnderstood("That sends me to nobody: say whom I am to tell.", "no request")
         items = _without_echo(items)
         _check_indirect(items)
         if asked := _question_alone(items):
@@ -253,7 +262,7 @@ def _flattened(parts: Sequence[Any]) -> list[Any]:
 
 
 def _finished(items: list[Item]) -> Clause:
-    return rewrite(with_returns_counted(with_visits_merged(sequence(items))), settled)
+    return rewrite(with_returns_counted(with_visits_merged(sequence(with_bans_as_exceptions(items)))), settled)
 
 
 def _settled(utterance: Utterance) -> Utterance:

@@ -69,6 +69,10 @@ class FrameBuilder(PhraseBuilder):
     def link(self, parts: list[Any]) -> Piece:
         """Out of a box is where a thing is taken from, but out of a room is where it must end up."""
         word, target = parts[0].value, parts[1]
+        if word == "away from":
+            if self._sort(target) == "portable":  # that is a distance, and no source
+                raise NotUnderstood("I cannot tell how far away it is to go: say where.")
+            word = "from"
         if word == "outside":
             if not are_rooms(target, self._lexicon):
                 raise misfit()

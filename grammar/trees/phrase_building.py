@@ -62,6 +62,8 @@ def _describe(words: Words, *, definite: bool, owner: Reference | None = None) -
 def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
     determiner: Any = quantifier.determiner
     count = quantifier.count
+    if determiner == "the" and not is_plural(reference):  # "the heavier of a and b" is of both
+        raise misfit()
     if determiner == "each":
         whole = _quantify(Quantifier("all"), reference)
         return (
@@ -175,6 +177,9 @@ class PhraseBuilder(Builder):
             return replace(says, target=last)
         return says if last is first else replace(says, amount=last.value.amount, scale=says.scale or last.value.scale)
 
+    def exactly(self, parts: list[Match]) -> Piece:
+        return self.measured([self.measure([Match("BOUND", "exactly", 0), *parts])])
+
     def weight(self, parts: list[Any]) -> Property:
         if len(parts) == 1 and parts[0].terminal == "WEIGHT":
             return Property(parts[0].value, scale="weight")
@@ -204,8 +209,8 @@ class PhraseBuilder(Builder):
         elif isinstance(last, Match):
             says = Property("in", last.value) if last.terminal == "PLACE" else Property(last.value)
         elif len(parts) > 1 and parts[-2].terminal == "PREPOSITION":
-            says = Property("in" if parts[-2].value == "out of" else parts[-2].value, last)
-            negated = negated != (parts[-2].value == "out of")
+            is_outside = parts[-2].value in ("out of", "outside", "away from")
+            says, negated = Property("in" if is_outside else parts[-2].value, last), negated != is_outside
         elif isinstance(last, Description) and (last.noun, len(last.properties), last.count) == (ONE, 1, 1):
             says = last.properties[0]  # "is mine"
         else:

@@ -120,8 +120,11 @@ def _properties(
     is_adverb = target in (Pronoun("there"), START, HERE) or isinstance(target, Storey)
     if piece.says.word == "to" and is_adverb:  # "the lamp there", "the lamp upstairs"
         piece = replace(piece, says=replace(piece.says, word="in"))
-    if piece.says.word == "of" and isinstance(head, Description) and head.noun == ONE and is_plural(target):
-        piece = replace(piece, says=replace(piece.says, word="is"))  # "the dirty one of the towels"
+    if piece.says.word == "of" and isinstance(head, Description) and head.noun == ONE:
+        if is_plural(target):
+            piece = replace(piece, says=replace(piece.says, word="is"))  # "the dirty one of the towels"
+        elif any(each.word.endswith(("er", "est")) for each in head.properties):  # "the heavier of a and b"
+            return
     if piece.says.word == "without":
         piece = replace(piece, says=Property("with", target, negated=True))
     takes_more = target is not None and target != HERE and not isinstance(target, Pronoun)

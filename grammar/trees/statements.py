@@ -137,6 +137,8 @@ class StatementBuilder(FrameBuilder):
             return Never(self._job("touch", Strands([*given.strands[:-1], given.strands[-1][:-1]], given.joints)))
         if how == "want" and self._lexicon.accepts("bring", {OBJECT}):
             return self._wanted(given)
+        if how == "make" and first[-1].says.word == "for":  # "make a coffee for me" is no state
+            raise misfit()
         state = self._state(given)
         if how == "keep" and isinstance(state, Be) and state.subject != YOU and len(state.properties) == 1:
             place = state.properties[0]

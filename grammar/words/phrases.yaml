@@ -62,7 +62,8 @@ PREPOSITION:
   next to:
     - next to | beside | by | near | near to | nearby | close to | close by | alongside | adjacent to | right by
     - (by | at) the side of | adjoining | up against
-  from: [from | off | off of | out from | from inside | from on top of | from the top of | away from | from off]
+  from: [from | off | off of | out from | from inside | from on top of | from the top of | from off]
+  away from: [away from]
   out of: [out of]
   via:
     - via | through | by way of | by (going | passing) through | across | past
@@ -96,8 +97,8 @@ PLACE:
     - (in | to) its (place | original place | original position)
 PROPERTY:
   everywhere: [everywhere]
-  left: [(on | at | to) the left <side>]
-  right: [(on | at | to) the right <side>]
+  left: [(on | at | to | from) the left <side>]
+  right: [(on | at | to | from) the right <side>]
   leftmost:
     - (furthest | farthest | most) (| over) (| to the | on the) left | (on | at | to | from) the (far | very) left
     - (on | at | to | from) the (leftmost | left most | left-most) <side>
@@ -105,8 +106,8 @@ PROPERTY:
     - (furthest | farthest | most) (| over) (| to the | on the) right | (on | at | to | from) the (far | very) right
     - (on | at | to | from) the (rightmost | right most | right-most) <side>
   middle: [in the (middle | centre | center)]
-  top: [(at | on) the top]
-  bottom: [(at | on) the bottom]
+  top: [(at | on | from) the top]
+  bottom: [(at | on | from) the bottom]
   front: [(at | in) the front]
   back: [(at | in) the back]
 particle: [on | off | up | down | out | away | back | over | in | open | shut | closed | along | alone | inside | round
@@ -145,7 +146,7 @@ REFERENCE:
   them: [them | they | those | them all | them both | both | these]
   him: [him | her | he | she]
   you: [you | yourself | the robot]
-  me: [me | i | us]
+  me: [me | i | us | we]
   here: [this room | this very room | the room <we> ('m | am | 're | are) in]
   mine: [mine]
   his: [his | hers]

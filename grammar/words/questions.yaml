@@ -12,6 +12,8 @@ WHAT:
 WHICH:
   which: [which (| of | one of) | what]
   count: [how many (| of) | (| what (is | 's)) the number of]
+_HOW_MUCH: [(how much | what) (| does | do)]
+_HOW_MANY: [how (many | much)]
 IS: [is | are | 's | 're | am | isn't | aren't]
 _EXISTS:
   - (is | are | 's) there | there (is | are) | (do | have) <we> (have | got) | <we> (have | got | 've got)
@@ -47,7 +49,7 @@ _TELL:
   tell:
     - (| come | come and | come back and | come back to | go back and | return and) (tell | inform | notify | report)
     - warn | reveal | advise | alert | give word to
-  say: [say | announce | explain | mention | relay | pass on]
+  say: [say | announce | explain | mention | relay]
 _REMIND: [remind]
 _ASK: [ask | (enquire | inquire) (| of | with) | check with | find out from]
 _KNOW: [know]
