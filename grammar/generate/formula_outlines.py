@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -196,17 +197,23 @@ def _aspect(literal: Formula) -> object:
 
 
 def grouped(parts: Sequence[Formula]) -> list[tuple[Formula, list[str]]]:
-    """Parts that differ only in what they are first about, as one formula about EACH and those things."""
+    """Parts that differ only in one thing that they are about, as one formula about EACH and those things."""
+    by_first, by_second = (Counter(_pattern(part, index)[0] for part in parts) for index in (0, 1))
     groups: dict[Formula, list[str]] = {}
     for part in parts:
-        if isinstance(part, ForAll) and not isinstance(part.scope, str):
-            pattern, names = _untolerated(substitute(part.body, {part.var: EACH})), list(part.scope)
-        elif name := _subject(part):
-            pattern, names = _renamed(part, name, EACH), [name]
-        else:
-            pattern, names = part, []
+        first, second = _pattern(part, 0), _pattern(part, 1)
+        pattern, names = second if by_first[first[0]] == 1 < by_second[second[0]] and is_temporal(part) else first
         groups.setdefault(pattern, []).extend(names)
     return list(groups.items())
+
+
+def _pattern(part: Formula, index: int) -> tuple[Formula, list[str]]:
+    if isinstance(part, ForAll) and not isinstance(part.scope, str):
+        return _untolerated(substitute(part.body, {part.var: EACH})), list(part.scope)
+    names = [term for term in _terms(part)[index : index + 1] if isinstance(term, str)]
+    if not names or any(isinstance(inner, Exists | ForAll) for inner in walk(part)):
+        return part, []
+    return _renamed(part, names[0], EACH), names
 
 
 def _untolerated(formula: Formula) -> Formula:
@@ -221,15 +228,6 @@ def _untolerated(formula: Formula) -> Formula:
 
 def _terms(formula: Formula) -> list[Term]:
     return [arg for part in walk(formula) if isinstance(part, Atom | Does) for arg in part.args]
-
-
-def _subject(formula: Formula) -> str | None:
-    first = next(iter(_terms(formula)), None)
-    return (
-        first
-        if isinstance(first, str) and not any(isinstance(part, Exists | ForAll) for part in walk(formula))
-        else None
-    )
 
 
 def _renamed(formula: Formula, old: str, new: Term) -> Formula:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from operator import add
 
@@ -45,6 +45,7 @@ from wayword.worlds.world import World
 _PLACEHOLDERS = "xyzw"
 _PLACEHOLDER = re.compile(r"\?(at|[xyzw])\b")
 _UNSAID = re.compile(r"(?: (?:in|on|with|at|to))? something$")
+_PARTICLE_FIRST = re.compile(r"^(up|on|off) it$")
 _OPPOSITES = ("off", "closed", "unlocked")
 _MOST_LISTED = 8
 _MOST_NAMED = 5
@@ -72,6 +73,9 @@ class Wording:
         said += [self._each(*group) for group in grouped(found.limits)[: _MOST_PARTS + 1]]
         return "; ".join(said[:_MOST_PARTS] + ["and so on"] * (len(said) > _MOST_PARTS)) or "nothing is asked"
 
+    def _wide_noun(self, names: Sequence[str]) -> str:
+        return "rooms" if self.world.objects[names[0]] == self.world.objects[names[-1]] == "room" else "things"
+
     def _order(self, order: Order) -> str:
         said, known = [], list[Formula]()
         for milestone in order[:_MOST_PARTS]:
@@ -93,7 +97,7 @@ class Wording:
                 return f"the robot leads {self._term(person)} to {self._term(room)}{more}"
         times = [part for part in parts if is_time(part)]
         steps = {part.args[:1] for part in parts if isinstance(part, Does)}
-        facts = [part for part in parts if part not in times and not (isinstance(part, Atom) and part.args in steps)]
+        facts = [part for part in parts if part not in times and not _is_result(part, steps)]
         groups = grouped(facts or times)
         said = [words for group in groups[: _MOST_LISTED + 1] if (words := self._each(*group))]
         when = f" {when_text(times, self.world.clock)}" if times and facts else ""
@@ -112,7 +116,11 @@ class Wording:
     def _is_subject(self, pattern: Formula) -> bool:
         """Whether the sentence for it starts with the things themselves, and not with the robot."""
         first = next((part for part in walk(pattern) if isinstance(part, Atom | Does)), None)
-        return isinstance(first, Atom) and lexicon_of(self.world).entries.say.get(first.predicate, "?x")[:2] == "?x"
+        return (
+            isinstance(first, Atom)
+            and first.args[:1] == (EACH,)
+            and lexicon_of(self.world).entries.say.get(first.predicate, "?x")[:2] == "?x"
+        )
 
     def _some(self, names: Sequence[str], joint: str) -> str:
         """A whole kind by its noun, and a long list by its first few."""
@@ -122,7 +130,7 @@ class Wording:
             return f"any {noun}" if joint == "or" else f"all {number_word(len(names))} {plural(noun)}"
         if joint == "or" and len(names) > _MOST_NAMED:
             is_kind = all(things.label(name) == noun for name in names[:: len(names) // _MOST_NAMED])
-            return f"any of {len(names):,} {plural(noun) if is_kind else 'things'}"
+            return f"any of {len(names):,} {plural(noun) if is_kind else self._wide_noun(names)}"
         shown = names[: _MOST_NAMED - (len(names) > _MOST_NAMED)]
         return listing([*map(self.name, shown), *[f"{len(names) - len(shown):,} more"] * (shown != names)], joint)
 
@@ -167,6 +175,10 @@ class Wording:
                 "never",
             ):
                 return f"the robot never takes {self._term(thing)} into {self._term(room)}"
+            case Or((And((Atom(_, (one,)) as left, Next(Atom(_, (other,)) as right))), back)) if (
+                denial == "never" and back == And((right, Next(left)))
+            ):
+                return f"the robot never passes between {self._term(one)} and {self._term(other)}"
             case Or(parts) if denial == "never" and (ban := self._hands_off(parts)):
                 return ban
             case Or(parts) if denial and parts:
@@ -222,6 +234,7 @@ class Wording:
             verb = {"": "does", "not": "does not do"}.get(denial, f"{denial} does")
             return f'the robot {verb} "{" ".join(name_parts(action))}"' + f" with {named}" * bool(named)
         verb, space, rest = _UNSAID.sub("", self._action(action, args)).partition(" ")
+        rest = f"{rest} down" if (action, len(args)) == ("put", 1) else _PARTICLE_FIRST.sub(r"it \1", rest)
         verb = f"does not {verb}" if denial == "not" else f"{denial} {with_s(verb)}".strip()
         return f"the robot {verb}{space}{rest}"
 
@@ -274,6 +287,7 @@ class Wording:
             )
         else:
             options = _some_of([self.name(name) for name in scope[: _MOST_LISTED + 1]], "and", len(scope))
+            options = options if len(scope) <= _MOST_LISTED else f"{len(scope):,} {self._wide_noun(scope)}"
             first = {0: "each", 1: "one"}.get(count, f"each of {number_word(count)}") + f" of {options or 'no things'}"
             noun = noun if all(things.label(name) == noun for name in scope[:_MOST_LISTED]) else "one"
         self._variables[formula.var] = [first, f"that {noun}"]
@@ -324,13 +338,20 @@ class Wording:
         return self.world.preposition(*names[:2]) if len(names) > 1 else "in"
 
 
+def _is_result(literal: Formula, steps: Collection[tuple[Term, ...]]) -> bool:
+    atom = literal.body if isinstance(literal, Not) else literal
+    return isinstance(atom, Atom) and atom.args in steps
+
+
 def _times(formula: Formula) -> tuple[Formula, int] | None:
     """The state and the count, if the formula says that a state comes about several separate times."""
     states: list[Formula] = []
     while isinstance(formula, Eventually):
         *first, last = conjuncts(formula.body) or [formula.body]
-        states.append(all_of(first) if isinstance(last, Eventually) else formula.body)
-        formula = last
+        states.append(all_of(first) if isinstance(last, Eventually | Next) else formula.body)
+        formula = last.body if isinstance(last, Next) else last
+    if len(states) > 1 and len(set(states)) == 1 and isinstance(states[0], Does):
+        return states[0], len(states)
     alternates = all(state == (negate(states[0]) if i % 2 else states[0]) for i, state in enumerate(states))
     return (states[0], (len(states) + 1) // 2) if alternates and len(states) > 1 and len(states) % 2 else None
 

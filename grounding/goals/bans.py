@@ -143,16 +143,32 @@ class Lifter:
         now = self._resolver.matches(filler, quietly=True) if filler.determiner != "a" else []
         others = {name for term in self._resolver.others(filler) for name in discourse.scope(term)}
         scope = [name for name in (now if is_definite and now else lifted.scope) if name not in others]
+        fixed = [part for part in conjuncts(lifted.condition) if self._is_settled(part, scope)]
+        scope = self._scene.such_that(all_of(fixed), X, scope) if fixed else scope
+        condition = all_of(part for part in conjuncts(lifted.condition) if part not in fixed)
         if slot.direct and self._is_about_its_place():
             scope = [name for name in scope if self._can_move(name)]
         if not scope and is_definite:
             raise self._resolver.absent(filler)
         terms = (discourse.choose(scope),) if scope else ()
-        self._conditions |= {var: substitute(lifted.condition, {X: var}) for var in terms}
+        self._conditions |= {var: substitute(condition, {X: var}) for var in terms}
         is_plural = filler.determiner == "all"
         discourse.mention(now if is_plural else terms, filler.noun, rank, plural=is_plural)
         discourse.meanings += ((filler, terms),)
         return Referent(terms)
+
+    def _is_settled(self, condition: Formula, scope: Sequence[str]) -> bool:
+        """Whether it only says where things are that are never carried: "a room with a person in it"."""
+        world = self._scene.world
+
+        def is_fixed(atom: Atom) -> bool:
+            if atom.predicate not in world.profile.containment:
+                return not changes(atom, world.domain)
+            names = scope if atom.args[0] == X else atom.args[:1]
+            chains = ([name, *world.holders(name)] if isinstance(name, str) else [] for name in names)
+            return all(chain and not any((world.profile.portable, n) in world.facts for n in chain) for chain in chains)
+
+        return world.profile.has_holders and all(is_fixed(part) for part in walk(condition) if isinstance(part, Atom))
 
     def _is_about_its_place(self) -> bool:
         """ "Nothing may be on the floor" does not mind the sofa."""

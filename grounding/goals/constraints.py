@@ -12,7 +12,7 @@ from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.bans import Ban, ruled_out
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions
-from wayword.grounding.goals.events import is_event
+from wayword.grounding.goals.events import is_event, step_for
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
@@ -176,6 +176,8 @@ class Limits:
             self._conditions.test(clause.body),
             self._conditions.test(clause.until) if clause.until else None,
         )
+        if any(isinstance(node, Do) for node in nodes(clause.body)) and self._scene.world.profile.has_hands:
+            state = step_for(state, self._scene.world.domain) or state  # a visit has no one step of its own
         if clause.most is None:
             return _comes_true(state, clause.least, release)
         if release is not None:  # "without going back" is better met for good
