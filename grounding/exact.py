@@ -27,7 +27,7 @@ class ExactReader:
     def read(self, respelt: Mapping[tuple[int, int], str] | None = None) -> Reading:
         """The first parse that fits the world, or else the likeliest. With no parse, it has no utterances."""
         parses = parsing.parse_utterances(self.text, lexicon_of(self.world), respelt=respelt, changing=self.changing)
-        failures = []
+        failures: list[Reading] = []
         try:
             for parse in islice(parses, _MAX_PARSES):
                 reading = self._grounded(parse)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from time import perf_counter
@@ -183,13 +184,21 @@ class _Task:
         deadline = Deadline(self.timeout)
         try:
             result = self._follow(self._interpreted(deadline), deadline)
-            if result.status == "impossible" and result.formula != FALSE and isinstance(self.instruction, str):
-                second = self._interpreted(deadline, doubting=True)
-                if second.decision == "confirm" and (offer := self._follow(second, deadline)).proposed:
-                    return replace(offer, message=f"{result.message} {offer.message}")
         except OutOfTime:
             return self._out_of_time()
+        if result.status == "impossible" and result.formula != FALSE and isinstance(self.instruction, str):
+            with suppress(OutOfTime):
+                return self._other_reading(result, deadline) or result
         return result
+
+    def _other_reading(self, impossible: Result, deadline: Deadline) -> Result | None:
+        """One that has a plan, if the words may well have meant that."""
+        found = self._interpreted(deadline, doubting=True)
+        outcome = found.reading.outcome
+        if found.decision != "confirm" or not isinstance(outcome, Grounded) or outcome.goal == impossible.formula:
+            return None
+        offer = self._follow(found, deadline)
+        return replace(offer, message=f"{impossible.message} {offer.message}") if offer.proposed else None
 
     def _interpreted(self, deadline: Deadline, *, doubting: bool = False) -> Interpretation:
         world, said = self.world, self.instruction

@@ -130,7 +130,7 @@ def _with(words: list[str], place: int, harmless: str) -> str:
 
 def _half_dropped(text: str, chance: random.Random) -> str | None:
     """With a thing left in that was taken back or only mentioned: beside the one that is meant, or in its place."""
-    spans = [(span, thing[0]) for span in harmless_spans(text) if (thing := THING.search(span[0].lower()))]
+    spans = [(span, found[0]) for span in harmless_spans(text) if (found := THING.search(span[0].lower()))]
     if not spans:
         return None
     span, thing = chance.choice(spans)
