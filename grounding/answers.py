@@ -27,7 +27,8 @@ def meant_by(answer: str, question: Question, world: World) -> list[str]:
         try:
             for reference in parse_reference(text, scene.lexicon):
                 matcher = Matcher(scene, Discourse({}, Deadline()))
-                if found := matcher.having(Property("is", reference), dict.fromkeys(candidates)):
+                found = matcher.having(Property("is", reference), dict.fromkeys(candidates))
+                if found and not matcher.discourse.doubts:
                     return list(found)
         except (NotUnderstood, Unmatched):
             continue

@@ -10,6 +10,7 @@ from typing import Any
 from wayword.grammar.generate.from_formulas import Wording
 from wayword.grammar.generate.from_trees import listing, phrase, sentence
 from wayword.grounding.describe.referring import Referrer
+from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Atom, Fact
@@ -45,10 +46,17 @@ def count_of(description: Description, count: int) -> str:
 class Teller:
     def __init__(self, scene: Scene, deadline: Deadline) -> None:
         self._scene, self._world = scene, scene.world
+        self._namer = Namer(scene)
         self._referrer = Referrer(scene, deadline, most_rivals=_MOST_RIVALS)
 
     def name(self, name: str) -> str:
-        return phrase(self._referrer.one(name, 0)) if name in self._world.objects else name
+        mine = [fact[1] for fact in self._scene.matching("owner", 1, self._world.profile.speaker)]
+        label = self._scene.lexicon.things.label
+        if [each for each in mine if label(each) == label(name)] == [name]:
+            return f"my {label(name)}"
+        if name in self._world.entities or name not in self._world.objects:
+            return self._namer.short(name)
+        return phrase(self._referrer.one(name, 0))
 
     def listed(self, names: Sequence[str]) -> str:
         more = len(names) - MOST_TOLD

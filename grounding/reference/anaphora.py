@@ -69,6 +69,19 @@ class Anaphora:
         )
         return next(iter(earlier)) if len(earlier) == 1 else None
 
+    def room_in_mind(self) -> list[str]:
+        """ "the room" is where the robot was just sent, or perhaps where the last thing is, or else it is here."""
+        discourse, scene = self.discourse, self.scene
+        if discourse.visited and isinstance(place := discourse.settled(discourse.visited), str):
+            return scene.rooms_of(place)
+        recent = [mention for mention in self.antecedents(Pronoun("it")) if mention.clause >= discourse.clause - 1]
+        names = discourse.scope(recent[0].terms[0]) if recent else ()
+        rooms = scene.rooms_of(names[0]) if len(names) == 1 else []
+        if rooms and scene.here not in rooms:
+            discourse.confirm(f'I took "the room" to be {" or ".join(rooms)}.')
+            return rooms
+        return [scene.here or ""]
+
     def others(self, description: Description) -> list[Term]:
         """What "other" rules out."""
         if all(each.word != "other" for each in description.properties):

@@ -18,7 +18,7 @@ from wayword.grounding.reference.relations import as_robot_job as as_robot_job
 from wayword.grounding.reference.scene import Scene
 from wayword.grounding.reference.spatial import BETWEEN, BY_DISTANCE, Space, is_spatial
 from wayword.logic.formulas import all_of
-from wayword.logic.instructions import ANYWHERE, HERE, ONE, YOU, Description, Pronoun, Property, Reference, Several
+from wayword.logic.instructions import ANYWHERE, ONE, YOU, Description, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon.entries import X
 from wayword.worlds.lexicon.knowledge import measures
 from wayword.worlds.lexicon.object_words import Found
@@ -46,12 +46,17 @@ class Matcher(Anaphora):
         said = [mention.noun for mention in earlier if mention.noun and not things.is_person(mention.noun)]
         nouns = [noun for noun in said if things.is_common_noun(noun)]
         nouns += [things.label(noun) for noun in said if noun in entities]  # "the brass key, not the iron one"
+        nouns = [(things.split_at_place(noun) or ("", noun))[1] for noun in nouns]  # "the hall light, and the others"
         for noun in dict.fromkeys(nouns):
-            if self.matches(candidate := replace(description, noun=noun), quietly=True):
+            candidate = replace(description, noun=noun)
+            if self.without_mentioned(candidate, self.matches(candidate, quietly=True)):
                 return candidate
-        if not nouns and not any(each.word not in _ELSEWHERE for each in description.properties):
+        if nouns:
+            return replace(description, noun=nouns[0])
+        if all(each.word in _ELSEWHERE for each in description.properties):
             raise NoAntecedent(phrase(description))
-        return replace(description, noun=nouns[0] if nouns else THING)
+        unsaid = (replace(description, noun=noun) for noun in (THING, "room") if noun == THING or things.rooms)
+        return next((each for each in unsaid if self.matches(each, quietly=True)), replace(description, noun=THING))
 
     def kind(self, description: Description) -> Found:
         return self.scene.kind(description)
@@ -228,7 +233,8 @@ class Matcher(Anaphora):
         try:
             targets = self._landmarks(target, head) if spatial or each.word == "on" else self.targets(target, head)
         except Unmatched as absence:  # "a sandwich for lunch" does not say that there is a lunch
-            raise Unmatched(str(absence), certain=absence.certain and each.word not in ("for", "of", "to")) from None
+            is_idle = each.word in ("for", "of", "to") or (each.word == "with" and each.negated)
+            raise Unmatched(str(absence), certain=absence.certain and not is_idle) from None
         pairs = self._pairs(each, among, targets, head)
         used = list(dict.fromkeys(other for _, other in pairs))
         if isinstance(target, Description):
@@ -281,7 +287,7 @@ class Matcher(Anaphora):
 
     def _unowned(self, owner: Description, among: Collection[str], head: Description) -> Collection[str] | None:
         """ "my lamp" is the lamp, where no lamp has an owner and nobody has one with them."""
-        scene, kind = self.scene, self.kind(head).own
+        scene, kind = self.scene, self.kind(head).own or among
         is_person = owner.noun == "me" or self.lexicon.things.is_person(owner.noun)
         if not is_person or (self.lexicon.entries.nouns.of(head.noun) and head.noun != "door"):
             return None
@@ -334,7 +340,7 @@ class Matcher(Anaphora):
         if len(found) > 1 and target.determiner == "the" and (earlier := self.said_before(target, found)):
             found = list(self.discourse.scope(earlier))
         elif target == Description(target.noun) and 1 < len(found) == len(self.lexicon.things.rooms):
-            found = self.matches(HERE) if self.lexicon.entries.nouns.of(target.noun) else found  # "in the room"
+            found = self.room_in_mind() if self.lexicon.entries.nouns.of(target.noun) else found
         return dict.fromkeys(found)
 
     def ranked(self, description: Description, found: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ _PLURALS = {
     "teeth": "tooth", "geese": "goose", "cacti": "cactus",
 }  # fmt: skip
 _LIGHT_WORDS = frozenset({"the", "a", "an", "to", "with", "his", "her", "their", "its", "has", "have"})
+_SINGULAR_ENDINGS = ("ss", "us", "sis", "atlas", "canvas", "gas", "lens", "thermos", "iris", "tennis")
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
 _PARTICIPLES = {
     "put": "put", "set": "set", "cut": "cut", "shut": "shut", "come": "come", "run": "run", "gone": "go",
@@ -56,7 +57,7 @@ def singulars(phrase: str) -> list[str]:
 
 def sounds_plural(noun: str) -> bool:
     """One pair of scissors is "them"."""
-    return noun.islower() and noun.endswith("s") and not noun.endswith(("ss", "us")) and " of " not in noun
+    return noun.islower() and noun.endswith("s") and not noun.endswith(_SINGULAR_ENDINGS) and " of " not in noun
 
 
 def plural(noun: str) -> str:

@@ -80,3 +80,17 @@ def test_fixed_things_that_differ_only_in_number_are_asked_about(hostel):
 )
 def test_names_as_people_say_them(hostel, text, thing):
     assert meant(text, hostel) == {thing}
+
+
+def test_the_others_are_of_the_same_kind_and_not_of_the_same_room(hostel):
+    assert meant("leave the foyer light on and switch off the others", hostel) == FOYER | DORM | LOFT
+
+
+def test_the_room_of_a_thing_just_named_is_confirmed(hostel):
+    assert meant("switch on socket 7, then switch off the lights in the room", hostel, "confirm") == FOYER | {
+        "socket 7"
+    }
+
+
+def test_an_owner_answers_a_question():
+    assert wayword.plan("bring me the book", wayword.load_world("flat")).answer("Nora's").goal == "placed(book2, me)"

@@ -109,9 +109,11 @@ def _properties() -> dict[str, tuple[str, bool]]:
 def _merged(phrases: tuple[str, ...]) -> Known | None:
     """The type comes first. A further name counts if it agrees: a soda called "pepsi", but no person called Rose."""
     found = kinds.known(phrases[0])
-    for other in filter(None, map(kinds.known, phrases[1:])):
-        if found is None or found.callings <= other.callings:
-            found = other._replace(synonyms=other.synonyms | (found.synonyms if found else frozenset()))
+    for phrase, other in zip(phrases[1:], map(kinds.known, phrases[1:]), strict=True):
+        if found is None or other is None:
+            found = found or other
+        elif found.callings <= other.callings or phrase.endswith(f" {phrases[0]}"):
+            found = other._replace(synonyms=other.synonyms | found.synonyms, callings=other.callings | found.callings)
     return found
 
 
