@@ -85,7 +85,7 @@ def chosen(readings: Sequence[Reading]) -> Reading | None:
         return failure or next(iter(failures), None)
     rivals = [each for each in (*fitting, *failures) if each.belief >= LIKELY and _gist(each) != _gist(best)]
     # The checker may vouch for one so much more that the other is no rival.
-    if any(1 - rival.belief < _RIVALRY * (1 - best.belief) for rival in rivals):
+    if any(1 - rival.belief <= _RIVALRY * (1 - best.belief) for rival in rivals):
         return replace(best, belief=min(best.belief, LIKELY))
     return best
 

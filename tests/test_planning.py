@@ -18,7 +18,7 @@ def test_a_plan_comes_with_its_goal_reading_and_next_world(house):
     assert result.step_texts()[-1] == "put the red mug in the sink"
     assert (result.world.holder("mug1"), house.holder("mug1")) == ("sink", "shelf")
     assert wayword.plan_goal(result.goal, house).steps == result.steps
-    assert result.to_json()["steps"][-1] == {"action": "put", "args": ["mug1", "sink"]}
+    assert result.to_json()["steps"][-1] == {"action": "put", "args": ["mug1", "sink"], "start": 7}
 
 
 @pytest.mark.parametrize("answer", ["mug2", "the blue one", "blue", "on the desk", "the one next to the laptop"])
@@ -102,3 +102,30 @@ def test_running_out_of_time_is_not_impossible(house):
     assert wayword.plan("bring me the wine", house, timeout=1e-9).status == "timeout"
     with pytest.raises(InputError, match="timeout"):
         wayword.plan("bring me the wine", house, timeout=0)
+
+
+def test_steps_have_their_times_and_poses_where_the_world_gives_them():
+    rooms = {"shop": {"position": [0, 0]}, "yard": {"position": [30, 0]}}
+    passages = [{"between": ["shop", "yard"], "length": 30}]
+    things = {"pail": {"in": "yard", "traits": ["portable"]}}
+    world = wayword.load_world(
+        {"rooms": rooms, "passages": passages, "things": things, "robot": {"in": "shop"}}, now="23:59"
+    )
+    first, second, _ = wayword.plan("pick up the pail", world).to_json()["steps"]
+    assert (first["start"], first["time"], first["pose"]["x"]) == (0, "23:59:00", 30)
+    assert (second["start"], second["time"]) == (30, "23:59:30")
+
+
+def test_the_speaker_is_given_or_introduced():
+    assert wayword.plan("bring me the apple", wayword.load_world("flat", speaker="Nora")).goal == "placed(apple, Nora)"
+    flat = wayword.load_world("flat")
+    assert wayword.plan("this is Nora, bring me the apple", flat).goal == "placed(apple, Nora)"
+    with pytest.raises(wayword.InputError, match="Zed"):
+        wayword.load_world("flat", speaker="Zed")
+
+
+def test_a_report_of_a_fault_changes_the_plan():
+    flat = wayword.load_world("flat")
+    result = wayword.plan("bring me a mug, the blue one is broken", flat)
+    assert (result.status, result.world.holder("mug1")) == ("plan", "me")
+    assert wayword.plan("bring me a mug, the red one is broken", flat).world.holder("mug2") == "me"

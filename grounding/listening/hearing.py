@@ -22,7 +22,7 @@ from wayword.grounding.exact import ExactReader
 from wayword.grounding.listening.frame_proposals import FrameProposer
 from wayword.grounding.listening.heard import HeardText
 from wayword.grounding.listening.listener import Listener
-from wayword.grounding.listening.proposals import MOST_CHECKS, GrammarProposer
+from wayword.grounding.listening.proposals import MOST_CHECKS, GrammarProposer, is_ambiguous
 from wayword.grounding.neural.chores import is_one_chore
 from wayword.grounding.neural.labels import DENIALS
 from wayword.grounding.neural.tokenizing import parted
@@ -81,7 +81,7 @@ class Hearing:
     def _decided(self, exact: Reading, *, guess: bool) -> Interpretation:
         heard = self._heard
         # That the grammar took the words for something that fails is a reason to doubt any other reading.
-        readings = self._proposals([exact] if exact.tree is not None or _is_ambiguous(exact) else [])
+        readings = self._proposals([exact] if exact.tree is not None or is_ambiguous(exact) else [])
         best = chosen(readings)
         is_request = heard.request_share >= LIKELY
         if best and is_sure(best) and best.fits:
@@ -139,10 +139,6 @@ class Hearing:
         nearest = max((each for each in readings if each.tree and each.fits), key=lambda r: r.belief, default=None)
         advice = f' The nearest that I can do is "{say(nearest.tree)}".' if nearest and nearest.tree else ""
         return refused(NotUnderstood(f"{cause}{advice}", cause.code, cause.span), exact)
-
-
-def _is_ambiguous(reading: Reading) -> bool:
-    return isinstance(reading.outcome, NotUnderstood) and reading.outcome.code == "ambiguous"
 
 
 def _is_absent(reading: Reading) -> bool:

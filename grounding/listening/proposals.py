@@ -144,6 +144,8 @@ class GrammarProposer:
         readings = ((dropped, self._without(dropped)) for dropped in untried if dropped or heard.mendings)
         for dropped, reading in islice((each for each in readings if self._is_worth_checking(each[1])), MOST_CHECKS):
             yield heard.checked(reading, heard.kept(dropped, {}), dropped)
+        if (marked := self._read.get(heard.harmless)) and is_ambiguous(marked):
+            yield marked
 
     def _is_worth_checking(self, reading: Reading) -> bool:
         """A request is not to be heard as a report or a bare phrase."""
@@ -165,6 +167,10 @@ class GrammarProposer:
         if not linking:
             self._read[dropped] = reading
         return reading
+
+
+def is_ambiguous(reading: Reading) -> bool:
+    return isinstance(reading.outcome, NotUnderstood) and reading.outcome.code == "ambiguous"
 
 
 def _is_whole(reading: Reading) -> bool:

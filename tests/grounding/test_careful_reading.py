@@ -103,7 +103,6 @@ def test_no_reaches_over_a_list(flat):
         "if the kettle is off, turn it on, otherwise turn it off, and then bring me the apple",
         "if any book is in the study, put it in the drawer and close it",
         "put all the books and all the mugs on the bed, except the green ones",
-        "don't visit both the study and the kitchen",
         "take the apple to Nora, and the bread",
         "throw the apple at Nora",
         "take the towel through the hall and then the study to the kitchen",
@@ -120,3 +119,8 @@ def test_the_grammar_does_not_guess(flat, said):
 
 def test_with_something_next_to_it_describes_the_thing(flat):
     assert understand("bring me the mug with a laptop next to it", flat) == understand("bring me the blue mug", flat)
+
+
+def test_not_both_allows_either_alone(flat):
+    goal = understand("go to the study, but don't visit both the study and the bathroom", flat)
+    assert wayword.plan_goal(goal, flat).steps[-1].args == ("study",)
