@@ -34,6 +34,7 @@ from wayword.logic.formulas import (
     free_variables,
     is_temporal,
     map_children,
+    named_objects,
     negate,
     substitute,
     walk,
@@ -60,7 +61,13 @@ class Ban:
     at_end: bool = False  # only in the last state: "never leave the fridge open"
 
     def during(self, condition: Formula) -> Ban:
-        return replace(self, meanwhile=all_of([self.meanwhile, condition]))
+        scopes = self.scopes
+        if isinstance(self.state, Atom) and not self.is_act:  # "never carry anything while holding the laptop"
+            held = {
+                part.args[0] for part in conjuncts(condition) if isinstance(part, Atom) and part.predicate == "holding"
+            }
+            scopes = {var: tuple(name for name in scope if name not in held) for var, scope in scopes.items()}
+        return replace(self, scopes=scopes, meanwhile=all_of([self.meanwhile, condition]))
 
     def breach(self, world: World) -> Formula:
         """True at some moment of each plan that breaks it."""
@@ -69,8 +76,20 @@ class Ban:
         is_step |= self.is_act and is_general and step_for(self.state, world.domain) is not None
         if not is_step or is_temporal(self.state):
             return all_of([self.since, self.before, self.state, self.meanwhile])
-        step = comes_about(self.state, world, self.meanwhile, after=self.before)
+        # What the step itself may change is tested just before it: "never turn it off while the lamp is on".
+        changing = [part for part in conjuncts(self.meanwhile) if self.is_act and self._may_change(part, world)]
+        meanwhile = all_of(part for part in conjuncts(self.meanwhile) if part not in changing)
+        step = comes_about(self.state, world, meanwhile, after=all_of([self.before, *changing]))
         return step if self.since == TRUE else all_of([self.since, Eventually(step)])
+
+    def _may_change(self, condition: Formula, world: World) -> bool:
+        own = {*named_objects(self.state), *(name for scope in self.scopes.values() for name in scope)}
+        is_apart = not any(isinstance(part, Exists | ForAll) for part in walk(condition)) and not free_variables(
+            condition
+        )
+        return is_changed_by(condition, self.state, world.domain) and not (
+            is_apart and own.isdisjoint(named_objects(condition))
+        )
 
 
 def ruled_out(ban: Ban, release: Formula | None, world: World, *, ends: bool = False) -> Iterator[Formula]:
@@ -81,7 +100,7 @@ def ruled_out(ban: Ban, release: Formula | None, world: World, *, ends: bool = F
     single = {var: scope[0] for var, scope in ban.scopes.items() if len(scope) == 1}
     scopes = {var: scope for var, scope in ban.scopes.items() if var not in single}
     breach = substitute(ban.breach(world), single)
-    if breach == FALSE:
+    if breach == FALSE or not all(scopes.values()):
         return
     if ban.at_end:
         yield for_all(scopes, negate(breach))

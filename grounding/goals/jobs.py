@@ -8,7 +8,7 @@ from itertools import islice, product, zip_longest
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.bans import Ban, Lifter
-from wayword.grounding.goals.events import lasting
+from wayword.grounding.goals.events import is_event, lasting
 from wayword.grounding.goals.narrowing import Narrower
 from wayword.grounding.goals.placing import bent, check_relation, is_torn, with_places_known
 from wayword.grounding.outcomes import Unmatched
@@ -39,6 +39,7 @@ from wayword.logic.formulas import (
 from wayword.logic.instructions import OBJECT, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon.derived import LOCATIVES
 from wayword.worlds.lexicon.entries import Sense, X
+from wayword.worlds.world import World
 
 _VACUOUS, _ON_THE_FLOOR, _IN_TWO_PLACES = 20, 11, 30  # how much each counts against a reading
 _ALREADY_THERE = 5
@@ -180,7 +181,7 @@ class JobMaker:
             if any(self._is_out_of_reach(word, term) for (word, _), term in holders):
                 continue
             if job := self._job(request, referents, terms):
-                ban = Ban(job.effect, scopes, is_act=not (job.visit or job.holds or job.stated))
+                ban = Ban(job.effect, scopes, is_act=not (job.visit or job.stated or _is_carrying(job.effect)))
                 job.bans = lifter.bans(ban, job.subject, is_placing=job.handles and len(terms) > 1)
                 yield from [job] * bool(job.bans)
 
@@ -290,8 +291,11 @@ class JobMaker:
             raise self._unfit(request, terms)
         if sense.effect == TRUE and sense.meaning.forbids and request.force != "forbid":
             raise NotUnderstood(f'"{request.words}" does not say what should come of it.')
+        where: list[Formula] = []  # "beep in the hall" does not end there
         if self._scene.world.profile.has_rooms and request.force == "goal":
             effect = with_places_known(effect, self._scene.world)
+            where = [part for part in conjuncts(effect) if is_event(effect) and _is_position(part, self._scene.world)]
+            effect = all_of(part for part in conjuncts(effect) if part not in where)
             if isinstance(effect, Does) and effect.action == "follow" and len(effect.args) == 1:
                 effect = Atom("following", effect.args)  # it has no end, so it is a state
         index = _subject(request)
@@ -323,6 +327,7 @@ class JobMaker:
             holds=any(sense.effect == pick.effect for pick in self._pick_up) and not request.negated,
             stated=request.stated,
             step=request,
+            meanwhile=all_of(where),
             is_member=any(term in referent.members for referent, term in zip(referents, terms, strict=True)),
             may_end=all(discourse.count(term) == 1 for term in terms),
         )
@@ -335,6 +340,14 @@ class JobMaker:
                 already = len(terms) == 1 and self._scene.holds(sense.effect, {variables[0]: term})
                 return term in referent.optional or already
         return False
+
+
+def _is_carrying(formula: Formula) -> bool:
+    return any(isinstance(part, Atom) and part.predicate == "carried" for part in conjuncts(formula))
+
+
+def _is_position(formula: Formula, world: World) -> bool:
+    return isinstance(formula, Atom) and formula.predicate in (world.profile.robot_in, world.profile.near)
 
 
 def _as_one_step(jobs: list[Job]) -> list[Job]:

@@ -15,7 +15,7 @@ from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions, as_any, is_bound, is_none
 from wayword.grounding.goals.constraints import Limits
 from wayword.grounding.goals.defined_verbs import DefinedVerbs
-from wayword.grounding.goals.events import is_event, lasting
+from wayword.grounding.goals.events import is_event
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.order.turns import scheduled
 from wayword.grounding.goals.schedule import Part, in_turn, side_by_side
@@ -156,9 +156,9 @@ class _Lowering:
             case Do() | Be():
                 return self._jobs.part(clause, "goal")
             case Tell():
-                return self._speech.tell(clause, self._changed())
+                return self._speech.tell(clause, self._earlier)
             case Inquiry():
-                return self._speech.inquiry(clause, self._changed())
+                return self._speech.inquiry(clause, self._earlier)
             case Wait(time):
                 return Part([self._clock.pause(time)])
             case Timed():
@@ -226,10 +226,6 @@ class _Lowering:
             return self._chooser.as_said(clauses, backwards, lower)
         finally:
             self._earlier, self._follows = earlier, follows
-
-    def _changed(self) -> set[str]:
-        jobs = (job for job in self._earlier if not job.visit and lasting(job.effect) != TRUE)
-        return {name for job in jobs for term in job.terms for name in self._discourse.scope(term)}
 
     def _timed(self, clause: Timed) -> Part:
         match clause.body:

@@ -64,7 +64,8 @@ class Judge:
         is_so_already = job.holds(self.house, self.house.start) and not any(
             self.jobs[index].aspect == job.aspect for index in self.earlier[position]
         )
-        is_incidental = not self.strict and job.verb in _MEANS and (is_so_already or is_undone_later)
+        is_restored = any(self.jobs[index] == job for index in met)
+        is_incidental = not self.strict and job.verb in _MEANS and (is_so_already or is_undone_later or is_restored)
         return (
             is_repeat
             or is_in_passing

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.goals.events import beginnings, is_event, step_for
+from wayword.grounding.goals.events import beginnings, is_event, result_of, step_for
 from wayword.grounding.goals.jobs import Job, Window
 from wayword.grounding.goals.schedule import Part, in_turn
 from wayword.grounding.reference.discourse import Discourse
@@ -143,7 +143,9 @@ class Clock:
 
     def _reversal(self, job: Job) -> Job:
         is_placing = job.handles and len(job.terms) > 1
-        if is_event(job.effect) or not (is_placing or step_for(negate(job.effect), self._world.domain)):
+        step = step_for(negate(job.effect), self._world.domain)
+        is_reversible = isinstance(step, Does) and result_of(step, self._world.domain) == negate(job.effect)
+        if is_event(job.effect) or not (is_placing or is_reversible):
             raise NotUnderstood(
                 "That step takes its own time, so I cannot make it last as long as you say.", "unsupported"
             )

@@ -7,6 +7,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.acts.messages import spoken, third_person
 from wayword.grounding.goals.acts.sparing import looking_inside
 from wayword.grounding.goals.clause_jobs import ClauseJobs
+from wayword.grounding.goals.events import lasting
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.outcomes import Unclear
@@ -14,7 +15,7 @@ from wayword.grounding.questions import answer_in, to_the_speaker
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
-from wayword.logic.formulas import Does, Formula, Term, map_children
+from wayword.logic.formulas import TRUE, Does, Formula, Term, map_children
 from wayword.logic.instructions import SPEAKER, Clause, Description, Inquiry, Message, Reference, Tell, nodes
 
 _THE_TIME = ("the time", "time", "what time it is", "what the time is", "the current time")
@@ -28,12 +29,13 @@ class Speech:
         self._instruction = instruction
         self._found: dict[object, tuple[str, list[Job]]] = {}  # what each inquiry gives, and the jobs that find it out
 
-    def tell(self, clause: Tell, changed: set[str]) -> Part:
-        """`changed` are the things that earlier jobs handle."""
+    def tell(self, clause: Tell, earlier: list[Job]) -> Part:
+        """`earlier` are the jobs that were said before it."""
         content = clause.content
         if isinstance(content, Message):
             hearer = clause.hearer or self._met() or SPEAKER
             jobs = self._jobs.addressing(hearer, "ask" if clause.asks else "say", "goal")
+            jobs = [job for job in jobs if not job.is_member or job.terms[0] != self._world.profile.speaker]
             for job in jobs:
                 job.effect = _with_text(job.effect, self._words(clause, content, job.terms[0], several=len(jobs) > 1))
             if clause.asks:
@@ -44,14 +46,16 @@ class Speech:
         part = Part()
         if content:
             self._found.clear()
-            part = self._looking(content, changed)
+            part = self._looking(content, earlier)
+        if not self._found and earlier:  # "do it and let me know"
+            self._found[clause] = "I have done it.", list(earlier)
         if not self._found:
             raise NotUnderstood("I cannot tell what I am to report.")
         part.include(self._report(clause.hearer or SPEAKER))
         return part
 
-    def inquiry(self, clause: Inquiry, changed: set[str]) -> Part:
-        part = self._looking(clause, changed)
+    def inquiry(self, clause: Inquiry, earlier: list[Job]) -> Part:
+        part = self._looking(clause, earlier)
         is_told_later = any(isinstance(node, Tell) and node.content is None for node in nodes(self._instruction))
         if not is_told_later and self._world.profile.speaker in self._world.objects:
             part.include(self._report(SPEAKER))
@@ -66,7 +70,7 @@ class Speech:
             job.effect = _with_text(job.effect, to_the_speaker(text) if is_speaker else text)
         return Part(jobs, order=[(sources, jobs) for _, sources in self._found.values()])
 
-    def _looking(self, clause: Inquiry, changed: set[str]) -> Part:
+    def _looking(self, clause: Inquiry, earlier: list[Job]) -> Part:
         discourse = self._discourse
         if not self._scene.lexicon.senses("look at", ["object"]):
             raise NotUnderstood(
@@ -78,6 +82,8 @@ class Speech:
         about = {
             name for mention in discourse.mentions[known:] for term in mention.terms for name in discourse.scope(term)
         }
+        changing = (job for job in earlier if not job.visit and lasting(job.effect) != TRUE)
+        changed = {name for job in changing for term in job.terms for name in discourse.scope(term)}
         if not changed.isdisjoint({*about, *found.things, *found.places}):
             raise Unclear("I cannot say beforehand what I will see of things that I am to change. Ask me afterwards.")
         visited = discourse.settled(discourse.visited) if discourse.visited else None

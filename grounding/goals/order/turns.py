@@ -105,7 +105,9 @@ class _Schedule:
                 self._turn_of |= dict.fromkeys(jobs, _Turn(jobs))
         turns = list(dict.fromkeys(self._turn_of[job] for job in self._part.jobs))
         for turn in turns:
-            turn.before = list(dict.fromkeys(self._turn_of[job] for job in self._before.get(turn.jobs[0], ())))
+            said = list(dict.fromkeys(self._turn_of[job] for job in self._before.get(turn.jobs[0], ())))
+            implied = {job for earlier in said if said[1:] for job in self._ancestors(earlier.jobs[0])}
+            turn.before = [earlier for earlier in said if earlier.jobs[0] not in implied]
             turn.met = all_of(self._met(job) for job in turn.jobs)
         return turns
 
@@ -216,10 +218,11 @@ class _Schedule:
             other for other in earlier if job.holds and other.handles and self._overlap(other.subject, job.subject)
         ]
         if same is None and not handling and not self._is_true_now(job.effect):
-            starts = (wait for start in beginnings(job.effect) for wait in self._gated(turn, start, False))
+            new = [each for each in beginnings(job.effect) if all(each not in beginnings(o.effect) for o in earlier)]
+            starts = (wait for start in new for wait in self._gated(turn, start, False))
             yield True, chain(starts, self._gated(turn, job.effect, is_pinned))
         if same and is_event(job.effect):
-            yield False, self._gated_again(turn, same, job.effect, is_pinned)
+            yield False, self._gated_again(turn, same, job.effect, is_pinned, beside=False)
         elif reversal := self._undoing.reverses.get(job):
             if not any(self._undoing.precedes(reversal[0], other) for other in handling if other is not reversal[0]):
                 yield False, self._gated_again(turn, *reversal, is_pinned)
@@ -276,8 +279,8 @@ class _Schedule:
             for head in self._paths(start) if end is not start else ():
                 yield from (self._earliest_chain(head, tail, negate(result)) for tail in tails)
             if beside and not tails:  # side by side with the source
-                undone = _Turn([], met=negate(result))
-                yield from (self._chain((*path, undone, turn)) for path in self._paths(end))
+                flip = _Turn([], met=negate(result)), _Turn([], met=turn.met)
+                yield from (self._chain((*path, *flip)) for path in self._paths(end))
 
     def _is_a_means(self, job: Job, waits: list[Formula]) -> bool:
         """Whether the earlier jobs cannot be done without its result: "go to the study, then open its door"."""

@@ -14,6 +14,8 @@ from wayword.logic.formulas import ForAll, walk
         ("never put a dirty bowl on the bench", None, "put the white bowl on the bench"),
         ("never wash a dirty bowl", "wash the white bowl", "wash the black bowl again"),
         ("never wash the black bowl", "wash the black bowl again", "wash the white bowl"),
+        ("never turn off a fan while fan2 is on", "turn off fan2", "turn on fan1"),
+        ("never carry anything while holding the pie", None, "bring me the pie"),
         ("don't open anything", "go to Omar", "go to Greta"),
         ("do not touch anything on the bench", "stamp the ticket", "pick up the pie"),
         ("never carry more than 5 kg", "pick up the anvil", "pick up the pie"),

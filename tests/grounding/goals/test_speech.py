@@ -41,6 +41,10 @@ def test_an_errand_looks_and_reports_to_whoever_is_named(deeds):
     assert "look oven" in steps and tells.startswith("say Omar No")
 
 
+def test_a_job_is_reported_once_it_is_done(deeds):
+    assert deeds("turn on the oven and let me know") == ["switch_on oven", "say me I have done it."]
+
+
 def test_a_closed_container_is_opened_to_be_looked_into(deeds):
     *steps, told = deeds("go to the galley and tell me what is in the locker")
     assert [step.split()[0] for step in steps] == ["open", "look", "close"] and "jar" in told
