@@ -52,7 +52,7 @@ def test_one_of_a_group_may_be_undone(lodge):
     ("text", "action", "times"),
     [
         ("beep three times", "beep", 3),
-        ("wait a minute, then beep twice", "beep", 2),
+        ("wait 70 seconds, then beep twice", "beep", 2),
         ("beep in the galley, then beep in the den", "beep", 2),
         ("lead Greta to the porch, then lead her to the loft", "leave", 2),
         ("stamp the ticket, then beep, then stamp the ticket", "stamp", 2),
