@@ -81,3 +81,11 @@ def test_what_may_be_a_ban_pauses_the_work():
 def test_a_stop_on_the_way_is_an_order():
     chat = wayword.Conversation(WARD)
     assert chat.say("stop at the desk, then turn on the lamp").status == "done"
+
+
+def test_an_order_beside_a_stop_waits_for_a_yes():
+    chat = wayword.Conversation(WARD)
+    chat.say("take the book to Omar", steps=1)
+    reply = chat.say("stop and turn on the lamp")
+    assert (reply.status, reply.steps) == ("paused", ())
+    assert states(chat.say("yes")) == ["paused", "done"]

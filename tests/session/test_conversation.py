@@ -149,7 +149,7 @@ def test_the_command(monkeypatch, capsys):
     [
         ("who is in the bedroom?", "Nora."),
         ("what's in the sink?", "Nothing."),
-        ("how many mugs are there?", "Two."),
+        ("how many mugs are there?", "I count two mugs."),
         ("which mugs are clean?", "The blue mug."),
         ("are the mugs dirty?", "No, only the red mug."),
         ("is the fridge open?", "No, the fridge is not open."),

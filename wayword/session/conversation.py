@@ -168,10 +168,11 @@ class Conversation:
     def _stops_in(self, text: str) -> list[bool]:
         """Which of its parts are a stop. By the grammar alone and with no lock, so a slow plan delays nothing."""
         try:
-            said = next(parse_utterances(text, lexicon_of(self._run.executor.start))).utterances
+            said, passed_over = next(parse_utterances(text, lexicon_of(self._run.executor.start)))
         except NotUnderstood:
             return [has_stop_word(text), False]
-        return [each == Signal("stop") for each in said if not isinstance(each, SmallTalk | Answer)]
+        stopping = [each == Signal("stop") for each in said if not isinstance(each, SmallTalk | Answer)]
+        return stopping + [False] * any(" " in text[start:end].strip() for start, end in passed_over)
 
     def _act(self, turn: Callable[[], Reply], speaker: str | None, text: str) -> Reply:
         with self._lock:

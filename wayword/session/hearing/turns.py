@@ -213,6 +213,8 @@ class Turns:
         said = list(dict.fromkeys(said or reading.utterances[-1:]))
         if not all(isinstance(each, WorldQuestion | WorkQuestion | SmallTalk) for each in said):
             self._who.choice = None
+        if Signal("stop") in said and any(isinstance(each, Order) for each in said):
+            return self._stop_and_offer(replace(reading, utterances=tuple(u for u in said if u != Signal("stop"))))
         for utterance in said:
             try:
                 replies.append(self._offered(self._take(utterance, reading)))
@@ -229,6 +231,12 @@ class Turns:
             return replace(GO_ON, changes=changes + told, reading=understood_as)
         message = " ".join(reply.message for reply in replies if reply.message)
         return replace(last, message=message, changes=changes, reading=understood_as)
+
+    def _stop_and_offer(self, rest: Reading) -> Reply:
+        """The order may be more of the stop, as in "whoa, hold it", so the robot stays still until it is confirmed."""
+        self._stops = self._stops if self.robot.is_stopped else self.robot.stop_after(self._stops)
+        asked = Choice(f"Stopped. Shall I do this? {self._gist(rest)}", YES_OR_NO, partial(self._confirmed, rest))
+        return replace(self._offered(asked), status="paused")
 
     def _take(self, utterance: Utterance, reading: Reading) -> Reply | Choice:
         thread = self._who
