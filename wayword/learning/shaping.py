@@ -31,6 +31,14 @@ class LearnsOnline(Protocol):
     def end(self, success: bool) -> None: ...
 
 
+@runtime_checkable
+class Forbids(Protocol):
+    """A potential whose sentence has prohibitions."""
+
+    @property
+    def is_violated(self) -> bool: ...
+
+
 def succeeded(reward: SupportsFloat, terminated: bool, info: dict[str, Any]) -> bool:
     """Of an episode's last step: its "is_success" if it has one, else whether it terminated with a reward."""
     return bool(info.get("is_success", terminated and float(info.get("unshaped_reward", reward)) > 0))
@@ -54,6 +62,7 @@ class Shaped(gymnasium.Wrapper[Any, Any, Any, Any]):
 
     With the learner's own discount, the best policy is what it was. A discount of 1 pays the plain change.
     The potential is 0 once an episode has terminated. One that is cut off keeps it, as its value is still estimated.
+    Shaping alone cannot make a forbidden way worse, so a step that breaks a prohibition pays -1 and ends the episode.
     """
 
     def __init__(
@@ -68,6 +77,7 @@ class Shaped(gymnasium.Wrapper[Any, Any, Any, Any]):
         super().__init__(env)
         self._potential, self._discount, self._weight, self._before = potential, discount, weight, 0.0
         self._learner = potential if isinstance(potential, LearnsOnline) else None
+        self._forbidder = potential if isinstance(potential, Forbids) else None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
@@ -77,6 +87,8 @@ class Shaped(gymnasium.Wrapper[Any, Any, Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         observation, reward, terminated, truncated, info = self.env.step(action)
         after = self._potential.step(action, observation)
+        if self._forbidder and self._forbidder.is_violated:
+            reward, terminated, info = -1.0, True, {**info, "is_success": False}
         shaping = self._weight * ((0.0 if terminated else self._discount * after) - self._before)
         if not math.isfinite(shaping):
             raise InputError(f"a potential must be finite, and this one went from {self._before} to {after}")

@@ -18,14 +18,15 @@ _WALL, _DOOR, _KEY, _CODES = 2, 4, 5, 11
 _MARKS = 6
 
 
-class MissionView(gymnasium.ObservationWrapper[Any, Any, Any]):
+class MissionView(gymnasium.ObservationWrapper[Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
     """Six marks for each cell in view, then which verbs the mission has.
 
     The marks: in the way, an item, a key, a door, like the first thing that the mission names, like the second.
     """
 
     def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
-        super().__init__(env)
+        gymnasium.utils.RecordConstructorArgs.__init__(self)
+        gymnasium.ObservationWrapper.__init__(self, env)
         side = env.get_wrapper_attr("agent_view_size")
         self.observation_space = gymnasium.spaces.Box(0, 1, (side * side * _MARKS + len(_VERBS),))
 

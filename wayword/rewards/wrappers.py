@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import string
 from collections.abc import Callable
 from typing import Any
 
 import gymnasium
+from gymnasium.utils import RecordConstructorArgs
 
 from wayword.agents.missions import read_mission
 from wayword.arenas.environment import ArenaEnv
@@ -18,6 +20,7 @@ from wayword.rewards.potentials.in_arenas import ArenaPotential
 from wayword.rewards.potentials.in_babyai import LevelPotential, level_in
 from wayword.rewards.potentials.in_worlds import WorldPotential
 from wayword.rewards.sentences import Sentence, checked
+from wayword.routes.route_words import LONGEST_TEXT
 from wayword.worlds.world import World
 
 PLANNER_WEIGHT = 0.05
@@ -49,28 +52,48 @@ def shape(
     **options: Any,
 ) -> Shaped:
     """`Shaped` by the model's potential, or else the planner's, at its usual weight. `options` go to the potential."""
-    if model is None:
-        potential, usual = planner_potential(env, sentence, **options), PLANNER_WEIGHT
-    elif isinstance(model, RewardModel):
-        options |= {"discount": discount} if isinstance(model, Ella) else {}
-        potential, usual = model.potential(env, sentence, **options), model.weight
-    else:
-        raise InputError(f"the model is a {type(model).__name__}: pass what load_reward or train_reward gives")
-    return Shaped(env, potential, discount=discount, weight=usual if weight is None else weight)
+    return ShapedBySentence(env, sentence, model=model, discount=discount, weight=weight, **options)
 
 
-class Instructed(gymnasium.Wrapper[Any, Any, Any, Any]):
+class ShapedBySentence(Shaped, RecordConstructorArgs):
+    """It makes its own potential, so that `gymnasium.make(env.spec)` gives one that watches the new environment."""
+
+    def __init__(
+        self,
+        env: Any,
+        sentence: Sentence,
+        *,
+        model: RewardModel | None,
+        discount: float,
+        weight: float | None,
+        **options: Any,
+    ) -> None:
+        RecordConstructorArgs.__init__(
+            self, _disable_deepcopy=True, sentence=sentence, model=model, discount=discount, weight=weight, **options
+        )
+        if model is None:
+            potential, usual = planner_potential(env, sentence, **options), PLANNER_WEIGHT
+        elif isinstance(model, RewardModel):
+            options |= {"discount": discount} if isinstance(model, Ella) else {}
+            potential, usual = model.potential(env, sentence, **options), model.weight
+        else:
+            raise InputError(f"the model is a {type(model).__name__}: pass what load_reward or train_reward gives")
+        Shaped.__init__(self, env, potential, discount=discount, weight=usual if weight is None else weight)
+
+
+class Instructed(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     """The sentence takes the place of a Minigrid level's mission: doing it pays 1 and ends the episode.
 
     Layouts in which it cannot be done are drawn again. The level's own success neither pays nor ends anything.
     """
 
     def __init__(self, env: gymnasium.Env[Any, Any], sentence: str) -> None:
-        super().__init__(env)
+        RecordConstructorArgs.__init__(self, sentence=sentence)
+        gymnasium.Wrapper.__init__(self, env)
         read_mission(checked(sentence))
         self._sentence, self._progress = sentence, LevelPotential(level_in(env), sentence)
         if isinstance(spaces := env.observation_space, gymnasium.spaces.Dict):
-            mission = gymnasium.spaces.Text(len(sentence), charset=sentence)
+            mission = gymnasium.spaces.Text(LONGEST_TEXT, charset="".join(sorted({*string.printable, *sentence})))
             self.observation_space = gymnasium.spaces.Dict({**spaces.spaces, "mission": mission})
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:

@@ -20,7 +20,7 @@ LONGEST_PATH = 1000
 
 class _Record(msgspec.Struct, forbid_unknown_fields=True):
     text: str
-    path: list[str | int]
+    path: list[Any]  # of nodes, which are known by their text
     heading: Heading = 0
     end_heading: Heading | None = None
     opening: bool = True

@@ -33,7 +33,9 @@ def maker(source: Source, tasks: Iterable[str] = ()) -> Callable[[], Environment
     if source == "crafting":
         return Crafting
     if isinstance(source, str):
-        return partial(_made, named_function(source)) if ":" in source else partial(_registered, source)
+        # Gymnasium's ids may name a module too, and then end in a version: "minigrid:BabyAI-GoTo-v0".
+        is_function = ":" in source and all(map(str.isidentifier, source.rpartition(":")[2].split(".")))
+        return partial(_made, named_function(source)) if is_function else partial(_registered, source)
     if not callable(source):
         raise InputError(f"give a world, a Gymnasium id or a function that makes an environment, not {source!r}")
     return partial(_made, source)

@@ -7,7 +7,7 @@ from typing import Any
 
 from wayword.grounding.goals.standing_rules import standing_rules
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import Fact, Formula, Step, all_of
+from wayword.logic.formulas import FALSE, Fact, Formula, Step, all_of
 from wayword.logic.truth import Trace
 from wayword.planner.outcomes import Solved
 from wayword.planner.solve import solve
@@ -32,7 +32,11 @@ class WorldPotential:
     ) -> None:
         self._world_of, self._sentence, self._step_of = world_of, sentence, step_of
         self._costs: dict[tuple[Formula, frozenset[Fact]], float | None] = {}
-        self._worst = 1.0
+        self._worst, self._left = 1.0, all_of([])
+
+    @property
+    def is_violated(self) -> bool:
+        return self._left == FALSE
 
     def reset(self, observation: Any) -> float:
         self._world = world = self._world_of(observation)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -122,10 +123,22 @@ class Follower:
         return rescore(path, proposals, followed, weight=self.speaking_weight)[0].item
 
     def directions(self, route_map: RouteMap, path: Path) -> Text:
-        parts = enumerate(sentence_parts(route_map, path))
-        return tuple(self.sentence_for(route_map, part, opening=number == 0) for number, part in parts)
+        """A turn is told with the run after it, if the speaker is surer of that sentence than of the turn alone."""
+        stretches, told = list(route_map.stretches_along(path)), list[Sentence]()
+        while stretches:
+            part = Path.of(stretches[:1])
+            if len(part.places) == 1 and len(stretches) > 1:
+                part = max(part, Path.of(stretches[:2]), key=partial(self._ease, route_map, opening=not told))
+            del stretches[: len(list(route_map.stretches_along(part)))]
+            told.append(self.sentence_for(route_map, part, opening=not told))
+        return tuple(told) or (self.sentence_for(route_map, path, opening=True),)
+
+    def _ease(self, route_map: RouteMap, path: Path, *, opening: bool) -> float:
+        """The log-probability that the speaker says its likeliest sentence, and that the listener then follows it."""
+        best = self.speaker.propose(route_map, path, opening=opening, count=2)[0]
+        return best.score + self.listener.follows([best.item], route_map, path)[0]
 
 
 def sentence_parts(route_map: RouteMap, path: Path) -> list[Path]:
-    """A route is told with a sentence for each turn and each straight run."""
+    """Each turn and each straight run."""
     return [Path.of([stretch]) for stretch in route_map.stretches_along(path)] or [path]
