@@ -1,6 +1,7 @@
 """Gymnasium's conventions, and prohibitions."""
 
 import gymnasium
+import minigrid  # noqa: F401  (registers the levels)
 import pytest
 
 import wayword

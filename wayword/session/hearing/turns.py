@@ -89,7 +89,10 @@ class Turns:
             reply = self._follow(found.reading)
             is_warning = any(isinstance(each, Report | Signal) for each in found.utterances)
             return self._pausing(reply, reply.status == "not_understood" and is_warning and self._is_busy)
-        may_stop = has_stop_word(text) or may_mean_stop(text) > (_WORTH_PAUSING if self._is_busy else _LIKELY)
+        is_stop = any(isinstance(each, Signal) and each.word == "stop" for each in found.utterances)
+        may_stop = (
+            is_stop or has_stop_word(text) or may_mean_stop(text) > (_WORTH_PAUSING if self._is_busy else _LIKELY)
+        )
         return self._pausing(self._query(found), may_stop or (self._is_busy and found.may_forbid))
 
     def _pausing(self, reply: Reply, may_be_a_stop: bool) -> Reply:
