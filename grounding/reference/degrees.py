@@ -38,6 +38,8 @@ def is_rank(each: Property, lexicon: Lexicon) -> bool:
         return False
     if each.scale or each.word in BY_TRAVEL:
         return True
+    if each.word == "lower" or (degrees().get(each.word) in ("high", "low") and not lexicon.scales("high")):
+        return False  # "the lower drawer" is the bottom one
     return each.word in degrees() and not lexicon.things.with_quality(each.word) and not lexicon.can_change(each.word)
 
 

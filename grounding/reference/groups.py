@@ -11,7 +11,7 @@ from wayword.grounding.reference.matching import Matcher
 from wayword.grounding.reference.pronouns import Slot
 from wayword.logic.instructions import HERE, Description, Property, Reference, Several
 from wayword.worlds.lexicon.knowledge.kinds import is_collective
-from wayword.worlds.lexicon.object_words import LIGHTING
+from wayword.worlds.lexicon.object_words import COLOURS, LIGHTING
 from wayword.worlds.lexicon.spelling import key_of, plural, singulars
 
 _PLACING = ("in", "on", "at", "from", "of", "to", "for")
@@ -74,6 +74,10 @@ def as_group(matcher: Matcher, description: Description, slot: Slot) -> Descript
     things, noun = matcher.lexicon.things, description.noun
     if not things.rooms or description.count > 1:
         return description
+    if description == Description(noun, "name") and noun in COLOURS:  # "avoid orange" is not about the fruit
+        coloured = Description("room", "the", (Property(noun),))
+        if slot.fitting(matcher.matches(coloured)):
+            return coloured
     if any(each in _WHOLLY for each in description.properties) and _is_place(matcher, description):
         description = replace(description, properties=tuple(p for p in description.properties if p not in _WHOLLY))
     if things.is_whole_house(noun) and not slot.direct:

@@ -156,7 +156,7 @@ def is_surely_absent(matcher: Matcher, description: Description, *, trusting_rel
         return False
     if (key in _PACKAGES and things.everyday.has("drink")) or things.everyday.serving_as(key):
         return False
-    is_known = kinds.is_catalogued(key) or things.has(description.noun)
+    is_known = kinds.is_catalogued(key) or things.has(description.noun) or things.is_numbered_name(description.noun)
     return is_known and not things.resembling(key) and not (kinds.is_category(key) and _has_unknowns(matcher.scene))
 
 

@@ -13,7 +13,7 @@ from wayword.grounding.outcomes import DIRECT, NESTED, NoAntecedent, Unclear, Un
 from wayword.grounding.reference import degrees, guessing
 from wayword.grounding.reference.anaphora import Anaphora
 from wayword.grounding.reference.discourse import Discourse
-from wayword.grounding.reference.relations import Pairs, Relations
+from wayword.grounding.reference.relations import Pairs, Relations, counted, denied_together
 from wayword.grounding.reference.relations import as_robot_job as as_robot_job
 from wayword.grounding.reference.scene import Scene
 from wayword.grounding.reference.spatial import BETWEEN, BY_DISTANCE, Space, is_spatial
@@ -111,7 +111,7 @@ class Matcher(Anaphora):
         negated, target = each.negated, each.target
         if isinstance(target, Description) and target.determiner == "no":
             negated, target = not negated, replace(target, determiner="a")
-        elif isinstance(target, Several) and (others := _denied_together(target)):
+        elif isinstance(target, Several) and (others := denied_together(target)):
             negated, target = not negated, others
         found: Collection[str]
         if each.use:
@@ -192,10 +192,8 @@ class Matcher(Anaphora):
         if not named and excepting and target.determiner != "a":
             raise self.absent(target)
         found = _common(dict.fromkeys(named), among)
-        if excepting and named and not found:  # "all the lights except the nursery"
-            places = dict.fromkeys(name for name in named if not self.scene.is_portable(name))
-            if places and self.scene.world.profile.has_holders:
-                return dict.fromkeys(name for name, _ in self.relations.pairs(Property("from"), among, places))
+        if excepting and named and not found:
+            return self._excepted_otherwise(target, named, among, head)
         is_mass = target.determiner == "name" and self.lexicon.things.strictly(target.noun)  # "a snack but not chips"
         if excepting and target.determiner in ("the", "name") and len(found) > target.count and not is_mass:
             return self.asked(target, list(found))
@@ -207,6 +205,26 @@ class Matcher(Anaphora):
         ):
             raise NotUnderstood(f'I cannot tell which "{phrase(target)}" to leave out.')
         return found
+
+    def _excepted_otherwise(
+        self, target: Description, named: list[str], among: Collection[str], head: Description | None
+    ) -> Collection[str]:
+        """An exception that is none of them may be a colour or a place: "any room but orange", "but the nursery"."""
+        things = self.lexicon.things
+        coloured = _common(among, things.with_quality(target.noun))
+        if coloured and target.determiner == "name" and not things.means_rooms(target.noun):
+            return coloured
+        places = dict.fromkeys(name for name in named if not self.scene.is_portable(name))
+        if places and self.scene.world.profile.has_holders:
+            return dict.fromkeys(name for name, _ in self.relations.pairs(Property("from"), among, places))
+        if (
+            head
+            and head.noun not in (ONE, THING)
+            and target.determiner != "a"
+            and not any(_common(each, named) for each in self.kind(head))
+        ):
+            self.discourse.confirm(f'"{phrase(target)}" is no {head.noun}, so it leaves nothing out.')
+        return {}
 
     def _related(
         self, each: Property, target: Reference, among: Collection[str], head: Description | None
@@ -245,7 +263,7 @@ class Matcher(Anaphora):
             if len(used) == 1 or (one and len(targets) == 1):
                 self.discourse.mention(used or targets, target.noun, NESTED)
             if target.count > 1 and target.determiner != "the":
-                return _counted(pairs, target.count, exactly=target.determiner == "exactly")
+                return counted(pairs, target.count, exactly=target.determiner == "exactly")
         return {name: None for name, _ in pairs}
 
     def _pairs(
@@ -358,26 +376,6 @@ class Matcher(Anaphora):
         return guessing.absent(self, description, found)
 
 
-def _denied_together(listed: Several) -> Several | None:
-    """ "no cup or book" as "a cup or a book". None if the list denies nothing."""
-    parts = [part for part in listed.parts if isinstance(part, Description)]
-    if all(part.determiner != "no" for part in parts):
-        return None
-    is_shared = parts[0].determiner == "no" and all(part.determiner in ("no", "name", "all") for part in parts)
-    if not is_shared or len(parts) < len(listed.parts):
-        raise NotUnderstood('I cannot tell how far "no" reaches.')
-    return Several(tuple(replace(part, determiner="a") for part in parts), either=True)
-
-
 def _common(first: Collection[str], second: Collection[str]) -> dict[str, None]:
     small, large = (first, second) if len(first) <= len(second) else (second, first)
     return {name: None for name in small if name in large}
-
-
-def _counted(pairs: Pairs, count: int, *, exactly: bool) -> dict[str, None]:
-    related: dict[str, set[str]] = {}
-    for name, other in pairs:
-        related.setdefault(name, set()).add(other)
-    return {
-        name: None for name, others in related.items() if len(others) == count or (len(others) > count and not exactly)
-    }

@@ -100,10 +100,9 @@ class Resolver(Matcher):
         return total
 
     def _demote(self, start: int) -> None:
+        """One member of a list is an unlikely thing for "it" to mean."""
         mentions = self.discourse.mentions
-        self.discourse.mentions = mentions[:start] + tuple(
-            replace(m, rank=max(m.rank, OBLIQUE)) for m in mentions[start:]
-        )
+        self.discourse.mentions = mentions[:start] + tuple(replace(m, rank=NESTED) for m in mentions[start:])
 
     def _either(self, several: Several, slot: Slot) -> Referent:
         if slot.force == "forbid":

@@ -9,7 +9,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Var, all_of
-from wayword.logic.instructions import Property
+from wayword.logic.instructions import Description, Property, Several
 from wayword.worlds.lexicon.entries import Sense, X, Y
 
 Pairs = list[tuple[str, str]]  # a thing described, and the target that it is related to
@@ -87,3 +87,23 @@ def as_robot_job(relation: str) -> tuple[str, str]:
     if relation not in ("in", "at", "on", "to", "into", "onto", "next to"):
         raise NotUnderstood(f'I cannot use "{relation}" of the robot.')
     return "go", "to"
+
+
+def denied_together(listed: Several) -> Several | None:
+    """ "no cup or book" as "a cup or a book". None if the list denies nothing."""
+    parts = [part for part in listed.parts if isinstance(part, Description)]
+    if all(part.determiner != "no" for part in parts):
+        return None
+    is_shared = parts[0].determiner == "no" and all(part.determiner in ("no", "name", "all") for part in parts)
+    if not is_shared or len(parts) < len(listed.parts):
+        raise NotUnderstood('I cannot tell how far "no" reaches.')
+    return Several(tuple(replace(part, determiner="a") for part in parts), either=True)
+
+
+def counted(pairs: Pairs, count: int, *, exactly: bool) -> dict[str, None]:
+    related: dict[str, set[str]] = {}
+    for name, other in pairs:
+        related.setdefault(name, set()).add(other)
+    return {
+        name: None for name, others in related.items() if len(others) == count or (len(others) > count and not exactly)
+    }

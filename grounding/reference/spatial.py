@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from itertools import combinations, pairwise
 
 from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.reference.degrees import is_rank
 from wayword.grounding.reference.relations import Pairs
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
@@ -27,8 +28,8 @@ _ENDS = {
     "right": ("right", "rightmost"),
     "front": ("front", "frontmost"),
     "back": ("back", "rear", "rearmost"),
-    "top": ("top", "topmost", "upper", "uppermost"),
-    "bottom": ("bottom", "bottommost", "lower"),
+    "top": ("top", "topmost", "upper", "uppermost", "higher", "highest"),
+    "bottom": ("bottom", "bottommost", "lower", "lowest"),
     "middle": ("middle", "centre", "center", "central"),
 }
 _END_OF = {word: end for end, words in _ENDS.items() for word in words}
@@ -40,7 +41,7 @@ def is_spatial(each: Property, lexicon: Lexicon) -> bool:
     if not lexicon.profile.has_rooms or each.scale:
         return False
     if each.target is None:
-        return each.word in _END_OF and not lexicon.entries.adjectives.of(each.word)
+        return each.word in _END_OF and not lexicon.entries.adjectives.of(each.word) and not is_rank(each, lexicon)
     if each.word in (BETWEEN, *BY_DISTANCE):
         return True
     return (each.word in _DIRECTIONS or each.word in _STACKED) and not lexicon.is_relation(each.word)

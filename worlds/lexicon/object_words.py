@@ -62,7 +62,17 @@ class Things:
         return written.lower() in self._index.spelt
 
     def is_noun(self, phrase: str) -> bool:
-        return key_of(phrase) in self._index.names or self.is_common_noun(phrase) or bool(self._numbered(phrase))
+        return key_of(phrase) in self._index.names or self.is_common_noun(phrase) or self.is_numbered_name(phrase)
+
+    def is_numbered_name(self, phrase: str) -> bool:
+        """ "sample 11" is one, even if it is absent, where other samples have numbers."""
+        found = _WITH_NUMBER.fullmatch(phrase) if phrase[-1:].isdecimal() and self._entities else None
+        others = (
+            self._index.types.get(key_of(found[1]), self._index.called.get(key_of(found[1]), ()))
+            if found and found[1]
+            else ()
+        )
+        return bool(found) and (any(name[-1].isdecimal() for name in others) or bool(self._numbered(phrase)))
 
     def is_common_noun(self, phrase: str) -> bool:
         key = key_of(phrase)

@@ -22,7 +22,10 @@ SUPERLATIVES = {
     "smallest": ("size", -1), "smaller": ("size", -1), "heaviest": ("weight", 1), "heavier": ("weight", 1),
     "lightest": ("weight", -1), "lighter": ("weight", -1), "tallest": ("height", 1), "longest": ("length", 1),
 }  # fmt: skip
-ENDS = frozenset({"leftmost", "rightmost", "topmost", "bottommost", "uppermost", "frontmost", "rearmost"})
+ENDS = (
+    *("leftmost", "rightmost", "topmost", "bottommost", "uppermost", "frontmost", "rearmost"),
+    *("upper", "lower", "highest", "lowest"),
+)
 GO_VIA = "go via"  # the verb that a "via" role stands for
 
 

@@ -6,7 +6,7 @@ rooms:
   staff dorm: {floor: 1}
   Wing - East: {floor: 1}
   cabin 204: {floor: 2}
-  loft: {floor: 2}
+  loft: {floor: 2, color: orange}
 passages:
   - [foyer, canteen]
   - {between: [foyer, dorm], door: dorm door, open: true}
@@ -45,6 +45,7 @@ things:
   hatch: {type: counter, in: canteen}
   pepsi: {type: soda, on: hatch}
   juice: {on: hatch}
+  orange: {in: foyer, type: ball}
   papaya: {on: hatch}
   pretzel: {on: hatch}
   fork: {on: hatch}

@@ -63,6 +63,8 @@ def test_fixed_things_that_differ_only_in_number_are_asked_about(hostel):
 @pytest.mark.parametrize(
     ("text", "thing"),
     [
+        ("go to orange", "loft"),
+        ("pick up the orange", "orange"),
         ("go to 204", "cabin 204"),
         ("go to room 204", "cabin 204"),
         ("go to the east wing", "Wing - East"),
@@ -94,3 +96,12 @@ def test_the_room_of_a_thing_just_named_is_confirmed(hostel):
 
 def test_an_owner_answers_a_question():
     assert wayword.plan("bring me the book", wayword.load_world("flat")).answer("Nora's").goal == "placed(book2, me)"
+
+
+def test_it_is_not_one_member_of_a_list(hostel):
+    goal = wayword.plan("put the fork and the spoon on the tray and bring it to me", hostel).goal
+    assert "placed(tray, me)" in goal
+
+
+def test_an_exception_that_leaves_nothing_out_is_confirmed(hostel):
+    assert meant("stamp all the crates except the tray", hostel, "confirm") == {"crate1", "crate2", "crate3"}

@@ -41,7 +41,7 @@ def test_what_is_not_stated_is_confirmed(hostel, words, thing):
     assert meant(f"bring me {words}", hostel, "confirm") == {thing}
 
 
-@pytest.mark.parametrize("words", ["the banana", "the red crate", "the fork in the freezer", "my notepad"])
+@pytest.mark.parametrize("words", ["the banana", "the red crate", "the fork in the freezer", "my notepad", "crate 9"])
 def test_what_is_surely_absent_is_impossible(hostel, words):
     assert wayword.plan(f"bring me {words}", hostel).status == "impossible"
 

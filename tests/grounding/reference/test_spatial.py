@@ -22,6 +22,7 @@ from tests.grounding.reference.meanings import meant
         ("the crate on top of the green one", "crate2"),
         ("the crate above the yellow one", "crate3"),
         ("the crate between the green crate and the black crate", "crate2"),
+        ("the upper crate", "crate3"),
         ("the top crate", "crate3"),
         ("the bottom crate", "crate1"),
         ("the thing on the freezer", "tray"),
