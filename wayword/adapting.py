@@ -21,6 +21,7 @@ from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula, Step, named_objects
 from wayword.logic.instructions import Clause
+from wayword.logic.utterances import Change
 from wayword.planning import DEFAULT_TIMEOUT, checked_timeout, checked_world, parse, plan
 from wayword.results import Option, Result
 from wayword.worlds.lexicon.vocabulary import lexicon_of
@@ -66,7 +67,8 @@ def adapt(
     planner = partial(plan, world=world, timeout=timeout, engine=engine)
     try:
         draft = _draft(source, world, deadline, planner)
-        found = variants(parse_changes(change, lexicon_of(world)), draft)
+        parses = parse_changes(change, lexicon_of(world))
+        found = variants((each.edits for p in parses for each in p.utterances if isinstance(each, Change)), draft)
         result = _Adaptation(draft, partial(planner, guess=guess)).outcome(found[:1] if guess else found)
     except NotUnderstood as failure:
         result = Result("not_understood", str(failure), world, world)

@@ -9,39 +9,65 @@ from itertools import chain
 from wayword.grammar.changes.change_parser import parse_changes
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.edits import Add, Edit, PutBack, Restate, is_verbless
-from wayword.logic.instructions import Pronoun, nodes
-from wayword.logic.utterances import Answer, Change, Order, Parse, Phrase, Rule, Signal
+from wayword.logic.instructions import Pronoun, Property, nodes
+from wayword.logic.utterances import (
+    Answer,
+    Change,
+    Introduction,
+    Order,
+    Parse,
+    Phrase,
+    Report,
+    Rule,
+    Signal,
+    SmallTalk,
+    Utterance,
+    WorkQuestion,
+    WorldQuestion,
+)
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
+_Talk = WorldQuestion | WorkQuestion | SmallTalk | Answer | Introduction
 
-def with_changes(text: str, lexicon: Lexicon, parses: Iterator[Parse]) -> Iterator[Parse]:
-    """A change comes first where the words mark it as one. A question, a report or a signal is never a change."""
+
+def with_changes(text: str, lexicon: Lexicon, parses: Iterator[Parse], *, only: bool = False) -> Iterator[Parse]:
+    """A change comes first where the words mark it as one. A question or thanks is never a change.
+
+    If `only`, there can be no new order, so whatever asks for something is a change.
+    """
     try:
         first = next(parses)
     except NotUnderstood as refusal:
         try:
-            yield from _changes(text, lexicon)
+            yield from parse_changes(text, lexicon)
         except NotUnderstood as other:
-            raise refusal if refusal.code in ("unknown word", "endless", "too long", "ambiguous") else other from None
+            is_telling = refusal.code in ("endless", "too long", "ambiguous") or (
+                refusal.code == "unknown word" and not only
+            )
+            raise refusal if is_telling else other from None
+        return
+    if all(isinstance(each, _Talk) for each in first.utterances):
+        yield from chain([first], parses)
+        return
+    if only:
+        yield from parse_changes(text, lexicon)
         return
     changes: list[Parse] = []
     last = first.utterances[-1]
-    if isinstance(last, Order | Phrase | Rule) or (isinstance(last, Signal) and last.job):
+    if isinstance(last, Order | Phrase | Rule) or (isinstance(last, Signal) and last.job) or _says_who_for(last):
         with suppress(NotUnderstood):
-            changes = list(_changes(text, lexicon))
-    is_marked = bool(changes) and isinstance(last, Order | Phrase) and _is_marked(changes[0], first)
+            changes = list(parse_changes(text, lexicon))
+    is_marked = bool(changes) and (
+        isinstance(last, Report) or (isinstance(last, Order | Phrase) and _is_marked(changes[0], first))
+    )
     yield from chain(changes, [first], parses) if is_marked else chain([first], parses, changes)
 
 
-def _changes(text: str, lexicon: Lexicon) -> Iterator[Parse]:
-    found = False
-    for remarks in parse_changes(text, lexicon):
-        edits = tuple(each for each in remarks if isinstance(each, Edit | PutBack))
-        if len(edits) == len(remarks):
-            found = True
-            yield Parse((Change(edits),))
-    if not found:
-        raise NotUnderstood("I cannot tell what that is to change.")
+def _says_who_for(said: Utterance) -> bool:
+    """ "It's for Ann" has the form of a report."""
+    return isinstance(said, Report) and any(
+        isinstance(each, Property) and each.word == "for" for each in nodes(said.fact)
+    )
 
 
 def _is_marked(change: Parse, plain: Parse) -> bool:

@@ -4,11 +4,12 @@ from typing import Any
 
 from wayword.grammar.compiled import Vocabulary
 from wayword.grammar.words.closed_classes import Quantifier
-from wayword.logic.edits import Aspect, Detour, Drop, Reject, Replace, Signal, Swap, fragment
+from wayword.logic.edits import Aspect, Detour, Drop, Reject, Replace, Swap, fragment
 from wayword.logic.instructions import ONE, Description, Property
 
 MORE, FEWER, TWICE, ANY_ONE = (Property(word) for word in ("more", "fewer", "twice", "any"))
 UNCOUNTED = Property("uncounted")  # marks a bare plural or adjective: in "plates instead" the number stays as it was
+OF_THEM = Property("of them")  # marks a number that is part of an earlier one: "one of them to Ann"
 COUNTING_ON = {"more": MORE, "extra": MORE, "fewer": FEWER, "less": FEWER}
 
 CHANGE_WORDS = Vocabulary("changes")
@@ -29,7 +30,10 @@ _MEANINGS: dict[str, dict[str, Any]] = {
         "no exceptions": Replace(fragment(Description(ONE, "all"))),
         "detour": Detour(),
         "wrong one": Reject(Aspect("that")),
-        **{word: Signal(word) for word in ("stop", "cancel", "resume", "undo")},
+        "no delay": Drop(Aspect("time")),
+        "regardless": Drop(Aspect("condition")),
+        "silence": Drop(Aspect("message")),
+        "no check": Drop(Aspect("check")),
     },
     "NEEDS": {"needed": True, "not needed": False},
     "REFERENCE": {

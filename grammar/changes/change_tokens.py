@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 from wayword.grammar.changes.change_classes import (
     CHANGE_WORDS,
     COUNTING_ON,
     LAST_RESORTS,
+    OF_THEM,
     SHARED_TERMINALS,
     UNCOUNTED,
     meaning_of,
 )
+from wayword.grammar.changes.quantities import quantities_at
 from wayword.grammar.compiled import word_class
 from wayword.grammar.generate.from_trees import listing
 from wayword.grammar.lattice import Grammar, Labelling, Match, Matcher, terminals_under
@@ -27,7 +29,7 @@ from wayword.grammar.scanning.times import clock_times_at
 from wayword.grammar.talk.texts import TextBuilder
 from wayword.grammar.tokens import Scanner
 from wayword.grammar.trees.complements import Divider, Frame, Strands
-from wayword.grammar.trees.phrases import Bare, Piece, settled
+from wayword.grammar.trees.phrases import Bare, Piece, misfit, settled
 from wayword.grammar.words.closed_classes import NUMBERS, Quantifier
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
@@ -39,17 +41,21 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Message,
     Pronoun,
     Property,
     Role,
     rewrite,
     unsettled,
 )
+from wayword.logic.utterances import Span
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
 # For each kind of stretch, the terminal that would come before it in an instruction.
 _CARRIERS = {"PHRASE": ("VERB",), "CLAUSE": (), "DEED": (), "FACTS": ("_MAKE_SURE",)}
 _VERB_FORMS = {"CLAUSE": ("GERUND",), "DEED": ("GERUND", "DONE")}
+_FORMS_AFTER = {"be": ("DONE",), "the": ("GERUND", "VERB")}  # "to be washed", "the washing", "the beep"
+_LACKING = "lacking"  # the value of a "no" or "without" that is read as "avoid"
 _CONTRASTS = ("instead", "rather")
 _IN_PLACE_OF = ["in", "place", "of"]
 _TAKEN_OVER = {"MARK": "TAIL", "_INSTEAD_OF": "_EXCEPT"}
@@ -84,12 +90,14 @@ class ChangeScanner:
         if position == len(self.words):
             return
         own, word = self._own(position), self.words[position].text
+        if "QUANTITY" in accepted:
+            yield from quantities_at(self._scanner, position)
         yield from (match for match in own if match.terminal not in LAST_RESORTS)
         stretches = [match for kind in _CARRIERS if kind in accepted for match in self._stretches(kind, position)]
         yield from sorted(stretches, key=lambda match: (_has_order(match.value), -match.length))
         yield from (match for match in own if match.terminal in LAST_RESORTS)
-        form = "DONE" if position and self.words[position - 1].text == "be" else "GERUND"
-        yield from (Match("DOING", Do(m.value), m.length) for m in self._english(position) if m.terminal == form)
+        forms = _FORMS_AFTER.get(self.words[position - 1].text if position else "", ("GERUND",))
+        yield from (Match("DOING", Do(m.value), m.length) for m in self._english(position) if m.terminal in forms)
         if "JOB" in accepted:
             yield from self._jobs(position)
         if word in NUMBERS or word == "a" or (word.replace(".", "", 1).isdecimal() and len(word) < 9):
@@ -114,6 +122,16 @@ class ChangeScanner:
         if isinstance(stretch.meaning, NotUnderstood):
             raise stretch.meaning
         return label._replace(value=stretch.meaning)
+
+    def passed_over(self, labels: Sequence[Match]) -> tuple[Span, ...]:
+        """Fillers and courtesies."""
+        sentence, ends = self._scanner.sentence, accumulate(label.length for label in labels)
+        spans = [
+            sentence.span(end - label.length, end)
+            for label, end in zip(labels, ends, strict=True)
+            if label.terminal in ("LEAD", "MARK") and not label.value
+        ]
+        return tuple(sorted([*sentence.passed_over, *spans]))
 
     def unknown(self) -> NotUnderstood | None:
         """Names the words that belong to no phrase of either grammar."""
@@ -214,12 +232,16 @@ class ChangeScanner:
         extra = [match for match in self._closed(position) if match.terminal in SHARED_TERMINALS]
         extra += self._amounts(position, found)
         found = [match for match in found if match.terminal not in _LEFT_TO_CHANGES]
+        if self.words[position].text == "number" and position + 1 < len(self.words):
+            numbers = self._amounts(position + 1, self._scanner.matches(position + 1))
+            found += [each._replace(length=each.length + 1) for each in numbers if each.terminal == "REFERENCE"]
         if self.words[position].text == "the" and position + 1 < len(self.words):  # "all but the blue"
             adjectives = (match for match in self._scanner.matches(position + 1) if match.terminal == "ADJECTIVE")
             found += [
                 Match("REFERENCE", Description(ONE, "the", (Property(m.value),)), m.length + 1) for m in adjectives
             ]
-        return extra + found
+        lacks = self.words[position].text in ("no", "without")
+        return [m._replace(value=_LACKING) if lacks and m.terminal == "_AVOID" else m for m in extra + found]
 
     def _names_a_thing(self, position: int) -> bool:
         """ "at 9" is a time, unless there is a room 9 or a noun follows."""
@@ -237,7 +259,8 @@ class ChangeScanner:
             determiner: Any = "exactly" if words[0] == "exactly" else "a"
             properties = (relative,) if relative else match.value.properties
             yield Match("NUMBER", Quantifier(determiner, match.value.count, properties), length)
-            length += 2 * (words[length : length + 2] in (["of", "them"], ["of", "those"], ["of", "these"]))
+            if words[length : length + 2] in (["of", "them"], ["of", "those"], ["of", "these"]):
+                length, properties = length + 2, (*properties, OF_THEM)
             yield Match("REFERENCE", Description(ONE, determiner, properties, match.value.count), length)
 
     def _find_stretches(self, kind: str, start: int) -> list[Match]:
@@ -260,11 +283,24 @@ class ChangeScanner:
             found = opens if position == start else self._english(position) if position < len(self.words) else []
             gaps = self._gaps
             found = [*gaps.surely(position, accepted, previous), *found, *gaps.possibly(position, accepted, previous)]
+            found = [self._less_marks(position, match) for match in found]
             if kind == "PHRASE":
                 return [match for match in found if match.terminal in _PHRASE_TERMINALS]
             return found if is_complex else [match for match in found if match.terminal != "JOINT"]
 
         return matches
+
+    def _less_marks(self, position: int, match: Match) -> Match:
+        """The "instead" of "tell her to wait instead" is said to the robot."""
+        if not isinstance(match.value, Message) or match.value.form == "quotation":
+            return match
+        end = position + match.length
+        for start in range(max(position + 1, end - 2), end):
+            if any(Match("MARK", mark, end - start) in self._own(start) for mark in ("instead", "also")):
+                before = self._scanner.sentence.typed[slice(*self._scanner.sentence.span(start, end))]
+                text = match.value.text.removesuffix(before).rstrip(" ,")
+                return Match(match.terminal, replace(match.value, text=text), start - position)
+        return match
 
 
 def _wishes(clause: Clause) -> list[Clause]:
@@ -292,6 +328,15 @@ class _StretchBuilder(TextBuilder):
             raise NotUnderstood("The change is empty.")
         return rewrite(self._partial(parts[0].value, parts[1]), _counted_as_before)
 
+    def avoid(self, parts: list[Strands]) -> Clause:
+        """ "No bread" and "without the bread" do not say to keep away from it."""
+        if any(label.value == _LACKING for label in self.labels) and self._is_portable(parts[0]):
+            raise misfit()
+        return super().avoid(parts)
+
+    def _is_portable(self, given: Strands) -> bool:
+        return any(self._sort(piece.says.target) == "portable" for piece in given.strands[0][:1])
+
     def _partial(self, verb: str, given: Strands) -> Clause:
         def make(frame: Frame) -> list[Clause]:
             pieces = frame.pieces
@@ -307,6 +352,8 @@ class _StretchBuilder(TextBuilder):
                 pieces = (Piece("head", Property("", said)),)
             roles = [Role(each.says.word or OBJECT, each.says.target) for each in pieces if each.says.target]
             roles = [Role("to", SPEAKER) if role == Role("to", HERE) else role for role in roles]
+            if any(role.word == "without" for role in roles):
+                return []
             has_subject = not verb or any(role.word == OBJECT for role in roles)
             plain = has_subject and all(piece.kind in ("head", "link") for piece in pieces) and not frame.particle
             return [Do(verb, tuple(roles))] if plain and len({role.word for role in roles}) == len(pieces) else []

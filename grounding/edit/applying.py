@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from wayword.grammar.words.closed_classes import OTHER
 from wayword.grounding.edit.draft import Draft, Inapplicable, Variant
-from wayword.grounding.edit.finding import Hit, bindings, is_alone, parts_named, pointed_at, set_apart
+from wayword.grounding.edit.finding import Hit, bindings, is_alone, jobs_in, parts_named, pointed_at, set_apart
 from wayword.grounding.edit.meanings import PLACES
-from wayword.grounding.edit.nodes import fresh, is_among, one_by_one
+from wayword.grounding.edit.nodes import fresh, is_among, is_restriction, one_by_one, roles_of
 from wayword.grounding.edit.operations.adding import added, restated
+from wayword.grounding.edit.operations.adjusting import adjusted, has_setting, setting_in
+from wayword.grounding.edit.operations.ellipses import elliptic
 from wayword.grounding.edit.operations.ordering import inserted, moved, swapped
 from wayword.grounding.edit.operations.removing import dropped, lifted, without
 from wayword.grounding.edit.operations.replacing import candidates, replaced
+from wayword.grounding.edit.operations.sharing import shared_out
 from wayword.grounding.edit.operations.shifts import shifted_places
 from wayword.logic.edits import (
     Add,
+    Adjust,
     Aspect,
     Detour,
     Drop,
@@ -27,12 +31,11 @@ from wayword.logic.edits import (
     Move,
     Numbered,
     Provided,
+    PutBack,
     Reject,
-    Remark,
     Replace,
     Restate,
     Shift,
-    Standing,
     Swap,
     Target,
     Within,
@@ -54,13 +57,14 @@ from wayword.logic.instructions import (
     Never,
     Role,
     Several,
+    Timed,
     Together,
 )
 
 MAX_VARIANTS = 24
 
 
-def variants(readings: Iterable[Sequence[Remark]], draft: Draft) -> list[Variant]:
+def variants(readings: Iterable[Sequence[Edit | PutBack]], draft: Draft) -> list[Variant]:
     """Of the first reading that makes sense, or else of the first that applies at all. Raises NotUnderstood."""
     doubtful: list[Variant] = []
     failures: list[Inapplicable] = []
@@ -73,7 +77,7 @@ def variants(readings: Iterable[Sequence[Remark]], draft: Draft) -> list[Variant
         if not (found := [variant for variant in found if variant.draft.finished != draft.finished]):
             failures.append(Inapplicable("That is what the instruction says already."))
             continue
-        if not any(isinstance(remark, Add) for remark in remarks):
+        if not any(isinstance(each, Add) and (each.place or not is_verbless(each.clause)) for each in remarks):
             found = [variant for variant in found if _placed_twice(variant.draft) <= _placed_twice(draft)]
         if not found:
             raise Inapplicable("That would give one thing two places to go.")
@@ -92,25 +96,21 @@ def _placed_twice(draft: Draft) -> int:
     return len(placed) - len(set(placed))
 
 
-def _in_turn(remarks: Sequence[Remark], draft: Draft) -> list[Variant]:
+def _in_turn(edits: Sequence[Edit | PutBack], draft: Draft) -> list[Variant]:
     found = [Variant(replace(draft, focus=()))]
-    for remark in remarks:
-        edit = Add(remark.rule) if isinstance(remark, Standing) else remark
-        if not isinstance(edit, Edit):
+    for edit in edits:
+        if isinstance(edit, PutBack):
             raise Inapplicable("That is said to a robot at work, and is no change to an instruction.")
         draft.reader.deadline.check()
-        found = [
-            Variant(
-                later.draft,
-                "+".join(filter(None, [earlier.id, later.id * (len(options) > 1)])),
-                earlier.about + later.about,
-                earlier.doubtful or later.doubtful,
-            )
-            for earlier in found
-            for options in [_applied(edit, earlier.draft)]
-            for later in options
-        ][:MAX_VARIANTS]
+        found = [each for earlier in found for each in _following(earlier, _applied(edit, earlier.draft))]
+        found = found[:MAX_VARIANTS]
     return list({variant.draft.finished: variant for variant in found[::-1]}.values())[::-1]
+
+
+def _following(earlier: Variant, laters: Sequence[Variant]) -> Iterator[Variant]:
+    for later in laters:
+        name = "+".join(filter(None, [earlier.id, later.id * (len(laters) > 1)]))
+        yield Variant(later.draft, name, earlier.about + later.about, earlier.doubtful or later.doubtful)
 
 
 def _applied(edit: Edit, draft: Draft) -> list[Variant]:
@@ -136,7 +136,11 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
                 whole = inner if isinstance(inner, Replace) else Replace(inner.clause)
                 return replaced(whole, parts, draft, everywhere=isinstance(target, Numbered))
             return _within(inner, parts, draft)
-        case Replace() | Restate() if found := _piecemeal(edit, scope, draft):
+        case Adjust():
+            return adjusted(edit, scope, draft)
+        case Replace() | Restate() if found := _retimed(edit, scope, draft) or _piecemeal(edit, scope, draft):
+            return found
+        case Replace() | Restate() | Add() if found := shared_out(edit, scope, draft) or elliptic(edit, scope, draft):
             return found
         case Replace():
             return replaced(edit, scope, draft)
@@ -167,6 +171,23 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
             return [Variant(_avoiding(draft.reader.way(), draft))]
 
 
+def _retimed(edit: Replace | Restate, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "Turn it on at 10 instead" is a change to the job, if it makes any, and then one to its time."""
+    new = readings_of(edit.new if isinstance(edit, Replace) else edit.clause)[0]
+    if not (setting := setting_in(new)) or getattr(edit, "old", None):
+        return []
+    if not isinstance(new, Timed):
+        return adjusted(setting, scope, draft) if has_setting(setting, scope, draft) else []
+    if hit := pointed_at(new.body, scope, draft):
+        draft, own = set_apart(hit[0], draft) if len(hit) == 1 else (draft, None)
+        return adjusted(setting, [own] if own else parts_named(new.body, scope, draft), draft)
+    if is_restriction(new) or (isinstance(edit, Restate) and not edit.opening):
+        return []
+    untimed = replace(edit, new=new.body) if isinstance(edit, Replace) else replace(edit, clause=new.body)
+    changed = _within(untimed, scope, draft)
+    return [one for each in changed for one in _following(each, adjusted(setting, each.draft.focus, each.draft))]
+
+
 def _place_one_each(parts: Sequence[Clause], draft: Draft) -> bool:
     things = [each for each in draft.mentions_in(parts) if each.kind == OBJECT]
     are_placed = all(PLACES in draft.reader.deeds(each.clause) for each in things)
@@ -184,7 +205,9 @@ def _piecemeal(edit: Replace | Restate, scope: Sequence[Clause], draft: Draft) -
         if isinstance(reading, Together) and reading.parts:
             opening = edit.opening if isinstance(edit, Restate) else "but"
             edits = [Replace(part) if is_verbless(part) else Restate(part, opening) for part in reading.parts]
-            edits[0] = Replace(reading.parts[0]) if isinstance(edit, Replace) else edits[0]
+            edits[0] = Replace(reading.parts[0], hint="instead") if isinstance(edit, Replace) else edits[0]
+            if len(draft.steps) == 1 and all(len(roles_of(job)) > 1 for job in jobs_in(reading)):
+                edits = [_as_whole(edits[0]), *map(Add, reading.parts[1:])]  # "one for me and one for Ann"
         elif isinstance(several := noun_phrase(reading), Several) and not several.either:
             edits = [Replace(fragment(part)) for part in several.parts]
         with suppress(Inapplicable):
@@ -193,6 +216,10 @@ def _piecemeal(edit: Replace | Restate, scope: Sequence[Clause], draft: Draft) -
                 if not all(variant.doubtful for variant in found):
                     return found
     return []
+
+
+def _as_whole(edit: Edit) -> Edit:
+    return replace(edit, hint="job") if isinstance(edit, Replace) else edit
 
 
 def _fill_different_roles(edits: Sequence[Edit], draft: Draft) -> bool:

@@ -12,7 +12,9 @@ from wayword.logic.instructions import AnyNode, Clause, Description, rewrite
 
 def differences(old: Draft, new: Draft) -> list[str]:
     referrer = Referrer(old.reader.scene, old.reader.deadline)
-    before, after = ([_said(part, old, referrer) for part in draft.parts] for draft in (old, new))
+    before, after = (
+        [_said(part, old, referrer) for part in filter(None, [draft.start, *draft.parts])] for draft in (old, new)
+    )
     gone, come = [each for each in before if each not in after], [each for each in after if each not in before]
     lines = []
     for tag, first, last, start, end in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -32,13 +32,16 @@ from wayword.logic.instructions import (
     ONE,
     YOU,
     Clause,
+    ClockTime,
     Description,
+    InOrder,
     Node,
     Pronoun,
     Property,
     Reference,
     Several,
     Together,
+    Wait,
     nodes,
     rewrite,
 )
@@ -73,6 +76,7 @@ class Draft:
     body: Clause
     restrictions: tuple[Clause, ...] = ()
     focus: tuple[Clause, ...] = ()  # the steps that the last edit made
+    start: Wait | None = None  # "at 9, do this and that": nobody counts the wait as a step
 
     @cached_property
     def numbered(self) -> list[Clause]:
@@ -117,7 +121,8 @@ class Draft:
         inner = [part for part in parts_of(body) if is_restriction(part)]
         body = filtered(body, lambda part: not is_restriction(part)) if inner else body
         made = tuple(part for part in parts_of(body) if part != gap() and not is_among(part, self.steps))
-        return Draft(self.reader, body, (*(self.restrictions if restrictions is None else restrictions), *inner), made)
+        limits = (*(self.restrictions if restrictions is None else restrictions), *inner)
+        return replace(self, body=body, restrictions=limits, focus=made)
 
     def without(self, parts: Iterable[Clause]) -> Draft:
         return self.exchanged((part, gap()) for part in parts)
@@ -125,7 +130,8 @@ class Draft:
     @cached_property
     def finished(self) -> Clause:
         """The first mention of a thing is in full again, and the later ones point back at it."""
-        tree = filtered(Together((self.body, *dict.fromkeys(self.restrictions))), lambda part: part != gap())
+        body = InOrder((self.start, self.body)) if self.start and self.steps else self.body
+        tree = filtered(Together((body, *dict.fromkeys(self.restrictions))), lambda part: part != gap())
         owed: dict[Description, bool] = {}  # for each thing mentioned, whether its own full mention is still to come
         pairs: list[tuple[Node, Node]] = []
         previous: Description | None = None
@@ -151,6 +157,18 @@ class Variant:
     id: str = ""
     about: tuple[str, ...] = ()  # the objects by which an answer may pick it out
     doubtful: bool = False  # it speaks of something that is absent, or that cannot be done
+
+
+def options(ways: Mapping[str, Sequence[Variant]]) -> list[Variant]:
+    """The variants of each way to take a change, under its name. If only one way makes sense, just that."""
+    sensible = {name: found for name, found in ways.items() if not all(each.doubtful for each in found)}
+    if len(sensible) < 2:
+        return list(next(iter(sensible.values()), None) or next(filter(None, ways.values())))
+    return [
+        replace(each, id=f"{name}-{each.id}" if len(found) > 1 else name, about=each.about * (len(found) > 1))
+        for name, found in sensible.items()
+        for each in found
+    ]
 
 
 def unmarked(description: Description) -> Description:
@@ -196,7 +214,11 @@ def draft_of(tree: Clause, reader: Meanings, meant: Collection[str] = (), earlie
     waiting = [each for each in clauses if not speller.read(*each, last_chance=False)]  # "before you put it away, ..."
     for each in waiting:
         speller.read(*each, last_chance=True)
-    return Draft(reader, gap()).with_body(filtered(exchanged(tree, speller.pairs), lambda _: True))
+    draft = Draft(reader, gap()).with_body(filtered(exchanged(tree, speller.pairs), lambda _: True))
+    first = draft.body.parts[0] if isinstance(draft.body, InOrder) else None
+    if isinstance(first, Wait) and isinstance(first.time, ClockTime):
+        draft = replace(draft.with_body(filtered(draft.body, lambda part: part is not first)), start=first)
+    return draft
 
 
 class _Speller:

@@ -9,25 +9,42 @@ from typing import NamedTuple
 from wayword.grammar.generate.from_trees import number_word, phrase, say
 from wayword.grounding.edit.draft import Draft, Inapplicable, Mention, named, pointing_at, unmarked
 from wayword.grounding.edit.meanings import DESTINATION, PLACES, VISITS
-from wayword.grounding.edit.nodes import Simple, exchanged, fresh, is_among, members, roles_of, simple_clauses
+from wayword.grounding.edit.nodes import (
+    Simple,
+    core_of,
+    exchanged,
+    fresh,
+    is_among,
+    is_ban,
+    members,
+    roles_of,
+    simple_clauses,
+)
 from wayword.grounding.edit.operations.merging import described, noun_of
 from wayword.logic.edits import Aspect, Numbered, Target, noun_phrase, readings_of
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
     YOU,
+    Be,
     Clause,
     Description,
     Do,
+    Inquiry,
+    Level,
     Never,
     Node,
     Pronoun,
     Property,
     Reference,
     Several,
+    Tell,
     Together,
+    Wait,
     nodes,
 )
+
+_KINDS = {"message": Tell, "wait": Wait, "check": Inquiry, "battery limit": Level}
 
 
 class Hit(NamedTuple):
@@ -73,7 +90,18 @@ def _fits_pronoun(pronoun: Pronoun, mention: Mention, draft: Draft) -> bool:
 
 def main_clause(part: Clause) -> Simple | None:
     """What a step does or a restriction rules out, less its conditions."""
-    return next((clause for clause, force in simple_clauses(part) if force != "test"), None)
+    return next(iter(jobs_in(part)), None)
+
+
+def jobs_in(part: Clause) -> list[Simple]:
+    return [clause for clause, force in simple_clauses(part) if force != "test"]
+
+
+def bare_steps(target: Target, parts: Sequence[Clause]) -> list[Clause]:
+    """The steps that the target repeats, of those that have no thing by which to point at them: "beep", "wait"."""
+    said = None if isinstance(target, Numbered | Aspect) else readings_of(target)[0]
+    is_bare = isinstance(said, Wait) or (isinstance(said, Simple) and not roles_of(said))
+    return [part for part in parts if is_bare and core_of(part) == said]
 
 
 def like(said: Simple, parts: Sequence[Clause], draft: Draft, *, loosely: bool = False) -> list[Hit]:
@@ -84,7 +112,9 @@ def like(said: Simple, parts: Sequence[Clause], draft: Draft, *, loosely: bool =
     reader, found = draft.reader, []
     deeds = reader.deeds(said)
     for part in parts:
-        for clause in (clause for clause, force in simple_clauses(part) if force != "test"):
+        for clause in jobs_in(part):
+            if isinstance(said, Tell) and said.content not in (None, getattr(clause, "content", None)):
+                continue
             theirs = reader.deeds(clause)
             carries = PLACES in theirs and isinstance(said, Do) and is_carrying(said, draft)
             carries = carries and (loosely or draft.reader.lexicon.places(getattr(said, "verb", "")))
@@ -125,10 +155,13 @@ def pointed_at(target: Target, parts: Sequence[Clause], draft: Draft) -> list[Hi
             mentions = draft.mentions_in(parts, nested=True)
             found = hits(reference, [each for each in mentions if not each.nested], draft)
             found = found or hits(reference, mentions, draft)
+        elif isinstance(reading, Inquiry) and isinstance(reading.fact, Be):
+            asking = [part for part in parts if any(isinstance(node, Inquiry) for node in nodes(part))]
+            found = hits(reading.fact.subject, draft.mentions_in(asking), draft)
         else:
             forbids = any(isinstance(node, Never) for node in nodes(reading))
-            among = [part for part in parts if isinstance(part, Never)] if forbids else parts
-            each = [like(clause, among, draft) for clause, force in simple_clauses(reading) if force != "test"]
+            among = list(filter(is_ban, parts)) if forbids else parts
+            each = [like(clause, among, draft) for clause in jobs_in(reading)]
             found = [hit for some in each for hit in some] if all(each) else []
         if found:
             return [hit for hit in found if hit.is_whole] if _one_thing(reading, found) else found
@@ -147,12 +180,17 @@ def parts_named(target: Target, parts: Sequence[Clause], draft: Draft) -> list[C
     if isinstance(target, Aspect):
         if target.word.startswith("restriction"):
             found = list(draft.restrictions)
+        elif kind := _KINDS.get(target.word):
+            found = [part for part in parts if any(isinstance(node, kind) for node in nodes(part))]
+            if len(found) > 1:
+                raise Inapplicable(f"I cannot tell which {target.word} is meant.")
         else:
             found = (list(draft.focus) or draft.steps[-1:]) if target.word == "that" else []
     else:
         steps = [part for part in parts if is_among(part, draft.steps)]
         hit = pointed_at(target, steps, draft) or pointed_at(target, parts, draft)
         found = [part for part in parts if any(each.mention.part is part for each in hit)]
+        found = found or bare_steps(target, steps)
     if not found:
         raise not_there(target)
     return found

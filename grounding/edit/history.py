@@ -16,7 +16,7 @@ from wayword.grounding.outcomes import Talk
 from wayword.grounding.questions import things_named
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
-from wayword.logic.edits import Remark, clauses_in
+from wayword.logic.edits import Edit, PutBack, clauses_in
 from wayword.logic.formulas import Step, named_objects
 from wayword.logic.instructions import (
     OBJECT,
@@ -63,7 +63,7 @@ class Correction:
     is_anew: bool = False  # the changed instruction is a further job, and what was done stays done
 
 
-def correction(readings: Sequence[Sequence[Remark]], jobs: Sequence[Job], deadline: Deadline) -> Correction:
+def correction(readings: Sequence[Sequence[Edit | PutBack]], jobs: Sequence[Job], deadline: Deadline) -> Correction:
     """It is about the latest job, unless it speaks of a kind of thing that only an earlier one does."""
     found: list[Correction] = []
     failure = Inapplicable("There is no instruction yet for that to change.")
@@ -103,7 +103,8 @@ def pinned(draft: Draft, *, since: Draft | None = None) -> Clause:
         for each in draft.mentions
         if not each.nested and each.names and (each.said.determiner == "all" or len(each.names) == each.said.count)
     ]
-    kept = filtered(draft.body, lambda step: since is None or step not in since.steps)
+    is_retimed = since is not None and since.start != draft.start
+    kept = filtered(draft.body, lambda step: since is None or is_retimed or step not in since.steps)
     return draft.with_body(kept).exchanged(pairs).finished
 
 

@@ -33,13 +33,13 @@ from wayword.logic.formulas import (
     substitute,
     walk,
 )
-from wayword.logic.instructions import OBJECT, YOU, Be, Clause, Description, Do, Reference
+from wayword.logic.instructions import OBJECT, YOU, Be, Clause, Description, Do, Reference, Tell
 from wayword.planner.analysis.travel import Travel, travel_of
 from wayword.worlds.house import catalogue
 from wayword.worlds.lexicon.entries import Sense, X
 from wayword.worlds.world import World
 
-PLACES, VISITS = ("places", True), ("visits", True)
+PLACES, VISITS, SPEAKS = ("places", True), ("visits", True), ("speaks", True)
 DESTINATION, TOOL = "destination", "tool"
 
 Deed = tuple[str, bool]  # a predicate or an action, and whether it is to be made true
@@ -134,7 +134,7 @@ class Meanings:
         opposite = any(new == Not(old) or old == Not(new) for new in news for old in olds)
         return opposite or any(new != old and self.world.undoes(new, old) for new in news[:20] for old in olds[:20])
 
-    def _senses(self, clause: Simple) -> list[Sense]:
+    def _senses(self, clause: Do | Be) -> list[Sense]:
         entries = self.lexicon.entries
         if isinstance(clause, Be):
             return [
@@ -147,6 +147,8 @@ class Meanings:
 
     def _deeds(self, clause: Simple) -> frozenset[Deed]:
         """What the verb does, whatever to. All ways of placing are one deed, and so are all ways of going."""
+        if isinstance(clause, Tell):
+            return frozenset([SPEAKS])
         if isinstance(clause, Be) and clause.subject == YOU:
             return frozenset([VISITS])
         deeds: set[Deed] = set()
@@ -168,7 +170,7 @@ class Meanings:
         deeds = self.deeds(clause)
         if word in ("via", "from") or (word == OBJECT and deeds != {VISITS}):
             return word
-        return DESTINATION if deeds & {PLACES, VISITS} else TOOL
+        return DESTINATION if deeds & {PLACES, VISITS, SPEAKS} else TOOL
 
     def label(self, name: str) -> str:
         return self.lexicon.things.label(name)

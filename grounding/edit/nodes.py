@@ -9,12 +9,18 @@ from typing import Any, TypeAlias
 from wayword.grounding.reference.referents import Force
 from wayword.logic.instructions import (
     OBJECT,
+    Again,
     AnyNode,
+    Assigned,
+    AtEnd,
     Be,
+    Behind,
     Clause,
     Do,
+    Either,
     If,
     InOrder,
+    Inquiry,
     Keep,
     Never,
     Node,
@@ -22,12 +28,16 @@ from wayword.logic.instructions import (
     Reference,
     Role,
     Several,
+    Tell,
+    Timed,
+    Times,
     Together,
     branches,
     rewrite,
 )
 
-Simple: TypeAlias = Do | Be
+Simple: TypeAlias = Do | Be | Tell
+Wrapper: TypeAlias = Timed | Again | Behind | Assigned  # says when, how or by whom its body is done
 
 
 def gap() -> Clause:
@@ -43,7 +53,19 @@ def parts_of(tree: Clause) -> list[Clause]:
 
 
 def is_restriction(part: Clause) -> bool:
-    return isinstance(part, Never | Keep)
+    """ "Wait in the hall for a minute" is a step, though it keeps a state."""
+    return isinstance(part, Never | Keep) or is_ban(part)
+
+
+def is_ban(part: Clause) -> bool:
+    return is_ban(part.body) if isinstance(part, Timed | Assigned) else isinstance(part, Never)
+
+
+def core_of(part: Clause) -> Clause:
+    """The job itself, less when and on what condition it is done."""
+    if isinstance(part, If) and (part.then is None) != (part.otherwise is None):
+        return core_of(part.then or part.otherwise or part)
+    return core_of(part.body) if isinstance(part, Wrapper) else part
 
 
 def simple_clauses(clause: Clause, force: Force = "goal") -> Iterator[tuple[Simple, Force]]:
@@ -51,24 +73,33 @@ def simple_clauses(clause: Clause, force: Force = "goal") -> Iterator[tuple[Simp
     if isinstance(clause, Do | Be):
         yield clause, force
         return
-    inner: list[Any] = list(branches(clause))
+    if isinstance(clause, Tell):
+        yield clause, force
+    if isinstance(clause, Inquiry):
+        force = "test"
+    inner: list[Any] = [branch for branch in branches(clause) if isinstance(branch, Clause)]
     test = clause.condition if isinstance(clause, If) else getattr(clause, "until", None)
+    forbids = isinstance(clause, Never) and force != "test"
     if getattr(clause, "said_backwards", False):
         inner.reverse()
     for part in inner:
-        yield from simple_clauses(part, "test" if part is test else "forbid" if isinstance(clause, Never) else force)
+        yield from simple_clauses(part, "test" if part is test else "forbid" if forbids else force)
 
 
 def roles_of(clause: Simple) -> tuple[Role, ...]:
     """A state's subject counts as its object."""
     if isinstance(clause, Do):
         return clause.roles
+    if isinstance(clause, Tell):
+        return (Role("to", clause.hearer),) if clause.hearer else ()
     return Role(OBJECT, clause.subject), *(Role(each.word, each.target) for each in clause.properties if each.target)
 
 
 def with_roles(clause: Simple, roles: Sequence[Role]) -> Simple:
     if isinstance(clause, Do):
         return Do(clause.verb, tuple(roles))
+    if isinstance(clause, Tell):
+        return replace(clause, hearer=roles[0].filler if roles else None)
     negated = any(each.negated for each in clause.properties if each.target)
     relations = [Property(role.word, role.filler, negated) for role in roles if role.word != OBJECT]
     subject = next((role.filler for role in roles if role.word == OBJECT), clause.subject)
@@ -123,13 +154,30 @@ def filtered(tree: Clause, keep: Callable[[Clause], bool]) -> Clause:
     return InOrder(tuple(parts), tree.immediately) if isinstance(tree, InOrder) else replace(tree, parts=tuple(parts))
 
 
+def pruned(step: Clause) -> Clause:
+    """Less the gaps inside it, and the times and conditions that have no job left."""
+    if isinstance(step, Together | InOrder) and step.parts:
+        return filtered(replace(step, parts=tuple(map(pruned, step.parts))), lambda part: part != gap())
+    if isinstance(step, Either):
+        rest = tuple(each for each in map(pruned, step.parts) if each != gap())
+        return Either(rest) if len(rest) > 1 else next(iter(rest), gap())
+    if isinstance(step, If):
+        left = (pruned(branch) if branch else gap() for branch in (step.then, step.otherwise))
+        then, otherwise = (None if branch == gap() else branch for branch in left)
+        return replace(step, then=then, otherwise=otherwise) if then or otherwise else gap()
+    if isinstance(step, Wrapper | AtEnd | Times):
+        body = pruned(step.body)
+        return gap() if body == gap() else replace(step, body=body)
+    return step
+
+
 def _is_plain(group: Together | InOrder) -> bool:
     return not (group.immediately if isinstance(group, InOrder) else group.ends_anywhere)
 
 
 def one_by_one(step: Clause) -> Clause:
     """ "visit a and b" as two steps."""
-    for role in roles_of(step) if isinstance(step, Do | Be) else ():
+    for role in roles_of(step) if isinstance(step, Simple) else ():
         if isinstance(role.filler, Several) and not role.filler.either and role.word != "via":
             return Together(tuple(fresh(exchanged(step, [(role.filler, part)])) for part in role.filler.parts))
     return step

@@ -9,7 +9,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Literal, TypeAlias
 
-from wayword.logic.instructions import OBJECT, Clause, Do, Either, InOrder, Reference, Role, Together, Unsettled
+from wayword.logic.instructions import (
+    OBJECT,
+    Amount,
+    Clause,
+    ClockTime,
+    Do,
+    Duration,
+    Either,
+    InOrder,
+    Reference,
+    Role,
+    Together,
+    Unsettled,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +36,17 @@ class Numbered:
 class Aspect:
     """A part of the instruction named by what it is: "the destination", "that restriction"."""
 
-    word: Literal["that", "object", "destination", "order", "route", "restriction", "restrictions", "count"]
+    word: (
+        Literal["that", "object", "destination", "order", "route", "restriction", "restrictions", "condition", "count"]
+        | Literal["time", "wait", "message", "check", "battery limit"]
+    )
 
 
 Target: TypeAlias = Numbered | Aspect | Clause
+Quantity: TypeAlias = ClockTime | Duration | Amount
+# Whether there is an instruction that a text may change. With "only", the text can be no new order.
+Changing: TypeAlias = bool | Literal["only"]
+TIMES = "times"  # the unit of "twice"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +62,13 @@ class Replace:
     """`hint` is what the words suggest a bare phrase is: "do that with x" the object, "use x" perhaps a tool.
 
     With the hint "job", a verb such as "take" is a step of its own, and borrows no destination. With "goes", the
-    step must be one that places a single thing: "the first one goes to Tom".
+    step must be one that places a single thing: "the first one goes to Tom". "instead" is that word alone, and
+    "contrast" a "no" or a "but".
     """
 
     new: Clause
     old: Target | None = None
-    hint: Literal["", "object", "use", "job", "goes"] = ""
+    hint: Literal["", "object", "use", "job", "goes", "instead", "contrast"] = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +76,18 @@ class Add:
     clause: Clause
     place: Place | None = None
     joined: bool = False  # it goes with the step that the edit before it made
+    is_further: bool = False  # "then", "too": it is a new step even if there is one like it
+
+
+@dataclass(frozen=True, slots=True)
+class Adjust:
+    """A time or an amount: "at 10", "ten minutes", "an hour later", "30%". With no `relation`, the old one stays."""
+
+    value: Quantity
+    relation: Literal["", "at", "by", "after", "for", "until", "later", "earlier", "longer", "shorter"] = ""
+    old: Quantity | None = None
+    replaces: bool = False  # "instead"
+    adds: bool = False  # "and", "too"
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,33 +169,21 @@ class Within:
 
 
 @dataclass(frozen=True, slots=True)
-class Signal:
-    """Said to a robot at work. The rest of this file's remarks are too: they change no instruction."""
-
-    word: Literal["stop", "cancel", "resume", "undo"]
-
-
-@dataclass(frozen=True, slots=True)
 class PutBack:
+    """Said to a robot at work. It changes no instruction."""
+
     things: Reference
-
-
-@dataclass(frozen=True, slots=True)
-class Where:
-    things: Reference
-
-
-@dataclass(frozen=True, slots=True)
-class Standing:
-    """ "from now on, ..."."""
-
-    rule: Clause
 
 
 Edit: TypeAlias = (
-    Replace | Add | Restate | Move | Drop | KeepOnly | Reject | Swap | Lift | Provided | Shift | Detour | Within
+    (Replace | Add | Restate | Adjust)
+    | (Move | Drop | KeepOnly | Reject | Swap | Lift | Provided | Shift | Detour)
+    | Within
 )
-Remark: TypeAlias = Edit | Signal | PutBack | Where | Standing
+
+
+def clause_of(edit: Replace | Add | Restate) -> Clause:
+    return edit.new if isinstance(edit, Replace) else edit.clause
 
 
 def fragment(reference: Reference) -> Do:
@@ -187,8 +208,8 @@ def is_verbless(clause: Clause) -> bool:
     return isinstance(first, Do) and not first.verb
 
 
-def clauses_in(remark: Remark | Place) -> Iterator[Clause]:
-    for value in (getattr(remark, field.name) for field in fields(remark)):
+def clauses_in(edit: Edit | PutBack | Place) -> Iterator[Clause]:
+    for value in (getattr(edit, field.name) for field in fields(edit)):
         for part in value if isinstance(value, tuple) else (value,):
             if isinstance(part, Clause):
                 yield part

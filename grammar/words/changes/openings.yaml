@@ -73,14 +73,15 @@ LEAD:
     - my fault | my error | silly of me
     - (one | two | three | four | five | that | it) (is too many | 's too many | isn't enough | is not enough | won't
       do)
-  but:
+  same:
     - (do | repeat) (that | it | this | the same | the same thing | the same again | that again | it again | all that
       | all of that)
     - same | the same | same thing | the same thing | same again | the same again | again | likewise | ditto
     - like that | like before | as before | same as before | same as that | same as last time | same job
     - keep everything the same | keep it the same | keep the rest | everything the same | same task | same plan
-    - same idea | same deal | once more | like last time | just like that | same steps | but | however | except that
-    - only this time | but now
+    - same idea | same deal | once more | like last time | just like that | same steps
+  but:
+    - but | however | except that | only this time | but now
   standing:
     - new rule | a new rule | house rule | rule | remember | always
   plain:

@@ -41,14 +41,16 @@ REMARK:
   wrong one:
     - (that 's | that is | it 's | you 've got | you have |) the wrong one
     - (that 's | that is | it 's) (not it | not the one | not the right one | wrong)
-  stop:
-    - stop | halt | wait | hold on | hang on | pause | freeze | stop it | stop that | stop there
-  cancel:
-    - never mind | cancel | forget it | cancel that | abort | leave it | don't bother
-  resume:
-    - go on | carry on | continue | resume | keep going | go ahead | proceed
-  undo:
-    - undo (| that | it | all that | what you did | what you just did)
+  no delay:
+    - (do it | do that | do them) (now | right now | right away | straight away | at once | immediately)
+    - now instead | right away | straight away | immediately | (don't | do not | no need to | you needn't) wait
+    - no waiting | without waiting | no point waiting
+  regardless:
+    - (do it | do that | do so) (anyway | regardless | either way | in any case | whether or not) | regardless
+  silence:
+    - (don't | do not | no need to) say anything | say nothing
+  no check:
+    - (don't | do not | no need to | you needn't | don't bother to) (check | look | count)
 _UNNEEDED:
   - (can | may | should) be (dropped | removed | omitted | forgotten | cancelled | ignored)
   - (is | are | 's) (not needed | no longer needed | unnecessary | not necessary | not required | cancelled)
@@ -132,8 +134,11 @@ _NEED_NOT:
     not need to | need not | don't have to | don't need to | no longer have to | no longer need to) (stay | remain |
     be kept | be left | be)
   - (can | may | can now | may now) (be opened | be used | be entered | be touched | be moved)
-_BECOMES:
-  - should be to | is now to | should be | becomes | is now | should now be | should have been | is | will be
+BECOMES:
+  plain:
+    - should be to | is now to | should be | becomes | should now be | should have been
+  is:
+    - is | is now | will be
 _SWAP:
   - (swap | switch | exchange | interchange | reverse | flip | transpose) (| round | around)
   - (swap | switch | exchange | reverse | change | flip) (the order of | the roles of)
@@ -151,7 +156,7 @@ _WITH:
 _AROUND:
   - round | around | over | about | with each other
 _INSERT:
-  - add | insert | include | throw in | add in | (don't | do not) forget
+  - add | insert | include | throw in | add in | (don't | do not) forget | (along | together) with
 _SKIP:
   - (no need | there is no need | there 's no need | you don't need | you do not need | you don't have | you do not
     have | you no longer need | you no longer have | i don't need you | i don't want you | i no longer want you | i
@@ -208,8 +213,8 @@ TAKING:
   plain:
     - make it | make that | make them | make those | change it to | change that to | change to | switch to | do
     - i meant | i mean | i said | i want | i wanted | i need | i 'd like | i would like | i prefer | i 'd prefer
-    - i 'd rather have | i would rather have | i would prefer | i asked for | i will have | i will take | it 's
-    - it is | it should be | that should be | it was | choose | go for | could i have | can i have | may i have
+    - i 'd rather have | i would rather have | i would prefer | i asked for | i will have | i will take
+    - it should be | that should be | choose | go for | could i have | can i have | may i have
     - can i get | let me have | let 's have | let 's say | say | it has to be | make it go | make them go
     - have it go | it must be | it needs to be | that should have been | i was talking about
     - (i | we | they) (| <really>) (want | need | wanted | needed | require | will need | will want | prefer | ('d |
@@ -226,7 +231,9 @@ TAKING:
     - (it | that) (ought to be | should have been | should 've been | had better be)
     - (better | you 'd better | you had better | best) (make it | make that)
     - (cut | bring | knock | take | bump | round | push) (it | that) (down to | up to)
-    - (increase | reduce | raise | cut) (it | that) to
+    - (increase | reduce | raise | cut) (it | that) to | (move | push | put) (it | that) (| back | forward) to
+  is:
+    - it 's | it is | it was
   only:
     - i only need | i only want | i just need | keep just | keep only | do only | do just | i just want
     - all i need is | all i want is
@@ -262,9 +269,6 @@ _PUT:
 _BACK:
   - (back |) (where it was | where they were | where you found it | where you found them) | back | back again
   - back where it belongs | back where it came from | back in its place
-_WHERE_IS:
-  - (| tell me | do you know) (where is | where are | where 's | where) | where did you put | where did you leave
-  - where did i leave | where have you put | who has
-_LOCATED:
-  - is | are
+_ASK_AGAIN: [ask]
+_DONT_TELL: [(don't | do not) (tell | ask) | (no need | you don't need | you don't have) to ask]
 _IS_FOR: [(is | are | 's | 're) (| meant) for]

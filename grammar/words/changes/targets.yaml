@@ -14,13 +14,25 @@ ASPECT:
   order:
     - the order | their order | the sequence | order | the order of the steps
   restriction:
-    - (the | that | this | my) (restriction | rule | ban | prohibition | constraint | condition | limit)
+    - (the | that | this | my) (restriction | rule | ban | prohibition | constraint | limit)
+  condition:
+    - (the | that | this | my) condition
   restrictions:
     - (the | those | all | all the | my | any) (restrictions | rules | bans | prohibitions | constraints)
   route:
     - the route | the detour
   count:
     - the number | the count | the amount | the quantity
+  time:
+    - the time | the timing | the deadline | the delay
+  wait:
+    - the wait | the pause | the waiting
+  message:
+    - the message | the question | the announcement
+  check:
+    - the check | the checking | the counting
+  battery limit:
+    - the battery (| limit | level | rule)
 _PART:
   - step | steps | part | parts | job | jobs | task | tasks | bit | bits | action | actions | stop | stops
   - restriction | rule | ban | prohibition | constraint | condition | limit
@@ -89,6 +101,12 @@ _UNITS:
   - meter | meters | tile | tiles | shelf | shelves | spot | spots
 _A_BIT:
   - a bit | a little | slightly | somewhat | a little bit
+# What may follow a length of time.
+OFFSET:
+  later: [later]
+  earlier: [earlier | sooner]
+  longer: [longer | more]
+  shorter: [shorter | less]
 
 # More words for the terminals of orders, which mean something only beside an earlier instruction.
 REFERENCE:

@@ -8,11 +8,13 @@ from dataclasses import replace
 from wayword.grammar.changes.change_classes import MORE
 from wayword.grammar.trees.phrases import with_properties
 from wayword.grammar.words.closed_classes import OTHER
-from wayword.grounding.edit.draft import Draft, Inapplicable, Variant, pointing_at
+from wayword.grounding.edit.draft import Draft, Inapplicable, Variant, options, pointing_at
 from wayword.grounding.edit.finding import (
+    bare_steps,
     bindings,
     hits,
     is_alone,
+    jobs_in,
     like,
     main_clause,
     parts_named,
@@ -20,7 +22,18 @@ from wayword.grounding.edit.finding import (
     set_apart,
 )
 from wayword.grounding.edit.meanings import VISITS
-from wayword.grounding.edit.nodes import exchanged, filtered, fresh, gap, is_among, parts_of, roles_of, simple_clauses
+from wayword.grounding.edit.nodes import (
+    core_of,
+    exchanged,
+    filtered,
+    fresh,
+    gap,
+    is_among,
+    is_restriction,
+    parts_of,
+    roles_of,
+    simple_clauses,
+)
 from wayword.grounding.edit.operations.merging import is_amount, merged, plain
 from wayword.grounding.edit.operations.ordering import inserted, moved
 from wayword.grounding.edit.operations.removing import dropped, included, without
@@ -36,6 +49,7 @@ from wayword.logic.instructions import (
     Do,
     Either,
     InOrder,
+    Inquiry,
     Keep,
     Never,
     Node,
@@ -43,6 +57,7 @@ from wayword.logic.instructions import (
     Reference,
     Role,
     Several,
+    Tell,
     Together,
     nodes,
     rewrite,
@@ -57,12 +72,12 @@ def added(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
         for own, side, other in (0, "before", 1), (1, "after", 0):
             if pointed_at(first.parts[other], steps, draft):
                 return added(Add(first.parts[own], Place(side, first.parts[other])), scope, draft)  # type: ignore[arg-type]
-    if place and (found := pointed_at(edit.clause, steps, draft)) and (is_verbless(first) or len(draft.steps) > 1):
-        if len(found) == 1:
-            draft, own_step = set_apart(found[0], draft)
-            return [Variant(moved([own_step], place, draft))]
-        if is_verbless(first) or Pronoun("it") not in nodes(first):
-            return [Variant(moved(parts_named(edit.clause, steps, draft), place, draft))]
+    if place and not edit.is_further and (moving := _moved_instead(edit, place, steps, draft)):
+        if is_verbless(first) or not _is_worth_repeating(first, draft):
+            return moving
+        return options({"move": moving, "again": added(replace(edit, is_further=True), scope, draft)})
+    if isinstance(first, Tell) and first.content is None and (retold := _told_too(edit, steps, draft)):
+        return retold
     if not place and (counted := _recounted(edit.clause, scope, draft)):
         return counted
     if is_verbless(first):
@@ -76,6 +91,39 @@ def added(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
         replace(each, draft=_with(clause, place, draft, joined=edit.joined))
         for clause, each in _bound(edit, steps, draft)
     ]
+
+
+def _moved_instead(edit: Add, place: Place, steps: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "Bring the bread first" moves the step that does so."""
+    first = readings_of(edit.clause)[0]
+    if core_of(first) is not first or not (is_verbless(first) or len(draft.steps) > 1):
+        return []
+    found = pointed_at(edit.clause, steps, draft)
+    if len(found) == 1:
+        draft, own_step = set_apart(found[0], draft)
+        return [Variant(moved([own_step], place, draft))]
+    if (found or bare_steps(first, steps)) and (is_verbless(first) or Pronoun("it") not in nodes(first)):
+        return [Variant(moved(parts_named(edit.clause, steps, draft), place, draft))]
+    return []
+
+
+def _is_worth_repeating(clause: Clause, draft: Draft) -> bool:
+    """Another step undoes it, so that it could well be wanted twice."""
+    said, jobs = main_clause(clause), [job for step in draft.steps for job in jobs_in(step)]
+    if said is None or VISITS in draft.reader.deeds(said):
+        return False
+    opposite = {(name, not value) for name, value in draft.reader.deeds(said)}
+    undoing = [
+        each for each in draft.mentions if is_among(each.clause, jobs) and opposite & draft.reader.deeds(each.clause)
+    ]
+    return any(hits(role.filler, undoing, draft) for role in roles_of(said))
+
+
+def _told_too(edit: Add, steps: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "Tell Ann too" passes on the same message, or what was found."""
+    if not any(isinstance(node, Tell) for step in steps for node in nodes(step)):
+        return [Variant(inserted(plain(edit.clause), edit.place or Place("after"), draft))]
+    return _copies(replaced(Replace(edit.clause), steps, draft), edit.place, draft)
 
 
 def _way(clause: Clause) -> Reference | None:
@@ -113,15 +161,30 @@ def _copied(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
         return [Variant(whole)]
     if any(isinstance(node, Description) and is_amount(node) for node in nodes(edit.clause)):
         return replaced(Replace(edit.clause), scope, draft)
+    return _copies(replaced(Replace(edit.clause, hint="object"), scope, draft), edit.place, draft)
+
+
+def _copies(changed: Sequence[Variant], place: Place | None, draft: Draft) -> list[Variant]:
+    """For each variant, the draft with the parts in which that differs added. With no place, beside their originals."""
     variants = []
-    for each in replaced(Replace(edit.clause, hint="object"), scope, draft):
-        if each.id == "all":
-            continue
-        copy = fresh(
-            filtered(Together((each.draft.body, *each.draft.restrictions)), lambda part: part not in draft.parts)
-        )
-        variants.append(replace(each, draft=inserted(copy, edit.place, draft)))
+    for each in (each for each in changed if each.id != "all"):
+        whole = Together((each.draft.body, *each.draft.restrictions))
+        copy = fresh(filtered(whole, lambda part: part not in draft.parts))
+        originals = [step for step in draft.steps if step not in each.draft.steps]
+        if copy == gap():
+            raise Inapplicable("That is what the instruction says already.")
+        if place is None and len(originals) == len(parts_of(copy)) and _are_neighbours(originals, draft):
+            pairs = zip(originals, parts_of(copy), strict=True)
+            variants.append(replace(each, draft=draft.exchanged((old, Together((old, new))) for old, new in pairs)))
+        else:
+            variants.append(replace(each, draft=inserted(copy, place, draft)))
     return variants
+
+
+def _are_neighbours(steps: Sequence[Clause], draft: Draft) -> bool:
+    """Whether a copy of the steps belongs where they stand: among others, whose order then binds it too."""
+    is_ordered = any(isinstance(node, InOrder) for node in nodes(draft.body))
+    return len(steps) == 1 and is_ordered and not is_restriction(steps[0])
 
 
 def _bound(edit: Add, steps: Sequence[Clause], draft: Draft) -> list[tuple[Clause, Variant]]:
@@ -219,6 +282,8 @@ def _with(clause: Clause, place: Place | None, draft: Draft, *, joined: bool) ->
 def _cleared(clause: Clause, draft: Draft) -> Draft:
     """ "Don't wash it" and "leave the lamp on" take back the steps that say otherwise, if any others are left."""
     reader, found = draft.reader, []
+    if isinstance(clause, Never) and clause.until is None and (bare := bare_steps(clause.body, draft.steps)):
+        return draft.without(bare) if len(bare) < len(draft.steps) else draft
     if isinstance(clause, Never) and clause.until is None and isinstance(clause.body, Do | Either):
         for said in (each for each, _ in simple_clauses(clause) if isinstance(each, Do) and each.verb != "avoid"):
             matched = like(said, draft.steps, draft, loosely=True)
@@ -246,7 +311,7 @@ def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Varia
     first, reader = readings_of(edit.clause)[0], draft.reader
     if first == gap():  # "do nothing"
         return [Variant(draft.without(part for part in scope if is_among(part, draft.steps)))]
-    is_job = isinstance(first, Do) or (isinstance(first, Together) and isinstance(first.parts[0], Do))
+    is_job = isinstance(first, Do | Tell | Inquiry) or (isinstance(first, Together) and isinstance(first.parts[0], Do))
     if (
         not draft.steps
         or not (is_job or isinstance(first, Be | AtEnd))
@@ -273,8 +338,10 @@ def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Varia
         return added(Add(edit.clause), scope, draft)
     instead = replaced(Replace(edit.clause), scope, draft)
     old, new = main_clause(found[0].part), main_clause(exchanged(found[0].part, found[0].pairs))
-    if not (old and new):
-        return instead
+    if not (old and new) or isinstance(first, Tell | Inquiry):  # two things may well be said, or looked into
+        if not found[0].resembles and edit.opening != "no":
+            return added(Add(edit.clause), scope, draft)
+        return instead if edit.opening else options({"instead": instead, "also": added(Add(edit.clause), scope, draft)})
     same_things = reader.meaning(new).names.get(OBJECT) == reader.meaning(old).names.get(OBJECT)
     same_deed = bool(reader.deeds(new) & reader.deeds(old))
     is_visit = VISITS in reader.deeds(new)

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from wayword.grammar.changes.change_classes import ANY_ONE, FEWER, MORE, TWICE, UNCOUNTED
+from wayword.grammar.changes.change_classes import ANY_ONE, FEWER, MORE, OF_THEM, TWICE, UNCOUNTED
 from wayword.grammar.words.closed_classes import OTHER
 from wayword.grounding.edit.draft import SAME, Inapplicable, Mention, is_pin, named
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import fresh
-from wayword.logic.instructions import ONE, AnyNode, Description, Property, Reference, Several, rewrite
+from wayword.logic.instructions import ONE, AnyNode, Description, Pronoun, Property, Reference, Several, rewrite
 from wayword.worlds.domain import ROOT
 
 DIFFERENT = Property("different")
-_MARKS = (MORE, FEWER, TWICE, ANY_ONE, UNCOUNTED, DIFFERENT, OTHER, SAME)
+_MARKS = (MORE, FEWER, TWICE, ANY_ONE, UNCOUNTED, OF_THEM, DIFFERENT, OTHER, SAME)
+THERE = Property("at", Pronoun("there"))  # of what is asked about on an errand
 
 
 def described(description: Description) -> tuple[Property, ...]:
@@ -69,7 +70,8 @@ def merged(new: Reference, old: Mention, reader: Meanings) -> Reference:
         new = replace(new, determiner="the")
     counted = _counted(new, old)
     if not is_same_kind(new, old, reader):
-        return plain(replace(counted, properties=tuple(each for each in new.properties if each != UNCOUNTED)))
+        own = plain(replace(counted, properties=tuple(each for each in new.properties if each != UNCOUNTED)))
+        return looked_for_there(own, old.said)
     is_short = (
         new.noun != ONE and new.determiner in ("the", "name") and new.count == 1 and new.properties == described(new)
     )
@@ -79,7 +81,27 @@ def merged(new: Reference, old: Mention, reader: Meanings) -> Reference:
         _completed(replace(counted, noun=noun, properties=described(new)), new, old, reader)
         for noun in (noun_of(old, reader) if new.noun == ONE else [new.noun])
     ]
-    return next((option for option in options if len(reader.names(option)) >= option.count), options[0])
+    found = next((option for option in options if len(reader.names(option)) >= option.count), None)
+    return looked_for_there(found or _to_be_made_so(new, old, reader) or options[0], old.said)
+
+
+def looked_for_there(new: Description, old: Reference) -> Description:
+    """ "Go to the kitchen and count the cups": what is counted instead is in the kitchen too."""
+    is_open = new.determiner in ("all", "a") and not any(each.target for each in new.properties)
+    return _with(new, THERE) if is_open and THERE in getattr(old, "properties", ()) else new
+
+
+def _to_be_made_so(new: Description, old: Mention, reader: Meanings) -> Description | None:
+    """ "Hot", of a soup that is not, asks for it to be heated, as "a hot soup" does."""
+    states = described(new)
+    are_states = all(not each.target and reader.lexicon.entries.adjectives.of(each.word) for each in states)
+    if UNCOUNTED not in new.properties or new.noun != ONE or not (states and are_states and old.names):
+        return None
+    count = len(old.names) if old.said.determiner == "all" else old.said.count
+    noun = noun_of(old, reader)[0]
+    is_narrower = set(old.names) < set(reader.names(Description(noun, "all")))
+    which = [Property("is", named(old.names, either=True))] * is_narrower
+    return Description(noun, "a", (*states, *which), count)
 
 
 def _counted(new: Description, old: Mention) -> Description:

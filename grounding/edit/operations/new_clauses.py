@@ -2,15 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from wayword.grounding.edit.candidates import SENSELESS, UNLIKE, Candidate, Region
 from wayword.grounding.edit.draft import SAME, pointing_at, unmarked
-from wayword.grounding.edit.finding import bindings, is_alone, main_clause
+from wayword.grounding.edit.finding import bindings, is_alone, jobs_in, main_clause
 from wayword.grounding.edit.meanings import DESTINATION, TOOL
-from wayword.grounding.edit.nodes import Simple, is_restriction, roles_of, with_roles
-from wayword.grounding.edit.operations.merging import merged, plain
-from wayword.logic.instructions import OBJECT, ONE, Be, Clause, Description, Do, Node, Pronoun, Property, Role, nodes
+from wayword.grounding.edit.nodes import Simple, core_of, exchanged, is_restriction, roles_of, with_roles
+from wayword.grounding.edit.operations.merging import looked_for_there, merged, plain
+from wayword.logic.instructions import (
+    OBJECT,
+    ONE,
+    YOU,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Inquiry,
+    Level,
+    Node,
+    Pronoun,
+    Property,
+    Role,
+    Tell,
+    Wait,
+    nodes,
+)
 
 
 class NewClause:
@@ -21,33 +39,58 @@ class NewClause:
         self._is_aimed = is_aimed
 
     def candidates(self, new: Clause) -> Iterator[Candidate]:
-        draft = self._draft
         for part in self._region.parts:
-            old = main_clause(part)
-            if not old or (is_restriction(part) != is_restriction(new) and not self._is_aimed):
+            if is_restriction(part) != is_restriction(new) and not self._is_aimed:
                 continue
-            for bound in bindings(new, part, draft)[:4]:
-                candidate = (
-                    self._restated(bound, part, old)
-                    if isinstance(bound, Do | Be) and not is_restriction(part)
-                    else self._whole(bound, part, old)
+            ways = bindings(new, part, self._draft)[:4]
+            jobs = [] if is_restriction(part) or not isinstance(new, Simple) else jobs_in(part)
+            for old in jobs:
+                yield from _until_one_makes_sense(
+                    self._restated(way, part, old) for way in ways if isinstance(way, Simple)
                 )
-                if candidate:
-                    yield candidate
-                    if candidate.distance < SENSELESS:
-                        break
+            if not jobs:
+                yield from _until_one_makes_sense(self._whole(way, part) for way in ways)
 
-    def _whole(self, new: Clause, part: Clause, old: Simple) -> Candidate | None:
-        said = main_clause(new)
-        if not said or (isinstance(said, Do) and not said.verb):
+    def _whole(self, new: Clause, part: Clause) -> Candidate | None:
+        """The step's time and condition stay, unless the new words have their own."""
+        said, old, reader = main_clause(new), main_clause(part), self._reader
+        if isinstance(said, Do) and not said.verb:
             return None
-        shares = bool(self._reader.deeds(said) & self._reader.deeds(old))
-        distance = UNLIKE - 2 * shares + SENSELESS * (not self._reader.makes_sense(new := plain(new)))
-        return Candidate(part, ((part, new),), distance)
+        is_bare = is_restriction(part) or is_restriction(new) or core_of(new) is not new
+        place = part if is_bare else core_of(part)
+        shares = bool(reader.deeds(said) & reader.deeds(old)) if said and old else bool(_sorts(new) & _sorts(part))
+        if isinstance(new, Tell) and new.content is None:  # "tell Ann instead", of what is to be found out
+            if not isinstance(place, Inquiry):
+                return None
+            new, shares = replace(new, content=place), True
+        elif not (
+            shares or self._is_aimed or (said and old) or (not is_restriction(part) and len(self._draft.steps) == 1)
+        ):
+            return None
+        elif isinstance(new, Inquiry) and shares:
+            place = next(node for node in nodes(part) if isinstance(node, Inquiry))
+            new = _in_the_same_place(new, place)
+        distance = UNLIKE - 2 * shares + SENSELESS * (not reader.makes_sense(new := plain(new)))
+        return Candidate(part, ((place, new),), distance)
+
+    def _retold(self, new: Tell, part: Clause, old: Simple) -> Candidate | None:
+        """Another hearer keeps the message, and another message its hearer."""
+        if not isinstance(old, Tell):
+            return self._whole(new, part) if new.content else None
+        heard = [each for each in self._draft.mentions_in([part]) if each.clause is old]
+        hearer = merged(new.hearer, heard[0], self._reader) if new.hearer and heard else new.hearer or old.hearer
+        told = Tell(hearer, new.content or old.content, new.asks if new.content else old.asks)
+        is_same = bool(hearer and heard) and self._reader.names(hearer or YOU) == heard[0].names
+        distance = UNLIKE - 3 - is_same - (new.content == old.content) + (new.asks != old.asks) / 2
+        return Candidate(part, ((old, told),), distance + SENSELESS * (not self._reader.makes_sense(told)))
 
     def _restated(self, new: Simple, part: Clause, old: Simple) -> Candidate | None:
+        if isinstance(new, Tell):
+            return self._retold(new, part, old)
         reader = self._reader
         verbless = isinstance(new, Do) and not new.verb
+        if verbless and isinstance(old, Tell) and [role.word for role in roles_of(new)] not in (["to"], ["for"]):
+            return None
         deeds = reader.deeds(old if verbless else new)
         same_deed = bool(deeds & reader.deeds(old))
         olds = {each.kind: each for each in self._draft.mentions_in([part]) if each.clause is old}
@@ -69,6 +112,8 @@ class NewClause:
         kept = {reader.role_kind(role.word, old): role for role in roles_of(old)}
         if OBJECT in roles and OBJECT in olds and reader.names(roles[OBJECT].filler) != olds[OBJECT].names:
             kept.pop("from", None)
+        if _is_its_own_place(kept | roles):  # "next to it" is next to the sink
+            return None
         wordings = list(self._wordings(new, old, kept if same_deed else {}, roles))
         if not wordings:
             return None
@@ -101,3 +146,26 @@ class NewClause:
             narrower = Description(ONE, was.determiner, (Property(source.word, source.filler),), was.count)
             which = merged(narrower, mention, self._reader)
             yield with_roles(old, [Role(OBJECT, which), *(r for k, r in kept.items() if k not in (OBJECT, "from"))])
+
+
+def _until_one_makes_sense(found: Iterable[Candidate | None]) -> Iterator[Candidate]:
+    for candidate in filter(None, found):
+        yield candidate
+        if candidate.distance < SENSELESS:
+            return
+
+
+def _is_its_own_place(roles: dict[str, Role]) -> bool:
+    thing, place = (roles[kind].filler if kind in roles else None for kind in (OBJECT, DESTINATION))
+    return thing is not None and place is not None and SAME in nodes(place) and place == pointing_at(thing)
+
+
+def _sorts(clause: Clause) -> set[type]:
+    """By which clauses with no verb of the lexicon are alike."""
+    return {type(node) for node in nodes(clause)} & {Inquiry, Wait, Level}
+
+
+def _in_the_same_place(new: Inquiry, old: Inquiry) -> Inquiry:
+    if isinstance(new.fact, Be) and isinstance(old.fact, Be) and isinstance(subject := new.fact.subject, Description):
+        return exchanged(new, [(subject, looked_for_there(subject, old.fact.subject))])
+    return new

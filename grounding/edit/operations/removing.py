@@ -8,20 +8,33 @@ from dataclasses import replace
 from wayword.grounding.edit.draft import Draft, Inapplicable, Variant
 from wayword.grounding.edit.finding import (
     Hit,
+    bare_steps,
     chain_of,
     excepting,
     hits,
     is_alone,
+    jobs_in,
     main_clause,
     not_there,
     parts_named,
     pointed_at,
 )
 from wayword.grounding.edit.meanings import DESTINATION, VISITS
-from wayword.grounding.edit.nodes import gap, is_among, is_restriction, members, roles_of, with_roles
+from wayword.grounding.edit.nodes import (
+    exchanged,
+    gap,
+    is_among,
+    is_ban,
+    is_restriction,
+    members,
+    pruned,
+    roles_of,
+    with_roles,
+)
+from wayword.grounding.edit.operations.adjusting import untimed
 from wayword.grounding.edit.operations.ordering import unordered
 from wayword.logic.edits import Aspect, Numbered, Target, noun_phrase, readings_of
-from wayword.logic.instructions import OBJECT, AtEnd, Clause, Either, Never, Node, Pronoun, Several, nodes
+from wayword.logic.instructions import OBJECT, AtEnd, Clause, Either, If, Node, Pronoun, Several, nodes
 
 
 def dropped(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
@@ -35,15 +48,30 @@ def dropped(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Varia
             or (is_restriction(each.part) and each.kind == DESTINATION and VISITS in draft.reader.deeds(each.clause))
         ]
         return [Variant(without([Hit(each, each.names) for each in ways], draft, follow=False))]
+    if target == Aspect("time"):
+        return untimed(scope, draft)
+    if target == Aspect("condition"):
+        return _unconditional(scope, draft)
     if target == Aspect("order"):
         return [Variant(unordered(draft))]
     if isinstance(target, Numbered | Aspect):
         return [Variant(draft.without(parts_named(target, scope, draft)))]
     found = pointed_at(target, [part for part in scope if is_among(part, draft.steps)], draft)
     if not found:
-        return lifted(target, scope, draft)
+        steps = bare_steps(target, scope)
+        return [Variant(draft.without(steps))] if steps else lifted(target, scope, draft)
     is_phrase = any(noun_phrase(reading) for reading in readings_of(target))
     return _each_thing(target, found, draft, follow=is_phrase)
+
+
+def _unconditional(scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "Do it anyway"."""
+    tested = [part for part in scope if isinstance(part, If)]
+    if not tested:
+        return lifted(Aspect("restriction"), scope, draft)
+    if len(tested) > 1 or (tested[0].then and tested[0].otherwise):
+        raise Inapplicable("I cannot tell what is to be done in any case.")
+    return [Variant(draft.exchanged([(tested[0], tested[0].then or tested[0].otherwise or gap())]))]
 
 
 def lifted(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
@@ -62,7 +90,7 @@ def lifted(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Varian
 
 def _against(target: Target, limits: Sequence[Clause], draft: Draft) -> list[Hit]:
     """ "You may open the door" lifts "keep the door closed"."""
-    kept = [part for part in limits if not isinstance(part, Never)]
+    kept = [part for part in limits if not is_ban(part)]
     for reading in () if isinstance(target, Numbered | Aspect) else readings_of(target):
         if (said := main_clause(reading)) and (roles := roles_of(said)):
             touched = {name for name, _ in draft.reader.deeds(said)}
@@ -111,6 +139,7 @@ def without(found: Sequence[Hit], draft: Draft, *, follow: bool) -> Draft:
         (hit.mention.said, excepting(hit.mention, hit.names)) for hit in found if not hit.is_whole
     ]
     draft_parts: list[tuple[Node, Node]] = []
+    emptied: list[Clause] = []  # the steps that lose one of their jobs
     for hit in (hit for hit in found if hit.is_whole):
         mention, clause = hit.mention, hit.mention.clause
         role = next(role for role in roles_of(clause) if role.word == mention.word)
@@ -119,9 +148,13 @@ def without(found: Sequence[Hit], draft: Draft, *, follow: bool) -> Draft:
             pairs.append((role.filler, Several(rest, role.filler.either) if len(rest) > 1 else rest[0]))
         elif mention.kind not in (OBJECT, DESTINATION) and len(roles_of(clause)) > 1:  # a route, a source or a tool
             pairs.append((clause, with_roles(clause, [each for each in roles_of(clause) if each.word != role.word])))
+        elif not is_restriction(mention.part) and is_among(clause, jobs_in(mention.part)):
+            pairs.append((clause, gap()))
+            emptied.append(mention.part)
         else:
             draft_parts.append(_less_clause(mention.part, [hit.mention.clause for hit in found if hit.is_whole]))
-    return draft.exchanged([*pairs, *draft_parts])
+    rests = [(step, pruned(exchanged(step, pairs))) for step in emptied]
+    return draft.exchanged([*pairs, *rests, *draft_parts])
 
 
 def _less_clause(part: Clause, clauses: Sequence[Clause]) -> tuple[Node, Node]:

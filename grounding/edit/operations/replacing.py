@@ -38,7 +38,8 @@ def replaced(edit: Replace, scope: Sequence[Clause], draft: Draft, *, everywhere
         edit = replace(edit, new=rewrite(edit.new, lambda node: Pronoun("them") if _is_everything(node) else node))
     draft, found = candidates(edit, scope, draft)
     variants = [_variant([each], found, draft) for each in found]
-    if len(found) > 1 and len({id(each.part) for each in found}) == len(found):
+    places = {id(each.part if each.mention else each.pairs[0][0]) for each in found}
+    if len(found) > 1 and len(places) == len(found):
         every = replace(_variant(found, found, draft), id="all", about=())
         return [every] if everywhere or _speaks_of_all(edit, found, draft) else [*variants, every]
     return variants
@@ -78,6 +79,8 @@ def _variant(chosen: list[Candidate], every: list[Candidate], draft: Draft) -> V
         kinds = [each.mention.kind for each in rivals if each.mention]
         role = first.mention.kind if len(set(kinds)) == len(rivals) else str(rivals.index(first) + 1)
         name = role if len(rivals) == len(every) and not role.isdigit() else f"{name}-{role}"
+    elif len(rivals) > 1:
+        name += f"-{rivals.index(first) + 1}"
     about = first.mention.names if first.mention else tuple(n for m in draft.mentions_in([first.part]) for n in m.names)
     changed = draft.exchanged([pair for each in chosen for pair in each.pairs])
     steps = [step for step in changed.focus if isinstance(step, Do)]

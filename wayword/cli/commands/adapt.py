@@ -9,7 +9,6 @@ from wayword.cli.answers import report
 from wayword.cli.options import add_planning_options, add_world_options, planning_from, world_from
 from wayword.cli.waiting import waiting
 from wayword.demonstrations import demonstration
-from wayword.grammar.changes import change_parser as changes
 from wayword.worlds.pddl.goal import read_goal
 
 
@@ -29,7 +28,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     planning, world = planning_from(options), world_from(options)
-    changes.prepare()
     source: Source = options.instruction
     if options.from_goal is not None:
         source = read_goal(options.from_goal, world)

@@ -1,0 +1,151 @@
+"""What the small words around a clause or a phrase make of it: "instead", "too", "first", "only"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.sequencing import Item, sequence
+from wayword.grammar.trees.tails import with_tail
+from wayword.logic.edits import (
+    Add,
+    Adjust,
+    Aspect,
+    Drop,
+    Edit,
+    KeepOnly,
+    Lift,
+    Move,
+    Numbered,
+    Place,
+    PutBack,
+    Reject,
+    Replace,
+    Restate,
+    Swap,
+    Target,
+    Within,
+    is_verbless,
+    noun_phrase,
+    readings_of,
+)
+from wayword.logic.instructions import (
+    OBJECT,
+    ONE,
+    Amount,
+    AtEnd,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Keep,
+    Never,
+    Pronoun,
+    Reference,
+    Role,
+    nodes,
+)
+
+_IT, _THERE = Pronoun("it"), Pronoun("there")
+_CONTRASTS = {"but", "same", "except", "only", "no"}
+_ENDS = {"first": 1, "last": -1}
+PLACES = {"first": Place("before"), "last": Place("after"), "between": Place("between")}
+PLACES |= {word: Place("at", Numbered((n,))) for n, word in enumerate(("second", "third", "fourth"), 2)}
+
+
+class Said(NamedTuple):
+    """A clause or a topic, whose force depends on the words around it."""
+
+    what: Any
+    hint: str = ""
+    scope: Target | None = None
+
+
+def side_by_side(first: Edit | PutBack, second: Edit | PutBack) -> list[Edit | PutBack]:
+    """Two remarks, as each is read beside the other."""
+    match first, second:
+        case Swap(of_two=True), Swap():  # "I mixed them up, so swap them"
+            return [second if second.targets and not first.targets else first]
+        case Drop(old), Replace(_, None):  # "forget the mug, bring the plate instead"
+            return [replace(second, old=old)]
+        case Reject(old), Replace(_, None):  # "wrong shelf, it should be the top one"
+            return [replace(second, old=old)]
+        case Within(scope, Reject(old)), Replace(_, None):
+            return [Within(scope, replace(second, old=old))]
+        case Within(scope, Drop(old)), Within(same, Replace(new, None)) if scope == same:
+            return [Within(scope, Replace(new, old))]
+        case Within(scope, Drop(old)), Restate(Do("give") as gift) if gift.filler("to") == noun_phrase(scope):
+            return [Within(scope, Replace(gift, old))]  # "she doesn't want the bread, she wants the apple"
+        case Within(_, Replace()), Within(scope, Add(clause, None)) if is_verbless(clause):  # "and b in step two"
+            return [first, Within(scope, Replace(clause))]
+        case Drop(old), Restate(clause) if old == Aspect("that") or _THERE in nodes(clause):
+            return [Replace(clause, old)]
+        case Drop(Do() as old), Add(Do("take" | "grab", (Role(word, _),)) as new, None) if word == OBJECT:
+            return [Replace(new, old)]  # "leave the red one and take the blue"
+        case Replace(new, None) | Restate(new, "no"), Add(clause, None) if not is_verbless(new) and _IT in nodes(
+            clause
+        ):
+            return [Replace(new, hint="job"), Add(clause, joined=True)]  # "instead, take the bread and give it to Leo"
+        case Add(_, Place()) | Add(joined=True), Add(clause, None) if not is_verbless(clause):
+            return [first, Add(clause, joined=True)]  # "first open the fridge and take the milk"
+    return [first, second]
+
+
+def replacing(said: Said, place: Place | None, old: Target | None) -> list[Edit | PutBack]:
+    if said.hint in _ENDS and not old:  # "end in the study instead"
+        return [Within(Numbered((_ENDS[said.hint],)), Replace(said.what))]
+    replaced = Replace(said.what, old, _hint(said) or "instead")
+    return [replaced, Move(Aspect("that"), place)] if place else [replaced]
+
+
+def stating(said: Said, marks: set[str], place: Place | None) -> Edit:
+    """A clause or a phrase with no "instead"."""
+    what, first = said.what, readings_of(said.what)[0]
+    is_limit = isinstance(first, Never | Keep)
+    place = place or (PLACES["last"] if "then" in marks and not is_limit else None)
+    if "standing" in marks:
+        if not is_limit and not isinstance(first, AtEnd):
+            raise NotUnderstood('A standing rule must forbid something, or say what to "keep" or "leave".')
+        return Add(what)
+    if place == PLACES["last"] and isinstance(first, Be | Keep | AtEnd):
+        return Add(with_tail(what, "last"))
+    if (place and is_limit) or (said.hint == "scheduled" and not place):
+        raise NotUnderstood("I cannot tell when that is to be.")
+    if "may" in marks:
+        return Lift(what)
+    if "except" in marks and noun_phrase(first) and not _hint(said):
+        return Drop(what)
+    contrasts = bool(marks & {"but", "same", "except"})
+    what = sequence([Item(("but",) * contrasts, what, "")])
+    says_where = isinstance(first, Do) and not first.verb and not first.filler(OBJECT)  # "and on the desk"
+    if place or "also" in marks or ("and" in marks and not says_where):
+        return Add(what, place, is_further=not marks.isdisjoint({"then", "also"}))
+    if "only" in marks and not (_hint(said) or says_where or is_limit):
+        return KeepOnly(what)
+    if is_verbless(what):
+        unsaid = "object" if "same" in marks and _says_with(first) else "contrast" * bool(marks & _CONTRASTS)
+        return Replace(what, None, _hint(said) or ("instead" if said.hint == "wanted" else unsaid))
+    return Restate(what, "no" if "no" in marks else "but" if contrasts or said.hint == "but" else "")
+
+
+def adjusting(edit: Adjust, marks: set[str], old: Target | Adjust | None) -> Adjust:
+    number = noun_phrase(readings_of(old)[0]) if isinstance(old, Clause) else None
+    was = old.value if isinstance(old, Adjust) else bare_number(number)
+    if old and not was and old not in (Aspect("time"), Aspect("wait"), Aspect("battery limit"), Aspect("count")):
+        raise NotUnderstood("I cannot tell what that is to take the place of.")
+    adds = not marks.isdisjoint({"also", "and", "then"})
+    return replace(edit, old=was or edit.old, replaces=bool(old) or not marks.isdisjoint({"instead", "no"}), adds=adds)
+
+
+def bare_number(said: Reference | None) -> Amount | None:
+    is_number = isinstance(said, Description) and said == Description(ONE, "a", (), said.count)
+    return Amount(said.count) if isinstance(said, Description) and is_number else None
+
+
+def _says_with(clause: Clause) -> bool:
+    return isinstance(clause, Do) and [role.word for role in clause.roles] == ["with"]
+
+
+def _hint(said: Said) -> Any:
+    return said.hint if said.hint in ("object", "use", "goes") else ""

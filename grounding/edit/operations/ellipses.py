@@ -1,0 +1,126 @@
+"""Phrases with no verb that could be meant in more than one way: "with a fork", "on the desk", "ten", "number 2"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from wayword.grounding.edit.draft import Draft, Inapplicable, Mention, Variant, options
+from wayword.grounding.edit.meanings import DESTINATION, PLACES
+from wayword.grounding.edit.operations.adding import added
+from wayword.grounding.edit.operations.adjusting import adjusted, has_setting
+from wayword.grounding.edit.operations.merging import is_amount
+from wayword.grounding.edit.operations.replacing import replaced
+from wayword.logic.edits import Add, Adjust, Aspect, Replace, Restate, clause_of, fragment, noun_phrase, readings_of
+from wayword.logic.instructions import OBJECT, Amount, Clause, Description, Do, Property, Role
+
+_WHEREABOUTS = ("in", "on", "at", "next to")
+
+
+def elliptic(edit: Replace | Restate | Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """Empty if the change is no such phrase, or has only its usual meaning."""
+    phrases = (each for each in readings_of(clause_of(edit)) if isinstance(each, Do) and not each.verb)
+    role = next((each.roles[0] for each in phrases if len(each.roles) == 1), None)
+    if role is None or isinstance(edit, Restate):
+        return []
+    if role.word == "with" and not getattr(edit, "old", None):
+        return _accompanied(edit, role, scope, draft)
+    if isinstance(edit, Add):
+        return []
+    if role.word in _WHEREABOUTS and edit.hint in ("", "contrast") and edit.old is None:
+        return _located(edit, role, scope, draft)
+    return _numbered(edit, scope, draft) if role.word == OBJECT else []
+
+
+def _attempt(apply: Callable[[], list[Variant]]) -> list[Variant]:
+    try:
+        return apply()
+    except Inapplicable:
+        return []
+
+
+def _accompanied(edit: Replace | Add, role: Role, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "With the knife" names a tool if a step takes one. Else it adds a thing, unless other words say "instead"."""
+    hint = edit.hint if isinstance(edit, Replace) else ""
+    tools = _attempt(lambda: replaced(Replace(Do("", (role,))), scope, draft))
+    if sensible := [each for each in tools if not each.doubtful and _places(each.draft) >= _places(draft)]:
+        return sensible
+    thing = fragment(role.filler)
+    if hint in ("instead", "object"):
+        return replaced(Replace(thing, hint="object"), scope, draft)
+    carrying = [each.part for each in draft.mentions_in(scope) if PLACES in draft.reader.deeds(each.clause)]
+    if not carrying:
+        raise Inapplicable('I cannot tell what is to be done "with" that.')
+    also = added(Add(thing, edit.place if isinstance(edit, Add) else None), list(dict.fromkeys(carrying)), draft)
+    if hint != "contrast":
+        return also
+    return options({"also": also, "instead": replaced(Replace(thing, hint="object"), scope, draft)})
+
+
+def _places(draft: Draft) -> set[tuple[str, ...]]:
+    return {each.names for each in draft.mentions if each.kind == DESTINATION}
+
+
+def _located(edit: Replace, role: Role, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "On the desk" may say where a thing or a person is now, and not where the thing is to go."""
+    reader, where = draft.reader, Property(role.word, role.filler)
+    which: list[Variant] = []
+    is_true = False
+    for mention in (each for each in draft.mentions_in(scope) if _may_be_located(each, draft)):
+        narrower = replace(mention.said, properties=(*mention.said.properties, where))
+        if not set(reader.names(narrower)).isdisjoint(mention.names):
+            is_true = True
+            if len(mention.names) > 1:
+                which.append(Variant(draft.exchanged([(mention.said, narrower)]), f"step{draft.number(mention.part)}"))
+    if not is_true:
+        return []
+    if not which:
+        raise Inapplicable('That may only say how things are. If it is where to go, add "instead".')
+    return options({"which": which, "destination": _attempt(lambda: replaced(edit, scope, draft))})
+
+
+def _may_be_located(mention: Mention, draft: Draft) -> bool:
+    """One definite thing, or a person other than the speaker."""
+    world = draft.reader.world
+    if mention.kind == OBJECT:
+        is_fetched = _places(draft) <= {(world.profile.speaker,)}
+        return not mention.is_plural and (mention.said.determiner != "a" or is_fetched)
+    return mention.names != (world.profile.speaker,) and any(map(world.is_person, mention.names))
+
+
+def _numbered(edit: Replace, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "Make it 10" may be about a count, a time or a limit, or the number in a name: "locker 1"."""
+    new = _bare_number(edit.new)
+    old = _bare_number(edit.old) if isinstance(edit.old, Clause) else None
+    if new is None or not (old or edit.old in (None, Aspect("time"), Aspect("count"))):
+        return []
+    setting = Adjust(Amount(new), old=Amount(old) if old else None)
+    times = adjusted(setting, scope, draft) if has_setting(setting, scope, draft) else []
+    if edit.old == Aspect("time"):
+        return times or adjusted(setting, scope, draft)
+    mentions = draft.mentions_in(scope)
+    names = [one for each in mentions for one in _renumbered(each, new, old, draft)]
+    is_counted = any(
+        (each.is_plural or each.said.determiner == "a") and old in (None, each.said.count) for each in mentions
+    )
+    if not times and not names:
+        return []
+    counts = _attempt(lambda: replaced(edit, scope, draft)) if is_counted else []
+    return options({"time": times, "name": names, "count": counts})
+
+
+def _bare_number(clause: Clause) -> int | None:
+    said = noun_phrase(readings_of(clause)[0])
+    is_bare = isinstance(said, Description) and is_amount(said) and said.determiner == "a" and not said.properties
+    return said.count if isinstance(said, Description) and is_bare else None
+
+
+def _renumbered(mention: Mention, new: int, old: int | None, draft: Draft) -> list[Variant]:
+    """ "Locker 2", in the place of "locker 1"."""
+    stem = mention.said.noun.rstrip("0123456789")
+    number = mention.said.noun.removeprefix(stem)
+    other = Description(f"{stem}{new}", "name")
+    if not number or old not in (None, int(number)) or not draft.reader.names(other):
+        return []
+    found = replaced(Replace(fragment(other), fragment(mention.said)), draft.parts, draft)
+    return [replace(each, id=f"step{draft.number(mention.part)}", about=mention.names) for each in found]
