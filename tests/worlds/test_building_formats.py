@@ -46,6 +46,14 @@ def test_virtualhome_things_that_lie_on_each_other_still_load():
     assert load_world(apartment((8, "ON", 9))).holders("plate8")[-1] == "kitchen2"
 
 
+def test_rooms_with_no_doors_between_them_are_warned_of():
+    graph = apartment()
+    graph["edges"] = [edge for edge in graph["edges"] if edge["relation_type"] != "BETWEEN"]
+    graph["nodes"] = [node for node in graph["nodes"] if node["category"] != "Doors"]
+    with pytest.warns(UserWarning, match="cannot leave"):
+        load_world(graph)
+
+
 def test_with_no_character_the_start_is_named_or_warned_of():
     with pytest.warns(UserWarning, match="starts in 'livingroom1'"):
         load_world({"init_graph": apartment(character=False)})

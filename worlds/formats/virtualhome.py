@@ -1,6 +1,7 @@
 """A VirtualHome environment graph, rewritten in the house format."""
 
 import math
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
@@ -64,6 +65,8 @@ def house_from_virtualhome(data: dict[str, Any], labels: Labels) -> dict[str, An
         raise Fault((), "no node of this VirtualHome graph has the category 'Rooms'")
     agent = next((node for node in nodes.values() if node.is_character), None)
     doors = [node for node in nodes.values() if len(_rooms(related[node, "BETWEEN"])) == 2]
+    if len(rooms) > 1 and not doors:
+        warnings.warn("no door is BETWEEN two rooms in this graph, so the robot cannot leave its own", stacklevel=1)
     left_out = {agent, *doors}
     things = [node for node in nodes.values() if not (node.is_room or node.is_structure or node in left_out)]
     held = [node for node in _held_by(agent, related) if node in things] if agent else []
