@@ -9,6 +9,7 @@ from itertools import islice
 from wayword.grammar import parsing
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import Grounder, Reading, attempt
+from wayword.logic.edits import Changing
 from wayword.logic.instructions import together
 from wayword.logic.utterances import Answer, Order, Parse, Rule, SmallTalk
 from wayword.worlds.lexicon.vocabulary import lexicon_of
@@ -22,7 +23,7 @@ class ExactReader:
     text: str
     world: World
     ground: Grounder
-    changing: bool = False
+    changing: Changing = False
 
     def read(self, respelt: Mapping[tuple[int, int], str] | None = None) -> Reading:
         """The first parse that fits the world, or else the likeliest. With no parse, it has no utterances."""

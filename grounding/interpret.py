@@ -19,6 +19,7 @@ from wayword.grounding.implicatures import with_jobs_implied, with_somewhere_to_
 from wayword.grounding.outcomes import Grounder, Reading
 from wayword.grounding.remarks import heeding_faults, remarks_in
 from wayword.logic.deadline import Deadline
+from wayword.logic.edits import Changing
 from wayword.logic.instructions import OBJECT
 from wayword.logic.utterances import Phrase, Report, SmallTalk
 from wayword.worlds.lexicon.vocabulary import lexicon_of
@@ -37,7 +38,7 @@ def interpret(
     *,
     guess: bool = False,
     conversing: bool = False,
-    changing: bool = False,
+    changing: Changing = False,
     doubting: bool = False,
     deadline: Deadline | None = None,
 ) -> Interpretation:
@@ -55,7 +56,7 @@ def interpret(
     as_chore = guess and has_chores(world)
     if remarks_in(exact) and (heeded := heeding_faults(exact, world, ground)):
         found = settled(heeded, guess=guess)
-    elif _needs_no_networks(exact, conversing=conversing or changing) and not (doubting or as_chore):
+    elif _needs_no_networks(exact, conversing=conversing or bool(changing)) and not (doubting or as_chore):
         found = settled(exact, guess=guess)
     elif len(text) > MAX_LEARNED_CHARACTERS or not any(map(str.isalpha, text)):
         found = settled(_unchecked(exact), guess=guess)
