@@ -15,12 +15,13 @@ from wayword.grounding.listening.trimming import Dropped, Trimmer, runs
 from wayword.grounding.neural.labels import DENIALS
 from wayword.grounding.neural.readings import names_thing
 from wayword.grounding.neural.tokenizing import Word, joined, parted, words_of
-from wayword.grounding.outcomes import Reading
+from wayword.grounding.outcomes import Grounded, Reading
 from wayword.logic.deadline import Deadline
 from wayword.logic.utterances import Change, Report, Signal, Utterance, WorkQuestion, WorldQuestion
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
+_SHORTEST_REMARK = 3  # in words
 # The speech acts that bear out each kind of utterance.
 _ORDERING = ("request", "rule", "change")
 _SUPPORT: dict[type[Utterance], tuple[str, ...]] = {
@@ -84,6 +85,11 @@ class HeardText:
                 guesses.append(f"{self.quoted([place])} could be {listing(options, 'or')}.")
         said = [word.text for word in parted([self.words[place] for place in spoken])]
         drops_much = not spoken <= self.harmless or any(w in DENIALS or names_thing(w, self.world) for w in said)
+        # Where the robot is to choose a thing, any remark may be about which.
+        is_open = isinstance(reading.outcome, Grounded) and any(
+            each[1:] for each in reading.outcome.talk.scopes.values()
+        )
+        drops_much |= is_open and len(spoken) >= _SHORTEST_REMARK
         notes = self.notes(reading, dropped - remarks)
         return replace(reading, notes=notes, guesses=tuple(guesses), belief=belief, drops_much=drops_much)
 

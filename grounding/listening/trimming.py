@@ -31,7 +31,8 @@ class Trimmer:
         odds = marks[:, KEPT] - np.logaddexp(marks[:, HARMLESS], marks[:, REMARK])
         self._costs = [float(np.clip(each, -_MOST_A_WORD, _MOST_A_WORD)) for each in odds]
         likeliest = marks.argmax(1)
-        self.harmless, self.remarks = (frozenset(np.flatnonzero(likeliest == m).tolist()) for m in (HARMLESS, REMARK))
+        harmless, self.remarks = (frozenset(np.flatnonzero(likeliest == m).tolist()) for m in (HARMLESS, REMARK))
+        self.harmless = self._less_stops(harmless)
 
     def marked(self) -> list[Dropped]:
         """Nothing but what is harmless, and then the remarks too."""
@@ -77,8 +78,12 @@ class Trimmer:
         distinct: dict[Dropped, Dropped] = {}
         for dropped in options:
             if self._unknown <= dropped and self._spoken - dropped:
-                distinct.setdefault(dropped & self._spoken, dropped)
+                distinct.setdefault(dropped & self._spoken, self._less_stops(dropped))
         return list(distinct.values())
+
+    def _less_stops(self, dropped: Dropped) -> Dropped:
+        """The end of a sentence stays, lest its last word run into the next."""
+        return dropped.difference(run[0] for run in runs(dropped) if run[0] and self._words[run[0]].text in ".!?;")
 
     def _cost(self, dropped: Dropped) -> float:
         return sum(self._costs[place] for place in dropped & self._spoken)
