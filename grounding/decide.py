@@ -13,7 +13,8 @@ from wayword.logic.utterances import Utterance
 SURE = 0.9  # the belief that a reading needs, to be acted on
 SURE_IF_MUCH_IS_DROPPED = 0.96
 LIKELY = 0.5
-WORTH_CONFIRMING = 0.08
+_CREDIBLE = 0.7
+WORTH_CONFIRMING = 0.04
 WORTH_PAUSING = 0.1
 _RIVALRY = 3
 
@@ -93,8 +94,9 @@ def chosen(readings: Sequence[Reading]) -> Reading | None:
 def _needed_against(failure: Reading) -> float:
     """That a thing is absent, or a job beyond the robot, is no reason to hear something else."""
     outcome = failure.outcome
-    is_settled = outcome.certain if isinstance(outcome, Unmatched) else getattr(outcome, "code", "") == "unsupported"
-    return SURE if is_settled else LIKELY
+    if isinstance(outcome, Unmatched):
+        return _CREDIBLE if outcome.certain else LIKELY
+    return SURE if isinstance(outcome, NotUnderstood) and outcome.code == "unsupported" else LIKELY
 
 
 def _gist(reading: Reading) -> object:

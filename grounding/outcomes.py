@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.logic.formulas import Formula, Term, Var
+from wayword.logic.formulas import Formula, Step, Term, Var
 from wayword.logic.instructions import Clause, Description
 from wayword.logic.utterances import Order, Span, Utterance
 
@@ -106,6 +106,7 @@ class Reading:
     guesses: tuple[str, ...] = ()  # and for every guess, which forces a confirmation
     belief: float = 1.0  # that the speaker meant just this
     drops_much: bool = False  # the words that it passes over look as if they could matter
+    in_passing: frozenset[str] = frozenset()  # the objects that those words name
     by_frames: bool = False  # the grammar did not read it, so that it has no plan proves nothing
     skipped: tuple[Span, ...] = ()  # what the grammar passed over
     others: tuple[tuple[Utterance, ...], ...] = ()  # the grammar's other parses of the same words
@@ -113,6 +114,12 @@ class Reading:
     @property
     def fits(self) -> bool:
         return not isinstance(self.outcome, Exception)
+
+    def unheeded(self, steps: Iterable[Step]) -> list[str]:
+        """What a plan uses unasked, though words that were passed over speak of it: "the hall floor is wet"."""
+        meanings = self.outcome.talk.meanings if isinstance(self.outcome, Grounded) else ()
+        asked = {name for _, names in meanings for name in names}
+        return sorted(self.in_passing.intersection(name for step in steps for name in step.args) - asked)
 
     @property
     def doubts(self) -> tuple[str, ...]:

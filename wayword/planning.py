@@ -227,6 +227,9 @@ class _Task:
                 "impossible", str(reading.outcome), world, world, reading.tree, FALSE, reading=" ".join(notes)
             )
         result = self._planned(reading.outcome, notes, deadline)
+        if found.decision == "act" and not self.guess and (unheeded := reading.unheeded(result.steps)):
+            names = listing([Namer(Scene(world)).short(name) for name in unheeded])
+            return to_confirm(replace(result, reading=f"{result.reading} The plan uses {names}, which you spoke of."))
         is_doubtful = found.decision == "confirm" or (reading.by_frames and result.status == "impossible")
         return to_confirm(result) if is_doubtful else result
 

@@ -57,7 +57,9 @@ class FrameProposer:
         if taught := self._taught(framed, guessed):
             # The listener knows nothing of these words, so it hears them as the verbs that they stand for.
             heard = heard.hearing_as(taught)
-        reading = heard.checked(framed.reading, frames.wording(labelling), self._tagged(labelling, "aside"))
+        # A word that nothing knows is not used, even if it is taken for mere grammar.
+        unknown = self._tagged(labelling, "cue").intersection(heard.unknown).difference(guessed)
+        reading = heard.checked(framed.reading, frames.wording(labelling), self._tagged(labelling, "aside") | unknown)
         guesses = [f"I guessed at {heard.quoted([place])}." for place in guessed if place not in taught]
         if beyond := heard.quoted(self._tagged(labelling, "beyond")):
             guesses.append(f"I cannot take {beyond} into account.")

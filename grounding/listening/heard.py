@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
+from itertools import pairwise
 
 from wayword.grammar import parsing
 from wayword.grammar.generate.from_trees import listing
@@ -13,7 +14,7 @@ from wayword.grounding.listening.listener import Listener
 from wayword.grounding.listening.respelling import Respeller
 from wayword.grounding.listening.trimming import Dropped, Trimmer, runs
 from wayword.grounding.neural.labels import DENIALS
-from wayword.grounding.neural.readings import names_thing
+from wayword.grounding.neural.readings import things_called
 from wayword.grounding.neural.tokenizing import Word, joined, parted, words_of
 from wayword.grounding.outcomes import Grounded, Reading
 from wayword.logic.deadline import Deadline
@@ -83,15 +84,18 @@ class HeardText:
         for place, options in self.mendings.items():
             if options[1:] and place not in dropped:
                 guesses.append(f"{self.quoted([place])} could be {listing(options, 'or')}.")
-        said = [word.text for word in parted([self.words[place] for place in spoken])]
-        drops_much = not spoken <= self.harmless or any(w in DENIALS or names_thing(w, self.world) for w in said)
+        said = [word.text for word in parted([self.words[place] for place in sorted(spoken)])]
+        phrases = [*said, *map(" ".join, pairwise(said))]
+        named = frozenset(name for phrase in phrases for name in things_called(phrase, self.world))
+        drops_much = not spoken <= self.harmless or bool(named) or not DENIALS.isdisjoint(said)
         # Where the robot is to choose a thing, any remark may be about which.
         is_open = isinstance(reading.outcome, Grounded) and any(
             each[1:] for each in reading.outcome.talk.scopes.values()
         )
         drops_much |= is_open and len(spoken) >= _SHORTEST_REMARK
         notes = self.notes(reading, dropped - remarks)
-        return replace(reading, notes=notes, guesses=tuple(guesses), belief=belief, drops_much=drops_much)
+        checked = replace(reading, notes=notes, guesses=tuple(guesses), belief=belief)
+        return replace(checked, drops_much=drops_much, in_passing=named)
 
     def notes(self, reading: Reading, dropped: Dropped = frozenset()) -> tuple[str, ...]:
         """On the words that were mended, and on those passed over, here or by the grammar."""

@@ -119,11 +119,11 @@ class GrammarProposer:
         """The grammar read it whole, but only the checker can tell whether the rest bears on the order."""
         assert exact.tree is not None
         heard, remarks = self._heard, remarks_in(exact)
-        checked = heard.checked(exact, say(exact.tree))
+        checked = heard.checked(exact, say(exact.tree), heard.harmless)
         reports = [f'"{statement(each.fact)}"' for each in remarks if isinstance(each, Report)]
         if heard.remarks or not heard.harmless or len(reports) < len(remarks):
             return replace(checked, guesses=(f"I am not sure how {', '.join(reports) or 'the rest'} bears on it.",))
-        return replace(checked, notes=heard.notes(exact, heard.harmless), drops_much=True)
+        return replace(checked, drops_much=True)
 
     def excluding(self, bare: Reading) -> Iterator[Reading]:
         """Ways of obeying a remark that the reading leaves out. Any of them is a guess."""

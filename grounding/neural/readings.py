@@ -107,7 +107,7 @@ class Frames:
             word
             for word in cues
             if (word.text in DENIALS and not is_denied)
-            or (word.text not in mentioned and names_thing(word.text, self._world))
+            or (word.text not in mentioned and things_called(word.text, self._world))
         ]
 
     def chores(self, ground: Grounder) -> Iterator[Reading]:
@@ -117,12 +117,13 @@ class Frames:
                 yield replace(reading, guesses=tuple(guesses))
 
 
-def names_thing(word: str, world: World) -> bool:
-    """Whether the word is a name or a kind of particular things here: not "me", "room" or a verb."""
+def things_called(word: str, world: World) -> set[str]:
+    """The particular things that the word is a name or a kind of. "me", "room" and verbs name none."""
     lexicon = lexicon_of(world)
-    nouns = (noun for noun in (word, *singulars(word), word.removesuffix("'s")) if not lexicon.entries.nouns.of(noun))
-    is_general = word in ("me", "robot") or bool(lexicon.verbs.of(word)) or bool(lexicon.entries.nouns.of(word))
-    return not is_general and any(map(lexicon.things.strictly, nouns))
+    nouns = (word, *singulars(word), word.removesuffix("'s"))
+    if word in ("me", "robot") or lexicon.verbs.of(word) or any(map(lexicon.entries.nouns.of, nouns)):
+        return set()
+    return {name for noun in nouns for name in lexicon.things.strictly(noun)}
 
 
 def _unless_idle(reading: Reading) -> Reading:

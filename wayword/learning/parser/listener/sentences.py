@@ -12,6 +12,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parents[1] / "corpus" / "sentences"
 HARD = FOLDER.with_name("hard")  # kinds of sentence that earlier models got wrong
+MISSES = FOLDER.with_name("misses")  # and those that this one got wrong, before its last pass
 HELD_OUT = "held-out-"
 ACTS = {
     "R": "request", "X": "request", "Q": "question", "I": "information", "W": "warning", "L": "later", "T": "thanks",
@@ -33,6 +34,10 @@ def training_groups() -> list[Group]:
     """The hard ones are there twice."""
     usual = [path for path in sorted(FOLDER.glob("*.txt")) if not path.name.startswith(HELD_OUT)]
     return read_groups(usual + sorted(HARD.glob("*.txt")) * 2)
+
+
+def missed_groups() -> list[Group]:
+    return read_groups(sorted(MISSES.glob("*.txt")))
 
 
 def held_out_groups() -> tuple[list[Group], list[Group]]:

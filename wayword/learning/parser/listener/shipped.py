@@ -29,7 +29,7 @@ from wayword.learning.parser.listener.from_frames import labelled_lessons, parse
 from wayword.learning.parser.listener.from_sentences import Teacher
 from wayword.learning.parser.listener.lessons import Lesson, as_typed
 from wayword.learning.parser.listener.network import FROZEN_LAYERS, Network
-from wayword.learning.parser.listener.sentences import Group, held_out_groups, training_groups
+from wayword.learning.parser.listener.sentences import Group, held_out_groups, missed_groups, training_groups
 from wayword.learning.training import Checkpoint, Schedule, train
 
 ENCODER = "cross-encoder/nli-deberta-v3-xsmall"
@@ -46,7 +46,8 @@ class Stage(NamedTuple):
     learning_rate: float
 
 
-DRAWN, WRITTEN = (Stage("drawn", 4, 1.2e-4), Stage("written", 2, 1.5e-4))
+STAGES = DRAWN, WRITTEN, REVISED = Stage("drawn", 4, 1.2e-4), Stage("written", 2, 1.5e-4), Stage("revised", 1, 6e-5)
+_REPEATS = 4  # of the misses
 
 
 class Drawn:
@@ -128,7 +129,7 @@ def rebuild(data: Path, out: Path) -> None:
             lambda: start,
             batches,
             loss,
-            Schedule(stage.passes, stage.learning_rate, 0.01, largest_gradient=3, seed=int(stage == WRITTEN)),
+            Schedule(stage.passes, stage.learning_rate, 0.01, largest_gradient=3, seed=STAGES.index(stage)),
             checkpoint=Checkpoint(out / f"{stage.name}.safetensors", f"{ENCODER} {stage.name}"),
             report=lambda done: print(f"{stage.name} {done}, {time.process_time():.0f} s of CPU", file=sys.stderr),
         )
@@ -138,6 +139,7 @@ def rebuild(data: Path, out: Path) -> None:
         torch.manual_seed(0)
         network = pretrained(list(kept))
     network = trained(trained(network, DRAWN, []), WRITTEN, training_groups())
+    network = trained(network, REVISED, training_groups() + missed_groups() * _REPEATS)
     chance = random.Random(0)
     pairs = [lesson for lesson in written(held_out_groups()[0], chance) if lesson.reading is not None]
     temperature, bias = calibrate(network, batched(pairs, pieces, chance)) if pairs else (1.0, 0.0)
