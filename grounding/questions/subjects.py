@@ -120,6 +120,8 @@ class Subjects(Matcher):
     def _sensible(self, fact: Be) -> Be:
         """In "which rooms have a light on", it is the light that is on."""
         subject = fact.subject
+        if self.lexicon.things.rooms and any(each.word == "of" for each in fact.properties):  # "is left of"
+            raise NotUnderstood('I cannot tell what "of" means in that question.')
         if not isinstance(subject, Description):
             return fact
         said = (*subject.properties, *fact.properties)

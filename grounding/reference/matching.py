@@ -18,14 +18,15 @@ from wayword.grounding.reference.relations import as_robot_job as as_robot_job
 from wayword.grounding.reference.scene import Scene
 from wayword.grounding.reference.spatial import BETWEEN, BY_DISTANCE, Space, is_spatial
 from wayword.logic.formulas import all_of
-from wayword.logic.instructions import ANYWHERE, ONE, YOU, Description, Pronoun, Property, Reference, Several
+from wayword.logic.instructions import ANYWHERE, ONE, SPEAKER, YOU, Description, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon.entries import X
 from wayword.worlds.lexicon.knowledge import measures
 from wayword.worlds.lexicon.object_words import Found
-from wayword.worlds.lexicon.storeys import DOWNSTAIRS, UPSTAIRS
+from wayword.worlds.lexicon.storeys import DOWNSTAIRS, THIS_FLOOR, UPSTAIRS
 
 RANKING = (*degrees.BY_TRAVEL, *measures.degrees())
 _NOTHING_TO_RANK = 4  # in "the mug on the desk that is heaviest", counts against its being the one desk
+_MY_FLOOR = Description("floor", "the", (Property("belongs to", SPEAKER),))
 _ELSEWHERE = ("other", "same")
 _PLACING = ("in", "on", "at", "from", "of", "to")
 
@@ -295,6 +296,8 @@ class Matcher(Anaphora):
             return None
         if each.word == "on" and any(said.word in ("here", UPSTAIRS, DOWNSTAIRS) for said in target.properties):
             raise NotUnderstood(f'I cannot tell what is "on {phrase(target)}".')  # it is the lamp that is on
+        if each.word in _PLACING and target == _MY_FLOOR and things.storey(THIS_FLOOR):
+            return self.scene.in_place_called(THIS_FLOOR, among, head)
         if each.word in _PLACING and (target == ANYWHERE or things.is_whole_house(target.noun)):
             return among
         if each.word == "belongs to" and is_plain and head and things.sort_of(target.noun) in ("person", ""):

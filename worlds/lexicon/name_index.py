@@ -10,6 +10,7 @@ from typing import Any
 from wayword.worlds.house import catalogue
 from wayword.worlds.lexicon.entries import Entries
 from wayword.worlds.lexicon.knowledge.links import Members
+from wayword.worlds.lexicon.knowledge.tables import choices, wordings
 from wayword.worlds.lexicon.spelling import key_of, name_parts
 from wayword.worlds.world import World
 
@@ -62,6 +63,7 @@ class NameIndex:
         self.types: dict[str, Members] = defaultdict(dict)
         self.called: dict[str, Members] = defaultdict(dict)  # by an `aka`, or by the name less its number
         self.wider: dict[str, Members] = defaultdict(dict)  # by the last words of either
+        self.misleading: dict[str, Members] = defaultdict(dict)  # the same, where it is no kind of that: ice cream
         self.related: dict[str, Members] = defaultdict(dict)  # by the catalogue's synonyms and kinds
         self.synonymous: dict[str, Members] = defaultdict(dict)  # by its synonyms alone
         self.qualities: dict[str, Members] = defaultdict(dict)
@@ -155,8 +157,11 @@ class NameIndex:
         if len(words) > 1 and words[-1] in _SIDES:
             words = [words[-1], *words[:-1]]
             self.called[key_of("".join(words))].update(members)
+        endings = (
+            self.misleading if self._world.entities and phrase in choices(wordings()["misleading"]) else self.wider
+        )
         for start in range(not contents, len(words)):
-            self.wider[key_of("".join(words[start:]))].update(members)
+            endings[key_of("".join(words[start:]))].update(members)
             if (
                 start
                 and words[start - 1].isalpha()
@@ -165,7 +170,7 @@ class NameIndex:
                 self.qualities[key_of(words[start - 1])].update(members)
         if contents:  # "the tissues", for the box of tissues
             self.related[key_of(contents)].update(members)
-        if entry := catalogue.entry(phrase):
+        if entry := catalogue.entry(phrase) if endings is self.wider else catalogue.ENTRIES.get(phrase):
             for word in (*entry.synonyms, *entry.kind_of):
                 self.related[key_of(word)].update(members)
             for word in entry.synonyms:

@@ -192,7 +192,7 @@ class Things:
         vessel, _, contents = noun.partition(" of ")
         if contents and vessel in choices(wordings()["vessels"]):
             return self._consumed(contents)
-        return self.everyday.resembling(noun) if self._entities else ()
+        return self._index.misleading.get(key_of(noun)) or (self.everyday.resembling(noun) if self._entities else ())
 
     def split_at_place(self, noun: str) -> tuple[str, str] | None:
         """ "kitchen" and "light", for a noun that begins with a room's name and is not a type."""

@@ -41,6 +41,8 @@ from wayword.logic.instructions import Be, Description, Inquiry, Property
         ("what is open?", ["dorm door"]),
         ("what is in the freezer?", ["sorbet"]),
         ("what is on the green crate?", ["crate2"]),
+        ("who is not on my floor?", ["Dr. Lena Voss", "Mr Idris", "Kit"]),
+        ("which desk is left of the fern?", ["desk2"]),
         ("who has the crayon?", ["Kit"]),
         ("who is older, Kit or Mr Idris?", ["Mr Idris"]),
         ("what colour is the top crate?", ["black"]),

@@ -41,11 +41,12 @@ things:
   crate3: {type: crate, on: crate2, color: black, weight: 5, bottles: 6, traits: [portable, surface]}
   freezer: {in: canteen, open: false, traits: [container, surface, cools]}
   sorbet: {in: freezer}
+  peanut butter: {on: hatch}
   tray: {on: freezer}
   hatch: {type: counter, in: canteen}
   pepsi: {type: soda, on: hatch}
   juice: {on: hatch}
-  orange: {in: foyer, type: ball}
+  orange: {in: foyer}
   papaya: {on: hatch}
   pretzel: {on: hatch}
   fork: {on: hatch}
