@@ -59,10 +59,14 @@ class FrameProposer:
             heard = heard.hearing_as(taught)
         # A word that nothing knows is not used, even if it is taken for mere grammar.
         unknown = self._tagged(labelling, "cue").intersection(heard.unknown).difference(guessed)
-        reading = heard.checked(framed.reading, frames.wording(labelling), self._tagged(labelling, "aside") | unknown)
+        wording = frames.wording(labelling)
+        reading = heard.checked(framed.reading, wording, self._tagged(labelling, "aside") | unknown)
         guesses = [f"I guessed at {heard.quoted([place])}." for place in guessed if place not in taught]
         if beyond := heard.quoted(self._tagged(labelling, "beyond")):
             guesses.append(f"I cannot take {beyond} into account.")
+        unread = [p for p in self._tagged(labelling, "cue") - unknown if heard.words[p].text not in wording.split()]
+        if unread and reading.belief < LIKELY:
+            guesses.append(f"I may have missed what you mean by {heard.quoted(unread)}.")
         # A word that the listener takes for a remark must at least be within a mention.
         is_remark_lost = not heard.remarks.isdisjoint(self._tagged(labelling, "cue"))
         is_shaky = share < _SURE or is_remark_lost or frames.unaccounted(labelling) or not reading.fits

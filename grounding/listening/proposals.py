@@ -22,6 +22,7 @@ from wayword.worlds.lexicon.vocabulary import lexicon_of
 MOST_PARSES, MOST_CHECKS = 24, 3  # of one kind of proposal
 _MOST_LINKED = 2  # unknown words in a text
 _CLEAR_DISAGREEMENT = 0.15
+_AGREEMENT_WITH_REMARKS = 0.7  # the grammar may have taken a remark for a part of the job
 _PRONOUNS = ("it", "them", "him", "her")
 _SOMETHING = ("something", "anything")
 _NEEDS = ("to drink", "to eat", "to clean with", "to cover with", "to write with", "to cut with")
@@ -83,14 +84,15 @@ class GrammarProposer:
         for clause in self._trimmer.clauses():
             if start := next((place for place in clause if heard.words[place].text in _SOMETHING), None):
                 purpose = range(start + 1, clause.stop)
-                for dropped in dict.fromkeys([heard.harmless, heard.harmless | set(range(clause.start))]):
-                    yield from self._for_each_need(start, purpose, dropped - {start, *purpose})
+                options = (heard.harmless, heard.harmless.union(range(clause.start)))
+                found = (list(self._for_each_need(start, purpose, each - {start, *purpose})) for each in options)
+                yield from next(filter(None, found), [])
 
     def _for_each_need(self, start: int, purpose: range, dropped: Dropped) -> Iterator[Reading]:
         heard = self._heard
         for need in _NEEDS:
             linking = dict.fromkeys(purpose, "") | {start: f"something {need}"}
-            if _is_whole(reading := self._without(dropped, linking)):
+            if _is_whole(reading := self._without(dropped, linking)) and reading.tree:
                 checked = heard.checked(reading, heard.kept(dropped.union(purpose), linking), dropped)
                 yield replace(
                     checked, guesses=(f'I took {heard.quoted([start, *purpose])} to mean "something {need}".',)
@@ -113,7 +115,8 @@ class GrammarProposer:
     def weighed(self, exact: Reading) -> Reading:
         """A whole reading that fits nothing may be a misreading. It stands unless the checker clearly disagrees."""
         agreement = self._heard.agreement(say(exact.tree)) if exact.tree else 1.0
-        return exact if agreement >= _CLEAR_DISAGREEMENT else replace(exact, belief=agreement)
+        needed = _AGREEMENT_WITH_REMARKS if self._heard.remarks else _CLEAR_DISAGREEMENT
+        return exact if agreement >= needed else replace(exact, belief=agreement)
 
     def beside_remarks(self, exact: Reading) -> Reading:
         """The grammar read it whole, but only the checker can tell whether the rest bears on the order."""
