@@ -14,16 +14,13 @@ from itertools import islice
 from wayword.logic.formulas import (
     TIMES,
     Always,
-    And,
     Compare,
     Does,
     Eventually,
-    Exists,
     ForAll,
     Formula,
     Next,
     Not,
-    Or,
     Scope,
     Until,
     Var,
@@ -31,16 +28,14 @@ from wayword.logic.formulas import (
     children,
     comparisons,
     conjuncts,
-    free_variables,
     is_temporal,
     named_objects,
-    opposite,
     quantities,
     substitute,
     walk,
 )
 from wayword.logic.truth import Trace
-from wayword.planner.analysis.conjuncts import mentions
+from wayword.planner.analysis.conjuncts import mentions, prenex
 from wayword.worlds.domain import WAIT
 
 _FEW_RULES = 4  # with no variables and no numbers: so few are cheaper to plan with than to check afterwards
@@ -77,7 +72,7 @@ class LazyRules:
         self._named: dict[str, None] = {}  # by the other demands
         for demand in self._demands:
             if is_prohibition(demand) or (_only_denies(demand) and start.holds(demand)):
-                self._rules.append(_Rule(demand, *_prenex(demand)))
+                self._rules.append(_Rule(demand, *prenex(demand)))
             else:
                 self._named |= dict.fromkeys(named_objects(demand))
         plain = [rule for rule in self._rules if not rule.variables and not comparisons(rule.body)]
@@ -163,31 +158,3 @@ def is_prohibition(formula: Formula, value: bool = True, outermost: bool = True)
     if not parts:
         return not outermost
     return all(is_prohibition(part, value != isinstance(formula, Not), outermost) for part in parts)
-
-
-def _prenex(formula: Formula) -> tuple[list[tuple[Var, Scope]], Formula]:
-    """The formula as a body that holds for all values of some variables."""
-    variables: list[tuple[Var, Scope]] = []
-    while (found := _outermost(formula)) and all(found.var != var for var, _ in variables):
-        variables.append((found.var, found.scope))
-        formula = found.body
-    return variables, formula
-
-
-def _outermost(formula: Formula) -> ForAll | None:
-    """The formula with a universal quantifier moved to the front, if it has one that can be."""
-    match formula:
-        case ForAll():
-            return formula
-        case Not(Exists(count=1) | Eventually() | And() as denied):
-            return _outermost(opposite(denied))
-        case Not(Not(body)):
-            return _outermost(body)
-        case Always(body) if inner := _outermost(body):
-            return ForAll(inner.var, inner.scope, Always(inner.body))
-        case Or(parts):
-            for at, part in enumerate(parts):
-                others = (*parts[:at], *parts[at + 1 :])
-                if (inner := _outermost(part)) and inner.var not in free_variables(Or(others)):
-                    return ForAll(inner.var, inner.scope, Or((*others, inner.body)))
-    return None

@@ -19,7 +19,7 @@ from wayword.planner.proofs import mutexes, pigeonhole
 from wayword.planner.replay import traced
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.slice.relevance import slices, whole
-from wayword.planner.subgoals import Tidiness, solve_by_subgoals
+from wayword.planner.subgoals import Tidiness, solve_by_subgoals, solve_by_waypoints
 from wayword.worlds.world import World
 
 if TYPE_CHECKING:
@@ -94,6 +94,9 @@ def _solve(goal: Formula, world: World, attempts: Attempts, deadline: Deadline, 
     if sliced and (solved := solve_by_subgoals(goal, world, in_first_slices, deadline)):
         return solved
     for part in slices(goal, world, deadline) if sliced else [whole(world)]:
+        is_far = part.waypoints and not part.level
+        if is_far and (solved := solve_by_waypoints(goal, world, part.waypoints, in_first_slices, deadline)):
+            return solved
         if outcome := attempts.settle(goal, part, world.tidiness(goal, part.objects)):
             return outcome
     demands = conjuncts(goal)

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeAlias
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import (
     Always,
+    Atom,
     Eventually,
     Exists,
     ForAll,
     Formula,
     Until,
     all_of,
+    conjuncts,
     is_temporal,
     named_objects,
     negate,
@@ -24,19 +27,19 @@ from wayword.logic.formulas import (
 from wayword.logic.truth import Trace
 from wayword.planner.analysis.conjuncts import split
 from wayword.planner.analysis.places import Locator
+from wayword.planner.analysis.travel import travel_of
 from wayword.planner.outcomes import Solved
 from wayword.planner.replay import Replay
 from wayword.worlds.world import World
 
 Tidiness: TypeAlias = Callable[[Collection[str]], list[Formula]]
+_Solver: TypeAlias = Callable[[Formula, World, Tidiness], Solved | None]
 
 _MANY = 12
 _AT_A_TIME = 4
 
 
-def solve_by_subgoals(
-    goal: Formula, world: World, solve: Callable[[Formula, World, Tidiness], Solved | None], deadline: Deadline
-) -> Solved | None:
+def solve_by_subgoals(goal: Formula, world: World, solve: _Solver, deadline: Deadline) -> Solved | None:
     """None if the goal has few parts, or they cannot be met one after another."""
     locator = Locator(world, deadline)
     if not locator.travel.position:
@@ -84,6 +87,25 @@ def solve_by_subgoals(
     rest = [d for d in demands if not (run.trace.holds(d) and (d in bulk or is_temporal(d)))]
     if not (advance(rest + list(put_off)) or advance(rest)):
         return None
+    return run.solved() if run.trace.holds(goal) else None
+
+
+def solve_by_waypoints(
+    goal: Formula, world: World, waypoints: Sequence[str], solve: _Solver, deadline: Deadline
+) -> Solved | None:
+    """Go to each place in turn, and meet the goal from the last. Among n locks and their keys, one task has size n²."""
+    travel, run = travel_of(world), Replay(world, deadline, with_limits=False)
+    (here,) = world.facts.of(travel.place_predicate or "")
+    rules = [demand for demand in conjuncts(goal) if isinstance(demand, Always)]
+    column = travel.place_column
+    stages = [all_of([Atom(here[0], (*here[1:column], place, *here[column + 1 :])), *rules]) for place in waypoints]
+    for stage in [*stages, goal]:
+        now = run.solved().world
+        solved = solve(stage, now, partial(now.tidiness, stage))
+        if solved is None:
+            return None
+        for action in deadline.watching(solved.actions):
+            run.take(action)
     return run.solved() if run.trace.holds(goal) else None
 
 

@@ -1,4 +1,4 @@
-"""Time and plan length beside other planners, and time against the size of the world."""
+"""Time and plan length beside other planners; time against size, for every entry; and the slowest instructions."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.speed import peers, races, scale
+from benchmarks.speed import cliffs, entries, peers, races, scale
 from wayword import InputError
 
 TASKOGRAPHY = ["v2tiny1", "v2tiny10", "v2medium10", "v3medium10bagslots5", "v4medium5"]
 PLANBENCH = ["blocksworld", "logistics"]
-SUITES = [*TASKOGRAPHY, "alfworld", *PLANBENCH, "houses", "scale"]
+SUITES = [*TASKOGRAPHY, "alfworld", *PLANBENCH, "houses", "scale", "entries", "cliffs"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +26,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cap", type=float, metavar="S", help="stop a peer after S seconds, and count that; default: 30"
     )
+    parser.add_argument("--seed", type=int, default=0, help="of the houses and sentences for entries and cliffs")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw time against world size")
 
 
@@ -36,14 +37,21 @@ def run(
     sample: int | None = None,
     cap: float | None = None,
     plot: Path | None = None,
+    seed: int = 0,
 ) -> dict[str, Any]:
     cap = cap or (3 if quick else 30)
     figures: dict[str, Any] = {"cap_seconds": cap, "peers": peers.installed()}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for suite in suites or (SUITES if data else SUITES[-2:]):
+        for suite in suites or (SUITES if data else SUITES[-4:]):
             if suite == "scale":
                 figures[suite] = [scale.measure(10**power, folder) for power in range(2, 4 if quick else 6)]
+            elif suite == "entries":
+                figures[suite] = entries.measure(folder, 1 if quick else 7, seed)
+                print(entries.table(figures[suite]), file=sys.stderr)
+            elif suite == "cliffs":
+                count = 20 if quick else 300
+                figures[suite] = {name: cliffs.measure(name, count, seed) for name in ("flat", "hospital")}
             else:
                 tasks = _tasks(suite, data, folder)[: 2 if quick else None]
                 rivals = [p for p in figures["peers"] if (p == "unified-planning") == (suite in PLANBENCH)]

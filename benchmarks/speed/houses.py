@@ -96,6 +96,25 @@ def add_vault(rng: random.Random, spec: Json) -> None:
     spec["things"] |= {name: {"in": "vault", "traits": ["portable"]} for name in ("vault key", "ring")}
 
 
+def add_rules(rng: random.Random, spec: Json, count: int, sparing: str) -> None:
+    """Each about two kinds, and none about the kind of the thing that is spared."""
+    kinds = [kind for kind in _ITEMS if not sparing.startswith(kind)]
+    places = ["in a cupboard", *(f"on a {kind}" for kind in _SURFACES)]
+    rules = [f"never put a {color} {kind} {place}" for color in _COLORS for kind in kinds for place in places]
+    spec["rules"] = rng.sample(rules, count)
+
+
+def add_locked_rooms(rng: random.Random, spec: Json, count: int) -> str:
+    """A row of rooms, each with the key to the next. Gives the last."""
+    before = rng.choice(spec["rooms"])
+    for n in range(count):
+        door = {"door": f"gate{n}", "locked": True, "key": f"key{n}"}
+        spec["things"][f"key{n}"] = {"in": before, "traits": ["portable"]}
+        spec["passages"].append({"between": [before, f"cell{n}"], **door})
+        spec["rooms"].append(before := f"cell{n}")
+    return before
+
+
 def strips_problem(spec: Json, pairs: list[tuple[str, str]]) -> str:
     """For a plain house."""
     things, start = spec["things"], spec["robot"]["in"]

@@ -40,7 +40,7 @@ def _any_like(item: str, spec: houses.Json) -> str:
     return f"a {spec['things'][item]['color']} {item.rstrip('0123456789')}"
 
 
-def _cpu_seconds() -> float:
+def cpu_seconds() -> float:
     """With those of any engine. Unlike the wall clock, they hardly depend on what else the machine does."""
     engines = resource.getrusage(resource.RUSAGE_CHILDREN)
     return process_time() + engines.ru_utime + engines.ru_stime
@@ -48,15 +48,15 @@ def _cpu_seconds() -> float:
 
 def _measure(path: Path, said: dict[str, list[str]]) -> dict[str, Any]:
     wayword.plan("go to the kitchen", wayword.load_world("flat"))
-    began = _cpu_seconds()
+    began = cpu_seconds()
     world = wayword.load_world(path)
-    figures: dict[str, Any] = {"load_seconds": round(_cpu_seconds() - began, 3), "megabytes": _megabytes()}
+    figures: dict[str, Any] = {"load_seconds": round(cpu_seconds() - began, 3), "megabytes": _megabytes()}
     for kind, texts in said.items():
         results, seconds = [], []
         for text in texts:
-            began = _cpu_seconds()
+            began = cpu_seconds()
             results.append(wayword.plan(text, world))
-            seconds.append(_cpu_seconds() - began)
+            seconds.append(cpu_seconds() - began)
         figures[kind] = {
             "seconds": round(median(seconds), 3),
             "slowest": round(max(seconds), 3),

@@ -22,7 +22,9 @@ from wayword.logic.formulas import (
     Next,
     Not,
     Or,
+    Scope,
     Until,
+    Var,
     all_of,
     children,
     conjuncts,
@@ -147,3 +149,31 @@ def smallest(parts: list[Formula], fail: Callable[[list[Formula]], bool]) -> lis
         return needed(given + from_right, left, bool(from_right)) + from_right
 
     return needed([], parts, False) if parts else []
+
+
+def prenex(formula: Formula) -> tuple[list[tuple[Var, Scope]], Formula]:
+    """The formula as a body that holds for all values of some variables."""
+    variables: list[tuple[Var, Scope]] = []
+    while (found := _outermost(formula)) and all(found.var != var for var, _ in variables):
+        variables.append((found.var, found.scope))
+        formula = found.body
+    return variables, formula
+
+
+def _outermost(formula: Formula) -> ForAll | None:
+    """The formula with a universal quantifier moved to the front, if it has one that can be."""
+    match formula:
+        case ForAll():
+            return formula
+        case Not(Exists(count=1) | Eventually() | And() as denied):
+            return _outermost(opposite(denied))
+        case Not(Not(body)):
+            return _outermost(body)
+        case Always(body) if inner := _outermost(body):
+            return ForAll(inner.var, inner.scope, Always(inner.body))
+        case Or(parts):
+            for at, part in enumerate(parts):
+                others = (*parts[:at], *parts[at + 1 :])
+                if (inner := _outermost(part)) and inner.var not in free_variables(Or(others)):
+                    return ForAll(inner.var, inner.scope, Or((*others, inner.body)))
+    return None

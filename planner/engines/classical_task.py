@@ -7,15 +7,18 @@ each action sets or clears, and a step that is never allowed is ruled out by a p
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from math import prod
+from typing import TypeAlias
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.definitions import Parameters
 from wayword.logic.errors import InputError
 from wayword.logic.facts import Facts
 from wayword.logic.formulas import (
+    ANY,
     FALSE,
     TEMPORAL,
     TRUE,
@@ -31,10 +34,14 @@ from wayword.logic.formulas import (
     Formula,
     Not,
     Or,
+    Scope,
+    Term,
     Var,
     all_of,
     any_of,
+    conjuncts,
     free_variables,
+    implies,
     map_children,
     named_objects,
     negate,
@@ -42,17 +49,19 @@ from wayword.logic.formulas import (
     terms,
     walk,
 )
-from wayword.planner.analysis.conjuncts import split
+from wayword.planner.analysis.conjuncts import prenex, split
 from wayword.planner.engines.plain_numbers import with_plain_numbers
 from wayword.planner.temporal.automaton import Transition, build_automaton
-from wayword.worlds.domain import Action, Effect, GroundAction
+from wayword.worlds.domain import ROOT, Action, Effect, GroundAction
 from wayword.worlds.pddl.names import unused
 from wayword.worlds.pddl.passes import ClassicalTask, formulas_of, with_goal_action
 from wayword.worlds.pddl.writer import PddlTask, write_pddl
 from wayword.worlds.world import World
 
 MOST_COUNT_CASES = 100_000
+MOST_SPELT_OUT = 2000  # instances of rules; with more, lists of objects become tables
 FEW_CASES = 12  # "some x of this kind" is then written out: validators try every object for each variable
+_Scopes: TypeAlias = tuple[tuple[Var, Scope], ...]
 
 
 def export(
@@ -96,13 +105,27 @@ class _Compiler:
         self._world, self._deadline = world, deadline
         self._predicates = dict(world.domain.predicates)
         self._facts: list[Fact] = []
+        self._lists: dict[Scope, str] = {}
         self._events: dict[Does, Atom] = {}
         self._verdicts: dict[Formula, Formula] = {}  # for each temporal formula: its automaton accepts
         self._ticks: list[Effect] = []  # what every action does to the automata
 
     def compile(self, goal: Formula) -> ClassicalTask:
-        banned, demands = [], []
-        for demand in split(self._expanded(goal)):
+        banned, demands, others = [], [], []
+        sweeping: dict[tuple[Does, _Scopes], list[Does]] = {}
+        parts = conjuncts(goal)
+        rules = [prenex(part) for part in parts]
+        is_vast = sum(prod(len(self._members(scope)) for _, scope in rule[0]) for rule in rules) > MOST_SPELT_OUT
+        for part, (variables, body) in zip(parts, rules, strict=True):
+            match body if is_vast and variables else None:
+                case Always(Not(Does() as event)) if all(event.args.count(var) == 1 for var, _ in variables):
+                    shape = Does(event.action, tuple(ANY if isinstance(arg, str) else arg for arg in event.args))
+                    sweeping.setdefault((shape, tuple(variables)), []).append(event)
+                case Always(kept) if not any(isinstance(inner, (Does, *TEMPORAL)) for inner in walk(kept)):
+                    demands.append(self._timeless(Always(self._lifted(variables, self._expanded(kept)))))
+                case _:
+                    others.append(part)
+        for demand in split(self._expanded(all_of(others))):
             match demand:
                 case Always(Not(Does() as event)):
                     banned.append(event)
@@ -116,11 +139,41 @@ class _Compiler:
                 effects=(*action.effects, *self._event_effects(action), *self._ticks),
             )
             for name, action in domain.actions.items()
-            if (precondition := all_of([action.precondition, *self._bans(action, banned)])) != FALSE
+            if (precondition := all_of([action.precondition, *self._all_bans(action, banned, sweeping)])) != FALSE
         }
         domain = replace(domain, predicates=self._predicates, actions=actions, shared={})
         facts = Facts([*world.facts, *self._facts])
         return ClassicalTask(replace(world, domain=domain, facts=facts), all_of(demands))
+
+    def _members(self, scope: Scope) -> Collection[str]:
+        return self._world.members(scope) if isinstance(scope, str) else scope
+
+    def _is_among(self, term: Term, scope: Scope) -> Atom:
+        if scope not in self._lists:
+            name = self._lists[scope] = self._declare("listed", ((Var("x"), ROOT),))
+            self._facts += [(name, member) for member in self._members(scope) if member in self._world.objects]
+        return Atom(self._lists[scope], (term,))
+
+    def _lifted(self, variables: Sequence[tuple[Var, Scope]], body: Formula) -> Formula:
+        """For all values, with a table in place of each list of objects."""
+        for var, scope in reversed(variables):
+            if isinstance(scope, str):
+                body = ForAll(var, scope, body)
+            else:
+                kinds = {self._world.objects[name] for name in scope if name in self._world.objects}
+                body = ForAll(var, kinds.pop() if len(kinds) == 1 else ROOT, implies(self._is_among(var, scope), body))
+        return body
+
+    def _all_bans(
+        self, action: Action, banned: Sequence[Does], sweeping: Mapping[tuple[Does, _Scopes], list[Does]]
+    ) -> Iterator[Formula]:
+        """A ban on any of very many objects has a table for each argument, not a row for each combination."""
+        yield from self._bans(action, banned)
+        for (shape, variables), events in sweeping.items():
+            if self._fixed_arguments(action, shape) is not None:
+                terms_at = {term: var for term, (var, _) in zip(shape.args, action.parameters, strict=False)}
+                listed = [self._is_among(terms_at[var], scope) for var, scope in variables]
+                yield any_of([all_of(self._bans(action, events)), *map(Not, listed)])
 
     def _expanded(self, formula: Formula) -> Formula:
         """Write out the quantifiers that PDDL lacks or that reach across time, and fold what is settled."""

@@ -13,6 +13,7 @@ _PRUNABLE_MAP = 400
 _HARD = 1e6
 _MAX_DETOURS = 6
 _MAX_REGIONS = 6
+_GATES_AT_A_TIME = 3
 
 
 class Corridors:
@@ -63,6 +64,20 @@ class Corridors:
             for reached in takewhile(lambda end: end.cost < _HARD, self._spread([origin], self._toll)):
                 regions.setdefault(reached.place, number)
         return {place: region for place in self._travel.edges if (region := regions.get(place, _MAX_REGIONS))}
+
+    def waypoints(self) -> list[str]:
+        """A place after every few hard gates, on the way to the place to visit that lies behind most."""
+        gates = (gate for edge in self._edges for gate in self._shut(edge) if gate not in self._hard)
+        self._hard |= {gate: self._is_hard(gate) for gate in gates}
+        reached, pending = {}, set(self._visits)
+        for end in takewhile(lambda _: pending, self._spread(self._start, self._toll)):
+            reached[end.place] = end
+            pending.discard(end.place)
+        beyond, place = [], next(reversed(reached))
+        while edge := reached[place].edge:
+            beyond += [place] * (self._toll(edge) >= _HARD)
+            place = edge.source
+        return beyond[_GATES_AT_A_TIME::_GATES_AT_A_TIME][::-1] if len(beyond) > 2 * _GATES_AT_A_TIME else []
 
     def _shut(self, edge: Edge) -> list[Literal]:
         return [gate for gate in edge.gates if (gate[0] in self._facts) != gate[1]]

@@ -94,6 +94,7 @@ class _Slicer:
         self._corridors = Corridors(locator, level, self._forbidden, self._is_hard)
         self._objects = dict.fromkeys(self._rules.constants)
         self._thresholds: set[str] = set()  # places that are needed only to stand in while a gate is opened
+        self._errands = 0  # gates that need some object, such as a key
         self._jobs = 0  # how many of the goal's literals are not yet true
         self._viable: dict[Literal, bool] = {}  # false while it is being pursued, so that no way goes in a circle
 
@@ -111,7 +112,8 @@ class _Slicer:
         on_route = self._corridors.objects()
         passing = on_route.keys() - (self._objects.keys() - self._thresholds) if self._corridors.is_large else ()
         objects = {name: world.objects[name] for name in self._objects | on_route}
-        return Slice(world, objects, passing, self._corridors.cut_off, self._level)
+        waypoints = self._corridors.waypoints() if self._errands > _FEW // 2 else ()
+        return Slice(world, objects, passing, self._corridors.cut_off, waypoints, self._level)
 
     def _connect(self) -> None:
         while gates := self._corridors.connect():
@@ -120,7 +122,9 @@ class _Slicer:
                 known = len(self._objects)
                 self._want(*gate, depth=1)
                 added = list(islice(reversed(self._objects), len(self._objects) - known))
-                if not self._level and all(name in self._locator.travel.edges for name in added):
+                if not all(name in self._locator.travel.edges for name in added):
+                    self._errands += 1
+                elif not self._level:
                     self._thresholds.update(added)
 
     def _add_resources(self) -> None:

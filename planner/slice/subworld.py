@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -24,6 +24,7 @@ class Slice:
     objects: Mapping[str, str]  # with their types
     passing: Collection[str] = ()  # those of them that the agent only travels through
     cut_off: Callable[[], Mapping[str, int]] = dict  # finds the region of each place beyond what looks hard to pass
+    waypoints: Sequence[str] = ()  # on a route through very many gates that each need something fetched
     level: int = 0  # how far it was widened
     _members: dict[str, dict[str, None]] = field(default_factory=dict)
 
@@ -40,7 +41,7 @@ class Slice:
             return self
         stops = {name for part in (self, other) for name in part.objects.keys() - set(part.passing)}
         objects = {**self.objects, **other.objects}
-        return Slice(self.world, objects, objects.keys() - stops, self.cut_off, self.level)
+        return Slice(self.world, objects, objects.keys() - stops, self.cut_off, level=self.level)
 
     def stand_in(self, name: str) -> str:
         return name

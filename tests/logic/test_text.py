@@ -49,3 +49,21 @@ def test_a_bad_goal_says_what_is_wrong(text, cause):
 )
 def test_pddl_and_the_text_form_give_one_goal(text):
     assert show(read_goal(text, load_world("flat"))) == "in(mug1, sink) and not open(fridge)"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "always not (robot_in(ward) and load() > 3.5)",
+        "2 * [fuel(van) + -1] - [toll(a, 7) - 3] == 1e+20 / speed()",
+        "forall ?x in {1, 2a}: weight(?x) <= payload() and does wait(12.5) and 3 = 4",
+    ],
+)
+def test_numbers_read_back_as_they_are_shown(text):
+    assert show(read(text)) == text
+
+
+@pytest.mark.parametrize(("text", "cause"), [("load() < 1e999", "too large"), ("load() < 1" + " + 1" * 200, "nested")])
+def test_numbers_past_a_limit_are_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
@@ -12,7 +13,7 @@ from unified_planning.environment import get_environment
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.text import read
-from wayword.planner.engines.processes import EngineError
+from wayword.planner.engines.processes import EngineError, run_program
 from wayword.planner.engines.registry import register_engine, run_engine
 from wayword.planner.engines.unified_engines import UnifiedEngine
 from wayword.planner.replay import replay
@@ -183,3 +184,54 @@ def test_fast_downward_runs_without_unified_planning():
         assert "unified_planning" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True)
+
+
+def test_an_engine_and_its_folder_do_not_outlive_a_caller_that_is_killed(tmp_path):
+    (folder := tmp_path / "private").mkdir()
+    script = f"""
+        from pathlib import Path
+        from wayword.logic.deadline import Deadline
+        from wayword.planner.engines.processes import run_program
+        run_program(["sleep", "60"], Path({str(folder)!r}), Deadline(60))
+    """
+    with subprocess.Popen([sys.executable, "-c", textwrap.dedent(script)]) as caller:
+        try:
+            while len(family := psutil.Process(caller.pid).children()) < 2:  # the program and its guard
+                assert caller.poll() is None
+                time.sleep(0.05)
+        finally:
+            caller.kill()
+    for _ in range(200):
+        if not (folder.exists() or processes_in(folder)):
+            break
+        time.sleep(0.05)
+    assert len(family) == 2 and not folder.exists() and not processes_in(folder)
+
+
+def test_an_engine_has_limits_of_time_and_memory(tmp_path, monkeypatch):
+    monkeypatch.setenv("WAYWORD_ENGINE_MEGABYTES", "200")
+    script = "import resource; print(resource.getrlimit(resource.RLIMIT_CPU)[0] > 0); bytearray(300 * 2**20)"
+    said = run_program([sys.executable, "-c", script], tmp_path, Deadline(60)).stdout
+    assert "True" in said and "MemoryError" in said
+    monkeypatch.setenv("WAYWORD_ENGINE_MEGABYTES", "lots")
+    with pytest.raises(InputError, match="whole number of megabytes"):
+        run_program(["true"], tmp_path, Deadline(60))
+
+
+def priced(cost):
+    return parse_pddl(
+        f"""(define (domain d) (:predicates (done)) (:functions (total-cost))
+          (:action do :effect (and (done) (increase (total-cost) {cost}))))""",
+        "(define (problem p) (:domain d) (:metric minimize (total-cost)))",
+    )
+
+
+def test_a_huge_cost_reaches_fast_downward_or_is_refused_as_a_cost():
+    assert len(run_engine("fast-downward", read("done()"), priced("123456789.125"), None, Deadline(60))) == 1
+    with pytest.raises(EngineError, match="a step has a cost of 1e\\+12"):
+        run_engine("fast-downward", read("done()"), priced("1000000000000.5"), None, Deadline(60))
+
+
+def test_fast_downward_is_not_given_a_task_that_turns_on_numbers():
+    with pytest.raises(EngineError, match="turns on numbers"):
+        solve("fast-downward", "robot_in(study) and clock() <= 50")

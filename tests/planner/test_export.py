@@ -1,13 +1,19 @@
+from dataclasses import replace
+from unittest.mock import patch
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from tests.planner.depot import depots
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import TRUE, Atom, Exists, Var, all_of
 from wayword.logic.text import read
 from wayword.planner.engines.classical_task import export
+from wayword.planner.outcomes import Solved
 from wayword.planner.replay import InvalidPlan, replay
+from wayword.planner.solve import solve
 from wayword.testing import formulas, houses, walks, witnessed_goals
 from wayword.worlds.domain import GroundAction
 from wayword.worlds.formats import load_world
@@ -89,3 +95,27 @@ def test_the_goal_action_is_no_step_of_the_plan():
 def test_the_deadline_holds():
     with pytest.raises(OutOfTime):
         export(read("robot_in(study)"), load_world("flat"), deadline=Deadline(-1))
+
+
+@settings(max_examples=settings.default.max_examples // 2)
+@given(st.data())
+def test_a_rule_kept_lifted_means_what_it_does_spelt_out(data):
+    world = data.draw(houses(max_rooms=2, max_things=3))
+    walk = data.draw(walks(world, max_steps=5))
+    some = st.lists(st.sampled_from(list(world.entities)), min_size=1, max_size=4, unique=True).map(tuple)
+    bodies = ["not in(?x, ?y)", "not does put(?x, ?y)", "not does go(?y)", "not (near(?x) and robot_in(?y))"]
+    rule = read(f"forall ?x in thing: forall ?y in thing: always {data.draw(st.sampled_from(bodies))}")
+    goal = replace(rule, scope=data.draw(some), body=replace(rule.body, scope=data.draw(some)))
+    with patch("wayword.planner.engines.classical_task.MOST_SPELT_OUT", 0):
+        assert cost_in_export(walk.actions, goal, world) == cost_in_world(walk.actions, goal, world)
+
+
+@settings(max_examples=settings.default.max_examples // 3)
+@given(depots())
+def test_the_export_has_the_load_the_battery_and_the_clock(depot):
+    """A plan for the job alone is one of the export just when it keeps to the numbers too."""
+    world, goal = depot.world(), depot.goal()
+    easier = replace(depot, payload=9, battery=100, floor=None, light_room=None, shut_room=None, by=None)
+    solved = solve(easier.goal(), easier.world(), Deadline(60))
+    assume(isinstance(solved, Solved))
+    assert cost_in_export(solved.actions, goal, world) == cost_in_world(solved.actions, goal, world)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from tests.planner.depot import depots
 from wayword.logic.deadline import Deadline
@@ -164,7 +164,6 @@ def test_numbers_that_cannot_be_planned_for_are_refused(goal, cause):
         outcome(goal)
 
 
-@settings(max_examples=settings.default.max_examples)
 @given(depots())
 def test_plans_and_proofs_agree_with_exhaustive_search(depot):
     found = solve(depot.goal(), depot.world(), Deadline(60))

@@ -99,3 +99,18 @@ def test_a_world_is_written_as_it_was_read(texts):
 def test_a_plan_that_is_not_of_the_task_is_refused(plan, cause):
     with pytest.raises(InputError, match=cause):
         export(TRUE, load_world("flat")).read_plan(plan)
+
+
+def test_a_saved_world_keeps_its_numbers_and_durations():
+    world = parse_pddl(
+        """(define (domain ferry) (:predicates (at ?p)) (:functions (fuel) (miles ?a ?b))
+          (:durative-action sail :parameters (?a ?b) :duration (= ?duration (* 2 (miles ?a ?b)))
+            :condition (and (at start (at ?a)) (at start (>= (fuel) (miles ?a ?b))))
+            :effect (and (at start (not (at ?a))) (at end (at ?b)) (at end (decrease (fuel) (miles ?a ?b))))))""",
+        "(define (problem p) (:domain ferry) (:objects a b) (:init (at a) (= (fuel) 5) (= (miles a b) 0.00003)))",
+    )
+    again = parse_pddl(*world_as_pddl(world))
+    assert again.numbers == world.numbers
+    ours, theirs = again.domain.actions["sail"], world.domain.actions["sail"]
+    assert (ours.duration, ours.precondition) == (theirs.duration, theirs.precondition)
+    assert [u for e in ours.effects for u in e.updates] == [u for e in theirs.effects for u in e.updates]

@@ -305,6 +305,10 @@ class Trace:
             return self._leads(name, formula.body, binding, not wanted)
         if type(formula) is Atom:
             return self._atom_leads(name, formula, binding) if wanted else None
+        if type(formula) is Does:
+            columns = [at for at, term in enumerate(formula.args) if isinstance(term, Var) and term.name == name]
+            steps = [args for args, _ in self._events.get(formula.action, ()) if len(args) >= len(formula.args)]
+            return [(steps, columns[0])] if wanted and columns else None
         if isinstance(formula, (And, Or)):
             found = [self._leads(name, part, binding, wanted) for part in formula.parts]
             known = [leads for leads in found if leads is not None]
@@ -315,7 +319,7 @@ class Trace:
         if isinstance(formula, (Exists, ForAll)) and needs_one and formula.var.name != name:
             inner = {key: value for key, value in binding.items() if key != formula.var.name}
             return self._leads(name, formula.body, inner, wanted)
-        if isinstance(formula, (Eventually, Always)):
+        if isinstance(formula, (Eventually, Always)) or (type(formula) is Next and wanted):
             return self._leads(name, formula.body, binding, wanted)
         return None
 
