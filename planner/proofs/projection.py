@@ -64,13 +64,17 @@ def is_refuted(
     meters = Meters(task, for_proof=True) if task.numbers and task.numbers.variable_tests else None
     # That an object may be on a summary object is worth knowing, but not what the summary objects themselves do.
     vague = sum(bit for fact, bit in task.bits.items() if bit & task.summary_facts and is_summary((*fact, "\0")[1]))
+    size = sum(2 + len(operator.conditional) for operator in task.operators) // 8  # the work of projecting it
+    if size > work // 2:
+        raise GaveUp
     whole = Projection(task, ~vague | places, places, deadline)
     for thing in cargo:
         tracked |= thing.carried | sum(thing.lies.values()) | places
     tracked = _with_inputs(task, tracked)
     while True:
+        if (work := work - size) < 0:
+            raise GaveUp
         projection = Projection(task, tracked, places, deadline, cargo, meters, work)
-        work -= len(task.operators) // 2
         path = undominated(projection, deadline, work, cheapest=False)
         if path is None:
             return True

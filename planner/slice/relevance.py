@@ -94,6 +94,7 @@ class _Slicer:
         self._corridors = Corridors(locator, level, self._forbidden, self._is_hard)
         self._objects = dict.fromkeys(self._rules.constants)
         self._thresholds: set[str] = set()  # places that are needed only to stand in while a gate is opened
+        self._barred: list[str] = []  # the subjects of facts that are to stay false
         self._errands = 0  # gates that need some object, such as a key
         self._jobs = 0  # how many of the goal's literals are not yet true
         self._viable: dict[Literal, bool] = {}  # false while it is being pursued, so that no way goes in a circle
@@ -104,6 +105,10 @@ class _Slicer:
             self._want(fact, True, again=True)
         self._walk(self._goal, {}, True)
         self._add_resources()
+        for name in self._barred:  # it may have to be taken out of what is to be carried
+            outer = [holder for holder in world.holders(name) if holder in self._objects]
+            if any((world.profile.portable, holder) in world.facts for holder in outer):
+                self._objects.update(dict.fromkeys([name, *world.holders(name)[:1]]))
         self._connect()
         if self._level:
             self._add_neighbours()
@@ -166,6 +171,8 @@ class _Slicer:
                 self._want(fact, value, again=bool(self._level))
             elif formula.predicate in self._rules.derived:
                 self._want(fact, value)
+            elif not value and self._is_short:
+                self._barred += fact[1:2]
         elif isinstance(formula, Does):
             if value:
                 self._follow(self._achievers.of_step(*event_of(formula, binding)))
