@@ -114,4 +114,4 @@ def _sketch(goal: Formula, world: World, deadline: Deadline) -> Trace | None:
         return None
 
     solved = _within(LazyRules(conjuncts(goal), Trace(world, deadline)), find, world, deadline)
-    return solved and traced(solved.actions, world, deadline)
+    return None if solved is None else traced(solved.actions, world, deadline)

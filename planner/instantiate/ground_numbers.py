@@ -162,7 +162,7 @@ class NumberGrounder:
                 binding = self._binding(operator) | {
                     v.name: n for (v, _), n in zip(effect.variables, names, strict=True)
                 }
-                condition = YES
+                condition: Node = YES
                 if effect.condition != TRUE:
                     parameters = self._domain.actions[operator.action.name].parameters + effect.variables
                     condition = self._condition(

@@ -1,8 +1,6 @@
 import random
 
-import wayword
 from benchmarks.speed import houses, races
-from benchmarks.speed.sentences import Sentences
 from benchmarks.speed.validator import Validator
 
 
@@ -23,10 +21,3 @@ def test_a_race_checks_the_peers_plan_too(tmp_path):
 def test_a_house_has_the_size_asked_for():
     spec = houses.house(random.Random(0), rooms=10, things=100)
     assert (len(spec["rooms"]), len(spec["things"])) == (10, 100)
-
-
-def test_the_generated_sentences_are_ones_that_the_house_understands():
-    world, rng = wayword.load_world("flat"), random.Random(0)
-    sentences = Sentences(world)
-    statuses = [wayword.plan(sentences.one(rng), world, guess=True).status for _ in range(12)]
-    assert statuses.count("plan") >= 6 and "timeout" not in statuses

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+import wayword
 from benchmarks.speed import houses
+from benchmarks.speed.sentences import Sentences
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import all_of, conjuncts
 from wayword.logic.text import read, show
@@ -109,3 +111,10 @@ def test_a_row_of_locked_rooms_is_passed_a_few_at_a_time():
     world = world_from_data(spec, "cells", Path())
     assert [step.action for step in solve(read(f"robot_in({last})"), world, Deadline(60)).steps].count("unlock") == 14
     assert isinstance(solve(read(f"robot_in({last}) and always not holding(key9)"), world, Deadline(60)), Impossible)
+
+
+def test_ordinary_instructions_with_prohibitions_are_settled_without_an_engine(monkeypatch):
+    monkeypatch.delattr("wayword.planner.engines.registry.run_engine")
+    sentences, rng = Sentences(FLAT), random.Random(0)
+    statuses = [wayword.plan(sentences.one(rng), FLAT, guess=True, timeout=60).status for _ in range(25)]
+    assert statuses.count("plan") >= 12 and "timeout" not in statuses
