@@ -86,7 +86,25 @@ class Anaphora:
         """What "other" rules out."""
         if all(each.word != "other" for each in description.properties):
             return []
-        return [self.discourse.settled(t) for m in self.discourse.mentions if m.rank != NESTED for t in m.terms]
+        mentions = (each for each in self.discourse.mentions if each.rank != NESTED and not self._is_shared_out(each))
+        return [self.discourse.settled(term) for mention in mentions for term in mention.terms]
+
+    def of_the_group(self, description: Description, found: list[str]) -> list[str]:
+        """After "wash the red cups", "one" is one of those, and after that so is "the other"."""
+        groups = [each for each in self.discourse.mentions if each.plural and not set(each.terms).isdisjoint(found)]
+        is_one = description.determiner == "a" and not description.properties
+        is_rest = description.properties == (Property("other"),) and groups and self._is_shared_out(groups[-1])
+        return [name for name in found if name in groups[-1].terms] if groups and (is_one or is_rest) else found
+
+    def _is_shared_out(self, group: Mention) -> bool:
+        """Whether some of the group have since been picked out of it."""
+        discourse, members = self.discourse, set(group.terms)
+        later = (each for each in discourse.mentions if group.plural and each.clause > group.clause and each.terms)
+        return any(
+            sum(map(discourse.count, each.terms)) < len(members)
+            and all(members.issuperset(discourse.scope(term)) for term in each.terms)
+            for each in later
+        )
 
     def without_mentioned(self, description: Description, found: list[str]) -> list[str]:
         discourse = self.discourse

@@ -162,7 +162,7 @@ def is_surely_absent(matcher: Matcher, description: Description, *, trusting_rel
 
 def _is_sure_adjective(matcher: Matcher, each: Property, noun: str, kind: Collection[str]) -> bool:
     things, word = matcher.lexicon.things, each.word
-    if each.use or each.word == NTH or things.typically(word):
+    if each.use or each.word in (NTH, "other", "same") or things.typically(word):
         return False
     if things.is_noun(word) and not (
         matcher.lexicon.is_adjective(word) or things.means_rooms(word) or things.storey(word)

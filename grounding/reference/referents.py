@@ -156,7 +156,7 @@ class Resolver(Matcher):
         is_vague = description.noun == THING and determiner == "all" and not description.properties
         if slot.force == "goal" and (is_best or is_vague) and self.lexicon.things.rooms:
             found = groups.where_sent(self, description, found)
-        found = self.without_mentioned(description, found)
+        found = self.without_mentioned(description, self.of_the_group(description, found) if elliptical else found)
         fitting = slot.fitting(found) if len(found) > 1 else found
         ranks = any(is_rank(each, self.lexicon) for each in description.properties)
         if ranks or (determiner != "all" and len(fitting) >= description.count):

@@ -105,3 +105,8 @@ def test_it_is_not_one_member_of_a_list(hostel):
 
 def test_an_exception_that_leaves_nothing_out_is_confirmed(hostel):
     assert meant("stamp all the crates except the tray", hostel, "confirm") == {"crate1", "crate2", "crate3"}
+
+
+def test_one_and_the_other_share_out_a_group(hostel):
+    result = wayword.plan("stamp the two lightest crates, put one on desk1 and put the other on desk2", hostel)
+    assert {result.world.holder("crate2"), result.world.holder("crate3")} == {"desk1", "desk2"}
