@@ -256,9 +256,8 @@ class _Task:
     def _planned(self, grounded: Grounded, notes: Sequence[str], deadline: Deadline) -> Result:
         if grounded.questions and not self.guess:
             question = self._ask(grounded.questions[0])
-            return replace(
-                question, instruction=grounded.instruction, talk=grounded.talk.after(()), reading=" ".join(notes)
-            )
+            question = replace(question, message=" ".join([*notes, question.message]))
+            return replace(question, instruction=grounded.instruction, talk=grounded.talk.after(()))
         result = self.solve(grounded.goal, deadline, grounded.preferred)
         guessed = listing([f'"{question.words}"' for question in grounded.questions])
         assumed = [f"I took {guessed} to mean whichever is easiest."] if guessed else []

@@ -39,8 +39,8 @@ class HeardText:
 
     def __init__(self, text: str, world: World, listener: Listener, deadline: Deadline) -> None:
         self.text, self.world, self.listener, self.deadline = text, world, listener, deadline
-        typed, respeller = words_of(text), Respeller(world, listener.details.usual_words)
-        self.mendings = {place: found for place, word in enumerate(typed) if (found := respeller.mendings(word.text))}
+        typed, self.respeller = words_of(text), Respeller(world, listener.details.usual_words)
+        self.mendings = {p: found for p, word in enumerate(typed) if (found := self.respeller.mendings(word.text))}
         self.words = [word._replace(text=self.mendings.get(place, [word.text])[0]) for place, word in enumerate(typed)]
         self.unknown = self._unknown_places()
         self._listen()
@@ -84,6 +84,10 @@ class HeardText:
         for place, options in self.mendings.items():
             if options[1:] and place not in dropped:
                 guesses.append(f"{self.quoted([place])} could be {listing(options, 'or')}.")
+        for place in spoken.intersection(self.unknown):
+            is_alone = 0 < place < len(self.words) - 1 and dropped.isdisjoint((place - 1, place + 1))
+            if is_alone and not self.respeller.is_word(self.words[place].text):
+                guesses.append(f"{self.quoted([place])} may be a slip for a word that matters.")
         said = [word.text for word in parted([self.words[place] for place in sorted(spoken)])]
         phrases = [*said, *map(" ".join, pairwise(said))]
         named = frozenset(name for phrase in phrases for name in things_called(phrase, self.world))

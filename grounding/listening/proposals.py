@@ -20,7 +20,7 @@ from wayword.logic.utterances import Change, Order, Report, Rule, Signal, WorldQ
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 
 MOST_PARSES, MOST_CHECKS = 24, 3  # of one kind of proposal
-_MOST_LINKED = 2  # unknown words in a text
+_MOST_LINKED, _SHORTEST_LINKED = 2, 3  # unknown words in a text, and letters in each
 _CLEAR_DISAGREEMENT = 0.15
 _AGREEMENT_WITH_REMARKS = 0.7  # the grammar may have taken a remark for a part of the job
 _PRONOUNS = ("it", "them", "him", "her")
@@ -65,12 +65,15 @@ class GrammarProposer:
                 return
 
     def linked(self) -> Iterator[Reading]:
-        """With each unknown word taken for a known one of like meaning."""
+        """With each unknown word taken for a known one of like spelling or meaning."""
         heard = self._heard
         places = [place for place in heard.unknown if place not in heard.harmless]
         if not 0 < len(places) <= _MOST_LINKED:
             return
-        options = product(*(links(heard.words[place].text, heard.world, heard.listener) for place in places))
+        said = [heard.words[place].text for place in places]
+        if min(map(len, said)) < _SHORTEST_LINKED:
+            return
+        options = product(*([*heard.respeller.spelt_like(w), *links(w, heard.world, heard.listener)] for w in said))
         linkings = (dict(zip(places, option, strict=True)) for option in options)
         readings = ((linking, self._without(heard.harmless, linking)) for linking in linkings)
         for linking, reading in islice((each for each in readings if _is_whole(each[1])), MOST_CHECKS):

@@ -38,12 +38,14 @@ class Respeller:
             return [f"{text[:-1]}'s"]
         if text in _ROBOTS and not self._lexicon.things.has(text):
             return ["robot"]
-        if len(text) < 3 or not text.isalpha() or self._is_word(text):
-            return []
+        return [] if len(text) < 3 or self.is_word(text) else self.spelt_like(text)
+
+    def spelt_like(self, text: str) -> list[str]:
+        """The other words that it is nearest to, whether or not it is a word itself."""
         known = dict.fromkeys([*self._own, *self._lexicon.verbs.phrases.values(), *self._usual])
         limit = 2 if len(text) >= _TWO_SLIPS else 1
         near = process.extract(text, list(known), scorer=OSA.distance, score_cutoff=limit, limit=None)
-        ranks = {word: self._rank(text, word) for word, _, _ in near if _is_slip(text, word)}
+        ranks = {word: self._rank(text, word) for word, _, _ in near if word != text and _is_slip(text, word)}
         best = [word for word, rank in ranks.items() if rank == min(ranks.values())]
         return best if best and self._is_known(best[0]) else best[:1]
 
@@ -55,9 +57,10 @@ class Respeller:
         lexicon = self._lexicon
         return word in self._own or lexicon.is_adjective(word) or key_of(word) in lexicon.verbs
 
-    def _is_word(self, text: str) -> bool:
+    def is_word(self, text: str) -> bool:
         return (
-            text in self._usual
+            not text.isalpha()
+            or text in self._usual
             or len(split(text)) > 1  # "dont"
             or f"\n{text}\n" in _dictionary()
             or any(self._is_known(stem) or self._lexicon.things.is_noun(stem) for stem in (text, *singulars(text)))
