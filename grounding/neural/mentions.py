@@ -79,11 +79,14 @@ class Phrases:
         plain = [{"them": "the", "your": "the"}.get(word, word) for word in words[:-1] if word != "own"] + words[-1:]
         unreadable = f'I cannot tell what "{text}" is.'
         try:
-            return list(islice(parsing.parse_reference(" ".join(plain), self._lexicon), MAX_READINGS))
+            found = list(islice(parsing.parse_reference(" ".join(plain), self._lexicon), MAX_READINGS))
         except NotUnderstood as refusal:
             if words[-1] in ("on", "off"):
                 raise Malformed(unreadable) from None
             raise (refusal if refusal.code == "unknown word" else NotUnderstood(unreadable)) from None
+        if not found:
+            raise NotUnderstood(unreadable)
+        return found
 
 
 class Verbatim(Phrases):
