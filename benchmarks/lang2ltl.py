@@ -25,6 +25,7 @@ from wayword.logic.formulas import (
     Always,
     And,
     Atom,
+    Does,
     Eventually,
     Exists,
     ForAll,
@@ -139,6 +140,16 @@ def _spelt_out(formula: Formula) -> Formula:
     return map_children(formula, _spelt_out)
 
 
+def _in_states(formula: Formula) -> Formula:
+    """The gold formulas have no steps. To go to a room is to be outside it, and then in it."""
+    later = formula.body if isinstance(formula, Next) else formula
+    first, *rest = conjuncts(later.body) if isinstance(later, Eventually) else (None,)
+    if isinstance(first, Does) and first.action == "go":
+        there = Atom("robot_in", first.args)
+        return Eventually(all_of([Not(there), Next(all_of([there, *map(_in_states, rest)]))]))
+    return map_children(formula, _in_states)
+
+
 def _gold(symbols: Iterator[str], rooms: dict[str, str], *, weak: bool) -> Formula:
     """Reads prefix notation."""
     symbol = next(symbols)
@@ -164,6 +175,7 @@ def _equivalent(goal: Formula, gold: Formula, rooms: list[str]) -> bool:
 
     Traces are built from the back: all that matters of one is which subformulas hold at its start.
     """
+    counts_steps, goal = _in_states(goal) != goal, _in_states(goal)
     endings = [part for part in conjuncts(goal) if not is_temporal(part)]
     rest = all_of(part for part in conjuncts(goal) if is_temporal(part))
     formulas = list(dict.fromkeys([*walk(rest), *walk(gold)]))
@@ -174,7 +186,8 @@ def _equivalent(goal: Formula, gold: Formula, rooms: list[str]) -> bool:
     places = ["", *rooms]
     reached = list({truths(room, None) for room in places if _holds(all_of(endings), room, None)})
     for later in reached:
-        if (rest in later) != (gold in later):
+        whole = truths("", later) if counts_steps else later  # to start in a room is not to go there
+        if (rest in whole) != (gold in whole):
             return False
         reached += {truths(room, later) for room in places}.difference(reached)
     return any(gold in each for each in reached)
