@@ -115,7 +115,7 @@ class Wording:
 
     def _is_subject(self, pattern: Formula) -> bool:
         """Whether the sentence for it starts with the things themselves, and not with the robot."""
-        first = next((part for part in walk(pattern) if isinstance(part, Atom | Does)), None)
+        first = next((part for part in walk(pattern) if isinstance(part, Atom | Does | Or)), None)
         return (
             isinstance(first, Atom)
             and first.args[:1] == (EACH,)

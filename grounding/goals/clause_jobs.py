@@ -8,11 +8,13 @@ from itertools import product
 
 from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.phrases import with_properties
 from wayword.grammar.words.closed_classes import THING, WHERE_IT_WAS
 from wayword.grounding.goals.acts.chores import Chores
 from wayword.grounding.goals.acts.sparing import looking_inside
 from wayword.grounding.goals.bans import Ban
-from wayword.grounding.goals.jobs import Job, JobMaker, has_possessive
+from wayword.grounding.goals.events import is_event
+from wayword.grounding.goals.jobs import OWNING, Job, JobMaker, has_possessive
 from wayword.grounding.goals.requests import job_request, state_request
 from wayword.grounding.goals.schedule import Part, in_turn
 from wayword.grounding.outcomes import DIRECT, Unclear
@@ -26,6 +28,7 @@ from wayword.logic.formulas import (
     Atom,
     Does,
     Equal,
+    Exists,
     Formula,
     Term,
     Var,
@@ -35,7 +38,19 @@ from wayword.logic.formulas import (
     negate,
     substitute,
 )
-from wayword.logic.instructions import OBJECT, Be, Description, Do, Pronoun, Property, Reference, Several, Tell, rewrite
+from wayword.logic.instructions import (
+    OBJECT,
+    YOU,
+    Be,
+    Description,
+    Do,
+    Pronoun,
+    Property,
+    Reference,
+    Several,
+    Tell,
+    rewrite,
+)
 from wayword.worlds.lexicon.entries import DIRECT as ONE_THING
 from wayword.worlds.lexicon.entries import Meaning, Sense, X
 from wayword.worlds.lexicon.vocabulary import GO_VIA
@@ -79,7 +94,7 @@ class ClauseJobs:
         request = replace(request, roles=[("to", sought)]) if sought else request
         jobs = self._each_with_its_own(request) or self._without_any(request) or self._maker.jobs(request)
         for job in jobs if force == "forbid" and len(request.roles) == 1 else ():
-            if steps := self.chores.own_steps(request.words, job.terms[0]):
+            if is_event(job.effect) and (steps := self.chores.own_steps(request.words, job.terms[0])):
                 job.bans = [replace(ban, state=any_of([ban.state, *steps])) for ban in job.bans]
         if force == "goal" and _is_sent_twice(request, jobs):
             raise Unclear("I cannot tell which thing goes where.")
@@ -157,7 +172,23 @@ class ClauseJobs:
             return [replace(stop, visit=True) for stop in stops]
         if not senses:
             raise NotUnderstood(f'I do not know how to go via "{phrase(place)}" in this world.')
+        last = jobs[-1].terms[-1] if jobs and jobs[-1].terms else None
+        if isinstance(last, str) and isinstance(place, Description) and place.determiner == "the":
+            other = with_properties(place, [Property("is", Description(last, "name"), negated=True)])
+            place = (
+                other if last in (names := self.chores.names(replace(place, determiner="all"))) and names[1:] else place
+            )
         visits = self._maker.jobs(Request(GO_VIA, senses, [("via", place)], "goal"))
+        world = self._scene.world
+        ends = {
+            *(term for job in jobs for term in job.terms),
+            *(fact[1] for fact in world.facts.of(world.profile.robot_in)),
+        }
+        for term in (visit.terms[0] for visit in visits):  # the way is neither its start nor its end
+            if len(
+                between := [name for name in self._discourse.scope(term) if name not in ends]
+            ) >= self._discourse.count(term):
+                self._discourse.narrow(term, between)
         carrying = self._lexicon.senses("pick up", [OBJECT])
         if len(jobs) == 1 and jobs[0].handles and not jobs[0].holds and jobs[0].subject and carrying:
             for visit in visits:
@@ -188,7 +219,7 @@ class ClauseJobs:
         def change(node: object) -> object:
             if isinstance(node, Property) and filler == WHERE_IT_WAS:  # "put them back"
                 return replace(node, target=Description(name, "name"))
-            if isinstance(node, Property) and isinstance(node.target, Pronoun) and node.word in ("belongs to", "of"):
+            if isinstance(node, Property) and isinstance(node.target, Pronoun) and node.word in OWNING:
                 fits = node.target.word != "him" or self._resolver.are_people([name])
                 return replace(node, target=Description(name, "name")) if fits else node
             return node
@@ -229,6 +260,8 @@ class ClauseJobs:
         is_none = isinstance(subject, Description) and (subject.determiner, subject.count) == ("no", 1)
         if state.negated != is_none and state.target and state.word != "is" and force != "forbid":
             state = replace(state, target=_every(state.target))
+        if company := self._company(subject, state, force):
+            return self._maker.jobs(company)
         if request := state_request(subject, state, self._lexicon, force):
             return self._maker.jobs(replace(request, prefers_done=prefers_done))
         referent = self._resolver.resolve(subject, Slot(force, list, direct=True))
@@ -238,6 +271,20 @@ class ClauseJobs:
         if options and all(state_request(subject, option, self._lexicon, force) for option in options):
             return self._any_state(referent, options, force)
         return [self._fixed_state(term, state, referent, force) for term in referent.terms]
+
+    def _company(self, subject: Reference, state: Property, force: Force) -> Request | None:
+        """Someone is "with you" in the same room, and not in the robot's hands."""
+        other = state.target if subject == YOU else subject if state.target == YOU else None
+        world = self._scene.world
+        if other is None or not world.profile.has_rooms or state.word not in ("with", "in same room as"):
+            return None
+        if state.word == "with" and not any(map(world.is_person, self.chores.names(other))):
+            return None
+        room, profile = Var("room"), world.profile
+        together = Exists(room, "room", all_of([Atom(profile.inside, (X, room)), Atom(profile.robot_in, (room,))]))
+        meaning = Meaning(any_of([together, Atom(profile.near, (X,))]))
+        sense = Sense(ONE_THING, lambda: meaning, world.domain, visit=True)
+        return Request("be with", [(sense, [X])], [(OBJECT, other)], force, state.negated, stated=True)
 
     def _any_state(self, referent: Referent, options: list[Property], force: Force) -> list[Job]:
         """ "in the sink or on the table"."""

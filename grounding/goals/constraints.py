@@ -62,7 +62,6 @@ class Limits:
         self._clock = clock
         self._conditions = Conditions(scene, discourse, jobs, chooser)
         self.wishes: list[Formula] = []  # to be met as well, if that can be done
-        self.absolute: list[Ban] = []  # the prohibitions that have no end and no condition
         self.releases: list[Formula] = []  # what each "until" waits for
 
     def never(self, body: Clause, until: Clause | None) -> Part:
@@ -78,7 +77,7 @@ class Limits:
         else:
             raise NotUnderstood("That rules something out only until it has happened.")
         releases = self._in_turn(ends[0][0].state) if ends else [None]
-        self.absolute += [ban for ban in bans if not ends and ban == Ban(ban.state, ban.scopes, ban.is_act)]
+        absolute = [ban for ban in bans if not ends and ban == Ban(ban.state, ban.scopes, ban.is_act)]
         stated = body.readings[0] if isinstance(body, Unsettled) else body
         must_end = not ends and isinstance(stated, Be) and stated.subject != YOU  # "the lamp must not be on"
         must_end &= not isinstance(stated, Be) or getattr(stated.subject, "determiner", "") != "a"
@@ -88,7 +87,8 @@ class Limits:
                 for ban in self._discourse.deadline.watching(bans)
                 for release in releases
                 for demand in ruled_out(ban, release, self._scene.world, ends=must_end)
-            ]
+            ],
+            bans=absolute,
         )
 
     def _in_turn(self, release: Formula) -> Sequence[Formula | None]:
@@ -104,9 +104,10 @@ class Limits:
                 if any(isinstance(each, Do) for each in readings):
                     return self._chooser.best(clause, self._forbidden_deed)
                 return self._chooser.best(clause, self._forbidden)
+            case Do() if readings := self._jobs.chores.with_its_scene(clause):
+                return [ban for each in readings for ban in self._forbidden_plainly(each)]
             case Do() | Be() | Tell():
-                known = set(self._discourse.choices)
-                return [ban for job in self._jobs.part(clause, "forbid").jobs for ban in self._bans(job, known)]
+                return self._forbidden_plainly(clause)
             case Level():
                 return [Ban(self._conditions.test(clause))]
             case Again(body):
@@ -137,6 +138,12 @@ class Limits:
             case AtEnd(Be() as body):  # "never leave the fridge open"
                 return [replace(ban, at_end=True) for ban in self._forbidden(body)]
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
+
+    def _forbidden_plainly(self, clause: Clause) -> list[Ban]:
+        if not isinstance(clause, Do | Be | Tell):
+            return self._forbidden(clause)
+        known = set(self._discourse.choices)
+        return [ban for job in self._jobs.part(clause, "forbid").jobs for ban in self._bans(job, known)]
 
     def _forbidden_deed(self, clause: Clause) -> list[Ban]:
         self._discourse.doubt += _NO_DEED * isinstance(clause, Be)

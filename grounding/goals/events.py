@@ -55,7 +55,7 @@ def result_of(step: Does, domain: Domain) -> Formula | None:
     action = domain.actions.get(step.action)
     if not action or len(step.args) != 1:
         return None
-    results = [
+    results: list[Formula] = [
         *(Atom(a.predicate, step.args) for a in added(action)),
         *(Not(Atom(a.predicate, step.args)) for a in deleted(action)),
     ]

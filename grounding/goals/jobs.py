@@ -46,6 +46,7 @@ _ALREADY_THERE = 5
 _LAST_RESORT = 1  # "serve the children at table2" is likelier about those who are there
 _FEW = 50
 _PLACES = ("to", "in", "on", "into", "onto", "at")
+OWNING = ("belongs to", "of", "owns")
 _HAVING = ("has", "gets", "receives", "holds", "contains")
 
 
@@ -369,6 +370,6 @@ def _subject(request: Request) -> int | None:
 
 def has_possessive(reference: Reference) -> bool:
     return any(
-        isinstance(node, Property) and isinstance(node.target, Pronoun) and node.word in ("belongs to", "of")
+        isinstance(node, Property) and isinstance(node.target, Pronoun) and node.word in OWNING
         for node in nodes(reference)
     )

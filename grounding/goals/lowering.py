@@ -57,6 +57,7 @@ from wayword.logic.instructions import (
     Keep,
     Level,
     Never,
+    Pronoun,
     Reference,
     Tell,
     Timed,
@@ -65,6 +66,7 @@ from wayword.logic.instructions import (
     Unsettled,
     Wait,
     Whenever,
+    nodes,
 )
 from wayword.worlds.lexicon.robots import SOME_ROBOT, addressed, robots_of
 from wayword.worlds.world import World
@@ -86,7 +88,16 @@ def ground(
     if earlier:
         discourse.mentions, discourse.places = earlier.mentions[-_REMEMBERED:], earlier.places[-_REMEMBERED:]
         discourse.clause = max((mention.clause for mention in earlier.mentions), default=0)
-    return _Lowering(Scene(world), discourse, instruction, is_rule=is_rule).grounded()
+    scene, start = Scene(world), discourse.copy()
+    try:
+        return _Lowering(scene, discourse, instruction, is_rule=is_rule).grounded()
+    except NoAntecedent:
+        held = [fact[1] for fact in world.facts.of(world.profile.holding)] if world.profile.has_hands else []
+        if len(held) != 1 or is_rule or Pronoun("it") not in nodes(instruction):
+            raise
+    start.mention(held, "", DIRECT)
+    start.assumed += ('I took "it" to be what I am holding.',)
+    return _Lowering(scene, start, instruction, is_rule=False).grounded()
 
 
 def candidates(description: Description, world: World) -> list[str]:
@@ -114,7 +125,7 @@ class _Lowering:
 
     def grounded(self) -> Grounded:
         discourse, instruction = self._discourse, self._instruction
-        part = without_exceptions(self._goal(instruction), self._limits.absolute, self._scene, discourse)
+        part = without_exceptions(self._goal(instruction), self._scene, discourse)
         goal = discourse.closed(scheduled(part, self._scene, discourse))
         if not self._world.profile.has_house_words and not self._is_rule and len(robots_of(self._world).names) > 1:
             goal = addressed(goal, self._world, self._addressee)

@@ -9,6 +9,7 @@ from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import (
+    And,
     Atom,
     Does,
     Exists,
@@ -66,8 +67,13 @@ def with_places_known(effect: Formula, world: World) -> Formula:
     match effect:
         case Exists(var, "room", body) if any(isinstance(part, Does) for part in walk(body)):
             place, *rest = conjuncts(body)
-            if isinstance(place, Atom) and isinstance(thing := place.args[0], str) and world.holders(thing):
-                return substitute(all_of(rest), {var: world.holders(thing)[-1]})
+            if isinstance(place, Atom) and isinstance(end := place.args[0], str) and world.holders(end):
+                return substitute(all_of(rest), {var: world.holders(end)[-1]})
+        case Not(Exists(var, "thing", And((Atom(_, (str() as other, one)), Atom(_, (thing, same)))))) if (
+            var == one == same
+        ):
+            stand = world.holder(other)  # "away from the bread" is not met by moving the bread
+            return Not(Atom(world.profile.placed, (thing, stand))) if stand else effect
         case Not(Exists(Var() as var, "thing", Atom(predicate, (inner, str() as holder)) as body)) if inner == var:
             contents = [fact[1] for fact in world.facts.matching(predicate, 1, holder)]
             loose = tuple(name for name in contents if (world.profile.portable, name) in world.facts)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grounding.goals.bans import Ban
 from wayword.grounding.goals.events import is_event
 from wayword.grounding.goals.jobs import Job
 from wayword.logic.formulas import Formula, Term
@@ -22,6 +23,7 @@ class Part:
     demands: list[Formula] = field(default_factory=list)
     undisturbed: list[Job] = field(default_factory=list)
     wishes: list[Formula] = field(default_factory=list)  # to be met as well, if that can be done
+    bans: list[Ban] = field(default_factory=list)  # those behind the demands that have no end and no condition
     orderable: bool = True
 
     def include(self, other: Part) -> None:
@@ -31,6 +33,7 @@ class Part:
         self.at_once += other.at_once
         self.demands += other.demands
         self.wishes += other.wishes
+        self.bans += other.bans
         self.undisturbed += other.undisturbed
 
 

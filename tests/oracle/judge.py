@@ -62,7 +62,8 @@ class Judge:
         is_handled = job.verb == "pick up" and any(other.thing == job.thing for other in waited_for)
         is_undone_later = any(other.aspect == job.aspect for other in waited_for)
         is_so_already = job.holds(self.house, self.house.start) and not any(
-            self.jobs[index].aspect == job.aspect for index in self.earlier[position]
+            self.jobs[index].aspect == job.aspect and self.jobs[index].verb != "pick up"
+            for index in self.earlier[position]
         )
         is_restored = any(self.jobs[index] == job for index in met)
         is_incidental = not self.strict and job.verb in _MEANS and (is_so_already or is_undone_later or is_restored)

@@ -17,6 +17,7 @@ from wayword.logic.instructions import (
     HERE,
     OBJECT,
     SPEAKER,
+    YOU,
     Be,
     Clause,
     Description,
@@ -69,6 +70,7 @@ class Chores:
             return plain
         spellings: dict[str, Callable[[], Clause | None]] = {
             "throw away": lambda: self._throw_away(job, thing, rest, force),
+            "toss": lambda: None if rest else self._throw_away(job, thing, rest, force),
             "put away": lambda: self._put_away(thing, rest, force),
             "unload": lambda: self._unload(job, thing),
             "light up": lambda: self._light_up(thing),
@@ -106,6 +108,23 @@ class Chores:
                 self._discourse.places += self._resolver.resolve(thing, Slot("test", list, direct=True)).terms
                 return Together(())
         return None
+
+    def with_its_scene(self, job: Do) -> list[Clause]:
+        """What "never carry a vase in the hall" rules out: the hall is where the robot is. Empty if it is not."""
+        thing = job.filler(OBJECT)
+        if not isinstance(thing, Description) or not self._world.profile.has_rooms or len(job.roles) > 1:
+            return []
+        where = next((each for each in thing.properties if each.word == "in" and not each.inverse), None)
+        places = self.names(where.target) if where and where.target else []
+        if not where or not places or any(self._world.objects[name] != "room" for name in places):
+            return []
+        senses = self._lexicon.senses(job.verb, [OBJECT])
+        travels = any(senses[-1:] == self._lexicon.senses(verb, [OBJECT])[-1:] for verb in ("carry", "use", "put down"))
+        is_there = thing.determiner in ("the", "name") and bool(self.names(thing))
+        if not travels and (is_there or thing.determiner not in ("the", "name")):
+            return []
+        anywhere = replace(thing, properties=tuple(each for each in thing.properties if each != where))
+        return [Together((Do(job.verb, (Role(OBJECT, anywhere),)), Be(YOU, (where,)))), *[job] * is_there]
 
     def _lets_go(self, job: Do) -> bool:
         return self._lexicon.senses(job.verb, [OBJECT])[:1] == self._lexicon.senses("put down", [OBJECT])[:1]

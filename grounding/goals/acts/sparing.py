@@ -13,19 +13,39 @@ from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
-from wayword.logic.formulas import Always, Atom, Does, Formula, Not, Or, Term, Var, all_of, conjuncts, substitute
+from wayword.logic.formulas import (
+    TRUE,
+    Always,
+    Atom,
+    Does,
+    ForAll,
+    Formula,
+    Not,
+    Or,
+    Step,
+    Term,
+    Until,
+    Var,
+    all_of,
+    conjuncts,
+    is_temporal,
+    map_children,
+    substitute,
+    walk,
+)
 from wayword.worlds.world import World
 
+_ALTERING = {"heat": ("hot", "cold"), "cool": ("cold", "hot"), "slice": ("sliced",)}
 _FEW = 8
 _CLOSED = {"container": True, "openable": True, "open": False, "locked": False}
 
 
-def without_exceptions(part: Part, bans: Sequence[Ban], scene: Scene, discourse: Discourse) -> Part:
+def without_exceptions(part: Part, scene: Scene, discourse: Discourse) -> Part:
     """ "Wash the mugs, but don't touch the red one" is about the other mugs.
 
     A general prohibition may not have been meant as an exception, so that is confirmed.
     """
-    world = scene.world
+    world, bans = scene.world, part.bans
     spared = {job for job in part.jobs if bans and job.is_member and any(_rules_out(b, job, world) for b in bans)}
     for step in {id(job.step) for job in spared}:
         if all(job in spared for job in part.jobs if id(job.step) == step):  # that is a contradiction
@@ -88,9 +108,27 @@ def looking_inside(jobs: list[Job], holders: Collection[Term], world: World) -> 
     """A closed container is opened to be looked into, and is closed again."""
     part = Part(list(jobs))
     for job in jobs:
-        for name in [job.terms[0], *world.holders(str(job.terms[0]))]:
+        seen = job.terms[0]
+        for name in [seen, *world.holders(seen)] if isinstance(seen, str) else ():
             is_closed = all(((state, name) in world.facts) == wanted for state, wanted in _CLOSED.items())
-            if isinstance(name, str) and name in holders and is_closed:
+            if name in holders and is_closed:
                 job.meanwhile = all_of([job.meanwhile, Atom("open", (name,))])
                 part.wishes.append(Not(Atom("open", (name,))))
     return part
+
+
+def unasked_changes(goal: Formula, steps: Sequence[Step], world: World) -> list[Step]:
+    """Steps that heat, cool or slice a thing only to get round a rule. The speaker may rather have it as it is."""
+    if not world.profile.has_house_words:
+        return []
+    asked = {getattr(part, "predicate", None) or getattr(part, "action", None) for part in walk(_wanted(goal))}
+    return [
+        step for step in steps if step.action in _ALTERING and asked.isdisjoint((step.action, *_ALTERING[step.action]))
+    ]
+
+
+def _wanted(goal: Formula) -> Formula:
+    """Less its prohibitions."""
+    if isinstance(goal, Always | ForAll) or (isinstance(goal, Until) and goal.weak):
+        return TRUE if is_temporal(goal) else goal
+    return map_children(goal, _wanted)

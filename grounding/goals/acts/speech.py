@@ -43,7 +43,10 @@ class Speech:
                 asked = listing([name(term) for job in jobs for term in job.terms if isinstance(term, str)])
                 self._found[clause] = f"I have asked {asked or 'them'}, and have the reply.", jobs
             return Part(jobs)
+        if clause.asks:
+            raise NotUnderstood("I cannot tell what I am to ask.")
         part = Part()
+        self._forget_all_but(earlier)
         if content:
             self._found.clear()
             part = self._looking(content, earlier)
@@ -55,12 +58,17 @@ class Speech:
         return part
 
     def inquiry(self, clause: Inquiry, earlier: list[Job]) -> Part:
+        self._forget_all_but(earlier)
         part = self._looking(clause, earlier)
         is_told_later = any(isinstance(node, Tell) and node.content is None for node in nodes(self._instruction))
         if not is_told_later and self._world.profile.speaker in self._world.objects:
             part.include(self._report(SPEAKER))
             self._found.clear()
         return part
+
+    def _forget_all_but(self, earlier: list[Job]) -> None:
+        """Readings that were tried and not chosen have left findings too."""
+        self._found = {key: found for key, found in self._found.items() if set(found[1]) <= set(earlier)}
 
     def _report(self, hearer: Reference) -> Part:
         text = " ".join(dict.fromkeys(text for text, _ in self._found.values()))
@@ -87,7 +95,7 @@ class Speech:
         if not changed.isdisjoint({*about, *found.things, *found.places}):
             raise Unclear("I cannot say beforehand what I will see of things that I am to change. Ask me afterwards.")
         visited = discourse.settled(discourse.visited) if discourse.visited else None
-        places = list(found.places) or [visited or self._world.facts.of(self._world.profile.robot_in)[0][1]]
+        places: list[Term] = [*found.places] or [visited or self._world.facts.of(self._world.profile.robot_in)[0][1]]
         if isinstance(visited, str) and len(places) > 1 and all(visited in self._world.holders(str(p)) for p in places):
             places = [visited]
         jobs = [Job(Does("look", (place,)), (place,), step=clause) for place in places]
