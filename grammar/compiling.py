@@ -81,7 +81,7 @@ def _table() -> dict[str, Any]:
     logger.setLevel(logging.WARNING)
     try:
         declared = f"{text}\n%declare {' '.join(terminals)}\n"
-        lark = Lark(declared, parser="lalr", start=list(STARTS), maybe_placeholders=False, debug=True)
+        lark: Any = Lark(declared, parser="lalr", start=list(STARTS), maybe_placeholders=False, debug=True)
     finally:
         logger.handlers = handlers
         logger.setLevel(level)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from wayword.grammar.generate.from_trees import listing, statement
 from wayword.grammar.lattice import Labelling
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
+from wayword.grammar.scanning.times import durations_at
 from wayword.grammar.tokens import Scanner
 from wayword.logic.utterances import Order, Report, Span, Utterance, WorkQuestion, WorldQuestion
 
@@ -27,12 +28,17 @@ def refusal_of(scanner: Scanner, search: Labelling, *, needs_verb: bool = True) 
     if isinstance(search.refusal, Ambiguous):
         return search.refusal
     for position in range(count):
-        if length := sentence.class_at("endless", position):
+        length = sentence.class_at("endless", position)
+        if sentence.at(position) == "every" and (periods := durations_at(sentence, position + 1)):
+            length = 1 + periods[0].length
+        if length:
             span = sentence.span(position, position + length)
             return NotUnderstood(
                 f"{quoted(span)} asks for an endless patrol, which has no finite plan.", "endless", span
             )
-    if unknown := [Span(word.start, word.end) for word in scanner.unknown_words()[:5]]:
+    speaks = (i for i in range(count) if any(m.terminal in ("_TELL", "_ASK", "_KNOW") for m in scanner.matches(i)))
+    message = next((scanner.words[min(i + 2, count - 1)].end for i in speaks), len(scanner.text))  # any words will do
+    if unknown := [Span(word.start, word.end) for word in scanner.unknown_words()[:5] if word.end <= message]:
         words = listing([*map(quoted, unknown)])
         return NotUnderstood(f"I do not know the word{'s' * (len(unknown) > 1)} {words}.", "unknown word", unknown[0])
     whole = sentence.span(0, count)

@@ -14,6 +14,7 @@ from wayword.grammar.scanning.gaps import Gaps
 from wayword.grammar.scanning.repairs import repair
 from wayword.grammar.talk.texts import TextBuilder
 from wayword.grammar.tokens import Scanner, Word
+from wayword.logic.edits import Changing
 from wayword.logic.instructions import Clause, Node, Reference, branches, together
 from wayword.logic.utterances import Order, Parse, Rule, Span, Utterance
 from wayword.worlds.lexicon.vocabulary import Lexicon
@@ -35,7 +36,7 @@ def prepare() -> None:
 
 
 def parse_utterances(
-    text: str, lexicon: Lexicon, *, respelt: Respelt | None = None, changing: bool = False
+    text: str, lexicon: Lexicon, *, respelt: Respelt | None = None, changing: Changing = False
 ) -> Iterator[Parse]:
     """The readings of the text, likeliest first. Raises NotUnderstood if there is none.
 
@@ -47,7 +48,7 @@ def parse_utterances(
     elif changing:
         from wayword.grammar.changes.beside_orders import with_changes
 
-        yield from with_changes(text, lexicon, _parses(text, lexicon))
+        yield from with_changes(text, lexicon, _parses(text, lexicon), only=changing == "only")
     else:
         yield from _parses(text, lexicon)
 
@@ -137,7 +138,7 @@ def _passed_over(scanner: Scanner, labels: Sequence[Match]) -> tuple[Span, ...]:
     return tuple(sorted([*scanner.sentence.passed_over, *spans]))
 
 
-def _respelt(text: str, lexicon: Lexicon, respelt: Respelt, *, changing: bool) -> Iterator[Parse]:
+def _respelt(text: str, lexicon: Lexicon, respelt: Respelt, *, changing: Changing) -> Iterator[Parse]:
     spliced, sources, done = "", [], 0  # for each character of the new text, the span that it stands for
     for (start, end), words in [*sorted(respelt.items()), ((len(text), len(text)), "")]:
         new = f" {words} " if start == end or not words else words

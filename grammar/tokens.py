@@ -39,7 +39,7 @@ _AFTER_COMMA = frozenset(
     {"IF", "ORDER", "TAIL", "PREPOSITION", "SIBLING", "WHERE", "_WITHOUT", "_NOT_VIA", "_THAT", "_EXCEPT", "_WHOSE"}
     | {"_NOR", "_LISTING", "OTHERWISE", "_IF_SO", "_POSTURE", "_WITH", "_ON_THE_WAY", "VERB_JOINT", "FACT_JOINT"}
     | {"NOUN_JOINT", "_STOP", "STAGE", "_ONLY_VIA", "_BY_MEANS", "BE", "_SHOULD", "AT_CLOCK", "FOR_DURATION", "VAGUE"}
-    | {"_FROM_CLOCK", "PLACE", "_OR_NOT", "_ANY_MORE"}
+    | {"_FROM_CLOCK", "_NOT_VIA_ANY", "PLACE", "_OR_NOT", "_ANY_MORE"}
 )
 _JOINS_NOUNS = frozenset(
     {"NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE", "_WHEREVER", "ALTERNATIVE", "_BOTH"}
@@ -169,8 +169,8 @@ class Scanner:
         having, rooms = things.with_quality(word), things.find("room").own
         if things.has(f"{word} room"):
             return [Match("HEAD", Head(f"{word} room"), 1)]
-        only_rooms = having and all(name in rooms for name in having)
-        return [Match("REFERENCE", Description("room", "the", (Property(word),)), 1)] if only_rooms else []
+        is_a_room = any(name in rooms for name in having)
+        return [Match("REFERENCE", Description("room", "the", (Property(word),)), 1)] if is_a_room else []
 
     def _pointed_at(self, position: int, match: Match) -> int:
         """Where "that desk there" ends, whose "there" is no place said earlier."""

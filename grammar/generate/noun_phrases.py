@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from wayword.grammar.words.closed_classes import CLOSED, NUMBERS, ORDINALS, THING
@@ -76,7 +77,7 @@ def phrase(reference: Reference, *, article: bool = True) -> str:
     if determiner == "no" and count > 1:
         return f"fewer than {counted}"
     if determiner == "a":
-        return counted if count > 1 else with_article(words)
+        return counted if count > 1 else re.sub("^an other ", "another ", with_article(words))
     return f"{('the' if reference.bare_plural else 'all the') if determiner == 'all' else determiner} {counted}"
 
 

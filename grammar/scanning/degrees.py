@@ -44,6 +44,8 @@ def ranks_at(sentence: Sentence, position: int) -> Iterator[Match]:
     nth = next((n for n, words in enumerate(ORDINALS.items(), 1) if first in words), 0)
     if nth and sentence.at(position - 1) == "the" and second not in STOREYS:
         yield Match("MODIFIER", Property("nth", amount=Amount(nth)), 1)
+    elif first.startswith("non-") and lexicon.is_adjective(first[4:]) and not lexicon.is_adjective(first):
+        yield Match("MODIFIER", Property(first[4:], negated=True), 1)
     elif first in ("most", "least") and lexicon.is_measure(second) and not lexicon.things.is_noun(second):
         yield Match("MODIFIER", Property(first, scale=second), 2)
     elif first == "most" and second.endswith("est") and lexicon.is_adjective(second):

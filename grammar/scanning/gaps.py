@@ -24,7 +24,7 @@ from wayword.grammar.scanning.sentence import ARTICLES
 from wayword.grammar.scanning.times import clock_times_at, durations_at
 from wayword.grammar.tokens import Scanner
 from wayword.grammar.words.closed_classes import Head
-from wayword.logic.instructions import ONE, YOU, Pronoun, Property
+from wayword.logic.instructions import ONE, YOU, Description, Pronoun, Property
 
 _PHRASE_ENDS = frozenset({"HEAD", "REFERENCE", "PLACE", "PARTICLE", "PROPERTY", "CLOCK", "DURATION"})
 _CLAUSE_STARTS = frozenset({"VERB", "_DONT", "_TELL", "_ASK", "_MAKE_SURE", "FIND_OUT", "COUNT", "_REPORT_BACK"})
@@ -90,8 +90,17 @@ class Gaps:
             yield from uses_at(sentence, position)
         if "USE_END" in accepted:
             yield from use_ends_at(sentence, position)
-        if sentence.at(position) == "by" and self._is_way(position, previous):
-            yield Match("PREPOSITION", "via", 1)
+        if previous.terminal == "BE" and sentence.at(position) == "inside" and sentence.pauses_at(position + 1):
+            yield Match("PLACE", Pronoun("there"), 1)
+        if previous.terminal == "NOUN_JOINT" and sentence.said[position : position + 2] == ["back", "to"]:
+            yield Match("PREPOSITION", "to", 2)
+        comma = sentence.at(position) == ","
+        word = sentence.at(position + comma)
+        is_ridden = (word, previous.terminal) == ("in", "HEAD") and {"lift", "elevator"} & {
+            *sentence.said[position:][:3]
+        }
+        if (word in ("by", "using", "taking") or is_ridden) and self._is_way(position + comma, previous):
+            yield Match("PREPOSITION", "via", 1 + comma)
 
     def possibly(self, position: int, accepted: Collection[str], previous: Match) -> Iterator[Match]:
         """Those that are tried after them."""
@@ -107,12 +116,14 @@ class Gaps:
             states = (match for match in self._matches(position) if match.terminal == "ADJECTIVE")
             yield from (Match("STRANDED", Property(match.value), match.length) for match in states)
         if "HEAD" in accepted and self._needs_no_noun(position, previous):
-            yield Match("HEAD", Head(ONE, plural=previous.terminal == "NUMBER"), 0)
+            yield Match("HEAD", Head(ONE, plural=previous.terminal in ("NUMBER", "THE")), 0)
 
     def _unsaid(self, position: int, accepted: Collection[str], previous: Match) -> Iterator[Match]:
         sentence, word = self._sentence, self._sentence.at(position)
         if previous.terminal == "VERB" and position > min(self._nouns, default=position):
             yield from self._object(position, previous)
+        if previous.terminal in ("VERB", "GERUND") and self._bans_any(position, previous):
+            yield Match("REFERENCE", Description("place", "a"), 0)
         if not word:
             return
         if previous[:2] in (("VERB", "go"), ("VERB", "head")) and word == "the":
@@ -136,7 +147,7 @@ class Gaps:
             yield Match("_FRONTED", "", 0)
         if position in self._opening:
             yield from (Match("_ELLIPTIC", "", 0), Match("_NAMED", "", 0))
-            if sentence.said[-1] == "?" and word == "any":
+            if word == "any" and (sentence.said[-1] == "?" or len(sentence.said) > position + 3):
                 yield Match("_IS_THERE", "", 0)
             elif sentence.said[-1] != "?":
                 yield Match("VERBLESS", Terse(sentence.is_polite, word in ARTICLES), 0)
@@ -162,6 +173,16 @@ class Gaps:
         if goes_on and not self._lexicon.is_visit(verb.value, ["to"], ever=True):
             yield Match("REFERENCE", Pronoun("it"), 0)
 
+    def _bans_any(self, position: int, verb: Match) -> bool:
+        """ "Never mop after ten" is about whatever could be mopped."""
+        is_ban = self._sentence.at(position - verb.length - 1) in ("never", "don't", "not", "no")
+        goes_on = any(
+            m.terminal in ("AT_CLOCK", "_FROM_CLOCK", "PREPOSITION", "PLACE") for m in self._matches(position)
+        )
+        is_first = all(end >= position for end in self._nouns)
+        is_whole = self._lexicon.accepts(verb.value, set()) or any(s.visit for s in self._lexicon.verbs.of(verb.value))
+        return is_ban and is_first and not is_whole and (goes_on or self._sentence.ends_at(position))
+
     def _is_way(self, position: int, previous: Match) -> bool:
         """ "to the nursery by the stairs" names a route, as there is only one nursery. "the room by" does not."""
         things = self._lexicon.things
@@ -176,6 +197,12 @@ class Gaps:
         """ "the heaviest", "the three that weigh least"."""
         if any(match.terminal == "HEAD" and match.length for match in self._matches(position)):
             return False
+        if previous.terminal == "THE":
+            return self._sentence.at(position - 1) == "those" and self._sentence.at(position) in (
+                "that",
+                "which",
+                "who",
+            )
         if previous.terminal == "NUMBER":
             return self._sentence.at(position - previous.length - 1) in ("the", "which", "what")
         word = previous.value.word if isinstance(previous.value, Property) else previous.value
@@ -192,6 +219,10 @@ class Gaps:
         begins = sentence.at(position) in (*ARTICLES, "my") or any(
             m.terminal == "NUMBER" for m in self._matches(position)
         )
+        if (
+            self._messages.names_someone(position) and sentence.at(position + 1) in ARTICLES
+        ):  # "... the pen Ann the ink"
+            return self._lexicon.things.sort_of(previous.value.noun) == "portable"
         if are_listed(sentence, position - previous.length, position):
             return True
         later = sentence.said[position + 2 : position + _REACH_OF_A_LIST]

@@ -34,7 +34,7 @@ class Messages:
             yield quoted
         elif word == "that" and after not in word_class("finite"):
             yield from self._message("MESSAGE", "statement", position, 1)
-        elif word == "to" and after not in word_class("determiner") and not self._names_someone(position + 1):
+        elif word == "to" and after not in word_class("determiner") and not self.names_someone(position + 1):
             yield from self._message("MESSAGE", "request", position, 1)
         elif (word, after) == ("not", "to"):
             yield from self._message("MESSAGE", "request", position, 0)
@@ -66,7 +66,7 @@ class Messages:
         if end is None:
             yield Match(terminal, None, len(self._sentence.words) - position)
             return
-        hearers = [i for i in range(start + 1, end - 1) if self._sentence.at(i) == "to" and self._names_someone(i + 1)]
+        hearers = [i for i in range(start + 1, end - 1) if self._sentence.at(i) == "to" and self.names_someone(i + 1)]
         for each in [*hearers[-1:] * says, end]:
             yield Match(terminal, Message(self._typed(start, each), form), each - position)
 
@@ -84,7 +84,7 @@ class Messages:
         length = sum(start <= word.start < close for word in sentence.words)
         return Match("MESSAGE", Message(sentence.typed[start:close].rstrip(","), "quotation"), length)
 
-    def _names_someone(self, position: int) -> bool:
+    def names_someone(self, position: int) -> bool:
         sentence = self._sentence
         position += sentence.at(position) == "the"
         heads = (match.value.noun for match in self._matches(position) if match.terminal == "HEAD")
@@ -110,6 +110,8 @@ class Messages:
         end = start + 1
         while not sentence.ends_at(end):
             after = end
+            if any(match.terminal == "OTHERWISE" for match in self._matches(end)) and self._follows_condition(start):
+                return end
             while sentence.at(after) in _JOINTS:
                 after += 1
             if sentence.at(end) == "," and self._is_courtesy(after):
@@ -126,6 +128,9 @@ class Messages:
                     return None
             end = max(after, end + 1)
         return end
+
+    def _follows_condition(self, start: int) -> bool:
+        return "if" in self._sentence.said[: max(0, start - 1)]
 
     def _is_afterthought(self, joint: int, position: int) -> bool:
         """ ", she's in the hall" and "and he'll take the lot" may be said to the robot, and not be for passing on."""

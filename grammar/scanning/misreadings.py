@@ -50,8 +50,10 @@ def _thing_at(sentence: Sentence, position: int, limit: int) -> Match | None:
 
 
 def _joint(sentence: Sentence, position: int, match: Match) -> bool:
-    """ "Go" and "do" add nothing only before another verb."""
+    """ "Go" and "do" add nothing only before another verb, and "I would" asks only as advice."""
     after = sentence.at(position + 1)
+    if sentence.said[position : position + match.length] in (["i", "would"], ["i", "'d"]):
+        return "if i were you" not in " ".join(sentence.said)
     if match.length == 1 and sentence.at(position) == "do":
         return after in word_class("subject_pronoun") or after in word_class("determiner")
     return match.length == 1 and sentence.at(position) == "go" and (after in CLOSED["PREPOSITION"] or after == "the")
@@ -103,7 +105,15 @@ def _pronoun(sentence: Sentence, position: int, match: Match) -> bool:
 
 def _wish(sentence: Sentence, position: int, match: Match) -> bool:
     """ "Will you need the key?" asks for nothing."""
-    return match.value == "want" and sentence.at(position - 1) == "you"
+    is_plan = sentence.at(position) == "be" and sentence.at(position - 2) in ("will", "would")
+    return sentence.at(position - 1) == "you" and (match.value == "want" or is_plan)
+
+
+def _be(sentence: Sentence, position: int, match: Match) -> bool:
+    """ "It should have been off" is a complaint, and "it is left of the vase" is about sides."""
+    if sentence.said[position + match.length - 1 :][:2] == ["left", "of"]:
+        return True
+    return sentence.at(position) in ("have", "'ve") and sentence.at(position - 1) in ("should", "must", "to")
 
 
 def _that(sentence: Sentence, position: int, _: Match) -> bool:
@@ -111,7 +121,9 @@ def _that(sentence: Sentence, position: int, _: Match) -> bool:
 
 
 def _verb(sentence: Sentence, position: int, _: Match) -> bool:
-    """ "Scrap that" throws nothing away."""
+    """ "Scrap that" throws nothing away, and "can you see it" goes nowhere."""
+    if sentence.said[max(0, position - 2) : position + 1] == ["can", "you", "see"]:
+        return sentence.at(position + 1) != "to"
     is_bare = sentence.at(position + 1) == "that" and sentence.pauses_at(position + 2)
     return is_bare and f"{sentence.at(position)} that" in CLOSED["SIGNAL"] and sentence.at(position) != "stop"
 
@@ -161,5 +173,6 @@ _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "ORDER": _order,
     "IF": _condition,
     "KEEP": _wish,
+    "BE": _be,
     "_EXISTS": lambda sentence, position, _: sentence.said[position + 1 : position + 3] == ["left", "of"],
 }

@@ -79,7 +79,8 @@ class _Repair:
         return _Phrase(start, end, "", is_described) if end > start else None
 
     def _phrases(self) -> list[_Phrase]:
-        found, position = [], self._start
+        found: list[_Phrase] = []
+        position = self._start
         while position < self._broken:
             verb = self._find(position, "VERB") if not found else None
             phrase = None if verb else self._phrase(position, self._broken)

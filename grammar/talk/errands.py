@@ -10,7 +10,7 @@ from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.talk.questions import QuestionBuilder
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.phrases import PLACES, Piece, misfit, with_properties
-from wayword.grammar.trees.route_clauses import destination
+from wayword.grammar.trees.route_clauses import destination, likeliest
 from wayword.grammar.trees.sequencing import Item, Marked
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
@@ -18,8 +18,10 @@ from wayword.logic.instructions import (
     Be,
     Clause,
     Description,
+    Do,
     Inquiry,
     Message,
+    Never,
     Pronoun,
     Property,
     Reference,
@@ -51,6 +53,9 @@ class ErrandBuilder(QuestionBuilder):
 
     def tell(self, parts: list[Any]) -> Clause:
         return self._telling(self.person(parts[0]), parts[1] if len(parts) > 1 else None)
+
+    def tell_at(self, parts: list[Any]) -> Any:
+        return self.timed([self.tell([parts[0], parts[2]]), parts[1]])
 
     def say(self, parts: list[Any]) -> Clause:
         hearer = self.person(parts[1]) if len(parts) > 1 else None
@@ -91,6 +96,11 @@ class ErrandBuilder(QuestionBuilder):
     def report_back(self, parts: list[Strands]) -> Clause:
         return Tell(self.person(parts[0]) if parts else SPEAKER)
 
+    def never_tell(self, parts: list[Any]) -> Clause:
+        if not isinstance(parts[0], Tell) or parts[0].hearer in (None, SPEAKER):
+            raise misfit()
+        return Never(parts[0])
+
     def introduce(self, parts: list[Strands]) -> Clause:
         return Tell(self.person(parts[0]) if parts else None, Message("your name", "topic"))
 
@@ -106,7 +116,9 @@ class ErrandBuilder(QuestionBuilder):
         placed, is_away = [], False
         for item in items:
             placed.append(item._replace(clause=rewrite(item.clause, self._there)) if is_away else item)
-            if place := destination(item.clause):
+            job = likeliest(item.clause)
+            opens = isinstance(job, Do) and len(job.roles) == 1 and job.verb.partition(" ")[0] in ("look", "open")
+            if place := job.roles[0].filler if isinstance(job, Do) and opens else destination(job):
                 is_away = self._sort(place) != "person"
         return placed
 

@@ -115,16 +115,28 @@ class QuestionBuilder(RequestBuilder):
             asked.kind, [Be(each, (lacking,)) for each in self.noun_phrases(Strands([asked.strand], []))]
         )
 
+    def home_of(self, parts: list[Strands]) -> Clause:
+        return self.attribute([Match("ATTRIBUTE", "home", 0), *parts])
+
+    def whose_is(self, parts: list[Any]) -> Clause:
+        """ "Whose mug is on the counter?"."""
+        facts = [] if isinstance(parts[1], Passive) else readings_of(self.fact(parts))
+        things = [with_properties(each.subject, each.properties) for each in facts if isinstance(each, Be)]
+        if not things or any(isinstance(node, Pronoun) for node in nodes(things[0])):
+            raise misfit()
+        return unsettled([Inquiry("attribute", Be(each), "owner") for each in things])
+
     def weight_of(self, parts: list[Strands]) -> Clause:
         return self.attribute([Match("ATTRIBUTE", "weight", 0), *parts])
 
     def name(self, parts: list[Strands]) -> Clause:
         """ "Name the three largest things on the desk"."""
         things = [each for each in self.noun_phrases(parts[0]) if isinstance(each, Description)]
+        things = [each for each in things if each.determiner != "no" and all(p.word != "to" for p in each.properties)]
         return self._which("which", [Be(each) for each in things if each.properties or each.determiner == "all"])
 
     def where_is(self, parts: list[Any]) -> Clause:
-        kind = parts[0].value if len(parts) > 1 else "where"
+        kind: Any = parts[0].value if len(parts) > 1 else "where"
         return unsettled([Inquiry(kind, Be(each)) for each in self.noun_phrases(parts[-1])])
 
     def attribute(self, parts: list[Any]) -> Clause:
@@ -240,6 +252,8 @@ class QuestionBuilder(RequestBuilder):
         """ "mugs on the desk", or else "lights on upstairs"."""
         with suppress(NotUnderstood):
             return [Be(each) for each in self.noun_phrases(given)]
+        if given.strands[0][0].kind != "head":
+            raise misfit()
         return readings_of(self._state(given))
 
     def _which(self, kind: Any, facts: Sequence[Clause], among: Sequence[Property] = ()) -> Clause:

@@ -12,7 +12,9 @@ from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.lists import with_rooms_listed
 from wayword.grammar.trees.phrases import Piece, misfit, with_properties
-from wayword.grammar.trees.sequencing import Item, Marked, sequence
+from wayword.grammar.trees.route_clauses import is_visit, visit
+from wayword.grammar.trees.sequencing import Item, Marked, inside, sequence, unmarked
+from wayword.grammar.words.closed_classes import START
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     HERE,
@@ -25,6 +27,7 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    InOrder,
     Never,
     Pronoun,
     Property,
@@ -129,6 +132,11 @@ class RequestBuilder(TimeBuilder):
             raise misfit()
         return self._job(parts[1].value, parts[0])
 
+    def there_and_back(self, parts: list[Any]) -> Any:
+        if not is_visit(unmarked(parts[0])):
+            raise misfit()
+        return inside(parts[0], lambda there: InOrder((there, visit(START))))
+
     def show_the_way(self, parts: list[Any]) -> Clause:
         places = self.noun_phrases(Strands([parts[1]], []))
         return unsettled([Do("lead", (Role(OBJECT, self.person(parts[0])), Role("to", place))) for place in places])
@@ -145,6 +153,8 @@ class RequestBuilder(TimeBuilder):
                 return []
             if not rest and frame.particle in ("on", "off") and not frame.early:
                 return self._jobs("turn", frame) if is_marked or not terse.has_article else []
+            if not rest and frame.particle in ("up", "down") and self._sort(thing) == "fixed" and not terse.has_article:
+                return self._jobs("raise" if frame.particle == "up" else "lower", replace(frame, particle=""))
             if not rest and frame.particle in ("open", "shut", "closed"):
                 return self._states(frame) if is_marked and not frame.early else []
             if not rest:
@@ -187,7 +197,8 @@ class RequestBuilder(TimeBuilder):
 
     def topical(self, parts: list[Any]) -> list[Item]:
         """What is named first: "the mug, wash it", "in the kitchen, find the milk", "robot2, go to the hall"."""
-        given, items = parts[-2:]
+        given: Strands = parts[-2]
+        items: list[Item] = parts[-1]
         if given.strands[0][0].kind == "link":
             return self._with_place(given, items)
         topic = self.noun_phrases(given)[0]

@@ -10,12 +10,12 @@ from typing import Any
 
 from wayword.grammar.generate.from_trees import statement
 from wayword.grammar.lattice import Match
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.talk.errands import ERRAND, ErrandBuilder
 from wayword.grammar.talk.requests import INDIRECT
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.exceptions import with_bans_as_exceptions
-from wayword.grammar.trees.phrases import misfit, settled
+from wayword.grammar.trees.phrases import Bare, misfit, settled
 from wayword.grammar.trees.repeats import with_returns_counted
 from wayword.grammar.trees.route_clauses import likeliest, with_visits_merged
 from wayword.grammar.trees.sequencing import LIKEWISE, Item, sequence
@@ -101,6 +101,8 @@ class TextBuilder(ErrandBuilder):
                 items += [part[0]._replace(joints=(*part[0].joints, ".")), *part[1:]]
         if items and self._says("NEW_WORD"):
             raise misfit()
+        if items and said[-2:] == [None, Signal("cancel")]:  # "Open it. Just kidding."
+            return (SmallTalk("no request"),)
         whole = [self._order(items) if each is None else _settled(each) for each in said]
         return tuple(each for each in whole if each not in _PLEASANTRIES) or tuple(whole[-1:])
 
@@ -123,6 +125,8 @@ class TextBuilder(ErrandBuilder):
             is_scripted = first.content.form == "quotation" or first.content.text in ("a joke", "your name")
             if not is_scripted and (first.hearer is None or len(items) == 1):
                 raise NotUnderstood("That sends me to nobody: say whom I am to tell.", "no request")
+        if self.is_question and len(items) == 1 and self._is_about_a_kind(likeliest(first)):
+            raise Ambiguous("I cannot tell whether you ask what I can do, or want it done: say which ones.")
         items = _without_echo(items)
         _check_indirect(items)
         if asked := _question_alone(items):
@@ -131,10 +135,16 @@ class TextBuilder(ErrandBuilder):
         values = [
             label.value for label in self.labels if label.terminal in ("JOINT", "TAIL", "_DONT", "NOT", "_SHOULD_NOT")
         ]
+        values += ["always"] * self._says("_WHENEVER")
         is_limit = _is_limit(clause)
         if (is_limit and ("never" in values or "always" in values)) or ("always" in values and len(items) == 1):
             return Rule(clause)
         return Order(clause, urgent="urgent" in values)
+
+    def _is_about_a_kind(self, job: Clause) -> bool:
+        """ "Can you open boxes?"."""
+        things = job.roles[0].filler if isinstance(job, Do) and len(job.roles) == 1 else None
+        return isinstance(things, Bare) and not things.properties and self._sort(things) == "portable"
 
     def report(self, parts: list[Any]) -> Report | list[Item]:
         """ "The knife stays in the kitchen" is an order, though "the knife is in the kitchen" is not."""
@@ -233,6 +243,9 @@ class TextBuilder(ErrandBuilder):
         if not isinstance(job, Strands):
             return _OpenEnded((Signal(word.value, job),))
         return Signal(word.value, unsettled([*map(fragment, self.noun_phrases(job))]))
+
+    def not_needed(self, parts: list[Any]) -> Signal:
+        return Signal("cancel", self.get_done(parts))
 
     def numbered_signal(self, parts: list[Match]) -> Signal:
         return Signal(parts[0].value, Numbered((int(parts[1].value.amount.value),)))

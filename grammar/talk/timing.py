@@ -10,9 +10,10 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.clauses import ClauseBuilder
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.frames import again
+from wayword.grammar.trees.legs import points_back
 from wayword.grammar.trees.phrases import Piece, misfit
 from wayword.grammar.trees.route_clauses import likeliest
-from wayword.grammar.trees.sequencing import inside, sequence, unmarked
+from wayword.grammar.trees.sequencing import Marked, inside, ordered, sequence, unmarked
 from wayword.logic.instructions import (
     HERE,
     OBJECT,
@@ -21,6 +22,7 @@ from wayword.logic.instructions import (
     Be,
     Clause,
     ClockTime,
+    Description,
     Do,
     Duration,
     InOrder,
@@ -32,6 +34,8 @@ from wayword.logic.instructions import (
     Timed,
     Together,
     Wait,
+    Whenever,
+    nodes,
 )
 
 _OPPOSITES: dict[str, Any] = {"more than": "at most", "less than": "at least"}
@@ -43,11 +47,14 @@ class When(NamedTuple):
     time: ClockTime | Duration | None = None
     end: ClockTime | None = None
     words: str = ""
+    follows: bool = False  # "ten minutes later" comes after what was said before
 
 
 class TimeBuilder(ClauseBuilder):
     def when(self, parts: list[Match]) -> When:
         first = parts[0]
+        if first.terminal == "DURATION":
+            return When("at", first.value, follows=True)
         if first.terminal == "VAGUE":
             return When("vague", words=first.value.removeprefix(", "))
         return (
@@ -57,14 +64,28 @@ class TimeBuilder(ClauseBuilder):
         )
 
     def timed(self, parts: list[Any]) -> Any:
-        return inside(parts[0], lambda clause: _timed(clause, parts[1]))
+        timed = inside(parts[0], lambda clause: _timed(clause, parts[1]))
+        return Marked(unmarked(timed), "last") if parts[1].follows else timed
 
-    def timed_first(self, parts: list[Any]) -> Clause:
+    def delayed_first(self, parts: list[Any]) -> Clause:
+        """ "Ten minutes after you switch it on, switch it off"."""
+        return _delayed(sequence(parts[3]), *parts[:3], said_backwards=False)
+
+    def delayed_last(self, parts: list[Any]) -> Any:
+        return inside(parts[0], lambda main: _delayed(main, *parts[1:], said_backwards=True))
+
+    def timed_first(self, parts: list[Any]) -> Clause | Marked:
         """Several jobs cannot all be done at one time, so they begin then."""
         when, items = parts
-        if len(items) > 1 and when.relation == "at":
-            return InOrder((Wait(when.time), sequence(items)))
-        return _timed(sequence(items), when)
+        is_start = len(items) > 1 and when.relation == "at"
+        timed = InOrder((Wait(when.time), sequence(items))) if is_start else _timed(sequence(items), when)
+        return Marked(timed, "last") if when.follows else timed
+
+    def whenever(self, parts: list[Any]) -> Clause:
+        return _whenever(parts[0], sequence(parts[1]), main_first=False)
+
+    def whenever_last(self, parts: list[Any]) -> Any:
+        return inside(parts[0], lambda main: _whenever(parts[1], main, main_first=True))
 
     def switched_back(self, parts: list[Any]) -> Clause:
         """ "Turn it on at 9 and off at 10"."""
@@ -131,10 +152,32 @@ class TimeBuilder(ClauseBuilder):
         if len(parts) == 2:
             return Never(load)
         pieces = [replace(parts[2][0], says=replace(parts[2][0].says, word="in")), *parts[2][1:]]
-        if parts[2][0].says.word not in ("in", "into", "on", "via"):
+        if parts[2][0].says.word not in ("in", "into", "on", "via", "to"):
             raise misfit()
         there = self._state(Strands([[Piece("head", Property("", YOU)), *pieces]], []))
         return Never(Together((load, there), at_once=True))
+
+
+def _delayed(main: Clause, delay: Match, word: Match, first: Clause, *, said_backwards: bool) -> Clause:
+    if word.value != "after" or not isinstance(likeliest(first), Do):
+        raise NotUnderstood("I can only count a delay from a step of my own.", "unsupported")
+    return InOrder((first, _timed(main, When("at", delay.value))), said_backwards=said_backwards)
+
+
+def _whenever(trigger: Clause, main: Clause, *, main_first: bool) -> Clause:
+    """A limit holds as long as the trigger does. A job follows each time that the robot does a deed."""
+    trigger, main = likeliest(trigger), likeliest(main)
+    match main:
+        case Never():
+            return ordered(main, "when", trigger, main_first=main_first)
+        case Keep(Be(subject, (state,)), None):
+            undone = Never(Be(subject, (replace(state, negated=not state.negated),)))
+            return ordered(undone, "while", trigger, main_first=main_first)
+    things = [node for part in (trigger, main) for node in nodes(part) if isinstance(node, Description)]
+    is_definite = all(each.determiner in ("the", "name") for each in things)
+    if not isinstance(trigger, Do) or not isinstance(main, Do) or not is_definite or points_back(trigger):
+        raise NotUnderstood('I can only follow "whenever" with a step of mine on one definite thing.', "unsupported")
+    return Whenever(trigger, main)
 
 
 def _timed(clause: Clause, when: When) -> Clause:
@@ -147,5 +190,5 @@ def _timed(clause: Clause, when: When) -> Clause:
     is_limit = all(isinstance(part, Never | Keep) for part in parts)
     if is_limit and when.relation in ("at", "by"):
         raise NotUnderstood('I cannot tell how long that holds: say "after", "until" or "between".')
-    relation = ("until" if is_limit else "by") if when.relation == "before" else when.relation
+    relation: Any = ("until" if is_limit else "by") if when.relation == "before" else when.relation
     return Timed(clause, relation, when.time, when.end, when.words)

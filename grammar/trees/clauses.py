@@ -41,7 +41,16 @@ from wayword.logic.instructions import (
     unsettled,
 )
 
-_UNMARKED = ("", "too", "at once", "again", "behind", "urgent", "courtesy")  # closing words with no bearing on order
+_UNMARKED = (
+    "",
+    "too",
+    "at once",
+    "again",
+    "behind",
+    "urgent",
+    "courtesy",
+    "respectively",
+)  # closing words with no bearing on order
 
 
 class ClauseBuilder(StatementBuilder):
@@ -279,6 +288,14 @@ class ClauseBuilder(StatementBuilder):
 
     def not_via(self, parts: list[Any]) -> Any:
         return inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))
+
+    def not_via_any(self, parts: list[Any]) -> Any:
+        """ "using neither lift"."""
+        way = whole_phrase(parts[1].strands[0])
+        if not isinstance(way, Description) or parts[1].joints or not routes.are_rooms(way, self._lexicon):
+            raise misfit()
+        ban = routes.ban(Description(way.noun, "a", way.properties))
+        return inside(parts[0], lambda main: Together((main, ban)))
 
     def actions(self, parts: list[Clause]) -> Clause:
         return parts[0] if len(parts) == 1 else Either(tuple(parts))

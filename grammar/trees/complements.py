@@ -108,7 +108,7 @@ class Divider:
             if all(parts):
                 clauses = tuple(map(unsettled, parts))
                 separate = [Either(clauses) if kinds == {"or"} else Together(clauses)]
-        if separate and len(groups) > 3:
+        if separate and (len(groups) > 3 or _are_parallel(groups)):
             return separate
         return separate + self._clauses(given, model, full=False)
 
@@ -239,6 +239,12 @@ def _is_placed_twice(groups: list[Strands]) -> bool:
     first, *later = (group.strands[0] for group in groups)
     places = [strand[0].says.word for strand in later if strand[0].kind == "link"]
     return first[0].kind == "head" and all(p.kind != "main" for p in first) and any(p in _WHERE for p in places)
+
+
+def _are_parallel(groups: list[Strands]) -> bool:
+    """ "put a in the hall and b in the study" is two jobs, even if a is in the hall."""
+    shapes = {tuple(piece.says.word for strand in group.strands for piece in strand) for group in groups}
+    return shapes in ({("", "in")}, {("", "on")})
 
 
 def _starts_anew(given: Strands) -> bool:

@@ -103,6 +103,12 @@ class FrameBuilder(PhraseBuilder):
             return Description(said.noun, "name", said.properties)
         return super().quantified(parts)
 
+    def exception(self, parts: list[Reference]) -> Piece:
+        """A room that is turned down is kept out of. A thing that is turned down needs no more thought."""
+        piece = super().exception(parts)
+        is_instead = any(label[:2] == ("_EXCEPT", "instead") for label in self.labels)
+        return replace(piece, mood="instead") if is_instead and self._sort(piece.says.target) == "portable" else piece
+
     def containing(self, parts: list[Any]) -> Piece:
         """ "with a knife in it" can only describe a noun."""
         piece = self.link(parts)
@@ -210,10 +216,14 @@ class FrameBuilder(PhraseBuilder):
                 if self._lexicon.places(verb) and all(map(self._lexicon.can_change, results))
                 else []
             )
-        heads = [piece for piece in frame.pieces if piece.kind == "head"]
+        heads, in_house = (
+            [piece for piece in frame.pieces if piece.kind == "head"],
+            self._lexicon.profile.has_house_words,
+        )
         takes_two = verb.partition(" ")[0] in GIVING or bool(self._lexicon.senses(verb, [AGENT, OBJECT]))
         takes_two = takes_two and frame.particle != "through"  # "take the pen through the hall" gives the pen nothing
         takes_two = takes_two and not (len(heads) > 1 and self._sort(heads[0].says.target) in ("portable", "fixed"))
+        takes_two = takes_two and not (heads and heads[0].says.target == Pronoun("it") and in_house)  # "that soup"
         if len(heads) > 1 + takes_two or any(piece.kind not in ("head", "link") for piece in frame.pieces):
             return []
         if any(isinstance(head.says.target, Each) for head in heads) and any(map(_is_another, frame.pieces[1:])):
@@ -225,8 +235,10 @@ class FrameBuilder(PhraseBuilder):
         ]
         whole = f"{verb} {frame.particle}".strip()
         roles = [Role("to", SPEAKER) if role == Role("to", HERE) else role for role in roles]
-        if Role(OBJECT, YOU) in roles and self._lexicon.profile.has_house_words:
+        if Role(OBJECT, YOU) in roles and in_house:
             return self._reflexive(verb, [role for role in roles if role.word != OBJECT])
+        if whole.endswith((" up", " down")) and [role.word for role in roles] == ["in"] and in_house:
+            return []  # "go up in the lift" does not end in it
         if verb in THROWING and any(role.word == "at" for role in roles):
             raise Ambiguous('I can only put things down, not throw them "at" anything.', "unsupported")
         if not self._lexicon.accepts(whole, {role.word for role in roles}):  # "wash it there"

@@ -72,8 +72,9 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
     if determiner == "pair":  # two socks, but one pair of scissors
         determiner, count = "a", count if is_plural(reference) else 1
     if determiner == "any of":
-        is_kind = isinstance(reference, Description) and reference.determiner == "all"
-        return AnyOne(reference.noun, "a", reference.properties) if is_kind else _quantify(Quantifier("a"), reference)
+        if isinstance(reference, Description) and reference.determiner == "all":
+            return AnyOne(reference.noun, "a", reference.properties)
+        return _quantify(Quantifier("a"), reference)
     if determiner in ("any", "some"):
         if is_plural(reference) and determiner == "some":
             raise NotUnderstood('I cannot tell how many "some" are: give a number.')
@@ -246,6 +247,12 @@ class PhraseBuilder(Builder):
 
     def where(self, parts: list[Any]) -> Piece:
         return Piece("relative", Property(parts[0].value, whole_phrase(parts[1]), _mood(parts)[0], inverse=True))
+
+    def where_there_is(self, parts: list[Any]) -> Piece:
+        thing = parts[1]
+        is_none = isinstance(thing, Description) and (thing.determiner, thing.count) == ("no", 1)
+        thing = Description(thing.noun, "a", thing.properties) if is_none else thing
+        return Piece("relative", Property(parts[0].value, thing, is_none, inverse=True))
 
     def reverse(self, parts: list[Match]) -> Property:
         return Property(parts[-1].value, None, _mood(parts)[0], inverse=True)

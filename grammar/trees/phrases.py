@@ -37,7 +37,7 @@ Kind = Literal["head", "link", "particle", "result", "relative", "and", "or", "e
 class Piece:
     kind: Kind
     says: Property  # of a head, only its target matters
-    mood: str = ""  # "never" or "keep", in a statement
+    mood: str = ""  # "never" or "keep" in a statement; "instead" in an exception
     of_all: bool = False  # "both on"
 
     def about(self, target: Reference | None) -> Piece:
@@ -115,6 +115,9 @@ def _properties(
     piece, target = pieces[0], pieces[0].says.target
     if piece.kind in ("and", "or") and not earlier:
         return
+    if piece.mood == "instead" and len(pieces) == 1 and not nested and _is_another_kind(head, target):
+        yield earlier
+        return
     if piece.kind == "except" and nested and not takes_exceptions(head):
         return
     is_adverb = target in (Pronoun("there"), START, HERE) or isinstance(target, Storey)
@@ -139,6 +142,13 @@ def _properties(
             else:
                 joined = [*earlier[:-1], any_property([earlier[-1], says])]
             yield from _properties(head, pieces[end:], joined, nested)
+
+
+def _is_another_kind(head: Reference, other: Reference | None) -> bool:
+    """ "the bread instead of the soup"."""
+    if not isinstance(head, Description) or not isinstance(other, Description) or takes_exceptions(head):
+        return False
+    return other.noun not in (head.noun, ONE) and head.noun not in (THING, ONE)
 
 
 def _ranks_head(head: Reference, pieces: Sequence[Piece]) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.phrases import is_plural
 from wayword.grammar.words.closed_classes import LEAVING, Repeats
 from wayword.logic.instructions import (
     YOU,
@@ -72,14 +73,16 @@ def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:
     if isinstance(clause, Never) and clause.until is None and repeats.most is None:
         return repeated(clause.body, Repeats(0, repeats.least - 1), lexicon)
     things = [node for node in nodes(clause) if isinstance(node, Description | Several)]
-    is_definite = all(isinstance(each, Description) and each.determiner in ("the", "name") for each in things)
+    is_definite = all(isinstance(each, Description) and each.determiner in ("the", "name", "all") for each in things)
     if not isinstance(clause, Do) or not is_definite or clause.verb in LEAVING:
         raise NotUnderstood("I can only count a job that is about one definite thing or place.")
     later: tuple[Clause, ...] = (Again(clause),)
     if lexicon.is_visit(clause.verb, [role.word for role in clause.roles]):
-        if len(clause.roles) > 1 or not things or clause.roles[0].word == "via":
+        if len(clause.roles) > 1 or not things or is_plural(things[0]) or clause.roles[0].word == "via":
             raise NotUnderstood("I can only count visits to one definite place.")
         later = (Be(YOU, (Property("in", clause.roles[0].filler, negated=True),)), clause)
+    if repeats.most is not None and any(map(is_plural, things)):
+        raise NotUnderstood("I can only limit how often a job is done to one thing.")
     limit = [] if repeats.most is None else [Times(clause, 0, repeats.most)]
     if not repeats.least:
         return limit[0]

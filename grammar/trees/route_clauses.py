@@ -260,4 +260,5 @@ def _places(clause: Clause) -> list[Reference]:
     place = job.roles[0].filler
     places = list(place.parts) if isinstance(place, Several) and not place.either else [place]
     definite = all(isinstance(each, Description) and each.determiner in ("the", "name") for each in places)
-    return places if definite else []
+    needs_earlier = any(isinstance(each, Description) and each.noun == ONE for each in places)
+    return places if definite and not needs_earlier else []

@@ -280,6 +280,12 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         other = Be(YOU, (Property("has", other.roles[0].filler),))
     if isinstance(main, Together) and all(isinstance(part, Never | Keep) for part in main.parts):
         return Together(tuple(ordered(part, word, other, main_first=main_first) for part in main.parts))
+    if isinstance(main, AtEnd) and word == "while" and not main.undisturbed:  # "never leave it open while ..."
+        match likeliest(main.body):
+            case Be(subject, (state,)) if state.negated:
+                main = Never(Be(subject, (replace(state, negated=False),)))
+            case _:
+                raise NotUnderstood('I cannot use "while" with that kind of clause.')
     if isinstance(main, AtEnd) and main.undisturbed and word == "until":
         main = Keep(main.body)
     if isinstance(main, Do) and main.verb in ("hold", "carry") and len(main.roles) == 1 and word == "until":

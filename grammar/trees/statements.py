@@ -100,8 +100,8 @@ class StatementBuilder(FrameBuilder):
 
     def there_is(self, parts: list[Any]) -> Clause:
         def make(frame: Frame) -> list[Clause]:
-            subject = frame.pieces[0].says.target
-            if len(frame.pieces) > 1 or frame.particle or frame.pieces[0].kind != "head" or not subject:
+            subject = frame.pieces[0].says.target if frame.pieces else None
+            if len(frame.pieces) != 1 or frame.particle or frame.pieces[0].kind != "head" or not subject:
                 return []
             if isinstance(subject, Description) and subject.determiner == "name":
                 subject = replace(subject, determiner="a")
@@ -137,7 +137,7 @@ class StatementBuilder(FrameBuilder):
             return Never(self._job("touch", Strands([*given.strands[:-1], given.strands[-1][:-1]], given.joints)))
         if how == "want" and self._lexicon.accepts("bring", {OBJECT}):
             return self._wanted(given)
-        if how == "make" and first[-1].says.word == "for":  # "make a coffee for me" is no state
+        if any(piece.says.word == "for" for piece in first[:1] + first[-1:]):  # "make tea for me", "wait for Ann"
             raise misfit()
         state = self._state(given)
         if how == "keep" and isinstance(state, Be) and state.subject != YOU and len(state.properties) == 1:

@@ -32,6 +32,8 @@ from wayword.logic.instructions import (
 
 def with_tail(clause: Clause, word: str) -> Clause:
     """The clause, as changed by a closing "afterwards", "in that order" or "in any order"."""
+    if isinstance(clause, Unsettled) and word == "respectively":
+        return _paired(clause.readings[0])
     if isinstance(clause, Unsettled):
         return Unsettled(tuple(with_tail(reading, word) for reading in clause.readings))
     if word == "last" and isinstance(clause, Be | Keep | AtEnd):
@@ -61,6 +63,8 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return Behind(clause.body if isinstance(clause, Again) else clause)
     if word == "again" and isinstance(clause, Do) and not isinstance(clause, Visit):
         return Again(clause)
+    if word == "respectively":
+        return _paired(clause)
     if word == "too" and isinstance(clause, Do):
         return _with_more_objects(clause)
     if word == "once":
@@ -77,6 +81,16 @@ def with_tail(clause: Clause, word: str) -> Clause:
     is_strict = word == "in strict order" and all(map(destination, parts)) and len(set(parts)) == len(parts)
     bans = [Never(later, until=earlier) for earlier, later in pairwise(parts) if is_strict]
     return together([InOrder(parts), *bans])
+
+
+def _paired(clause: Clause) -> Clause:
+    """ "Take a and b to c and d respectively"."""
+    roles = clause.roles if isinstance(clause, Do) else ()
+    lists = [role.filler.parts for role in roles if isinstance(role.filler, Several) and not role.filler.either]
+    if not isinstance(clause, Do) or len(roles) != 2 or len(lists) != 2 or len(lists[0]) != len(lists[1]):
+        raise NotUnderstood('I cannot tell what "respectively" pairs.')
+    pairs = ((Role(roles[0].word, a), Role(roles[1].word, b)) for a, b in zip(*lists, strict=True))
+    return Together(tuple(Do(clause.verb, pair) for pair in pairs))
 
 
 def _all_at_once(body: Clause) -> Clause:

@@ -53,21 +53,22 @@ JOINT:
     - (try | remember | proceed | be sure | make sure | be certain | be careful | take care | go ahead) to | be careful
     - (<do_not> | you mustn't | you must not) forget to | (make sure | ensure | be sure | see to it) (| that) you
     - (making sure | being sure | being careful) to | (your | the | my) (task | job | goal | plan | mission) is to
-    - let 's | (have | make) the robot | (tell | get) the robot to | the robot (should | must | needs to | has to)
+    - let 's | (have | make) the robot | (tell | get) the robot to | (| the) robot (should | must | needs to | has to)
     - <wish> (| for) you to | <we_would> (love | prefer) (| for) you to | <we> (am | 'm | are | 're) asking you to
     - you (must | should | need to | have to | are to | ought to | 've got to | got to | are required to)
     - you (will | 'll) (need | have) to | you (had | 'd) better
     - (| would you | could you | will you) be (so kind as to | kind enough to | good enough to)
     - <we_would> (be grateful | appreciate it | really appreciate it | love it | like it) if you (could | would | 'd)
     - it (would | 'd) be (great | nice | good | lovely | helpful | a help | a big help) if you (could | would)
-    - (is it | would it be) possible (| for you) to | (are you | would you be) able to | why don't you
+    - (is it | would it be) possible (| for you) to | would you be able to | why don't you
     - do you (think | suppose | reckon) you could | is there any (way | chance) you (could | can)
     - (| is there) any chance you (could | can) | <we> (wonder | was wondering | were wondering) if you (could | would)
     - (<it_is> | it is now) time (| for you) to | time to | it (would | 'd) be a good idea to
     - be a (dear | love | darling | pal | star | sport | good robot) and | do (me | us) a (favour | favor) (and | ,)
     - do | (pop | nip | run | go | head) (in | over | round | down | up) and | (| would you) be so good as to
     - (can | could | may | might) i (ask | get | trouble) you to | i (will | 'll) thank you to
-    - help (me | us) out and | while <you_are> at it | one more thing | if i were you (| ,) i (would | 'd)
+    - (can | could | would | will) (someone | somebody)
+    - help (me | us) out and | while <you_are> at it | one more thing | (| if i were you (| ,)) i (would | 'd)
   courtesy:
     - hey | hi | hello | hiya | yo | oi | oh | ok | okay | alright | all right | right , | well | well , | yes , | yeah
     - <address> | good (morning | afternoon | evening) | excuse me | listen | look , | by the way | btw | <thanks>
@@ -101,6 +102,7 @@ JOINT:
   anyway: [in any case | in either case | either way | regardless | whatever the case]
 TAIL:
   too: [too | as well]
+  respectively: [respectively]
   again: [again | ever again | a second time | once again | once more | one more time | all over again]
   at once next: [(right | immediately | straight | directly) (after that | afterwards | afterward)]
   at once: [at once | at a time | at the same time | together]
@@ -115,12 +117,12 @@ TAIL:
     - for any reason | entirely | if necessary | if needed | if you need to | while you do (| so | it)
     - while doing so | no matter what | all the while | in the process | meanwhile | as you go | while <you_are> at it
     - from start to finish | by any route | (into | in) (slices | pieces) | whatever happens | on any account
-    - whichever (is (easier | easiest | quicker | quickest) | you like | you prefer) | even once | quickly | carefully
+    - whichever (is (easier | easiest | quicker | quickest) | you like | you prefer) | even once | at the latest | quickly | carefully
     - safely | gently | all together | real quick | though | (| i) <do_not> (care | mind) which (| one | ones)
-    - (either | any) (| one) (will do | is fine) | doesn't matter which (| one | ones)
+    - (either | any) (| one) (will do | is fine) | doesn't matter which (| one | ones) | (| but) not both
     - (and | then | and then | . then) (stop | halt | wait) (| there) | not ever
   courtesy:
-    - for (lunch | dinner | breakfast | supper | a snack) | instead | (| . | !) <thanks> | <address> | ok | okay | yeah | alright | (would | will | could | can) you | would you mind
+    - if i were you | for (lunch | dinner | breakfast | supper | a snack) | instead | (| . | !) <thanks> | <address> | ok | okay | yeah | alright | (would | will | could | can) you | would you mind
     - if you (would | could | can | <do_not> mind | wouldn't mind) | if possible | <chance> | when you can
     - if (that 's | that is | it 's) (ok | okay | alright | all right | not too much trouble)
   behind:
@@ -154,6 +156,7 @@ ORDER:
   right before: [(right | immediately | directly | just) before]
   until: [until | till | until after]
   while: [while | whilst | as long as | as]
+_WHENEVER: ["(| ,) (whenever | every time | each time | any time | anytime)"]
 STAGE:
   before: [before]
   until: [until | until after | till]
@@ -165,10 +168,13 @@ _DONT:
     - (at no (point | time) | under no circumstances | on no account) (| may you | should you | must you | are you to)
   not:
     - <do_not> | neither | not to | (you | the robot) (must | should | may | can) not | no stopping to
+    - (can | could | would | will) you (| just) not | let 's not
     - you (cannot | can't | mustn't | shouldn't) | (<you_are> not | you aren't) (| allowed | permitted | supposed | meant) to
     - (be careful | take care | make sure | be sure | try | making sure | taking care | being careful | remember) not to
     - <we_would> (rather | prefer | prefer it if) you (didn't | did not | don't) | <we_would> (prefer | like) you not to
     - <we> <do_not> want you to | (you 'd | you had) better not
+_AND_BACK_AGAIN: [(and | then | and then) back (| again)]
+_NOT_VIA_ANY: [(using | taking | via | through | by) (neither | no | neither of | none of)]
 _NOT_VIA:
   - (but not | not | but never | and not) (via | through | by way of) | by avoiding | by going around
   - (by a route | by a way | by a path | taking a route) (that avoids | which avoids | avoiding) | (that | which) avoids

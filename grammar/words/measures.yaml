@@ -20,6 +20,8 @@ FOR_DURATION:
 _TO_CLOCK: ["and | to | until | till | - | ,"]
 _AND_BACK: ["(| ,) (and | then | and then) (| back)"]
 SWITCHED: {on: [on (| again)], off: [off (| again)]}
+_LATER: [later | after (that | this) | afterwards]
+_TO_FULL: [(until | till) (| <you_are> | <it_is> | (your | the) battery is) (full | fully charged) | fully | to (full | 100 %)]
 _WAIT: [wait | pause | hold on | hang on | stand still | stay put | stay still | (wait | stay) where you are]
 seconds: [second | seconds | sec | secs | s]
 minutes: [minute | minutes | min | mins]
@@ -48,7 +50,7 @@ _WITH_AMOUNT: [with | of]
 WEIGHT:
   most: [(| the) most]
   least: [(| the) least]
-GAUGE: [(| your | the | the robot 's) (battery | charge | battery level | battery charge | charge level | power level)]
+GAUGE: [(| your | the | the robot 's) (battery | charge | battery level | battery charge | charge level | power level) | <you_are>]
 GAUGE_IS:
   plain: [(is | 's | be) (| at | already | still | now)]
   keep: [stay | stays | remain | remains | be kept]

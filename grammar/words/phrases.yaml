@@ -9,6 +9,7 @@ WHICHEVER:
   everything: [whatever | what | all that | all which]
   the person: [whoever]
 _WHEREVER: [(| to) (where | wherever)]
+_WAS: [was | were | used to be]
 _USE: [use]
 _IN_ORDER_TO: [to | in order to]
 _YOU: [having (| first) | you (| have | 've) (| first | already) | the robot has]
@@ -28,9 +29,10 @@ BE:
 RELATION:
   has: [(| has | 's | have | 've) got]
 _EXCEPT:
-  - except | except for | but | but not | apart from | other than | excluding | besides | aside from | save | save for
-  - with the exception of | bar | excepting | leaving out | not | rather than | instead of | and not | just not | in place of
-  - all of them (except | except for | but | apart from)
+  plain:
+    - except | except for | but | but not | apart from | other than | excluding | besides | aside from | save | save for
+    - with the exception of | bar | excepting | leaving out | just not | all of them (except | except for | but | apart from)
+  instead: [not | and not | rather than | instead of | in place of]
 SIBLING: {and: [and | but], or: [or], nor: [nor]}
 NOUN_JOINT:
   and: [and | as well as | and also | along with | together with | plus]
@@ -66,7 +68,7 @@ PREPOSITION:
   away from: [away from]
   out of: [out of]
   via:
-    - via | through | by way of | by (going | passing) through | across | past
+    - via | through | by way of | by (going | passing) through | (| by) (going | passing) (by | past) | across | past
     - (stopping | calling | stopping off | calling in | with a stop | making a stop) (at | in | by)
     - (taking the route | taking the way | going round | travelling | traveling | cutting) (via | through)
   nearest to: [nearest to | closest to | nearest | closest]
@@ -138,7 +140,7 @@ QUANTIFIER:
   three: [a trio of]
   pair: [a pair of]
   the rest of: [the rest of]
-THE: [the | that | this | those | these]
+THE: [(| only | just) the | that | this | those | these]
 OWNER: {me: [my | our], him: [his | her], it: [its], them: [their]}
 _POSSESSIVE: ["'s | '"]
 REFERENCE:

@@ -13,6 +13,8 @@ WHICH:
   which: [which (| of | one of) | what]
   count: [how many (| of) | (| what (is | 's)) the number of]
 _HOW_MUCH: [(how much | what) (| does | do)]
+_WHERE_DOES: [where (do | does | should)]
+_BELONG: [belong | go | live]
 _HOW_MANY: [how (many | much)]
 IS: [is | are | 's | 're | am | isn't | aren't]
 _EXISTS:

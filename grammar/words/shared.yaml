@@ -54,7 +54,7 @@ wholes:
 unjoined: [avoiding | bypassing | keeping | staying | leaving | making | ensuring | ending | finishing]
 before_rooms:
   - to | into | through | via | then | avoid | avoiding | enter | entering | visit | visiting | reach | away from
-  - clear of | out of | way of | go from
+  - clear of | out of | way of | go from | touch | touching | cross | crossing | passing | past
 determiner:
   - the | a | an | my | your | his | her | their | our | this | that | these | those | all | both | some | every | each
   - any | another

@@ -26,6 +26,7 @@ SIGNAL:
     - resume (<the_job> | work | working)
   cancel:
     - never mind (| that | it) | (cancel | forget | forget about | scrap | scratch | abort | skip | call off) <the_job>
+    - (just | only | i 'm | i was) (kidding | joking) | (actually | no | wait) (| ,) don't
     - cancel | leave it | <do_not> bother | no need | call it off | <we> (| 've | have) changed (my | our) mind
   cancel all:
     - (cancel | forget | scrap | abort | clear) (everything | it all | all (| of) that | all (| the | your | my) (jobs | tasks | orders))
@@ -42,6 +43,7 @@ JOB_SIGNAL:
     - <we> (<do_not> | no longer | won't) (need | want) | you (<do_not> | no longer) (need | have) to | you needn't
   hurry: [prioritise | prioritize | hurry up with]
   resume: [resume | (carry on | continue | go on | get on) with]
+_NEEDS_NO: [(doesn't | does not | <do_not>) need | no longer (needs | need)]
 _JOB_NUMBER: [(job | task | order) (| number)]
 _THE_JOB: [job | task | order | request | errand | delivery | run | thing | one]
 _ANY_MORE: [any more | anymore | any longer | after all | now | for now | then]
@@ -96,9 +98,9 @@ SPOKEN_OF:
   no request:
     - (should | shall | must | can | could | may) i | should we | do <we> (need | have) to | (how | when | where) (do | should | can) i
     - i (will | 'll) | (i 'm | i am | we 're | we are) going to | <we> (| 've | have) (| just | already) | let me
-    - remind (me | us) to | pretend to | is it (safe | ok | okay | alright | wise | a good idea) to | do you remember
+    - i (wouldn't | would not) | remind (me | us) to | pretend to | is it (safe | ok | okay | alright | wise | a good idea) to | do you remember
     - what (happens | would happen) if (you | <we>) | would it be (bad | ok | okay | safe | wise) to
-_MYSELF: [myself | ourselves | later]
+_MYSELF: [if i were you | myself | ourselves | later]
 _I_AM: [this is | (i 'm | i am) | my name (is | 's) | (you 're | you are) (talking | speaking) (to | with)]
 _IT_IS: [<it_is>]
 _SPEAKING: [here | speaking]
@@ -125,3 +127,4 @@ REPAIR:
 endless:
   - patrol | patrolling | forever | endlessly | indefinitely | infinitely | repeatedly | back and forth | without end
   - keep (going | visiting | patrolling | circling | alternating | shuttling) | never stop | over and over
+  - every (day | hour | minute | morning | evening | night | week | few minutes | half hour | so often) | daily | hourly
