@@ -42,7 +42,7 @@ def ranks_at(sentence: Sentence, position: int) -> Iterator[Match]:
     first, second, third = (sentence.at(position + n) for n in range(3))
     lexicon = sentence.lexicon
     nth = next((n for n, words in enumerate(ORDINALS.items(), 1) if first in words), 0)
-    if nth and sentence.at(position - 1) == "the" and second not in STOREYS:
+    if nth and sentence.at(position - 1) == "the" and second not in STOREYS and (second != "one" or third == "from"):
         yield Match("MODIFIER", Property("nth", amount=Amount(nth)), 1)
     elif first.startswith("non-") and lexicon.is_adjective(first[4:]) and not lexicon.is_adjective(first):
         yield Match("MODIFIER", Property(first[4:], negated=True), 1)

@@ -143,7 +143,7 @@ class Messages:
             return not self._is_imperative(position) and (
                 word in word_class("subject_pronoun") or word == "that" or not is_listed
             )
-        return word in ("he", "she", "they", "you", "it") and after in ("'ll", "will")
+        return word in word_class("subject_pronoun") and after in ("'ll", "will")
 
     def _is_courtesy(self, position: int) -> bool:
         tails = (match for match in self._matches(position) if match[:2] == ("TAIL", "courtesy"))

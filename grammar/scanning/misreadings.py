@@ -55,7 +55,8 @@ def _joint(sentence: Sentence, position: int, match: Match) -> bool:
     if sentence.said[position : position + match.length] in (["i", "would"], ["i", "'d"]):
         return "if i were you" not in " ".join(sentence.said)
     if match.length == 1 and sentence.at(position) == "do":
-        return after in word_class("subject_pronoun") or after in word_class("determiner")
+        is_verb = after in sentence.lexicon.verbs or after in ("tell", "ask", "let", "make", "keep", "be")
+        return not is_verb or sentence.said[-1] == "?"
     return match.length == 1 and sentence.at(position) == "go" and (after in CLOSED["PREPOSITION"] or after == "the")
 
 
@@ -105,6 +106,8 @@ def _pronoun(sentence: Sentence, position: int, match: Match) -> bool:
 
 def _wish(sentence: Sentence, position: int, match: Match) -> bool:
     """ "Will you need the key?" asks for nothing."""
+    if match.length == 1 and match.value == "want" and sentence.said[-1] == "?":  # "Need it go in the sink?"
+        return True
     is_plan = sentence.at(position) == "be" and sentence.at(position - 2) in ("will", "would")
     return sentence.at(position - 1) == "you" and (match.value == "want" or is_plan)
 
@@ -114,6 +117,11 @@ def _be(sentence: Sentence, position: int, match: Match) -> bool:
     if sentence.said[position + match.length - 1 :][:2] == ["left", "of"]:
         return True
     return sentence.at(position) in ("have", "'ve") and sentence.at(position - 1) in ("should", "must", "to")
+
+
+def _article(sentence: Sentence, position: int, match: Match) -> bool:
+    """In "not the fan, just the lamp", "just" sets one against the other."""
+    return match.length > 1 and sentence.at(position - 1) in (",", "and", "but", "or")
 
 
 def _that(sentence: Sentence, position: int, _: Match) -> bool:
@@ -174,5 +182,6 @@ _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "IF": _condition,
     "KEEP": _wish,
     "BE": _be,
+    "THE": _article,
     "_EXISTS": lambda sentence, position, _: sentence.said[position + 1 : position + 3] == ["left", "of"],
 }

@@ -99,7 +99,8 @@ class TextBuilder(ErrandBuilder):
             else:
                 said += [None] * (not items)
                 items += [part[0]._replace(joints=(*part[0].joints, ".")), *part[1:]]
-        if items and self._says("NEW_WORD"):
+        is_praise = self._says("VERBLESS") and said[:1] == [None] and self._says("SMALL_TALK")  # "lights off, perfect"
+        if items and (is_praise or self._says("NEW_WORD")):
             raise misfit()
         if items and said[-2:] == [None, Signal("cancel")]:  # "Open it. Just kidding."
             return (SmallTalk("no request"),)

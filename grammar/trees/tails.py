@@ -65,6 +65,10 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return Again(clause)
     if word == "respectively":
         return _paired(clause)
+    if word == "singly" and isinstance(clause, Do) and not isinstance(clause, Visit) and len(clause.roles) > 1:
+        things = clause.filler("object")
+        two = Description(things.noun if isinstance(things, Description) else "thing", "a", (), 2)
+        return Together((clause, Never(Do("hold", (Role("object", two),)))))
     if word == "too" and isinstance(clause, Do):
         return _with_more_objects(clause)
     if word == "once":

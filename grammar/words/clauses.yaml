@@ -48,7 +48,7 @@ FACT_JOINT:
 JOINT:
   and:
     - "and | : | - | as well as | plus | also | in addition | meanwhile | in the meantime | while | all while | both"
-    - not only | now | just | simply | eventually | quickly | carefully | gently | so | whatever you do | should you
+    - not only | now | just | simply | eventually | quickly | carefully | so | whatever you do | should you
     - (could | can | would | will) you (| possibly | maybe | perhaps) | go | (go | go ahead | come | try | run) and
     - (try | remember | proceed | be sure | make sure | be certain | be careful | take care | go ahead) to | be careful
     - (<do_not> | you mustn't | you must not) forget to | (make sure | ensure | be sure | see to it) (| that) you
@@ -60,7 +60,7 @@ JOINT:
     - (| would you | could you | will you) be (so kind as to | kind enough to | good enough to)
     - <we_would> (be grateful | appreciate it | really appreciate it | love it | like it) if you (could | would | 'd)
     - it (would | 'd) be (great | nice | good | lovely | helpful | a help | a big help) if you (could | would)
-    - (is it | would it be) possible (| for you) to | would you be able to | why don't you
+    - is it possible for you to | would it be possible (| for you) to | would you be able to | why don't you
     - do you (think | suppose | reckon) you could | is there any (way | chance) you (could | can)
     - (| is there) any chance you (could | can) | <we> (wonder | was wondering | were wondering) if you (could | would)
     - (<it_is> | it is now) time (| for you) to | time to | it (would | 'd) be a good idea to
@@ -102,6 +102,7 @@ JOINT:
   anyway: [in any case | in either case | either way | regardless | whatever the case]
 TAIL:
   too: [too | as well]
+  singly: [one at a time | one by one]
   respectively: [respectively]
   again: [again | ever again | a second time | once again | once more | one more time | all over again]
   at once next: [(right | immediately | straight | directly) (after that | afterwards | afterward)]
@@ -113,12 +114,12 @@ TAIL:
   standing: [from (now on | now | today) | henceforth | every time | in (| the) future | from here on | going forward | until further notice]
   plain:
     - now | at all | at any (point | time | stage | cost) | at all (times | costs) | the (whole | entire) (time | way)
-    - ever | yet | each | apiece | for now | throughout | one at a time | one by one | under any circumstances
+    - ever | yet | each | apiece | for now | throughout | under any circumstances
     - for any reason | entirely | if necessary | if needed | if you need to | while you do (| so | it)
     - while doing so | no matter what | all the while | in the process | meanwhile | as you go | while <you_are> at it
     - from start to finish | by any route | (into | in) (slices | pieces) | whatever happens | on any account
     - whichever (is (easier | easiest | quicker | quickest) | you like | you prefer) | even once | at the latest | quickly | carefully
-    - safely | gently | all together | real quick | though | (| i) <do_not> (care | mind) which (| one | ones)
+    - safely | all together | real quick | though | (| i) <do_not> (care | mind) which (| one | ones)
     - (either | any) (| one) (will do | is fine) | doesn't matter which (| one | ones) | (| but) not both
     - (and | then | and then | . then) (stop | halt | wait) (| there) | not ever
   courtesy:

@@ -15,6 +15,7 @@ WHICH:
 _HOW_MUCH: [(how much | what) (| does | do)]
 _WHERE_DOES: [where (do | does | should)]
 _BELONG: [belong | go | live]
+_OWNER_OF: [whose]
 _HOW_MANY: [how (many | much)]
 IS: [is | are | 's | 're | am | isn't | aren't]
 _EXISTS:
