@@ -136,7 +136,9 @@ class Gaps:
         if is_open and self._begins_clause(position):
             yield from (Match("JOINT", ",", 0), Match("_SO", "", 0))
             may_be_past = any(match.terminal == "DONE" for match in self._matches(position))
-            if (previous.terminal == "HEAD" and not previous.value.plural) or (previous.value == YOU and not may_be_past):
+            if (previous.terminal == "HEAD" and not previous.value.plural) or (
+                previous.value == YOU and not may_be_past
+            ):
                 yield Match("_AFTER_TOPIC", "", 0)
         if previous.terminal in ("SMALL_TALK", "_SPEAKING") or previous[:2] == ("SIGNAL", "stop"):
             begins = {match.terminal for match in self._matches(position)}

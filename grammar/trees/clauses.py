@@ -41,16 +41,8 @@ from wayword.logic.instructions import (
     unsettled,
 )
 
-_UNMARKED = (
-    "",
-    "too",
-    "at once",
-    "again",
-    "behind",
-    "urgent",
-    "courtesy",
-    "respectively",
-)  # closing words with no bearing on order
+# Closing words with no bearing on order.
+_UNMARKED = ("", "too", "at once", "again", "behind", "urgent", "courtesy", "respectively", "singly")
 
 
 class ClauseBuilder(StatementBuilder):

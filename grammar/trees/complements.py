@@ -244,7 +244,7 @@ def _is_placed_twice(groups: list[Strands]) -> bool:
 def _are_parallel(groups: list[Strands]) -> bool:
     """ "put a in the hall and b in the study" is two jobs, even if a is in the hall."""
     shapes = {tuple(piece.says.word for strand in group.strands for piece in strand) for group in groups}
-    return shapes in ({("", "in")}, {("", "on")})
+    return shapes <= {("", "in"), ("", "on")}
 
 
 def _starts_anew(given: Strands) -> bool:
