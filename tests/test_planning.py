@@ -129,3 +129,15 @@ def test_a_report_of_a_fault_changes_the_plan():
     result = wayword.plan("bring me a mug, the blue one is broken", flat)
     assert (result.status, result.world.holder("mug1")) == ("plan", "me")
     assert wayword.plan("bring me a mug, the red one is broken", flat).world.holder("mug2") == "me"
+
+
+def test_a_step_that_only_gets_round_a_rule_is_confirmed():
+    things = {
+        "tea": {"in": "kitchen", "hot": True, "traits": ["portable"]},
+        "fridge": {"in": "kitchen"},
+        "Lily": {"in": "kitchen", "type": "person"},
+    }
+    house = {"rooms": ["kitchen"], "things": things, "robot": {"in": "kitchen"}}
+    result = wayword.plan("give Lily the tea", wayword.load_world(house | {"rules": ["never give Lily anything hot"]}))
+    assert result.status == "question"
+    assert "To keep the rules I would also cool the tea" in result.message

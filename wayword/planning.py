@@ -18,7 +18,8 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
 from wayword.grounding.decide import Interpretation, settled
 from wayword.grounding.describe.explanations import explain
-from wayword.grounding.exact import ExactReader, agreement
+from wayword.grounding.exact import ExactReader
+from wayword.grounding.goals.acts.sparing import unasked_changes
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.goals.standing_rules import standing_rules
 from wayword.grounding.interpret import interpret, with_model
@@ -41,7 +42,9 @@ from wayword.logic.utterances import (
 )
 from wayword.planner import solve as solving
 from wayword.planner.outcomes import Impossible
+from wayword.results import YES_OR_NO as YES_OR_NO
 from wayword.results import Option, Result
+from wayword.results import to_confirm as to_confirm
 from wayword.worlds import formats as readers
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.pddl.goal import checked_goal, read_goal
@@ -53,7 +56,6 @@ if TYPE_CHECKING:
 DEFAULT_TIMEOUT = 30.0
 MAX_OPTIONS = 100
 NO_REQUEST = "There is no request in that."
-YES_OR_NO = (Option("yes", "yes, do that"), Option("no", "no, that is not what I meant"))
 
 Source = str | os.PathLike[str]
 
@@ -227,11 +229,10 @@ class _Task:
                 "impossible", str(reading.outcome), world, world, reading.tree, FALSE, reading=" ".join(notes)
             )
         result = self._planned(reading.outcome, notes, deadline)
-        if found.decision == "act" and not self.guess and (unheeded := reading.unheeded(result.steps)):
-            names = listing([Namer(Scene(world)).short(name) for name in unheeded])
-            return to_confirm(replace(result, reading=f"{result.reading} The plan uses {names}, which you spoke of."))
+        surprises = [] if self.guess or not isinstance(self.instruction, str) else _surprises(result, reading)
         is_doubtful = found.decision == "confirm" or (reading.by_frames and result.status == "impossible")
-        return to_confirm(result) if is_doubtful else result
+        result = replace(result, reading=" ".join([result.reading, *surprises]))
+        return to_confirm(result) if is_doubtful or surprises else result
 
     def _told(self, reading: Reading, notes: Sequence[str], deadline: Deadline) -> Result:
         """The answer to the first parse of a question that makes sense in this world."""
@@ -340,6 +341,18 @@ class _Task:
         return replace(result, seconds=perf_counter() - began)
 
 
+def _surprises(result: Result, reading: Reading) -> list[str]:
+    """What the plan does that the words allow, but that the speaker may not want."""
+    if result.formula is None or not result.steps:
+        return []
+    world, found = result.start, []
+    if unheeded := reading.unheeded(result.steps):
+        found.append(f"The plan uses {listing(list(map(Namer(Scene(world)).short, unheeded)))}, which you spoke of.")
+    if world.rules and (unasked := unasked_changes(result.formula, result.steps, world)):
+        found.append(f"To keep the rules I would also {listing(replace(result, steps=tuple(unasked)).step_texts())}.")
+    return found
+
+
 def _speaker(introduced: Reference, world: World) -> str | None:
     from wayword.grounding.questions import things_named
 
@@ -354,31 +367,3 @@ def _as_said(clause: Clause) -> str:
 def _why_idle(utterances: Sequence[Utterance]) -> str:
     is_about_work = any(isinstance(each, Signal | WorkQuestion) for each in utterances)
     return NO_REQUEST + " It is about a job in hand, and only a conversation has one." * is_about_work
-
-
-def to_confirm(result: Result) -> Result:
-    """A doubtful reading is offered if it has a plan. That it has none proves nothing about what was meant."""
-    world = result.start
-    if result.status == "impossible":
-        message = f"I am not sure what you mean. My best reading has no plan: {result.reading} {result.message}"
-        return Result("not_understood", message, world, world)
-    if result.status not in ("plan", "told"):
-        return result
-    return Result(
-        "question",
-        f"Is this what you mean? {result.reading}",
-        world,
-        world,
-        result.instruction,
-        options=YES_OR_NO,
-        proposed=result,
-        resume=partial(_confirmed, result),
-    )
-
-
-def _confirmed(proposed: Result, answer: str) -> Result:
-    world = proposed.start
-    agrees = agreement(answer, world)
-    if agrees is None:
-        raise InputError(f"the answer {answer!r} fits none of the options: yes, no")
-    return proposed if agrees else Result("not_understood", "Then please put it another way.", world, world)

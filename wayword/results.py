@@ -5,9 +5,11 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from wayword.grammar.generate.from_formulas import Wording
+from wayword.grounding.exact import agreement
 from wayword.grounding.outcomes import Talk
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
@@ -25,6 +27,9 @@ Status = Literal["plan", "told", "question", "impossible", "not_understood", "ti
 class Option:
     id: str
     text: str
+
+
+YES_OR_NO = (Option("yes", "yes, do that"), Option("no", "no, that is not what I meant"))
 
 
 @dataclass(frozen=True)
@@ -105,3 +110,31 @@ class Result:
         if self.status == "question":
             answer["options"] = [{"id": option.id, "text": option.text} for option in self.options]
         return answer
+
+
+def to_confirm(result: Result) -> Result:
+    """A doubtful reading is offered if it has a plan. That it has none proves nothing about what was meant."""
+    world = result.start
+    if result.status == "impossible":
+        message = f"I am not sure what you mean. My best reading has no plan: {result.reading} {result.message}"
+        return Result("not_understood", message, world, world)
+    if result.status not in ("plan", "told"):
+        return result
+    return Result(
+        "question",
+        f"Is this what you mean? {result.reading}",
+        world,
+        world,
+        result.instruction,
+        options=YES_OR_NO,
+        proposed=result,
+        resume=partial(_confirmed, result),
+    )
+
+
+def _confirmed(proposed: Result, answer: str) -> Result:
+    world = proposed.start
+    agrees = agreement(answer, world)
+    if agrees is None:
+        raise InputError(f"the answer {answer!r} fits none of the options: yes, no")
+    return proposed if agrees else Result("not_understood", "Then please put it another way.", world, world)

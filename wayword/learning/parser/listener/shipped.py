@@ -139,7 +139,7 @@ def rebuild(data: Path, out: Path) -> None:
         torch.manual_seed(0)
         network = pretrained(list(kept))
     network = trained(trained(network, DRAWN, []), WRITTEN, training_groups())
-    network = trained(network, REVISED, training_groups() + missed_groups() * _REPEATS)
+    network = trained(network, REVISED, training_groups()[::2] + missed_groups() * _REPEATS)
     chance = random.Random(0)
     pairs = [lesson for lesson in written(held_out_groups()[0], chance) if lesson.reading is not None]
     temperature, bias = calibrate(network, batched(pairs, pieces, chance)) if pairs else (1.0, 0.0)
