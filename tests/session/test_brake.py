@@ -83,9 +83,25 @@ def test_a_stop_on_the_way_is_an_order():
     assert chat.say("stop at the desk, then turn on the lamp").status == "done"
 
 
-def test_an_order_beside_a_stop_waits_for_a_yes():
+def test_an_order_beside_a_stop_waits_and_then_comes_first():
     chat = wayword.Conversation(WARD)
     chat.say("take the book to Omar", steps=1)
     reply = chat.say("stop and turn on the lamp")
     assert (reply.status, reply.steps) == ("paused", ())
-    assert states(chat.say("yes")) == ["paused", "done"]
+    steps = list(map(str, chat.say("go on").steps))
+    assert steps.index("switch_on(lamp)") < steps.index("give(book, Omar)")
+
+
+def test_a_new_order_cuts_a_wait_short():
+    class Patient(Driving):
+        def act(self, step):
+            return (Driving if step.action == "wait" else Orderly).act(self, step)
+
+    robot = Patient()
+    chat = wayword.Conversation(WARD, robot)
+    worker = threading.Thread(target=chat.say, args=["turn on the lamp at 9:00"])
+    worker.start()
+    assert robot.moving.wait(30)
+    chat.say("bring me the book")
+    worker.join(30)
+    assert robot.done.index("give(book, me)") < robot.done.index("switch_on(lamp)")

@@ -179,6 +179,15 @@ def test_jobs_are_reordered_and_cancelled_by_their_place(chat):
     assert states(reply) == ["done", "cancelled", "done"] and str(reply.steps[-1]) == "switch_on(fan)"
 
 
+@pytest.mark.parametrize(
+    ("words", "ending"), [("cancel the first one", "cancelled done"), ("skip the book", "done cancelled")]
+)
+def test_the_right_job_is_dropped(chat, words, ending):
+    chat.say("bring me the blanket", steps=1)
+    chat.say("bring me the book", steps=0)
+    assert states(chat.say(words)) == ending.split()
+
+
 def test_a_whole_order_that_looks_like_a_correction_erases_nothing(chat):
     chat.say("bring me the blanket", steps=1)
     assert states(chat.say("I want the book")) == ["done", "done"]

@@ -6,6 +6,7 @@ import re
 import threading
 
 from wayword.logic.formulas import Step
+from wayword.worlds.domain import WAIT
 from wayword.worlds.live.robot import Observation, Robot
 
 # These only hold the robot while the turn is read, so they err towards stopping. The reader decides what was meant.
@@ -37,6 +38,8 @@ class BrakedRobot:
         self._guard = threading.Condition()  # never held for long, so a stop waits for nothing
         self.stops = 0  # so that a turn which began before a stop cannot lift it
         self.is_stopped = False
+        self._step: Step | None = None  # that the robot is in the middle of
+        self._is_cut_short = False
         self._holds = 0  # turns that may be a stop, and are still being read
 
     @property
@@ -47,6 +50,15 @@ class BrakedRobot:
         with self._guard:
             self.is_stopped = True
             self.stops += 1
+        self._cancel()
+
+    def cut_wait_short(self) -> None:
+        """So that the time until a later job can be put to use."""
+        if self._step and self._step.action == WAIT.name:
+            self._cancel()
+
+    def _cancel(self) -> None:
+        self._is_cut_short = True
         if cancel := getattr(self._robot, "cancel", None):
             cancel()
 
@@ -76,14 +88,16 @@ class BrakedRobot:
         return self._robot.observe()
 
     def act(self, step: Step) -> bool | str:
-        stops = self.stops
+        self._is_cut_short = False
         if self.is_held:
             raise Halted
+        self._step = step
         self._lock.release()
         try:
             outcome = self._robot.act(step)
         finally:
             self._lock.acquire()
-        if stops != self.stops and (isinstance(outcome, str) or not outcome):
+            self._step = None
+        if self._is_cut_short and (isinstance(outcome, str) or not outcome):
             raise Halted
         return outcome

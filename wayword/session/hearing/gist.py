@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say, sentence
 from wayword.grounding.edit.nodes import is_restriction
 from wayword.grounding.outcomes import Reading
 from wayword.logic.edits import Add, Lift, Move, Replace, Restate, is_verbless, readings_of
+from wayword.logic.instructions import Description, nodes
 from wayword.logic.utterances import (
     Change,
     Order,
@@ -57,6 +59,14 @@ def may_halt(change: Reading) -> bool:
     """Whether it takes something away, so that to go on as before could be just what is not wanted."""
     edits = [edit for each in change.utterances if isinstance(each, Change) for edit in each.edits]
     return any(not isinstance(edit, Add | Move | Lift) for edit in edits)
+
+
+def names_something(utterance: Utterance) -> bool:
+    return not isinstance(utterance, Order) or any(isinstance(node, Description) for node in nodes(utterance.clause))
+
+
+def as_urgent(utterance: Utterance) -> Utterance:
+    return replace(utterance, urgent=True) if isinstance(utterance, Order) else utterance
 
 
 def only_forbids(utterance: Utterance) -> bool:

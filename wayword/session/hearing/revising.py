@@ -9,6 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from wayword.adapting import AMBIGUOUS, chosen, options_for
+from wayword.grammar.generate.from_trees import sentence
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
 from wayword.grounding.edit.applying import variants
@@ -33,6 +34,7 @@ from wayword.logic.edits import (
 )
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import Clause, Reference, Together, nodes, together, unsettled
+from wayword.logic.utterances import Change, Utterance
 from wayword.results import Option
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.hearing.status import jobs_about
@@ -54,8 +56,14 @@ class Reviser:
     deadline: Callable[[], Deadline]
 
     def correct(self, readings: Sequence[Sequence[Edit | PutBack]]) -> Outcome:
+        match readings[0]:  # "the first one", of several jobs
+            case (Drop(Numbered() as place),) if len(self.dispatcher.open) > 1:
+                draft = self.dispatcher.open[-1].order.draft(self.deadline())
+                if draft and len(draft.steps) > 1:
+                    raise NotUnderstood("That could be a job, or a step of the last one. Name what I am to drop.")
+                return self._pick(place, self.dispatcher.open, "cancel", partial(self._cancel_part, None, False))
         try:
-            return self._apply(correction(readings, [job.order for job in self._own(self._orders)], self.deadline()))
+            return self._apply(self._correction(readings))
         except Inapplicable:  # to no step of a job, so perhaps to the jobs themselves
             match readings[0]:
                 case (Drop(target),) if len(self.dispatcher.open) > 1:
@@ -66,10 +74,21 @@ class Reviser:
                     return self.hurry(target)
             raise
 
+    def foreseen(self, said: Sequence[Utterance]) -> str:
+        """In words, what the change would do. Empty if it fits no job."""
+        with suppress(Inapplicable):
+            for change in (each for each in said if isinstance(each, Change)):
+                found = self._correction([change.edits])
+                return sentence("; ".join(differences(found.draft, found.variants[0].draft)) or "change nothing")
+        return ""
+
+    def _correction(self, readings: Sequence[Sequence[Edit | PutBack]]) -> Correction:
+        return correction(readings, [job.order for job in self._own(self._orders)], self.deadline())
+
     def likewise(self, phrase: Sequence[Reference], *, adds: bool) -> Outcome:
         """ "Now the bread" is a further job like the last. While that is under way, it could also replace it."""
         edits = [[Replace(unsettled([fragment(each) for each in phrase]), hint="object" if adds else "")]]
-        found = correction(edits, [job.order for job in self._own(self._orders)], self.deadline())
+        found = self._correction(edits)
         job = self._job_of(found)
         if adds or job.state == "done" or self.dispatcher.run.terms.guess:
             return self._apply(replace(found, is_anew=adds or job.state == "done"))
@@ -184,6 +203,8 @@ class Reviser:
         if len(found.variants) > 1 and not self.dispatcher.run.terms.guess:
             return Choice(AMBIGUOUS, options_for(found.variants, found.draft), partial(self._chosen, found))
         job, changed = self._job_of(found), found.variants[0].draft
+        if not changed.steps and not found.is_anew:
+            return self._cancelled([job], False)
         if found.variants[0].doubtful and job.is_open and not self.dispatcher.run.executor.has_unseen:
             raise NotUnderstood(f'I have left the job as it was, since I cannot "{in_words(changed)}".')
         if found.is_anew:

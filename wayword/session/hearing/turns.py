@@ -10,7 +10,6 @@ from functools import partial
 from wayword.grammar.generate.from_trees import listing, say, sentence
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.decide import Interpretation
-from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import is_restriction
 from wayword.grounding.exact import agreement
 from wayword.grounding.interpret import may_mean_stop
@@ -18,7 +17,7 @@ from wayword.grounding.outcomes import Reading, Talk, Unmatched
 from wayword.grounding.questions import things_named, to_the_speaker
 from wayword.logic.edits import Add, Drop, Lift, PutBack, readings_of
 from wayword.logic.errors import InputError
-from wayword.logic.instructions import Be, Clause, Never, Reference
+from wayword.logic.instructions import Be, Clause, Reference
 from wayword.logic.utterances import (
     Answer,
     Change,
@@ -37,10 +36,19 @@ from wayword.planning import YES_OR_NO
 from wayword.results import Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
-from wayword.session.hearing.gist import in_words, is_addition, is_marked, may_halt, only_forbids
+from wayword.session.hearing.gist import (
+    as_urgent,
+    in_words,
+    is_addition,
+    is_marked,
+    may_halt,
+    names_something,
+    only_forbids,
+)
 from wayword.session.hearing.reports import news_in
 from wayword.session.hearing.revising import Reviser
 from wayword.session.hearing.rulebook import Rulebook
+from wayword.session.hearing.ruling import Ruling
 from wayword.session.hearing.speaker import Speaker
 from wayword.session.hearing.status import StatusReport
 from wayword.session.jobs import Job, one_more
@@ -75,7 +83,8 @@ class Turns:
         self.dispatcher.remember()
         if answered := self._as_answer(text):
             return answered
-        found, change = self._who.interpreted(text), self._as_change(text)
+        found, as_change = self._who.interpreted(text), self._as_change(text)
+        change = as_change.reading if as_change and as_change.decision == "act" else None
         is_order = found.reading.tree is not None and (found.decision == "act" or found.reading.belief == 1)
         if change and (not is_order or is_marked(change.utterances)):
             reply = self._follow(change)
@@ -89,6 +98,9 @@ class Turns:
             reply = self._follow(found.reading)
             is_warning = any(isinstance(each, Report | Signal) for each in found.utterances)
             return self._pausing(reply, reply.status == "not_understood" and is_warning and self._is_busy)
+        if as_change and found.reading.belief < 1 and (changes := self._reviser().foreseen(as_change.utterances)):
+            offer = Choice(f"Is this what you mean? {changes}", YES_OR_NO, partial(self._confirmed, as_change.reading))
+            return self._pausing(self._offered(offer), self._is_busy)
         is_stop = any(isinstance(each, Signal) and each.word == "stop" for each in found.utterances)
         may_stop = (
             is_stop or has_stop_word(text) or may_mean_stop(text) > (_WORTH_PAUSING if self._is_busy else _LIKELY)
@@ -121,6 +133,10 @@ class Turns:
     def _is_busy(self) -> bool:
         return bool(self.dispatcher.queue)
 
+    @property
+    def _ruling(self) -> Ruling:
+        return Ruling(self.rulebook, self.dispatcher, self.robot, self._who)
+
     def _speaker(self, name: str | None) -> Speaker:
         name = None if name == self._run.executor.world.profile.speaker else name
         return self._speakers.setdefault(name, Speaker(name, self.dispatcher, self.robot))
@@ -130,14 +146,15 @@ class Turns:
             self.dispatcher, self._who.world(), self._who.talk(), self._who.name, self._accept, self._who.deadline
         )
 
-    def _as_change(self, text: str) -> Reading | None:
+    def _as_change(self, text: str) -> Interpretation | None:
         found = self._who.interpreted(text, changing=True) if self.dispatcher.jobs or self._run.rules else None
-        if found is None or found.decision != "act":
+        if found is None or found.decision == "refuse":
             return None
         reading = found.reading
         if isinstance(reading.utterances[-1], Phrase) and not self._who.inquiry:  # "and one for Ann"
             reading = replace(reading, utterances=next(filter(is_addition, reading.others[:1]), ()), others=())
-        return reading if any(isinstance(each, Change) for each in reading.utterances) else None
+        is_change = any(isinstance(each, Change) for each in reading.utterances)
+        return replace(found, readings=(reading,)) if is_change else None
 
     def _as_answer(self, text: str) -> Reply | None:
         thread = self._who
@@ -186,7 +203,7 @@ class Turns:
             if (agrees := agreement(text, self.world())) is None:
                 return None
             self._run.rules[:] = [rule for rule in self._run.rules if agrees or rule not in added]
-            return self._going_on(f"{'From now on' if agrees else 'No longer'}: {'; '.join(added)}")
+            return self._ruling.going_on(f"{'From now on' if agrees else 'No longer'}: {'; '.join(added)}")
 
         message = f"I will keep to this unless you say no: {'; '.join(added)}. Is it what you mean?"
         return replace(self._offered(Choice(message, YES_OR_NO, take)), reading=reply.reading)
@@ -236,8 +253,13 @@ class Turns:
         return replace(last, message=message, changes=changes, reading=understood_as)
 
     def _stop_and_offer(self, rest: Reading) -> Reply:
-        """The order may be more of the stop, as in "whoa, hold it", so the robot stays still until it is confirmed."""
+        """The robot stays still. An order that names nothing may be more of the stop: "whoa, hold it"."""
         self._stops = self._stops if self.robot.is_stopped else self.robot.stop_after(self._stops)
+        if all(map(names_something, rest.utterances)):
+            self._stops = -1  # so that the order lifts no stop
+            reply = self._follow(replace(rest, utterances=tuple(map(as_urgent, rest.utterances))))
+            news = 'That comes first when you say "go on".' if reply.status == GO_ON.status else reply.message
+            return replace(reply, status="paused", message=f"Stopped. {news}")
         asked = Choice(f"Stopped. Shall I do this? {self._gist(rest)}", YES_OR_NO, partial(self._confirmed, rest))
         return replace(self._offered(asked), status="paused")
 
@@ -248,9 +270,9 @@ class Turns:
             case Order(clause) if is_restriction(readings_of(clause)[0]) and self._is_busy and self.dispatcher.current:
                 return self._restrict(clause)
             case Rule(clause):
-                return self._add_rule(clause)
+                return self._ruling.add_rule(clause)
             case Order(clause) if is_restriction(readings_of(clause)[0]):
-                return self._add_rule(clause)
+                return self._ruling.add_rule(clause)
             case Order(clause, urgent):
                 return self._accept(clause, urgent, reading.doubts)
             case Change():
@@ -288,6 +310,7 @@ class Turns:
                 dispatcher.end(job, "cancelled", "My question about it was not answered.")
         job = dispatcher.accept(task, is_urgent=is_urgent)
         self._who.job, self._who.mentions = job, ()
+        self.robot.cut_wait_short()
         self._start_working(job)
         return replace(GO_ON, reading=task.reading(self.world()))
 
@@ -309,43 +332,17 @@ class Turns:
         """A plain prohibition binds the jobs that are open now."""
         for job in self.dispatcher.open:
             self._reviser().restrict(job, ban)
-        return self._going_on(f"For the jobs in hand: {say(ban)}")
-
-    def _add_rule(self, clause: Clause) -> Reply:
-        kept = self.rulebook.add([clause], Meanings(self._who.world(), self._who.deadline()), self._who.talk())
-        return self._going_on(f"From now on: {'; '.join(kept)}")
-
-    def _going_on(self, news: str) -> Reply:
-        """The job in hand is thought over. A stopped robot stays so."""
-        if self.dispatcher.current:
-            self.dispatcher.current.is_revised = True
-        if not self._is_busy or self.robot.is_stopped:
-            return Reply("told", f"{news}.")
-        return replace(GO_ON, changes=(news,))
+        return self._ruling.going_on(f"For the jobs in hand: {say(ban)}")
 
     def _change(self, readings: Sequence[Change]) -> Reply | Choice:
         match readings[0].edits:
             case (PutBack(things),):
                 return self._working(self._reviser().put_back(things))
-            case (Lift() | Drop() as edit,) if lifted := self._lift_rule(edit):
+            case (Lift() | Drop() as edit,) if lifted := self._ruling.lift_rule(edit):
                 return lifted
             case (Add(clause),) if is_restriction(readings_of(clause)[0]) and not self._is_busy:
-                return self._add_rule(clause)
+                return self._ruling.add_rule(clause)
         return self._working(self._reviser().correct([each.edits for each in readings]))
-
-    def _lift_rule(self, edit: Lift | Drop) -> Reply | None:
-        """While a job is in hand, "forget the study" is about the job."""
-        is_about_job = isinstance(edit, Drop) and self.dispatcher.open and not isinstance(edit.target, Never)
-        if is_about_job or not (found := self.rulebook.lift(edit.target, Meanings(self.world(), self._who.deadline()))):
-            return None
-        rule, is_lifted = found
-        if not is_lifted:
-            message = f'"{rule}" is a rule of this world, which I cannot lift.'
-            return Reply("impossible", message) if isinstance(edit, Lift) else None
-        for job in self.dispatcher.jobs[-1:]:
-            if job.status == "impossible" and job.state == "failed" and rule in job.message:
-                job.reopen()
-        return self._going_on(f"No longer: {rule}")
 
     def _signal(self, signal: Signal) -> Reply | Choice:
         reviser = self._reviser()
@@ -373,7 +370,7 @@ class Turns:
         spared = self.dispatcher.spared
         spared += [thing for thing in news.faulted if thing not in spared]
         self._who.mention(news.things)
-        reply = self._going_on(noted := f"Noted: {to_the_speaker(news.in_words(self._who.world()))}")
+        reply = self._ruling.going_on(noted := f"Noted: {to_the_speaker(news.in_words(self._who.world()))}")
         is_needed = (
             news.faulted
             and self.dispatcher.settle()
