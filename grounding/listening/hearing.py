@@ -107,8 +107,8 @@ class Hearing:
             readings.append(reading)
             if is_sure(reading) and reading.fits:
                 return readings
-        stages = [grammar.resolved, grammar.nearby, grammar.linked, grammar.needs]
-        for stage in stages if self._changing else [self._frames.readings, *stages]:
+        frames = [] if self._changing else [self._frames.readings]
+        for stage in (grammar.resolved, *frames, grammar.nearby, grammar.linked, grammar.needs):
             readings += stage()
             if any(is_sure(reading) and reading.fits for reading in readings):
                 break

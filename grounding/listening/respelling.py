@@ -25,6 +25,10 @@ def _dictionary() -> str:
     return Path(__file__).with_name("english.txt").read_text("utf-8")
 
 
+def is_english(word: str) -> bool:
+    return f"\n{word}\n" in _dictionary()
+
+
 class Respeller:
     def __init__(self, world: World, usual_words: Sequence[str]) -> None:
         self._lexicon, self._usual = lexicon_of(world), usual_words
@@ -62,7 +66,7 @@ class Respeller:
             not text.isalpha()
             or text in self._usual
             or len(split(text)) > 1  # "dont"
-            or f"\n{text}\n" in _dictionary()
+            or is_english(text)
             or any(self._is_known(stem) or self._lexicon.things.is_noun(stem) for stem in (text, *singulars(text)))
         )
 

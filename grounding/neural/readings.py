@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.tokens import Scanner
 from wayword.grounding.neural.chores import absent_kinds, chore_readings
 from wayword.grounding.neural.decoding import Frame, Labelling, labellings
 from wayword.grounding.neural.frame_clauses import own_verbs
@@ -28,6 +29,7 @@ from wayword.worlds.world import World
 _ABSENT, _MALFORMED, _UNSEEN = 0.25, 0.1, 0.1
 _NEGLIGIBLE = 0.04
 _MAX_CHORES = 12
+_AGAIN, _VAGUE_TIME, _CHOICE = ("TAIL", "again"), ("VAGUE", ""), ("JOINT", "or")  # as the grammar scans them
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,17 +100,19 @@ class Frames:
         return [self.words[frame.verb - 1] for frame in frames if not own_verbs(self.words, frame, self._lexicon)]
 
     def unaccounted(self, labelling: Labelling) -> list[Word]:
-        """Words that are taken for mere grammar, though they deny or name something that no job answers to."""
+        """Words taken for mere grammar, though they deny, name, repeat, choose or set a time, and no job does."""
         mentioned = {self.words[place - 1].text for span in labelling.spans.values() for place in span.positions}
         verbs = {frame.verb for frame in labelling.frames}
-        is_denied = any(denies(vars(frame), frame.roles) for frame in labelling.frames)
         cues = [self.words[place - 1] for place in labelling.tagged("cue") if place not in verbs]
-        return [
-            word
-            for word in cues
-            if (word.text in DENIALS and not is_denied)
-            or (word.text not in mentioned and things_called(word.text, self._world))
-        ]
+        named = [word for word in cues if word.text not in mentioned and things_called(word.text, self._world)]
+        if any(denies(vars(frame), frame.roles) for frame in labelling.frames):
+            return named  # a ban is put in many ways: "never again", "not this or that"
+        unheld = {_AGAIN, _VAGUE_TIME} | ({_CHOICE} if all(job.order != "or" for job in labelling.frames) else set())
+        return named + [word for word in cues if word.text in DENIALS or unheld & self._senses(word.text)]
+
+    def _senses(self, word: str) -> set[tuple[str, str]]:
+        matches = Scanner(word, self._lexicon).matches(0) if word.isalpha() else []
+        return {(m.terminal, m.value if isinstance(m.value, str) and m.terminal != "VAGUE" else "") for m in matches}
 
     def chores(self, ground: Grounder) -> Iterator[Reading]:
         """The chores that can be done in this world, likeliest first."""

@@ -16,8 +16,11 @@ from typing import NamedTuple, TypeVar
 import safetensors.torch
 import torch
 from huggingface_hub import hf_hub_download
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from wayword.grounding.listening.listener import FILE_NAME, INPUTS, OUTPUTS, Details, Pieces
+from wayword.grounding.listening.respelling import is_english
 from wayword.grounding.neural.onnx_model import load_model
 from wayword.learning.parser.corpus import alfred, huric, lang2ltl
 from wayword.learning.parser.corpus.generating import Generator
@@ -98,7 +101,13 @@ def kept_pieces() -> dict[int, tuple[str, float]]:
 def usual_words(groups: Sequence[Group]) -> list[str]:
     lines = (line for group in groups for line in (group.plain, *group.coded("RXQIWLTOSBC")))
     counts = Counter(word for line in lines for word in re.findall(r"(?<![\w'])[a-z]{2,}(?![\w'])", line))
-    return [word for word, times in counts.most_common() if times >= _USUAL]
+    usual = [word for word, times in counts.most_common() if times >= _USUAL]
+
+    def is_slip(word: str) -> bool:
+        near = process.extract(word, usual, scorer=OSA.distance, score_cutoff=1, limit=None)
+        return len(word) > 2 and not is_english(word) and any(counts[each] > 20 * counts[word] for each, _, _ in near)
+
+    return [word for word in usual if not is_slip(word)]
 
 
 def save(network: Network, details: Details, folder: Path) -> None:
