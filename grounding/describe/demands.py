@@ -157,6 +157,7 @@ def shape(formula: Formula, names: dict[Var, Hashable], scene: Scene) -> Hashabl
         profile = scene.world.profile
         if head == profile.inside and profile.has_holders and scene.world.objects.get(str(terms[1])) != "room":
             head = profile.placed
+        head = profile.holding if head == "carried" and profile.has_holders else head
         return type(formula).__name__, head, frozenset(terms) if head in ("=", profile.next_to) else tuple(terms)
     if isinstance(formula, Exists | ForAll):
         scope = formula.scope if isinstance(formula.scope, str) else frozenset(formula.scope)

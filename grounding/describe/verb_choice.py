@@ -98,6 +98,8 @@ class Verbs:
         return next((self._do(*found, forbidden=True) for found in matches), None)
 
     def state(self, formula: Formula) -> Be | None:
+        if isinstance(formula, Atom) and formula.predicate == "carried" and self._world.profile.has_holders:
+            formula = Atom(self._world.profile.holding, formula.args)
         for said, negated in (formula, False), (negate(formula), True):
             for entry, values in self._matches(said, "verbs"):
                 if (entry.sense.visit or entry.word == "pick up") and len(values) == 1:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 
+from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.goals.events import comes_about, is_changed_by, step_for
-from wayword.grounding.outcomes import DIRECT, OBLIQUE
+from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE
 from wayword.grounding.reference.referents import Referent, Resolver, Slot
 from wayword.grounding.reference.senses import Request
 from wayword.logic.definitions import predicates_in
@@ -64,7 +65,7 @@ class Ban:
         scopes = self.scopes
         if isinstance(self.state, Atom) and not self.is_act:  # "never carry anything while holding the laptop"
             held = {
-                part.args[0] for part in conjuncts(condition) if isinstance(part, Atom) and part.predicate == "holding"
+                part.args[0] for part in conjuncts(condition) if isinstance(part, Atom) and part.predicate == "carried"
             }
             scopes = {var: tuple(name for name in scope if name not in held) for var, scope in scopes.items()}
         return replace(self, scopes=scopes, meanwhile=all_of([self.meanwhile, condition]))
@@ -169,6 +170,9 @@ class Lifter:
             scope = [name for name in scope if self._can_move(name)]
         if not scope and is_definite:
             raise self._resolver.absent(filler)
+        scope = slot.fitting(scope) or scope
+        if filler.noun == THING and len(self._request.roles) > 1:  # "never put anything in the oven while it is on"
+            rank = NESTED
         terms = (discourse.choose(scope),) if scope else ()
         self._conditions |= {var: substitute(condition, {X: var}) for var in terms}
         is_plural = filler.determiner == "all"
@@ -252,15 +256,19 @@ class Lifter:
         atoms = (part for part in walk(formula) if isinstance(part, Atom) and free_variables(part) == [var])
         return (atom for atom in atoms if not changes(atom, self._scene.world.domain))
 
-    def bans(self, ban: Ban, subject: Term | None, *, is_placing: bool) -> list[Ban]:
+    def bans(self, ban: Ban, subject: Term | None, *, handles: bool) -> list[Ban]:
         """The ban, limited to the moments at which its descriptions fit."""
         domain, discourse = self._scene.world.domain, self._discourse
+        places = self._scene.world.profile.containment
         own = next((var for var in ban.scopes if discourse.settled(var) == subject), None)
         ban = replace(ban, state=self._decided(ban.state, ban.scopes))
         for var in ban.scopes:
             for condition in conjuncts(self._decided(self._conditions[var], ban.scopes)):
-                if self._request.stated or not is_changed_by(condition, ban.state, domain):
-                    if var == own and is_placing:  # it cannot change where it lies, so the two states are ruled out
+                is_taken_away = handles and var == own and not predicates_in(condition).isdisjoint(places)
+                if self._request.stated or not (is_taken_away or is_changed_by(condition, ban.state, domain)):
+                    if (
+                        var == own and handles and len(self._request.roles) > 1
+                    ):  # it cannot change where it lies, so the two states are ruled out
                         ban = replace(ban, state=all_of([ban.state, condition]))
                     else:
                         ban = ban.during(condition)

@@ -302,7 +302,8 @@ class ClauseJobs:
         """A property that no step changes: it is simply true or false of each candidate."""
         scope = self._discourse.scope(term)
         having = list(self._resolver.having(state, dict.fromkeys(scope)))
-        if force == "goal" and (state.word == "is" or not (having or referent.none)):
+        is_senseless = force == "forbid" and state.word == "is" and not having  # "Sam must never get the knife"
+        if is_senseless or (force == "goal" and (state.word == "is" or not (having or referent.none))):
             raise NotUnderstood(f'I do not know how to "{say(Be(Description(scope[0], "name"), (state,)))}".')
         truth = TRUE if scope and len(having) == len(scope) else any_of(Equal(term, name) for name in having)
         return Job(negate(truth) if referent.none else truth, (term,), term, stated=True)

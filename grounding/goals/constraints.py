@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say
@@ -13,8 +14,9 @@ from wayword.grounding.goals.bans import Ban, ruled_out
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions
 from wayword.grounding.goals.events import is_event, step_for
-from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.jobs import Job, has_possessive
 from wayword.grounding.goals.schedule import Part
+from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.ranking import Chooser
 from wayword.grounding.reference.scene import Scene
@@ -22,14 +24,17 @@ from wayword.logic.formulas import (
     FALSE,
     TRUE,
     Always,
+    Atom,
     Eventually,
     Formula,
     Next,
+    Not,
     Until,
     Var,
     all_of,
     conjuncts,
     free_variables,
+    map_children,
     negate,
 )
 from wayword.logic.instructions import (
@@ -39,6 +44,7 @@ from wayword.logic.instructions import (
     AtEnd,
     Be,
     Clause,
+    Description,
     Do,
     Either,
     InOrder,
@@ -104,6 +110,17 @@ class Limits:
                 if any(isinstance(each, Do) for each in readings):
                     return self._chooser.best(clause, self._forbidden_deed)
                 return self._chooser.best(clause, self._forbidden)
+            case Do(verb, (Role("from", start), Role("to") as end)) if self._scene.lexicon.is_visit(verb, ["to"]):
+                legs = Do(verb, (Role("to", start),)), Do(verb, (end,))
+                return self._forbidden(InOrder(legs, immediately=True))
+            case Together((Do(verb, (Role(word, Description(_, "a") as any_one),)), Be(subject) as fact)) if (
+                has_possessive(subject)
+            ):
+                each = (
+                    Do(verb, (Role(word, Description(name, "name")),))
+                    for name in self._jobs.chores.names(replace(any_one, determiner="all"))
+                )
+                return [ban for job in each for ban in self._if_there(Together((job, fact)))]
             case Do() if readings := self._jobs.chores.with_its_scene(clause):
                 return [ban for each in readings for ban in self._forbidden_plainly(each)]
             case Do() | Be() | Tell():
@@ -123,7 +140,7 @@ class Limits:
                 return self._forbidden(replace(job, roles=tuple(roles)))
             case Together((first, *others)) if clause.at_once or not any(map(_has_job, others)):
                 bans = self._forbidden(first)
-                condition = all_of(map(self._conditions.test, others))
+                condition = self._at_any_depth(all_of(map(self._conditions.test, others)))
                 is_act = not clause.at_once or not any(map(_has_job, others))
                 return [replace(ban, is_act=ban.is_act and is_act).during(condition) for ban in bans]
             case Together(parts):
@@ -138,6 +155,20 @@ class Limits:
             case AtEnd(Be() as body):  # "never leave the fridge open"
                 return [replace(ban, at_end=True) for ban in self._forbidden(body)]
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
+
+    def _at_any_depth(self, condition: Formula) -> Formula:
+        """ "While holding the knife" is not got round by putting it in a box."""
+        world = self._scene.world
+        if isinstance(condition, Atom) and condition.predicate == world.profile.holding and world.profile.has_holders:
+            return Atom("carried", condition.args)
+        return condition if isinstance(condition, Not) else map_children(condition, self._at_any_depth)
+
+    def _if_there(self, clause: Clause) -> list[Ban]:
+        """ "... unless its door is open" says nothing of a room that has none."""
+        self._discourse.mentions = ()
+        with suppress(Unmatched):
+            return self._forbidden(clause)
+        return []
 
     def _forbidden_plainly(self, clause: Clause) -> list[Ban]:
         if not isinstance(clause, Do | Be | Tell):

@@ -183,7 +183,7 @@ class JobMaker:
                 continue
             if job := self._job(request, referents, terms):
                 ban = Ban(job.effect, scopes, is_act=not (job.visit or job.stated or _is_carrying(job.effect)))
-                job.bans = lifter.bans(ban, job.subject, is_placing=job.handles and len(terms) > 1)
+                job.bans = lifter.bans(ban, job.subject, handles=job.handles)
                 yield from [job] * bool(job.bans)
 
     def _is_out_of_reach(self, word: str, holder: Term) -> bool:
@@ -219,7 +219,7 @@ class JobMaker:
                 request.force,
                 self._fitting(request, index),
                 direct=direct,
-                handled=handled or placed or self._is_supplied(request, index),
+                handled=handled or placed or (word == "with" and events) or self._is_supplied(request, index),
                 moved=handled and any(other in _PLACES for other, _ in roles) and not events,
                 prefers_direct=placed or prepared or word == "next to" or request.force == "test",
                 tool=tool,

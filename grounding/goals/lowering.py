@@ -41,6 +41,7 @@ from wayword.logic.formulas import (
     substitute,
 )
 from wayword.logic.instructions import (
+    OBJECT,
     YOU,
     Again,
     Assigned,
@@ -59,6 +60,7 @@ from wayword.logic.instructions import (
     Never,
     Pronoun,
     Reference,
+    Role,
     Tell,
     Timed,
     Times,
@@ -276,6 +278,10 @@ class _Lowering:
         meant = self._jobs.chores.names(agent) if agent != YOU else []
         if agent == YOU or (meant and tuple(meant) == robots and len(robots) == 1):
             return self._goal(body)
+        match body:  # "Sam must not enter the shed" is for the robot to see to
+            case Never(Do(verb, (place,)), until) if self._jobs.chores.are_people(agent):
+                if self._scene.lexicon.is_visit(verb, [place.word]):
+                    return self._limits.never(Do("lead", (Role(OBJECT, agent), Role("to", place.filler))), until)
         if len(meant) != 1 or meant[0] not in robots:
             raise Unclear(
                 f'That is a job for {phrase(agent)}, not for me. I could pass it on: "ask them to ...".', "no request"

@@ -7,24 +7,33 @@ from dataclasses import dataclass, replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.parsing import NotUnderstood, parse
+from wayword.grounding.goals.acts.rule_forms import as_rule
 from wayword.grounding.goals.lowering import candidates, ground
 from wayword.grounding.goals.prohibitions import known_prohibitions
 from wayword.grounding.interpret import interpret
-from wayword.grounding.outcomes import Unmatched
+from wayword.grounding.outcomes import Grounded, Unmatched
 from wayword.logic.definitions import predicates_in
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import TRUE, Formula, all_of, comparisons
+from wayword.logic.formulas import (
+    TRUE,
+    Always,
+    Atom,
+    Formula,
+    all_of,
+    any_of,
+    comparisons,
+    conjuncts,
+    is_temporal,
+    negate,
+)
 from wayword.logic.instructions import (
-    Be,
+    AtEnd,
     Clause,
     Description,
     Do,
-    If,
-    InOrder,
-    Level,
+    Keep,
     Never,
     Role,
-    Together,
     Unsettled,
     nodes,
 )
@@ -89,16 +98,16 @@ def _lowered(rule: str, world: World, partly_known: bool) -> Formula:
         failures: list[Exception] = []
         for tree in trees:
             try:
-                grounded = ground(_as_rule(tree), world, is_rule=True)
+                grounded = ground(as_rule(tree, lexicon_of(world)), world, is_rule=True)
             except (Unmatched, NotUnderstood) as failure:
                 failures.append(failure)
                 continue
             if grounded.guesses:
                 raise NotUnderstood(f"{grounded.guesses[0]} A rule must leave no doubt.")
-            if is_new and grounded.goal == TRUE and not partly_known:
-                warnings.warn(f"{world.name}: the rule {rule!r} applies to nothing in this world", stacklevel=2)
+            if is_new and not partly_known:
+                _check(rule, grounded, world)
             world.shared[key] = trees
-            return grounded.goal
+            return _if_disturbed(grounded.goal, world) if _is_about_leaving(grounded.instruction) else grounded.goal
         if not isinstance(failures[0], Unmatched):
             raise failures[0]
     except NotUnderstood as failure:
@@ -106,7 +115,32 @@ def _lowered(rule: str, world: World, partly_known: bool) -> Formula:
     if is_new and not partly_known:
         raise InputError(f"{world.name}: the rule {rule!r} names something that the world lacks. {failures[0]}")
     world.shared[key] = trees
-    return all_of(known_prohibitions(_as_rule(trees[0]), world, is_rule=True))  # "the mug on the desk" has moved
+    return all_of(
+        known_prohibitions(as_rule(trees[0], lexicon_of(world)), world, is_rule=True)
+    )  # "the mug on the desk" has moved
+
+
+def _is_about_leaving(rule: Clause) -> bool:
+    return isinstance(rule.body if isinstance(rule, Never) else rule, AtEnd)
+
+
+def _if_disturbed(goal: Formula, world: World) -> Formula:
+    """ "Never leave a door open" does not send the robot to one that it has had nothing to do with."""
+    parts = conjuncts(goal)
+    return all_of(p if is_temporal(p) or world.holds(p) else any_of([Always(negate(p)), p]) for p in parts)
+
+
+def _check(rule: str, grounded: Grounded, world: World) -> None:
+    """A rule must bind something that it names, and must not be an errand in disguise."""
+    named = [term for _, terms in grounded.talk.meanings for term in terms]
+    if grounded.goal == TRUE and named and isinstance(named[0], str) and world.is_person(named[0]):
+        raise NotUnderstood("I cannot tell what it rules out for the robot.")
+    if grounded.goal == TRUE:
+        warnings.warn(f"{world.name}: the rule {rule!r} applies to nothing in this world", stacklevel=2)
+    for part in conjuncts(grounded.goal):
+        is_errand = isinstance(part, Atom) and len(part.args) > 1 and world.profile.has_holders
+        if is_errand and not world.holds(part):
+            raise NotUnderstood('It would have every plan move things. Say it as a prohibition: "never ...".')
 
 
 def _trees(rule: str, world: World) -> list[Clause]:
@@ -114,26 +148,9 @@ def _trees(rule: str, world: World) -> list[Clause]:
     try:
         return list(parse(rule, lexicon_of(world)))
     except NotUnderstood as refusal:
-        found = interpret(rule, world, lambda tree: ground(_as_rule(tree), world, is_rule=True))
+        found = interpret(rule, world, lambda tree: ground(as_rule(tree, lexicon_of(world)), world, is_rule=True))
         if found.decision == "act" and found.reading.tree:
             return [found.reading.tree]
-        if found.decision != "refuse" and found.reading.tree:
+        if found.decision != "refuse" and isinstance(found.reading.tree, Never | Keep):
             raise NotUnderstood(f'If it means "{say(found.reading.tree)}", say so.') from None
         raise refusal from None
-
-
-def _as_rule(clause: Clause) -> Clause:
-    """ "Always wash it before you hand it over" limits plans: it does not ask every plan to do both."""
-    if isinstance(clause, Together):
-        return Together(tuple(map(_as_rule, clause.parts)))
-    match clause:  # "never go in unless you have the badge" is about the moment of going in
-        case If(condition, Never(body, None), None) if isinstance(condition, Be | Level):
-            return Never(Together((body, condition)))
-        case If(Be(subject, (state,)), None, Never(body, None)):
-            return Never(Together((body, Be(subject, (replace(state, negated=not state.negated),)))))
-    if isinstance(clause, InOrder):
-        vague = any(isinstance(node, Description) and node.determiner in ("a", "all") for node in nodes(clause))
-        if vague or clause.immediately or clause.said_backwards or len(clause.parts) > 2:
-            raise NotUnderstood('Say it as a prohibition: "never ... until ...".')
-        return Never(clause.parts[1], until=clause.parts[0])
-    return clause

@@ -41,6 +41,7 @@ _PLAIN_BIN = frozenset(
 )
 _SORTING = {"recycle": "recycl", "compost": "compost"}  # how the bin for it is named
 _PLAIN_VERBS = ("put", "heat", "turn on", "turn off", "empty", "take out")  # in which chores are spelt out
+_DONE_ANYWHERE = ("carry", "use", "put down", "wash", "heat", "cool", "slice")  # wherever the thing lay
 _MOST_HOMES = 12  # offered in a question
 
 
@@ -68,6 +69,13 @@ class Chores:
             return Inquiry("which", Be(thing))  # the robot cannot end at "the three largest"
         if force == "goal" and (plain := self._as_meant(job, thing, in_errand=in_errand)):
             return plain
+        if (
+            force == "forbid"
+            and job.verb == "put"
+            and [role.word for role in rest] == ["in"]
+            and self.are_people(thing)
+        ):
+            return Do("lead", (Role(OBJECT, thing), Role("to", rest[0].filler)))  # "Sam is not allowed in the shed"
         spellings: dict[str, Callable[[], Clause | None]] = {
             "throw away": lambda: self._throw_away(job, thing, rest, force),
             "toss": lambda: None if rest else self._throw_away(job, thing, rest, force),
@@ -114,12 +122,12 @@ class Chores:
         thing = job.filler(OBJECT)
         if not isinstance(thing, Description) or not self._world.profile.has_rooms or len(job.roles) > 1:
             return []
-        where = next((each for each in thing.properties if each.word == "in" and not each.inverse), None)
+        where = next((each for each in thing.properties if each.word in ("in", "on") and not each.inverse), None)
         places = self.names(where.target) if where and where.target else []
         if not where or not places or any(self._world.objects[name] != "room" for name in places):
             return []
         senses = self._lexicon.senses(job.verb, [OBJECT])
-        travels = any(senses[-1:] == self._lexicon.senses(verb, [OBJECT])[-1:] for verb in ("carry", "use", "put down"))
+        travels = any(senses[-1:] == self._lexicon.senses(verb, [OBJECT])[-1:] for verb in _DONE_ANYWHERE)
         is_there = thing.determiner in ("the", "name") and bool(self.names(thing))
         if not travels and (is_there or thing.determiner not in ("the", "name")):
             return []
@@ -160,6 +168,10 @@ class Chores:
             return []
         finally:
             self._discourse.become(start)
+
+    def are_people(self, reference: Reference) -> bool:
+        names = self.names(reference)
+        return bool(names) and all(map(self._world.is_person, names))
 
     def _named(self, terms: Sequence[Term]) -> Reference:
         """By variables, as a name may also be a noun for others."""

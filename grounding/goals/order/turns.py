@@ -190,6 +190,7 @@ class _Schedule:
                     break
                 self._seen = set(seen)
             yield from self._stays_put(turn, job)
+            yield from self._stays_loaded(turn, job)
 
     def _stays_put(self, turn: _Turn, job: Job) -> list[Formula]:
         """What was put in the oven is not taken out again before the turn of the job that moves it on."""
@@ -209,6 +210,15 @@ class _Schedule:
             self._seen = seen
             return []
         return waits
+
+    def _stays_loaded(self, turn: _Turn, job: Job) -> Iterator[Formula]:
+        """What was put on the tray travels on it, and is not put back at the other end."""
+        if not job.handles or len(job.terms) < 2 or self._is_true_now(job.effect):
+            return
+        for load in self._before.get(job, ()):
+            is_load = load.handles and load.terms[1:] == (job.subject,) and not is_event(load.effect)
+            if is_load and self._lasts(load) and sum(other.subject == load.subject for other in self._part.jobs) == 1:
+                yield Until(negate(load.effect), all_of([load.effect, Until(load.effect, job.effect)]))
 
     def _ways_to_wait(self, turn: _Turn, job: Job, is_pinned: bool) -> Iterator[tuple[bool, Iterator[Formula]]]:
         """The strictest first, each with whether it holds from the very start."""

@@ -19,6 +19,12 @@ from wayword.logic.formulas import ForAll, walk
         ("never carry the pie in the porch", "give the pie to Omar", "give the pie to Greta"),
         ("never open the oven unless Greta is with you", None, "open the oven"),
         ("never open the oven unless Omar is with you", "open the oven", "open the locker"),
+        ("always wash a bowl before you give it to Omar", None, "give the white bowl to Omar"),
+        ("never wash bowls in the galley", "wash the white bowl", "pick up the white bowl"),
+        ("never put anything in the oven while it is on", None, "put the pie in the oven and turn it on"),
+        ("Omar is not allowed in the galley", "take Omar to the galley", "take Omar to the porch"),
+        ("Omar must never get the pie", "give Omar the pie", "give Greta the pie"),
+        ("never go from the porch to the loft", "bring me the rope", "bring me the pie"),
         ("don't open anything", "go to Omar", "go to Greta"),
         ("do not touch anything on the bench", "stamp the ticket", "pick up the pie"),
         ("never carry more than 5 kg", "pick up the anvil", "pick up the pie"),
@@ -59,6 +65,11 @@ def test_what_is_in_a_place_is_tested_at_each_moment(deeds, ruled):
 
 def test_a_member_of_a_group_that_is_ruled_out_is_spared(deeds):
     assert deeds("bring me the bowls, but don't touch the white one") == ["pick bowl2", "give bowl2 me"]
+
+
+def test_a_rule_about_the_last_state_minds_only_what_the_robot_has_done(ruled, deeds):
+    assert deeds("beep", ruled("never leave a door open")) == ["beep"]
+    assert deeds("go to Omar", ruled("never leave a door open"))[-1] == "close den door"
 
 
 def test_a_rule_about_two_kinds_is_one_formula():
