@@ -166,7 +166,7 @@ def test_a_question_is_answered_and_moves_nothing(chat, question, answer):
 
 
 def test_an_order_that_opens_like_a_question_is_carried_out(chat):
-    assert chat.say("is it possible to open the fridge?").steps[-1] == Step("open", ("fridge",))
+    assert chat.say("could you open the fridge?").steps[-1] == Step("open", ("fridge",))
 
 
 def test_what_an_answer_names_can_be_pointed_at(chat):

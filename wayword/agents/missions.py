@@ -20,9 +20,11 @@ from wayword.logic.formulas import (
     Eventually,
     Exists,
     Formula,
+    Next,
     Not,
     Or,
     Until,
+    all_of,
     map_children,
     substitute,
     walk,
@@ -57,12 +59,21 @@ def read_mission(text: str) -> Mission:
             return substitute(formula, names)
         return map_children(formula, lambda part: with_roles(part, names))
 
-    goal = with_roles(goal, {})
+    goal = _in_turn(with_roles(goal, {}))
     if not all(_is_plain(part, roles) for part in walk(goal)) or not next_jobs(goal):
         raise InputError(
             f"the mission {text!r} is not one of BabyAI's, which are jobs about one thing each, in some order"
         )
     return Mission(goal, roles)
+
+
+def _in_turn(formula: Formula) -> Formula:
+    """BabyAI's later job waits for all the earlier ones, so "a, and then b" becomes "no b until a, and b"."""
+    match formula:
+        case Eventually(And((Does() as job, Next(Eventually() as later) | (Eventually() as later)))):
+            waiting = [Until(Not(other), job) for other in walk(later) if isinstance(other, Does)]
+            return all_of([*waiting, _in_turn(later)])
+    return map_children(formula, _in_turn)
 
 
 def _is_plain(part: Formula, roles: Collection[str]) -> bool:

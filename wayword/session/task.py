@@ -29,8 +29,8 @@ from wayword.logic.formulas import TRUE, Always, Atom, Exists, Formula, Not, all
 from wayword.logic.instructions import Clause, Description, If, Inquiry, Never, Node, Property, branches, nodes
 from wayword.logic.utterances import WorldQuestion
 from wayword.planner.execution.progress import Aim, Attempt
-from wayword.planning import YES_OR_NO, plan
-from wayword.results import Option
+from wayword.planning import plan
+from wayword.results import YES_OR_NO, Option
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 

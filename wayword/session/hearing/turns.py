@@ -32,8 +32,7 @@ from wayword.logic.utterances import (
     WorkQuestion,
     WorldQuestion,
 )
-from wayword.planning import YES_OR_NO
-from wayword.results import Option
+from wayword.results import YES_OR_NO, Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.hearing.gist import (
