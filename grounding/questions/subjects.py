@@ -205,13 +205,9 @@ class Subjects(Matcher):
             raise Unmatched(f"I know of no {phrase(description, article=False)}.", certain=False)
 
     def _outermost(self, description: Description, found: list[str]) -> list[str]:
-        """What is on the table is the bowl, and not the apple in it. What is under the apple is the bowl too."""
-        under = next((each.target for each in description.properties if each == Property("under", each.target)), None)
-        if under and description.noun == THING:
-            supports = {self.scene.world.holder(name) for name in self.named(under)}
-            return [name for name in found if name in supports] or found
+        """What is on the table is the bowl, and not the apple in it."""
         placed = any(each.word in ("in", "on") and each.target and not each.negated for each in description.properties)
-        if description.noun != THING or not placed or len(description.properties) > 1:
+        if not self.scene.is_any_thing(description.noun) or not placed or len(description.properties) > 1:
             return found
         members, holder = set(found), self.scene.world.holder
         return [name for name in found if not (holder(name) in members and self.scene.is_portable(holder(name) or ""))]

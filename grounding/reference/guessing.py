@@ -13,7 +13,7 @@ from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.instructions import YOU, Description, Pronoun, Property, nodes
 from wayword.worlds.lexicon.knowledge import kinds
-from wayword.worlds.lexicon.object_words import COLOURS, COMMON_QUALITIES, MATERIALS, SIZES
+from wayword.worlds.lexicon.object_words import COLOURS, COMMON_QUALITIES, MATERIALS, ON_A_MAP, SIZES
 from wayword.worlds.lexicon.spelling import key_of
 
 if TYPE_CHECKING:
@@ -60,6 +60,8 @@ def _guesses(matcher: Matcher, description: Description) -> Iterator[_Guess]:
     own, wider = matcher.kind(description)
     if description.determiner != "all":
         yield _Guess(things.everyday.serving_as(key_of(description.noun)), said, is_safe=True)
+    if not own and description.noun in ON_A_MAP and any(each.word in COLOURS for each in said):
+        yield _Guess(things.rooms, said, is_safe=True)  # "the green square"
     if not own:
         yield _Guess(things.resembling(description.noun), said)
         if said and _is_a_role(description.noun):  # "the girl in the hall", where people have no ages

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
@@ -81,8 +82,12 @@ class Matcher(Anaphora):
         everything = description.determiner in ("all", "no") or description.count > 1
         if everything and wider:
             own = {**dict.fromkeys(own), **dict.fromkeys(wider)}
-        found = self.filtered(own, properties, description)
-        return found if found or everything or not wider else self.filtered(wider, properties, description)
+        if everything or not wider:
+            return self.filtered(own, properties, description)
+        with suppress(Unmatched):  # "the couch by the TV" may be the tv couch, though there is a couch and no TV
+            if found := self.filtered(own, properties, description):
+                return found
+        return self.filtered(wider, properties, description)
 
     def filters(self, description: Description) -> tuple[Property, ...]:
         """The properties that each thing has or lacks by itself. "its owner" uses the relation "owner of"."""
@@ -272,9 +277,11 @@ class Matcher(Anaphora):
     ) -> Pairs:
         world, relations = self.scene.world, self.relations
         pairs = (self.space if is_spatial(each, self.lexicon) else relations).pairs(each, among, targets)
-        if each.word in ("on", "under", "above") and head and head.determiner in ("the", "name") and head.count == 1:
+        is_one = head and head.determiner in ("the", "name") and head.count == 1
+        is_vague = head and each.word == "under" and self.scene.is_any_thing(head.noun)
+        if each.word in ("on", "under", "above") and (is_one or is_vague):
             touching = [(a, b) for a, b in pairs if world.holder(a) == b or world.holder(b) == a]
-            is_stack = any(self.scene.is_portable(other) for _, other in pairs)
+            is_stack = any(self.scene.is_portable(other) for _, other in pairs) or each.word == "under"
             return touching if touching and is_stack and not each.negated else pairs
         if pairs:
             return pairs

@@ -81,7 +81,7 @@ class Pronouns(Anaphora):
         last = next((mention for mention in self.discourse.mentions[::-1] if mention.rank == DIRECT), None)
         if not last or not last.plural or last.noun != THING:
             return ()
-        if any(rival.clause >= last.clause for rival in rivals):
+        if len(last.terms) > 1 and any(rival.clause >= last.clause for rival in rivals):
             raise Unclear('I cannot tell whether "it" is all of the things: say "them", or name it.')
         return last.terms
 

@@ -153,7 +153,7 @@ class Resolver(Matcher):
             found = self.guessed(described)
         found = groups.those_here(self, description, found, slot)
         is_best = any(is_rank(each, self.lexicon) and each.word not in BY_TRAVEL for each in description.properties)
-        is_vague = description.noun == THING and determiner == "all" and not description.properties
+        is_vague = self.scene.is_any_thing(description.noun) and determiner == "all" and not description.properties
         if slot.force == "goal" and (is_best or is_vague) and self.lexicon.things.rooms:
             found = groups.where_sent(self, description, found)
         found = self.without_mentioned(description, self.of_the_group(description, found) if elliptical else found)
@@ -257,6 +257,8 @@ class Resolver(Matcher):
         said = words.properties if isinstance(words, Description) else ()
         if len(scope) <= self.discourse.count(var) or any(each.word in BY_TRAVEL for each in said):
             return
+        if any(each.word == "is" and getattr(each.target, "either", False) and not each.negated for each in said):
+            return  # "the blue or yellow room" leaves the choice free
         if any(is_spatial(each, self.lexicon) for each in said) or not self._alike(scope):
             self.discourse.narrow(var, self.asked(words, list(scope)))
 

@@ -84,7 +84,9 @@ class Scene:
         senses = self.lexicon.entries.nouns.of(noun)
         if not senses or (called.own and not things.is_common_noun(noun)):
             return called
-        return Found(self._defined(senses, noun))
+        defined, typed = self._defined(senses, noun), things.strictly(noun)
+        is_homonym = world.entities and typed and not any(name in defined for name in typed)  # a type called "lock"
+        return called if is_homonym and noun != "door" else Found(defined)
 
     def _defined(self, senses: list[Sense], noun: str) -> Collection[str]:
         key = ("noun", self.world.lexicon_source, key_of(noun))
@@ -94,6 +96,11 @@ class Scene:
         if all(sense.effect == TRUE for sense in senses):
             self.world.shared[key] = members
         return members
+
+    def is_any_thing(self, noun: str) -> bool:
+        """ "thing", "item" or "object"."""
+        nouns = self.lexicon.entries.nouns
+        return noun == "thing" or (bool(nouns.of(noun)) and nouns.of(noun) == nouns.of("thing"))
 
     def things_and_doors(self) -> Collection[str]:
         things, key = self.kind(Description("thing")).own, ("things and doors", self.world.lexicon_source)

@@ -35,6 +35,7 @@ COMMON_QUALITIES = frozenset(
     fragile""".split()  # noqa: SIM905
 ).union(COLOURS, MATERIALS)
 WHOLE_HOUSE = frozenset({"house", "home", "building", "flat", "apartment", "villa", "premises"})
+ON_A_MAP = frozenset({"square", "box", "rectangle", "region", "section", "sector", "quadrant"})  # words for a room
 LIGHTING = "lighting"
 _WITH_NUMBER = re.compile(r"(?:(.+?) )?(?:number |no\.? ?|# ?)?(\d{1,6})", re.I)
 _NEED = re.compile("^for (?:my|his|her|their|this|that) ")
@@ -268,6 +269,8 @@ class Things:
         """ "paper cup" is left to be read word by word where there are cups, which may be of paper."""
         if not self._entities:
             return False
+        if key in ON_A_MAP and any(name in self.rooms for colour in COLOURS for name in self.with_quality(colour)):
+            return True
         first, _, rest = phrase.partition(" ")
         if rest.startswith("of ") or rest.rpartition(" ")[2] in _packages():
             return bool(self._packed(phrase) or self.resembling(phrase))

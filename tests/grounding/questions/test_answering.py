@@ -43,6 +43,7 @@ from wayword.logic.instructions import Be, Description, Inquiry, Property
         ("what is on the green crate?", ["crate2"]),
         ("who is not on my floor?", ["Dr. Lena Voss", "Mr Idris", "Kit"]),
         ("which desk is left of the fern?", ["desk2"]),
+        ("what is under the black crate?", ["crate2"]),
         ("who has the crayon?", ["Kit"]),
         ("who is older, Kit or Mr Idris?", ["Mr Idris"]),
         ("what colour is the top crate?", ["black"]),

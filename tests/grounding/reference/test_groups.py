@@ -63,6 +63,7 @@ def test_fixed_things_that_differ_only_in_number_are_asked_about(hostel):
 @pytest.mark.parametrize(
     ("text", "thing"),
     [
+        ("go to the orange square", "loft"),
         ("go to orange", "loft"),
         ("pick up the orange", "orange"),
         ("go to 204", "cabin 204"),
