@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from wayword.planner.engines.registry import Engine
 
 _HOPELESS = 5000  # objects that Fast Downward would spend all the time and memory on grounding
+_HASTE = 0.25  # the patience of the searches that only find what is to blame
 _SOME_PATIENCE = 5
 _PATIENCE = 30  # how much longer the search goes on once no proof was found
 
@@ -108,7 +109,7 @@ class Attempts:
             with suppress(GaveUp):
                 # A prohibition that is now left out may have kept its remedy out of the slice.
                 wider = part.joined(narrowed(part, parts, self._deadline))
-                return self._search(all_of([parts, *tidy]), wider) is None
+                return self._search(all_of([parts, *tidy]), wider, _HASTE) is None
             return is_open
 
         return refute(goal, part, fails, self._deadline)

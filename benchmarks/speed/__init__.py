@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.speed import cliffs, entries, peers, races, scale
+from benchmarks.speed import peers, races, scale
 from wayword import InputError
 
 TASKOGRAPHY = ["v2tiny1", "v2tiny10", "v2medium10", "v3medium10bagslots5", "v4medium5"]
@@ -39,6 +39,9 @@ def run(
     plot: Path | None = None,
     seed: int = 0,
 ) -> dict[str, Any]:
+    # Imported here, so that the process in which `scale` measures memory does not hold them.
+    from benchmarks.speed import cliffs, entries
+
     cap = cap or (3 if quick else 30)
     figures: dict[str, Any] = {"cap_seconds": cap, "peers": peers.installed()}
     with tempfile.TemporaryDirectory() as name:

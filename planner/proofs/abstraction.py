@@ -156,11 +156,14 @@ class Projection:
 
     def _with_cargo_moved(self, true: int, false: int) -> list[tuple[int, int]]:
         options = [(true, false)]
-        for carried, lies, _, implied in self._cargo:
+        for carried, lies, _, implied, _ in self._cargo:
             flips = [carried | here for robot, here in lies.items() if robot & true == robot]
             options += [(t ^ flip, f ^ flip) for t, f in options for flip in flips if t & flip]
             certain = sum({where for fact, where in implied if not fact & false})
             options = [(t, f) for t, f in options if t & certain == certain]
+        for cargo in self._cargo:
+            for both in (cargo.carried | other for fact, other in cargo.holders if not fact & false):
+                options = [(t, f) for t, f in options if t & both in (0, both)]
         return options
 
     def _values_after(self, step: Step, values: Values) -> list[Values]:

@@ -31,6 +31,7 @@ class Cargo(NamedTuple):
     lies: dict[int, int]  # the bit that the robot is in a room -> the bit that the thing is
     handlers: frozenset[Operator]
     implied: list[tuple[int, int]]  # a fact of the world, and the fact of where the thing is that follows from it
+    holders: list[tuple[int, int]]  # a fact that the thing is in other cargo, and the fact that that is carried
 
 
 def with_cargo(goal: Formula, part: Slice, deadline: Deadline) -> tuple[Task, list[Cargo]]:
@@ -87,7 +88,9 @@ class _CargoGrounder(Grounder):
             lies = {bits.get((self._profile.robot_in, room), 0): bits[_WHERE, thing, room] for room in self._rooms}
             about = [fact for fact in bits if fact[1:2] == (thing,) and not bits[fact] & task.summary_facts]
             implied = [(bits[fact], bits.get(where, 0)) for fact in about if (where := self._implied(fact, True))]
-            cargo.append(Cargo(bits[_WHERE, thing], lies, handlers, [pair for pair in implied if pair[1]]))
+            inside = [fact for fact in about if fact[0] in self._profile.containment and fact[2] in self._things]
+            holders = [(bits[fact], bits[_WHERE, fact[2]]) for fact in inside]
+            cargo.append(Cargo(bits[_WHERE, thing], lies, handlers, [pair for pair in implied if pair[1]], holders))
         return replace(task, initial=task.initial | sum(bits[self._starts[thing]] for thing in self._things)), cargo
 
     def fact(self, fact: Fact, value: bool) -> Node | Definition:

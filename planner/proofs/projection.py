@@ -24,7 +24,8 @@ from wayword.planner.search.astar import GaveUp
 from wayword.planner.slice.subworld import Slice, Summary, is_summary
 from wayword.worlds.world import World
 
-_WORK = 30_000  # steps taken, over all the projections of one goal
+_WORK = 40_000  # steps taken, over all the projections of one goal
+_FEW_FACTS = 12
 _SMALL_MAP = 40
 _LARGEST_MAP = 400  # of which every place is kept apart, where lengths matter
 
@@ -43,16 +44,18 @@ def with_map(goal: Formula, part: Slice) -> Summary | None:
     return Summary(Slice(world, {**part.objects, **{name: world.objects[name] for name in names}}))
 
 
-def has_conflict(goal: Formula, part: Slice, deadline: Deadline) -> bool:
+def has_conflict(goal: Formula, part: Slice, deadline: Deadline, patience: int = 1) -> bool:
     """A quantifier can bring in many facts, so those about the objects named are tried alone first."""
     with suppress(GaveUp):
         task, cargo = with_cargo(goal, part, deadline)
         named, facts = set(named_objects(goal)), bits_of([task.goal])
         others = facts & sum(bit for fact, bit in task.bits.items() if not named.issuperset(fact[1:]))
         with suppress(GaveUp):
-            if others and is_refuted(task, part.world, deadline, facts & ~others, cargo=cargo):
+            if others.bit_count() > _FEW_FACTS and is_refuted(
+                task, part.world, deadline, facts & ~others, _WORK * patience, cargo
+            ):
                 return True
-        return is_refuted(task, part.world, deadline, facts, cargo=cargo)
+        return is_refuted(task, part.world, deadline, facts, _WORK * patience, cargo)
     return False
 
 
@@ -84,6 +87,8 @@ def is_refuted(
         if not flaw & ~tracked:
             return False
         tracked |= flaw | (places if flaw & places else 0)
+        if cargo and flaw & task.position:  # otherwise each place to stand at would take a round of its own
+            tracked |= task.position & ~vague
 
 
 def _places(task: Task, predicate: str | None) -> int:

@@ -7,6 +7,7 @@ refuted, each of their alternatives by itself, in a summary of the world round j
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Formula, all_of, comparisons, conjuncts
@@ -18,6 +19,7 @@ from wayword.planner.slice.relevance import narrowed
 from wayword.planner.slice.subworld import Slice, Summary
 
 _FEW_CASES = 6
+_PATIENCE = 8
 
 
 def refute(goal: Formula, part: Slice, fails: Callable[[Formula], bool], deadline: Deadline) -> Impossible | None:
@@ -59,6 +61,13 @@ def _unreachable(goal: Formula, part: Slice, deadline: Deadline) -> Impossible |
 
 
 def _has_conflict(goal: Formula, part: Slice, deadline: Deadline) -> bool:
-    if not part.is_whole:
-        part = projection.with_map(goal, part) or Summary(part, part.cut_off())
-    return projection.has_conflict(goal, part, deadline)
+    def in_summary(exact: Slice, patience: int) -> bool:
+        summary = projection.with_map(goal, exact) or Summary(exact, exact.cut_off())
+        return projection.has_conflict(goal, summary, deadline, patience)
+
+    if part.is_whole:
+        return projection.has_conflict(goal, part, deadline)
+    # Once a wider slice has no plan either, a longer proof about few objects is likelier than one about more.
+    if part.level == 1 and in_summary(narrowed(replace(part, level=0), goal, deadline), _PATIENCE):
+        return True
+    return in_summary(part, 1)

@@ -69,6 +69,7 @@ def _best_path(space: TaskSpace, deadline: Deadline, patience: float) -> Path[St
             return _cheaper(best, relaxation, deadline) or best
     # With no travel to contract, Fast Downward is soon the quicker, though it takes a tenth of a second to start.
     budget = max(_GREEDY_WORK / relaxation.work, 20 * first.steps) if space.moves else _PUZZLE_WORK / relaxation.work
+    budget *= min(patience, 1) if space.moves else 1
     if not space.moves and 2 * first.steps > budget:
         raise GaveUp
     width = max(1, min(_MAX_WIDTH, _BEAM_WORK // (relaxation.work * max(first.steps, 1))))
@@ -79,7 +80,7 @@ def _best_path(space: TaskSpace, deadline: Deadline, patience: float) -> Path[St
         estimate = estimator(state)
         return estimate.cost + estimate.steps if estimate else math.inf
 
-    best = cheapest(_Guided(space, potential), deadline, weight=5, expansions=patience * budget / 10)
+    best = cheapest(_Guided(space, potential), deadline, weight=5, expansions=max(patience, 1) * budget / 10)
     return best and shortened(best, relaxation, first.steps, deadline)
 
 
