@@ -87,8 +87,6 @@ def is_refuted(
         if not flaw & ~tracked:
             return False
         tracked |= flaw | (places if flaw & places else 0)
-        if cargo and flaw & task.position:  # otherwise each place to stand at would take a round of its own
-            tracked |= task.position & ~vague
 
 
 def _places(task: Task, predicate: str | None) -> int:

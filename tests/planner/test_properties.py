@@ -81,13 +81,13 @@ def test_renaming_things_changes_nothing(data):
 
 @given(st.data())
 def test_asking_a_b_a_gives_a_the_same_answer_twice(data):
-    world = data.draw(small_houses)
+    world = data.draw(small_houses).with_now("09:00")
     testing.assert_repeatable(data.draw(testing.goals(world)), data.draw(testing.goals(world)), world)
 
 
 @given(st.data())
 def test_asking_a_b_a_in_english_gives_a_the_same_answer_twice(data):
-    world = data.draw(small_houses)
+    world = data.draw(small_houses).with_now("09:00")
     first, other = (data.draw(testing.instructions(world)) for _ in range(2))
     before, _, after = (wayword.plan(text, world) for text in (first, other, first))
     assert before == after
