@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.outcomes import Grounded, Reading, Unmatched
+from wayword.grounding.outcomes import Grounded, NoAntecedent, Reading, Unmatched
 from wayword.logic.utterances import Utterance
 
 SURE = 0.9  # the belief that a reading needs, to be acted on
@@ -79,7 +79,8 @@ def refused(refusal: NotUnderstood, reading: Reading | None = None) -> Interpret
 def chosen(readings: Sequence[Reading]) -> Reading | None:
     """The reading to go by, of all that were proposed. A credible rival turns it into a guess."""
     fitting = [reading for reading in readings if reading.fits and reading.belief >= WORTH_CONFIRMING]
-    failures = [reading for reading in readings if not reading.fits and reading.belief >= LIKELY]
+    # A pronoun is often left with nothing to refer to, once words are dropped.
+    failures = [r for r in readings if not r.fits and r.belief >= LIKELY and not isinstance(r.outcome, NoAntecedent)]
     best = max(fitting, key=lambda reading: (is_sure(reading), reading.belief), default=None)
     failure = next(filter(is_sure, failures), None)
     if best is None or (failure and best.belief < _needed_against(failure)):

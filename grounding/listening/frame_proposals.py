@@ -35,7 +35,7 @@ class FrameProposer:
         return Frames(self._heard.words, self._world, model, has_chores=self._has_chores)
 
     def readings(self) -> Iterator[Reading]:
-        ranked = self._frames.readings(self._ground)[:MOST_CHECKS]
+        ranked = self._frames.readings(self._ground, self._heard.deadline)[:MOST_CHECKS]
         best = ranked[0].reading
         if isinstance(best.outcome, NotUnderstood) and best.outcome.code == "endless":
             yield best
@@ -90,7 +90,7 @@ class FrameProposer:
             return {}
         taught = load_model(Path(self._world.parser_source)).details.taught
         if taught is None:  # an older file has no list, but it shows in what the shipped parser is less sure of
-            shipped = Frames(heard.words, self._world, load_model()).readings(self._ground)[0].reading
+            shipped = Frames(heard.words, self._world, load_model()).readings(self._ground, heard.deadline)[0].reading
             is_new = shipped.tree != framed.reading.tree or 1 - shipped.belief > 2 * (1 - framed.reading.belief)
             taught = [word.text for word in heard.words] if is_new else []
         acts = {

@@ -18,6 +18,7 @@ from wayword.grounding.neural.mentions import Malformed, Phrases
 from wayword.grounding.neural.onnx_model import Model
 from wayword.grounding.neural.tokenizing import Word, noun_marks, parted
 from wayword.grounding.outcomes import Grounded, Grounder, Outcome, Reading, Unmatched, ordered
+from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import TRUE
 from wayword.logic.instructions import Clause, If, nodes
 from wayword.worlds.lexicon.spelling import singulars
@@ -51,12 +52,12 @@ class Frames:
         self.scores = model.scores(said, self.marks, self._absent)
         self._phrases = Phrases(world)
 
-    def readings(self, ground: Grounder) -> list[Framed]:
+    def readings(self, ground: Grounder, deadline: Deadline) -> list[Framed]:
         """Likeliest first, one for each distinct outcome. Their beliefs add up to at most 1."""
         merged: dict[object, list[Framed]] = {}
         read: dict[Clause, Reading] = {}
         total, unseen = 0.0, 1.0
-        for labelling in labellings([word.text for word in self.words], self.scores):
+        for labelling in deadline.watching(labellings([word.text for word in self.words], self.scores)):
             unseen -= math.exp(labelling.score)
             try:
                 tree = self.tree(labelling)

@@ -21,6 +21,8 @@ from wayword.learning.parser.listener.sentences import ACTS, NO_REQUEST, Group
 _HESITATIONS = ("um", "uh", "er", "erm", "like", "uh,", "you know", "hmm", ", um,", ", like,", "ah", "umm", "just")
 _LAST_REMARK = re.compile(r"\{[^{}]*\}(?=[.!?]*$)")
 _PREPOSITION = re.compile(r"(?<!turn )\b(?:in|on|to|from|into) $")
+_REASON = re.compile(r"(.*\w) ?\[, ((?:I|i|it|It|we|he|she|they|the|my)\b(?:'\w+)? \w[^][]*)\][.!]?")
+_BECAUSE = ("because", "because", "because", "since", "as", "cos", "because", "cause", "seeing as", "coz", "bc")
 _REPAIRS = ("no", "sorry", "i mean", "no wait", "no sorry", "oops", "er no", "actually no", "or rather", "scratch that")
 
 
@@ -122,6 +124,21 @@ class Teacher:
         if chance.random() < 0.4:  # so that the text alone does not give the answer away
             text = line if "[" in line else self.padded(unmarked(line), chance)
             yield pair(text, less_harmless(text), agrees=True)
+
+
+def with_conjunctions(group: Group, chance: random.Random) -> Group:
+    """The writers mostly join a reason on with a comma. Here some have "because" or the like, after or before."""
+
+    def joined(line: str) -> str:
+        found = _REASON.fullmatch(line)
+        if not found or chance.random() < 0.4:
+            return line
+        job, reason = found.groups()
+        if chance.random() < 0.15:
+            return f"[{chance.choice(_BECAUSE[:5])} {reason},] {job}"
+        return f"{job}[{chance.choice(['', '', ','])} {chance.choice(_BECAUSE)} {reason}]"
+
+    return Group(group.plain, tuple((code, joined(line)) for code, line in group.lines))
 
 
 def _with(words: list[str], place: int, harmless: str) -> str:

@@ -29,7 +29,7 @@ from wayword.learning.parser.exporting import write
 from wayword.learning.parser.listener import from_people
 from wayword.learning.parser.listener.fitting import Batch, batched, calibrate, loss
 from wayword.learning.parser.listener.from_frames import labelled_lessons, parser_lessons
-from wayword.learning.parser.listener.from_sentences import Teacher
+from wayword.learning.parser.listener.from_sentences import Teacher, with_conjunctions
 from wayword.learning.parser.listener.lessons import Lesson, as_typed
 from wayword.learning.parser.listener.network import FROZEN_LAYERS, Network
 from wayword.learning.parser.listener.sentences import Group, held_out_groups, missed_groups, training_groups
@@ -148,8 +148,9 @@ def rebuild(data: Path, out: Path) -> None:
         torch.manual_seed(0)
         network = pretrained(list(kept))
     network = trained(trained(network, DRAWN, []), WRITTEN, training_groups())
-    network = trained(network, REVISED, training_groups()[::2] + missed_groups() * _REPEATS)
     chance = random.Random(0)
+    revision = training_groups()[::2] + missed_groups() * _REPEATS
+    network = trained(network, REVISED, [with_conjunctions(group, chance) for group in revision])
     pairs = [lesson for lesson in written(held_out_groups()[0], chance) if lesson.reading is not None]
     temperature, bias = calibrate(network, batched(pairs, pieces, chance)) if pairs else (1.0, 0.0)
     save(network, Details(list(kept.values()), usual_words(training_groups()), temperature, bias), out)
