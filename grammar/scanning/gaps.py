@@ -25,12 +25,14 @@ from wayword.grammar.scanning.times import clock_times_at, durations_at
 from wayword.grammar.tokens import Scanner
 from wayword.grammar.words.closed_classes import Head
 from wayword.logic.instructions import ONE, YOU, Description, Pronoun, Property
+from wayword.worlds.lexicon.object_words import COMMON_QUALITIES
 
 _PHRASE_ENDS = frozenset({"HEAD", "REFERENCE", "PLACE", "PARTICLE", "PROPERTY", "CLOCK", "DURATION"})
 _CLAUSE_STARTS = frozenset({"VERB", "_DONT", "_TELL", "_ASK", "_MAKE_SURE", "FIND_OUT", "COUNT", "_REPORT_BACK"})
 _TALK = frozenset({"SIGNAL", "SMALL_TALK", "ANSWER", "WORK_QUESTION", "JOB_SIGNAL", "_STOP_DOING"})
 _ASKING = frozenset({"WHERE_IS", "WHAT", "WHICH", "IS"})
 _OPENERS = frozenset({"JOINT", "SMALL_TALK", "ANSWER", "BREAK", "_STOP"})
+_NOUN_STARTS = ("HEAD", "THE", "QUANTIFIER", "OWNER")
 _DIRECTIONS = ("to", "into", "onto", "in", "on", "next to")
 _REACH_OF_A_LIST = 16  # in words
 
@@ -115,6 +117,8 @@ class Gaps:
             yield from (match._replace(terminal="STRANDED") for match in links)
             states = (match for match in self._matches(position) if match.terminal == "ADJECTIVE")
             yield from (Match("STRANDED", Property(match.value), match.length) for match in states)
+        if previous.terminal == "MODIFIER" and self._is_room_colour(position, previous):
+            yield Match("HEAD", Head("room"), 0)
         if "HEAD" in accepted and self._needs_no_noun(position, previous):
             yield Match("HEAD", Head(ONE, plural=previous.terminal in ("NUMBER", "THE")), 0)
 
@@ -167,13 +171,23 @@ class Gaps:
     @cached_property
     def _nouns(self) -> list[int]:
         positions = range(len(self._sentence.words))
-        return [i + 1 for i in positions if any(match.terminal == "HEAD" for match in self._matches(i))]
+        return [i + match.length for i in positions for match in self._matches(i) if match.terminal == "HEAD"]
 
     def _object(self, position: int, verb: Match) -> Iterator[Match]:
         """ "Take the bag and give to Alex"."""
         goes_on = any(m.terminal == "PREPOSITION" and m.value in _DIRECTIONS for m in self._matches(position))
         if goes_on and not self._lexicon.is_visit(verb.value, ["to"], ever=True):
-            yield Match("REFERENCE", Pronoun("it"), 0)
+            yield Match("REFERENCE", Pronoun("them" if self._names_several(position) else "it"), 0)
+
+    def _names_several(self, end: int) -> bool:
+        """Whether the words before have a plural or a list."""
+        for position in range(end):
+            is_verb = any(match.terminal == "VERB" for match in self._matches(position))
+            is_listed = self._sentence.at(position - 1) == "and" and position - 1 in self._nouns and not is_verb
+            for match in self._matches(position):
+                if (match.terminal == "HEAD" and match.value.plural) or (is_listed and match.terminal in _NOUN_STARTS):
+                    return True
+        return False
 
     def _bans_any(self, position: int, verb: Match) -> bool:
         """ "Never mop after ten" is about whatever could be mopped."""
@@ -194,6 +208,15 @@ class Gaps:
             follows_goal = previous.terminal in ("PLACE", "PARTICLE", "VERB")
         after = self._matches(position + 1 + (self._sentence.at(position + 1) in ARTICLES))
         return follows_goal and any(m.terminal == "HEAD" and things.means_rooms(m.value.noun) for m in after)
+
+    def _is_room_colour(self, position: int, colour: Match) -> bool:
+        """ "through the red room to the green"."""
+        things = self._lexicon.things
+        if colour.value not in COMMON_QUALITIES or not {"room", "rooms"} & {*self._sentence.said}:
+            return False
+        is_last = not any(m.terminal in ("HEAD", "MODIFIER", "MODIFIER_JOINT") for m in self._matches(position))
+        has_room = any(name in things.find("room").own for name in things.with_quality(colour.value))
+        return has_room and (is_last or self._sentence.ends_at(position))
 
     def _needs_no_noun(self, position: int, previous: Match) -> bool:
         """ "the heaviest", "the three that weigh least"."""

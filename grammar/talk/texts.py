@@ -12,6 +12,7 @@ from wayword.grammar.generate.from_trees import statement
 from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.talk.errands import ERRAND, ErrandBuilder
+from wayword.grammar.talk.limits import as_rule
 from wayword.grammar.talk.requests import INDIRECT
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.exceptions import with_bans_as_exceptions
@@ -139,7 +140,7 @@ class TextBuilder(ErrandBuilder):
         values += ["always"] * self._says("_WHENEVER")
         is_limit = _is_limit(clause)
         if (is_limit and ("never" in values or "always" in values)) or ("always" in values and len(items) == 1):
-            return Rule(clause)
+            return Rule(as_rule(clause))
         return Order(clause, urgent="urgent" in values)
 
     def _is_about_a_kind(self, job: Clause) -> bool:

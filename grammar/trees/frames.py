@@ -239,6 +239,8 @@ class FrameBuilder(PhraseBuilder):
             return self._reflexive(verb, [role for role in roles if role.word != OBJECT])
         if whole.endswith((" up", " down")) and [role.word for role in roles] == ["in"] and in_house:
             return []  # "go up in the lift" does not end in it
+        if whole == "exit" and [role.word for role in roles] in (["into"], ["to"]) and in_house:
+            whole = "go"
         if verb in THROWING and any(role.word == "at" for role in roles):
             raise Ambiguous('I can only put things down, not throw them "at" anything.', "unsupported")
         if not self._lexicon.accepts(whole, {role.word for role in roles}):  # "wash it there"

@@ -149,7 +149,10 @@ def _and_onward(place: Reference) -> tuple[Reference, Reference | None]:
     """Splits "the hall or the study to the bath" at its last "to"."""
     if isinstance(place, Several):
         last, onward = _and_onward(place.parts[-1])
-        return replace(place, parts=(*place.parts[:-1], last)), onward
+        others = (
+            _and_onward(part)[0] if onward and _and_onward(part)[1] == onward else part for part in place.parts[:-1]
+        )
+        return replace(place, parts=(*others, last)), onward
     if isinstance(place, Description) and place.properties:
         *others, final = place.properties
         if final.word == "to" and final.target and not final.negated:
@@ -185,7 +188,9 @@ def with_detours_banned(clause: Clause, lexicon: Lexicon) -> Clause:
     if not banned:
         return clause
     jobs: list[Clause] = [replace(job, roles=tuple(roles))] if roles else []
-    return together([*jobs, *map(ban, dict.fromkeys(banned))])
+    splits = [_and_onward(place) for place in dict.fromkeys(banned)]  # "... other than the hall to the study"
+    jobs += [visit(onward) for _, onward in splits if onward]
+    return together([*jobs, *(ban(place) for place, _ in splits)])
 
 
 def _having(places: Description, denied: Property) -> Reference:

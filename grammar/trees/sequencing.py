@@ -27,6 +27,7 @@ from wayword.logic.instructions import (
     AtEnd,
     Be,
     Clause,
+    Description,
     Do,
     Either,
     If,
@@ -255,6 +256,8 @@ def _read_with_joints(item: Item, *, alone: bool) -> Clause:
         return Keep(clause.body)
     if "only" in item.joints and isinstance(clause, Together) and isinstance(next(iter(clause.parts), None), Never):
         return clause  # "only go through rooms that are not red to get there"
+    if "only" in item.joints and isinstance(clause, Never) and getattr(clause.body, "verb", "") == "avoid":
+        return clause
     if "only" in item.joints or item.mark == "only after":
         if not (isinstance(clause, InOrder) and clause.said_backwards and len(clause.parts) == 2):
             if "only" in item.joints:
@@ -293,6 +296,8 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
     if isinstance(main, Never | Keep) and word in ("until", "before") and main.until is None:
         return replace(main, until=rewrite(other, existential))
     if isinstance(main, Never) and word == "while" and _is_state(other):
+        if isinstance(other, Be) and other.properties == (Property("in", Description("room")),):  # "in the room"
+            other = Be(YOU, (Property("in same room as", other.subject),))
         return replace(main, body=Together((main.body, other)))
     if isinstance(main, Never) and word in ("after", "right after"):
         return replace(main, body=InOrder((other, main.body), word == "right after", main_first))

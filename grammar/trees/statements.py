@@ -77,6 +77,7 @@ class StatementBuilder(FrameBuilder):
         if isinstance(said, Passive) and subject.joints and (anything := _any_for_none(subject)):
             return self.forbidden_fact([anything, said])  # "neither a nor b is to be opened"
         rest: Strands = said.rest if isinstance(said, Passive) else said
+        rest = _with_state_of_what_is_had(rest)
         last = subject.strands[-1] + rest.strands[0]
         whole = Strands([*subject.strands[:-1], last, *rest.strands[1:]], subject.joints + rest.joints)
         if isinstance(said, Passive):
@@ -206,6 +207,14 @@ class StatementBuilder(FrameBuilder):
 
     def never_so(self, parts: list[Strands]) -> Clause:
         return Never(self._state(parts[0]))
+
+
+def _with_state_of_what_is_had(said: Strands) -> Strands:
+    """In "has a lamp on", it is the lamp that is on."""
+    first, *others = said.strands
+    if len(first) < 2 or first[0].says.word != "has" or first[1].kind not in ("particle", "result"):
+        return said
+    return said._replace(strands=[[first[0], replace(first[1], kind="relative"), *first[2:]], *others])
 
 
 def _any_for_none(subject: Strands) -> Strands | None:

@@ -21,6 +21,10 @@ _ELSE: [otherwise | if not | if it is not | if it isn't | if they are not | if t
 _SAME:
   - (do the same (| thing) | do likewise | repeat (that | this) | (| the) same (| thing | again | goes)) (with | for | to)
 _USING: [using]
+_BE: [be | stay | remain]
+_ONLY: [only | (nobody | no one) (but | except)]
+_MAY_HAVE: [(may | can | should | is to | is allowed to) (have | get | be given)]
+_AROUND: [around | round]
 _NOT_BOTH: [both]
 _BOTH: [both | all]
 _LET: [let]

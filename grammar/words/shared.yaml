@@ -55,6 +55,7 @@ unjoined: [avoiding | bypassing | keeping | staying | leaving | making | ensurin
 before_rooms:
   - to | into | through | via | then | avoid | avoiding | enter | entering | visit | visiting | reach | away from
   - clear of | out of | way of | go from | touch | touching | cross | crossing | passing | past
+  - except | other than | but | not | around
 determiner:
   - the | a | an | my | your | his | her | their | our | this | that | these | those | all | both | some | every | each
   - any | another

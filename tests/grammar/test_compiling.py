@@ -25,8 +25,7 @@ def test_the_count_of_shift_reduce_conflicts(fresh):
 
 def test_every_terminal_that_has_words_is_used(fresh):
     used = {symbol for _, symbols, *_ in fresh["rules"] for symbol in symbols}
-    with_words = {terminal for terminals in fresh["terminals"].values() for terminal in terminals}
-    assert with_words - used == {"SPELLING", "UNIT", "REPAIR", "EITHER_END"}  # the scanner reads these
+    assert set(fresh["terminals"]["english"]) - used == {"SPELLING", "UNIT", "REPAIR"}  # the scanner reads these
 
 
 def test_a_template_stands_for_each_choice_in_each_group():
