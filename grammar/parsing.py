@@ -19,7 +19,7 @@ from wayword.logic.instructions import Clause, Node, Reference, branches, togeth
 from wayword.logic.utterances import Order, Parse, Rule, Span, Utterance
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
-__all__ = ["NotUnderstood", "parse", "parse_reference", "parse_utterances", "prepare", "unknown_words"]
+__all__ = ["NotUnderstood", "parse", "parse_reference", "parse_utterances", "unknown_words"]
 
 MAX_CHARACTERS = 20_000
 MAX_WORDS = 2_000
@@ -29,10 +29,6 @@ _MAX_LABELLINGS = 40
 Respelt = Mapping[tuple[int, int], str]
 
 _TEXT, _NOUN_PHRASE = Grammar("text"), Grammar("noun_phrase")
-
-
-def prepare() -> None:
-    """The grammar is ready once this module is imported."""
 
 
 def parse_utterances(

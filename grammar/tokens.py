@@ -38,7 +38,7 @@ _PAUSES = frozenset(",;.!?:")
 _AFTER_COMMA = frozenset(
     {"IF", "ORDER", "TAIL", "PREPOSITION", "SIBLING", "WHERE", "_WITHOUT", "_NOT_VIA", "_THAT", "_EXCEPT", "_WHOSE"}
     | {"_NOR", "_LISTING", "OTHERWISE", "_IF_SO", "_POSTURE", "_WITH", "_ON_THE_WAY", "VERB_JOINT", "FACT_JOINT"}
-    | {"NOUN_JOINT", "_STOP", "STAGE", "_ONLY_VIA", "_BY_MEANS", "BE", "_SHOULD", "AT_CLOCK", "FOR_DURATION", "VAGUE"}
+    | {"NOUN_JOINT", "_STOP", "STAGE", "ONLY_VIA", "_BY_MEANS", "BE", "_SHOULD", "AT_CLOCK", "FOR_DURATION", "VAGUE"}
     | {"_FROM_CLOCK", "_NOT_VIA_ANY", "PLACE", "_OR_NOT", "_ANY_MORE"}
 )
 _JOINS_NOUNS = frozenset(

@@ -148,6 +148,8 @@ def asked(inquiry: Inquiry) -> str:
             return {"where": f"where {said}", "room": f"which room {said} in"}.get(
                 inquiry.kind, f"which floor {said} on"
             )
+        if attribute == "home":
+            return f"where {phrase(subject)} {'belongs' if verb == 'is' else 'belong'}"
         if attribute == "owner" or attribute in degrees().values():
             return f"whose {said}" if attribute == "owner" else f"how {attribute} {said}"
         return f"the {attribute} of {phrase(subject)}"

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
+from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.requests import RequestBuilder
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.frames import with_object
-from wayword.grammar.trees.phrases import Piece, misfit
-from wayword.grammar.trees.route_clauses import are_rooms, ban, destination, likeliest
+from wayword.grammar.trees.phrases import Piece, is_plural, misfit, whole_phrase
+from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, destination, likeliest
+from wayword.grammar.trees.sequencing import inside, unmarked
+from wayword.grammar.words.closed_classes import THING
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -20,6 +24,7 @@ from wayword.logic.instructions import (
     Pronoun,
     Property,
     Role,
+    Tell,
     Together,
 )
 
@@ -35,6 +40,35 @@ class LimitBuilder(RequestBuilder):
         """ "Only Ann may have the key"."""
         others = Description("person", "a", (Property("is", self.person(parts[0]), negated=True),))
         return Never(Do("give", (Role(OBJECT, self.noun_phrases(parts[1])[0]), Role("to", others))))
+
+    def only_in(self, parts: list[Any]) -> Clause:
+        """ "Only clean bowls may go in the locker"."""
+        things = self.noun_phrases(parts[0])[0]
+        if not isinstance(things, Description) or parts[1][0].kind != "link":
+            raise misfit()
+        others = Description(THING, "a", (Property("is", things, negated=True),))
+        if len(things.properties) == 1 and things.determiner == "all":
+            state = things.properties[0]
+            others = Description(things.noun, "a", (replace(state, negated=not state.negated),))
+        return Never(self._job("put", Strands([[Piece("head", Property("", others)), *parts[1]]], [])))
+
+    def never_speak(self, parts: list[Strands]) -> Clause:
+        return Never(Tell(self.person(parts[0])))
+
+    def only_via(self, parts: list[Any]) -> Any:
+        """ "Only through the hall" also asks to pass through it, which "using only" does not."""
+        main, word, ways = parts
+        allowed, end = [whole_phrase(strand) for strand in ways.strands], destination(unmarked(main))
+        if not end or not all(are_rooms(place, self._lexicon) for place in (end, *allowed)):
+            raise NotUnderstood('I can only use "only" of the rooms on the way to a room.')
+
+        def limited(job: Clause) -> Clause:
+            is_one_way = word.value == "through" and len(allowed) == 1 and not is_plural(allowed[0])
+            if is_one_way and isinstance(plain := likeliest(job), Do) and not plain.filler("via"):
+                job = replace(plain, roles=(*plain.roles, Role("via", allowed[0])))
+            return Together((job, ban(all_rooms_but([end, *allowed]))))
+
+        return inside(main, limited)
 
     def around(self, parts: list[Any]) -> Clause:
         """ "Go around the hall to the study"."""

@@ -14,7 +14,7 @@ from wayword.grammar.trees.lists import with_rooms_listed
 from wayword.grammar.trees.phrases import Piece, misfit, with_properties
 from wayword.grammar.trees.route_clauses import is_visit, visit
 from wayword.grammar.trees.sequencing import Item, Marked, inside, sequence, unmarked
-from wayword.grammar.words.closed_classes import START
+from wayword.grammar.words.closed_classes import START, THING
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     HERE,
@@ -114,7 +114,8 @@ class RequestBuilder(TimeBuilder):
         """ "The socks belong in the basket"."""
         things, (first, *others) = parts[0], parts[1].strands
         is_place = first[0].says.word in ("in", "on", "into", "onto", "back", "next to")
-        if not is_place or self._sort(self.noun_phrases(things)[0]) != "portable":
+        subject = self.noun_phrases(things)[0]
+        if not is_place or (self._sort(subject) != "portable" and subject != Description(THING, "no")):
             raise misfit()
         put = self._of_each(
             things, lambda thing: self._job("put", parts[1]._replace(strands=[[thing, *first], *others]))
@@ -163,6 +164,11 @@ class RequestBuilder(TimeBuilder):
                 return self._jobs("bring", frame) if is_wanted else []
             if rest[0].kind != "link" or self._sort(thing) not in ("portable", ""):
                 return []
+            is_refused = isinstance(thing, Description) and thing.determiner == "no"
+            if is_refused and rest[0].says.word == "for" and self._sort(rest[0].says.target) == "person":
+                return self._jobs(
+                    "give", replace(frame, pieces=(head, Piece("link", Property("to", rest[0].says.target))))
+                )
             if rest[0].says.word in ("to", "into", "onto") and (is_marked or not terse.has_article):
                 return self._jobs("bring", frame)
             is_sent = is_marked or (frame.particle in ("back", "away") and not terse.has_article)

@@ -11,7 +11,7 @@ from wayword.grammar.trees import route_clauses as routes
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.conditionals import conditional
 from wayword.grammar.trees.frames import AGENT, again, with_object
-from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, is_plural, misfit, whole_phrase, with_properties
+from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, misfit, whole_phrase, with_properties
 from wayword.grammar.trees.repeats import repeated
 from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, ordered, sequence, unmarked
 from wayword.grammar.trees.statements import NO_STRANDS, StatementBuilder
@@ -214,19 +214,6 @@ class ClauseBuilder(StatementBuilder):
         if not routes.is_visit(parts[1]) or isinstance(unmarked(parts[0]), Never):
             raise NotUnderstood('I can only follow "by" with a way to go.')
         return inside(parts[0], lambda end: _in_order_to(parts[1], end, said_backwards=True))
-
-    def only_via(self, parts: list[Any]) -> Any:
-        allowed = [whole_phrase(strand) for strand in parts[1].strands]
-        end = routes.destination(unmarked(parts[0]))
-        if not end or not all(routes.are_rooms(place, self._lexicon) for place in (end, *allowed)):
-            raise NotUnderstood('I can only use "only" of the rooms on the way to a room.')
-        others = routes.ban(routes.all_rooms_but([end, *allowed]))
-        job = routes.likeliest(unmarked(parts[0]))
-        is_one_way = isinstance(job, Do) and len(allowed) == 1 and not job.filler("via") and not is_plural(allowed[0])
-        if isinstance(job, Do) and is_one_way:
-            by_it = replace(job, roles=(*job.roles, Role("via", allowed[0])))
-            return inside(parts[0], lambda _: Together((by_it, others)))
-        return inside(parts[0], lambda main: Together((main, others)))
 
     def tail(self, parts: list[Any]) -> Any:
         word = parts[1].value

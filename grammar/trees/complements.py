@@ -333,7 +333,8 @@ def _with_exception_moved(segments: list[list[Piece]]) -> list[list[Piece]]:
     """In "put all the books on the shelf except the red one", the exception goes back to the books."""
     last = segments[-1]
     start = next((i for i, piece in enumerate(last) if piece.kind == "except"), 0)
-    if not start or is_plural(last[0].says.target):
+    is_anyone = isinstance(goal := last[0].says.target, Description) and goal.noun == "person"
+    if not start or is_plural(goal) or is_anyone:
         return segments
     for index, segment in enumerate(segments[:-1]):
         if takes_exceptions(segment[0].says.target):

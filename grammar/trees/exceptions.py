@@ -27,5 +27,6 @@ def _less(job: Clause, ban: Never) -> Clause:
         return job
     if group.determiner != "all" or spared.noun not in (ONE, group.noun) or not spared.properties:
         return job
-    rest = with_properties(group, [Property("is", spared, negated=True)])
+    exception = Property("is", spared, negated=True)
+    rest = group if exception in group.properties else with_properties(group, [exception])
     return replace(job, roles=tuple(Role(OBJECT, rest) if role.word == OBJECT else role for role in job.roles))

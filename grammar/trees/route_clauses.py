@@ -156,7 +156,10 @@ def _and_onward(place: Reference) -> tuple[Reference, Reference | None]:
     if isinstance(place, Description) and place.properties:
         *others, final = place.properties
         if final.word == "to" and final.target and not final.negated:
-            return replace(place, properties=tuple(others)), final.target
+            onward = final.target
+            if isinstance(onward, Description) and onward.noun == ONE and place.noun == "room":
+                onward = replace(onward, noun="room")
+            return replace(place, properties=tuple(others)), onward
     return place, None
 
 
@@ -171,6 +174,9 @@ def as_one_journey(stages: tuple[Clause, ...]) -> tuple[Clause, ...]:
 def with_detours_banned(clause: Clause, lexicon: Lexicon) -> Clause:
     """ "Go to the hall but not the study" and "go through rooms that are not red" rule rooms out all the way."""
     job = likeliest(clause)
+    if isinstance(job, InOrder) and len(job.parts) == 2 and is_passage(job.parts[0]):
+        way = with_detours_banned(job.parts[0], lexicon)
+        return Together((job.parts[1], way)) if isinstance(way, Never) else clause
     if not isinstance(job, Do):
         return clause
     roles, banned = [], []
@@ -179,7 +185,7 @@ def with_detours_banned(clause: Clause, lexicon: Lexicon) -> Clause:
         is_way = role.word == "via" or (isinstance(job, Visit) and not is_plural(place))
         denied = [each for each in place.properties if each.negated] if isinstance(place, Description) else []
         if isinstance(place, Description) and is_way and are_rooms(place, lexicon):
-            if place.determiner == "the":
+            if place.determiner == "the" and (role.word != "via" or all(each.word == "is" for each in denied)):
                 banned += [each.target for each in denied if each.word == "is" and each.target]
             elif role.word == "via" and denied and len(denied) == len(place.properties):
                 banned += [_having(place, each) for each in denied]

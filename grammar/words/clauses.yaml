@@ -24,6 +24,8 @@ _USING: [using]
 _BE: [be | stay | remain]
 _ONLY: [only | (nobody | no one) (but | except)]
 _MAY_HAVE: [(may | can | should | is to | is allowed to) (have | get | be given)]
+_MAY_GO: [(may | can | should | are to | is to) (go | be put) | (go | goes | belong | belongs) | (is | are) allowed]
+_SAY_ANYTHING: [say (anything | a word) to]
 _AROUND: [around | round]
 _NOT_BOTH: [both]
 _BOTH: [both | all]
@@ -184,9 +186,11 @@ _NOT_VIA:
   - (but not | not | but never | and not) (via | through | by way of) | by avoiding | by going around
   - (by a route | by a way | by a path | taking a route) (that avoids | which avoids | avoiding) | (that | which) avoids
   - (that | which) (does not | doesn't) (go | pass) through
-_ONLY_VIA:
-  - (| going | passing | moving) (only through | through only | only via) | using only | only using
-  - only (going | passing) through | by only going through
+ONLY_VIA:
+  through:
+    - (| going | passing | moving) (only through | through only | only via) | only (going | passing) through
+    - by only going through
+  using: [using only | only using]
 _BUT_NOT: ["(| ,) but (not | never) | , not | and not | rather than | instead of"]
 _NO_DOING: [no]
 _AVOID:
