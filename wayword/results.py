@@ -45,7 +45,7 @@ class Result:
     steps: tuple[Step, ...] = ()
     actions: tuple[GroundAction, ...] = field(default=(), repr=False)  # the steps as the domain has them
     cost: float = 0
-    starts: tuple[float, ...] = field(default=(), repr=False)  # the clock at each step's start, in seconds
+    starts: tuple[float, ...] = field(default=(), repr=False, compare=False)  # the clock at each step's start
     options: tuple[Option, ...] = ()
     value: bool | float | list[str] | None = None  # the answer that was `told`
     proposed: Result | None = field(default=None, repr=False)  # what "yes" gives, in a question that confirms
