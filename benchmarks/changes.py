@@ -12,7 +12,7 @@ from typing import Any
 import wayword
 
 REPEATS = 3
-STATUSES = ("question", "impossible", "not_understood")
+STATUSES = ("question", "impossible", "not_understood", "doubt")
 
 
 def cases() -> Iterator[tuple[str, str, str]]:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from wayword.grammar.changes.change_parser import parse_changes
 from wayword.grammar.refusal import NotUnderstood
-from wayword.logic.edits import Add, Edit, PutBack, Restate, is_verbless
+from wayword.logic.edits import Add, Drop, Edit, PutBack, Replace, Restate, is_verbless
 from wayword.logic.instructions import Pronoun, Property, nodes
 from wayword.logic.utterances import (
     Answer,
@@ -47,7 +47,7 @@ def with_changes(text: str, lexicon: Lexicon, parses: Iterator[Parse], *, only: 
             raise refusal if is_telling else other from None
         return
     if all(isinstance(each, _Talk) for each in first.utterances):
-        yield from chain([first], parses)
+        yield from chain(_despite_its_form(text, lexicon, only=only), [first], parses)
         return
     if only:
         yield from parse_changes(text, lexicon)
@@ -61,6 +61,18 @@ def with_changes(text: str, lexicon: Lexicon, parses: Iterator[Parse], *, only: 
         isinstance(last, Report) or (isinstance(last, Order | Phrase) and _is_marked(changes[0], first))
     )
     yield from chain(changes, [first], parses) if is_marked else chain([first], parses, changes)
+
+
+def _despite_its_form(text: str, lexicon: Lexicon, *, only: bool) -> list[Parse]:
+    """ "I'll get it myself" takes a job away, and "count the cups instead" is more than a question."""
+    with suppress(NotUnderstood):
+        first = next(parse_changes(text, lexicon))
+        match first.utterances:
+            case (Change((Drop(),)),):
+                return [first]
+            case (Change((Replace(new),)),) if only and not is_verbless(new):
+                return [first]
+    return []
 
 
 def _says_who_for(said: Utterance) -> bool:

@@ -164,6 +164,9 @@ class ChangeBuilder(Builder):
     def scheduled(self, parts: list[Any]) -> Said:
         return Said(parts[0], "scheduled")
 
+    def comes(self, parts: list[Any]) -> Said:
+        return Said(parts[0], "comes")
+
     def goes(self, parts: list[Match]) -> Said:
         thing = Role(OBJECT, _reference(parts[0].value))
         return Said(unsettled([Do("put", (thing, *place.roles)) for place in _places(parts[1].value)]), "but")

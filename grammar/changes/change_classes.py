@@ -10,6 +10,7 @@ from wayword.logic.instructions import ONE, Description, Property
 MORE, FEWER, TWICE, ANY_ONE = (Property(word) for word in ("more", "fewer", "twice", "any"))
 UNCOUNTED = Property("uncounted")  # marks a bare plural or adjective: in "plates instead" the number stays as it was
 OF_THEM = Property("of them")  # marks a number that is part of an earlier one: "one of them to Ann"
+NUMBERED = Property("number")  # marks a number that is part of a name: "number 2"
 COUNTING_ON = {"more": MORE, "extra": MORE, "fewer": FEWER, "less": FEWER}
 
 CHANGE_WORDS = Vocabulary("changes")

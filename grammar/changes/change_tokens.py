@@ -13,6 +13,7 @@ from wayword.grammar.changes.change_classes import (
     CHANGE_WORDS,
     COUNTING_ON,
     LAST_RESORTS,
+    NUMBERED,
     OF_THEM,
     SHARED_TERMINALS,
     UNCOUNTED,
@@ -41,6 +42,7 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Inquiry,
     Message,
     Pronoun,
     Property,
@@ -118,6 +120,7 @@ class ChangeScanner:
                     readings += _wishes(build(_STRETCH, labels, self._builder))
                 except NotUnderstood as refusal:
                     stretch.meaning = stretch.meaning or refusal
+            readings.sort(key=lambda each: not isinstance(each, Inquiry))  # "count" is a verb too
             stretch.meaning = unsettled(readings) if readings else stretch.meaning
         if isinstance(stretch.meaning, NotUnderstood):
             raise stretch.meaning
@@ -203,8 +206,13 @@ class ChangeScanner:
             if match.terminal not in SHARED_TERMINALS
             if match.length >= whole or match.terminal not in ("LEAD", "MARK", "TAKING")
             if match.terminal != "LEAD" or match.length > 1 or self._may_lead(position)
+            if match.terminal != "LEAD" or not self._is_owed_for(position)
             if not self._is_passive(position, match) and not self._is_own_place(position, match)
         ]
+
+    def _is_owed_for(self, position: int) -> bool:
+        sentence = self._scanner.sentence
+        return bool(length := sentence.class_at("owing", position)) and sentence.at(position + length) == "for"
 
     def _may_lead(self, position: int) -> bool:
         word, rest = self.words[position].text, self.words[position + 1 :]
@@ -234,7 +242,11 @@ class ChangeScanner:
         found = [match for match in found if match.terminal not in _LEFT_TO_CHANGES]
         if self.words[position].text == "number" and position + 1 < len(self.words):
             numbers = self._amounts(position + 1, self._scanner.matches(position + 1))
-            found += [each._replace(length=each.length + 1) for each in numbers if each.terminal == "REFERENCE"]
+            found += [
+                Match("REFERENCE", replace(each.value, properties=(NUMBERED,)), each.length + 1)
+                for each in numbers
+                if each.terminal == "REFERENCE"
+            ]
         if self.words[position].text == "the" and position + 1 < len(self.words):  # "all but the blue"
             adjectives = (match for match in self._scanner.matches(position + 1) if match.terminal == "ADJECTIVE")
             found += [
@@ -283,7 +295,8 @@ class ChangeScanner:
             found = opens if position == start else self._english(position) if position < len(self.words) else []
             gaps = self._gaps
             found = [*gaps.surely(position, accepted, previous), *found, *gaps.possibly(position, accepted, previous)]
-            found = [self._less_marks(position, match) for match in found]
+            is_marked = position < len(self.words) and self.words[position].text == "instead"
+            found = [] if is_marked else [self._less_marks(position, match) for match in found]
             if kind == "PHRASE":
                 return [match for match in found if match.terminal in _PHRASE_TERMINALS]
             return found if is_complex else [match for match in found if match.terminal != "JOINT"]
@@ -351,6 +364,8 @@ class _StretchBuilder(TextBuilder):
                 said = Description(ONE, "the", (*(each.says for each in pieces), UNCOUNTED))
                 pieces = (Piece("head", Property("", said)),)
             roles = [Role(each.says.word or OBJECT, each.says.target) for each in pieces if each.says.target]
+            if not verb and [role.word for role in roles] == [OBJECT] * 2 and self._sort(roles[0].filler) == "person":
+                roles = [roles[1], Role("to", roles[0].filler)]  # "and Tom the pen"
             roles = [Role("to", SPEAKER) if role == Role("to", HERE) else role for role in roles]
             if any(role.word == "without" for role in roles):
                 return []

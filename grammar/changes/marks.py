@@ -44,13 +44,14 @@ from wayword.logic.instructions import (
     Pronoun,
     Reference,
     Role,
+    Tell,
     nodes,
 )
 
 _IT, _THERE = Pronoun("it"), Pronoun("there")
 _CONTRASTS = {"but", "same", "except", "only", "no"}
 _ENDS = {"first": 1, "last": -1}
-PLACES = {"first": Place("before"), "last": Place("after"), "between": Place("between")}
+PLACES = {"first": Place("before"), "last": Place("after"), "next": Place("after"), "between": Place("between")}
 PLACES |= {word: Place("at", Numbered((n,))) for n, word in enumerate(("second", "third", "fourth"), 2)}
 
 
@@ -81,6 +82,8 @@ def side_by_side(first: Edit | PutBack, second: Edit | PutBack) -> list[Edit | P
             return [first, Within(scope, Replace(clause))]
         case Drop(old), Restate(clause) if old == Aspect("that") or _THERE in nodes(clause):
             return [Replace(clause, old)]
+        case Drop(Tell() as old), Restate(Tell(_, None) as new):  # "don't ask Ann, ask Tom"
+            return [Replace(new, old)]
         case Drop(Do() as old), Add(Do("take" | "grab", (Role(word, _),)) as new, None) if word == OBJECT:
             return [Replace(new, old)]  # "leave the red one and take the blue"
         case Replace(new, None) | Restate(new, "no"), Add(clause, None) if not is_verbless(new) and _IT in nodes(
@@ -104,13 +107,15 @@ def stating(said: Said, marks: set[str], place: Place | None) -> Edit:
     what, first = said.what, readings_of(said.what)[0]
     is_limit = isinstance(first, Never | Keep)
     place = place or (PLACES["last"] if "then" in marks and not is_limit else None)
+    if said.hint == "comes" and place and not is_limit:  # it speaks of a step that there is already
+        return Move(what, place)
     if "standing" in marks:
         if not is_limit and not isinstance(first, AtEnd):
             raise NotUnderstood('A standing rule must forbid something, or say what to "keep" or "leave".')
         return Add(what)
     if place == PLACES["last"] and isinstance(first, Be | Keep | AtEnd):
         return Add(with_tail(what, "last"))
-    if (place and is_limit) or (said.hint == "scheduled" and not place):
+    if (place and is_limit) or (said.hint in ("scheduled", "comes") and not place):
         raise NotUnderstood("I cannot tell when that is to be.")
     if "may" in marks:
         return Lift(what)
@@ -120,7 +125,7 @@ def stating(said: Said, marks: set[str], place: Place | None) -> Edit:
     what = sequence([Item(("but",) * contrasts, what, "")])
     says_where = isinstance(first, Do) and not first.verb and not first.filler(OBJECT)  # "and on the desk"
     if place or "also" in marks or ("and" in marks and not says_where):
-        return Add(what, place, is_further=not marks.isdisjoint({"then", "also"}))
+        return Add(what, place, is_further=not marks.isdisjoint({"then", "next", "also"}))
     if "only" in marks and not (_hint(said) or says_where or is_limit):
         return KeepOnly(what)
     if is_verbless(what):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from wayword.grammar.changes.change_classes import CHANGE_WORDS
 from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
 from wayword.grammar.scanning.numbers import amounts_at, numeral_at
@@ -15,6 +14,7 @@ from wayword.logic.edits import TIMES, Adjust
 from wayword.logic.instructions import Amount, Duration
 
 _UNITS = {"seconds": 1, "minutes": 60, "hours": 3600}
+_OFFSETS: tuple[Any, ...] = ("later", "earlier", "longer", "shorter")
 _REPEATS = {"once": 1, "twice": 2, "thrice": 3}
 
 
@@ -54,12 +54,9 @@ def _lengths(scanner: Scanner, position: int) -> Iterator[tuple[Adjust, int]]:
     sentence = scanner.sentence
     for time in durations_at(sentence, position):
         yield Adjust(time.value), time.length
-        offsets = (
-            CHANGE_WORDS.phrases_at(sentence.said, position + time.length)
-            if sentence.at(position + time.length)
-            else ()
-        )
-        yield from ((Adjust(time.value, way), time.length + more) for kind, way, more in offsets if kind == "OFFSET")
+        for way in _OFFSETS:
+            if sentence.at(position + time.length) in word_class(f"{way}_by"):
+                yield Adjust(time.value, way), time.length + 1
     if sentence.at(position) == "another":
         yield from ((Adjust(time.value, "longer"), time.length + 1) for time in durations_at(sentence, position + 1))
     if (number := numeral_at(sentence, position)) and sentence.at(position + number.length) == "more":

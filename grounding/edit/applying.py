@@ -11,12 +11,13 @@ from wayword.grounding.edit.draft import Draft, Inapplicable, Variant
 from wayword.grounding.edit.finding import Hit, bindings, is_alone, jobs_in, parts_named, pointed_at, set_apart
 from wayword.grounding.edit.meanings import PLACES
 from wayword.grounding.edit.nodes import fresh, is_among, is_restriction, one_by_one, roles_of
-from wayword.grounding.edit.operations.adding import added, restated
+from wayword.grounding.edit.operations.adding import added
 from wayword.grounding.edit.operations.adjusting import adjusted, has_setting, setting_in
 from wayword.grounding.edit.operations.ellipses import elliptic
 from wayword.grounding.edit.operations.ordering import inserted, moved, swapped
 from wayword.grounding.edit.operations.removing import dropped, lifted, without
 from wayword.grounding.edit.operations.replacing import candidates, replaced
+from wayword.grounding.edit.operations.restating import restated
 from wayword.grounding.edit.operations.sharing import shared_out
 from wayword.grounding.edit.operations.shifts import shifted_places
 from wayword.logic.edits import (
@@ -83,10 +84,24 @@ def variants(readings: Iterable[Sequence[Edit | PutBack]], draft: Draft) -> list
             raise Inapplicable("That would give one thing two places to go.")
         if not all(variant.doubtful for variant in found):
             return found
-        doubtful = doubtful or found[:1]
+        if any(map(_is_loose, remarks)):
+            failures.append(Inapplicable("I cannot tell what that is to change."))
+        else:
+            doubtful = doubtful or found[:1]
     if doubtful:
         return doubtful
     raise failures[0]
+
+
+def _is_loose(edit: Edit | PutBack) -> bool:
+    """A phrase such as "for the bread", with nothing to mark it as a change, is one only if it makes sense as one."""
+    is_unmarked = isinstance(edit, Replace) and not edit.hint and edit.old is None
+    return (
+        isinstance(edit, Replace)
+        and is_unmarked
+        and is_verbless(edit.new)
+        and not noun_phrase(readings_of(edit.new)[0])
+    )
 
 
 def _placed_twice(draft: Draft) -> int:
@@ -128,6 +143,9 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     match edit:
         case Within(target, inner):
             hit = pointed_at(target, scope, draft)
+            if isinstance(inner, Adjust) and isinstance(target, Clause) and not hit and (inner.replaces or inner.adds):
+                job = Add(target) if inner.adds else Replace(target)  # "the fan at 10 instead"
+                return _with_setting(_within(job, scope, draft), replace(inner, adds=False))
             draft, own = set_apart(hit[0], draft) if len(hit) == 1 else (draft, None)
             parts = [own] if own else parts_named(target, scope, draft)
             if isinstance(inner, Replace) and inner.hint == "goes" and not _place_one_each(parts, draft):
@@ -184,7 +202,10 @@ def _retimed(edit: Replace | Restate, scope: Sequence[Clause], draft: Draft) -> 
     if is_restriction(new) or (isinstance(edit, Restate) and not edit.opening):
         return []
     untimed = replace(edit, new=new.body) if isinstance(edit, Replace) else replace(edit, clause=new.body)
-    changed = _within(untimed, scope, draft)
+    return _with_setting(_within(untimed, scope, draft), setting)
+
+
+def _with_setting(changed: Sequence[Variant], setting: Adjust) -> list[Variant]:
     return [one for each in changed for one in _following(each, adjusted(setting, each.draft.focus, each.draft))]
 
 
@@ -264,7 +285,8 @@ def _rejected(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Var
         return [Variant(inserted(Never(Do("avoid", (Role(OBJECT, way),))), None, rest))]
     said = noun_phrase(first)
     sole = [hit for hit in found if hit.is_whole and is_alone(hit.mention) and not hit.mention.is_plural]
-    if sole and said and (len(draft.steps) == 1 or getattr(said, "noun", "") == ONE):
+    is_person = any(draft.reader.world.is_person(name) for hit in sole for name in hit.names)
+    if sole and said and not is_person and (len(draft.steps) == 1 or getattr(said, "noun", "") == ONE):
         another = replaced(Replace(fragment(Description(ONE, "the", (OTHER,))), target), scope, draft)
         if another[0].doubtful:
             raise Inapplicable("I cannot tell what is wanted instead.")

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby, pairwise
-from typing import Any
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.edit.nodes import Simple, members, roles_of, simple_clauses
@@ -84,13 +83,14 @@ class Meanings:
         return next((passage for passage in passages if _can_go_round(*passage, travel)), None)
 
     def _names(self, reference: Reference) -> tuple[str, ...]:
-        """All that the words fit, whatever the verb."""
-        matcher = Matcher(self.scene, Discourse({}, self.deadline))
+        """All that the words fit, whatever the verb, and with no guessing."""
         found: dict[str, None] = {}
         for member in members(reference):
+            matcher = Matcher(self.scene, Discourse({}, self.deadline))
             try:
                 if isinstance(member, Description):
-                    found |= dict.fromkeys(matcher.ranked(member, matcher.matches(member)))
+                    names = matcher.ranked(member, matcher.matches(member))
+                    found |= dict.fromkeys(() if matcher.discourse.doubts else names)
             except (Unmatched, NotUnderstood):
                 continue
         return tuple(name for name in found if name in self.world.objects)
@@ -153,16 +153,7 @@ class Meanings:
             return frozenset([VISITS])
         deeds: set[Deed] = set()
         for sense in self._senses(clause):
-            for part in [] if sense.visit else conjuncts(sense.effect):
-                atoms: list[Any] = [each for each in walk(part) if isinstance(each, Atom | Does)]
-                for atom in atoms:
-                    name = atom.predicate if isinstance(atom, Atom) else atom.action
-                    deeds.add(
-                        PLACES
-                        if atom is part and type(atom) is Atom and len(atom.args) > 1
-                        else (name, type(part) is not Not)
-                    )
-            deeds.update([VISITS] * sense.visit)
+            deeds.update([VISITS] if sense.visit else _deeds_in(sense.effect))
         return frozenset(deeds)
 
     def role_kind(self, word: str, clause: Simple) -> str:
@@ -201,6 +192,18 @@ class Meanings:
         return Do(
             clause.verb, tuple(replace(role, word=better) if role.word == word else role for role in clause.roles)
         )
+
+
+def _deeds_in(effect: Formula) -> Iterator[Deed]:
+    """What stands under a quantifier or a choice only says how it is done, unless there is nothing else."""
+    parts = conjuncts(effect)
+    plain = [part for part in parts if isinstance(part.body if isinstance(part, Not) else part, Atom | Does)]
+    for part in plain or parts:
+        for atom in walk(part):
+            if isinstance(atom, Does):
+                yield atom.action, not isinstance(part, Not)
+            elif isinstance(atom, Atom):
+                yield PLACES if atom is part and len(atom.args) > 1 else (atom.predicate, not isinstance(part, Not))
 
 
 def _can_go_round(start: str, end: str, travel: Travel) -> bool:

@@ -76,7 +76,7 @@ class Add:
     clause: Clause
     place: Place | None = None
     joined: bool = False  # it goes with the step that the edit before it made
-    is_further: bool = False  # "then", "too": it is a new step even if there is one like it
+    is_further: bool = False  # "then", "too": it is a new step if the like of it is worth repeating
 
 
 @dataclass(frozen=True, slots=True)

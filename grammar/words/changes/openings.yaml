@@ -28,7 +28,7 @@ SIDE:
     - between | in between
 MARK:
   last:
-    - (until | till | for) (last | the end | later)
+    - (until | till | for) (last | the end)
   instead:
     - ", rather | in its stead"
   also:
@@ -51,7 +51,7 @@ MARK:
     - (| ,) (if you like | if you want | if you want to | if you need to | if you must | if you have to)
     - (| ,) (if necessary | if needed | if need be | if it helps | if that 's quicker | if it 's quicker)
 LEAD:
-  last:
+  next:
     - (follow | follow up) (that with | that by | it with | it by | with | by)
     - (finish | end | finish off | finish up) by | round it off by | round off by | finish it off by
     - add a last step | add a final step | add a final step to | as a last step | as a final step
@@ -114,12 +114,14 @@ LEAD:
     - you are allowed into | you are welcome to | you 're welcome to | no problem if you | you have my permission to
 EITHER_END:
   last:
-    - next | after that | afterwards | afterward | finally | lastly | last | at the end | later
+    - last | at the end | last of all | at the very end | in the end | to the end
+  next:
+    - next | after that | afterwards | afterward | finally | lastly
     - (when | once | after | as soon as) (you 're done | you are done | that 's done | that is done | you finish |
       done | you 've done that | all that | you have done that | you 've finished | you have finished | you 're
       finished | you are finished | doing that | it 's done | it is done | that 's sorted | that 's finished | you
       're through | everything else | the rest | the others | you 're done with that)
-    - last of all | at the very end | in the end | to the end | to finish | after this | following that
+    - to finish | after this | following that
   then:
     - then | and then
   first:
@@ -158,3 +160,5 @@ tag: [for (that | this) (| one | job) | for the job | in (its | their) place | i
 joining: [and | but | then | except | without | avoiding | so | just | plus]
 # These open a remark only if a comma follows: "stop the fan" and "no mugs" are something else.
 interjection: [stop | wait | wrong | right | fine | good | great | well | better | rule | no]
+# With "for" after them, these are about what follows: "thanks for the bread".
+owing: [thanks | thank you | cheers | sorry | apologies | my apologies | i 'm sorry]

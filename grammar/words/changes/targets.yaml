@@ -102,11 +102,10 @@ _UNITS:
 _A_BIT:
   - a bit | a little | slightly | somewhat | a little bit
 # What may follow a length of time.
-OFFSET:
-  later: [later]
-  earlier: [earlier | sooner]
-  longer: [longer | more]
-  shorter: [shorter | less]
+later_by: [later]
+earlier_by: [earlier | sooner]
+longer_by: [longer | more]
+shorter_by: [shorter | less]
 
 # More words for the terminals of orders, which mean something only beside an earlier instruction.
 REFERENCE:

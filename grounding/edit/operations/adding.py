@@ -1,12 +1,12 @@
-"""A further step or prohibition, and a clause that could be either that or a replacement."""
+"""A further step or prohibition."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from wayword.grammar.changes.change_classes import MORE
-from wayword.grammar.trees.phrases import with_properties
 from wayword.grammar.words.closed_classes import OTHER
 from wayword.grounding.edit.draft import Draft, Inapplicable, Variant, options, pointing_at
 from wayword.grounding.edit.finding import (
@@ -14,7 +14,6 @@ from wayword.grounding.edit.finding import (
     bindings,
     hits,
     is_alone,
-    jobs_in,
     like,
     main_clause,
     parts_named,
@@ -23,12 +22,14 @@ from wayword.grounding.edit.finding import (
 )
 from wayword.grounding.edit.meanings import VISITS
 from wayword.grounding.edit.nodes import (
+    Simple,
     core_of,
     exchanged,
     filtered,
     fresh,
     gap,
     is_among,
+    is_ban,
     is_restriction,
     parts_of,
     roles_of,
@@ -36,12 +37,13 @@ from wayword.grounding.edit.nodes import (
 )
 from wayword.grounding.edit.operations.merging import is_amount, merged, plain
 from wayword.grounding.edit.operations.ordering import inserted, moved
-from wayword.grounding.edit.operations.removing import dropped, included, without
+from wayword.grounding.edit.operations.removing import included, without
 from wayword.grounding.edit.operations.replacing import candidates, replaced
-from wayword.logic.edits import Add, Numbered, Place, Replace, Restate, fragment, is_verbless, readings_of
+from wayword.logic.edits import Add, Numbered, Place, Replace, is_verbless, readings_of
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
+    SPEAKER,
     AtEnd,
     Be,
     Clause,
@@ -49,7 +51,6 @@ from wayword.logic.instructions import (
     Do,
     Either,
     InOrder,
-    Inquiry,
     Keep,
     Never,
     Node,
@@ -72,18 +73,17 @@ def added(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
         for own, side, other in (0, "before", 1), (1, "after", 0):
             if pointed_at(first.parts[other], steps, draft):
                 return added(Add(first.parts[own], Place(side, first.parts[other])), scope, draft)  # type: ignore[arg-type]
-    if place and not edit.is_further and (moving := _moved_instead(edit, place, steps, draft)):
-        if is_verbless(first) or not _is_worth_repeating(first, draft):
-            return moving
-        return options({"move": moving, "again": added(replace(edit, is_further=True), scope, draft)})
+    if place and (found := _moved_or_repeated(edit, place, steps, draft)):
+        return found
     if isinstance(first, Tell) and first.content is None and (retold := _told_too(edit, steps, draft)):
         return retold
-    if not place and (counted := _recounted(edit.clause, scope, draft)):
+    if not place and (counted := recounted(edit.clause, scope, draft)):
         return counted
     if is_verbless(first):
         return _copied(edit, scope, draft)
-    if (way := _way(first)) and not place and steps:
-        return replaced(Replace(Do("", (Role("via", way),))), steps, draft)
+    if (way := way_of(first)) and not place and steps:
+        allowed = without(hits(way, draft.mentions_in(list(filter(is_ban, scope))), draft), draft, follow=False)
+        return replaced(Replace(Do("", (Role("via", way),))), steps, allowed)
     if len(scope) < len(draft.parts) and place and not place.target and steps:  # "in step two, wash it first"
         draft = replace(draft, focus=tuple(steps))
         place = Place(place.side, _by_number(steps, draft))
@@ -93,40 +93,45 @@ def added(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     ]
 
 
-def _moved_instead(edit: Add, place: Place, steps: Sequence[Clause], draft: Draft) -> list[Variant]:
-    """ "Bring the bread first" moves the step that does so."""
+def _moved_or_repeated(edit: Add, place: Place, steps: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "Bring the bread first" moves the step that does so. "Then go to the hall" is a second visit."""
     first = readings_of(edit.clause)[0]
     if core_of(first) is not first or not (is_verbless(first) or len(draft.steps) > 1):
         return []
     found = pointed_at(edit.clause, steps, draft)
     if len(found) == 1:
-        draft, own_step = set_apart(found[0], draft)
-        return [Variant(moved([own_step], place, draft))]
-    if (found or bare_steps(first, steps)) and (is_verbless(first) or Pronoun("it") not in nodes(first)):
-        return [Variant(moved(parts_named(edit.clause, steps, draft), place, draft))]
-    return []
+        base, own_step = set_apart(found[0], draft)
+        old = [own_step]
+    elif (found or bare_steps(first, steps)) and (is_verbless(first) or Pronoun("it") not in nodes(first)):
+        base, old = draft, parts_named(edit.clause, steps, draft)
+    else:
+        return []
+    if len(old) == 1 and (job := main_clause(old[0])):
+        again = [Variant(inserted(fresh(core_of(old[0])), place, draft))]
+        is_undone = _is_undone(job, draft)
+        if edit.is_further and (is_undone or VISITS in draft.reader.deeds(job) or not found):
+            return again
+        if is_undone and not is_verbless(first):
+            return options({"again": again, "move": [Variant(moved(old, place, base))]})
+    return [Variant(moved(old, place, base))]
 
 
-def _is_worth_repeating(clause: Clause, draft: Draft) -> bool:
-    """Another step undoes it, so that it could well be wanted twice."""
-    said, jobs = main_clause(clause), [job for step in draft.steps for job in jobs_in(step)]
-    if said is None or VISITS in draft.reader.deeds(said):
-        return False
-    opposite = {(name, not value) for name, value in draft.reader.deeds(said)}
-    undoing = [
-        each for each in draft.mentions if is_among(each.clause, jobs) and opposite & draft.reader.deeds(each.clause)
-    ]
-    return any(hits(role.filler, undoing, draft) for role in roles_of(said))
+def _is_undone(job: Simple, draft: Draft) -> bool:
+    """By another step, so that it could well be wanted twice."""
+    opposite = {(name, not value) for name, value in draft.reader.deeds(job)}
+    undoing = [each for each in draft.mentions_in(draft.steps) if opposite & draft.reader.deeds(each.clause)]
+    return any(hits(role.filler, [each for each in undoing if each.clause is not job], draft) for role in roles_of(job))
 
 
 def _told_too(edit: Add, steps: Sequence[Clause], draft: Draft) -> list[Variant]:
     """ "Tell Ann too" passes on the same message, or what was found."""
-    if not any(isinstance(node, Tell) for step in steps for node in nodes(step)):
+    asks = getattr(readings_of(edit.clause)[0], "asks", False)
+    if not any(isinstance(node, Tell) and node.asks == asks for step in steps for node in nodes(step)):
         return [Variant(inserted(plain(edit.clause), edit.place or Place("after"), draft))]
     return _copies(replaced(Replace(edit.clause), steps, draft), edit.place, draft)
 
 
-def _way(clause: Clause) -> Reference | None:
+def way_of(clause: Clause) -> Reference | None:
     """ "Go through the hall" is about how a step is done."""
     if not isinstance(clause, Do) or len(clause.roles) != 1:
         return None
@@ -137,7 +142,7 @@ def _by_number(steps: Sequence[Clause], draft: Draft) -> Numbered:
     return Numbered(tuple(map(draft.number, steps)))
 
 
-def _recounted(clause: Clause, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+def recounted(clause: Clause, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     """ "Bring another one" and "two more" add to a count."""
 
     def as_more(node: object) -> object:
@@ -170,6 +175,7 @@ def _copies(changed: Sequence[Variant], place: Place | None, draft: Draft) -> li
     for each in (each for each in changed if each.id != "all"):
         whole = Together((each.draft.body, *each.draft.restrictions))
         copy = fresh(filtered(whole, lambda part: part not in draft.parts))
+        copy = rewrite(copy, partial(_less_known, {mention.said for mention in draft.mentions}))
         originals = [step for step in draft.steps if step not in each.draft.steps]
         if copy == gap():
             raise Inapplicable("That is what the instruction says already.")
@@ -179,6 +185,12 @@ def _copies(changed: Sequence[Variant], place: Place | None, draft: Draft) -> li
         else:
             variants.append(replace(each, draft=inserted(copy, place, draft)))
     return variants
+
+
+def _less_known(known: set[Description], node: object) -> object:
+    """The copy of a step about a list is about the new thing alone."""
+    new = [each for each in node.parts if each not in known] if isinstance(node, Several) and not node.either else []
+    return node if not new else new[0] if len(new) == 1 else Several(tuple(new))
 
 
 def _are_neighbours(steps: Sequence[Clause], draft: Draft) -> bool:
@@ -247,7 +259,7 @@ def _completed(clause: Clause, part: Clause, draft: Draft) -> Clause:
             options = [
                 merged(said, each, draft.reader)
                 for each in mentions
-                if said.noun in (ONE, each.said.noun) and each.names
+                if said.noun in (ONE, each.said.noun) and each.names and each.said != SPEAKER
             ]
             pairs += [(said, option) for option in options if draft.reader.names(option)][:1]
         elif (
@@ -304,62 +316,3 @@ def _cleared(clause: Clause, draft: Draft) -> Draft:
         found = hits(state.subject, objects, draft)
     cleared = without(found, draft, follow=False) if found else draft
     return cleared if cleared.steps or not isinstance(clause, Never) else draft
-
-
-def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
-    """It replaces a step that it would undo. If it merely resembles one, the words before it decide, or the user."""
-    first, reader = readings_of(edit.clause)[0], draft.reader
-    if first == gap():  # "do nothing"
-        return [Variant(draft.without(part for part in scope if is_among(part, draft.steps)))]
-    is_job = isinstance(first, Do | Tell | Inquiry) or (isinstance(first, Together) and isinstance(first.parts[0], Do))
-    if (
-        not draft.steps
-        or not (is_job or isinstance(first, Be | AtEnd))
-        or (draft.focus and not edit.opening)
-        or _way(first)
-    ):
-        return added(Add(edit.clause), scope, draft)
-    if isinstance(first, AtEnd):
-        if not isinstance(first.body, Be) or not any(each.target for each in first.body.properties):
-            return added(Add(edit.clause), scope, draft)
-        staying = fragment(with_properties(first.body.subject, first.body.properties))
-        if (
-            first.undisturbed
-            and not isinstance(first.body.subject, Pronoun)
-            and pointed_at(staying, draft.steps, draft)
-        ):
-            return dropped(staying, scope, draft)  # "leave the one on the desk"
-        edit = replace(edit, clause=first.body)  # "leave it on the table"
-    if edit.opening != "no" and (counted := _recounted(edit.clause, scope, draft)):
-        return counted
-    try:
-        _, found = candidates(Replace(edit.clause), scope, draft)
-    except Inapplicable:
-        return added(Add(edit.clause), scope, draft)
-    instead = replaced(Replace(edit.clause), scope, draft)
-    old, new = main_clause(found[0].part), main_clause(exchanged(found[0].part, found[0].pairs))
-    if not (old and new) or isinstance(first, Tell | Inquiry):  # two things may well be said, or looked into
-        if not found[0].resembles and edit.opening != "no":
-            return added(Add(edit.clause), scope, draft)
-        return instead if edit.opening else options({"instead": instead, "also": added(Add(edit.clause), scope, draft)})
-    same_things = reader.meaning(new).names.get(OBJECT) == reader.meaning(old).names.get(OBJECT)
-    same_deed = bool(reader.deeds(new) & reader.deeds(old))
-    is_visit = VISITS in reader.deeds(new)
-    says_which = any(isinstance(node, Description) and node.noun == ONE for node in nodes(first))
-    revises = (same_things and not is_visit and (same_deed or reader.undoes(new, old))) or (same_deed and says_which)
-    overlaps = not set(reader.meaning(new).names.get(OBJECT, ())).isdisjoint(reader.meaning(old).names.get(OBJECT, ()))
-    named = [{name for names in reader.meaning(each).names.values() for name in names} for each in (new, old)]
-    is_news = edit.opening == "but" and getattr(first, "verb", "") == "give" and named[0].isdisjoint(named[1])
-    contrasts = edit.opening and not is_news  # "Nora wants the apple", with neither of them in the step
-    if revises or (same_deed and (contrasts or overlaps or len(scope) < len(draft.parts))):
-        return instead
-    also = added(Add(edit.clause), scope, draft)
-    if not same_deed and edit.opening != "no" and len(scope) == len(draft.parts):
-        return also
-    if instead[0].doubtful and also[0].doubtful:
-        return also[:1]
-    names = ["instead"] if len(instead) == 1 else [each.id for each in instead]
-    return [
-        *(replace(each, id=name) for each, name in zip(instead, names, strict=True)),
-        replace(also[0], id="also", about=()),
-    ]

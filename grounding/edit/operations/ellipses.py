@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from wayword.grammar.changes.change_classes import NUMBERED
 from wayword.grounding.edit.draft import Draft, Inapplicable, Mention, Variant, options
 from wayword.grounding.edit.meanings import DESTINATION, PLACES
 from wayword.grounding.edit.operations.adding import added
 from wayword.grounding.edit.operations.adjusting import adjusted, has_setting
-from wayword.grounding.edit.operations.merging import is_amount
 from wayword.grounding.edit.operations.replacing import replaced
 from wayword.logic.edits import Add, Adjust, Aspect, Replace, Restate, clause_of, fragment, noun_phrase, readings_of
-from wayword.logic.instructions import OBJECT, Amount, Clause, Description, Do, Property, Role
+from wayword.logic.instructions import OBJECT, ONE, Amount, Clause, Description, Do, Property, Role, nodes
 
 _WHEREABOUTS = ("in", "on", "at", "next to")
 
@@ -100,19 +100,24 @@ def _numbered(edit: Replace, scope: Sequence[Clause], draft: Draft) -> list[Vari
         return times or adjusted(setting, scope, draft)
     mentions = draft.mentions_in(scope)
     names = [one for each in mentions for one in _renumbered(each, new, old, draft)]
-    is_counted = any(
-        (each.is_plural or each.said.determiner == "a") and old in (None, each.said.count) for each in mentions
-    )
+    if NUMBERED in nodes(edit.new):
+        if not names:
+            raise Inapplicable(f"The instruction has no name with a number that could become {new}.")
+        return names
     if not times and not names:
         return []
+    counted = [each.said for each in mentions if each.is_plural or each.said.determiner == "a"]
+    is_counted = any(old in (None, each.count) for each in counted) or (not times and old is None)
     counts = _attempt(lambda: replaced(edit, scope, draft)) if is_counted else []
+    counts = [each for each in counts if _places(each.draft) == _places(draft)]
     return options({"time": times, "name": names, "count": counts})
 
 
 def _bare_number(clause: Clause) -> int | None:
     said = noun_phrase(readings_of(clause)[0])
-    is_bare = isinstance(said, Description) and is_amount(said) and said.determiner == "a" and not said.properties
-    return said.count if isinstance(said, Description) and is_bare else None
+    if not isinstance(said, Description) or (said.noun, said.determiner) != (ONE, "a"):
+        return None
+    return said.count if said.properties in ((), (NUMBERED,)) else None
 
 
 def _renumbered(mention: Mention, new: int, old: int | None, draft: Draft) -> list[Variant]:

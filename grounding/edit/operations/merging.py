@@ -9,7 +9,7 @@ from wayword.grammar.words.closed_classes import OTHER
 from wayword.grounding.edit.draft import SAME, Inapplicable, Mention, is_pin, named
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import fresh
-from wayword.logic.instructions import ONE, AnyNode, Description, Pronoun, Property, Reference, Several, rewrite
+from wayword.logic.instructions import ONE, AnyNode, Be, Description, Pronoun, Property, Reference, Several, rewrite
 from wayword.worlds.domain import ROOT
 
 DIFFERENT = Property("different")
@@ -96,6 +96,8 @@ def _to_be_made_so(new: Description, old: Mention, reader: Meanings) -> Descript
     states = described(new)
     are_states = all(not each.target and reader.lexicon.entries.adjectives.of(each.word) for each in states)
     if UNCOUNTED not in new.properties or new.noun != ONE or not (states and are_states and old.names):
+        return None
+    if not reader.makes_sense(Be(named(old.names[:1]), states)):
         return None
     count = len(old.names) if old.said.determiner == "all" else old.said.count
     noun = noun_of(old, reader)[0]

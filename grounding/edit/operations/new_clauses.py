@@ -45,9 +45,8 @@ class NewClause:
             ways = bindings(new, part, self._draft)[:4]
             jobs = [] if is_restriction(part) or not isinstance(new, Simple) else jobs_in(part)
             for old in jobs:
-                yield from _until_one_makes_sense(
-                    self._restated(way, part, old) for way in ways if isinstance(way, Simple)
-                )
+                found = (self._restated(way, part, old) for way in ways if isinstance(way, Simple))
+                yield from filter(None, found) if jobs[1:] else _until_one_makes_sense(found)
             if not jobs:
                 yield from _until_one_makes_sense(self._whole(way, part) for way in ways)
 
@@ -63,9 +62,7 @@ class NewClause:
             if not isinstance(place, Inquiry):
                 return None
             new, shares = replace(new, content=place), True
-        elif not (
-            shares or self._is_aimed or (said and old) or (not is_restriction(part) and len(self._draft.steps) == 1)
-        ):
+        elif not (shares or self._is_aimed or (said and old) or self._is_about(new, part)):
             return None
         elif isinstance(new, Inquiry) and shares:
             place = next(node for node in nodes(part) if isinstance(node, Inquiry))
@@ -73,13 +70,20 @@ class NewClause:
         distance = UNLIKE - 2 * shares + SENSELESS * (not reader.makes_sense(new := plain(new)))
         return Candidate(part, ((place, new),), distance)
 
+    def _is_about(self, new: Clause, part: Clause) -> bool:
+        """Whether it can take the place of a step that it is nothing like: the only one, or one about its thing."""
+        things = {pointing_at(each.said) for each in self._draft.mentions_in([part])}
+        return not is_restriction(part) and (len(self._draft.steps) == 1 or not things.isdisjoint(nodes(new)))
+
     def _retold(self, new: Tell, part: Clause, old: Simple) -> Candidate | None:
         """Another hearer keeps the message, and another message its hearer."""
         if not isinstance(old, Tell):
             return self._whole(new, part) if new.content else None
+        if new.content is None and new.asks != old.asks:
+            return None
         heard = [each for each in self._draft.mentions_in([part]) if each.clause is old]
         hearer = merged(new.hearer, heard[0], self._reader) if new.hearer and heard else new.hearer or old.hearer
-        told = Tell(hearer, new.content or old.content, new.asks if new.content else old.asks)
+        told = Tell(hearer, new.content or old.content, new.asks)
         is_same = bool(hearer and heard) and self._reader.names(hearer or YOU) == heard[0].names
         distance = UNLIKE - 3 - is_same - (new.content == old.content) + (new.asks != old.asks) / 2
         return Candidate(part, ((old, told),), distance + SENSELESS * (not self._reader.makes_sense(told)))
@@ -120,6 +124,8 @@ class NewClause:
         step = next((each for each in wordings if reader.makes_sense(each)), wordings[0])
         if verbless and not reader.makes_sense(step) and not olds.keys() >= said.keys():
             return None
+        if verbless and TOOL in said and TOOL not in olds and step is wordings[0]:
+            distance -= 0.25  # "in the microwave" is as likely how it is heated as where it goes afterwards
         pairs: list[tuple[Node, Node]] = [(old, step)]
         if same_deed and OBJECT in olds and OBJECT in roles and is_alone(olds[OBJECT]):
             thing = roles[OBJECT].filler

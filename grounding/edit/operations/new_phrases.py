@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wayword.grammar.changes.change_classes import UNCOUNTED
 from wayword.grounding.edit.candidates import SENSELESS, Candidate, Region
 from wayword.grounding.edit.draft import SAME, Inapplicable, Mention, pointing_at
 from wayword.grounding.edit.finding import is_alone
@@ -13,7 +14,7 @@ from wayword.grounding.edit.meanings import DESTINATION, VISITS
 from wayword.grounding.edit.nodes import exchanged, fresh, is_restriction, members, roles_of
 from wayword.grounding.edit.operations.merging import asks_for_another, is_amount, is_same_kind, merged, plain
 from wayword.grounding.edit.operations.new_clauses import NewClause
-from wayword.logic.instructions import OBJECT, ONE, Description, Do, Reference, Role
+from wayword.logic.instructions import OBJECT, ONE, Description, Do, Reference, Role, Tell
 
 
 class NewPhrase:
@@ -39,6 +40,8 @@ class NewPhrase:
             for each in chain
         )
         fails = not self._reader.makes_sense(exchanged(mention.part, pairs)) or not self._exists(whole, mention)
+        is_which = isinstance(new, Description) and new.noun == ONE and getattr(whole, "determiner", "") == "the"
+        fails = fails or (is_which and bool(mention.names) and not self._reader.names(whole))
         return Candidate(mention.part, pairs, distance + SENSELESS * fails, mention)
 
     def _exists(self, reference: Reference, mention: Mention) -> bool:
@@ -56,7 +59,9 @@ class NewPhrase:
             yield from NewClause(self._region).candidates(Do("", (Role("to", new),)))
         for word in ("with", "via") if self._hint == "use" else ():
             for each in NewClause(self._region).candidates(Do("", (Role(word, new),))):
-                is_way = any(self._reader.world.objects[name] in ("door", "room") for name in self._reader.names(new))
+                is_way = any(
+                    self._reader.world.objects[name] in ("door", "room", "lift") for name in self._reader.names(new)
+                )
                 if each.distance < SENSELESS and is_way == (word == "via"):
                     yield replace(each, distance=1.25)
 
@@ -105,9 +110,15 @@ class NewPhrase:
                 return aside + (0 if old.is_plural or old.said.determiner == "a" else 1) + 2 * (old.kind != OBJECT)
             names = reader.names(merged(first, old, reader))
             is_person = bool(old.names) and reader.world.is_person(old.names[0])
+            if UNCOUNTED in first.properties and len(old.names) == 1 and names == old.names and not old.nested:
+                raise Inapplicable("That says how things are, but not what is to change.")
+            if is_person and not names:
+                return None
             unclear = asks_for_another(first) and len(names) > 1 and old.kind != OBJECT
             return 4 * aside + unclear + 2 * is_person + 2 * (names == old.names) + (not names and old.kind != OBJECT)
         names = reader.names(plain(replace(first, determiner="all" if first.determiner == "a" else first.determiner)))
+        if isinstance(old.clause, Tell) and not old.nested and names and not reader.world.is_person(names[0]):
+            return None
         if is_same_kind(first, old, reader):
             return aside
         if not names or not old.names:

@@ -93,6 +93,8 @@ def _against(target: Target, limits: Sequence[Clause], draft: Draft) -> list[Hit
     kept = [part for part in limits if not is_ban(part)]
     for reading in () if isinstance(target, Numbered | Aspect) else readings_of(target):
         if (said := main_clause(reading)) and (roles := roles_of(said)):
+            if getattr(said, "verb", "") == "use":  # in whatever way was forbidden
+                return hits(roles[0].filler, draft.mentions_in(limits), draft)
             touched = {name for name, _ in draft.reader.deeds(said)}
             found = hits(roles[0].filler, draft.mentions_in(kept), draft)
             if related := [

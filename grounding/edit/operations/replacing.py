@@ -23,6 +23,7 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Inquiry,
     Pronoun,
     Property,
     Reference,
@@ -34,8 +35,9 @@ from wayword.logic.instructions import (
 def replaced(edit: Replace, scope: Sequence[Clause], draft: Draft, *, everywhere: bool = False) -> list[Variant]:
     """Each way to make the change in one place and, if there are several, a last one that makes it in them all."""
     objects = {each.names for each in draft.mentions_in(scope) if each.kind == OBJECT and not each.is_plural}
-    if len(objects) > 1 and not noun_phrase(readings_of(edit.new)[0]):  # "put both on the desk"
-        edit = replace(edit, new=rewrite(edit.new, lambda node: Pronoun("them") if _is_everything(node) else node))
+    jobs = [each for each in readings_of(edit.new) if not noun_phrase(each) and any(map(_is_everything, nodes(each)))]
+    if len(objects) > 1 and jobs:  # "put both on the desk"
+        edit = replace(edit, new=rewrite(jobs[0], lambda node: Pronoun("them") if _is_everything(node) else node))
     draft, found = candidates(edit, scope, draft)
     variants = [_variant([each], found, draft) for each in found]
     places = {id(each.part if each.mention else each.pairs[0][0]) for each in found}
@@ -113,6 +115,8 @@ def _candidates_for(new: Clause, edit: Replace, region: Region) -> tuple[Draft, 
         reference = new.roles[0].filler
     if isinstance(new, Do) and new.verb and hint != "job" and (carried := _carried(new, region, is_named=bool(named))):
         reference, hint = carried, "object"
+    if isinstance(new, Do) and new.verb == "check" and len(new.roles) == 1 and (asking := _inquiries(region)):
+        reference, region = new.roles[0].filler, replace(region, parts=asking)  # the same is asked of another thing
     if reference and said and named and all(hit.is_whole for hit in named):
         return draft, NewPhrase(region, hint).for_named(reference, said, [hit.mention for hit in named])
     if not reference or named:
@@ -121,6 +125,10 @@ def _candidates_for(new: Clause, edit: Replace, region: Region) -> tuple[Draft, 
         return region.draft, list(NewClause(region, is_aimed=bool(old) and len(region.parts) == 1).candidates(new))
     kind = old.word if isinstance(old, Aspect) and old.word in (OBJECT, DESTINATION) else None
     return region.draft, list(NewPhrase(region, hint).candidates(reference, kind))
+
+
+def _inquiries(region: Region) -> list[Clause]:
+    return [part for part in region.parts if any(isinstance(node, Inquiry) for node in nodes(part))]
 
 
 def _carried(new: Do, region: Region, *, is_named: bool) -> Reference | None:

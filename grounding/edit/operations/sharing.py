@@ -15,7 +15,7 @@ from wayword.grounding.edit.operations.merging import described, noun_of
 from wayword.grounding.edit.operations.ordering import inserted
 from wayword.grounding.edit.operations.replacing import candidates, replaced
 from wayword.logic.edits import Add, Replace, Restate, clause_of, readings_of
-from wayword.logic.instructions import OBJECT, ONE, Clause, Description, Do, Together
+from wayword.logic.instructions import OBJECT, ONE, Clause, Description, Do, Together, nodes
 
 
 def shared_out(edit: Replace | Restate | Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
@@ -54,6 +54,8 @@ def shared_out(edit: Replace | Restate | Add, scope: Sequence[Clause], draft: Dr
 def _number_in(clause: Clause) -> Description | None:
     """The "one" of "one for Ann"."""
     said = clause.filler(OBJECT) if isinstance(clause, Do) and len(clause.roles) == 2 else None
+    if sum(getattr(node, "noun", "") == ONE for node in nodes(clause)) > 1:  # "bring another one" has no receiver
+        return None
     is_number = isinstance(said, Description) and said.determiner in ("a", "exactly")
     return said if isinstance(said, Description) and is_number and set(said.properties) <= {OF_THEM, OTHER} else None
 
@@ -72,5 +74,5 @@ def _further(count: int, old: Mention, candidate: Candidate, draft: Draft) -> Cl
     step = changed.focus[0]
     thing = next(each.said for each in changed.mentions_in([step]) if each.kind == OBJECT)
     kept = () if len(old.names) == 1 else tuple(each for each in described(old.said) if not is_pin(each))
-    others = Description(noun_of(old, draft.reader)[0], "a", (OTHER, *kept), count)
+    others = Description(noun_of(old, draft.reader)[0], "a", (*[OTHER] * (old.said.determiner != "a"), *kept), count)
     return fresh(exchanged(step, [(thing, others)]))
