@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from wayword.grammar.changes.change_parser import parse_changes
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
+from wayword.grounding.decide import Interpretation
+from wayword.grounding.decide import is_sure as is_surely_read
 from wayword.grounding.edit.applying import variants
 from wayword.grounding.edit.differences import differences
 from wayword.grounding.edit.draft import Draft, Variant, draft_of
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.goals.from_demonstration import Demonstration, inferred_goal
-from wayword.grounding.outcomes import Question
+from wayword.grounding.goals.lowering import ground
+from wayword.grounding.interpret import interpret
+from wayword.grounding.outcomes import Grounded, Question, Talk, attempt
 from wayword.logic.deadline import Deadline, OutOfTime
+from wayword.logic.edits import Changing
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula, Step, named_objects
 from wayword.logic.instructions import Clause
-from wayword.logic.utterances import Change
-from wayword.planning import DEFAULT_TIMEOUT, checked_timeout, checked_world, parse, plan
+from wayword.logic.utterances import Change, Introduction, WorldQuestion
+from wayword.planning import DEFAULT_TIMEOUT, NO_REQUEST, checked_timeout, checked_world, plan, to_confirm
 from wayword.results import Option, Result
-from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.pddl.goal import checked_goal
 from wayword.worlds.world import World
 
@@ -63,54 +66,127 @@ def adapt(
     own = (
         source.start if isinstance(source, Result) else source.states[0] if isinstance(source, Demonstration) else None
     )
-    world, deadline = checked_world(world or own), Deadline(checked_timeout(timeout))
-    planner = partial(plan, world=world, timeout=timeout, engine=engine)
+    world, deadline = checked_world(world or own).at_present(), Deadline(checked_timeout(timeout))
+    terms = _Terms(world, guess, timeout, engine)
     try:
-        draft = _draft(source, world, deadline, planner)
-        parses = parse_changes(change, lexicon_of(world))
-        found = variants((each.edits for p in parses for each in p.utterances if isinstance(each, Change)), draft)
-        result = _Adaptation(draft, partial(planner, guess=guess)).outcome(found[:1] if guess else found)
+        result = _adapted(change, source, terms, deadline)
     except NotUnderstood as failure:
         result = Result("not_understood", str(failure), world, world)
     except OutOfTime:
-        result = Result("timeout", f"No answer within {timeout:g} seconds.", world, world)
+        result = terms.out_of_time
     for answer in [answers] if isinstance(answers, str) else answers:
         if result.status == "question":
             result = result.answer(answer)
     return replace(result, seconds=perf_counter() - began)
 
 
-def _draft(source: Source, world: World, deadline: Deadline, planner: Callable[..., Result]) -> Draft:
-    meant: list[str] = []
-    if isinstance(source, Result):
-        if source.instruction is None and source.formula is None:
-            raise InputError(f"the result has no instruction to change: {source.message}")
-        meant = named_objects(source.formula) if source.formula else []
-        tree = source.instruction or _tree_of(source.formula, world, deadline)
-    elif isinstance(source, str):
-        try:
-            tree = parse(source, world)
-        except NotUnderstood as failure:
-            raise NotUnderstood(f"In the instruction to be changed: {failure}") from None
-    elif isinstance(source, Demonstration):
-        tree = _tree_of(inferred_goal(source, deadline), world, deadline)
-    else:
-        tree = _tree_of(checked_goal(source, world), world, deadline) if isinstance(source, Formula) else source
+@dataclass(frozen=True)
+class _Terms:
+    world: World
+    guess: bool
+    timeout: float | None
+    engine: str | Engine | None
+
+    @property
+    def out_of_time(self) -> Result:
+        return Result("timeout", f"No answer within {self.timeout:g} seconds.", self.world, self.world)
+
+    def read(self, text: str, deadline: Deadline, *, changing: Changing = False) -> Interpretation:
+        grounder = partial(ground, world=self.world, deadline=deadline)
+        return interpret(text, self.world, grounder, guess=self.guess, changing=changing, deadline=deadline)
+
+    def plan(self, instruction: str | Clause, deadline: Deadline, after: Talk | None = None) -> Result:
+        """In the time that is left."""
+        if (left := deadline.left()) <= 0:
+            raise OutOfTime
+        timeout = None if self.timeout is None else left
+        result = plan(instruction, self.world, guess=self.guess, timeout=timeout, engine=self.engine, after=after)
+        return replace(result, message=self.out_of_time.message) if result.status == "timeout" else result
+
+
+@dataclass(frozen=True)
+class _Heard:
+    """How a text was read."""
+
+    notes: tuple[str, ...] = ()  # on each word that was mended, passed over or guessed at
+    is_sure: bool = True
+
+    @classmethod
+    def of(cls, found: Interpretation) -> _Heard:
+        """Doubts about which things are meant are left out: they arise again if the changed instruction has them."""
+        reading = found.reading
+        is_sure = found.decision == "act" or (
+            found.decision == "confirm" and is_surely_read(reading) and bool(reading.doubts)
+        )
+        return cls((*reading.notes, *reading.guesses), is_sure)
+
+    def __add__(self, other: _Heard) -> _Heard:
+        return _Heard(self.notes + other.notes, self.is_sure and other.is_sure)
+
+
+def _adapted(change: str, source: Source, terms: _Terms, deadline: Deadline) -> Result:
+    found = terms.read(change, deadline, changing="only")
+    if found.refusal:
+        raise found.refusal
+    tree, heard = _instruction_in(source, terms, deadline)
+    parses = (found.utterances, *found.reading.others)
+    readings = [each.edits for parse in parses for each in parse if isinstance(each, Change)]
+    if not readings:
+        return _unchanged(change, found, tree, terms, deadline)
+    meant = named_objects(source.formula) if isinstance(source, Result) and source.formula else []
 
     def steps() -> Sequence[Step]:
-        return source.steps if isinstance(source, Result) and source.start is world else planner(tree).steps
+        is_planned = isinstance(source, Result) and source.start is terms.world
+        return source.steps if isinstance(source, Result) and is_planned else terms.plan(tree, deadline).steps
 
-    return draft_of(tree, Meanings(world, deadline, steps), meant)
+    draft = draft_of(tree, Meanings(terms.world, deadline, steps), meant)
+    ways = variants(readings, draft)
+    return _Adaptation(draft, terms, heard + _Heard.of(found)).outcome(ways[:1] if terms.guess else ways)
 
 
-def _tree_of(goal: Formula | None, world: World, deadline: Deadline) -> Clause:
+def _unchanged(text: str, found: Interpretation, source: Clause, terms: _Terms, deadline: Deadline) -> Result:
+    """A question is answered. It may point back at the things of the instruction."""
+    if any(isinstance(each, WorldQuestion) for each in found.utterances):
+        grounded = attempt(partial(ground, world=terms.world, deadline=deadline), source)
+        result = terms.plan(text, deadline, grounded.talk.after(()) if isinstance(grounded, Grounded) else None)
+        if result.status == "told":
+            return result
+    raise NotUnderstood("That asks for no change to the instruction.", "no request")
+
+
+def _instruction_in(source: Source, terms: _Terms, deadline: Deadline) -> tuple[Clause, _Heard]:
+    world = terms.world
+    if isinstance(source, str):
+        return _read_instruction(source, terms, deadline)
+    if isinstance(source, Result):
+        if source.instruction:
+            return source.instruction, _Heard(is_sure=source.proposed is None)
+        if source.formula is None:
+            raise InputError(f"the result has no instruction to change: {source.message}")
+        return _tree_of(source.formula, world, deadline), _Heard()
+    if isinstance(source, Demonstration):
+        return _tree_of(inferred_goal(source, deadline), world, deadline), _Heard()
+    return _tree_of(checked_goal(source, world), world, deadline) if isinstance(source, Formula) else source, _Heard()
+
+
+def _read_instruction(text: str, terms: _Terms, deadline: Deadline) -> tuple[Clause, _Heard]:
+    found = terms.read(text, deadline)
+    reading, refusal = found.reading, found.refusal
+    if refusal or reading.tree is None:
+        cause = refusal or NotUnderstood(NO_REQUEST, "no request")
+        raise NotUnderstood(f"In the instruction to be changed: {cause}", cause.code)
+    if any(isinstance(each, Introduction) for each in reading.utterances):
+        raise NotUnderstood('In the instruction to be changed: say who "me" is with the speaker option.', "unsupported")
+    return reading.outcome.instruction if isinstance(reading.outcome, Grounded) else reading.tree, _Heard.of(found)
+
+
+def _tree_of(goal: Formula, world: World, deadline: Deadline) -> Clause:
     from wayword.describing import utterance
 
-    assert goal is not None
     said = utterance(goal, world, deadline)
     if not said.complete:
         raise NotUnderstood(f'The goal cannot be put in the words of this world, so I cannot change it: "{said.text}"')
-    return parse(said.text, world)
+    return said.tree
 
 
 def options_for(found: Sequence[Variant], draft: Draft) -> tuple[Option, ...]:
@@ -140,27 +216,37 @@ def _spellings(words: str) -> Iterator[str]:
 @dataclass(frozen=True)
 class _Adaptation:
     draft: Draft
-    planner: Callable[[Clause], Result]
+    terms: _Terms
+    heard: _Heard
 
     def outcome(self, found: Sequence[Variant]) -> Result:
-        world = self.draft.reader.world
+        world, deadline = self.terms.world, self.draft.reader.deadline
         if len(found) > 1:
             options, resume = options_for(found, self.draft), partial(self._resume, found)
-            return Result("question", AMBIGUOUS, world, world, options=options, resume=resume)
+            reading = " ".join(self.heard.notes)
+            return Result("question", AMBIGUOUS, world, world, options=options, reading=reading, resume=resume)
         changed = found[0].draft
-        return _with_changes(tuple(differences(self.draft, changed)), self.planner(changed.finished))
+        changes = tuple(differences(self.draft, changed)) or ("nothing",)
+        return self._explained(changes, self.terms.plan(changed.finished, deadline))
 
     def _resume(self, found: Sequence[Variant], answer: str) -> Result:
         began = perf_counter()
-        self.draft.reader.deadline = Deadline()  # the user's time to think does not count
-        result = self.outcome(chosen(answer, found, self.draft.reader.world))
+        self.draft.reader.deadline = Deadline(self.terms.timeout)  # the user's time to think does not count
+        try:
+            result = self.outcome(chosen(answer, found, self.terms.world))
+        except OutOfTime:
+            result = self.terms.out_of_time
         return replace(result, seconds=perf_counter() - began)
 
-
-def _with_changes(changes: tuple[str, ...], result: Result) -> Result:
-    resume = partial(_answered, changes, result) if result.resume else None
-    return replace(result, changes=changes or ("nothing",), resume=resume)
-
-
-def _answered(changes: tuple[str, ...], result: Result, answer: str) -> Result:
-    return _with_changes(changes, result.answer(answer))
+    def _explained(self, changes: tuple[str, ...], result: Result) -> Result:
+        """With what changed and how the words were read. A doubt about either text makes it a confirmation."""
+        if result.status == "question" and not result.proposed:
+            return replace(
+                result, changes=changes, resume=lambda answer: self._explained(changes, result.answer(answer))
+            )
+        planned = result.proposed or result
+        planned = replace(
+            planned, changes=changes, reading=" ".join(filter(None, [planned.reading, *self.heard.notes]))
+        )
+        is_sure = self.heard.is_sure and not result.proposed
+        return planned if is_sure else replace(to_confirm(planned), changes=changes)

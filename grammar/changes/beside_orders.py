@@ -9,7 +9,7 @@ from itertools import chain
 from wayword.grammar.changes.change_parser import parse_changes
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.edits import Add, Drop, Edit, PutBack, Replace, Restate, is_verbless
-from wayword.logic.instructions import Pronoun, Property, nodes
+from wayword.logic.instructions import Pronoun, Property, Tell, nodes
 from wayword.logic.utterances import (
     Answer,
     Change,
@@ -95,6 +95,8 @@ def _only_adds(change: object) -> bool:
     def adds(edit: Edit | PutBack) -> bool:
         if isinstance(edit, Restate):
             return not edit.opening
+        if isinstance(edit, Add) and isinstance(edit.clause, Tell) and edit.clause.content is None:
+            return False  # "tell Ann too" needs the message
         if not isinstance(edit, Add) or edit.place is None:
             return isinstance(edit, Add)
         is_last = edit.place.side == "after" and edit.place.target is None

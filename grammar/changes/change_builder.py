@@ -9,7 +9,7 @@ from wayword.grammar.changes.change_classes import OF_THEM, UNCOUNTED
 from wayword.grammar.changes.marks import PLACES, Said, adjusting, bare_number, replacing, side_by_side, stating
 from wayword.grammar.lattice import Builder, Match
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.trees.phrases import with_properties
+from wayword.grammar.trees.phrases import misfit, with_properties
 from wayword.logic.edits import (
     Adjust,
     Aspect,
@@ -36,6 +36,7 @@ from wayword.logic.edits import (
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
+    YOU,
     Amount,
     Clause,
     Description,
@@ -49,6 +50,7 @@ from wayword.logic.instructions import (
     nodes,
     unsettled,
 )
+from wayword.worlds.lexicon.vocabulary import Lexicon
 
 _ONLY_REPORTS = "That says how things are, but not what is to change."
 
@@ -59,17 +61,28 @@ class _Aside(NamedTuple):
 
 
 class ChangeBuilder(Builder):
-    def __init__(self, *, is_question: bool) -> None:
-        self._is_question = is_question
+    def __init__(self, lexicon: Lexicon, *, is_question: bool) -> None:
+        self._lexicon, self._is_question = lexicon, is_question
 
     def changes(self, parts: list[list[Edit | PutBack]]) -> tuple[Edit | PutBack, ...]:
         if self._is_question and [label.terminal for label in self.labels] == ["PHRASE", "_END"]:
             raise NotUnderstood("That may be a question. If it is a change, leave out the question mark.", "no request")
+        if self._addresses_someone(parts):
+            raise NotUnderstood("That seems to be said to someone else.", "no request")
         remarks: list[Edit | PutBack] = []
         for remark in (remark for part in parts for remark in part):
             if remark != Reject(Aspect("that")) or len(parts) == 1:  # "wrong one, the other"
                 remarks[-1:] = side_by_side(remarks[-1], remark) if remarks else [remark]
         return tuple(remarks)
+
+    def _addresses_someone(self, parts: list[list[Edit | PutBack]]) -> bool:
+        """ "Thanks, Tom" and "Tom, stop that" do not put Tom in anyone's place."""
+        first = parts[0][0]
+        name = noun_phrase(readings_of(first.new)[0]) if isinstance(first, Replace) and not first.hint else None
+        if getattr(first, "old", None) or not isinstance(name, Description) or name.determiner != "name":
+            return False
+        is_accompanied = len(parts) > 1 or self.labels[0].terminal == "LEAD"
+        return is_accompanied and self._lexicon.things.sort_of(name.noun) == "person"
 
     def remark(self, parts: list[Any]) -> list[Edit | PutBack]:
         change = next(part for part in parts if not isinstance(part, Match | _Aside))
@@ -80,6 +93,10 @@ class ChangeBuilder(Builder):
         if len(asides) < len(listed) or len(places) > 1:
             raise NotUnderstood("The change names two places for one thing.")
         place, old, scope = next(iter(places), None), asides.get("old"), asides.get("scope")
+        if beside := asides.get("beside"):
+            if scope or old or not isinstance(change, Said):
+                raise NotUnderstood("I cannot tell which step the change is about.")
+            scope, marks = beside, marks | {"also"}
         if isinstance(change, Said) and change.scope:
             if scope or place:
                 raise NotUnderstood("I cannot tell which step the change is about.")
@@ -117,6 +134,9 @@ class ChangeBuilder(Builder):
     def instead_of(self, parts: list[Any]) -> _Aside:
         return _Aside("old", self.target(parts))
 
+    def as_well_as(self, parts: list[Any]) -> _Aside:
+        return _Aside("beside", parts[0])
+
     def target(self, parts: list[Any]) -> Any:
         return parts[0].value if isinstance(parts[0], Match) else parts[0]
 
@@ -126,6 +146,9 @@ class ChangeBuilder(Builder):
         hint = parts[0].value or "wanted" if len(parts) > 1 else ""
         if hint == "is" and not _identifies(parts[-1]):
             raise NotUnderstood(_ONLY_REPORTS, "no request")
+        job = readings_of(parts[-1])[0] if hint == "use" and isinstance(parts[-1], Clause) else None
+        if any(isinstance(node, Do) and node.verb and bare_number(node.filler(OBJECT)) for node in nodes(job or YOU)):
+            raise misfit()  # "use lift 1" lifts nothing
         return Said(parts[-1], hint)
 
     def adjusted(self, parts: list[Match]) -> Adjust:
@@ -289,7 +312,9 @@ def _identifies(said: Target) -> bool:
         return first is None
     thing = noun_phrase(first)
     is_adjective = isinstance(thing, Description) and thing.noun == ONE and UNCOUNTED in thing.properties
-    return first.roles[0].word in (OBJECT, "for", "to") and not is_adjective and not bare_number(thing)
+    if first.roles[0].word != OBJECT:  # "it's for three people" names nobody
+        return first.roles[0].word in ("for", "to") and getattr(first.roles[0].filler, "determiner", "") != "a"
+    return not is_adjective and not bare_number(thing)
 
 
 def _places(clause: Clause) -> list[Do]:

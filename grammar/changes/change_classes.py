@@ -43,6 +43,7 @@ _MEANINGS: dict[str, dict[str, Any]] = {
         "any of them": Description(ONE, "a", (ANY_ONE,)),
         "twice as many": Description(ONE, "a", (TWICE,)),
         "a couple": Description(ONE, "a", (), 2),
+        "a couple more": Description(ONE, "a", (MORE,), 2),
     },
     "QUANTIFIER": {
         "a different": Quantifier("a", 1, (Property("different"),)),

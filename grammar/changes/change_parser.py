@@ -23,7 +23,7 @@ def parse_changes(text: str, lexicon: Lexicon) -> Iterator[Parse]:
         raise NotUnderstood(f"The change is longer than the limit of {MAX_CHARACTERS:,} characters.", "too long")
     scanner = ChangeScanner(text, lexicon)
     search = Labelling(CHANGES, scanner.matches, len(scanner.words))
-    builder = ChangeBuilder(is_question=text.rstrip().endswith("?"))
+    builder = ChangeBuilder(lexicon, is_question=text.rstrip().endswith("?"))
     for edits in search.meanings(
         builder, lambda labels: CHANGES.build([*map(scanner.read, labels)], builder), _MAX_LABELLINGS
     ):

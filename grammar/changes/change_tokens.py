@@ -58,9 +58,10 @@ _CARRIERS = {"PHRASE": ("VERB",), "CLAUSE": (), "DEED": (), "FACTS": ("_MAKE_SUR
 _VERB_FORMS = {"CLAUSE": ("GERUND",), "DEED": ("GERUND", "DONE")}
 _FORMS_AFTER = {"be": ("DONE",), "the": ("GERUND", "VERB")}  # "to be washed", "the washing", "the beep"
 _LACKING = "lacking"  # the value of a "no" or "without" that is read as "avoid"
+_THINGS = (Pronoun("it"), Pronoun("them"))
 _CONTRASTS = ("instead", "rather")
 _IN_PLACE_OF = ["in", "place", "of"]
-_TAKEN_OVER = {"MARK": "TAIL", "_INSTEAD_OF": "_EXCEPT"}
+_TAKEN_OVER = {"MARK": "TAIL", "_INSTEAD_OF": "_EXCEPT", "_AS_WELL_AS": "NOUN_JOINT"}
 _UNBROKEN = ("PREPOSITION", "HEAD", "COMPOUND", "MODIFIER")
 _MOST_STRETCHES = 200
 _MOST_LABELLINGS = 4  # of one stretch
@@ -206,13 +207,18 @@ class ChangeScanner:
             if match.terminal not in SHARED_TERMINALS
             if match.length >= whole or match.terminal not in ("LEAD", "MARK", "TAKING")
             if match.terminal != "LEAD" or match.length > 1 or self._may_lead(position)
-            if match.terminal != "LEAD" or not self._is_owed_for(position)
+            if match.terminal != "LEAD" or not (self._is_owed_for(position) or self._is_timed_wait(position))
             if not self._is_passive(position, match) and not self._is_own_place(position, match)
         ]
 
     def _is_owed_for(self, position: int) -> bool:
         sentence = self._scanner.sentence
         return bool(length := sentence.class_at("owing", position)) and sentence.at(position + length) == "for"
+
+    def _is_timed_wait(self, position: int) -> bool:
+        """ "Wait ten minutes" is a job, though "wait, ten minutes" is a correction."""
+        ends = (position + match.length for match in self._scanner.matches(position) if match.terminal == "_WAIT")
+        return any(end < len(self.words) and quantities_at(self._scanner, end) for end in ends)
 
     def _may_lead(self, position: int) -> bool:
         word, rest = self.words[position].text, self.words[position + 1 :]
@@ -359,7 +365,9 @@ class _StretchBuilder(TextBuilder):
                 in ("on", "off")
                 and not any(each.says.target for each in pieces)
             ):  # "no, off"
-                return [Be(Pronoun("it"), (Property(switch),))]
+                it, turning = Pronoun("it"), f"turn {switch}"
+                is_job = self._lexicon.accepts(turning, {OBJECT})
+                return [Do(turning, (Role(OBJECT, it),)) if is_job else Be(it, (Property(switch),))]
             if pieces and not verb and all(piece.kind == "result" for piece in pieces):  # "make it blue"
                 said = Description(ONE, "the", (*(each.says for each in pieces), UNCOUNTED))
                 pieces = (Piece("head", Property("", said)),)
@@ -367,7 +375,8 @@ class _StretchBuilder(TextBuilder):
             if not verb and [role.word for role in roles] == [OBJECT] * 2 and self._sort(roles[0].filler) == "person":
                 roles = [roles[1], Role("to", roles[0].filler)]  # "and Tom the pen"
             roles = [Role("to", SPEAKER) if role == Role("to", HERE) else role for role in roles]
-            if any(role.word == "without" for role in roles):
+            goes_along = not verb and any(role.word == "with" and role.filler in _THINGS for role in roles)
+            if goes_along or any(role.word == "without" for role in roles):  # these have rules of their own
                 return []
             has_subject = not verb or any(role.word == OBJECT for role in roles)
             plain = has_subject and all(piece.kind in ("head", "link") for piece in pieces) and not frame.particle

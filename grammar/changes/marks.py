@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from wayword.grammar.changes.change_classes import OF_THEM
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.sequencing import Item, sequence
 from wayword.grammar.trees.tails import with_tail
@@ -128,6 +129,8 @@ def stating(said: Said, marks: set[str], place: Place | None) -> Edit:
         return Add(what, place, is_further=not marks.isdisjoint({"then", "next", "also"}))
     if "only" in marks and not (_hint(said) or says_where or is_limit):
         return KeepOnly(what)
+    if any(isinstance(each, Do) and each.roles[1:] and OF_THEM in nodes(each) for each in readings_of(what)):
+        return Restate(what, "but")  # "one of them to Ann" is no new order
     if is_verbless(what):
         unsaid = "object" if "same" in marks and _says_with(first) else "contrast" * bool(marks & _CONTRASTS)
         return Replace(what, None, _hint(said) or ("instead" if said.hint == "wanted" else unsaid))

@@ -113,13 +113,24 @@ def _placed_twice(draft: Draft) -> int:
 
 def _in_turn(edits: Sequence[Edit | PutBack], draft: Draft) -> list[Variant]:
     found = [Variant(replace(draft, focus=()))]
-    for edit in edits:
+    for index, edit in enumerate(edits):
         if isinstance(edit, PutBack):
             raise Inapplicable("That is said to a robot at work, and is no change to an instruction.")
         draft.reader.deadline.check()
         found = [each for earlier in found for each in _following(earlier, _applied(edit, earlier.draft))]
         found = found[:MAX_VARIANTS]
+        if index and _overwrites(edits[index - 1], edit, found[0].draft, draft):
+            raise Inapplicable("I cannot tell whether both of those are wanted, or only the last.")
     return list({variant.draft.finished: variant for variant in found[::-1]}.values())[::-1]
+
+
+def _overwrites(earlier: Edit | PutBack, later: Edit, changed: Draft, original: Draft) -> bool:
+    """Of "the pen, the book", nothing would be left of the pen, though no word takes it back."""
+    if not (isinstance(earlier, Replace) and isinstance(later, Replace)) or later.hint or later.old:
+        return False
+    with suppress(Inapplicable):
+        return _applied(later, original)[0].draft.finished == changed.finished
+    return False
 
 
 def _following(earlier: Variant, laters: Sequence[Variant]) -> Iterator[Variant]:

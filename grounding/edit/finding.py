@@ -154,7 +154,7 @@ def pointed_at(target: Target, parts: Sequence[Clause], draft: Draft) -> list[Hi
         if reference := noun_phrase(reading):
             mentions = draft.mentions_in(parts, nested=True)
             found = hits(reference, [each for each in mentions if not each.nested], draft)
-            found = found or hits(reference, mentions, draft)
+            found = found or hits(reference, mentions, draft) or _in_rooms(reference, mentions, draft)
         elif isinstance(reading, Inquiry) and isinstance(reading.fact, Be):
             asking = [part for part in parts if any(isinstance(node, Inquiry) for node in nodes(part))]
             found = hits(reading.fact.subject, draft.mentions_in(asking), draft)
@@ -166,6 +166,21 @@ def pointed_at(target: Target, parts: Sequence[Clause], draft: Draft) -> list[Hi
         if found:
             return [hit for hit in found if hit.is_whole] if _one_thing(reading, found) else found
     return []
+
+
+def _in_rooms(rooms: Reference, mentions: Sequence[Mention], draft: Draft) -> list[Hit]:
+    """A room stands for what is in it: "except the kitchen", of all the lights."""
+    reader = draft.reader
+    if not reader.are_rooms(rooms):
+        return []
+    named_rooms = set(reader.names(rooms))
+    things = [each for each in mentions if each.kind == OBJECT and not each.nested]
+    found = [
+        Hit(each, tuple(name for name in each.names if named_rooms.intersection(reader.world.holders(name))))
+        for each in things
+        if each.said.determiner == "all" or PLACES not in reader.deeds(each.clause)
+    ]
+    return [hit for hit in found if hit.names]
 
 
 def _one_thing(reading: Clause, found: list[Hit]) -> bool:

@@ -64,15 +64,22 @@ class Correction:
 
 
 def correction(readings: Sequence[Sequence[Edit | PutBack]], jobs: Sequence[Job], deadline: Deadline) -> Correction:
-    """It is about the latest job, unless it speaks of a kind of thing that only an earlier one does."""
+    """It is about the latest job, unless it speaks of a kind of thing that only an earlier one does.
+
+    Words that make no sense of the latest job may be about another that is still to be done.
+    """
     found: list[Correction] = []
     failure = Inapplicable("There is no instruction yet for that to change.")
     nouns = [node for remark in readings[0] for clause in clauses_in(remark) for node in _descriptions(clause)]
+    points_back = any(
+        isinstance(node, Pronoun) for each in readings[0] for clause in clauses_in(each) for node in nodes(clause)
+    )
     for job in jobs[: -_MOST_RECALLED - 1 : -1]:
         if (draft := job.draft(deadline)) is None:
             continue
         shares = any(is_same_kind(noun, mention, draft.reader) for noun in nouns for mention in draft.mentions)
-        if job is not jobs[-1] and not shares:
+        may_be_meant = bool(nouns) and not points_back and job.done < len(job.steps)
+        if job is not jobs[-1] and not shares and not may_be_meant:
             continue
         try:
             found.append(Correction(job, draft, variants(readings, draft)))
@@ -83,7 +90,7 @@ def correction(readings: Sequence[Sequence[Edit | PutBack]], jobs: Sequence[Job]
             return found[-1]
     if not found:
         raise failure
-    return found[0]
+    return next((each for each in found if not each.variants[0].doubtful), found[0])
 
 
 def _descriptions(clause: Clause) -> Iterator[Description]:

@@ -163,6 +163,10 @@ class Meanings:
             return word
         return DESTINATION if deeds & {PLACES, VISITS, SPEAKS} else TOOL
 
+    def are_rooms(self, reference: Reference) -> bool:
+        names = self.names(reference)
+        return self.world.profile.has_holders and {self.world.objects[name] for name in names} == {"room"}
+
     def label(self, name: str) -> str:
         return self.lexicon.things.label(name)
 

@@ -13,6 +13,8 @@ _INSTEAD_OF:
   - i said | when i said | did i say | i know i said
   - (that 's | that is | it 's | you 've got | you have | you took | you picked |) the wrong | wrong
   - <i_have> (said | named | asked for | gave you | told you | picked) the wrong
+_AS_WELL_AS:
+  - (| ,) (as well as | in addition to)
 _WITHIN:
   - (| ,) (in | for | on | at | during | of | from | only in | just in | only for)
 _AS:

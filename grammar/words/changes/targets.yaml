@@ -114,6 +114,7 @@ REFERENCE:
   any of them: [any | any one | any of them | either | either one | whichever]
   twice as many: [twice as many | double that | double]
   a couple: [a couple | a pair]
+  a couple more: [a couple more | another couple | another pair]
 QUANTIFIER:
   a different: [a different | some other]
   one more: [one more | an extra | a second]

@@ -58,7 +58,7 @@ def _accompanied(edit: Replace | Add, role: Role, scope: Sequence[Clause], draft
 
 
 def _places(draft: Draft) -> set[tuple[str, ...]]:
-    return {each.names for each in draft.mentions if each.kind == DESTINATION}
+    return {each.names for each in draft.mentions_in(draft.parts) if each.kind == DESTINATION}
 
 
 def _located(edit: Replace, role: Role, scope: Sequence[Clause], draft: Draft) -> list[Variant]:

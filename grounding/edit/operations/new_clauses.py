@@ -99,6 +99,8 @@ class NewClause:
         same_deed = bool(deeds & reader.deeds(old))
         olds = {each.kind: each for each in self._draft.mentions_in([part]) if each.clause is old}
         said = {reader.role_kind(role.word, old if verbless else new): role for role in roles_of(new)}
+        if len(said) < len(roles_of(new)):  # one of two destinations would be lost
+            return None
         roles = {
             kind: Role(role.word, merged(role.filler, olds[kind], reader) if kind in olds else plain(role.filler))
             for kind, role in said.items()

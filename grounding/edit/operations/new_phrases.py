@@ -10,11 +10,11 @@ from wayword.grammar.changes.change_classes import UNCOUNTED
 from wayword.grounding.edit.candidates import SENSELESS, Candidate, Region
 from wayword.grounding.edit.draft import SAME, Inapplicable, Mention, pointing_at
 from wayword.grounding.edit.finding import is_alone
-from wayword.grounding.edit.meanings import DESTINATION, VISITS
+from wayword.grounding.edit.meanings import DESTINATION, PLACES, VISITS
 from wayword.grounding.edit.nodes import exchanged, fresh, is_restriction, members, roles_of
 from wayword.grounding.edit.operations.merging import asks_for_another, is_amount, is_same_kind, merged, plain
 from wayword.grounding.edit.operations.new_clauses import NewClause
-from wayword.logic.instructions import OBJECT, ONE, Description, Do, Reference, Role, Tell
+from wayword.logic.instructions import OBJECT, ONE, Description, Do, Property, Reference, Role, Tell
 
 
 class NewPhrase:
@@ -33,7 +33,7 @@ class NewPhrase:
         ]
 
     def _swapped(self, new: Reference, mention: Mention, distance: float, chain: Sequence[Mention]) -> Candidate:
-        whole = merged(new, mention, self._reader)
+        whole = self._same_in_room(new, mention) or merged(new, mention, self._reader)
         marked = len(chain) > 1
         pairs = tuple(
             (each.said, pointing_at(whole) if marked and SAME in each.said.properties else fresh(whole))
@@ -43,6 +43,17 @@ class NewPhrase:
         is_which = isinstance(new, Description) and new.noun == ONE and getattr(whole, "determiner", "") == "the"
         fails = fails or (is_which and bool(mention.names) and not self._reader.names(whole))
         return Candidate(mention.part, pairs, distance + SENSELESS * fails, mention)
+
+    def _same_in_room(self, new: Reference, old: Mention) -> Description | None:
+        """After "turn off the kitchen light", "the hall" is the light there."""
+        reader = self._reader
+        if old.kind != OBJECT or old.nested or not old.names or PLACES in reader.deeds(old.clause):
+            return None
+        if not reader.are_rooms(rooms := plain(new)) or reader.are_rooms(old.said):
+            return None
+        there = Description(reader.label(old.names[0]), "all", (Property("in", rooms),))
+        is_one = len(reader.names(there)) == 1
+        return (replace(there, determiner="the") if is_one else there) if reader.names(there) else None
 
     def _exists(self, reference: Reference, mention: Mention) -> bool:
         return not (mention.nested or is_restriction(mention.part)) or bool(self._reader.names(reference))
@@ -60,7 +71,7 @@ class NewPhrase:
         for word in ("with", "via") if self._hint == "use" else ():
             for each in NewClause(self._region).candidates(Do("", (Role(word, new),))):
                 is_way = any(
-                    self._reader.world.objects[name] in ("door", "room", "lift") for name in self._reader.names(new)
+                    self._reader.world.objects[name] in ("door", "room", "fitting") for name in self._reader.names(new)
                 )
                 if each.distance < SENSELESS and is_way == (word == "via"):
                     yield replace(each, distance=1.25)
