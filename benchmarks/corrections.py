@@ -7,6 +7,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import wayword
@@ -62,10 +63,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(data: Path | None, quick: bool, seed: int = 1, misses: bool = False) -> dict[str, Any]:
     rng = random.Random(seed)
-    needed = []
+    needed, chances = [], []
     for _ in range(20 if quick else 500):
         said: list[str] = []
-        needed.append(_corrections_needed(_episode(rng), rng, said))
+        episode = _episode(rng)
+        chances.append([_chance(episode, most) for most in range(MOST_CORRECTIONS + 1)])
+        needed.append(_corrections_needed(episode, rng, said))
         if misses and needed[-1] is None:
             print(*said, sep=" | ")
     rates = [sum(n is not None and n <= most for n in needed) / len(needed) for most in range(MOST_CORRECTIONS + 1)]
@@ -73,7 +76,18 @@ def run(data: Path | None, quick: bool, seed: int = 1, misses: bool = False) -> 
         "episodes": len(needed),
         **{f"after_{n}": round(rate, 4) for n, rate in enumerate(rates)},
         "success": rates[-1],
+        **{f"chance_after_{n}": round(fmean(each), 4) for n, each in enumerate(zip(*chances, strict=True))},
     }
+
+
+def _chance(episode: Episode, corrections: int) -> float:
+    """How often a robot would succeed that hears only which of the thing and the place is wrong, and tries another.
+
+    It is given the way for nothing. The right thing is its i-th try and the right place its j-th, all equally likely.
+    """
+    types = [entity.type for entity in episode.house.entities.values()]
+    things, places = (types.count(episode.house.entities[name].type) for name in (episode.thing, episode.place))
+    return fmean(i + j <= corrections for i in range(things) for j in range(places))
 
 
 def _episode(rng: random.Random) -> Episode:

@@ -210,6 +210,8 @@ class ChangeBuilder(Builder):
     def meant_for(self, parts: list[Match]) -> Said:
         """ "One is for Ann"."""
         thing, receiver = (_reference(part.value) for part in parts)
+        if not _is_definite(receiver):
+            raise NotUnderstood(_ONLY_REPORTS, "no request")
         thing = with_properties(thing, [OF_THEM]) if bare_number(thing) else thing
         return Said(Do("give", (Role(OBJECT, thing), Role("to", receiver))), "but")
 
@@ -312,9 +314,14 @@ def _identifies(said: Target) -> bool:
         return first is None
     thing = noun_phrase(first)
     is_adjective = isinstance(thing, Description) and thing.noun == ONE and UNCOUNTED in thing.properties
-    if first.roles[0].word != OBJECT:  # "it's for three people" names nobody
-        return first.roles[0].word in ("for", "to") and getattr(first.roles[0].filler, "determiner", "") != "a"
+    if first.roles[0].word != OBJECT:
+        return first.roles[0].word in ("for", "to") and _is_definite(first.roles[0].filler)
     return not is_adjective and not bare_number(thing)
+
+
+def _is_definite(receiver: Reference) -> bool:
+    """ "It's for three people" names nobody."""
+    return getattr(receiver, "determiner", "") != "a"
 
 
 def _places(clause: Clause) -> list[Do]:

@@ -16,10 +16,10 @@ from wayword.grammar.changes.change_classes import (
     NUMBERED,
     OF_THEM,
     SHARED_TERMINALS,
-    UNCOUNTED,
     meaning_of,
 )
 from wayword.grammar.changes.quantities import quantities_at
+from wayword.grammar.changes.stretches import LACKING, StretchBuilder
 from wayword.grammar.compiled import word_class
 from wayword.grammar.generate.from_trees import listing
 from wayword.grammar.lattice import Grammar, Labelling, Match, Matcher, terminals_under
@@ -27,27 +27,17 @@ from wayword.grammar.parsing import build
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning.gaps import Gaps
 from wayword.grammar.scanning.times import clock_times_at
-from wayword.grammar.talk.texts import TextBuilder
 from wayword.grammar.tokens import Scanner
-from wayword.grammar.trees.complements import Divider, Frame, Strands
-from wayword.grammar.trees.phrases import Bare, Piece, misfit, settled
 from wayword.grammar.words.closed_classes import NUMBERS, Quantifier
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
-    HERE,
-    OBJECT,
     ONE,
-    SPEAKER,
-    Be,
     Clause,
     Description,
     Do,
     Inquiry,
     Message,
-    Pronoun,
     Property,
-    Role,
-    rewrite,
     unsettled,
 )
 from wayword.logic.utterances import Span
@@ -57,8 +47,6 @@ from wayword.worlds.lexicon.vocabulary import Lexicon
 _CARRIERS = {"PHRASE": ("VERB",), "CLAUSE": (), "DEED": (), "FACTS": ("_MAKE_SURE",)}
 _VERB_FORMS = {"CLAUSE": ("GERUND",), "DEED": ("GERUND", "DONE")}
 _FORMS_AFTER = {"be": ("DONE",), "the": ("GERUND", "VERB")}  # "to be washed", "the washing", "the beep"
-_LACKING = "lacking"  # the value of a "no" or "without" that is read as "avoid"
-_THINGS = (Pronoun("it"), Pronoun("them"))
 _CONTRASTS = ("instead", "rather")
 _IN_PLACE_OF = ["in", "place", "of"]
 _TAKEN_OVER = {"MARK": "TAIL", "_INSTEAD_OF": "_EXCEPT", "_AS_WELL_AS": "NOUN_JOINT"}
@@ -83,7 +71,7 @@ class _Stretch:
 class ChangeScanner:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         text = text.replace("\u2019", "'").replace("'ll ", " will ")
-        self._scanner, self._builder = Scanner(text, lexicon), _StretchBuilder(lexicon)
+        self._scanner, self._builder = Scanner(text, lexicon), StretchBuilder(lexicon)
         self.words, self._lexicon, self._gaps = self._scanner.words, lexicon, Gaps(self._scanner)
         self._english = cache(self._english_matches)
         self._own = cache(self._own_matches)
@@ -259,7 +247,7 @@ class ChangeScanner:
                 Match("REFERENCE", Description(ONE, "the", (Property(m.value),)), m.length + 1) for m in adjectives
             ]
         lacks = self.words[position].text in ("no", "without")
-        return [m._replace(value=_LACKING) if lacks and m.terminal == "_AVOID" else m for m in extra + found]
+        return [m._replace(value=LACKING) if lacks and m.terminal == "_AVOID" else m for m in extra + found]
 
     def _names_a_thing(self, position: int) -> bool:
         """ "at 9" is a time, unless there is a room 9 or a noun follows."""
@@ -332,64 +320,3 @@ def _wishes(clause: Clause) -> list[Clause]:
 def _has_order(stretch: _Stretch) -> bool:
     """In "wash it before you put it away", the second half is likelier to name a step than to add one."""
     return any(label.value in ("before", "after") or label.terminal == "ORDER" for label in stretch.labellings[0])
-
-
-class _StretchBuilder(TextBuilder):
-    def action(self, parts: list[Any]) -> Clause:
-        """A change may leave out what stays as it was: "give the pen instead", "to Tom"."""
-        try:
-            if parts[0].value:
-                return super().action(parts)
-        except NotUnderstood:
-            if len(parts) == 1:
-                raise
-        if len(parts) == 1:
-            raise NotUnderstood("The change is empty.")
-        return rewrite(self._partial(parts[0].value, parts[1]), _counted_as_before)
-
-    def avoid(self, parts: list[Strands]) -> Clause:
-        """ "No bread" and "without the bread" do not say to keep away from it."""
-        if any(label.value == _LACKING for label in self.labels) and self._is_portable(parts[0]):
-            raise misfit()
-        return super().avoid(parts)
-
-    def _is_portable(self, given: Strands) -> bool:
-        return any(self._sort(piece.says.target) == "portable" for piece in given.strands[0][:1])
-
-    def _partial(self, verb: str, given: Strands) -> Clause:
-        def make(frame: Frame) -> list[Clause]:
-            pieces = frame.pieces
-            if (
-                not verb
-                and (switch := " ".join([frame.particle, *(each.says.word for each in pieces)]).strip())
-                in ("on", "off")
-                and not any(each.says.target for each in pieces)
-            ):  # "no, off"
-                it, turning = Pronoun("it"), f"turn {switch}"
-                is_job = self._lexicon.accepts(turning, {OBJECT})
-                return [Do(turning, (Role(OBJECT, it),)) if is_job else Be(it, (Property(switch),))]
-            if pieces and not verb and all(piece.kind == "result" for piece in pieces):  # "make it blue"
-                said = Description(ONE, "the", (*(each.says for each in pieces), UNCOUNTED))
-                pieces = (Piece("head", Property("", said)),)
-            roles = [Role(each.says.word or OBJECT, each.says.target) for each in pieces if each.says.target]
-            if not verb and [role.word for role in roles] == [OBJECT] * 2 and self._sort(roles[0].filler) == "person":
-                roles = [roles[1], Role("to", roles[0].filler)]  # "and Tom the pen"
-            roles = [Role("to", SPEAKER) if role == Role("to", HERE) else role for role in roles]
-            goes_along = not verb and any(role.word == "with" and role.filler in _THINGS for role in roles)
-            if goes_along or any(role.word == "without" for role in roles):  # these have rules of their own
-                return []
-            has_subject = not verb or any(role.word == OBJECT for role in roles)
-            plain = has_subject and all(piece.kind in ("head", "link") for piece in pieces) and not frame.particle
-            return [Do(verb, tuple(roles))] if plain and len({role.word for role in roles}) == len(pieces) else []
-
-        readings = Divider(make, self._lexicon.is_relation).readings(given)
-        if not readings:
-            raise NotUnderstood(
-                f'I cannot fit what follows "{verb}" to it.' if verb else "I cannot tell what is meant."
-            )
-        return unsettled(sorted(readings, key=lambda each: len(each.roles) if isinstance(each, Do) else len(readings)))
-
-
-def _counted_as_before(node: Any) -> Any:
-    plain = settled(node)
-    return replace(plain, properties=(*plain.properties, UNCOUNTED)) if isinstance(node, Bare) else plain

@@ -117,9 +117,10 @@ def _in_turn(edits: Sequence[Edit | PutBack], draft: Draft) -> list[Variant]:
         if isinstance(edit, PutBack):
             raise Inapplicable("That is said to a robot at work, and is no change to an instruction.")
         draft.reader.deadline.check()
+        has_changed = index and found[0].draft.finished != draft.finished
         found = [each for earlier in found for each in _following(earlier, _applied(edit, earlier.draft))]
         found = found[:MAX_VARIANTS]
-        if index and _overwrites(edits[index - 1], edit, found[0].draft, draft):
+        if has_changed and _overwrites(edits[index - 1], edit, found[0].draft, draft):
             raise Inapplicable("I cannot tell whether both of those are wanted, or only the last.")
     return list({variant.draft.finished: variant for variant in found[::-1]}.values())[::-1]
 
