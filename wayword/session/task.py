@@ -9,9 +9,10 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from wayword.grammar.generate.from_formulas import Wording
-from wayword.grammar.generate.from_trees import say, sentence
+from wayword.grammar.generate.from_trees import listing, say, sentence
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
+from wayword.grounding.decide import Interpretation
 from wayword.grounding.exact import agreement
 from wayword.grounding.goals.defined_verbs import with_definitions
 from wayword.grounding.goals.lowering import ground
@@ -155,6 +156,7 @@ class Task:
             return self.said
         grounder = partial(ground, world=world, earlier=self.earlier)
         found = interpret(self.said, world, grounder, guess=terms.guess, deadline=Deadline(terms.timeout))
+        found = found if terms.guess else heeding_remarks(found, world, self.earlier, terms.timeout)
         asked = [each.clause for each in found.utterances if isinstance(each, WorldQuestion)]
         self.is_question = bool(asked) and found.decision == "act" and found.reading.tree is None
         if self.is_question:
@@ -197,6 +199,18 @@ class Task:
         with suppress(NotUnderstood, Unmatched):
             wishes += [ground(self.put_right, world).goal] if self.put_right else []
         return wishes
+
+
+def heeding_remarks(found: Interpretation, world: World, earlier: Talk, timeout: float) -> Interpretation:
+    """To be confirmed, if its plan uses a thing that only the words passed over speak of: "the hall floor is wet"."""
+    reading = found.reading
+    if found.decision != "act" or reading.tree is None or not reading.in_passing:
+        return found
+    used = reading.unheeded(plan(reading.tree, world, guess=True, timeout=timeout, after=earlier).steps)
+    if not used:
+        return found
+    doubt = f"The plan uses {listing(list(map(wording(world).name, used)))}, which you spoke of."
+    return replace(found, decision="confirm", readings=(replace(reading, guesses=(*reading.guesses, doubt)),))
 
 
 def wording(world: World) -> Wording:

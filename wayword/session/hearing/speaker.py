@@ -24,7 +24,7 @@ from wayword.session.brake import BrakedRobot
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.jobs import Job
 from wayword.session.replies import Choice, Reply
-from wayword.session.task import Task
+from wayword.session.task import Task, heeding_remarks
 from wayword.worlds.world import World
 
 _MOST_MENTIONS = 3
@@ -55,7 +55,8 @@ class Speaker:
     def interpreted(self, text: str, *, changing: bool = False) -> Interpretation:
         world, deadline, guess = self.world(), self.deadline(), self._run.terms.guess
         grounder = partial(ground, world=world, earlier=self.talk(), deadline=deadline)
-        return interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
+        found = interpret(text, world, grounder, guess=guess, conversing=True, changing=changing, deadline=deadline)
+        return found if guess or changing else heeding_remarks(found, world, self.talk(), self._run.terms.timeout)
 
     def may_search_for(self, found: Interpretation) -> bool:
         """A thing that has not been seen may yet be found, so its absence casts no doubt on the words."""
