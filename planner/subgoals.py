@@ -17,6 +17,7 @@ from wayword.logic.formulas import (
     Formula,
     Until,
     all_of,
+    comparisons,
     conjuncts,
     is_temporal,
     named_objects,
@@ -30,6 +31,7 @@ from wayword.planner.analysis.places import Locator
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.outcomes import Solved
 from wayword.planner.replay import Replay
+from wayword.worlds.domain import GroundAction
 from wayword.worlds.world import World
 
 Tidiness: TypeAlias = Callable[[Collection[str]], list[Formula]]
@@ -76,12 +78,30 @@ def solve_by_subgoals(goal: Formula, world: World, solve: _Solver, deadline: Dea
 
     if holding and not turns and not advance([*(Eventually(wait.release) for wait in holding), *waits]):
         return None
+    timed = [
+        demand for demand in demands if not isinstance(demand, Always) and is_temporal(demand) and comparisons(demand)
+    ]
+    if timed and not advance(timed):  # a time would have passed by the end
+        return None
     kept += [Always(wait.hold) for wait in pending(waits) if wait not in holding]
     ordered = sorted(_by_nearness(bulk, locator), key=lambda part: turns.get(part, 0))
+    may_strand = bool(world.domain.tests or any(map(comparisons, kept)))
+    earlier: Sequence[GroundAction] = ()  # the steps before those for the last parts
+    last_parts: list[Formula] = []
     for at in range(0, len(ordered), size := _AT_A_TIME * scale):
         parts = ordered[at : at + size]
         order = pending(wait for wait, held in holding.items() if any(part in held for part in parts))
-        if not advance([*parts, *order]):
+        done = run.solved().actions if may_strand else ()
+        if advance([*parts, *order]):
+            earlier, last_parts = done, [*parts, *order]
+            continue
+        if not (may_strand and last_parts):
+            return None
+        run = Replay(world, deadline, with_limits=False)  # the last parts left too little to go on with
+        for action in deadline.watching(earlier):
+            run.take(action)
+        last_parts += [*parts, *order]
+        if not advance(last_parts):
             return None
     kept = [demand for demand in demands if isinstance(demand, Always)]
     rest = [d for d in demands if not (run.trace.holds(d) and (d in bulk or is_temporal(d)))]

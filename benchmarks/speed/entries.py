@@ -157,6 +157,10 @@ def _command(words: list[str], given: str) -> _Work:
         done = subprocess.run(
             [sys.executable, "-m", "wayword", *words], input=given, capture_output=True, text=True, check=False
         )
-        assert done.returncode in (0, 3), (words, done.stdout[-300:], done.stderr[-300:])
+        assert done.returncode in (0, 1, 3) and "Traceback" not in done.stderr, (
+            words,
+            done.stdout[-300:],
+            done.stderr[-300:],
+        )
 
     return run

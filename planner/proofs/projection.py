@@ -11,13 +11,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wayword.logic.deadline import Deadline
-from wayword.logic.formulas import Formula, comparisons, conjuncts, named_objects
+from wayword.logic.formulas import Formula, comparisons, named_objects
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.instantiate.ground_numbers import bits_of
 from wayword.planner.instantiate.ground_task import Task
 from wayword.planner.numeric.meters import Meters
 from wayword.planner.numeric.pareto import undominated
-from wayword.planner.outcomes import Impossible
 from wayword.planner.proofs.abstraction import Projection
 from wayword.planner.proofs.cargo import Cargo, with_cargo
 from wayword.planner.search.astar import GaveUp
@@ -28,10 +27,6 @@ _WORK = 40_000  # steps taken, over all the projections of one goal
 _FEW_FACTS = 12
 _SMALL_MAP = 40
 _LARGEST_MAP = 400  # of which every place is kept apart, where lengths matter
-
-
-def refute(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:
-    return Impossible(tuple(conjuncts(goal))) if has_conflict(goal, part, deadline) else None
 
 
 def with_map(goal: Formula, part: Slice) -> Summary | None:

@@ -202,3 +202,10 @@ def test_a_step_that_reads_a_value_not_given_cannot_be_taken():
     )
     solved = solve(read_goal("(at c)", world), world, Deadline(60))
     assert (len(solved.steps), solved.world.numbers["purse",]) == (2, 4)
+
+
+def test_a_long_chore_meets_its_deadline_first_and_never_strands_the_robot():
+    nails = ", ".join(f"nail{n}" for n in range(1, 34, 2))
+    goal = f"(forall ?x in {{{nails}}}: placed(?x, desk)) and eventually (placed(sack1, me) and clock() <= {NINE + 60})"
+    found = steps(goal, robot=MILL["robot"] | {"hands": 1, "battery": 100, "drain": 1.1})
+    assert found.index("give(sack1, me)") < 10 and found.count("charge(dock)") >= 3

@@ -103,5 +103,6 @@ def test_what_a_plan_has_done_is_never_called_impossible(world, seeds=range(2), 
             kept = {*chance.sample(list(world.objects), 6), *world.members("count")}
             regions = {name: chance.randrange(2) + 1 for name in chance.sample(list(world.objects), 3)}
             part = Summary(Slice(world, {name: kind for name, kind in world.objects.items() if name in kept}), regions)
-            for proof in mutexes, reachability, projection:
+            for proof in mutexes, reachability:
                 assert not proof.refute(goal, part, Deadline()), proof.__name__
+            assert not projection.has_conflict(goal, part, Deadline()), goal
