@@ -115,7 +115,7 @@ def say(clause: Clause) -> str:
             return f"{say(body)} {f'exactly {least}' if least == most else listing(bounds)} times{_until(until)}"
         case Whenever(trigger, response, immediately, only):
             when = "when and only when" if only else "whenever"
-            return f"{when} you {say(trigger)}, {say(response)} {'right after' if immediately else 'later'}"
+            return f"{when} you {say(trigger)}, {say(response)}{' right after' * immediately}"
         case Unsettled(readings):
             return say(readings[0])
         case Inquiry("count", Be(subject, ())):
@@ -217,6 +217,8 @@ def _level(level: Level) -> str:
 def _forbidden(body: Be | Together | InOrder) -> str:
     if isinstance(body, Be):
         return f"{phrase(body.subject)} must never be {listing([predicative(each) for each in body.properties])}"
+    if isinstance(body, Together) and isinstance(body.parts[0], Be):
+        return f"{_forbidden(body.parts[0])} while {statement(Together(body.parts[1:]))}"
     if isinstance(body, Together):
         return f"never {say(body.parts[0])} while {statement(Together(body.parts[1:]))}"
     return f"never {say(body.parts[-1])} {'right ' * body.immediately}after {statement(body.parts[0])}"

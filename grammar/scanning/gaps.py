@@ -56,10 +56,13 @@ class Gaps:
         found = self._matches(position)
         if position not in self._opening:  # "Find the mug. Hold it." has no signal
             found = sorted(found, key=lambda match: match.terminal in _TALK)
-        elif (word := self._sentence.at(position)) in ("should", "what"):  # these open a question
+        elif self._sentence.at(position) in word_class("finite") and self._sentence.at(position + 1) != "of":
             found = [
-                m for m in found if m.terminal not in (("JOINT",) if word == "should" else ("REFERENCE", "WHICHEVER"))
-            ]
+                m for m in found if m.length > 1 or m.terminal not in ("HEAD", "COMPOUND", "MODIFIER")
+            ]  # "can jam go"
+            found = [m for m in found if m.terminal != "JOINT" or self._sentence.at(position) != "should"]
+        elif self._sentence.at(position) == "what":  # it opens a question
+            found = [match for match in found if match.terminal not in ("REFERENCE", "WHICHEVER")]
         if previous.terminal == "HEAD" and self._lexicon.things.has(
             f"{previous.value.noun} {self._sentence.at(position)}"
         ):
@@ -136,14 +139,8 @@ class Gaps:
             yield Match("NOUN_JOINT", ",", 0)
         if previous.terminal in ("HEAD", "REFERENCE") and word == "out" and sentence.at(position + 1) in ("the", "my"):
             yield Match("PREPOSITION", "out of", 1)
-        is_open = previous.terminal in _PHRASE_ENDS and sentence.at(position - 1) not in word_class("modal")
-        if is_open and self._begins_clause(position):
-            yield from (Match("JOINT", ",", 0), Match("_SO", "", 0))
-            may_be_past = any(match.terminal == "DONE" for match in self._matches(position))
-            if (previous.terminal == "HEAD" and not previous.value.plural) or (
-                previous.value == YOU and not may_be_past
-            ):
-                yield Match("_AFTER_TOPIC", "", 0)
+        if previous.terminal in _PHRASE_ENDS and self._begins_clause(position):
+            yield from self._clause_joints(position, previous)
         if previous.terminal in ("SMALL_TALK", "_SPEAKING") or previous[:2] == ("SIGNAL", "stop"):
             begins = {match.terminal for match in self._matches(position)}
             yield from [Match("BREAK", "pause", 0)] * bool(begins & {*_CLAUSE_STARTS, *_TALK, *_ASKING, "JOINT"})
@@ -256,6 +253,20 @@ class Gaps:
             and ("and" in later or "or" in later)
             and self._lexicon.things.sort_of(previous.value.noun) != "person"
         )
+
+    def _clause_joints(self, position: int, previous: Match) -> Iterator[Match]:
+        """None where the verb may be its noun's own: "Ann put it there", "have Ann wash it", "she can wash it"."""
+        sentence, is_noun = self._sentence, previous.terminal == "HEAD"
+        is_person = is_noun and self._lexicon.things.sort_of(previous.value.noun) == "person"
+        may_be_past = any(match.terminal == "DONE" for match in self._matches(position))
+        is_asked = is_person and "have" in sentence.said[max(0, position - 4) : position]
+        has_object = sentence.at(position + 1) in (*word_class("determiner"), *word_class("object_pronoun"))
+        if sentence.at(position - 1) in word_class("modal") or is_asked or (may_be_past and not has_object):
+            return
+        yield from (Match("JOINT", ",", 0), Match("_SO", "", 0))
+        is_doer = is_person or previous.value == YOU
+        if (is_noun and not is_doer and not previous.value.plural) or (is_doer and not may_be_past):
+            yield Match("_AFTER_TOPIC", "", 0)
 
     def _begins_clause(self, position: int) -> bool:
         """A verb that may be a noun too must have its object after it: not "the lamp switch"."""

@@ -89,8 +89,8 @@ def _modifier(sentence: Sentence, position: int, match: Match) -> bool:
 def _head(sentence: Sentence, position: int, match: Match) -> bool:
     """ "in that case", "in case it rains", "the tray can go"."""
     word, before = sentence.at(position), sentence.at(position - 1)
-    if word == "can":
-        return sentence.at(position + 1) in ("go", "be") and before not in ARTICLES
+    if sentence.at(last := position + match.length - 1) == "can":
+        return sentence.at(last + 1) in ("go", "be") and sentence.at(last - 1) not in ARTICLES
     if word != "case" or match.length > 1:
         return False
     is_idiom = sentence.at(position - 2) == "in" and before in ("that", "any")
@@ -124,6 +124,12 @@ def _article(sentence: Sentence, position: int, match: Match) -> bool:
     return match.length > 1 and sentence.at(position - 1) in (",", "and", "but", "or")
 
 
+def _name(sentence: Sentence, position: int, _: Match) -> bool:
+    """ "name badge" is no order to name badges."""
+    after = sentence.at(position + 1)
+    return after not in (*word_class("determiner"), *word_class("number"), "what", "everything", "everyone")
+
+
 def _that(sentence: Sentence, position: int, _: Match) -> bool:
     return sentence.said[position : position + 3] == [",", "that", "'s"]
 
@@ -132,6 +138,8 @@ def _verb(sentence: Sentence, position: int, _: Match) -> bool:
     """ "Scrap that" throws nothing away, and "can you see it" goes nowhere."""
     if sentence.said[max(0, position - 2) : position + 1] == ["can", "you", "see"]:
         return sentence.at(position + 1) != "to"
+    if sentence.said[position : position + 2] == ["stop", "everything"] and sentence.pauses_at(position + 2):
+        return True
     is_bare = sentence.at(position + 1) == "that" and sentence.pauses_at(position + 2)
     return is_bare and f"{sentence.at(position)} that" in CLOSED["SIGNAL"] and sentence.at(position) != "stop"
 
@@ -182,6 +190,7 @@ _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "IF": _condition,
     "KEEP": _wish,
     "BE": _be,
+    "_NAME": _name,
     "THE": _article,
     "_EXISTS": lambda sentence, position, _: sentence.said[position + 1 : position + 3] == ["left", "of"],
 }

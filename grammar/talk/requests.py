@@ -95,7 +95,11 @@ class RequestBuilder(TimeBuilder):
         fact = self.fact(parts)
         for said in (node for node in nodes(readings_of(fact)[0]) if isinstance(node, Be)):
             has_thing = all(each.word in ("has", "gets", "receives") for each in said.properties)
-            if self._sort(said.subject) == "person" and not has_thing and self._lexicon.profile.has_house_words:
+            if (
+                self._sort(said.subject) == "person"
+                and (said.subject == SPEAKER or not has_thing)
+                and self._lexicon.profile.has_house_words
+            ):
                 raise NotUnderstood("I can only plan what the robot itself does.", "no request")
         return fact
 
