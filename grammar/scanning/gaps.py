@@ -23,7 +23,7 @@ from wayword.grammar.scanning.numbers import amounts_at
 from wayword.grammar.scanning.sentence import ARTICLES
 from wayword.grammar.scanning.times import clock_times_at, durations_at
 from wayword.grammar.tokens import Scanner
-from wayword.grammar.words.closed_classes import Head
+from wayword.grammar.words.closed_classes import THING, Head
 from wayword.logic.instructions import ONE, YOU, Description, Pronoun, Property
 from wayword.worlds.lexicon.object_words import COMMON_QUALITIES
 
@@ -95,6 +95,8 @@ class Gaps:
             yield from uses_at(sentence, position)
         if "USE_END" in accepted:
             yield from use_ends_at(sentence, position)
+        if previous[:2] == ("PREPOSITION", "with") and sentence.at(position) in ("something", "anything"):
+            yield from self._contents(position)
         if previous.terminal == "BE" and sentence.at(position) == "inside" and sentence.pauses_at(position + 1):
             yield Match("PLACE", Pronoun("there"), 1)
         if previous.terminal == "NOUN_JOINT" and sentence.said[position : position + 2] == ["back", "to"]:
@@ -154,7 +156,7 @@ class Gaps:
                 yield Match("_IS_THERE", "", 0)
             elif sentence.said[-1] != "?":
                 yield Match("VERBLESS", Terse(sentence.is_polite, word in ARTICLES), 0)
-            yield Match("_ALONE", "", 0)
+            yield from [Match("_ALONE", "", 0)] * (sentence.at(position - 1) != "to")
 
     @cached_property
     def _opening(self) -> set[int]:
@@ -185,6 +187,12 @@ class Gaps:
                 if (match.terminal == "HEAD" and match.value.plural) or (is_listed and match.terminal in _NOUN_STARTS):
                     return True
         return False
+
+    def _contents(self, position: int) -> Iterator[Match]:
+        """The "something hot" of "with something hot in it"."""
+        for state in (match for match in self._matches(position + 1) if match.terminal == "ADJECTIVE"):
+            if any(match.terminal == "_IN_IT" for match in self._matches(position + 1 + state.length)):
+                yield Match("REFERENCE", Description(THING, "a", (Property(state.value),)), 1 + state.length)
 
     def _bans_any(self, position: int, verb: Match) -> bool:
         """ "Never mop after ten" is about whatever could be mopped."""

@@ -52,6 +52,10 @@ def _thing_at(sentence: Sentence, position: int, limit: int) -> Match | None:
 def _joint(sentence: Sentence, position: int, match: Match) -> bool:
     """ "Go" and "do" add nothing only before another verb, and "I would" asks only as advice."""
     after = sentence.at(position + 1)
+    if sentence.at(end := position + match.length - 1) == "to" and sentence.at(position) in sentence.lexicon.verbs:
+        following = sentence.at(end + 1)  # "proceed to the hall"
+        is_noun = following in word_class("determiner") or sentence.lexicon.things.has(following)
+        return is_noun and following not in sentence.lexicon.verbs
     if sentence.said[position : position + match.length] in (["i", "would"], ["i", "'d"]):
         return "if i were you" not in " ".join(sentence.said)
     if match.length == 1 and sentence.at(position) == "do":
