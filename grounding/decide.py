@@ -10,8 +10,8 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import Grounded, NoAntecedent, Reading, Unmatched
 from wayword.logic.utterances import Utterance
 
-SURE = 0.9  # the belief that a reading needs, to be acted on
-SURE_IF_MUCH_IS_DROPPED = 0.96
+SURE = 0.93  # the belief that a reading needs, to be acted on
+SURE_IF_MUCH_IS_DROPPED = 0.98
 LIKELY = 0.5
 _CREDIBLE = 0.7
 WORTH_CONFIRMING = 0.04

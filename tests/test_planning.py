@@ -18,7 +18,7 @@ def test_a_plan_comes_with_its_goal_reading_and_next_world(house):
     assert result.step_texts()[-1] == "put the red mug in the sink"
     assert (result.world.holder("mug1"), house.holder("mug1")) == ("sink", "shelf")
     assert wayword.plan_goal(result.goal, house).steps == result.steps
-    assert result.to_json()["steps"][-1] == {"action": "put", "args": ["mug1", "sink"], "start": 7}
+    assert result.to_json()["steps"][-1] == {"action": "put", "args": ["mug1", "sink"]}
 
 
 @pytest.mark.parametrize("answer", ["mug2", "the blue one", "blue", "on the desk", "the one next to the laptop"])

@@ -80,9 +80,10 @@ class Result:
         return Picture(self)._repr_html_()
 
     def steps_as_json(self) -> list[dict[str, Any]]:
-        """With the seconds from the plan's start to the step's, and where the world gives them, its time and pose."""
+        """Where time means something, each has the seconds to its `start`; and its `time` and `pose` if known."""
         listed: list[dict[str, Any]] = [{"action": step.action, "args": list(step.args)} for step in self.steps]
-        for entry, start in zip(listed, self.starts, strict=False):
+        is_timed = self.start.clock_is_set or any(start - self.starts[0] != n for n, start in enumerate(self.starts))
+        for entry, start in zip(listed, self.starts if is_timed else (), strict=False):
             entry["start"] = round(start - self.starts[0], 3)
             if self.start.clock_is_set:
                 entry["time"] = time.strftime("%H:%M:%S", time.gmtime(start))

@@ -12,7 +12,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import models
 
-from wayword.grounding.neural.onnx_model import Array, load_model, normalised, opened
+from wayword.grounding.neural.onnx_model import Array, normalised, opened
 from wayword.grounding.neural.tokenizing import Word, words_of
 
 FILE_NAME = "listener.onnx"
@@ -120,28 +120,6 @@ class Listener:
         )
 
 
-class Untrained(Listener):
-    """Stands in until the weights are trained. It vouches for nothing, so every reading is at most confirmed."""
-
-    def __init__(self) -> None:
-        self._model = load_model()
-        self.details = Details([], self._model.details.usual_words)
-
-    def hear(self, words: Sequence[Word]) -> Heard:
-        scores = self._model.scores([w.text for w in words], [0] * len(words), [False] * len(self._model.details.kinds))
-        aside = np.exp(scores.classes["tag"][1:, 0]).clip(0.01, 0.98)
-        marks = np.log(np.stack([0.99 - aside, aside, aside * 0 + 0.01], 1))
-        return Heard(dict.fromkeys(SPEECH_ACTS, 0.0) | {"request": 1.0}, marks)
-
-    def agreement(self, words: Sequence[Word], reading: str) -> float:
-        return 0.6
-
-    def meanings(self, phrases: Sequence[str]) -> Array:
-        return np.zeros((len(phrases), 1), np.float32)
-
-
 @cache
 def load_listener(folder: Path = SHIPPED) -> Listener:
-    if not (folder / FILE_NAME).exists():
-        return Untrained()
     return Listener(*opened(folder / FILE_NAME, Details))
