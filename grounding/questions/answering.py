@@ -35,6 +35,7 @@ from wayword.logic.instructions import (
 from wayword.logic.truth import Trace
 from wayword.planner.analysis.places import Locator
 from wayword.worlds.lexicon.name_index import each_value
+from wayword.worlds.lexicon.storeys import STOREYS
 from wayword.worlds.world import World
 
 Value: TypeAlias = bool | float | list[str]
@@ -196,6 +197,17 @@ class _Answerer:
         return gauge in self._world.totals or self._world.number((gauge,)) is not None
 
     def _which(self, fact: Be, *, counting: bool) -> Answer:
+        subject, things = fact.subject, self._scene.lexicon.things
+        if (
+            isinstance(subject, Description)
+            and subject.noun in STOREYS
+            and things.rooms
+            and not things.exactly(subject.noun)
+        ):
+            if not counting or subject.properties or fact.properties or not things.storeys:
+                raise Unmatched("I cannot tell that of floors: ask about their rooms.", certain=False)
+            count = len(set(things.storeys.of_room.values()))
+            return Answer(count, count_of(subject, count))
         names, whole = self._subjects.which(fact)
         if not names:
             self._subjects.check_absence(whole)

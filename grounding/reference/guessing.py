@@ -11,7 +11,9 @@ from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.degrees import NTH
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
+from wayword.logic.formulas import all_of
 from wayword.logic.instructions import YOU, Description, Pronoun, Property, nodes
+from wayword.worlds.lexicon.entries import X
 from wayword.worlds.lexicon.knowledge import kinds
 from wayword.worlds.lexicon.object_words import COLOURS, COMMON_QUALITIES, MATERIALS, ON_A_MAP, SIZES
 from wayword.worlds.lexicon.spelling import key_of
@@ -64,6 +66,9 @@ def _guesses(matcher: Matcher, description: Description) -> Iterator[_Guess]:
         yield _Guess(things.rooms, said, is_safe=True)  # "the green square"
     if not own:
         yield _Guess(things.resembling(description.noun), said)
+        yield _Guess(
+            [name for name in things.with_quality(description.noun) if name in things.rooms], said
+        )  # "the roof"
         if said and _is_a_role(description.noun):  # "the girl in the hall", where people have no ages
             yield _Guess(matcher.kind(Description("person")).own, said)
         return
@@ -170,6 +175,9 @@ def _is_sure_adjective(matcher: Matcher, each: Property, noun: str, kind: Collec
         matcher.lexicon.is_adjective(word) or things.means_rooms(word) or things.storey(word)
     ):
         return False  # a "lamp shade" is no shade that is a lamp
+    senses = matcher.lexicon.entries.adjectives.of(word)
+    if senses and next(iter(kind)) in things.rooms:  # "empty" may not be defined for rooms
+        return any(matcher.scene.such_that(all_of(sense.needs), X, kind) for sense in senses)
     if noun == "thing" and (things.with_quality(word) or word in COLOURS):
         return True
     return not any(is_unrecorded(matcher.scene, word, name) for name in islice(kind, _MOST_CHECKED))

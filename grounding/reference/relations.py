@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import chain
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.reference.scene import Scene
@@ -21,9 +22,12 @@ class Relations:
         self.scene, self.lexicon, self._deadline = scene, scene.lexicon, deadline
 
     def pairs(self, each: Property, among: Collection[str], targets: Collection[str]) -> Pairs:
-        """In a house, what is on a thing is not in it."""
-        word = _PLAINLY.get(each.word, each.word)
-        if word not in ("in", "on") or not self.scene.world.profile.has_holders:
+        """In a house, what is on a thing is not in it, and people are with those in their room."""
+        word, world = _PLAINLY.get(each.word, each.word), self.scene.world
+        if word == "with" and world.profile.has_rooms and all(map(world.is_person, chain(among, targets))):
+            together = ((self.scene.within(self.scene.rooms_of(other), among), other) for other in targets)
+            return [(name, other) for names, other in together for name in names if name != other]
+        if word not in ("in", "on") or not world.profile.has_holders:
             return self._by_lexicon(each, among, targets)
         pairs = self._by_lexicon(replace(each, word=word), among, targets)
         if each.inverse:

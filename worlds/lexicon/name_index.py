@@ -9,6 +9,7 @@ from typing import Any
 
 from wayword.worlds.house import catalogue
 from wayword.worlds.lexicon.entries import Entries
+from wayword.worlds.lexicon.knowledge import kinds
 from wayword.worlds.lexicon.knowledge.links import Members
 from wayword.worlds.lexicon.knowledge.tables import choices, wordings
 from wayword.worlds.lexicon.spelling import key_of, name_parts
@@ -168,6 +169,10 @@ class NameIndex:
                 and (len(words[start - 1]) > 2 or words[start - 1] in catalogue.ENTRIES)
             ):
                 self.qualities[key_of(words[start - 1])].update(members)
+        if len(words) > 1 and words[-1] in choices(wordings()["packages"]) and self._world.entities:
+            inside = kinds.known(" ".join(words[:-1]))
+            if inside and inside.callings & {"food", "drink"}:  # "the cola", for the cola can
+                self.groups[" ".join(words[:-1]),].update(members)
         if contents:  # "the tissues", for the box of tissues
             self.related[key_of(contents)].update(members)
         if entry := catalogue.entry(phrase) if endings is self.wider else catalogue.ENTRIES.get(phrase):

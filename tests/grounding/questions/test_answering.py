@@ -44,6 +44,8 @@ from wayword.logic.instructions import Be, Description, Inquiry, Property
         ("who is not on my floor?", ["Dr. Lena Voss", "Mr Idris", "Kit"]),
         ("which desk is left of the fern?", ["desk2"]),
         ("what is under the black crate?", ["crate2"]),
+        ("who is with Kit?", ["Mr Idris"]),
+        ("how many floors are there?", 3),
         ("who has the crayon?", ["Kit"]),
         ("who is older, Kit or Mr Idris?", ["Mr Idris"]),
         ("what colour is the top crate?", ["black"]),

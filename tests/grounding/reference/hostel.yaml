@@ -42,6 +42,7 @@ things:
   freezer: {in: canteen, open: false, traits: [container, surface, cools]}
   sorbet: {in: freezer}
   peanut butter: {on: hatch}
+  jam jar: {on: hatch}
   tray: {on: freezer}
   hatch: {type: counter, in: canteen}
   pepsi: {type: soda, on: hatch}

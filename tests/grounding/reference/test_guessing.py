@@ -8,6 +8,7 @@ from tests.grounding.reference.meanings import meant
     ("words", "things"),
     [
         ("something to drink", {"pepsi", "juice"}),
+        ("the jam", {"jam jar"}),
         ("a soft drink", {"pepsi"}),
         ("a can of pepsi", {"pepsi"}),
         ("a drink without caffeine", {"juice"}),
