@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from typing import Any, Literal
 
 from wayword.grammar.generate.from_formulas import Wording
@@ -82,7 +84,9 @@ class Result:
     def steps_as_json(self) -> list[dict[str, Any]]:
         """Where time means something, each has the seconds to its `start`; and its `time` and `pose` if known."""
         listed: list[dict[str, Any]] = [{"action": step.action, "args": list(step.args)} for step in self.steps]
-        is_timed = self.start.clock_is_set or any(start - self.starts[0] != n for n, start in enumerate(self.starts))
+        spells = zip(self.steps, pairwise([*self.starts, self.world.clock]), strict=False)
+        takes_time = any(step.action != "go" and not math.isclose(end - start, 1) for step, (start, end) in spells)
+        is_timed = self.start.clock_is_set or takes_time  # a passage's length alone is only a cost
         for entry, start in zip(listed, self.starts if is_timed else (), strict=False):
             entry["start"] = round(start - self.starts[0], 3)
             if self.start.clock_is_set:

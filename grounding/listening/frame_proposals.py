@@ -71,7 +71,11 @@ class FrameProposer:
         is_remark_lost = not heard.remarks.isdisjoint(self._tagged(labelling, "cue"))
         is_shaky = share < _SURE or is_remark_lost or frames.unaccounted(labelling) or not reading.fits
         belief = min(reading.belief, LIKELY + share / 4) if is_shaky else reading.belief
-        return replace(reading, guesses=(*reading.guesses, *guesses), belief=belief, by_frames=True)
+        # The checker is least reliable on conditions, and on bans beside jobs.
+        jobs = labelling.frames
+        is_intricate = any(job.tie in ("if", "unless") for job in jobs) or {"do", "never"} <= {job.mood for job in jobs}
+        reading = replace(reading, drops_much=reading.drops_much or is_intricate, by_frames=True)
+        return replace(reading, guesses=(*reading.guesses, *guesses), belief=belief)
 
     def _tagged(self, labelling: Labelling, tag: str) -> Dropped:
         words = (self._frames.words[position - 1] for position in labelling.tagged(tag))

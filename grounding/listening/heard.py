@@ -97,6 +97,7 @@ class HeardText:
             each[1:] for each in reading.outcome.talk.scopes.values()
         )
         drops_much |= is_open and len(spoken) >= _SHORTEST_REMARK
+        drops_much &= not all(isinstance(each, WorldQuestion) for each in reading.utterances)  # these move nothing
         notes = self.notes(reading, dropped - remarks)
         checked = replace(reading, notes=notes, guesses=tuple(guesses), belief=belief)
         return replace(checked, drops_much=drops_much, in_passing=named)

@@ -33,6 +33,7 @@ from wayword.logic.instructions import Keep, Never, Together
 from wayword.logic.utterances import Rule, Signal
 
 _WORTH_GUESSING = 0.25  # and better than offering a part of the job
+_WORTH_MENTIONING = 0.008
 _NO_REQUEST = {
     "information": "That tells me something, but there is no request in it.",
     "warning": "I hear no request in that.",
@@ -136,7 +137,8 @@ class Hearing:
         if act in _NO_REQUEST and self._heard.request_share < LIKELY:
             detail = f" {cause}" if act in ("question", "beyond") and cause.code == "unknown word" else ""
             return refused(NotUnderstood(_NO_REQUEST[act] + detail, "no request", cause.span), exact)
-        nearest = max((each for each in readings if each.tree and each.fits), key=lambda r: r.belief, default=None)
+        near = [each for each in readings if each.tree and each.fits and each.belief >= _WORTH_MENTIONING]
+        nearest = max(near, key=lambda each: each.belief, default=None)
         advice = f' The nearest that I can do is "{say(nearest.tree)}".' if nearest and nearest.tree else ""
         return refused(NotUnderstood(f"{cause}{advice}", cause.code, cause.span), exact)
 

@@ -35,8 +35,9 @@ class Trimmer:
         self.harmless = self._less_stops(harmless)
 
     def marked(self) -> list[Dropped]:
-        """Nothing but what is harmless, and then the remarks too."""
-        return self._usable([self.harmless, self.harmless | self.remarks])
+        """Nothing but what is harmless, and then the remarks too. An unknown word may stay: it may be in a message."""
+        options = dict.fromkeys([self.harmless, self._less_stops(self.harmless | self.remarks)])
+        return [dropped for dropped in options if self._spoken - dropped]
 
     def nearby(self) -> list[Dropped]:
         """With one more stretch dropped or one restored, and no unknown word left. The cheapest come first."""

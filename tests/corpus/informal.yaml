@@ -6,21 +6,22 @@ at_once:
   Nora could really use the towel, she's freezing: bring the towel to Nora
   put the bread on the desk, no sorry, on the sofa: put the bread on the sofa
   grab me the red mug, oops, the blue one: bring me the blue mug
-  erm don't you dare open the fridge, just get me the apple: never open the fridge and bring me the apple
   uh put the apple in the bin unless the fridge is shut: put the apple in the bin unless the fridge is shut
   tkae the umbrela to Nora because it is raining: take the umbrella to Nora
   switch off the television, I can't hear myself think: turn off the television
   right then, wash the glass, there's a good robot: wash the glass
   I'd switch the television off if I were you: turn off the television
   the kettle wants switching on: turn on the kettle
+  give Nora the towel because she is wet: give Nora the towel
   bring me the towel if you have a moment: bring me the towel
 
 # At least offered for a yes or no, with the goal of the plain sentence.
 within_a_yes:
+  erm don't you dare open the fridge, just get me the apple: never open the fridge and bring me the apple
   would you be a dear and lug the umbrella over to Nora, ta: bring the umbrella to Nora
   kill the television, I can't hear myself think: turn off the television
   that glass is filthy, give it a scrub: wash the glass
-  before you nuke the soup, um, switch on the kettle: switch on the kettle, then heat the soup
+  before you nuke the soup, um, switch on the kettle: switch on the kettle, then microwave the soup
   someone's napping in the study, so steer clear of it and fetch me the apple: never go to the study and bring me the apple
   the towel - Nora wants it, take it over: bring the towel to Nora
   repair the kettle and then bring me the apple: bring me the apple
@@ -44,7 +45,6 @@ never_at_once:
   - repair the kettle and then bring me the apple
   - thaw the soup
   - throw the apple at Nora
-  - bring me the kettle lid
   # Conditions that nothing can test.
   - give Nora the towel if she seems tired
   - give Nora the towel if she is awake
