@@ -15,7 +15,7 @@ from wayword.grammar.talk.errands import ERRAND, ErrandBuilder
 from wayword.grammar.talk.limits import as_rule
 from wayword.grammar.talk.requests import INDIRECT
 from wayword.grammar.trees.complements import Strands
-from wayword.grammar.trees.exceptions import with_bans_as_exceptions
+from wayword.grammar.trees.exceptions import with_bans_as_exceptions, without_member
 from wayword.grammar.trees.phrases import Bare, misfit, settled
 from wayword.grammar.trees.repeats import with_returns_counted
 from wayword.grammar.trees.route_clauses import likeliest, with_visits_merged
@@ -105,6 +105,10 @@ class TextBuilder(ErrandBuilder):
             raise misfit()
         if items and said[-2:] == [None, Signal("cancel")]:  # "Open it. Just kidding."
             return (SmallTalk("no request"),)
+        last = said[-1]
+        if len(items) == 1 and said[-2:-1] == [None] and isinstance(last, Signal) and last.word == "cancel":
+            rest = without_member(items[0].clause, last.job) if isinstance(last.job, Clause) else None
+            said, items = (said[:-1], [items[0]._replace(clause=rest)]) if rest else (said, items)
         whole = [self._order(items) if each is None else _settled(each) for each in said]
         return tuple(each for each in whole if each not in _PLEASANTRIES) or tuple(whole[-1:])
 

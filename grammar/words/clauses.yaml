@@ -14,7 +14,7 @@ OTHERWISE:
   in which case: ["(| ,) in which case | (, | ; | .) in that case"]
 break: ["| . | ; | and | but"]
 NOW:
-  now: [now | at the moment | right now | these days]
+  now: [now | at the moment | right now | these days | though | by the way]
 ALTERNATIVE:
   else: ["(| , | ;) (and | or | but) | , | ;"]
 _ELSE: [otherwise | if not | if it is not | if it isn't | if they are not | if they aren't]
