@@ -99,7 +99,11 @@ class Referrer:
             return Description(self._lexicon.things.label(name), "the", (*facts, *self._relations(name, None)))
         stated = getattr(self._world, "loaded", None)
         thing = stated and (stated.things.get(name) or stated.doors.get(name))
-        states = [each for each, atom in self._states(name) if thing and atom in thing.states]
+        states = [
+            each
+            for each, atom in self._states(name)
+            if thing and (atom in thing.states or atom in self._world.definitions)
+        ]
         properties = (*self._attributes(name), *states, *islice(self._whereabouts(name, 0), 1))
         return Description(self._lexicon.things.label(name), "the", properties)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import phrase
+from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import START, THING, WHERE_IT_WAS
 from wayword.grounding.outcomes import DIRECT, Unclear, Unmatched
 from wayword.grounding.reference.discourse import Discourse
@@ -65,7 +66,12 @@ class Chores:
             return replace(job, roles=tuple(Role("to", SPEAKER) if r.filler == HERE else r for r in job.roles))
         if force == "goal" and rest == [Role("to", WHERE_IT_WAS)]:
             return self._put_back(thing)
-        if force == "goal" and not rest and job.verb in ("find", "locate", "look for") and _is_a_survey(thing):
+        if (
+            force == "goal"
+            and not rest
+            and job.verb in ("find", "locate", "look for")
+            and _is_a_survey(thing, self._resolver.scene)
+        ):
             return Inquiry("which", Be(thing))  # the robot cannot end at "the three largest"
         if force == "goal" and (plain := self._as_meant(job, thing, in_errand=in_errand)):
             return plain
@@ -164,7 +170,7 @@ class Chores:
         try:
             terms = self._resolver.resolve(reference, Slot("test", list, direct=True)).terms
             return [name for term in terms for name in self._discourse.scope(term)]
-        except Unmatched:
+        except (Unmatched, NotUnderstood):
             return []
         finally:
             self._discourse.become(start)
@@ -310,8 +316,8 @@ class Chores:
         return If(Be(thing, (Property("on"),)), Do("turn off", it), Do("turn on", it))
 
 
-def _is_a_survey(thing: Reference) -> bool:
-    if isinstance(thing, Description) and (thing.noun, thing.determiner) == (THING, "all"):
+def _is_a_survey(thing: Reference, scene: Scene) -> bool:
+    if isinstance(thing, Description) and thing.determiner == "all" and scene.is_any_thing(thing.noun):
         return True
     if not isinstance(thing, Description) or thing.determiner != "the" or thing.count < 2:
         return False

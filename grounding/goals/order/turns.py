@@ -9,14 +9,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, islice
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.events import beginnings, is_event, lasting
 from wayword.grounding.goals.jobs import Job
-from wayword.grounding.goals.order.means import enabling_states, is_tool, may_lie_in, opens_ways
+from wayword.grounding.goals.order.means import is_tool, may_be_a_means
+from wayword.grounding.goals.order.sequences import Path, Turn, earliest_sequence, in_sequence
 from wayword.grounding.goals.order.undoing import Undoing
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
@@ -49,19 +49,6 @@ MAX_PATHS = 256  # ways through the order to one job
 _FEW = 4  # jobs side by side that are waited for one by one
 
 
-@dataclass(eq=False)
-class _Turn:
-    """Jobs that are all met at one moment."""
-
-    jobs: list[Job]
-    before: list[_Turn] = field(default_factory=list)
-    met: Formula = TRUE
-    is_gated: bool = False
-
-
-_Path = tuple[_Turn, ...]
-
-
 def scheduled(part: Part, scene: Scene, discourse: Discourse) -> Formula:
     """With the discourse's variables still free."""
     return _Schedule(part, scene, discourse).formula()
@@ -74,10 +61,10 @@ class _Schedule:
         self._before = self._undoing.before
         self._followed = {job for earlier in self._before.values() for job in earlier}
         self._last_asked = next((job for job in reversed(part.jobs) if job.visit or not job.at_end), None)
-        self._turn_of: dict[Job, _Turn] = {}
-        self._ancestors = cache(self._earlier_jobs)
+        self._turn_of: dict[Job, Turn] = {}
+        self._all_before, self._names = cache(self._earlier_jobs), cache(self._names_in)
         self._in_force: list[Formula] = []  # the waits of the turns so far
-        self._seen: set[_Turn] = set()  # those of which some formula already says that they happen
+        self._seen: set[Turn] = set()  # those of which some formula already says that they happen
 
     def formula(self) -> Formula:
         watching, turns = self._discourse.deadline.watching, self._turns()
@@ -90,7 +77,7 @@ class _Schedule:
         close = [self._right_after(*pair) for pair in self._part.at_once]
         return all_of([*finals, *(each for turn in turns for each in orders[turn]), *close, *self._part.demands])
 
-    def _turns(self) -> list[_Turn]:
+    def _turns(self) -> list[Turn]:
         """States that stand side by side in the order are true together when the last of them is reached."""
         after: dict[Job, list[Job]] = defaultdict(list)
         for job, earlier in self._before.items():
@@ -102,7 +89,7 @@ class _Schedule:
             groups[(frozenset(self._before.get(job, ())), frozenset(after[job])) if is_state else job].append(job)
         for group in groups.values():
             for jobs in [group] if len(group) > _FEW or self._undoing.reverses else ([job] for job in group):
-                self._turn_of |= dict.fromkeys(jobs, _Turn(jobs))
+                self._turn_of |= dict.fromkeys(jobs, Turn(jobs))
         turns = list(dict.fromkeys(self._turn_of[job] for job in self._part.jobs))
         for turn in turns:
             said = list(dict.fromkeys(self._turn_of[job] for job in self._before.get(turn.jobs[0], ())))
@@ -137,9 +124,7 @@ class _Schedule:
         """ "Close the oven, then turn it on": it is still closed then, though a later job opens it."""
         if len(job.terms) != 1 or job.visit or not predicates_in(job.effect).isdisjoint(("open", "locked")):
             return TRUE
-        lids = [
-            each for each in self._ancestors(job) if each.terms == job.terms and "open" in predicates_in(each.effect)
-        ]
+        lids = [each for each in self._related(job) if each.terms == job.terms and "open" in predicates_in(each.effect)]
         is_house = self._scene.world.profile.has_holders
         return lasting(max(lids, key=self._part.jobs.index).effect) if lids and is_house else TRUE
 
@@ -164,16 +149,27 @@ class _Schedule:
         """For some choice of its variables."""
         return self._scene.can_hold(formula, {var: self._discourse.scope(var) for var in free_variables(formula)})
 
-    def _earlier_jobs(self, job: Job) -> list[Job]:
+    def _ancestors(self, job: Job) -> list[Job]:
+        return self._all_before(tuple(self._before.get(job, ())))
+
+    def _related(self, job: Job) -> list[Job]:
+        """The earlier jobs that may be about the same thing or step."""
+        names = self._names(job)
+        return [other for other in self._ancestors(job) if not names.isdisjoint(self._names(other))]
+
+    def _names_in(self, job: Job) -> frozenset[object]:
+        return frozenset(name for term in job.terms for name in self._discourse.scope(term)) | {job.effect}
+
+    def _earlier_jobs(self, direct: tuple[Job, ...]) -> list[Job]:
         """Latest first."""
-        found = list(dict.fromkeys(self._before.get(job, ())))
+        found = list(dict.fromkeys(direct))
         known = set(found)
         for other in self._discourse.deadline.watching(found):
             found += (new := [each for each in dict.fromkeys(self._before.get(other, ())) if each not in known])
             known.update(new)
         return found
 
-    def _waits(self, turn: _Turn) -> Iterator[Formula]:
+    def _waits(self, turn: Turn) -> Iterator[Formula]:
         """What keeps the turn's jobs from being completed too soon. One that is pinned also waits for a moment."""
         for job in turn.jobs:
             is_pinned = job.window is not None and job.window.earliest is not None and not job.stated
@@ -192,7 +188,7 @@ class _Schedule:
             yield from self._stays_put(turn, job)
             yield from self._stays_loaded(turn, job)
 
-    def _stays_put(self, turn: _Turn, job: Job) -> list[Formula]:
+    def _stays_put(self, turn: Turn, job: Job) -> list[Formula]:
         """What was put in the oven is not taken out again before the turn of the job that moves it on."""
         world = self._scene.world
         source = self._undoing.moves_on.get(job, job)
@@ -211,7 +207,7 @@ class _Schedule:
             return []
         return waits
 
-    def _stays_loaded(self, turn: _Turn, job: Job) -> Iterator[Formula]:
+    def _stays_loaded(self, turn: Turn, job: Job) -> Iterator[Formula]:
         """What was put on the tray travels on it, and is not put back at the other end."""
         if not job.handles or len(job.terms) < 2 or self._is_true_now(job.effect):
             return
@@ -220,9 +216,9 @@ class _Schedule:
             if is_load and self._lasts(load) and sum(other.subject == load.subject for other in self._part.jobs) == 1:
                 yield Until(negate(load.effect), all_of([load.effect, Until(load.effect, job.effect)]))
 
-    def _ways_to_wait(self, turn: _Turn, job: Job, is_pinned: bool) -> Iterator[tuple[bool, Iterator[Formula]]]:
+    def _ways_to_wait(self, turn: Turn, job: Job, is_pinned: bool) -> Iterator[tuple[bool, Iterator[Formula]]]:
         """The strictest first, each with whether it holds from the very start."""
-        earlier = self._ancestors(job)
+        earlier = self._related(job)
         same = next((other for other in earlier if self._is_same(other, job)), None)
         handling = [
             other for other in earlier if job.holds and other.handles and self._overlap(other.subject, job.subject)
@@ -252,7 +248,7 @@ class _Schedule:
             return False
         return all(map(self._overlap, one.terms, other.terms)) and _outline(one.effect) == _outline(other.effect)
 
-    def _gated(self, turn: _Turn, result: Formula, is_pinned: bool) -> Iterator[Formula]:
+    def _gated(self, turn: Turn, result: Formula, is_pinned: bool) -> Iterator[Formula]:
         job = turn.jobs[0]
         for earlier in turn.before if not job.visit else ():
             for path in () if self._goes_without_saying(earlier, turn) else self._paths(earlier):
@@ -266,7 +262,7 @@ class _Schedule:
     def _is_true_at_start(self, formula: Formula) -> bool:
         return not is_temporal(formula) and not comparisons(formula) and self._scene.holds(formula)
 
-    def _gated_if_chosen(self, turn: _Turn, job: Job, is_pinned: bool) -> Iterator[Formula]:
+    def _gated_if_chosen(self, turn: Turn, job: Job, is_pinned: bool) -> Iterator[Formula]:
         """Some of the things that it may choose are so already. Any other must wait."""
         variables = free_variables(job.effect)
         if not variables or self._scene.holds(self._discourse.closed(job.done)):
@@ -280,31 +276,25 @@ class _Schedule:
         self._seen.difference_update(self._turn_of[other] for other in self._ancestors(job))
 
     def _gated_again(
-        self, turn: _Turn, source: Job, result: Formula, is_pinned: bool, *, beside: bool = True
+        self, turn: Turn, source: Job, result: Formula, is_pinned: bool, *, beside: bool = True
     ) -> Iterator[Formula]:
         """Once the source has undone the result, or has taken the same step, it must not come back out of turn."""
         start = self._turn_of[source]
         for end in [turn] if is_pinned else turn.before:
             tails = [()] if end is start else self._at_most(self._ways(start, end))
             for head in self._paths(start) if end is not start else ():
-                yield from (self._earliest_chain(head, tail, negate(result)) for tail in tails)
+                self._seen.update(each for tail in tails for each in (*head, *tail))
+                yield from (earliest_sequence(head, tail, negate(result)) for tail in tails)
             if beside and not tails:  # side by side with the source
-                flip = _Turn([], met=negate(result)), _Turn([], met=turn.met)
+                flip = Turn([], met=negate(result)), Turn([], met=turn.met)
                 yield from (self._chain((*path, *flip)) for path in self._paths(end))
 
     def _is_a_means(self, job: Job, waits: list[Formula]) -> bool:
         """Whether the earlier jobs cannot be done without its result: "go to the study, then open its door"."""
-        world, earlier = self._scene.world, self._ancestors(job)
-        if not world.profile.has_holders or is_event(job.effect) or not earlier:
+        if all(map(comparisons, waits)):
             return False
-        scope = self._discourse.scope
-        stops = [other.terms[1] for other in earlier if job.subject == other.subject and len(other.terms) > 1]
-        is_loose = len(job.terms) > 1 and world.profile.placed not in predicates_in(job.effect)  # "to the kitchen"
-        moved_before = is_loose and any(may_lie_in(scope(stop), scope(job.terms[1]), world) for stop in stops)
-        enables = not predicates_in(job.effect).isdisjoint(enabling_states(world))
-        if enables and all(other.visit for other in earlier):
-            enables = any(opens_ways(name, world) for term in job.terms for name in self._discourse.scope(term)[:_FEW])
-        return (moved_before or enables) and not all(map(comparisons, waits)) and self._cannot_be_kept(waits)
+        is_doubtful = may_be_a_means(job, self._ancestors(job), self._scene.world, self._discourse.scope)
+        return is_doubtful and self._cannot_be_kept(waits)
 
     def _cannot_be_kept(self, waits: list[Formula]) -> bool:
         """Whatever the rules and prohibitions: they never change what an order means."""
@@ -312,7 +302,7 @@ class _Schedule:
         untimed = [wait for wait in [*self._in_force, *waits] if not comparisons(wait)]
         return isinstance(solve(self._discourse.closed(all_of(untimed)), world, self._discourse.deadline), Impossible)
 
-    def _goes_without_saying(self, earlier: _Turn, later: _Turn) -> bool:
+    def _goes_without_saying(self, earlier: Turn, later: Turn) -> bool:
         """With hands, nothing is moved or washed before it has been picked up."""
         first = earlier.jobs[0]
         is_picked_first = first.holds and all(job.handles and job.subject == first.subject for job in later.jobs)
@@ -320,10 +310,10 @@ class _Schedule:
         self._seen.update([earlier] * goes)
         return goes
 
-    def _paths(self, turn: _Turn) -> list[_Path]:
+    def _paths(self, turn: Turn) -> list[Path]:
         """The turns that lead up to this one, back to one that cannot have come early."""
 
-        def back_from(last: _Turn) -> Iterator[_Path]:
+        def back_from(last: Turn) -> Iterator[Path]:
             if last.is_gated or not last.before:
                 yield (last,)
             else:
@@ -331,7 +321,7 @@ class _Schedule:
 
         return self._at_most(back_from(turn))
 
-    def _ways(self, start: _Turn, end: _Turn) -> Iterator[_Path]:
+    def _ways(self, start: Turn, end: Turn) -> Iterator[Path]:
         """From just after one turn to a later one."""
         for earlier in end.before:
             if earlier is start:
@@ -339,33 +329,15 @@ class _Schedule:
             elif self._undoing.precedes(start.jobs[0], earlier.jobs[0]):
                 yield from ((*way, end) for way in self._ways(start, earlier))
 
-    def _at_most(self, paths: Iterator[_Path]) -> list[_Path]:
+    def _at_most(self, paths: Iterator[Path]) -> list[Path]:
         limit = max(MAX_PATHS, len(self._part.jobs))
         if len(found := list(islice(self._discourse.deadline.watching(paths), limit + 1))) > limit:
             raise NotUnderstood(f"That puts more than the limit of {MAX_PATHS} chains of jobs in order.", "too long")
         return found
 
-    def _chain(self, path: _Path, hold: Formula | None = None) -> Formula:
-        """Each completion at or after the one before, with `hold` true up to the last."""
+    def _chain(self, path: Path, hold: Formula | None = None) -> Formula:
         self._seen.update(path)
-        formula: Formula = TRUE
-        for index, turn in reversed(list(enumerate(path))):
-            reached = all_of([turn.met, formula])
-            formula = Eventually(reached) if hold is None else Until(hold, reached)
-            formula = Next(formula) if _repeats_a_step(turn, path[:index]) else formula
-        return formula
-
-    def _earliest_chain(self, head: _Path, tail: _Path, hold: Formula) -> Formula:
-        """Each turn is met as soon as it can be, so no repeat can stand in for it. `hold` lasts through `tail`."""
-        path = (*head, *tail)
-        self._seen.update(path)
-        formula: Formula = TRUE
-        for index, turn in reversed(list(enumerate(path))):
-            pending = all_of([hold if index >= len(head) else TRUE, negate(turn.met) if index < len(head) else TRUE])
-            formula = Until(pending, all_of([turn.met, formula]))
-            is_after_step = index == len(head) and is_event(hold)
-            formula = Next(formula) if is_after_step or _repeats_a_step(turn, path[:index]) else formula
-        return formula
+        return in_sequence(path, hold)
 
     def _right_after(self, earlier: Sequence[Job], later: Sequence[Job]) -> Formula:
         first, then = (all_of(self._met(job) for job in jobs) for jobs in (earlier, later))
@@ -381,16 +353,6 @@ class _Schedule:
 
 def _is_putting(formula: Formula) -> bool:
     return isinstance(formula, Does) and formula.action == "put"
-
-
-def _repeats_a_step(turn: _Turn, earlier: _Path) -> bool:
-    """One step answers for one event."""
-
-    def steps(each: _Turn) -> set[str]:
-        return {part.action for part in walk(each.met) if isinstance(part, Does)}
-
-    results = {*conjuncts(lasting(turn.met))} if steps(turn) else set()
-    return any(steps(turn) & steps(other) or results & {*conjuncts(other.met)} for other in earlier)
 
 
 def _outline(formula: Formula) -> list[object]:
