@@ -114,6 +114,13 @@ class Chores:
             held = [name for name in self.names(thing) if (self._world.profile.holding, name) in facts]
             if getattr(thing, "noun", "") == THING or held:  # "drop everything" is about what is in the hands
                 return Do("put down", (Role(OBJECT, self._named(held)),)) if held else Together(())
+        elif len(job.roles) == 1 and self._lets_go(job) and (names := self.names(thing)):
+            said = {
+                n for mention in self._discourse.mentions for term in mention.terms for n in self._discourse.scope(term)
+            }
+            if said.isdisjoint(names) and all(map(self._world.holder, names)):
+                self._discourse.assumed += (f"I am not holding {phrase(thing)}.",)
+                return Together(())
         elif in_errand and len(job.roles) == 1 and senses == self._lexicon.verbs.of("open")[:1]:
             names = self.names(thing)
             if names and all(("container", name) in facts and ("openable", name) not in facts for name in names):

@@ -25,7 +25,7 @@ from wayword.logic.formulas import ForAll, walk
         ("Omar is not allowed in the galley", "take Omar to the galley", "take Omar to the porch"),
         ("Omar must never get the pie", "give Omar the pie", "give Greta the pie"),
         ("never go from the porch to the loft", "bring me the rope", "bring me the pie"),
-        ("don't put white things or the pie in the bin", "put the pie in the bin", "put the jar in the bin"),
+        ("don't put white things or the pie in the basin", "put the pie in the basin", "put the jar in the basin"),
         ("don't open anything", "go to Omar", "go to Greta"),
         ("do not touch anything on the bench", "stamp the ticket", "pick up the pie"),
         ("never carry more than 5 kg", "pick up the anvil", "pick up the pie"),

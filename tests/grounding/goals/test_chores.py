@@ -41,5 +41,10 @@ def test_only_what_is_stated_to_be_unclean_is_dirty(deeds):
     assert deeds("wash everything that is dirty") == ["pick bowl1", "wash bowl1 basin"]
 
 
+def test_what_is_not_held_needs_no_letting_go(deeds):
+    assert deeds("let go of the pie") == []
+    assert deeds("pick up the pie, then let go of it")[-1].startswith("put pie")
+
+
 def test_restarting_is_off_and_on(deeds):
     assert deeds("restart fan2")[-2:] == ["switch_off fan2", "switch_on fan2"]

@@ -288,7 +288,8 @@ def test_everyday_wordings(house, text, plainly):
 def test_an_owner_is_taken_on_trust_only_where_no_owner_is_known(house):
     result = wayword.plan("bring me my umbrella", house)
     assert result.goal == "placed(umbrella, me)" and "No umbrella has a known owner" in result.reading
-    assert wayword.plan("bring me my laptop", house).status == "impossible"
+    with pytest.raises(wayword.InputError, match="laptop"):
+        goal("bring me my laptop", house)
 
 
 def test_leaving_a_thing_is_not_read_as_leaving_a_room(house):
