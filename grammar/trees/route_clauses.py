@@ -149,10 +149,10 @@ def _and_onward(place: Reference) -> tuple[Reference, Reference | None]:
     """Splits "the hall or the study to the bath" at its last "to"."""
     if isinstance(place, Several):
         last, onward = _and_onward(place.parts[-1])
-        others = (
+        firsts = (
             _and_onward(part)[0] if onward and _and_onward(part)[1] == onward else part for part in place.parts[:-1]
         )
-        return replace(place, parts=(*others, last)), onward
+        return replace(place, parts=(*firsts, last)), onward
     if isinstance(place, Description) and place.properties:
         *others, final = place.properties
         if final.word == "to" and final.target and not final.negated:
