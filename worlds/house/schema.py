@@ -185,8 +185,8 @@ class _HouseReader:
         for other in next_to:
             if self._names.refer(other, (*place, "next_to"), "thing") == name:
                 raise Fault((*place, "next_to"), "a thing cannot be next to itself")
-        key = self._names.refer_if_given(details, place, "key", "thing") if "key" in details else None
-        return Thing(entity, traits, holder, preposition, states, key, next_to)
+        lock_key = self._names.refer_if_given(details, place, "key", "thing") if "key" in details else None
+        return Thing(entity, traits, holder, preposition, states, lock_key, next_to)
 
     def _parts_of(self, name: str, type_name: str, holder: str | None, *, opens: bool) -> frozenset[str]:
         parts = set(self._parts.get(name, ()))
