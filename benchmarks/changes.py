@@ -12,23 +12,25 @@ from typing import Any
 import wayword
 
 REPEATS = 3
-STATUSES = ("question", "impossible", "not_understood", "doubt")
+STATUSES = ("question", "impossible", "not_understood", "doubt", "unchanged")
 
 
-def cases() -> Iterator[tuple[str, str, str]]:
-    """An instruction in the bundled flat, a change, and what that should come to: another instruction or a status."""
-    source = ""
+def cases() -> Iterator[tuple[str, str, str, str]]:
+    """A bundled world, an instruction, a change, and what that should come to: another instruction or a status."""
+    world, source = "flat", ""
     for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines():
-        if line.startswith(">"):
+        if line.startswith("@"):
+            world = line[2:]
+        elif line.startswith(">"):
             source = line[2:]
         elif line and not line.startswith("#"):
             change, expected = line.split(" = ")
-            yield source, change, expected
+            yield world, source, change, expected
 
 
 def run(data: Path | None, quick: bool) -> dict[str, Any]:
     flat = wayword.load_world("flat")
-    planned = [case for case in cases() if case[2] not in STATUSES][:: 20 if quick else 1]
+    planned = [case[1:] for case in cases() if case[0] == "flat" and case[3] not in STATUSES][:: 20 if quick else 1]
     pairs = [
         (_seconds(partial(wayword.adapt, change, source, flat)), _seconds(partial(wayword.plan, changed, flat)))
         for source, change, changed in planned

@@ -55,6 +55,44 @@ def test_a_question_about_the_new_thing_keeps_the_changes():
     assert (result.goal, len(result.changes)) == ("placed(book2, me)", 1)
 
 
+@pytest.mark.parametrize(
+    ("change", "source", "word"),
+    [("the aplpe instead", "bring me the bread", "aplpe"), ("the apple instead", "bring me the braed", "braed")],
+)
+def test_a_slip_in_either_text_is_mended_and_shown(change, source, word):
+    result = wayword.adapt(change, source, FLAT, answers=["yes"])
+    assert result.goal == "placed(apple, me)"
+    assert word in result.reading
+    assert result.changes
+
+
+def test_the_reading_lists_the_words_that_were_not_used():
+    assert 'I passed over "um"' in wayword.adapt("um, the apple instead", "bring me the bread", FLAT).reading
+
+
+def test_a_guess_about_the_source_is_confirmed():
+    source = wayword.plan("bring me the bread and juggle the knife", FLAT)
+    result = wayword.adapt("the apple instead", source)
+    assert (result.status, result.proposed.goal) == ("question", "placed(apple, me)")
+    assert result.answer("no").status == "not_understood"
+
+
+def test_a_question_is_answered_and_moves_nothing():
+    result = wayword.adapt("where is it?", "bring me the milk", FLAT)
+    assert (result.status, result.value, result.steps) == ("told", ["fridge"], ())
+
+
+def test_the_time_limit_covers_the_reading_too():
+    assert wayword.adapt("the apple instead", "bring me the bread", FLAT, timeout=1e-9).status == "timeout"
+
+
+def test_a_demonstration_keeps_its_temporary_steps():
+    steps = wayword.plan("turn on the kettle, then bring me the bread, then turn off the kettle", FLAT).steps
+    result = wayword.adapt("the apple instead of the bread", wayword.demonstration(steps, FLAT))
+    deeds = [str(step) for step in result.steps if step.action not in ("go", "pick")]
+    assert deeds == ["switch_on(kettle)", "give(apple, me)", "switch_off(kettle)"]
+
+
 def test_an_earlier_result_keeps_its_answers_and_starts_from_its_start():
     earlier = wayword.plan("put the mug in the sink", FLAT).answer("mug2")
     changed = wayword.adapt("on the bed instead", earlier)
@@ -128,7 +166,7 @@ def test_not_that_way():
     assert result.steps == (Step("go", ("living room",)), Step("go", ("kitchen",)))
 
 
-@pytest.mark.parametrize(("change", "words"), [("", "empty"), ("do it gently", '"gently"'), ("no, " * 400, "limit")])
+@pytest.mark.parametrize(("change", "words"), [("", "empty"), ("do it zorbly", '"zorbly"'), ("no, " * 400, "limit")])
 def test_a_refusal_says_why(change, words):
     result = wayword.adapt(change, "bring me the bread", FLAT)
     assert result.status == "not_understood"

@@ -8,8 +8,8 @@ from itertools import chain
 
 from wayword.grammar.changes.change_parser import parse_changes
 from wayword.grammar.refusal import NotUnderstood
-from wayword.logic.edits import Add, Drop, Edit, PutBack, Replace, Restate, is_verbless
-from wayword.logic.instructions import Pronoun, Property, Tell, nodes
+from wayword.logic.edits import Add, Drop, Edit, PutBack, Replace, Restate, is_verbless, readings_of
+from wayword.logic.instructions import Do, Pronoun, Tell, nodes
 from wayword.logic.utterances import (
     Answer,
     Change,
@@ -21,7 +21,6 @@ from wayword.logic.utterances import (
     Rule,
     Signal,
     SmallTalk,
-    Utterance,
     WorkQuestion,
     WorldQuestion,
 )
@@ -35,6 +34,9 @@ def with_changes(text: str, lexicon: Lexicon, parses: Iterator[Parse], *, only: 
 
     If `only`, there can be no new order, so whatever asks for something is a change.
     """
+    if only and (plain_changes := _plainly_changes(text, lexicon)):
+        yield from plain_changes
+        return
     try:
         first = next(parses)
     except NotUnderstood as refusal:
@@ -54,13 +56,23 @@ def with_changes(text: str, lexicon: Lexicon, parses: Iterator[Parse], *, only: 
         return
     changes: list[Parse] = []
     last = first.utterances[-1]
-    if isinstance(last, Order | Phrase | Rule) or (isinstance(last, Signal) and last.job) or _says_who_for(last):
+    if isinstance(last, Order | Phrase | Rule | Report) or (isinstance(last, Signal) and last.job):
         with suppress(NotUnderstood):
             changes = list(parse_changes(text, lexicon))
-    is_marked = bool(changes) and (
-        isinstance(last, Report) or (isinstance(last, Order | Phrase) and _is_marked(changes[0], first))
-    )
+    is_marked = bool(changes) and _is_marked(changes[0], first)
     yield from chain(changes, [first], parses) if is_marked else chain([first], parses, changes)
+
+
+def _plainly_changes(text: str, lexicon: Lexicon) -> Iterator[Parse] | None:
+    """With no question mark, words that the rules for changes mark as one need no second opinion."""
+    with suppress(NotUnderstood):
+        changes = parse_changes(text, lexicon)
+        first = next(changes)
+        match first.utterances:
+            case (Change((Restate(_, "") | Replace(_, None, ""), *_)),):
+                return None
+        return None if "?" in text else chain([first], changes)
+    return None
 
 
 def _despite_its_form(text: str, lexicon: Lexicon, *, only: bool) -> list[Parse]:
@@ -75,15 +87,20 @@ def _despite_its_form(text: str, lexicon: Lexicon, *, only: bool) -> list[Parse]
     return []
 
 
-def _says_who_for(said: Utterance) -> bool:
-    """ "It's for Ann" has the form of a report."""
-    return isinstance(said, Report) and any(
-        isinstance(each, Property) and each.word == "for" for each in nodes(said.fact)
-    )
+def _says_where_to(change: object) -> bool:
+    """ "It's for Ann" and "it goes on the desk" have the form of reports."""
+    match change:
+        case Change((Restate(_, opening), *_)):
+            return bool(opening)
+        case Change((Replace(new), *_)):
+            return any(isinstance(each, Do) and each.filler("for") for each in readings_of(new))
+    return False
 
 
 def _is_marked(change: Parse, plain: Parse) -> bool:
     said, last = change.utterances[0], plain.utterances[-1]
+    if not isinstance(last, Order | Phrase):
+        return isinstance(last, Report) and _says_where_to(said)
     if isinstance(last, Phrase):
         return plain.utterances[0] == Answer(False) or not (last.asks or last.adds or _only_adds(said))
     return not _only_adds(said) and not (isinstance(last, Order) and last.urgent and len(plain.utterances) == 1)

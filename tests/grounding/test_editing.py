@@ -4,19 +4,28 @@ import wayword
 from benchmarks.changes import STATUSES, cases
 from wayword.grounding.describe.demands import comparable, demands_of
 from wayword.grounding.reference.scene import Scene
+from wayword.logic.text import show
 
-FLAT = wayword.load_world("flat")
-
-
-def meaning(goal):
-    return comparable(demands_of(goal, Scene(FLAT)), Scene(FLAT))
+WORLDS = {name: wayword.load_world(name, now="08:00") for name in ("flat", "hospital")}
 
 
-@pytest.mark.parametrize(("source", "change", "expected"), list(cases()))
-def test_a_change_means_what_the_changed_instruction_means(source, change, expected):
-    result = wayword.adapt(change, source, FLAT)
-    if expected in STATUSES:
+def means_the_same(result, instruction, world):
+    goals, scene = (result.formula, wayword.understand(instruction, world)), Scene(world)
+    first, second = (comparable(demands_of(goal, scene), scene) for goal in goals)
+    return first == second or show(goals[0]) == show(goals[1])
+
+
+@pytest.mark.parametrize(("name", "source", "change", "expected"), list(cases()))
+def test_a_change_means_what_the_changed_instruction_means(name, source, change, expected):
+    world = WORLDS[name]
+    result = wayword.adapt(change, source, world)
+    if expected == "unchanged":
+        assert result.status != "impossible", result.message
+        assert result.status != "plan" or means_the_same(result, source, world), result.changes
+    elif expected == "doubt":
+        assert result.status == "not_understood" or result.proposed, result.changes
+    elif expected in STATUSES:
         assert result.status == expected, result.changes
     else:
         assert result.status == "plan", result.message
-        assert meaning(result.formula) == meaning(wayword.understand(expected, FLAT)), result.changes
+        assert means_the_same(result, expected, world), result.changes

@@ -81,6 +81,7 @@ def restated(edit: Restate, scope: Sequence[Clause], draft: Draft) -> list[Varia
     overlaps = not set(reader.meaning(new).names.get(OBJECT, ())).isdisjoint(reader.meaning(old).names.get(OBJECT, ()))
     named = [{name for names in reader.meaning(each).names.values() for name in names} for each in (new, old)]
     is_news = edit.opening == "but" and getattr(first, "verb", "") == "give" and named[0].isdisjoint(named[1])
+    is_news |= edit.opening == "but" and getattr(first, "verb", "") == "put" and not overlaps
     contrasts = edit.opening and not is_news  # "Nora wants the apple", with neither of them in the step
     if revises or (same_deed and (contrasts or overlaps or len(scope) < len(draft.parts))):
         return instead
