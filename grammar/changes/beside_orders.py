@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
-from wayword.grammar.changes.change_parser import parse_changes
+from wayword.grammar.changes.change_parser import MAX_CHARACTERS, parse_changes, too_long
 from wayword.grammar.refusal import NotUnderstood
 from wayword.logic.edits import Add, Drop, Edit, PutBack, Replace, Restate, is_verbless, readings_of
 from wayword.logic.instructions import Do, Pronoun, Tell, nodes
@@ -34,6 +34,8 @@ def with_changes(text: str, lexicon: Lexicon, parses: Iterator[Parse], *, only: 
 
     If `only`, there can be no new order, so whatever asks for something is a change.
     """
+    if only and len(text) > MAX_CHARACTERS:
+        raise too_long()
     if only and (plain_changes := _plainly_changes(text, lexicon)):
         yield from plain_changes
         return

@@ -17,10 +17,14 @@ CHANGES = Grammar("changes")
 _MAX_LABELLINGS = 40
 
 
+def too_long() -> NotUnderstood:
+    return NotUnderstood(f"The change is longer than the limit of {MAX_CHARACTERS:,} characters.", "too long")
+
+
 def parse_changes(text: str, lexicon: Lexicon) -> Iterator[Parse]:
     """The changes that the text could be, likeliest first. Raises NotUnderstood if there is none."""
     if len(text) > MAX_CHARACTERS:
-        raise NotUnderstood(f"The change is longer than the limit of {MAX_CHARACTERS:,} characters.", "too long")
+        raise too_long()
     scanner = ChangeScanner(text, lexicon)
     search = Labelling(CHANGES, scanner.matches, len(scanner.words))
     builder = ChangeBuilder(lexicon, is_question=text.rstrip().endswith("?"))

@@ -109,7 +109,7 @@ class ChangeScanner:
                     readings += _wishes(build(_STRETCH, labels, self._builder))
                 except NotUnderstood as refusal:
                     stretch.meaning = stretch.meaning or refusal
-            readings.sort(key=lambda each: not isinstance(each, Inquiry))  # "count" is a verb too
+            readings = [each for each in readings if isinstance(each, Inquiry)] or readings  # "count" is a verb too
             stretch.meaning = unsettled(readings) if readings else stretch.meaning
         if isinstance(stretch.meaning, NotUnderstood):
             raise stretch.meaning

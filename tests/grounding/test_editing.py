@@ -23,7 +23,7 @@ def test_a_change_means_what_the_changed_instruction_means(name, source, change,
         assert result.status != "impossible", result.message
         assert result.status != "plan" or means_the_same(result, source, world), result.changes
     elif expected == "doubt":
-        assert result.status == "not_understood" or result.proposed, result.changes
+        assert result.status in ("not_understood", "question"), result.changes
     elif expected in STATUSES:
         assert result.status == expected, result.changes
     else:
