@@ -121,8 +121,8 @@ class Limits:
                     for name in self._jobs.chores.names(replace(any_one, determiner="all"))
                 )
                 return [ban for job in each for ban in self._if_there(Together((job, fact)))]
-            case Do() if readings := self._jobs.chores.with_its_scene(clause):
-                return [ban for each in readings for ban in self._forbidden_plainly(each)]
+            case Do() if deeds := self._jobs.chores.with_its_scene(clause):
+                return [ban for each in deeds for ban in self._forbidden_plainly(each)]
             case Do() | Be() | Tell():
                 return self._forbidden_plainly(clause)
             case Level():
