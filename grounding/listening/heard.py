@@ -22,6 +22,7 @@ from wayword.logic.utterances import Change, Report, Signal, Utterance, WorkQues
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
+_LEAST_SUPPORT = 0.06  # so that what the checker is sure of is offered, whatever the speech act seems to be
 _SHORTEST_REMARK = 3  # in words
 # The speech acts that bear out each kind of utterance.
 _ORDERING = ("request", "rule", "change")
@@ -77,7 +78,7 @@ class HeardText:
     def checked(self, reading: Reading, wording: str, dropped: Dropped = frozenset()) -> Reading:
         """With the checker's belief in the wording, and an account of every word that was dropped or mended."""
         acts = _ORDERING if reading.tree else _SUPPORT.get(type(reading.utterances[0]), tuple(self.acts))
-        belief = self.agreement(wording) * sum(self.acts[act] for act in acts)
+        belief = self.agreement(wording) * max(sum(self.acts[act] for act in acts), _LEAST_SUPPORT)
         spoken = frozenset(place for place in dropped if self.words[place].text[0].isalnum())
         remarks = frozenset(p for run in runs(dropped) if not (self.remarks & spoken).isdisjoint(run) for p in run)
         guesses = [f"I cannot take {self.quoted(remarks)} into account."] if remarks else []

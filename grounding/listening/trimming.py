@@ -35,9 +35,18 @@ class Trimmer:
         self.harmless = self._less_stops(harmless)
 
     def marked(self) -> list[Dropped]:
-        """Nothing but what is harmless, and then the remarks too. An unknown word may stay: it may be in a message."""
-        options = dict.fromkeys([self.harmless, self._less_stops(self.harmless | self.remarks)])
+        """Harmless ends, then all that is harmless, then the remarks too. An unknown word may be in a message."""
+        options = dict.fromkeys([self._harmless_ends(), self.harmless, self._less_stops(self.harmless | self.remarks)])
         return [dropped for dropped in options if self._spoken - dropped]
+
+    def _harmless_ends(self) -> Dropped:
+        """What punctuation sets off at either end. The less is dropped, the more is read by the grammar."""
+        count, spoken = len(self._words), self._spoken
+        kept, breaks = spoken - self.harmless, [place for place in range(count) if place not in spoken]
+        start = max((place + 1 for place in breaks if place < min(kept, default=0)), default=0)
+        end = min((place for place in breaks if place > max(kept, default=count)), default=count)
+        ends = frozenset(range(count)).difference(range(start, end))
+        return ends if ends & spoken else self.harmless
 
     def nearby(self) -> list[Dropped]:
         """With one more stretch dropped or one restored, and no unknown word left. The cheapest come first."""

@@ -11,6 +11,7 @@ import wayword
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.interpret import may_mean_stop
 from wayword.grounding.listening import listener
+from wayword.grounding.listening.linking import links
 
 INVENTED = """
 rooms: [atrium, zorn bay]
@@ -20,6 +21,9 @@ things:
   vask: {in: zorn bay, traits: [container]}
 robot: {in: atrium}
 """
+
+PAILS = {f"pail{size}": {"in": "shed", "size": size, "traits": ["portable"]} for size in (1, 2)}
+SHED = {"rooms": ["shed"], "things": {"me": {"type": "person", "in": "shed"}, **PAILS}, "robot": {"in": "shed"}}
 
 
 @pytest.fixture(scope="module")
@@ -138,10 +142,11 @@ def test_a_question_is_told_with_or_without_fillers(flat):
         assert (answer["status"], answer["value"]) == ("told", True)
 
 
-def test_a_word_that_nothing_knows_is_linked_and_confirmed(flat):
-    result = wayword.plan("bring me the tumbler", flat)
-    assert result.status == "question"
-    assert result.proposed.goal == "placed(glass, me)"
+def test_an_unknown_word_is_linked_to_a_known_one_and_confirmed(flat):
+    assert "laptop" in links("ipad", flat, listener.load_listener())
+    result = wayword.plan("bring me the larges pail", wayword.load_world(SHED))
+    assert result.proposed.goal == "placed(pail2, me)"
+    assert 'I took "larges" to mean' in result.message
 
 
 def test_a_refusal_says_what_kind_of_thing_was_heard(flat):
