@@ -89,6 +89,8 @@ class HeardText:
             is_alone = 0 < place < len(self.words) - 1 and dropped.isdisjoint((place - 1, place + 1))
             if is_alone and not self.respeller.is_word(self.words[place].text):
                 guesses.append(f"{self.quoted([place])} may be a slip for a word that matters.")
+        if 0 in spoken and self._opens_with_a_name():
+            guesses.append(f"I took it that {self.quoted([0])} means me.")
         said = [word.text for word in parted([self.words[place] for place in sorted(spoken)])]
         phrases = [*said, *map(" ".join, pairwise(said))]
         named = frozenset(name for phrase in phrases for name in things_called(phrase, self.world))
@@ -102,6 +104,11 @@ class HeardText:
         notes = self.notes(reading, dropped - remarks)
         checked = replace(reading, notes=notes, guesses=tuple(guesses), belief=belief)
         return replace(checked, drops_much=drops_much, in_passing=named)
+
+    def _opens_with_a_name(self) -> bool:
+        first, *rest = self.words
+        is_strange = 0 in self.unknown and first.text not in self.listener.details.usual_words
+        return is_strange and self.text[first.start].isupper() and [word.text for word in rest[:1]] == [","]
 
     def notes(self, reading: Reading, dropped: Dropped = frozenset()) -> tuple[str, ...]:
         """On the words that were mended, and on those passed over, here or by the grammar."""

@@ -40,6 +40,7 @@ _STATES = {
 }  # fmt: skip
 _LONGEST_CONDITION = 10  # in words
 _SENSING = frozenset({"looks", "seems", "smells", "tastes", "sounds", "feels"})  # the robot knows only what is so
+_CARRYING = ("pick", "fetch", "put", "drop")  # as the network learnt them, these are never done to people
 _ROLE_WORDS = {"beside": "next to"}
 _PLACING = {"in": "in", "inside": "in", "into": "into", "on": "on", "onto": "onto"}
 
@@ -59,6 +60,8 @@ class JobReader:
         if is_stray or len(set(frame.roles.values())) < len(frame.roles):
             raise Malformed("I cannot tell which thing plays which part.")
         mentions = self._mentions
+        if frame.mood == "do" and frame.act in _CARRYING and mentions.is_someone(frame.roles[OBJECT]):
+            raise Malformed("I cannot tell who is to have what.")
         if frame.mood.startswith("test") and frame.act in _STATES and not self._can_test(frame):
             raise self._unknown(frame)
         options = [
