@@ -66,7 +66,7 @@ class Judge:
             for index in self.earlier[position]
         )
         is_restored = any(self.jobs[index] == job for index in met)
-        is_incidental = not self.strict and job.verb in _MEANS and (is_so_already or is_undone_later or is_restored)
+        is_incidental = not self.strict and (is_so_already or (job.verb in _MEANS and (is_undone_later or is_restored)))
         return (
             is_repeat
             or is_in_passing

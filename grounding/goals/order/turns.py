@@ -220,9 +220,7 @@ class _Schedule:
         """The strictest first, each with whether it holds from the very start."""
         earlier = self._related(job)
         same = next((other for other in earlier if self._is_same(other, job)), None)
-        handling = [
-            other for other in earlier if job.holds and other.handles and self._overlap(other.subject, job.subject)
-        ]
+        handling = [other for other in earlier if job.holds and other.handles and other.subject == job.subject]
         handling = [] if all(map(self._is_so_in_turn, handling)) else handling
         if same is None and not handling and not self._is_true_now(job.effect):
             new = [each for each in beginnings(job.effect) if all(each not in beginnings(o.effect) for o in earlier)]
