@@ -128,7 +128,8 @@ class TextBuilder(ErrandBuilder):
         if isinstance(first, Tell) and isinstance(first.content, Message) and first.hearer in (None, SPEAKER):
             if len(items) == 1 and first.content == Message("the time", "topic"):
                 return WorkQuestion("time")
-            is_scripted = first.content.form == "quotation" or first.content.text in ("a joke", "your name")
+            is_quoted = first.content.form == "quotation" and not self._says("QUOTATION")
+            is_scripted = is_quoted or first.content.text in ("a joke", "your name")
             if not is_scripted and (first.hearer is None or len(items) == 1):
                 raise NotUnderstood("That sends me to nobody: say whom I am to tell.", "no request")
         if self.is_question and len(items) == 1 and self._is_about_a_kind(likeliest(first)):

@@ -191,8 +191,9 @@ def _follows_by_sense(clause: Clause, before: Clause) -> bool:
 
 def _check_choices(items: list[Item]) -> None:
     """ "a and b, or c" and "a or b and c" leave it open how much each choice takes in."""
-    for item, following in pairwise(items[1:]):
-        if item.mark == "last" and "first" in items[0].joints and following.joints[-1:] == ("and",):
+    for index, (item, following) in enumerate(pairwise(items)):
+        has_first = (index > 0 and "first" in items[0].joints) or isinstance(likeliest(item.clause), InOrder)
+        if item.mark == "last" and has_first and following.joints[-1:] == ("and",):
             raise Ambiguous('I cannot tell whether "last" is after all the rest.')
     start = 0  # of the sentence, or of its "either"
     for index, item in enumerate(items):

@@ -200,6 +200,8 @@ class StatementBuilder(FrameBuilder):
         return Never(self._job("put", parts[0]._replace(strands=[*strands[:-1], strands[-1] + parts[1]])))
 
     def forbidden_fact(self, parts: list[Any]) -> Clause:
+        if any(label[:2] == ("NOT", "all") for label in self.labels):
+            raise Ambiguous('I cannot tell how far "not both" reaches: say "never ... at the same time".')
         said = self.fact(parts)
         if isinstance(said, Never | Keep):
             raise NotUnderstood("I cannot tell what is ruled out.")

@@ -35,6 +35,7 @@ _AFTER_TOPIC: [<pause>]
 _WHETHER: [whether (| or not) | if]
 _ASKING:
   - do you (| happen to) know | (| do you have | have you | got) any idea | (| does) (anyone | anybody) know
+  - show (me | us)
   - <we> (wonder | was wondering) | (<wish> | <we_would> love) to know
 find_out:
   - find out | check | see | look | (check | look) (to | and) see | (have | take) a look (| at | and see | to see)

@@ -126,5 +126,5 @@ REPAIR:
   retraction: ["(| <pause> | .) (| oh) (| no | wait | actually) (| ,) (scratch | scrap | strike) that (| <pause> | .)"]
 endless:
   - patrol | patrolling | forever | endlessly | indefinitely | infinitely | repeatedly | back and forth | without end
-  - keep (going | visiting | patrolling | circling | alternating | shuttling) | always eventually | never stop | over and over
+  - (keep | <do_not> stop) (going | visiting | patrolling | circling | alternating | shuttling) | always eventually | never stop | over and over
   - every (day | hour | minute | morning | evening | night | week | few minutes | half hour | so often) | daily | hourly
