@@ -17,7 +17,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import wayword
 from wayword.learning.parser.corpus.lang2ltl import PLACE, Utterance, read_utterances
@@ -58,6 +58,11 @@ ROOMS = (
     "gym",
     "print shop",
 )
+
+
+class _State(NamedTuple):
+    room: str
+    arrived: bool  # by the step that led here
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -140,16 +145,6 @@ def _spelt_out(formula: Formula) -> Formula:
     return map_children(formula, _spelt_out)
 
 
-def _in_states(formula: Formula) -> Formula:
-    """The gold formulas have no steps. To go to a room is to be outside it, and then in it."""
-    later = formula.body if isinstance(formula, Next) else formula
-    first, *rest = conjuncts(later.body) if isinstance(later, Eventually) else (None,)
-    if isinstance(first, Does) and first.action == "go":
-        there = Atom("robot_in", first.args)
-        return Eventually(all_of([Not(there), Next(all_of([there, *map(_in_states, rest)]))]))
-    return map_children(formula, _in_states)
-
-
 def _gold(symbols: Iterator[str], rooms: dict[str, str], *, weak: bool) -> Formula:
     """Reads prefix notation."""
     symbol = next(symbols)
@@ -175,39 +170,42 @@ def _equivalent(goal: Formula, gold: Formula, rooms: list[str]) -> bool:
 
     Traces are built from the back: all that matters of one is which subformulas hold at its start.
     """
-    counts_steps, goal = _in_states(goal) != goal, _in_states(goal)
     endings = [part for part in conjuncts(goal) if not is_temporal(part)]
     rest = all_of(part for part in conjuncts(goal) if is_temporal(part))
     formulas = list(dict.fromkeys([*walk(rest), *walk(gold)]))
+    counts_steps = any(isinstance(part, Does) for part in formulas)
+    states = [_State(room, arrived) for room in ("", *rooms) for arrived in {False, counts_steps}]
 
-    def truths(room: str, later: frozenset[Formula] | None) -> frozenset[Formula]:
-        return frozenset(formula for formula in formulas if _holds(formula, room, later))
+    def trace(state: _State, later: frozenset[Formula] | None) -> tuple[_State, frozenset[Formula]]:
+        return state, frozenset(formula for formula in formulas if _holds(formula, state, later))
 
-    places = ["", *rooms]
-    reached = list({truths(room, None) for room in places if _holds(all_of(endings), room, None)})
-    for later in reached:
-        whole = truths("", later) if counts_steps else later  # to start in a room is not to go there
-        if (rest in whole) != (gold in whole):
+    reached = list({trace(state, None) for state in states if _holds(all_of(endings), state, None)})
+    for first, truths in reached:
+        is_start = first == _State("", False) or not counts_steps  # to start in a room is not to go there
+        if is_start and (rest in truths) != (gold in truths):
             return False
-        reached += {truths(room, later) for room in places}.difference(reached)
-    return any(gold in each for each in reached)
+        before = (state for state in states if not counts_steps or first.arrived == (state.room != first.room))
+        reached += {trace(state, truths) for state in before}.difference(reached)
+    return any(gold in truths for _, truths in reached)
 
 
-def _holds(formula: Formula, room: str, later: frozenset[Formula] | None) -> bool:
+def _holds(formula: Formula, state: _State, later: frozenset[Formula] | None) -> bool:
     """At the start of a trace, given what holds from its second state on, if it has one."""
     match formula:
         case And(parts) | Or(parts):
-            return (all if isinstance(formula, And) else any)(_holds(part, room, later) for part in parts)
+            return (all if isinstance(formula, And) else any)(_holds(part, state, later) for part in parts)
         case Not(body):
-            return not _holds(body, room, later)
+            return not _holds(body, state, later)
         case Next(body):
             return body in (later or ())
         case Eventually(body):
-            return _holds(body, room, later) or formula in (later or ())
+            return _holds(body, state, later) or formula in (later or ())
         case Always(body):
-            return _holds(body, room, later) and (later is None or formula in later)
+            return _holds(body, state, later) and (later is None or formula in later)
         case Until(hold, release, weak):
-            return _holds(release, room, later) or (
-                _holds(hold, room, later) and (weak if later is None else formula in later)
+            return _holds(release, state, later) or (
+                _holds(hold, state, later) and (weak if later is None else formula in later)
             )
-    return formula == Atom("robot_in", (room,))
+        case Does("go", args):
+            return state.arrived and args == (state.room,)
+    return formula == Atom("robot_in", (state.room,))

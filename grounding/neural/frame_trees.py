@@ -15,16 +15,13 @@ from wayword.grounding.neural.labels import TIMES
 from wayword.grounding.neural.mentions import Malformed, Mentions, Phrases, Verbatim
 from wayword.grounding.neural.tokenizing import Word
 from wayword.logic.instructions import (
-    OBJECT,
     AtEnd,
     Clause,
-    Do,
     Either,
     If,
     InOrder,
     Keep,
     Never,
-    Role,
     Times,
     Together,
     Whenever,
@@ -141,7 +138,7 @@ def _in_order(said: list[_Part]) -> list[Clause]:
         elif earlier and frame.order in _IN_TURN:
             stages.append([clause])
             limits += [Never(clause, until=earlier)] if frame.order in ("not before", "once each") else []
-            limits += [Times(_as_visit(earlier), 0, 1, until=clause)] if frame.order == "once each" else []
+            limits += [Times(earlier, 0, 1, until=clause)] if frame.order == "once each" else []
         else:
             stages[-1].append(clause)
     if len(stages) > 1:
@@ -150,14 +147,6 @@ def _in_order(said: list[_Part]) -> list[Clause]:
     if any(part.frame.order == "any order" for part in jobs):
         return [Together(tuple(stages[0]), ends_anywhere=True)]
     return [together(stages[0])]
-
-
-def _as_visit(clause: Clause) -> Clause:
-    """To be somewhere counts, also at the start, where to go there does not."""
-    match clause:
-        case Do("go", (Role("to", place),)):
-            return Do("visit", (Role(OBJECT, place),))
-    return clause
 
 
 def _sorted(said: list[_Part]) -> list[_Part]:
