@@ -71,7 +71,7 @@ def test_the_reading_lists_the_words_that_were_not_used():
 
 
 def test_a_guess_about_the_source_is_confirmed():
-    source = wayword.plan("bring me Nora's bread", FLAT)
+    source = wayword.plan("bring me the white bread", FLAT)
     result = wayword.adapt("the apple instead", source)
     assert (result.status, result.proposed.goal) == ("question", "placed(apple, me)")
     assert result.answer("no").status == "not_understood"

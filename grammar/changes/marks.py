@@ -132,7 +132,7 @@ def stating(said: Said, marks: set[str], place: Place | None) -> Edit:
     if any(isinstance(each, Do) and each.roles[1:] and OF_THEM in nodes(each) for each in readings_of(what)):
         return Restate(what, "but")  # "one of them to Ann" is no new order
     if is_verbless(what):
-        unsaid = "object" if "same" in marks and _says_with(first) else "contrast" * bool(marks & _CONTRASTS)
+        unsaid: Any = "object" if "same" in marks and _says_with(first) else "contrast" * bool(marks & _CONTRASTS)
         return Replace(what, None, _hint(said) or ("instead" if said.hint == "wanted" else unsaid))
     return Restate(what, "no" if "no" in marks else "but" if contrasts or said.hint == "but" else "")
 

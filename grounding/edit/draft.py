@@ -163,7 +163,7 @@ def options(ways: Mapping[str, Sequence[Variant]]) -> list[Variant]:
     """The variants of each way to take a change, under its name. If only one way makes sense, just that."""
     sensible = {name: found for name, found in ways.items() if not all(each.doubtful for each in found)}
     if len(sensible) < 2:
-        return list(next(iter(sensible.values()), None) or next(filter(None, ways.values())))
+        return list(next(found for found in (sensible or ways).values() if found))
     return [
         replace(each, id=f"{name}-{each.id}" if len(found) > 1 else name, about=each.about * (len(found) > 1))
         for name, found in sensible.items()
