@@ -2,6 +2,10 @@ import pytest
 
 import wayword
 from tests.grounding.reference.meanings import meant
+from wayword.grammar.parsing import parse
+from wayword.grounding.goals.lowering import ground
+from wayword.grounding.outcomes import Unmatched
+from wayword.worlds.lexicon.vocabulary import lexicon_of
 
 
 @pytest.mark.parametrize(
@@ -43,7 +47,7 @@ def test_what_is_not_stated_is_confirmed(hostel, words, thing):
     assert meant(f"bring me {words}", hostel, "confirm") == {thing}
 
 
-@pytest.mark.parametrize("words", ["the banana", "the red crate", "the fork in the freezer", "my notepad", "crate 9"])
+@pytest.mark.parametrize("words", ["the banana", "the red crate", "the fork in the freezer", "crate 9"])
 def test_what_is_surely_absent_is_impossible(hostel, words):
     assert wayword.plan(f"bring me {words}", hostel).status == "impossible"
 
@@ -51,6 +55,12 @@ def test_what_is_surely_absent_is_impossible(hostel, words):
 @pytest.mark.parametrize("words", ["the nurse", "the fork drawer tray", "the spoon of the fern"])
 def test_what_may_be_there_under_other_words_is_not(hostel, words):
     assert wayword.plan(f"go to {words}", hostel).status in ("not_understood", "question")
+
+
+def test_what_is_someone_elses_is_surely_not_mine(hostel):
+    with pytest.raises(Unmatched) as absence:
+        ground(next(parse("bring me my notepad", lexicon_of(hostel))), hostel)
+    assert absence.value.certain
 
 
 DOMAIN = """(define (domain larder) (:predicates (inside ?a ?b))
