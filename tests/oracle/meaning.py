@@ -119,7 +119,7 @@ def readings(house, clause, so_far=Reading()):
             places = choices(house, rest[0].filler, so_far) if rest else [(None,)]
             return [
                 replace(so_far, jobs=(*so_far.jobs, *(Job(verb, name, place) for name in names)), last_said=names)
-                for names in choices(house, thing.filler, so_far)
+                for names in _sensible(house, verb, choices(house, thing.filler, so_far))
                 for (place,) in places
             ]
         case Again(body):
@@ -143,6 +143,13 @@ def readings(house, clause, so_far=Reading()):
                 ]
             return found
     raise TypeError(clause)
+
+
+def _sensible(house, verb, options):
+    """ "Turn on a lamp" is about one that is off, if there is one."""
+    if verb not in RESULTS:
+        return options
+    return [names for names in options if not all(Job(verb, n).holds(house, house.start) for n in names)] or options
 
 
 def _after(earlier, longer, first):

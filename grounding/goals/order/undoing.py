@@ -115,6 +115,8 @@ class Undoing:
             if len(scope) - len({name for _, _, name in clashing}) >= self._discourse.count(var):
                 continue
             for later, earlier, name in clashing:
+                if Equal(var, name) in self.undone_if[earlier]:  # a job before this one has undone it
+                    continue
                 self.undone_if[earlier].append(Equal(var, name))
                 self.reverses[later] = earlier, _renamed(later.effect, name, var)
 
