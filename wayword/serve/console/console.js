@@ -3,6 +3,7 @@ const byId = (id) => document.getElementById(id);
 const OPEN = ["waiting", "running", "asking", "paused"];
 const MOST_LINES = 300;
 let lastEvent = 0;
+let lastQuestion = "";
 let chosenFloor = null; // null follows the robot
 let refreshing = null;
 
@@ -41,9 +42,13 @@ function showEvent(event) {
   if (event.said) addLine(event.speaker ? `${event.speaker}: ${event.said}` : event.said, "said");
   if (event.status === "running" && event.reading) addLine(event.reading, "reading");
   for (const text of [...event.changes, ...event.step_texts]) addLine(text, "step");
-  if (event.said || event.message !== "Under way.") addLine(event.message, event.status);
-  if (event.said || event.options.length) {
-    const answer = (id) => say(id, event.speaker).then(() => byId("text").focus());
+  // Every step of other work repeats a question that is still open.
+  const isRepeat = event.message === "Under way." || (event.status === "question" && event.message === lastQuestion);
+  lastQuestion = event.status === "question" ? event.message : "";
+  if (event.said || !isRepeat) addLine(event.message, event.status);
+  if (event.said || (event.options.length && !isRepeat)) {
+    const asked = event.speaker ?? event.jobs.find((job) => job.state === "asking")?.speaker;
+    const answer = (id) => say(id, asked === "me" ? null : asked).then(() => byId("text").focus());
     const buttons = event.options.map(({ id, text }) => element("button", text, { onclick: () => answer(id) }));
     byId("options").replaceChildren(...buttons);
   }

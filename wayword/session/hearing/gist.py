@@ -46,8 +46,8 @@ def is_marked(said: Sequence[Utterance]) -> bool:
     match next(each for each in said if isinstance(each, Change)).edits[0]:
         case Restate(_, opening):
             return bool(opening)
-        case Replace(new, old):
-            return old is not None or not is_verbless(new)
+        case Replace(new, old, hint):
+            return old is not None or bool(hint) or not is_verbless(new)
     return True
 
 
