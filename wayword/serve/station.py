@@ -18,6 +18,7 @@ Json = dict[str, Any]
 
 EVENTS_KEPT = 100
 _REST = 5.0  # seconds, before a job that was told to try later is tried again
+_TURN_FIRST = 0.05  # seconds at most, so that a stream of turns cannot hold the robot up
 _log = logging.getLogger(__name__)
 
 
@@ -31,6 +32,7 @@ class Station:
         self._announcing = threading.Lock()
         self._rest = threading.Condition()
         self._turns, self._settled = 1, 0  # the turns that may have made work, and those that it has all been done for
+        self._hearing: list[str] = []  # the turns that are not announced yet
         self._closed = threading.Event()
         self._worker = threading.Thread(target=self._work, name="wayword robot", daemon=True)
         self._worker.start()
@@ -48,7 +50,7 @@ class Station:
         since: list[Json] = []
         stop_listening = self.listen(since.append)
         try:
-            reply = self._replied(self.chat.say(text, steps=0, speaker=speaker), text, speaker)
+            reply = self._heard(text, speaker)
             if not wait or reply["status"] != "running":
                 return reply
             turn = self._wake()
@@ -96,6 +98,15 @@ class Station:
         self._worker.join(_REST)
         self.chat.close()
 
+    def _heard(self, text: str, speaker: str | None) -> Json:
+        self._hearing.append(text)
+        try:
+            return self._replied(self.chat.say(text, steps=0, speaker=speaker), text, speaker)
+        finally:
+            with self._rest:
+                self._hearing.remove(text)
+                self._rest.notify_all()
+
     def _replied(self, reply: Reply, said: str, speaker: str | None) -> Json:
         self._announce(reply, said, speaker)
         self._wake()
@@ -138,6 +149,8 @@ class Station:
                     "paused", f"I have stopped, because the robot failed: {error}", jobs=self.chat.stop().jobs
                 )
             if reply.steps or reply.jobs != jobs:
+                with self._rest:  # a turn is announced before the step that follows from it
+                    self._rest.wait_for(lambda: not self._hearing, _TURN_FIRST)
                 self._announce(reply)
             if not reply.steps and all(job.state != "running" for job in reply.jobs):
                 return reply.status == "running"
