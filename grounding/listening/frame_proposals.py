@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -20,6 +21,10 @@ from wayword.grounding.outcomes import Grounder, Reading
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 
 MOST_CHECKS = 3
+# Words that only hold a sentence together, so that a reading accounts for them without saying them.
+_LINKING = """a an the it them me you i and then so but please to in into on onto at of for from with through over
+    up down out off here is are be been has have do does not don't can could would will should must ought
+    need needs want wants go goes get gets times time""".split()  # noqa: SIM905
 _SURE, _POSSIBLE = 0.7, 0.05  # shares of the frame parser's own belief
 
 
@@ -69,7 +74,12 @@ class FrameProposer:
             guesses.append(f"I may have missed what you mean by {heard.quoted(unread)}.")
         # A word that the listener takes for a remark must at least be within a mention.
         is_remark_lost = not heard.remarks.isdisjoint(self._tagged(labelling, "cue"))
-        is_shaky = share < _SURE or is_remark_lost or frames.unaccounted(labelling) or not reading.fits
+        # Before the first job's thing, people put a request in countless ways. After it, any word may matter.
+        first = min(frames.words[job.anchor - 1].start for job in labelling.frames)
+        verbs = heard.places(frames.words[job.verb - 1] for job in labelling.frames if job.verb)
+        later = (heard.words[p] for p in self._tagged(labelling, "cue") - verbs - heard.harmless)
+        is_word_lost = any(w.start > first and w.text not in (*_LINKING, *re.findall(r"\w+", wording)) for w in later)
+        is_shaky = share < _SURE or is_remark_lost or is_word_lost or frames.unaccounted(labelling) or not reading.fits
         belief = min(reading.belief, LIKELY + share / 4) if is_shaky else reading.belief
         # The checker is least reliable on conditions, and on bans beside jobs.
         jobs = labelling.frames

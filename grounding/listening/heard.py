@@ -91,6 +91,9 @@ class HeardText:
                 guesses.append(f"{self.quoted([place])} may be a slip for a word that matters.")
         if 0 in spoken and self._opens_with_a_name():
             guesses.append(f"I took it that {self.quoted([0])} means me.")
+        for run in runs(spoken):
+            if len(run) < _SHORTEST_REMARK and any(self._is_unused_name(place, wording) for place in run):
+                guesses.append(f"I cannot tell what {self.quoted(run)} has to do with it.")
         said = [word.text for word in parted([self.words[place] for place in sorted(spoken)])]
         phrases = [*said, *map(" ".join, pairwise(said))]
         named = frozenset(name for phrase in phrases for name in things_called(phrase, self.world))
@@ -104,6 +107,15 @@ class HeardText:
         notes = self.notes(reading, dropped - remarks)
         checked = replace(reading, notes=notes, guesses=tuple(guesses), belief=belief)
         return replace(checked, drops_much=drops_much, in_passing=named)
+
+    def _is_unused_name(self, place: int, wording: str) -> bool:
+        """A word or two with a name in them are no reason, and no filler."""
+        word, things = self.words[place], lexicon_of(self.world).things
+        name = word.text.removesuffix("'s")
+        is_name = things.is_person(name) or things.is_quality(name) or name not in self.listener.details.usual_words
+        is_set_off = [each.text for each in self.words[place + 1 : place + 2]] in ([","], [":"], ["!"])
+        is_capital = self.text[word.start : word.end].removesuffix("'s").istitle() and name.isalpha() and len(name) > 1
+        return is_name and is_capital and not is_set_off and name not in wording
 
     def _opens_with_a_name(self) -> bool:
         first, *rest = self.words
