@@ -16,7 +16,18 @@ from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import TRUE, Does, Formula, Term, map_children
-from wayword.logic.instructions import SPEAKER, Clause, Description, Inquiry, Message, Reference, Tell, nodes
+from wayword.logic.instructions import (
+    SPEAKER,
+    Clause,
+    Description,
+    Do,
+    InOrder,
+    Inquiry,
+    Message,
+    Reference,
+    Tell,
+    nodes,
+)
 
 _THE_TIME = ("the time", "time", "what time it is", "what the time is", "the current time")
 
@@ -94,6 +105,8 @@ class Speech:
         changed = {name for job in changing for term in job.terms for name in discourse.scope(term)}
         if not changed.isdisjoint({*about, *found.things, *found.places}):
             raise Unclear("I cannot say beforehand what I will see of things that I am to change. Ask me afterwards.")
+        if found.value is False and self._is_a_precaution(clause):
+            discourse.confirm(f"What I am to check first is not so. {found.text}")
         visited = discourse.settled(discourse.visited) if discourse.visited else None
         places: list[Term] = [*found.places] or [visited or self._world.facts.of(self._world.profile.robot_in)[0][1]]
         if isinstance(visited, str) and len(places) > 1 and all(visited in self._world.holders(str(p)) for p in places):
@@ -102,6 +115,16 @@ class Speech:
         self._found[clause] = found.text, jobs
         inside = {holder for name in found.things for holder in self._world.holders(name)}
         return looking_inside(jobs, inside, self._world)
+
+    def _is_a_precaution(self, clause: Inquiry) -> bool:
+        """ "Check that she is inside before you lock the door" may well mean not to, if she is not."""
+        pairs = (node.parts for node in nodes(self._instruction) if isinstance(node, InOrder) and len(node.parts) == 2)
+        return any(
+            clause in nodes(check)
+            and not any(isinstance(node, Do) for node in nodes(check))
+            and not any(isinstance(node, Tell) for node in nodes(job))
+            for check, job in pairs
+        )
 
     def _met(self) -> Reference | None:
         visited = self._discourse.settled(self._discourse.visited) if self._discourse.visited else None

@@ -45,6 +45,11 @@ def test_a_job_is_reported_once_it_is_done(deeds):
     assert deeds("turn on the oven and let me know") == ["switch_on oven", "say me I have done it."]
 
 
+def test_a_check_that_fails_holds_up_the_job_after_it(lodge):
+    assert wayword.plan("before you close the hatch, check that Omar is in the porch", lodge).status == "question"
+    assert wayword.plan("before you close the hatch, check that Omar is in the den", lodge).status == "plan"
+
+
 def test_a_closed_container_is_opened_to_be_looked_into(deeds):
     *steps, told = deeds("go to the galley and tell me what is in the locker")
     assert [step.split()[0] for step in steps] == ["open", "look", "close"] and "jar" in told
