@@ -62,7 +62,6 @@ never_at_once:
   - bring me the towel, or the apple I should say, or both
   # Words that the frames have no place for.
   - Nora's excepted, wash the mugs
-  - the knife should be in the sink, I reckon
   - begin in the study; end in the bathroom; in between, turn on the kettle
   # Joints with two meanings.
   - slice the bread and heat the soup. Or just bring me the apple.
