@@ -78,7 +78,7 @@ def solve_by_subgoals(goal: Formula, world: World, solve: _Solver, deadline: Dea
 
     if holding and not turns and not advance([*(Eventually(wait.release) for wait in holding), *waits]):
         return None
-    timed = [
+    timed: list[Formula] = [
         demand for demand in demands if not isinstance(demand, Always) and is_temporal(demand) and comparisons(demand)
     ]
     if timed and not advance(timed):  # a time would have passed by the end

@@ -228,8 +228,8 @@ class Turns:
     def _follow(self, reading: Reading) -> Reply:
         """Each utterance in turn. If one fails, those before it have still been taken, and the reply says so."""
         replies: list[Reply] = []
-        said = [each for each in reading.utterances if not isinstance(each, SmallTalk | Answer)]
-        said = list(dict.fromkeys(said or reading.utterances[-1:]))
+        meant: list[Utterance] = [each for each in reading.utterances if not isinstance(each, SmallTalk | Answer)]
+        said = list(dict.fromkeys(meant or reading.utterances[-1:]))
         if not all(isinstance(each, WorldQuestion | WorkQuestion | SmallTalk) for each in said):
             self._who.choice = None
         if Signal("stop") in said and any(isinstance(each, Order) for each in said):

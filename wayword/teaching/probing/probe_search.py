@@ -15,7 +15,7 @@ from wayword.teaching.probing.hidden_facts import actions_on
 from wayword.teaching.probing.roles import atoms_over, bearing_on, find_roles
 from wayword.worlds.domain import ROOT, Domain
 from wayword.worlds.live.belief import first_belief
-from wayword.worlds.live.robot import Robot
+from wayword.worlds.live.robot import Robot, outcome_of
 from wayword.worlds.world import World
 
 BEAM = 4
@@ -109,7 +109,7 @@ class Bench:
         belief = first_belief(self._starts[number], robot.observe())
         showing = Showing(binding, (belief.world,))
         for step in steps_of(probe, binding):
-            worked = robot.act(step)
+            worked, _ = outcome_of(robot.act(step))
             belief.see(robot.observe())
             showing = showing.then(belief.world, worked)
         self.trials += 1
