@@ -93,9 +93,10 @@ def _order(formula: Formula) -> Order | None:
         body = link.release if isinstance(link, Until) else link.body  # type: ignore[union-attr]
         later = [part for part in conjuncts(body) if is_temporal(part)]
         fact = all_of(part for part in conjuncts(body) if part not in later and not _is_about_to_change(part, later))
+        fact = _without_lids(fact)
         if len(later) > 1:
             return None
-        waits = isinstance(link, Until) and not set(conjuncts(negate(link.hold))) <= set(conjuncts(fact))
+        waits = isinstance(link, Until) and not set(conjuncts(negate(link.hold))) <= set(conjuncts(body))
         held_back = negate(link.hold) if isinstance(link, Until) and waits and link.hold != TRUE else None
         if at_once and milestones[-1].fact == TRUE:  # "not so, and then so" is one moment
             milestones[-1] = Milestone(fact)
@@ -105,6 +106,17 @@ def _order(formula: Formula) -> Order | None:
     if isinstance(held_back, Not) and len(getattr(held_back.body, "args", ())) > 1:
         held_back = None  # a thing only stays where it was put
     return (*milestones, *([Milestone(held_back)] if held_back else []))
+
+
+def _without_lids(fact: Formula) -> Formula:
+    """That a machine is still closed when it is switched on is no job of its own."""
+    atoms = {part: part.body if isinstance(part, Not) else part for part in conjuncts(fact)}
+    worked = {atom.args for atom in atoms.values() if isinstance(atom, Atom) and atom.predicate != "open"}
+    return all_of(
+        part
+        for part, atom in atoms.items()
+        if not (isinstance(atom, Atom) and atom.predicate == "open" and atom.args in worked)
+    )
 
 
 def _only_sets_out(order: Order) -> bool:

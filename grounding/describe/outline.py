@@ -98,6 +98,8 @@ class Outline:
         ordered = any(self._before.values())
         if len(self._digest.orders) == 1 and self._has_returns():
             return ["retold", "retold and left", "staged"]
+        if len(self._digest.orders) == 1 and len(self._digest.orders[0]) > 2:
+            return ["staged", "listed", "retold"]
         return (
             ["staged", "listed"] if ordered else ["listed", "free", "stated", "paired"] if self._before else ["listed"]
         )

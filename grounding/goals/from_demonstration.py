@@ -27,7 +27,7 @@ from wayword.logic.formulas import (
     named_objects,
     negate,
 )
-from wayword.logic.instructions import AtEnd, Do, InOrder, together
+from wayword.logic.instructions import AtEnd, Clause, Do, InOrder, together
 from wayword.logic.text import show
 from wayword.planner.analysis.travel import travel_of
 from wayword.planner.outcomes import Solved
@@ -46,9 +46,18 @@ class Demonstration:
 
 
 def inferred_goal(shown: Demonstration, deadline: Deadline) -> Formula:
+    task = inferred_task(shown, deadline)
+    try:
+        return task if isinstance(task, Formula) else ground(task, shown.states[0], deadline=deadline).goal
+    except (NotUnderstood, Unmatched) as failure:
+        raise InputError(f"the demonstration cannot be put in words. {failure}") from None
+
+
+def inferred_task(shown: Demonstration, deadline: Deadline) -> Formula | Clause:
     """Its lasting changes, less those that were only a means to a later one, in the order in which they were made.
 
     Steps that leave no trace are kept too, unless they only cleared the way: a machine that was run and stopped.
+    With any of those, it is an instruction to do it all in turn, and else a goal.
     """
     start, end = shown.states[0], shown.states[-1]
     verbs, position = Verbs(Scene(start), {}), travel_of(start).position
@@ -63,7 +72,7 @@ def inferred_goal(shown: Demonstration, deadline: Deadline) -> Formula:
         each for each in sorted(last_done, key=last_done.__getitem__) if end.holds(each) and not start.holds(each)
     ]
     ends = _ends(lasting, start, deadline)
-    if told := _with_passing_deeds(shown, deeds, {last_done[end]: end for end in ends}, verbs, deadline):
+    if told := _with_passing_deeds(shown, deeds, {last_done[end]: end for end in ends}, verbs):
         return told
     if not ends:
         return _route_goal(shown, verbs, deadline)
@@ -75,9 +84,9 @@ def inferred_goal(shown: Demonstration, deadline: Deadline) -> Formula:
 
 
 def _with_passing_deeds(
-    shown: Demonstration, deeds: Sequence[Deed], ends: Mapping[int, Formula], verbs: Verbs, deadline: Deadline
-) -> Formula | None:
-    """The goal of doing it all in turn. None if the lasting changes say everything."""
+    shown: Demonstration, deeds: Sequence[Deed], ends: Mapping[int, Formula], verbs: Verbs
+) -> Clause | None:
+    """The instruction to do it all in turn. None if the lasting changes say everything."""
     start, end = shown.states[0], shown.states[-1]
     if not start.profile.has_holders:
         return None
@@ -92,11 +101,7 @@ def _with_passing_deeds(
     last = {(deed.body if isinstance(deed, Not) else deed): deed for _, deed in told}
     left_open = [atom for atom, deed in last.items() if isinstance(deed, Atom) and len(deed.args) == 1]
     restored = [verbs.state(Not(atom)) for atom in left_open if not end.holds(atom)]
-    tree = together([InOrder(tuple(filter(None, jobs))), *map(AtEnd, filter(None, restored))])
-    try:
-        return ground(tree, start, deadline=deadline).goal
-    except (NotUnderstood, Unmatched) as failure:
-        raise InputError(f"the demonstration cannot be put in words. {failure}") from None
+    return together([InOrder(tuple(filter(None, jobs))), *map(AtEnd, filter(None, restored))])
 
 
 def _is_idle(shown: Demonstration, moment: int) -> bool:
