@@ -16,7 +16,7 @@ from wayword.grounding.edit.applying import variants
 from wayword.grounding.edit.differences import differences
 from wayword.grounding.edit.draft import Draft, Variant, draft_of
 from wayword.grounding.edit.meanings import Meanings
-from wayword.grounding.goals.from_demonstration import Demonstration, inferred_goal
+from wayword.grounding.goals.from_demonstration import Demonstration, inferred_task
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.interpret import interpret
 from wayword.grounding.outcomes import Grounded, Question, Talk, attempt
@@ -165,7 +165,8 @@ def _instruction_in(source: Source, terms: _Terms, deadline: Deadline) -> tuple[
             raise InputError(f"the result has no instruction to change: {source.message}")
         return _tree_of(source.formula, world, deadline), _Heard()
     if isinstance(source, Demonstration):
-        return _tree_of(inferred_goal(source, deadline), world, deadline), _Heard()
+        task = inferred_task(source, deadline)
+        return _tree_of(task, world, deadline) if isinstance(task, Formula) else task, _Heard()
     return _tree_of(checked_goal(source, world), world, deadline) if isinstance(source, Formula) else source, _Heard()
 
 
