@@ -133,7 +133,9 @@ def stating(said: Said, marks: set[str], place: Place | None) -> Edit:
         return Restate(what, "but")  # "one of them to Ann" is no new order
     if is_verbless(what):
         unsaid: Any = "object" if "same" in marks and _says_with(first) else "contrast" * bool(marks & _CONTRASTS)
-        return Replace(what, None, _hint(said) or ("instead" if said.hint == "wanted" else unsaid))
+        if said.hint in ("wanted", "wish"):
+            unsaid = "wish" if said.hint == "wish" and not unsaid else "instead"
+        return Replace(what, None, _hint(said) or unsaid)
     return Restate(what, "no" if "no" in marks else "but" if contrasts or said.hint == "but" else "")
 
 

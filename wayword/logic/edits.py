@@ -62,13 +62,13 @@ class Replace:
     """`hint` is what the words suggest a bare phrase is: "do that with x" the object, "use x" perhaps a tool.
 
     With the hint "job", a verb such as "take" is a step of its own, and borrows no destination. With "goes", the
-    step must be one that places a single thing: "the first one goes to Tom". "instead" is that word alone, and
-    "contrast" a "no" or a "but".
+    step must be one that places a single thing: "the first one goes to Tom". "instead" is that word alone, "wish"
+    an "I want" that could also be a new order, and "contrast" a "no" or a "but".
     """
 
     new: Clause
     old: Target | None = None
-    hint: Literal["", "object", "use", "job", "goes", "instead", "contrast"] = ""
+    hint: Literal["", "object", "use", "job", "goes", "instead", "wish", "contrast"] = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -212,18 +212,16 @@ TAKING:
     - use | using | try | go with | try using | let 's use
   plain:
     - make it | make that | make them | make those | change it to | change that to | change to | switch to | do
-    - i meant | i mean | i said | i want | i wanted | i need | i 'd like | i would like | i prefer | i 'd prefer
-    - i 'd rather have | i would rather have | i would prefer | i asked for | i will have | i will take
-    - it should be | that should be | choose | go for | could i have | can i have | may i have
-    - can i get | let me have | let 's have | let 's say | say | it has to be | make it go | make them go
+    - i meant | i mean | i said | i wanted | i prefer | i 'd prefer
+    - i 'd rather have | i would rather have | i would prefer | i asked for
+    - it should be | that should be | choose | go for
+    - let 's say | say | it has to be | make it go | make them go
     - have it go | it must be | it needs to be | that should have been | i was talking about
-    - (i | we | they) (| <really>) (want | need | wanted | needed | require | will need | will want | prefer | ('d |
-      would) (rather have | much rather have | sooner have | prefer | much prefer | prefer to have) | ('d | would)
-      (like | like to have | love) | could do with | asked for | ordered)
-    - (i 'm | i am | we 're | we are) (going to need | going to want | after)
+    - (i | we | they) (| <really>) (wanted | needed | prefer | ('d | would) (rather have | much rather have |
+      sooner have | prefer | much prefer | prefer to have) | asked for | ordered)
     - (i was | we were) (thinking of | referring to | after)
-    - (could | can | may | shall) <we> (have | get | make it | make that | go with) | why not | let it be | can it go
-    - could it go | let it go | <we> (will have | will take | will go with | can make do with | can manage with)
+    - (could | can | may | shall) <we> (make it | make that | go with) | why not | let it be | can it go
+    - could it go | let it go | <we> (will go with | can make do with | can manage with)
     - <we> (| <really>) (meant | meant to say | wanted to say | meant to ask for)
     - <we> (should have | should 've | ought to have) (said | asked for)
     - what <we> (meant | meant to say | want | wanted | need | 'd like) (is | was)
@@ -232,6 +230,11 @@ TAKING:
     - (better | you 'd better | you had better | best) (make it | make that)
     - (cut | bring | knock | take | bump | round | push) (it | that) (down to | up to)
     - (increase | reduce | raise | cut) (it | that) to | (move | push | put) (it | that) (| back | forward) to
+  wish: # these also begin a new order
+    - (i | we | they) (| <really>) (want | need | require | will need | will want | ('d | would) (like | like to have |
+      love) | could do with)
+    - (i 'm | i am | we 're | we are) (going to need | going to want | after)
+    - (could | can | may | shall) <we> (have | get) | let me have | let 's have | <we> (will have | will take)
   is:
     - it 's | it is | it was
   only:

@@ -46,7 +46,7 @@ def _accompanied(edit: Replace | Add, role: Role, scope: Sequence[Clause], draft
     if sensible := [each for each in tools if not each.doubtful and _places(each.draft) >= _places(draft)]:
         return sensible
     thing = fragment(role.filler)
-    if hint in ("instead", "object"):
+    if hint in ("instead", "wish", "object"):
         return replaced(Replace(thing, hint="object"), scope, draft)
     carrying = [each.part for each in draft.mentions_in(scope) if PLACES in draft.reader.deeds(each.clause)]
     if not carrying:

@@ -47,7 +47,7 @@ def is_marked(said: Sequence[Utterance]) -> bool:
         case Restate(_, opening):
             return bool(opening)
         case Replace(new, old, hint):
-            return old is not None or bool(hint) or not is_verbless(new)
+            return old is not None or hint not in ("", "wish") or not is_verbless(new)
     return True
 
 

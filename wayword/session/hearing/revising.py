@@ -62,6 +62,9 @@ class Reviser:
                 if draft and len(draft.steps) > 1:
                     raise NotUnderstood("That could be a job, or a step of the last one. Name what I am to drop.")
                 return self._pick(place, self.dispatcher.open, "cancel", partial(self._cancel_part, None, False))
+            case (Add(target, Place("before", None)),) if is_verbless(target) and len(self.dispatcher.queue) > 1:
+                if jobs_about(target, self.dispatcher.queue, self.world, self.talk):  # "do the book first"
+                    return self.hurry(target)
         try:
             return self._apply(self._correction(readings))
         except Inapplicable:  # to no step of a job, so perhaps to the jobs themselves
@@ -69,8 +72,6 @@ class Reviser:
                 case (Drop(target),) if len(self.dispatcher.open) > 1:
                     return self._pick(target, self.dispatcher.open, "cancel", partial(self._cancel_part, None, False))
                 case (Move(target, Place("before", None)),) if len(self.dispatcher.queue) > 1:
-                    return self.hurry(target)
-                case (Add(target, Place("before", None)),) if len(self.dispatcher.queue) > 1 and is_verbless(target):
                     return self.hurry(target)
             raise
 
