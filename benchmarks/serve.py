@@ -17,7 +17,7 @@ from typing import Any
 
 CLIENTS = 50
 THINGS = ("thermometer", "pillow", "cloth", "parcel", "apple", "soup", "insulin", "cup1", "blanket1", "towel1")
-PLACES = ("desk", "workbench", "counter", "bed2", "table2")
+PLACES = ("bed1", "workbench", "counter", "bed2", "table2")
 ERRANDS = list(product(THINGS, PLACES))
 
 

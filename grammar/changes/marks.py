@@ -135,7 +135,7 @@ def stating(said: Said, marks: set[str], place: Place | None) -> Edit:
         unsaid: Any = "object" if "same" in marks and _says_with(first) else "contrast" * bool(marks & _CONTRASTS)
         if said.hint in ("wanted", "wish"):
             unsaid = "wish" if said.hint == "wish" and not unsaid else "instead"
-        return Replace(what, None, _hint(said) or unsaid)
+        return Replace(what, None, _hint(said) or unsaid, "same" in marks and "no" not in marks)
     return Restate(what, "no" if "no" in marks else "but" if contrasts or said.hint == "but" else "")
 
 

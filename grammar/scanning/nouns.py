@@ -148,6 +148,9 @@ def _lists(
         label = _label(sentence, end + comma + bool(joint))
         if not label or label[0] == "i":
             return
+        # A list of numbers goes up, so the "one" of "on table 1 and one on table 2" is a thing.
+        if sentence.at(end + comma + bool(joint)) == "one" and joint != "or":
+            return
         end += comma + bool(joint) + label[1]
         if joint not in ("to", "through"):
             labels = [*labels, label[0]]

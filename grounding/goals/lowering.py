@@ -28,10 +28,12 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import (
     TRUE,
     Always,
+    Equal,
     Eventually,
     Exists,
     Formula,
     Next,
+    Or,
     all_of,
     any_of,
     free_variables,
@@ -39,6 +41,7 @@ from wayword.logic.formulas import (
     is_temporal,
     map_children,
     substitute,
+    walk,
 )
 from wayword.logic.instructions import (
     OBJECT,
@@ -98,7 +101,11 @@ def ground(
         if len(held) != 1 or is_rule or Pronoun("it") not in nodes(instruction):
             raise
     start.mention(held, "", DIRECT)
-    start.assumed += ('I took "it" to be what I am holding.',)
+    note = 'I took "it" to be what I am holding.'
+    if any(isinstance(node, Tell) for node in nodes(instruction)):  # which may name what is meant
+        start.confirm(note)
+    else:
+        start.assumed += (note,)
     return _Lowering(scene, start, instruction, is_rule=False).grounded()
 
 
@@ -133,6 +140,8 @@ class _Lowering:
             goal = addressed(goal, self._world, self._addressee)
         preferred = [Always(job.effect) for job in part.undisturbed if self._can_stay(job, part)]
         settled = self._chooser.settled(instruction)
+        if isinstance(settled, Be) and isinstance(goal, Exists) and _only_names(goal.body):
+            raise NotUnderstood("No step can make that so.")  # "get a soda with no caffeine" asks for one
         scopes = {var: choice.scope for var, choice in discourse.choices.items()}
         talk = Talk(discourse.mentions, discourse.places, discourse.meanings, scopes)
         questions = tuple(dict.fromkeys(discourse.questions))
@@ -388,3 +397,7 @@ def _for_robot(formula: Formula, robot: str) -> Formula:
     if isinstance(formula, Exists) and formula.var == SOME_ROBOT:
         return substitute(formula.body, {SOME_ROBOT: robot})
     return map_children(formula, lambda part: _for_robot(part, robot))
+
+
+def _only_names(formula: Formula) -> bool:
+    return all(isinstance(node, Equal | Or) for node in walk(formula))

@@ -188,6 +188,8 @@ def _is_sure_relation(scene: Scene, each: Property, noun: str, kind: Collection[
         return any(fact[1] in kind for fact in scene.of("owner"))
     if isinstance(each.target, Pronoun):
         return each.target == YOU
+    if each.word in ("in", "on") and next(iter(kind)) in scene.lexicon.things.rooms:
+        return False  # no room is in a thing, so "go to the loft in the hoist" says how
     return each.word not in _VAGUE_RELATIONS or noun in ("key", "door")
 
 

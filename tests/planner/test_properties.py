@@ -72,6 +72,7 @@ def test_renaming_things_changes_nothing(data):
     new = dict(
         zip(world.entities, data.draw(st.lists(names, min_size=count, max_size=count, unique=True)), strict=True)
     )
+    new |= {door: f"{new[door]} door" for door in world.members("door")}  # a door may not be called "open"
     things = {new[name]: renamed_data(thing, new) for name, thing in file["things"].items()}
     twin = world_from_data({**renamed_data(file, new), "things": things}, "house", Path())
     new |= dict(zip(world.members("count"), twin.members("count"), strict=True))

@@ -134,8 +134,8 @@ class _Harmless(io.TextIOWrapper):
 def _harmless(stream: TextIO) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
-    encoding, by_line = stream.encoding, stream.line_buffering
-    return _Harmless(stream.buffer, encoding, errors="backslashreplace", line_buffering=by_line)
+    flushing = {"line_buffering": stream.line_buffering, "write_through": stream.write_through}
+    return _Harmless(stream.buffer, stream.encoding, "backslashreplace", None, **flushing)
 
 
 def main() -> int:

@@ -69,6 +69,7 @@ class Replace:
     new: Clause
     old: Target | None = None
     hint: Literal["", "object", "use", "job", "goes", "instead", "wish", "contrast"] = ""
+    is_likewise: bool = False  # "the same in the hall", which in a conversation may be a further job
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,6 +65,8 @@ class Reviser:
             case (Add(target, Place("before", None)),) if is_verbless(target) and len(self.dispatcher.queue) > 1:
                 if jobs_about(target, self.dispatcher.queue, self.world, self.talk):  # "do the book first"
                     return self.hurry(target)
+            case (Replace(is_likewise=True), *_):
+                return self._further(self._correction(readings), adds=False)
         try:
             return self._apply(self._correction(readings))
         except Inapplicable:  # to no step of a job, so perhaps to the jobs themselves
@@ -89,7 +91,9 @@ class Reviser:
     def likewise(self, phrase: Sequence[Reference], *, adds: bool) -> Outcome:
         """ "Now the bread" is a further job like the last. While that is under way, it could also replace it."""
         edits = [[Replace(unsettled([fragment(each) for each in phrase]), hint="object" if adds else "")]]
-        found = self._correction(edits)
+        return self._further(self._correction(edits), adds=adds)
+
+    def _further(self, found: Correction, *, adds: bool) -> Outcome:
         job = self._job_of(found)
         if adds or job.state == "done" or self.dispatcher.run.terms.guess:
             return self._apply(replace(found, is_anew=adds or job.state == "done"))
