@@ -56,6 +56,8 @@ class JobReader:
             raise self._unknown(frame)
         if OBJECT not in frame.roles or (frame.act == "put" and not frame.roles.keys() & {"to", "beside"}):
             raise Malformed("Something seems to be missing.")
+        if frame.act == "fetch" and self._lacks_a_destination(frame):
+            raise Malformed("I cannot tell where that is to go.")
         is_stray = frame.act not in ("put", "other") and bool(frame.roles.keys() & {"to", "beside"})
         if is_stray or len(set(frame.roles.values())) < len(frame.roles):
             raise Malformed("I cannot tell which thing plays which part.")
@@ -71,6 +73,14 @@ class JobReader:
             mentions.make_topic(frame.roles[OBJECT])
         chosen = (dict(zip(frame.roles, each, strict=True)) for each in islice(product(*options), MAX_READINGS))
         return unsettled([self._reading(frame, fillers) for fillers in chosen])
+
+    def _lacks_a_destination(self, frame: Frame) -> bool:
+        """ "Deliver the letters" does not say that they are for the speaker."""
+        senses = [
+            each for verb in own_verbs(self._words, frame, self._lexicon) for each in self._lexicon.verbs.of(verb)
+        ]
+        needs_one = all(any("to" in words for words, _ in sense.slots) for sense in senses)
+        return bool(senses) and needs_one and not any(word.text in ("me", "us", "here") for word in self._words)
 
     def _can_test(self, frame: Frame) -> bool:
         """A condition must name a state that the world has: "chipped" is not "hot", nor "she looks cold" a chilling."""

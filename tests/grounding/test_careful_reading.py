@@ -124,3 +124,38 @@ def test_with_something_next_to_it_describes_the_thing(flat):
 def test_not_both_allows_either_alone(flat):
     goal = understand("go to the study, but don't visit both the study and the bathroom", flat)
     assert wayword.plan_goal(goal, flat).steps[-1].args == ("study",)
+
+
+DINER = {
+    "rooms": ["diner", "attic"],
+    "passages": [["diner", "attic"]],
+    "things": {
+        "me": {"type": "person", "in": "diner"},
+        "Ida": {"type": "person", "in": "diner"},
+        "table 1": {"type": "table", "in": "diner"},
+        "table 2": {"type": "table", "in": "diner"},
+        "counter": {"in": "diner"},
+        "plate1": {"on": "counter"},
+        "plate2": {"on": "counter"},
+        "parcel": {"on": "counter"},
+    },
+    "robot": {"in": "diner"},
+}
+
+
+def test_one_after_a_numbered_name_is_a_thing():
+    after = wayword.plan("put one plate on table 1 and one on table 2", wayword.load_world(DINER)).world
+    assert {after.holder("plate1"), after.holder("plate2")} == {"table 1", "table 2"}
+
+
+def test_a_room_is_not_called_absent_for_being_in_a_thing():
+    assert wayword.plan("go to the attic on the counter", wayword.load_world(DINER)).status != "impossible"
+
+
+def test_a_delivery_to_nobody_is_not_brought_to_the_speaker():
+    assert wayword.plan("Deliver the plates.", wayword.load_world(DINER)).status != "plan"
+
+
+def test_it_after_a_message_is_not_taken_unasked_for_what_is_held():
+    holding = wayword.plan("pick up the parcel", wayword.load_world(DINER)).world
+    assert wayword.plan("tell Ida that a plate is dirty, then put it on table 1", holding).status != "plan"

@@ -202,3 +202,9 @@ def test_news_of_unclear_bearing_pauses_a_job_that_needs_the_thing(chat):
 def test_a_closed_room_is_gone_round(chat):
     chat.say("the lift is closed")
     assert "go(stairs)" in map(str, chat.say("turn on the fan").steps)
+
+
+def test_the_same_with_another_thing_undoes_nothing(chat):
+    chat.say("bring me the book")
+    assert states(chat.say("the same with the blanket")) == ["done", "done"]
+    assert chat.world.holder("book") == chat.world.holder("blanket") == "me"
