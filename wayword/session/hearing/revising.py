@@ -62,9 +62,9 @@ class Reviser:
                 if draft and len(draft.steps) > 1:
                     raise NotUnderstood("That could be a job, or a step of the last one. Name what I am to drop.")
                 return self._pick(place, self.dispatcher.open, "cancel", partial(self._cancel_part, None, False))
-            case (Add(target, Place("before", None)),) if is_verbless(target) and len(self.dispatcher.queue) > 1:
-                if jobs_about(target, self.dispatcher.queue, self.world, self.talk):  # "do the book first"
-                    return self.hurry(target)
+            case (Add(phrase, Place("before", None)),) if is_verbless(phrase) and len(self.dispatcher.queue) > 1:
+                if jobs_about(phrase, self.dispatcher.queue, self.world, self.talk):  # "do the book first"
+                    return self.hurry(phrase)
             case (Replace(is_likewise=True), *_):
                 return self._further(self._correction(readings), adds=False)
         try:
