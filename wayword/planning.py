@@ -199,6 +199,10 @@ class _Task:
         outcome = found.reading.outcome
         if found.decision != "confirm" or not isinstance(outcome, Grounded) or outcome.goal == impossible.formula:
             return None
+        if self.world.rules:  # what only a rule prevents was well understood
+            lawless = replace(self, world=replace(self.world, rules=()))
+            if lawless._follow(lawless._interpreted(deadline), deadline).status == "plan":
+                return None
         offer = self._follow(found, deadline)
         return replace(offer, message=f"{impossible.message} {offer.message}") if offer.proposed else None
 

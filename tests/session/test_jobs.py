@@ -208,3 +208,12 @@ def test_the_same_with_another_thing_undoes_nothing(chat):
     chat.say("bring me the book")
     assert states(chat.say("the same with the blanket")) == ["done", "done"]
     assert chat.world.holder("book") == chat.world.holder("blanket") == "me"
+
+
+def test_news_of_an_owner_changes_no_job(chat):
+    chat.say("bring me the red cup", steps=0)
+    chat.say("the red cup belongs to Omar", steps=0)
+    chat.advance()
+    assert chat.world.holder("cup1") == "me"
+    chat.say("give Omar his cup")
+    assert chat.world.holder("cup1") == "Omar"

@@ -62,7 +62,7 @@ def behind(lower: Callable[[], Part], earlier: list[Job], world: World, discours
         job.at_end = True
     for door in (name for job in part.jobs for name in _doors(job, world)):
         rooms = [fact[2] for fact in world.facts.matching("door_of", 0, door)]
-        if set(rooms).isdisjoint(passed) and not discourse.questions:
+        if earlier and set(rooms).isdisjoint(passed) and not discourse.questions:
             discourse.confirm(f'I cannot tell that the work takes me through the {door}, for it to be "behind" me.')
         costs = reach_costs(world, rooms, discourse.deadline)
         near, far = sorted(rooms, key=lambda room: costs.get(room, math.inf))

@@ -9,7 +9,7 @@ from wayword.grammar.generate.from_trees import say, sentence
 from wayword.grounding.edit.nodes import is_restriction
 from wayword.grounding.outcomes import Reading
 from wayword.logic.edits import Add, Lift, Move, Replace, Restate, is_verbless, readings_of
-from wayword.logic.instructions import Description, nodes
+from wayword.logic.instructions import Be, Description, nodes
 from wayword.logic.utterances import (
     Change,
     Order,
@@ -49,6 +49,12 @@ def is_marked(said: Sequence[Utterance]) -> bool:
         case Replace(new, old, hint):
             return old is not None or hint not in ("", "wish") or not is_verbless(new)
     return True
+
+
+def names_an_owner(said: Sequence[Utterance]) -> bool:
+    """ "The mug belongs to Ann" is news, though "it belongs on the shelf" may be a correction."""
+    facts = (each.fact for each in said if isinstance(each, Report))
+    return any(isinstance(fact, Be) and any(each.word == "belongs to" for each in fact.properties) for fact in facts)
 
 
 def is_addition(said: Sequence[Utterance]) -> bool:

@@ -41,6 +41,7 @@ from wayword.session.hearing.gist import (
     is_addition,
     is_marked,
     may_halt,
+    names_an_owner,
     names_something,
     only_forbids,
 )
@@ -82,7 +83,8 @@ class Turns:
         self.dispatcher.remember()
         if answered := self._as_answer(text):
             return answered
-        found, as_change = self._who.interpreted(text), self._as_change(text)
+        found = self._who.interpreted(text)
+        as_change = None if names_an_owner(found.utterances) else self._as_change(text)
         change = as_change.reading if as_change and as_change.decision == "act" else None
         is_order = found.reading.tree is not None and (found.decision == "act" or found.reading.belief == 1)
         if change and (not is_order or is_marked(change.utterances)):
