@@ -118,6 +118,8 @@ def _wish(sentence: Sentence, position: int, match: Match) -> bool:
 
 def _be(sentence: Sentence, position: int, match: Match) -> bool:
     """ "It should have been off" is a complaint, and "it is left of the vase" is about sides."""
+    if sentence.at(position - 1) == "," and sentence.at(position) in ("go", "get"):  # "robot2, go to the hall"
+        return True
     if sentence.said[position + match.length - 1 :][:2] == ["left", "of"]:
         return True
     return sentence.at(position) in ("have", "'ve") and sentence.at(position - 1) in ("should", "must", "to")

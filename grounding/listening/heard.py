@@ -120,7 +120,10 @@ class HeardText:
     def _opens_with_a_name(self) -> bool:
         first, *rest = self.words
         is_strange = 0 in self.unknown and first.text not in self.listener.details.usual_words
-        return is_strange and self.text[first.start].isupper() and [word.text for word in rest[:1]] == [","]
+        is_name = first.text in self.world.objects and not self.world.profile.has_house_words  # perhaps another robot
+        return (is_name or (is_strange and self.text[first.start].isupper())) and [word.text for word in rest[:1]] == [
+            ","
+        ]
 
     def notes(self, reading: Reading, dropped: Dropped = frozenset()) -> tuple[str, ...]:
         """On the words that were mended, and on those passed over, here or by the grammar."""

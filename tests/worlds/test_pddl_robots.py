@@ -57,6 +57,7 @@ def fleet():
 def test_the_nearer_robot_goes_unless_another_is_addressed():
     world = fleet()
     assert arrivals(wayword.plan("go to the yard", world)) == [("r1", "yard")]
+    assert {robot for robot, _ in arrivals(wayword.plan("r2, go to the dock", world))} == {"r2"}
     goal = addressed(wayword.understand("go to the dock", world), world, "r2")
     assert arrivals(wayword.plan_goal(goal, world)) == [("r2", "aisle"), ("r2", "dock")]
 
