@@ -89,6 +89,9 @@ class HeardText:
             is_alone = 0 < place < len(self.words) - 1 and dropped.isdisjoint((place - 1, place + 1))
             if is_alone and not self.respeller.is_word(self.words[place].text):
                 guesses.append(f"{self.quoted([place])} may be a slip for a word that matters.")
+        for place in spoken - remarks if reading.tree else ():
+            if self.words[place].text == "there" and self._is_after_a_pronoun(place):  # "and slice it there"
+                guesses.append('I cannot take "there" into account.')
         if 0 in spoken and self._opens_with_a_name():
             guesses.append(f"I took it that {self.quoted([0])} means me.")
         for run in runs(spoken):
@@ -116,6 +119,9 @@ class HeardText:
         is_set_off = [each.text for each in self.words[place + 1 : place + 2]] in ([","], [":"], ["!"])
         is_capital = self.text[word.start : word.end].removesuffix("'s").istitle() and name.isalpha() and len(name) > 1
         return is_name and is_capital and not is_set_off and name not in wording
+
+    def _is_after_a_pronoun(self, place: int) -> bool:
+        return any(word.text in ("it", "them") for word in self.words[max(place - 2, 0) : place])
 
     def _opens_with_a_name(self) -> bool:
         first, *rest = self.words

@@ -159,3 +159,7 @@ def test_a_delivery_to_nobody_is_not_brought_to_the_speaker():
 def test_it_after_a_message_is_not_taken_unasked_for_what_is_held():
     holding = wayword.plan("pick up the parcel", wayword.load_world(DINER)).world
     assert wayword.plan("tell Ida that a plate is dirty, then put it on table 1", holding).status != "plan"
+
+
+def test_where_a_job_is_to_be_done_is_not_passed_over_unasked():
+    assert wayword.plan("take the apple to the study and slice it there", wayword.load_world("flat")).status != "plan"
