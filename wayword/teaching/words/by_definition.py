@@ -86,12 +86,13 @@ def _is_grammar(words: str) -> bool:
 
 
 def _refuse_own_verb(definition: VerbDefinition, world: World) -> None:
-    """The robot says its steps and readings with these, so they keep their meaning."""
+    """The robot says its steps and readings with these, so they keep their meaning. "Put away" is no step."""
     if _is_grammar(definition.verb):
         raise InputError(f'A verb cannot begin with "{definition.verb.split()[0]}", which is a word of grammar.')
     actions = {word for name in world.domain.actions for word in name_parts(name)[:1]}
     senses = lexicon_of(world).senses(definition.verb, [each.role for each in definition.parameters])
-    if definition.verb.split()[0] in actions and any(not isinstance(sense, Defined) for sense, _ in senses):
+    first, *particles = definition.verb.split()
+    if first in actions and "away" not in particles and any(not isinstance(sense, Defined) for sense, _ in senses):
         raise InputError(f'"{definition.usage}" is one of the robot\'s own actions. Choose another verb.')
 
 
