@@ -68,6 +68,8 @@ class _Schedule:
 
     def formula(self) -> Formula:
         watching, turns = self._discourse.deadline.watching, self._turns()
+        if not self._discourse.questions and any(map(self._may_be_chosen_again, watching(self._part.jobs))):
+            self._discourse.confirm("A later job names a thing that I might choose earlier, so the order may not hold.")
         finals = [self._final(job) for job in watching(self._part.jobs)]
         orders = {turn: list(self._waits(turn)) for turn in watching(turns)}
         for turn in watching(reversed(turns)):
@@ -76,6 +78,14 @@ class _Schedule:
                 orders[turn] += [self._chain(path) for path in self._paths(turn)]
         close = [self._right_after(*pair) for pair in self._part.at_once]
         return all_of([*finals, *(each for turn in turns for each in orders[turn]), *close, *self._part.demands])
+
+    def _may_be_chosen_again(self, job: Job) -> bool:
+        """ "Turn on a lamp, then turn off the white one": which of them a step completes depends on the choice."""
+        if len(job.terms) != 1 or job.visit or job.handles or not free_variables(job.effect):
+            return False
+        named = (each for each in self._part.jobs if len(each.terms) == 1 and not free_variables(each.effect))
+        alike = (each for each in named if predicates_in(each.effect) == predicates_in(job.effect))
+        return any(job in self._related(later) for later in alike)
 
     def _turns(self) -> list[Turn]:
         """States that stand side by side in the order are true together when the last of them is reached."""
