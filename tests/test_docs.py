@@ -106,7 +106,8 @@ def commands_and_options(name, parser):
 
 
 def missing_from(names, *pages):
-    text = "".join(prose(ROOT / "docs" / page) for page in pages)
+    """Each research page is the reference for its own feature."""
+    text = "".join(prose(page) for page in PAGES if page.name in pages or page.parent.name == "research")
     return sorted({name for name in names if not re.search(rf"`(wayword\.)?{re.escape(name)}(?![\w-])", text)})
 
 
