@@ -26,6 +26,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cap", type=float, metavar="S", help="stop a peer after S seconds, and count that; default: 30"
     )
+    parser.add_argument("--stop-losers", action="store_true", help="stop a peer once another has clearly been faster")
     parser.add_argument("--seed", type=int, default=0, help="of the houses and sentences for entries and cliffs")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw time against world size")
 
@@ -38,6 +39,7 @@ def run(
     cap: float | None = None,
     plot: Path | None = None,
     seed: int = 0,
+    stop_losers: bool = False,
 ) -> dict[str, Any]:
     # Imported here, so that the process in which `scale` measures memory does not hold them.
     from benchmarks.speed import cliffs, entries
@@ -58,7 +60,9 @@ def run(
             else:
                 tasks = _tasks(suite, data, folder)[: 2 if quick else None]
                 rivals = [p for p in figures["peers"] if (p == "unified-planning") == (suite in PLANBENCH)]
-                figures[suite] = races.compare(tasks, rivals, sample or (1 if quick else None), cap, folder)
+                figures[suite] = races.compare(
+                    tasks, rivals, sample or (1 if quick else None), cap, folder, stop_losers=stop_losers
+                )
             print(suite, json.dumps(figures[suite]), file=sys.stderr)
     if plot and "scale" in figures:
         scale.plot(figures["scale"], plot)

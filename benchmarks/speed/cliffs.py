@@ -11,7 +11,7 @@ from hypothesis import seed as seeded
 from hypothesis import strategies as st
 
 import wayword
-from benchmarks.speed.scale import cpu_seconds
+from benchmarks.speed.peers import cpu_seconds
 from benchmarks.speed.sentences import Sentences
 
 _CLIFF = 40  # times the median

@@ -14,7 +14,7 @@ from typing import Any
 
 import wayword
 from benchmarks.speed import houses
-from benchmarks.speed.scale import cpu_seconds
+from benchmarks.speed.peers import cpu_seconds
 from wayword.pictures import Picture
 from wayword.robot import SimulatedHouse
 

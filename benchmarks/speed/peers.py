@@ -1,10 +1,11 @@
-"""Other planners, each run on one task in a process of its own. Their clocks start once their imports are done."""
+"""Other planners, each run on one task in a process of its own. Their CPU time counts once their imports are done."""
 
 from __future__ import annotations
 
 import json
 import os
 import re
+import resource
 import select
 import signal
 import subprocess
@@ -14,8 +15,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from typing import NamedTuple
+
+import psutil
 
 Solver = Callable[[str, str], list[str] | None]  # from two file names to the text of each step
 
@@ -24,6 +27,12 @@ class Run(NamedTuple):
     seconds: float
     plan: list[list[str]] | None = None
     failed: bool = False  # it crashed or rejected the files
+
+
+def cpu_seconds() -> float:
+    """With those of any engine. Unlike the wall clock, they hardly depend on what else the machine does."""
+    engines = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return process_time() + engines.ru_utime + engines.ru_stime
 
 
 def _fast_downward() -> Solver:
@@ -132,9 +141,10 @@ def race(peer: str, domain: Path, problem: Path, cap: float) -> Run:
         )
         os.close(writing)
         try:
-            reports.readline()  # its imports are done
-            if not select.select([reports], [], [], cap)[0]:
-                return Run(cap)
+            imports = float(reports.readline() or 0)
+            while not select.select([reports], [], [], 0.25)[0]:
+                if _spent(psutil.Process(child.pid)) - imports > cap:
+                    return Run(cap)
             line = reports.readline()
             return Run(*json.loads(line)) if line else Run(cap, failed=True)
         finally:
@@ -143,13 +153,21 @@ def race(peer: str, domain: Path, problem: Path, cap: float) -> Run:
             child.wait()
 
 
+def _spent(process: psutil.Process) -> float:
+    seconds = 0.0
+    for member in [process, *process.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(member.cpu_times()[:4])  # its own, and its ended children's
+    return seconds
+
+
 def _main(peer: str, domain: str, problem: str, pipe: str) -> None:
     with os.fdopen(int(pipe), "w", buffering=1) as reports:
         solve = PEERS[peer][1]()
-        print("ready", file=reports)
-        began = perf_counter()
+        print(cpu_seconds(), file=reports)
+        began = cpu_seconds()
         steps = solve(domain, problem)
-        seconds = perf_counter() - began
+        seconds = cpu_seconds() - began
         print(json.dumps([seconds, steps and [re.findall(r"[^\s(),]+", step) for step in steps]]), file=reports)
 
 

@@ -10,16 +10,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
-from time import perf_counter
 from typing import Any
 
 import wayword
 from benchmarks.speed import houses
-from benchmarks.speed.peers import Run, race
+from benchmarks.speed.peers import Run, cpu_seconds, race
 from benchmarks.speed.validator import Validator, forms, goal_text
+from wayword.logic.formulas import Formula
 from wayword.planner.engines.classical_task import export
 
 _FINISH = "finish"
+_LOST, _GRACE = 1.25, 1.0  # a peer has lost once it has taken this many times the fastest, and this many seconds
 
 
 @dataclass(frozen=True)
@@ -65,54 +66,56 @@ def small_houses(folder: Path, count: int) -> Iterator[Task]:
 
 def ours(task: Task) -> tuple[Run, wayword.Result]:
     goal = "" if task.english else goal_text(task.problem.read_text())
-    began = perf_counter()
+    began = cpu_seconds()
     if task.house:
         world = wayword.load_world(task.house)
     else:
         world = wayword.load_world(task.problem, domain=task.domain, lexicon=task.lexicon)
     result = wayword.plan(task.english, world) if task.english else wayword.plan_goal(goal, world)
-    seconds = perf_counter() - began
+    seconds = cpu_seconds() - began
     steps = [[step.action, *step.args] for step in result.steps]
     if task.house:
         steps = houses.strips_plan(json.loads(task.house.read_text()), steps)
     return Run(seconds, steps if result.status == "plan" else None), result
 
 
-def compare(tasks: list[Task], peers: list[str], sample: int | None, cap: float, folder: Path) -> dict[str, Any]:
-    """wayword runs on every task, and the peers on all, or on an evenly spaced sample."""
+def compare(
+    tasks: list[Task], peers: list[str], sample: int | None, cap: float, folder: Path, *, stop_losers: bool = False
+) -> dict[str, Any]:
+    """wayword runs on every task. The peers run on all, or on an evenly spaced sample of those not `impossible`."""
     ours(tasks[0])  # builds the grammar, which is counted with the imports
-    size = min(sample or len(tasks), len(tasks))
-    raced = {(2 * n + 1) * len(tasks) // (2 * size) for n in range(size)}
-    rows, statuses, times = [], [], []
-    for number, task in enumerate(tasks):
+    own, statuses = [], []
+    for task in tasks:
         run, result = ours(task)
         validator = Validator(task.domain.read_text(), task.problem.read_text())
         statuses.append(result.status if run.plan is None or validator.accepts(run.plan) else "invalid")
-        times.append(run.seconds)
-        if number in raced and peers:
-            runs = _peer_runs(task, result, peers, cap, folder)
-            rows.append((run, runs, statuses[-1]))
-            print(
-                task.problem.name,
-                _brief(run),
-                *(f"{name} {_brief(r)}" for name, r in runs.items()),
-                sep=" | ",
-                file=sys.stderr,
-            )
+        own.append((run, result.formula))
+    pool = [number for number, status in enumerate(statuses) if not sample or status != "impossible"]
+    size = min(sample or len(pool), len(pool)) if peers else 0
+    rows, order = [], list(peers)
+    for number in (pool[(2 * n + 1) * len(pool) // (2 * size)] for n in range(size)):
+        task, (run, goal) = tasks[number], own[number]
+        runs = _peer_runs(task, goal, order, cap, folder, stop_losers)
+        order.sort(key=lambda name, runs=runs: runs[name].seconds)
+        rows.append((run, runs, statuses[number]))
+        briefs = [f"{name} {_brief(runs[name])}" for name in peers]
+        print(task.problem.name, _brief(run), *briefs, sep=" | ", file=sys.stderr)
     summary = {
         "problems": len(tasks),
         "solved": statuses.count("plan") / len(tasks),
         "statuses": {status: statuses.count(status) for status in sorted(set(statuses))},
-        "milliseconds": round(1000 * geometric_mean(times), 1),
+        "milliseconds": round(1000 * geometric_mean(run.seconds for run, _ in own), 1),
     }
     return summary | _against(rows, peers) if rows else summary
 
 
-def _peer_runs(task: Task, result: wayword.Result, peers: list[str], cap: float, folder: Path) -> dict[str, Run]:
+def _peer_runs(
+    task: Task, goal: Formula | None, peers: list[str], cap: float, folder: Path, stop_losers: bool
+) -> dict[str, Run]:
     texts = task.domain.read_text(), task.problem.read_text()
     if task.rewritten:
-        assert result.formula
-        exported = export(result.formula, result.start)
+        assert goal
+        exported = export(goal, wayword.load_world(task.problem, domain=task.domain))
         texts = exported.domain, exported.problem
     runs = {}
     for name in peers:
@@ -123,6 +126,8 @@ def _peer_runs(task: Task, result: wayword.Result, peers: list[str], cap: float,
         if run.plan:
             run = run._replace(plan=[step for step in run.plan if step[0] != _FINISH])
         runs[name] = Run(cap, failed=True) if run.plan and not Validator(*texts).accepts(run.plan) else run
+        if stop_losers and runs[name].plan is not None:
+            cap = min(cap, max(_LOST * run.seconds, _GRACE))
     return runs
 
 

@@ -10,11 +10,11 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
-from time import process_time
 from typing import Any
 
 import wayword
 from benchmarks.speed import houses
+from benchmarks.speed.peers import cpu_seconds
 
 _BOOKS = 200
 
@@ -38,12 +38,6 @@ def measure(things: int, folder: Path) -> dict[str, Any]:
 
 def _any_like(item: str, spec: houses.Json) -> str:
     return f"a {spec['things'][item]['color']} {item.rstrip('0123456789')}"
-
-
-def cpu_seconds() -> float:
-    """With those of any engine. Unlike the wall clock, they hardly depend on what else the machine does."""
-    engines = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return process_time() + engines.ru_utime + engines.ru_stime
 
 
 def _measure(path: Path, said: dict[str, list[str]]) -> dict[str, Any]:
