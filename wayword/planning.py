@@ -42,6 +42,7 @@ from wayword.logic.utterances import (
 )
 from wayword.planner import solve as solving
 from wayword.planner.outcomes import Impossible
+from wayword.readers import Reader, consult, load_reader
 from wayword.results import YES_OR_NO as YES_OR_NO
 from wayword.results import Option, Result
 from wayword.results import to_confirm as to_confirm
@@ -129,18 +130,21 @@ def plan(
     engine: str | Engine | None = None,
     answers: Sequence[str] = (),
     after: Result | Talk | None = None,
+    reader: Reader | Source | None = None,
 ) -> Result:
     """Plan an English instruction, or an instruction tree.
 
     `guess` takes the likeliest reading instead of asking. `answers` answer its questions, in order.
     With `after`, "it", "there" and "the other one" may point back at that result's instruction.
+    `reader` is a trained model, or its file, that proposes a goal where the grammar cannot read the text whole.
     """
     if not isinstance(instruction, str | Clause):
         raise TypeError(f"the instruction must be text or an instruction tree, not {type(instruction).__name__}")
+    trained = None if reader is None else load_reader(reader)
     began = perf_counter()
     earlier = after.talk if isinstance(after, Result) else after
     result = _Task(
-        checked_world(world).at_present(), checked_timeout(timeout), engine, instruction, guess, earlier
+        checked_world(world).at_present(), checked_timeout(timeout), engine, instruction, guess, earlier, trained
     ).run()
     for answer in [answers] if isinstance(answers, str) else answers:
         if result.status == "question":
@@ -179,13 +183,17 @@ class _Task:
     instruction: str | Clause = ""
     guess: bool = False
     earlier: Talk | None = None
+    reader: Reader | None = None
     answers: Mapping[Question, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # on how the tree was come by
 
     def run(self) -> Result:
         deadline = Deadline(self.timeout)
         try:
-            result = self._follow(self._interpreted(deadline), deadline)
+            found = self._interpreted(deadline)
+            result = self._follow(found, deadline)
+            if self.reader and isinstance(self.instruction, str) and not self.answers:
+                result = consult(self.reader, self.instruction, found, result, self.solve, deadline, guess=self.guess)
         except OutOfTime:
             return self._out_of_time()
         if result.status == "impossible" and result.formula != FALSE and isinstance(self.instruction, str):

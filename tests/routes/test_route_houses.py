@@ -142,3 +142,44 @@ def test_without_torch_the_command_says_what_to_install():
     done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=False)
     assert done.returncode == 2
     assert "pip install '.[learn]'" in done.stderr
+
+
+@pytest.fixture
+def plan(folder):
+    reader = routes.load_reader(folder / "model")
+    return lambda text, world="house.yaml": wayword.plan(text, wayword.load_world(folder / world), reader=reader)
+
+
+def rooms(result):
+    return [step.args[0] for step in (result.proposed or result).steps if step.action == "go"]
+
+
+@pytest.mark.parametrize("via", ["study", "lounge"])
+def test_inside_plan_the_route_is_a_goal_that_reads_back(plan, via):
+    result = plan(f"cut through the {via} and on to the larder")
+    assert (result.status, rooms(result)) == ("plan", [via, "kitchen", "pantry"])
+    assert wayword.plan_goal(result.goal, result.start).steps == result.steps
+
+
+def test_inside_plan_rules_and_prohibitions_change_the_way(plan):
+    assert rooms(plan("head for the galley", "ruled.yaml")) == ["lounge", "kitchen"]
+    assert rooms(plan("head for the galley, but stay out of the lounge")) == ["study", "kitchen"]
+    assert "never go into the study" in plan("head for the quiet room", "ruled.yaml").message
+
+
+def test_inside_plan_a_way_that_the_words_do_not_describe_is_only_offered(plan):
+    assert plan("cut through the study and on to the galley", "ruled.yaml").status == "question"
+
+
+def test_inside_plan_an_unknown_word_is_named(plan):
+    assert "never learned 'bake'" in plan("bake a cake").message
+
+
+def test_the_plan_command_takes_a_reader(folder, capsys):
+    arguments = ["head for the snug", "--world", str(folder / "house.yaml"), "--reader", str(folder / "model")]
+    assert run_command(["plan", *arguments, "--json"]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert (answer["reading"], answer["steps"]) == (
+        "Go straight to the lounge.",
+        [{"action": "go", "args": ["lounge"]}],
+    )

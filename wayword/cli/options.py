@@ -97,6 +97,7 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="an option's id, or English; repeat for the next question",
     )
+    parser.add_argument("--reader", metavar="FILE", help="a trained model that reads what the grammar cannot")
     add_world_options(parser)
     add_planning_options(parser)
 
@@ -107,11 +108,13 @@ def result_from(options: argparse.Namespace) -> Result:
         raise InputError("give an instruction or --goal" + ", not both" * (options.goal is not None))
     if options.goal is not None and options.answer:
         raise InputError("--answer does not go with --goal: a logical form raises no question")
+    if options.goal is not None and options.reader is not None:
+        raise InputError("--reader does not go with --goal: a logical form needs no reading")
     planning, world = planning_from(options), world_from(options)
     with waiting(f"planning, for at most {options.timeout:g} s"):
         if options.goal is not None:
             return plan_goal(options.goal, world, timeout=planning["timeout"], engine=planning["engine"])
-        return plan(options.instruction, world, answers=tuple(options.answer), **planning)
+        return plan(options.instruction, world, answers=tuple(options.answer), reader=options.reader, **planning)
 
 
 def seconds(text: str) -> float:

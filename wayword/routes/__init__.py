@@ -12,15 +12,18 @@ from wayword.routes.follower_training import Report, train_follower
 from wayword.routes.following import directions, follow
 from wayword.routes.model_fitting import load_follower, save_follower
 from wayword.routes.models.follower import Follower
+from wayword.routes.reading import RouteReader, load_reader
 
 __all__ = [
     "Followed",
     "Follower",
     "Leg",
     "Report",
+    "RouteReader",
     "directions",
     "follow",
     "load_follower",
+    "load_reader",
     "save_follower",
     "train_follower",
 ]

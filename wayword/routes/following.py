@@ -55,7 +55,7 @@ def follow(
     pose = checked_path([robot_room(house) if start is None else start], heading, None, route_map).start
     house = house if pose.place == robot_room(house) else moved_to(house, pose.place)
     sentences, words = split(checked_length(text)), [word for word in words_of(text) if word != ","]
-    unknown = _unknown(words, follower, route_map)
+    unknown = unknown_words(words, follower, route_map)
     try:
         task = _Task(sentences, route_map, pose, house, _demands(house, constraint, goal))
         if set(words) <= set(unknown) or (unknown and not guess):  # the unknown word may be "not"
@@ -87,9 +87,9 @@ class _Task:
 
     def settle(self, follower: Follower, answer: str | None, guess: bool, deadline: Deadline) -> Followed:
         """Constraints may change the way taken, or decide between likely ends. They never invent an end."""
-        described = _ends(follower.routes(self.text, self.map, self.start, None, deadline))
+        described = chances_of_ends(follower.routes(self.text, self.map, self.start, None, deadline))
         routes = follower.routes(self.text, self.map, self.start, Obeying(self.demands, self.house), deadline)
-        ends = {end: chance for end, chance in _ends(routes).items() if described.get(end, 0) >= PLAUSIBLE}
+        ends = {end: chance for end, chance in chances_of_ends(routes).items() if described.get(end, 0) >= PLAUSIBLE}
         if not ends:
             cause = "the constraints, the standing rules and the locked doors leave no way there that fits the words"
             return Followed("impossible", f"The directions lead to {next(iter(described))}, but {cause}.", described)
@@ -114,7 +114,7 @@ def _demands(house: House, constraint: str | None, goal: str | Formula | None) -
     )
 
 
-def _ends(routes: Iterable[Scored[Route]]) -> dict[str, float]:
+def chances_of_ends(routes: Iterable[Scored[Route]]) -> dict[str, float]:
     chances: dict[str, float] = {}
     for route in routes:
         place = route.item.path.end.place
@@ -122,7 +122,7 @@ def _ends(routes: Iterable[Scored[Route]]) -> dict[str, float]:
     return dict(sorted(chances.items(), key=lambda entry: -entry[1]))
 
 
-def _unknown(words: Iterable[str], follower: Follower, route_map: RouteMap) -> tuple[str, ...]:
+def unknown_words(words: Iterable[str], follower: Follower, route_map: RouteMap) -> tuple[str, ...]:
     known = {*follower.words, *(word for mark in Sights.of(route_map).marks for word in words_of(value_of(mark)))}
     return tuple(word for word in dict.fromkeys(words) if word not in known)
 

@@ -39,6 +39,8 @@ def _run_batch(options: argparse.Namespace) -> int:
 
     if options.instruction is not None or options.goal is not None or options.answer:
         raise InputError("--batch takes the place of an instruction, --goal and --answer")
+    if options.reader is not None:
+        raise InputError("--reader does not go with --batch")
     lines = standard_input() if options.batch == "-" else _lines_of(options.batch)
     planning, world = planning_from(options), world_from(options)
     jobs = options.jobs or (1 if options.cluster is None else -1)

@@ -17,7 +17,7 @@ from wayword.logic.deadline import Deadline
 from wayword.planner.search.astar import cheapest
 from wayword.routes.maps.route_map import Path, Pose, RouteMap
 from wayword.routes.models.potentials import Potentials, totals
-from wayword.routes.models.route_lattice import Guard, free_lattice, unroll
+from wayword.routes.models.route_lattice import Along, Guard, free_lattice, unroll
 from wayword.routes.models.route_search import Route, RouteSpace, Scores, end_chances
 from wayword.routes.models.route_speaker import Speaker
 from wayword.routes.route_words import Sentence, Text
@@ -56,6 +56,14 @@ class Listener:
                 route = Route(text, tuple(route_map.stretches[number] for number in way.labels()))
                 found.append(Scored(route, math.log(chances[end])))
         return found
+
+    @torch.no_grad()
+    def takes(self, text: Text, route_map: RouteMap, path: Path) -> float:
+        """The log-probability that the text leads through just these places."""
+        along = unroll(route_map, path.start, Along(replace(path, end_heading=None)))
+        scores = torch.cat([member([text], route_map) for member in self.members], 1)
+        everywhere = totals(scores, [free_lattice(route_map)])[:, route_map.number[path.start]]
+        return float((totals(scores, [along])[:, 0] - everywhere).logsumexp(0)) - math.log(len(self.members))
 
     def follows(self, sentences: Sequence[Sentence], route_map: RouteMap, path: Path) -> list[float]:
         """For each sentence, the log-probability that it leads from the path's start to its end."""
