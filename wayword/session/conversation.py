@@ -25,6 +25,7 @@ from wayword.session.jobs import Job, JobStatus
 from wayword.session.replies import GO_ON, Reply
 from wayword.session.run import Run
 from wayword.session.storage.journal import Journal
+from wayword.teaching.words.by_description import Taught
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.live.robot import Robot
 from wayword.worlds.world import World
@@ -147,6 +148,11 @@ class Conversation:
             self._save()
         texts = tuple(text for _, text in taken)
         return replace(reply, steps=tuple(step for step, _ in taken), step_texts=texts, jobs=self.jobs)
+
+    def save_words(self, out: str | os.PathLike[str]) -> Taught | None:
+        """Add the speakers' own words that they have confirmed to a lexicon file. None if there is nothing new."""
+        with self._lock:
+            return self._turns.lessons.notebook().save(self.world, out)
 
     def close(self) -> None:
         self._journal.close()

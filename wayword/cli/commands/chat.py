@@ -27,7 +27,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--explore", action="store_true", help="the robot knows only a house's floor plan at first")
     parser.add_argument("--guess", action="store_true", help="take the likeliest reading instead of asking")
     add_timeout_option(parser)
-    parser.add_argument("--out", metavar="FILE", help="a lexicon file that keeps the verbs that you define")
+    parser.add_argument("--out", metavar="FILE", help="a lexicon file that keeps the verbs and words you teach")
     parser.add_argument("--state", metavar="FILE", help="keep jobs, rules and beliefs in this file, and go on from it")
     parser.add_argument("--json", action="store_true", help="answer each line with one JSON object on one line")
 
@@ -51,6 +51,8 @@ def _converse(chat: Conversation, world: World, options: argparse.Namespace) -> 
             reply = chat.say(line, steps=options.steps) if line else chat.resume(options.steps)
         if options.out and chat.world.verbs != world.verbs:
             save_verbs(world := replace(world, verbs=chat.world.verbs), options.out)
+        if options.out:
+            chat.save_words(options.out)
         print(json.dumps(reply.to_json()) if options.json else _as_text(reply), flush=True)
         _prompt()
 

@@ -45,6 +45,7 @@ from wayword.session.hearing.gist import (
     names_something,
     only_forbids,
 )
+from wayword.session.hearing.lessons import Lessons
 from wayword.session.hearing.reports import news_in
 from wayword.session.hearing.revising import Reviser
 from wayword.session.hearing.rulebook import Rulebook
@@ -64,7 +65,7 @@ _SMALL_TALK = {"greeting": "Hello. What shall I do?", "thanks": "You are welcome
 class Turns:
     def __init__(self, dispatcher: Dispatcher, robot: BrakedRobot) -> None:
         self.dispatcher, self.robot, self._run = dispatcher, robot, dispatcher.run
-        self.rulebook = Rulebook(self._run.rules)
+        self.rulebook, self.lessons = Rulebook(self._run.rules), Lessons(self._follow)
         self.speaker: str | None = None  # whoever last gave their name
         self._speakers: dict[str | None, Speaker] = {}
         self._who = self._speaker(None)  # of this turn
@@ -85,6 +86,8 @@ class Turns:
             return answered
         found = self._who.interpreted(text)
         as_change = None if names_an_owner(found.utterances) else self._as_change(text)
+        if taught := self.lessons.hear(text, found, as_change, self._who):
+            return self._pausing(self._offered(taught), isinstance(taught, Choice) and self._is_busy)
         change = as_change.reading if as_change and as_change.decision == "act" else None
         is_order = found.reading.tree is not None and (found.decision == "act" or found.reading.belief == 1)
         if change and (not is_order or is_marked(change.utterances)):

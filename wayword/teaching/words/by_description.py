@@ -73,7 +73,7 @@ def teach_by_description(
     topics = [_topic([about] if isinstance(about, str) else about, stage.world) for stage in stages]
     if about and not any(topics):
         raise InputError(f"there is nothing here that fits {', '.join(map(repr, about))}")
-    evidence = _heard_before(Path(out), stages[0].world)
+    evidence = heard_before(Path(out), stages[0].world)
     chance = random.Random(f"{seed} {len(evidence.hearings)}")
     pupil, current = Pupil(evidence, chance), list(stages)
     try:
@@ -130,7 +130,7 @@ def _notes(out: Path) -> Path:
     return out.with_suffix(".heard.jsonl")
 
 
-def _heard_before(out: Path, world: World) -> Evidence:
+def heard_before(out: Path, world: World) -> Evidence:
     """The notes of the lessons that made the world's lexicon."""
     notes = _notes(Path(world.lexicon_source or out))
     if lexicon_of(world).entries.phrasebook is None:
