@@ -10,6 +10,7 @@ from wayword.grammar.scanning.degrees import ranks_at
 from wayword.grammar.scanning.misreadings import is_misread
 from wayword.grammar.scanning.nouns import closed_words, nouns_at, numbered_lists_at, storeys_at
 from wayword.grammar.scanning.numbers import counts_at, numeral_at
+from wayword.grammar.scanning.repetitions import repetitions_at
 from wayword.grammar.scanning.sentence import ARTICLES, Sentence, Word
 from wayword.grammar.words.closed_classes import (
     EMPTYING,
@@ -53,7 +54,7 @@ _ORDER.insert(_ORDER.index("HEAD"), "COMPOUND")
 _ORDER.insert(_ORDER.index("QUANTIFIER"), "NUMBER")
 _ORDER += ["RELATION", "DONE", "_AS_IT_IS", "_INVERTED", "_AFTER_TOPIC", "_AMONG"]
 _RANK = {terminal: rank for rank, terminal in enumerate(_ORDER)} | {"ADJECTIVE": _ORDER.index("THE")}
-_RANK |= {"ATTRIBUTE": 0, "STATEMENT": 0}
+_RANK |= {"VISITS": 0, "ATTRIBUTE": 0, "STATEMENT": 0}
 
 
 class Scanner:
@@ -74,6 +75,7 @@ class Scanner:
         sentence, word = self.sentence, self.words[position].text
         found = [*self._closed(position), *self._phrases(position), *self._attributes(position)]
         found += [*counts_at(sentence, position), *ranks_at(sentence, position), *numbered_lists_at(sentence, position)]
+        found += repetitions_at(sentence, position)
         if word == "," and sentence.at(position + 1) != ",":
             later = [m for m in self.matches(position + 1) if self._may_follow_comma(m, position + 1)]
             found += [match._replace(length=match.length + 1) for match in later]
@@ -104,6 +106,8 @@ class Scanner:
         if word == "here" and sentence.at(position - 1) in ("in", "from", "of", "around", "near"):
             found.append(Match("REFERENCE", HERE, 1))
         found += [*self._unpunctuated(position, found), *self._room_by_colour(position)]
+        if self._is_amid_rooms(position):
+            found.sort(key=lambda match: match.terminal != "NOUN_JOINT")
         return [*found, Match("_UNSAID_THAT", None, 0)]
 
     def unknown_words(self) -> list[Word]:
@@ -149,6 +153,13 @@ class Scanner:
             return [Match("NOUN_JOINT", ",", 0)]
         starts_clause = any(match.terminal in ("VERB", "_DONT") for match in found)
         return [Match("JOINT", ",", 0)] if starts_clause and not any(m.terminal == "HEAD" for m in found) else []
+
+    def _is_amid_rooms(self, position: int) -> bool:
+        """Between two rooms of a list, a comma is the likeliest thing, and long lists would never come to it last."""
+        if self.words[position].text != "the" or not self._ends_room(position):
+            return False
+        ends = (end for end in range(position + 2, position + 5) if self._ends_room(end))
+        return any(self.sentence.at(end) in ("the", "and", "or", "") for end in ends)
 
     def _ends_room(self, end: int) -> bool:
         last = [word.text for word in self.words[max(0, end - 3) : end]] if end <= len(self.words) else []

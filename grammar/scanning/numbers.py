@@ -1,4 +1,4 @@
-"""Numbers as people say them: counts, amounts with their units, and how many times."""
+"""Numbers as people say them: counts, and amounts with their units."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
 from wayword.grammar.scanning.sentence import Sentence
-from wayword.grammar.words.closed_classes import ENGLISH_WORDS, NUMBERS, OTHER, Quantifier, Repeats
+from wayword.grammar.words.closed_classes import ENGLISH_WORDS, NUMBERS, OTHER, Quantifier
 from wayword.logic.instructions import Amount
 
 TENS = {word: 10 * tens for tens, word in enumerate(word_class("tens"), 2)}
@@ -28,8 +28,6 @@ _COUNTING = (
 _HALF_A_DOZEN = (["half", "a", "dozen"], ["a", "half", "dozen"], ["a", "half-dozen"], ["half-a-dozen"])
 _UNITS = {"kg": (1, "kg"), "g": (0.001, "kg"), "lb": (0.4536, "kg"), "m": (1, "m"), "cm": (0.01, "m")}
 _UNITS |= {"percent": (1, "%"), "years": (1, "")}
-_TIMES = {"once": 1, "twice": 2, "thrice": 3}
-_MOST_TIMES = 20
 
 
 class Numeral(NamedTuple):
@@ -63,16 +61,11 @@ def _below_hundred(sentence: Sentence, position: int) -> Numeral | None:
 
 
 def counts_at(sentence: Sentence, position: int) -> Iterator[Match]:
-    """ "two", "exactly two", "two more", "two of", "twice"."""
+    """ "two", "exactly two", "two more", "two of"."""
     words = sentence.said[position : position + 9]
     skipped = next((n for n in (3, 2, 1) if " ".join(words[:n]) in _COUNTING), 0)
     determiner, extra = _COUNTING.get(" ".join(words[:skipped]), ("a", 0))
     number = _count(sentence, position + skipped)
-    if times := _times(sentence, position + skipped, number):
-        least = int(times.value) + extra
-        repeats = {"a": Repeats(least, None), "exactly": Repeats(least, least), "no": Repeats(0, least - 1)}
-        if times.value > 1 or (skipped and determiner != "exactly"):  # a plain "once" is in the word files
-            yield Match("TAIL", repeats[determiner], skipped + times.length)
     if not number or not number.value or number.value % 1:
         return
     length = skipped + number.length
@@ -92,14 +85,6 @@ def _count(sentence: Sentence, position: int) -> Numeral | None:
     if sentence.at(position + 1) == "dozen" and (number or sentence.at(position) == "a"):
         return Numeral(12 * (number.value if number else 1), 2)
     return number
-
-
-def _times(sentence: Sentence, position: int, number: Numeral | None) -> Numeral | None:
-    if sentence.at(position) in _TIMES:
-        return Numeral(_TIMES[sentence.at(position)], 1)
-    if number and sentence.at(position + number.length) == "times" and number.value in range(1, _MOST_TIMES + 1):
-        return Numeral(number.value, number.length + 1)
-    return None
 
 
 def amounts_at(sentence: Sentence, position: int) -> Iterator[Match]:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.requests import RequestBuilder
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.phrases import Piece, is_plural, misfit, whole_phrase
+from wayword.grammar.trees.repeats import repeated
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, destination, likeliest
 from wayword.grammar.trees.sequencing import inside, unmarked
-from wayword.grammar.words.closed_classes import THING
+from wayword.grammar.words.closed_classes import THING, Repeats
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -35,6 +37,25 @@ class LimitBuilder(RequestBuilder):
         if first[0].kind != "link":
             raise misfit()
         return Never(self._state(parts[0]._replace(strands=[[Piece("head", Property("", YOU)), *first], *others])))
+
+    def forbidden_deed(self, parts: list[Any]) -> Any:
+        """ "Opening the safe is forbidden"."""
+        return self.tail([Never(parts[0]), parts[1]]) if parts[1:] else Never(parts[0])
+
+    def visits(self, parts: list[Any]) -> Clause:
+        """ "Make three trips to the store"."""
+        return repeated(self._job("visit", parts[1]), parts[0].value, self._lexicon)
+
+    def allowed_so_often(self, parts: list[Any]) -> Clause:
+        """ "You may open it twice at most" is a limit. Other leave asks for nothing."""
+        if isinstance(parts[0], Match):
+            job, count = self._job("visit", parts[1]), parts[0].value if len(parts) == 2 else None
+        else:
+            job, count = parts[0], parts[1].value if parts[1:] else None
+        count = Repeats(1, 1) if count == "once" else count
+        if not isinstance(count, Repeats) or count.most is None or count.is_excluded:
+            raise misfit()
+        return repeated(job, Repeats(0, count.most), self._lexicon)
 
     def only_for(self, parts: list[Strands]) -> Clause:
         """ "Only Ann may have the key"."""

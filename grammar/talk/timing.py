@@ -12,12 +12,13 @@ from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.frames import again
 from wayword.grammar.trees.legs import points_back
 from wayword.grammar.trees.phrases import Piece, misfit
-from wayword.grammar.trees.route_clauses import likeliest
+from wayword.grammar.trees.route_clauses import is_visit, likeliest
 from wayword.grammar.trees.sequencing import Marked, inside, ordered, sequence, unmarked
 from wayword.logic.instructions import (
     HERE,
     OBJECT,
     YOU,
+    Again,
     AtEnd,
     Be,
     Clause,
@@ -29,6 +30,7 @@ from wayword.logic.instructions import (
     Keep,
     Level,
     Never,
+    Pronoun,
     Property,
     Role,
     Timed,
@@ -38,6 +40,7 @@ from wayword.logic.instructions import (
     nodes,
 )
 
+_PERCEIVING = frozenset({"see", "find", "spot", "notice", "meet", "observe", "locate", "get", "look for"})
 _OPPOSITES: dict[str, Any] = {"more than": "at most", "less than": "at least"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 
@@ -82,10 +85,35 @@ class TimeBuilder(ClauseBuilder):
         return Marked(timed, "last") if when.follows else timed
 
     def whenever(self, parts: list[Any]) -> Clause:
+        first, *others = parts[1]
+        if first.mark == "at once next" and not others:
+            return _at_once(_whenever(parts[0], first.clause, main_first=False))
         return _whenever(parts[0], sequence(parts[1]), main_first=False)
 
     def whenever_last(self, parts: list[Any]) -> Any:
-        return inside(parts[0], lambda main: _whenever(parts[1], main, main_first=True))
+        if isinstance(main := parts[0], Marked) and main.mark == "at once next":
+            return _at_once(_whenever(parts[1], main.clause, main_first=True))
+        return inside(main, lambda clause: _whenever(parts[1], clause, main_first=True))
+
+    def if_you(self, parts: list[Any]) -> Clause:
+        """ "If you open it, close it again" is a rule. "If you go there, bring me the mug" may well be an order."""
+        deed, (response, *others) = likeliest(parts[0]), parts[1]
+        job = likeliest(response.clause.body if isinstance(response.clause, Again) else response.clause)
+        if others or not isinstance(deed, Do) or deed.verb in _PERCEIVING:
+            raise misfit()
+        if isinstance(job, Never) and parts[2:]:
+            return ordered(job, "after", deed, main_first=False)
+        is_undoing = isinstance(job, Do) and [role.filler for role in job.roles] == [Pronoun("it")]
+        is_route = is_visit(deed) and is_visit(job)
+        if not is_route and not (is_undoing and len(deed.roles) == 1 and not is_visit(deed)):
+            raise misfit()
+        return self.whenever([deed, [response._replace(clause=job)]])
+
+    def banned_thereafter(self, parts: list[Any]) -> Clause:
+        """ "Once you have left the lab, never go back in afterwards"."""
+        if parts[0].value != "after" or not isinstance(likeliest(sequence(parts[2])), Never):
+            raise misfit()
+        return self.order_first(parts[:3])
 
     def switched_back(self, parts: list[Any]) -> Clause:
         """ "Turn it on at 9 and off at 10"."""
@@ -178,6 +206,12 @@ def _whenever(trigger: Clause, main: Clause, *, main_first: bool) -> Clause:
     if not isinstance(trigger, Do) or not isinstance(main, Do) or not is_definite or points_back(trigger):
         raise NotUnderstood('I can only follow "whenever" with a step of mine on one definite thing.', "unsupported")
     return Whenever(trigger, main)
+
+
+def _at_once(reaction: Clause) -> Clause:
+    if not isinstance(reaction, Whenever):
+        raise misfit()
+    return replace(reaction, immediately=True)
 
 
 def _timed(clause: Clause, when: When) -> Clause:

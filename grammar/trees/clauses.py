@@ -42,7 +42,7 @@ from wayword.logic.instructions import (
 )
 
 # Closing words with no bearing on order.
-_UNMARKED = ("", "too", "at once", "again", "behind", "urgent", "courtesy", "respectively", "singly")
+_UNMARKED = ("", "too", "at once", "again", "behind", "urgent", "courtesy", "respectively", "singly", "forever")
 
 
 class ClauseBuilder(StatementBuilder):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.phrases import is_plural
+from wayword.grammar.trees.route_clauses import is_passage, visit
 from wayword.grammar.words.closed_classes import LEAVING, Repeats
 from wayword.logic.instructions import (
     YOU,
@@ -66,20 +67,34 @@ def _asked(clause: Clause) -> Iterator[Reference]:
             yield from _asked(part) if isinstance(part, Clause) else ()
 
 
+def _all_but(ruled_out: Repeats) -> Repeats | None:
+    """What "never ... more than twice", "less than twice" and "more or less than twice" leave."""
+    if ruled_out.is_excluded:
+        return ruled_out._replace(is_excluded=False)
+    if ruled_out.most is None:
+        return Repeats(0, ruled_out.least - 1)
+    return None if ruled_out.least else Repeats(ruled_out.most + 1, None)
+
+
 def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:
     """Two visits are separate if the robot leaves in between."""
     if isinstance(clause, Unsettled):
         return Unsettled(tuple(repeated(reading, repeats, lexicon) for reading in clause.readings))
-    if isinstance(clause, Never) and clause.until is None and repeats.most is None:
-        return repeated(clause.body, Repeats(0, repeats.least - 1), lexicon)
+    if isinstance(clause, Never) and clause.until is None and (allowed := _all_but(repeats)):
+        return repeated(clause.body, allowed, lexicon)
+    if repeats == Repeats(1, None) and isinstance(clause, Do):
+        return clause
+    if repeats.is_excluded:
+        raise NotUnderstood("I cannot tell how many times that is.")
     things = [node for node in nodes(clause) if isinstance(node, Description | Several)]
     is_definite = all(isinstance(each, Description) and each.determiner in ("the", "name", "all") for each in things)
     if not isinstance(clause, Do) or not is_definite or clause.verb in LEAVING:
         raise NotUnderstood("I can only count a job that is about one definite thing or place.")
     later: tuple[Clause, ...] = (Again(clause),)
     if lexicon.is_visit(clause.verb, [role.word for role in clause.roles]):
-        if len(clause.roles) > 1 or not things or is_plural(things[0]) or clause.roles[0].word == "via":
+        if len(clause.roles) > 1 or not things or is_plural(things[0]):
             raise NotUnderstood("I can only count visits to one definite place.")
+        clause = visit(things[0]) if is_passage(clause) else clause
         later = (Be(YOU, (Property("in", clause.roles[0].filler, negated=True),)), clause)
     if repeats.most is not None and any(map(is_plural, things)):
         raise NotUnderstood("I can only limit how often a job is done to one thing.")

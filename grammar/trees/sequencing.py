@@ -21,6 +21,7 @@ from wayword.grammar.trees.route_clauses import (
     not_early,
     places_asked,
 )
+from wayword.grammar.trees.tails import with_tail
 from wayword.logic.instructions import (
     YOU,
     Again,
@@ -75,6 +76,9 @@ def inside(part: Clause | Marked, change: Callable[[Clause], Clause]) -> Clause 
 
 def sequence(items: list[Item]) -> Clause:
     """ "then" binds least, "or" most. Prohibitions stand outside the order, as they hold throughout."""
+    if "any order" in items[0].joints:
+        joints = tuple(joint for joint in items[0].joints if joint != "any order")
+        return with_tail(sequence([items[0]._replace(joints=joints), *items[1:]]), "any order")
     items = [_spelt_out(item, items[:index]) for index, item in enumerate(items)]
     if items[0].mark == "at once next" or any(i.mark == "at once next" and isinstance(i.clause, Never) for i in items):
         raise NotUnderstood('I cannot tell what that comes "right after".')

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.trees.phrases import Visit, is_plural
+from wayword.grammar.trees.phrases import Visit, is_plural, misfit
 from wayword.grammar.trees.repeats import NeverAgain
 from wayword.grammar.trees.route_clauses import destination
 from wayword.logic.instructions import (
@@ -36,6 +36,8 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return _paired(clause.readings[0])
     if isinstance(clause, Unsettled):
         return Unsettled(tuple(with_tail(reading, word) for reading in clause.readings))
+    if word == "forever" and not isinstance(clause, Never):
+        raise misfit()
     if word == "last" and isinstance(clause, Be | Keep | AtEnd):
         return AtEnd(clause if isinstance(clause, Be) else clause.body)
     if word == "last" and isinstance(clause, Never):

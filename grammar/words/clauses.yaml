@@ -42,7 +42,11 @@ BY:
   plain: [(| would you | do you | would you ever) mind (| just | quickly | very much | terribly) | how about | any chance of you | fancy]
 _NOTHING: [do nothing | <do_not> do anything]
 _LEAVE: [leave | leaving]
-_OFF_LIMITS: [(is | are | 's) (off limits | off-limits | out of bounds | forbidden | to be avoided | barred | a no-go)]
+_OFF_LIMITS: [(is | are | 's) (off limits | off-limits | out of bounds | forbidden | prohibited | not allowed | not permitted | to be avoided | barred | a no-go)]
+_YOU_MAY: [you (can | may) (| only) | <you_are> (| only) (allowed | permitted) (| to)]
+_ANYWHERE_BUT: [(you (can | may) | <you_are> (allowed | free) to) go anywhere (| you like) (but | except | except for | other than)]
+_IF_YOU: [if you (| ever)]
+THEREAFTER: [after that | afterwards | afterward | thereafter | from then on | any more | anymore]
 _HOLD_ON_TO: [(hold | hang | holding | hanging) (on to | onto) | (keep | keeping) hold of]
 _KEPT: [kept | still | staying | remaining | left]
 _NOR: [or | nor]
@@ -57,8 +61,8 @@ JOINT:
     - not only | now | just | simply | eventually | quickly | carefully | so | whatever you do | should you
     - (could | can | would | will) you (| possibly | maybe | perhaps) | go | (go | go ahead | come | try | run) and
     - (try | remember | proceed | be sure | make sure | be certain | be careful | take care | go ahead) to | be careful
-    - (<do_not> | you mustn't | you must not) forget to | (make sure | ensure | be sure | see to it) (| that) you
-    - (making sure | being sure | being careful) to | (your | the | my) (task | job | goal | plan | mission) is to
+    - (<do_not> | you mustn't | you must not) forget to | (make sure | ensure | be sure | see to it) (| that) you (| will)
+    - (making sure | being sure | being careful | ensure) to | (your | the | my) (task | job | goal | plan | mission) is to
     - let 's | (have | make) the robot | (tell | get) the robot to | (| the) robot (should | must | needs to | has to)
     - <wish> (| for) you to | <we_would> (love | prefer) (| for) you to | <we> (am | 'm | are | 're) asking you to
     - you (must | should | need to | have to | are to | ought to | 've got to | got to | are required to)
@@ -105,13 +109,17 @@ JOINT:
     - the first thing (you | to) do (is | is to | should be to | must be to) | first things first
   only: [only]
   either: [either]
+  any order: [<any_order>]
   anyway: [in any case | in either case | either way | regardless | whatever the case]
 TAIL:
   too: [too | as well]
   singly: [one at a time | one by one]
+  forever: [forever | for good]
   respectively: [respectively]
-  again: [again | ever again | a second time | once again | once more | one more time | all over again]
-  at once next: [(right | immediately | straight | directly) (after that | afterwards | afterward)]
+  again: [again | anymore | any more | ever again | a second time | once again | once more | one more time | all over again]
+  at once next:
+    - (right | immediately | straight | directly) (after that | afterwards | afterward) | right next
+    - (at | in) the (| very) next (time step | time instant | instant)
   at once: [at once | at a time | at the same time | together]
   urgent:
     - right now | right away | straight away | straightaway | immediately | urgently | asap | stat | pronto
@@ -139,14 +147,13 @@ TAIL:
   first:
     - first | beforehand | before that | first of all | (before | before you do | before doing) anything else
     - to (begin | start) with | <en_route>
-  once: [(| only | exactly | just) once (| each)]
+  once: [(| only | exactly | just) once each]
   last:
     - afterwards | afterward | after that | last | at the end | in the end | next | second | third
     - (when | once | after) <you_finish>
   any order:
-    - in (any | either | whichever) order (| you like) | in (no particular | no specific | no special) order
-    - in (| an) arbitrary order
-  in order: [in order | in turn | in sequence | one after (another | the other) | sequentially | in (that | this) (order | sequence)]
+    - <any_order> | (| . | ;) the order (is not important | doesn't matter | does not matter)
+  in order: [in order | in turn | in sequence | one after (another | the other) | sequentially | consecutively | in (that | this) (order | sequence)]
   in strict order: [in (that | this) (exact order | specific order | strict order | exact sequence)]
 IF:
   if:
@@ -176,8 +183,8 @@ _DONT:
   not:
     - <do_not> | neither | not to | (you | the robot) (must | should | may | can) not | no stopping to
     - (can | could | would | will) you (| just) not | let 's not
-    - you (cannot | can't | mustn't | shouldn't) | (<you_are> not | you aren't) (| allowed | permitted | supposed | meant) to
-    - (be careful | take care | make sure | be sure | try | making sure | taking care | being careful | remember) not to
+    - you (cannot | can't | mustn't | shouldn't) | (<you_are> (not | never) | you aren't) (| allowed | permitted | supposed | meant) to
+    - (be careful | take care | make sure | be sure | try | making sure | taking care | being careful | remember | ensure | ensuring) (not to | to not)
     - <we_would> (rather | prefer | prefer it if) you (didn't | did not | don't) | <we_would> (prefer | like) you not to
     - <we> <do_not> want you to | (you 'd | you had) better not
 _AND_BACK_AGAIN: [(and | then | and then) back (| again)]

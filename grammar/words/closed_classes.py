@@ -29,6 +29,7 @@ class Repeats(NamedTuple):
 
     least: int
     most: int | None
+    is_excluded: bool = False  # "more or less than twice"
 
 
 class Anything(Description):

@@ -35,6 +35,23 @@ BOUND:
   at least: [at least | no less than | not less than | at or above]
   at most: [at most | no more than | not more than | up to | at or below | a maximum of]
   exactly: [exactly]
+TIMES_BOUND:
+  at least: [at least | (no | not) (fewer | less) than | a minimum of | equal (| to) or more than]
+  at most: [at most | (no | not) more than | up to | a maximum of | equal (| to) or (less | fewer) than]
+  more than: [(| any) more than]
+  less than: [(| any) (fewer | less) than]
+  exactly: [exactly | precisely | no (more | fewer | less) (or | and no) (more | fewer | less | greater) than]
+  only: [only | just]
+  other than: [(| any) more or (| any) (less | fewer) than]
+TIMES_BOUND_AFTER:
+  at least: [or more | at least]
+  at most: [or (fewer | less) | at (| the) most]
+  exactly: ["(| ,) no more (| , | and) no less | exactly"]
+apart: ["| separate | different | distinct"]
+TIMES:
+  times: [<apart> (time | times | occasion | occasions | instances)]
+  visits: [<apart> (visit | visits | trip | trips) to]
+_PAY: [(make | pay | complete | have) | you need]
 UNIT:
   kg: [kg | kgs | kilo | kilos | kilogram | kilograms | kilogramme | kilogrammes]
   g: [g | gram | grams]

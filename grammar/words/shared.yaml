@@ -12,6 +12,7 @@ do_not: [don't | do not]
 end: [". | ! | ? | ; | . . . | ! ! | ! ! ! | ? ! | ? ? | . ."]
 pause: [", | - | :"]
 en_route: [on (the | your) way (| there) | along the way | en route]
+any_order: [in (any | either | whichever) order (| you like) | in (no particular | no specific | no special | arbitrary | an arbitrary) order]
 you_finish:
   - <you_are> (done | finished | through) | you (have | 've) (finished | done that) | you finish | done | finished
   - that (is | 's) (done | finished | sorted)
