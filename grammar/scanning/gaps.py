@@ -34,6 +34,7 @@ _ASKING = frozenset({"WHERE_IS", "WHAT", "WHICH", "IS"})
 _OPENERS = frozenset({"JOINT", "SMALL_TALK", "ANSWER", "BREAK", "_STOP"})
 _NOUN_STARTS = ("HEAD", "THE", "QUANTIFIER", "OWNER")
 _DIRECTIONS = ("to", "into", "onto", "in", "on", "next to")
+_SWITCHED = (("PARTICLE", "on"), ("PARTICLE", "off"))
 _REACH_OF_A_LIST = 16  # in words
 
 
@@ -135,9 +136,10 @@ class Gaps:
             yield Match("REFERENCE", Description("place", "a"), 0)
         if not word:
             return
-        if previous[:2] in (("VERB", "go"), ("VERB", "head")) and word == "the":
+        if previous[:2] in (("VERB", "go"), ("VERB", "head")) and word in ("the", "everywhere"):
             yield Match("PREPOSITION", "to", 0)
-        if previous.terminal == "HEAD" and self._lists_on(position, previous):
+        is_next_switch = previous[:2] in _SWITCHED and ("PARTICLE", sentence.said[-1]) in _SWITCHED  # "tv off fan on"
+        if is_next_switch or (previous.terminal == "HEAD" and self._lists_on(position, previous)):
             yield Match("NOUN_JOINT", ",", 0)
         if previous.terminal in ("HEAD", "REFERENCE") and word == "out" and sentence.at(position + 1) in ("the", "my"):
             yield Match("PREPOSITION", "out of", 1)
@@ -199,9 +201,7 @@ class Gaps:
     def _bans_any(self, position: int, verb: Match) -> bool:
         """ "Never mop after ten" is about whatever could be mopped."""
         is_ban = self._sentence.at(position - verb.length - 1) in ("never", "don't", "not", "no")
-        goes_on = any(
-            m.terminal in ("AT_CLOCK", "_FROM_CLOCK", "PREPOSITION", "PLACE") for m in self._matches(position)
-        )
+        goes_on = any(m.terminal in ("AT_CLOCK", "FROM_CLOCK", "PREPOSITION", "PLACE") for m in self._matches(position))
         is_first = all(end >= position for end in self._nouns)
         is_whole = self._lexicon.accepts(verb.value, set()) or any(s.visit for s in self._lexicon.verbs.of(verb.value))
         return is_ban and is_first and not is_whole and (goes_on or self._sentence.ends_at(position))

@@ -15,7 +15,7 @@ Matches = Callable[[int], list[Match]]
 _OPENING_QUOTES, _CLOSING_QUOTES = '"\u201c', '"\u201d'
 _JOINTS = (",", "-", "and", "then", "but", "also")
 _IMPERATIVES = frozenset({"VERB", "_TELL", "_ASK", "_LET", "FIND_OUT", "COUNT", "_DONT", "_REPORT_BACK", "_WAIT"})
-_GOING_ON = frozenset({"PREPOSITION", "_THAT", "NOUN_JOINT", "_POSTURE", "WHERE", "_WHETHER", "_POSSESSIVE"})
+_GOING_ON = frozenset({"PREPOSITION", "_THAT", "NOUN_JOINT", "_POSTURE", "WHERE", "_WHETHER", "_POSSESSIVE", "_EXCEPT"})
 _AUXILIARIES = ("is", "are", "do", "does", "did", "has", "have", "can", "could", "will", "would")
 _LONGEST_TOPIC = 5  # in words
 
@@ -112,6 +112,8 @@ class Messages:
             after = end
             if any(match.terminal == "OTHERWISE" for match in self._matches(end)) and self._follows_condition(start):
                 return end
+            if any(match.terminal == "_IF_SO" for match in self._matches(end)):
+                return None
             while sentence.at(after) in _JOINTS:
                 after += 1
             if sentence.at(end) == "," and self._is_courtesy(after):

@@ -61,7 +61,8 @@ def _joint(sentence: Sentence, position: int, match: Match) -> bool:
     if match.length == 1 and sentence.at(position) == "do":
         is_verb = after in sentence.lexicon.verbs or after in ("tell", "ask", "let", "make", "keep", "be")
         return not is_verb or sentence.said[-1] == "?"
-    return match.length == 1 and sentence.at(position) == "go" and (after in CLOSED["PREPOSITION"] or after == "the")
+    says_where = after in CLOSED["PREPOSITION"] or after in ("the", "everywhere")
+    return match.length == 1 and sentence.at(position) == "go" and says_where
 
 
 def _adjective(sentence: Sentence, position: int, match: Match) -> bool:

@@ -16,6 +16,7 @@ from wayword.worlds.lexicon.object_words import STOREYS
 from wayword.worlds.lexicon.spelling import singulars
 
 _SPOKEN = NUMBERS | TENS | {"oh": 0, "zero": 0}
+_RANGES = ("through", "thru")
 _LONGEST_RANGE = 100
 
 closed_words = cache(ENGLISH_WORDS.words)
@@ -117,10 +118,11 @@ def _singular(word: str) -> str:
 def numbered_lists_at(sentence: Sentence, position: int) -> Iterator[Match]:
     """ "plugs 1 and 3", "room 4, 5 or 6", "beds 1 to 4". Longest first."""
     start = position + (sentence.at(position) == "the")
-    for first in range(start + 1, start + 3):
+    is_range = sentence.at(start + 1) in _RANGES and sentence.at(start - 1).isalpha()
+    for first in range(start + (not is_range), start + 3):
         if not (label := _label(sentence, first)):
             continue
-        said = " ".join(sentence.said[start:first])
+        said = " ".join(sentence.said[start:first]) or "rooms"  # "101 through 103"
         nouns = (noun for noun in (*singulars(said), said) if sentence.lexicon.things.has(f"{noun} {label[0]}"))
         if noun := next(nouns, None):
             lists = _lists(sentence, first + label[1], [label[0]], is_plural=noun != said)
@@ -144,7 +146,7 @@ def _lists(
 ) -> Iterator[tuple[list[str], bool, int]]:
     while True:
         comma = sentence.at(end) == ","
-        joint = sentence.at(end + comma) if sentence.at(end + comma) in ("and", "or", "to", "through") else ""
+        joint = sentence.at(end + comma) if sentence.at(end + comma) in ("and", "or", "to", *_RANGES) else ""
         label = _label(sentence, end + comma + bool(joint))
         if not label or label[0] == "i":
             return
@@ -152,7 +154,7 @@ def _lists(
         if sentence.at(end + comma + bool(joint)) == "one" and joint != "or":
             return
         end += comma + bool(joint) + label[1]
-        if joint not in ("to", "through"):
+        if joint not in ("to", *_RANGES):
             labels = [*labels, label[0]]
         elif is_plural and (labels[-1] + label[0]).isdecimal() and len(labels[-1] + label[0]) < 12:
             between = range(int(labels[-1]) + 1, int(label[0]) + 1)

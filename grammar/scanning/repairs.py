@@ -17,6 +17,7 @@ Respelling = dict[tuple[int, int], str]
 
 _BEFORE_NOUNS = ("THE", "QUANTIFIER", "OWNER", "NUMBER", "MODIFIER", "COMPOUND", "_POSSESSIVE")
 _ADDING = frozenset({"too", "also", "well", "first", "then", "and", "before", "after"})
+_TAKING_BACK = frozenset({"no", "rather", "mean", "meant", "correction"})
 _LONGEST = 60  # in words
 
 
@@ -95,7 +96,7 @@ class _Repair:
         """ "Put it in the sink, no, put it on the desk"."""
         said = self._sentence.said
         is_same = said[self._resumed] in said[self._start : self._broken] and not _ADDING & {*said[self._resumed :]}
-        is_sure = self._retracts or (is_same and "no" in said[self._broken : self._resumed])
+        is_sure = self._retracts or (is_same and not _TAKING_BACK.isdisjoint(said[self._broken : self._resumed]))
         if not is_sure or not self._is_one_clause() or not self._is_first_sentence:
             return None
         pronoun = next((i for i in range(self._resumed, len(said)) if said[i] in ("it", "them")), None)

@@ -98,6 +98,10 @@ class TextBuilder(ErrandBuilder):
             elif any("standing" in (*item.joints, item.mark) for item in part):
                 said.append(Rule(_finished(part)))
             else:
+                if said[-2:] == [None, Signal("cancel")] and len(items) == 1:  # "Open it. Scratch that. Sit down."
+                    said, items = said[:-2], []
+                elif items and Signal("cancel") in said[said.index(None) :]:
+                    raise Ambiguous("I cannot tell how much of that is taken back.")
                 said += [None] * (not items)
                 items += [part[0]._replace(joints=(*part[0].joints, ".")), *part[1:]]
         is_praise = self._says("VERBLESS") and said[:1] == [None] and self._says("SMALL_TALK")  # "lights off, perfect"

@@ -60,11 +60,7 @@ class TimeBuilder(ClauseBuilder):
             return When("at", first.value, follows=True)
         if first.terminal == "VAGUE":
             return When("vague", words=first.value.removeprefix(", "))
-        return (
-            When("between", first.value, parts[1].value)
-            if first.terminal == "CLOCK"
-            else When(first.value, parts[1].value)
-        )
+        return When(first.value, *(part.value for part in parts[1:]))
 
     def timed(self, parts: list[Any]) -> Any:
         timed = inside(parts[0], lambda clause: _timed(clause, parts[1]))
@@ -224,5 +220,8 @@ def _timed(clause: Clause, when: When) -> Clause:
     is_limit = all(isinstance(part, Never | Keep) for part in parts)
     if is_limit and when.relation in ("at", "by"):
         raise NotUnderstood('I cannot tell how long that holds: say "after", "until" or "between".')
+    if when.relation == "from":  # "run it from 10 to 11" lasts as long, but "between 10 and 11" is any time then
+        whole_time = Timed(Timed(clause, "at", when.time), "until", when.end)
+        return Timed(clause, "between", when.time, when.end) if is_limit else whole_time
     relation: Any = ("until" if is_limit else "by") if when.relation == "before" else when.relation
     return Timed(clause, relation, when.time, when.end, when.words)

@@ -333,7 +333,8 @@ def _anything_as_all(node: Any) -> Any:
     things = node.filler(OBJECT) if isinstance(node, Do) else None
     if not isinstance(things, Anything) or not things.properties or routes.is_visit(node):
         return node
-    is_choice = node.verb.partition(" ")[0] in GIVING and not any(each.target for each in things.properties)
+    says_where = any(each.target and each.word not in ("from", "is") for each in things.properties)
+    is_choice = node.verb.partition(" ")[0] in GIVING and not says_where
     return node if is_choice else with_object(node, Description(things.noun, "all", things.properties))
 
 

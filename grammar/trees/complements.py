@@ -103,7 +103,7 @@ class Divider:
             if all(parts) and kinds == {"and"} and _is_placed_twice(groups):
                 raise NotUnderstood('One thing cannot go to two places at once: say "then" or "or".')
             is_mixed = len(kinds) > 1 or (kinds == {"or"} and any("and" in group.joints for group in groups[1:]))
-            if all(parts) and is_mixed:
+            if all(parts) and (is_mixed or _meet_unmarked(groups)):
                 raise Ambiguous('I cannot tell how "and" and "or" are grouped.')
             if all(parts):
                 clauses = tuple(map(unsettled, parts))
@@ -239,6 +239,14 @@ def _is_placed_twice(groups: list[Strands]) -> bool:
     first, *later = (group.strands[0] for group in groups)
     places = [strand[0].says.word for strand in later if strand[0].kind == "link"]
     return first[0].kind == "head" and all(p.kind != "main" for p in first) and any(p in _WHERE for p in places)
+
+
+def _meet_unmarked(groups: list[Strands]) -> bool:
+    """In "turn off a and b and c on", b may go with either."""
+    return any(
+        one.strands[0][0].kind == "particle" and len(other.strands) > 1 and other.strands[-1][-1].kind == "particle"
+        for one, other in pairwise(groups)
+    )
 
 
 def _are_parallel(groups: list[Strands]) -> bool:

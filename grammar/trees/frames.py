@@ -46,6 +46,7 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Inquiry,
     Pronoun,
     Property,
     Reference,
@@ -239,6 +240,8 @@ class FrameBuilder(PhraseBuilder):
             return self._reflexive(verb, [role for role in roles if role.word != OBJECT])
         if whole.endswith((" up", " down")) and [role.word for role in roles] == ["in"] and in_house:
             return []  # "go up in the lift" does not end in it
+        if whole == "take up" and not frame.early and len(roles) == 1 and in_house:
+            raise Ambiguous('I cannot tell where "up" is: say where it is to go.')
         if whole == "exit" and [role.word for role in roles] in (["into"], ["to"]) and in_house:
             whole = "go"
         if verb in THROWING and any(role.word == "at" for role in roles):
@@ -333,7 +336,10 @@ def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
     """Searching, emptying and swapping are about where things are at the start, so they are said as plain jobs."""
     words, fillers = [role.word for role in roles], [role.filler for role in roles]
     if verb in SEARCHING and words in ([OBJECT, "for"], ["in", "for"], ["on", "for"], ["via", "for"]):
-        return Do("find", (Role(OBJECT, with_properties(fillers[1], [Property("in", fillers[0])])),))
+        sought = with_properties(fillers[1], [Property("in", fillers[0])])
+        if verb == "check" and isinstance(sought, Description):
+            return Inquiry("whether", Be(replace(sought, determiner="a") if is_plural(sought) else sought))
+        return Do("find", (Role(OBJECT, sought),))
     if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in (["into"], ["onto"]):
         contents = Description(THING, "all", (Property("placed on", fillers[0]),))
         return Do("put", (Role(OBJECT, contents), roles[1]))

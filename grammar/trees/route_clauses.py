@@ -29,7 +29,7 @@ from wayword.logic.instructions import (
 )
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
-_TAKING_A_WAY = frozenset({"take", "touch"})  # "take the corridor", "without touching the red room"
+_TAKING_A_WAY = frozenset({"take", "touch", "disturb"})  # "take the corridor", "without touching the red room"
 _WAYS = ("via", "from")
 _MOVING_ON = frozenset({"continue", "carry on", "go on", "move on", "proceed", "go out", "get out", "come out"})
 

@@ -280,6 +280,8 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         word = "while" if meanwhile else "after"
         if not meanwhile and _is_state(other) and YOU not in nodes(other):
             raise Ambiguous('I cannot tell whether "when" asks me to bring that about: say "if" or "after you ...".')
+    if word == "before" and not isinstance(main, Never | Keep) and _is_state(other) and YOU not in nodes(other):
+        raise Ambiguous('I cannot tell whether what follows "before" is asked for too.')  # "before it gets cold"
     if isinstance(main, Tell) and main.content is None and _is_state(other):
         raise NotUnderstood("I cannot watch for that, but I can tell you whether it is so now.", "unsupported")
     if word == "until" and is_passage(main) and is_visit(other):  # "go through the hall until you reach the study"

@@ -58,6 +58,7 @@ _REFERENCES = {
     "another": Description(ONE, "a", (OTHER,)),
     "everything": Description(THING, "all"),
     "everything else": Description(THING, "all", (OTHER,)),
+    "everywhere": Description("room", "all"),
     "something": Description(THING, "a"),
     "anything": Anything(THING, "a"),
     "anything else": Description(THING, "a", (OTHER,)),

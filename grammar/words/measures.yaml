@@ -6,7 +6,7 @@ VAGUE:
     - tomorrow (morning | afternoon | evening | night) | tonight | this (morning | afternoon | evening) | next week
     - (after | before | at) (lunch | dinner | breakfast | lunchtime | dinnertime | bedtime) | in the (morning | evening)
     - at night | for a (bit | while | little while | few minutes | moment)
-_FROM_CLOCK: [between | from]
+FROM_CLOCK: {between: [between], from: [from]}
 AT_CLOCK:
   at: [at (| exactly | about | around) | when <it_is> | around]
   by: [by | (no | not) later than]

@@ -154,6 +154,7 @@ REFERENCE:
   his: [his | hers]
   everything: [everything | whatever | what | all (| that) there is | everything there is]
   everything else: [everything else]
+  everywhere: [everywhere]
   something: [something]
   anything: [anything]
   anything else: [anything else | something else]

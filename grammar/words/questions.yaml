@@ -75,8 +75,9 @@ TOPIC:
   your name: [your name | what your name is | who you are]
   a joke: [a joke]
 QUOTATION:
-  - hello | hi | goodbye | bye | good (morning | afternoon | evening | night) | goodnight | thank you | thanks | sorry
-  - happy birthday | congratulations | welcome | yes | no
+  itself:
+    - hello | hi | goodbye | bye | good (morning | afternoon | evening | night) | goodnight | thank you | thanks | sorry
+    - happy birthday | congratulations | welcome | yes | no
 question_word: [whether | if | what | when | where | who | whom | whose | which | why | how]
 # After a message that is itself a request, only these are surely the robot's own next job.
 own_job:

@@ -50,7 +50,7 @@ pointing: [back | over | down | up | out | away | along | round | across | throu
 # "But" means "except" only after one of these, or a plural.
 wholes:
   - all | every | each | any | no | none | both | everything | anything | nothing | everyone | anyone | everybody
-  - anybody | nobody | whatever
+  - anybody | nobody | whatever | everywhere
 # A clause may begin with one of these with no "and" before it: "go home avoiding the hall".
 unjoined: [avoiding | bypassing | keeping | staying | leaving | making | ensuring | ending | finishing]
 before_rooms:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import TypeGuard
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
@@ -34,7 +35,7 @@ def is_none(reference: Reference) -> bool:
     return isinstance(reference, Description) and reference.determiner == "no"
 
 
-def is_bound(reference: Reference) -> bool:
+def is_bound(reference: Reference | None) -> TypeGuard[Description]:
     """ "at most two mugs"."""
     return isinstance(reference, Description) and is_none(reference) and reference.count > 1
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from wayword.logic.definitions import predicates_in, predicates_under
 from wayword.logic.formulas import (
+    ANY,
     TRUE,
     Atom,
     Does,
@@ -41,13 +42,15 @@ def step_for(literal: Formula, domain: Domain) -> Formula | None:
     atom = literal.body if isinstance(literal, Not) else literal
     if not isinstance(atom, Atom) or len(atom.args) != 1:
         return None
-    names = set()
+    steps: set[Formula | None] = set()
     for action in domain.actions.values():
         for changed in (added if atom is literal else deleted)(action, everywhere=True):
             if changed.predicate == atom.predicate:
-                is_first = bool(action.parameters) and changed.args == (action.parameters[0][0],)
-                names.add(domain.signature(action.name)[0] if is_first else "")
-    return Does(names.pop(), atom.args) if len(names) == 1 and "" not in names else None
+                variables = [var for var, _ in action.parameters]
+                place = variables.index(changed.args[0]) if changed.args[0] in variables else None
+                name = domain.signature(action.name)[0]
+                steps.add(None if place is None else Does(name, (*[ANY] * place, *atom.args)))
+    return steps.pop() if len(steps) == 1 else None
 
 
 def result_of(step: Does, domain: Domain) -> Formula | None:

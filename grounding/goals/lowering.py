@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import phrase, say, statement
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.frames import with_object
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.acts.repeats import again, behind, can_repeat, repeated
 from wayword.grounding.goals.acts.sparing import left_in_place, without_exceptions
@@ -28,6 +29,7 @@ from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import (
     TRUE,
     Always,
+    Atom,
     Equal,
     Eventually,
     Exists,
@@ -138,6 +140,8 @@ class _Lowering:
         goal = discourse.closed(scheduled(part, self._scene, discourse))
         if not self._world.profile.has_house_words and not self._is_rule and len(robots_of(self._world).names) > 1:
             goal = addressed(goal, self._world, self._addressee)
+        if part.demands and any(map(_is_endless, part.jobs)):
+            discourse.confirm("While I follow, I go wherever they go, so I cannot promise to keep to that limit.")
         preferred = [Always(job.effect) for job in part.undisturbed if self._can_stay(job, part)]
         settled = self._chooser.settled(instruction)
         if isinstance(settled, Be) and isinstance(goal, Exists) and _only_names(goal.body):
@@ -166,7 +170,10 @@ class _Lowering:
                 return self._chooser.best(clause, self._goal)
             case Do(verb, roles) if any(is_none(role.filler) for role in roles):  # "open no doors"
                 anything = (replace(r, filler=as_any(r.filler)) for r in roles)
-                return self._limits.never(Do(verb, tuple(anything)), None)
+                ban = self._limits.never(Do(verb, tuple(anything)), None)
+                if clause.filler("to") and is_bound(things := clause.filler(OBJECT)) and not self._in_errand:
+                    return self._up_to(clause, things, ban)
+                return ban
             case Do() if unfolded := self._defined.part(clause):
                 return unfolded
             case Do() if plain := self._jobs.chores.spelt_out(clause, "goal", in_errand=self._in_errand):
@@ -233,6 +240,14 @@ class _Lowering:
                 self._discourse.become(start)
                 # "If it is on, switch off the lamp".
                 return self._conditional(replace(clause, said_backwards=True), main)
+
+    def _up_to(self, job: Do, things: Description, ban: Part) -> Part:
+        """ "Bring me no more than two" may only set a limit, but said alone it is likelier to ask for some."""
+        if self._is_rule:
+            return ban
+        self._discourse.confirm(f"I took it that you want {things.count - 1} now.")
+        most = replace(things, determiner="a", count=things.count - 1)
+        return side_by_side([self._goal(with_object(job, most)), ban])
 
     def _series(self, clauses: Sequence[Clause], *, ordered: bool = False, backwards: bool = False) -> list[Part]:
         earlier, follows = self._earlier, self._follows
@@ -401,3 +416,7 @@ def _for_robot(formula: Formula, robot: str) -> Formula:
 
 def _only_names(formula: Formula) -> bool:
     return all(isinstance(node, Equal | Or) for node in walk(formula))
+
+
+def _is_endless(job: Job) -> bool:
+    return isinstance(job.effect, Atom) and job.effect.predicate == "following"

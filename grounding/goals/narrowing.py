@@ -7,11 +7,11 @@ from functools import cache
 from itertools import product
 
 from wayword.grammar.words.closed_classes import OTHER
-from wayword.grounding.goals.events import lasting
+from wayword.grounding.goals.events import is_event, lasting
 from wayword.grounding.reference.referents import Referent, Resolver
 from wayword.grounding.reference.senses import Request, SenseChooser
 from wayword.logic.formulas import TRUE, Term, Var, negate
-from wayword.logic.instructions import Description
+from wayword.logic.instructions import OBJECT, Description
 from wayword.worlds.lexicon.entries import Sense, X, Y
 
 _NARROWED = 2  # counts against a reading
@@ -69,10 +69,16 @@ class Narrower:
             prefer(self.at(place, discourse.scope(var)).__contains__)
         if request.prefers_done:
             prefer(is_done)
+        elif not definite and _is_delivery(request, index):  # "take a towel to 102", where there is one already
+            prefer(lambda name: not any(self._is_so(request, names) for names in combinations(name)))
         elif definite and request.force == "goal" and len(referents) > 1:
             discourse.doubt += _NARROWED * prefer(lambda name: not is_done(name))
         elif definite or (len(referents) == 1 and not request.stated and not self._is_transient(request)):
             prefer(lambda name: not is_done(name))
+
+    def _is_so(self, request: Request, names: Sequence[str]) -> bool:
+        sense, effect = self._senses.effect(request, names)
+        return sense is not None and not is_event(effect) and self._scene.holds(effect)
 
     def _is_transient(self, request: Request) -> bool:
         return any(sense.visit or sense in self._pick_up for sense, _ in request.senses)
@@ -82,3 +88,9 @@ class Narrower:
         scene = self._scene
         found = {n for n in names for sense in senses if scene.holds(sense.meaning.formula, {X: n, Y: place})}
         return found | {place}
+
+
+def _is_delivery(request: Request, index: int) -> bool:
+    words = [word for word, _ in request.roles]
+    is_job = request.force == "goal" and not (request.stated or request.negated)
+    return is_job and words[index] == OBJECT and "to" in words

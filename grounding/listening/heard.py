@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from wayword.grammar import parsing
 from wayword.grammar.generate.from_trees import listing
+from wayword.grammar.words.closed_classes import ENGLISH_WORDS
 from wayword.grounding.exact import passed_over, quoted
 from wayword.grounding.listening.listener import Listener
 from wayword.grounding.listening.respelling import Respeller
@@ -98,8 +99,11 @@ class HeardText:
             if len(run) < _SHORTEST_REMARK and any(self._is_unused_name(place, wording) for place in run):
                 guesses.append(f"I cannot tell what {self.quoted(run)} has to do with it.")
         said = [word.text for word in parted([self.words[place] for place in sorted(spoken)])]
-        phrases = [*said, *map(" ".join, pairwise(said))]
-        named = frozenset(name for phrase in phrases for name in things_called(phrase, self.world))
+        named = self._named_in(said)
+        if reading.tree and (revision := self._revision_in(dropped)):
+            guesses.append(f"I cannot tell what {self.quoted(revision)} takes back.")
+        if named and _is_about_a_group(reading):  # "wash all the mugs, Ann's is done"
+            guesses.append("I cannot tell whether the rest of that leaves any of them out.")
         drops_much = not spoken <= self.harmless or bool(named) or not DENIALS.isdisjoint(said)
         # Where the robot is to choose a thing, any remark may be about which.
         is_open = isinstance(reading.outcome, Grounded) and any(
@@ -110,6 +114,22 @@ class HeardText:
         notes = self.notes(reading, dropped - remarks)
         checked = replace(reading, notes=notes, guesses=tuple(guesses), belief=belief)
         return replace(checked, drops_much=drops_much, in_passing=named)
+
+    def _named_in(self, said: list[str]) -> frozenset[str]:
+        found = [things_called(phrase, self.world) for phrase in (*said, *map(" ".join, pairwise(said)))]
+        found += [things_called(word, self.world, is_noun=True) for before, word in pairwise(said) if before == "the"]
+        return frozenset().union(*found)
+
+    def _revision_in(self, dropped: Dropped) -> range | None:
+        """ "or rather", "I mean", where what goes before it is kept."""
+        said = [word.text for word in self.words]
+        for run in runs(dropped):
+            for start in range(max(run[0] - 1, 1), min(run[0] + 2, len(said))):
+                for terminal, _, length in ENGLISH_WORDS.phrases_at(said, start):
+                    is_inside = run[-1] < len(said) - 1 and run[-1] < start + length
+                    if terminal == "REPAIR" and is_inside and run[0]:
+                        return range(start, start + length)
+        return None
 
     def _is_unused_name(self, place: int, wording: str) -> bool:
         """A word or two with a name in them are no reason, and no filler."""
@@ -155,3 +175,8 @@ class HeardText:
 
     def _written(self, places: Collection[int]) -> list[str]:
         return [self.text[self.words[run[0]].start : self.words[run[-1]].end] for run in runs(places)]
+
+
+def _is_about_a_group(reading: Reading) -> bool:
+    meanings = reading.outcome.talk.meanings if isinstance(reading.outcome, Grounded) else ()
+    return any(words.determiner == "all" and len(names) > 1 for words, names in meanings)

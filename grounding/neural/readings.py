@@ -122,13 +122,14 @@ class Frames:
                 yield replace(reading, guesses=tuple(guesses))
 
 
-def things_called(word: str, world: World) -> set[str]:
-    """The particular things that the word is a name or a kind of. "me", "room" and verbs name none."""
+def things_called(word: str, world: World, *, is_noun: bool = False) -> set[str]:
+    """The particular things that the word is a name or a kind of. "me", "room" and what may be a verb name none."""
     lexicon = lexicon_of(world)
     nouns = (word, *singulars(word), word.removesuffix("'s"))
-    if word in ("me", "robot") or lexicon.verbs.of(word) or any(map(lexicon.entries.nouns.of, nouns)):
+    if word in ("me", "robot") or (lexicon.verbs.of(word) and not is_noun) or any(map(lexicon.entries.nouns.of, nouns)):
         return set()
-    return {name for noun in nouns for name in lexicon.things.strictly(noun)}
+    people = (name for noun in nouns for name in lexicon.things.find(noun).own if world.is_person(name))
+    return {*people, *(name for noun in nouns for name in lexicon.things.strictly(noun))}
 
 
 def _unless_idle(reading: Reading) -> Reading:

@@ -83,6 +83,9 @@ class Subjects(Matcher):
         if isinstance(subject, Pronoun):
             return self._of_each(self.named(subject), properties)
         subject = groups.as_group(self, self.with_noun(subject, DIRECT), _ASKED_ABOUT)
+        if subject.determiner in ("a", "exactly") and (each_place := self._in_each_place(subject, properties)):
+            verdict = joined([self.whether(one) for one in each_place], either=False)
+            return verdict if verdict.holds else replace(verdict, things=(), so=())
         if subject.determiner in ("a", "no", "exactly") or not properties:
             return self._of_some(subject, properties)
         places = tuple(each for each in properties if each.word in _PLACING and each.target and not each.negated)
@@ -102,6 +105,18 @@ class Subjects(Matcher):
             meant = self.discourse.scope(earlier) if earlier else self.asked(subject, names)
             return self._of_each(list(meant), properties)
         return verdict
+
+    def _in_each_place(self, subject: Description, properties: tuple[Property, ...]) -> list[Be]:
+        """ "Is there a towel in every room?" is one question for each room."""
+        said = (*subject.properties, *properties)
+        for where in said:
+            places = where.target
+            is_each = isinstance(places, Description) and places.determiner == "all" and not places.bare_plural
+            is_list = isinstance(places, Several) and not places.either
+            if places and (is_each or is_list) and where.word in _PLACING and not where.negated:
+                one = replace(subject, properties=tuple(each for each in said if each != where))
+                return [Be(one, (replace(where, target=Description(name, "name")),)) for name in self.named(places)]
+        return []
 
     def whether_done(self, job: Do) -> Verdict:
         """Whether what the verb brings about is so: "is the hand empty?", "has the door been locked?"."""

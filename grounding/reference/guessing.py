@@ -111,6 +111,9 @@ def _misplaced(
     if each.word == "belongs to":
         rooms = scene.rooms_of(next(iter(matcher.kind(target).own), ""))
         yield _Guess([room for room in rooms if room in kind], rest)  # "Ann's room" may be where she is
+        fixtures = [name for name in islice(kind, _MOST_CHECKED) if not scene.is_portable(name)]
+        in_rooms = [name for name in fixtures if not set(rooms).isdisjoint(scene.rooms_of(name))]
+        yield _Guess(in_rooms if not any(fact[1] in kind for fact in scene.of("owner")) else [], rest)  # "Ann's lamp"
         if len(kind) == 1 or (target.noun == "me" and len(kind) <= _MOST_NAMED):
             yield _Guess([name for name in kind if not scene.matching("owner", 0, name)], rest)
 
@@ -188,9 +191,17 @@ def _is_sure_relation(scene: Scene, each: Property, noun: str, kind: Collection[
         return any(fact[1] in kind for fact in scene.of("owner"))
     if isinstance(each.target, Pronoun):
         return each.target == YOU
+    if each.word == "from" and isinstance(each.target, Description) and not _holds_things(scene, each.target):
+        return False  # "tv off kettle on" speaks of no tv from a kettle
     if each.word in ("in", "on") and next(iter(kind)) in scene.lexicon.things.rooms:
         return False  # no room is in a thing, so "go to the loft in the hoist" says how
     return each.word not in _VAGUE_RELATIONS or noun in ("key", "door")
+
+
+def _holds_things(scene: Scene, place: Description) -> bool:
+    names, facts = scene.lexicon.things.find(place.noun).own, scene.world.facts
+    is_holder = (any((trait, name) in facts for trait in ("surface", "container", "person")) for name in names)
+    return not names or any(is_holder) or next(iter(names)) in scene.lexicon.things.rooms
 
 
 def _has_unknowns(scene: Scene) -> bool:

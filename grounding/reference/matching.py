@@ -80,7 +80,8 @@ class Matcher(Anaphora):
         if doors or (description.noun == THING and any(map(self.scene.is_said_of_doors, properties))):
             own = self.scene.things_and_doors()
         everything = description.determiner in ("all", "no") or description.count > 1
-        if everything and wider:
+        # A PDDL problem with wheel_1 and steering_wheel_1 has two kinds of thing. A coffee table is a table.
+        if everything and wider and (self.scene.world.entities or len(own) < description.count):
             own = {**dict.fromkeys(own), **dict.fromkeys(wider)}
         if everything or not wider:
             return self.filtered(own, properties, description)

@@ -20,12 +20,19 @@ def test_the_compiled_file_is_that_of_the_rules_and_words(fresh):
 
 def test_the_count_of_shift_reduce_conflicts(fresh):
     """Each is settled by shifting, which attaches a phrase to what is nearest. A new one may hide a reading."""
-    assert fresh["conflicts"] == 396
+    assert fresh["conflicts"] == 400
 
 
 def test_every_terminal_that_has_words_is_used(fresh):
     used = {symbol for _, symbols, *_ in fresh["rules"] for symbol in symbols}
-    assert set(fresh["terminals"]["english"]) - used == {"SPELLING", "UNIT", "REPAIR"}  # the scanner reads these
+    assert set(fresh["terminals"]["english"]) - used == {
+        "SPELLING",
+        "TIMES",
+        "TIMES_BOUND",
+        "TIMES_BOUND_AFTER",
+        "UNIT",
+        "REPAIR",
+    }  # the scanner reads these
 
 
 def test_a_template_stands_for_each_choice_in_each_group():

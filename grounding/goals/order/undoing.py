@@ -67,10 +67,11 @@ class Undoing:
         for position, later in enumerate(self._jobs):
             self._discourse.deadline.check()
             emptied = [job for term in later.terms for job in seen[term]] if _is_emptying(later.effect) else []
-            for earlier in dict.fromkeys([*emptied, *(j for t in later.terms for j in seen[t][-_RECENT:]), *held]):
+            about = _about(later)
+            for earlier in dict.fromkeys([*emptied, *(j for t in about for j in seen[t][-_RECENT:]), *held]):
                 if earlier not in self.undone and self._may_undo(later, earlier) and self._undoes(later, earlier, {}):
                     self._note(later, earlier, position)
-            for term in later.terms:
+            for term in about:
                 seen[term].append(later)
             held = [job for job in [*held, later] if job.holds and job not in self.undone][-_RECENT:]
 
@@ -123,8 +124,8 @@ class Undoing:
     def _may_undo(self, later: Job, earlier: Job) -> bool:
         if earlier.visit or later.visit or earlier.step is later.step:
             return False
-        is_same_thing = earlier.subject == later.subject and not earlier.stated and not earlier.at_end
-        return is_same_thing or self.precedes(earlier, later)
+        is_same_thing = earlier.subject == later.subject or _changed(earlier) == _changed(later)
+        return (is_same_thing and not earlier.stated and not earlier.at_end) or self.precedes(earlier, later)
 
     def _undoes(self, later: Job, earlier: Job, given: dict[Var, str]) -> bool:
         world = self._world
@@ -159,6 +160,16 @@ class Undoing:
             values[var] = next((name for name in scope if name not in taken), scope[0])
             taken.add(values[var])
         return values
+
+
+def _changed(job: Job) -> Term | None:
+    """To lock a room is to lock its door."""
+    names = list(named_objects(job.effect)) if len(job.terms) == 1 and isinstance(job.subject, str) else []
+    return names[0] if len(names) == 1 else job.subject
+
+
+def _about(job: Job) -> tuple[Term, ...]:
+    return job.terms if (changed := _changed(job)) is None or changed in job.terms else (*job.terms, changed)
 
 
 def _is_emptying(effect: Formula) -> bool:
