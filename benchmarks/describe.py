@@ -50,7 +50,7 @@ def run(data: Path | None, quick: bool, first_seed: int = 1, misses: bool = Fals
         "house": _cases(houses(max_rooms=5, max_things=14).map(lambda house: (house, None)), count, first_seed),
         "pddl": _cases(sizes, count, first_seed),
     }
-    rows = {name: [row for case in cases if (row := _measured(case, misses))] for name, cases in groups.items()}
+    rows = {name: [_measured(case, misses) for case in cases] for name, cases in groups.items()}
     return {
         **_figures([row for some in rows.values() for row in some]),
         **{name: _figures(rows[name]) for name in rows},
@@ -89,20 +89,18 @@ def _cases(worlds: st.SearchStrategy[tuple[World, str | None]], count: int, firs
     return iter({(each.goal, frozenset(each.world.facts)): each for each in found if each}.values())
 
 
-def _measured(case: Case, misses: bool) -> tuple[bool, int, int, float] | None:
-    """None if the planner cannot judge it in time."""
+def _measured(case: Case, misses: bool) -> tuple[bool, int, int, float]:
+    """A goal that the planner cannot judge in time counts as lost."""
     began = time.perf_counter()
     text = wayword.describe(case.goal, case.world)
     seconds = time.perf_counter() - began
     result = wayword.plan(text, case.world, timeout=TIMEOUT)
     try:
-        if result.status == "timeout":
-            return None
         fault = result.message
-        if result.formula is not None and result.reading:
+        if result.formula is not None and result.reading and result.status != "timeout":
             fault = difference_between(case.goal, result.formula, case.world, walks=case.walks, timeout=TIMEOUT)
     except OutOfTime:
-        return None
+        fault = "Out of time."
     if fault and misses:
         print(f"{show(case.goal)}\n  {text}\n  {result.goal}\n  {fault}")
     full = next(Speaker(case.world, lambda _: None, Deadline()).proposals(case.goal, "full")).item.text

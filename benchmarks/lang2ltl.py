@@ -3,7 +3,9 @@
 The places get room names, in a house whose robot starts elsewhere; but if our own reading has it stay in a place or
 not leave one, it starts there. Two formulas are compared exactly, on all finite traces with the robot in at most one
 of the places at a time. Where the robot ends is left out: if our goal has it end in a place, only traces that end
-there are compared. The gold formula's "next" may be weak or strong.
+there are compared. The gold formula's "next" may be weak or strong. The strict accuracy lets our answer choose nothing:
+the robot starts in the foyer, and all traces are compared, with each ending read as a visit. The novel accuracy leaves
+out sentences that nearly repeat one of the training split.
 """
 
 from __future__ import annotations
@@ -18,6 +20,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from rapidfuzz import fuzz, process
 
 import wayword
 from wayword.learning.parser.corpus.lang2ltl import PLACE, Utterance, read_utterances
@@ -45,7 +49,8 @@ from wayword.logic.formulas import (
 )
 from wayword.logic.instructions import Clause, Description, Do, Keep, Never, nodes
 
-PLANNING_SECONDS = 2
+PLANNING_SECONDS = 5
+NEARLY = 90  # percent of the characters
 ROOMS = (
     "kitchen",
     "garage",
@@ -78,11 +83,14 @@ def run(data: Path | None, quick: bool, split: str = "test", misses: bool = Fals
     chance, step = random.Random(0), 8 if quick else 1
     wayword.plan("um, wait", _house())  # loads the model
     right: dict[str, list[bool]] = defaultdict(list)
-    statuses, seconds, from_foyer = [], [], []
+    statuses, seconds, from_foyer, strict, novel = [], [], [], [], []
+    known = [each.text for each in read_utterances(data / "lang2ltl" / "train.csv") if not each.for_development]
     for utterance in utterances[::step]:
         first, result, rooms = _asked(utterance, chance)
         ours, hit = result.formula, _is_right(result, utterance, rooms)
         from_foyer.append(hit if first is result else _is_right(first, utterance, rooms))
+        strict.append(_is_right(first, utterance, rooms, strictly=True))
+        novel += [hit] * (process.extractOne(utterance.text, known, scorer=fuzz.ratio, score_cutoff=NEARLY) is None)
         right[utterance.pattern].append(hit)
         is_offered = result.proposed is not None and _is_right(result.proposed, utterance, rooms)
         statuses.append("right" if hit else "confirmed" if is_offered else "refused" if ours is None else "wrong")
@@ -95,6 +103,9 @@ def run(data: Path | None, quick: bool, split: str = "test", misses: bool = Fals
         "sentences": len(statuses),
         "accuracy": round(statuses.count("right") / len(statuses), 4),
         "accuracy_from_one_start": round(statistics.mean(from_foyer), 4),
+        "strict_accuracy": round(statistics.mean(strict), 4),
+        "novel_sentences": len(novel),
+        "novel_accuracy": round(statistics.mean(novel), 4) if novel else None,
         "within_one_yes": round((statuses.count("right") + statuses.count("confirmed")) / len(statuses), 4),
         "wrong": round(statuses.count("wrong") / len(statuses), 4),
         "refused": round(statuses.count("refused") / len(statuses), 4),
@@ -130,11 +141,14 @@ def _presupposed(tree: Clause) -> Iterator[str]:
             yield from (part.noun for part in nodes(node.body) if isinstance(part, Description) and part.noun in ROOMS)
 
 
-def _is_right(result: wayword.Result, utterance: Utterance, rooms: dict[str, str]) -> bool:
+def _is_right(result: wayword.Result, utterance: Utterance, rooms: dict[str, str], *, strictly: bool = False) -> bool:
+    if result.formula is None:
+        return False
+    ours = _spelt_out(result.formula)
+    if strictly:
+        ours = all_of(part if is_temporal(part) else Eventually(part) for part in conjuncts(ours))
     golds = (_gold(iter(utterance.formula.split()), rooms, weak=weak) for weak in (False, True))
-    return result.formula is not None and any(
-        _equivalent(_spelt_out(result.formula), gold, list(rooms.values())) for gold in golds
-    )
+    return any(_equivalent(ours, gold, list(rooms.values())) for gold in golds)
 
 
 def _spelt_out(formula: Formula) -> Formula:

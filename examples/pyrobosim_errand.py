@@ -3,7 +3,7 @@
 from pyrobosim.core import WorldYamlLoader
 from pyrobosim.utils.general import get_data_folder
 
-from wayword.session.run import Run
+from wayword import Run
 from wayword.worlds.live.pyrobosim import PyRoboSim
 
 world = WorldYamlLoader().from_file(get_data_folder() / "test_world.yaml")

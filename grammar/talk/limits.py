@@ -13,7 +13,7 @@ from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.phrases import Piece, is_plural, misfit, whole_phrase
 from wayword.grammar.trees.repeats import repeated
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, destination, likeliest
-from wayword.grammar.trees.sequencing import inside, unmarked
+from wayword.grammar.trees.sequencing import inside, sequence, unmarked
 from wayword.grammar.words.closed_classes import THING, Repeats
 from wayword.logic.instructions import (
     OBJECT,
@@ -41,6 +41,10 @@ class LimitBuilder(RequestBuilder):
     def forbidden_deed(self, parts: list[Any]) -> Any:
         """ "Opening the safe is forbidden"."""
         return self.tail([Never(parts[0]), parts[1]]) if parts[1:] else Never(parts[0])
+
+    def instead_first(self, parts: list[Any]) -> Clause:
+        """ "Rather than washing it, bin it"."""
+        return Together((Never(parts[0]), sequence(parts[1])))
 
     def visits(self, parts: list[Any]) -> Clause:
         """ "Make three trips to the store"."""

@@ -169,7 +169,7 @@ class RequestBuilder(TimeBuilder):
             if rest[0].kind != "link" or self._sort(thing) not in ("portable", ""):
                 return []
             is_refused = isinstance(thing, Description) and thing.determiner == "no"
-            if is_refused and rest[0].says.word == "for" and self._sort(rest[0].says.target) == "person":
+            if (is_refused or is_marked) and rest[0].says.word == "for" and self._sort(rest[0].says.target) == "person":
                 return self._jobs(
                     "give", replace(frame, pieces=(head, Piece("link", Property("to", rest[0].says.target))))
                 )

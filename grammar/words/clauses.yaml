@@ -47,6 +47,7 @@ _YOU_MAY: [you (can | may) (| only) | <you_are> (| only) (allowed | permitted) (
 _ANYWHERE_BUT: [(you (can | may) | <you_are> (allowed | free) to) go anywhere (| you like) (but | except | except for | other than)]
 _IF_YOU: [if you (| ever)]
 THEREAFTER: [after that | afterwards | afterward | thereafter | from then on | any more | anymore]
+_INSTEAD_OF: [instead of | rather than]
 _HOLD_ON_TO: [(hold | hang | holding | hanging) (on to | onto) | (keep | keeping) hold of]
 _KEPT: [kept | still | staying | remaining | left]
 _NOR: [or | nor]

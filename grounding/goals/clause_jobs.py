@@ -229,7 +229,7 @@ class ClauseJobs:
     def _states(self, clause: Be, force: Force, prefers_done: bool) -> list[Job]:
         subject, properties = clause.subject, clause.properties
         if not properties:
-            if force == "goal" or not isinstance(subject, Description):
+            if not isinstance(subject, Description) or (force == "goal" and not _says_where(subject)):
                 raise NotUnderstood(f'I cannot bring about "{say(clause)}".')
             return self._existence(subject, force)
         jobs: list[Job] = []
@@ -384,3 +384,9 @@ def _is_group(reference: Reference) -> bool:
     if isinstance(reference, Description):
         return reference.determiner == "all" or (reference.determiner == "the" and reference.count > 1)
     return _is_list(reference) or reference == Pronoun("them")
+
+
+def _says_where(things: Description) -> bool:
+    return things.determiner in ("a", "no", "exactly") and any(
+        each.word in ("in", "on") for each in things.properties[-1:]
+    )

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from wayword.grammar.generate.from_trees import phrase, say, statement
+from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.frames import with_object
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.acts.repeats import again, behind, can_repeat, repeated
 from wayword.grounding.goals.acts.sparing import left_in_place, without_exceptions
 from wayword.grounding.goals.acts.speech import Speech
+from wayword.grounding.goals.branches import Branches
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions, as_any, is_bound, is_none
 from wayword.grounding.goals.constraints import Limits
@@ -130,6 +131,7 @@ class _Lowering:
         self._defined = DefinedVerbs(scene, discourse, self._goal)
         self._chooser = Chooser(scene, discourse)
         self._conditions = Conditions(scene, discourse, self._jobs, self._chooser)
+        self._branches = Branches(discourse, self._conditions, self._goal)
         self._clock = Clock(scene.world, discourse, is_rule=is_rule)
         self._limits = Limits(scene, discourse, self._jobs, self._chooser, self._clock)
         self._speech = Speech(scene, discourse, self._jobs, instruction)
@@ -226,20 +228,8 @@ class _Lowering:
                 for job in jobs:
                     job.at_end = True
                 return Part(jobs, undisturbed=jobs if undisturbed else [])
-            case If(condition, then, asserted=True) if then:
-                if not self._conditions.holds(condition, asserted=True):
-                    raise NotUnderstood(f"That starts from something that is not so: {statement(condition)}.")
-                return self._goal(then)
-            case If(_, then, otherwise, backwards):
-                start, main = self._discourse.copy(), otherwise if clause.otherwise_first else then or otherwise
-                try:
-                    return self._conditional(clause, main)
-                except NoAntecedent:
-                    if backwards:
-                        raise
-                self._discourse.become(start)
-                # "If it is on, switch off the lamp".
-                return self._conditional(replace(clause, said_backwards=True), main)
+            case If():
+                return self._branches.part(clause)
 
     def _up_to(self, job: Do, things: Description, ban: Part) -> Part:
         """ "Bring me no more than two" may only set a limit, but said alone it is likelier to ask for some."""
@@ -363,49 +353,6 @@ class _Lowering:
         if is_temporal(formula):
             return Part(demands=[formula], orderable=False)
         return Part([Job(formula, visit=all(job.visit for job in jobs), stated=all(job.stated for job in jobs))])
-
-    def _conditional(self, clause: If, main: Clause | None) -> Part:
-        """`main` is the branch that was said first."""
-        discourse = self._discourse
-        if not clause.said_backwards or main is None:
-            branch = clause.then if self._conditions.holds(clause.condition) else clause.otherwise
-            if branch is clause.otherwise and clause.then:
-                self._only_mention(clause.then)
-            return self._goal(branch) if branch else Part()
-        # "Turn the lamp off if it is on": the condition may point back at a job that is not to be done.
-        start = discourse.copy()
-        outcome: Part | Unmatched
-        try:
-            outcome = self._goal(main)
-        except Unmatched as failure:
-            outcome = failure
-        asked = discourse.questions[len(start.questions) :]
-        try:
-            holds = self._conditions.holds(clause.condition)
-        except NotUnderstood:
-            if isinstance(outcome, Unmatched):
-                raise outcome from None
-            if not asked:
-                raise
-            return outcome
-        branch = clause.then if holds else clause.otherwise
-        if branch is not main:
-            discourse.questions = tuple(question for question in discourse.questions if question not in asked)
-            discourse.visited = start.visited
-            return self._goal(branch) if branch else Part()
-        if isinstance(outcome, Unmatched):
-            raise outcome
-        return outcome
-
-    def _only_mention(self, clause: Clause) -> None:
-        """Lets "otherwise put it ..." find its noun in the branch that is not taken."""
-        discourse, start = self._discourse, self._discourse.copy()
-        try:
-            self._goal(clause)
-        except (Unmatched, NotUnderstood):
-            return
-        finally:
-            discourse.questions, discourse.doubt, discourse.visited = start.questions, start.doubt, start.visited
 
 
 def _for_robot(formula: Formula, robot: str) -> Formula:

@@ -111,9 +111,6 @@ def _misplaced(
     if each.word == "belongs to":
         rooms = scene.rooms_of(next(iter(matcher.kind(target).own), ""))
         yield _Guess([room for room in rooms if room in kind], rest)  # "Ann's room" may be where she is
-        fixtures = [name for name in islice(kind, _MOST_CHECKED) if not scene.is_portable(name)]
-        in_rooms = [name for name in fixtures if not set(rooms).isdisjoint(scene.rooms_of(name))]
-        yield _Guess(in_rooms if not any(fact[1] in kind for fact in scene.of("owner")) else [], rest)  # "Ann's lamp"
         if len(kind) == 1 or (target.noun == "me" and len(kind) <= _MOST_NAMED):
             yield _Guess([name for name in kind if not scene.matching("owner", 0, name)], rest)
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
 
 from wayword.grammar.generate.from_trees import phrase
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.outcomes import DIRECT, NESTED, NoAntecedent, Unclear, Unmatched
-from wayword.grounding.reference import degrees, guessing
+from wayword.grounding.reference import degrees, guessing, ownership
 from wayword.grounding.reference.anaphora import Anaphora
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.relations import Pairs, Relations, counted, denied_together
@@ -290,6 +289,9 @@ class Matcher(Anaphora):
             return self.space.next_to(among, targets)
         if each.word == "belongs to" and self.lexicon.is_relation("of") and not self.are_people(targets):
             return relations.pairs(replace(each, word="of"), among, targets)  # "the study's door"
+        is_unowned = each.word == "belongs to" and not any(fact[1] in among for fact in self.scene.of("owner"))
+        if is_unowned and world.profile.has_rooms and (theirs := ownership.in_their_room(self, targets, among)):
+            return [(name, person) for name in theirs for person in targets]
         if each.word == "belongs to" and self.lexicon.is_relation("held by"):
             held = relations.pairs(replace(each, word="held by"), among, targets)
             return [(name, person) for name, person in held if not self.scene.matching("owner", 0, name)]
@@ -309,26 +311,10 @@ class Matcher(Anaphora):
         if each.word in _PLACING and (target == ANYWHERE or things.is_whole_house(target.noun)):
             return among
         if each.word == "belongs to" and is_plain and head and things.sort_of(target.noun) in ("person", ""):
-            return self._unowned(target, among, head)
+            return ownership.unowned(self, target, among, head)
         if is_plain and not target.properties and each.word != "with" and not self.kind(target).own:
             return _common(among, things.with_quality(target.noun)) or None  # "the couch by the TV" is the tv couch
         return None
-
-    def _unowned(self, owner: Description, among: Collection[str], head: Description) -> Collection[str] | None:
-        """ "my lamp" is the lamp, where no lamp has an owner and nobody has one with them."""
-        scene, kind = self.scene, self.kind(head).own or among
-        is_person = owner.noun == "me" or self.lexicon.things.is_person(owner.noun)
-        if not is_person or (self.lexicon.entries.nouns.of(head.noun) and head.noun != "door"):
-            return None
-        people = (fact[1] for fact in scene.of(scene.world.profile.person))
-        held = (fact[1] for person in people for fact in scene.matching(scene.world.profile.inside, 1, person))
-        akin = self.lexicon.things.kinds_of(head.noun)
-        if any(name in kind or name in akin for name in chain((fact[1] for fact in scene.of("owner")), held)):
-            return None
-        note = f"No {head.noun} has a known owner, so I passed over whose it is."
-        is_safe = owner.noun == "me" or (head.determiner != "all" and all(map(scene.is_portable, among)))
-        (self.discourse.assume if is_safe else self.discourse.confirm)(note)
-        return among
 
     def _by_distance(
         self, each: Property, target: Description | Pronoun, among: Collection[str], head: Description | None

@@ -57,6 +57,8 @@ def house():
         ("you may enter the pantry twice at most", "never enter the pantry more than twice"),
         ("opening the fridge is forbidden", "never open the fridge"),
         ("you can go anywhere but the pantry", "avoid the pantry"),
+        ("rather than turning off the fan, turn on the radio", "turn on the radio and never turn off the fan"),
+        ("tea for Ida, the key for Omar", "give the tea to Ida and the key to Omar"),
         ("avoid the pantry forever", "avoid the pantry"),
         ("if you open the fridge, close it again", "whenever you open the fridge, close it"),
         (
@@ -111,3 +113,7 @@ def test_from_one_time_to_another_is_how_long_it_lasts(house):
 def test_a_thing_in_every_place_is_asked_of_each(house):
     assert wayword.plan("is there a pillow in every room?", house).value is False
     assert wayword.plan("is there a lamp in room 1 and room 2?", house).value is True
+
+
+def test_a_persons_fixture_is_offered_as_the_one_in_their_room(house):
+    assert str(wayword.plan("turn on Omar's lamp", house).proposed.steps[-1]) == "switch_on(lamp2)"

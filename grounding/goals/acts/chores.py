@@ -65,7 +65,7 @@ class Chores:
         if force == "goal" and job.filler("to") == HERE and self._is_like(job, "bring") and self._has_speaker():
             return replace(job, roles=tuple(Role("to", SPEAKER) if r.filler == HERE else r for r in job.roles))
         if force == "goal" and rest == [Role("to", WHERE_IT_WAS)]:
-            return self._put_back(thing)
+            return self._put_back(thing, in_errand=in_errand)
         if (
             force == "goal"
             and not rest
@@ -288,13 +288,16 @@ class Chores:
         question = Description(f"where the {label} goes", "name")
         return next(iter(self._resolver.asked(question, list(dict.fromkeys(options))[:_MOST_HOMES])))
 
-    def _put_back(self, thing: Reference) -> Clause | None:
+    def _put_back(self, thing: Reference, *, in_errand: bool) -> Clause | None:
         """To where it was, if this instruction moves it. Otherwise it is out of place now, and goes to its home."""
         discourse, names = self._discourse, self.names(thing)
         said = {
             name for m in discourse.mentions if m.rank == DIRECT for term in m.terms for name in discourse.scope(term)
         }
-        if not names or (said.issuperset(names) and all(map(self._world.holder, names))):
+        is_tool = in_errand and bool(said) and not any("home" in self._world.entities[n].attributes for n in names)
+        if is_tool and not said.issuperset(names) and all(map(self._world.holder, names)):
+            discourse.confirm(f"I took it that {phrase(thing)} belongs where it is now.")
+        if not names or ((is_tool or said.issuperset(names)) and all(map(self._world.holder, names))):
             return None
         return self._put_away(thing, [], "goal")
 
