@@ -11,7 +11,9 @@ import numpy as np
 
 from wayword import InputError, rewards
 from wayword.cli import run_command
+from wayword.learning import saving
 from wayword.rewards.models.methods import METHODS
+from wayword.rewards.models.reward_model import FORMAT
 
 LEVEL, SIDE = "BabyAI-GoToObjS4-v0", 5
 SENTENCES = "go left", "go right"
@@ -67,6 +69,25 @@ def test_the_right_way_has_the_higher_potential_after_loading(method, tmp_path):
     wrong, right = (rewards.potential_along(env, potential, [way, way], seed=1) for way in (0, 1))
     assert right[-1] > max(right[0], wrong[-1])
     assert right == pytest.approx(model.along(EPISODES[1]), abs=1e-3)
+
+
+@pytest.mark.parametrize("method", ["vip", "liv", "pixl2r"])
+def test_a_reward_on_pretrained_encoders_prefers_the_right_way_after_loading(method, tmp_path):
+    rewards.train_reward(method, EPISODES, out=tmp_path / "model", pretrained=True, epochs=2)
+    model, env = rewards.load_reward(tmp_path / "model"), Corridor()
+    assert model.layout.pretrained
+    for way in 0, 1:
+        potential = model.potential(env, **({"goal": goal_for(method, way)} if method == "vip" else {}))
+        right, wrong = (rewards.potential_along(env, potential, [each] * 2, seed=way) for each in (way, 1 - way))
+        assert right[-1] > max(right[0], wrong[-1])
+
+
+def test_a_file_whose_layout_does_not_say_pretrained_opens(tmp_path):
+    trained("liv").save(tmp_path / "model")
+    tensors, details = saving.load(tmp_path / "model", FORMAT)
+    del details["layout"]["pretrained"]
+    saving.save(tmp_path / "model", FORMAT, tensors, details)
+    assert rewards.load_reward(tmp_path / "model").along(EPISODES[0]) == trained("liv").along(EPISODES[0])
 
 
 def test_learn_prefers_the_mix_shown_to_one_of_its_actions_repeated():
@@ -154,8 +175,11 @@ def test_misuse_is_named(tmp_path):
         "not a reward model": lambda: rewards.load_reward(tmp_path / "text"),
         "telling sentences apart": lambda: rewards.train_reward("learn", EPISODES[:1]),
         "picture": lambda: rewards.shape(Corridor(), model=trained("vip")),
-        "none of the words": lambda: rewards.shape(Corridor(), "jump", model=trained("liv")).reset(seed=0),
-        "rgb_array": lambda: rewards.shape(gymnasium.make(LEVEL), model=trained("liv")).reset(),
+        "never trained on the word 'never'": lambda: rewards.shape(
+            Corridor(), "never go left", model=trained("liv")
+        ).reset(seed=0),
+        "rgb_array": lambda: rewards.shape(gymnasium.make(LEVEL), "go left", model=trained("liv")).reset(),
+        "these can: pixl2r": lambda: rewards.train_reward("learn", EPISODES, pretrained=True),
         "VIP or LIV": lambda: rewards.clone(trained("learn"), EPISODES),
     }.items():
         with pytest.raises(InputError, match=cause):

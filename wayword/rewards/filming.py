@@ -6,9 +6,10 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.utils import RecordConstructorArgs
 
 from wayword.agents.episodes import make_level
-from wayword.rewards.models.encoders import PATCH
+from wayword.rewards.models.layout import PATCH
 
 _CODES = 11, 6, 3, 2  # Minigrid's types, colours and states; and whether the robot stands there
 _UP = 3
@@ -20,11 +21,12 @@ def filmed_level(name: str, *, first_person: bool = True, tile_size: int = PATCH
     return _QuickView(level, tile_size) if first_person else level
 
 
-class _QuickView(gymnasium.Wrapper[Any, Any, Any, Any]):
+class _QuickView(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     """Minigrid's own picture of the view, put together from the observation: drawing it takes several steps' time."""
 
     def __init__(self, env: gymnasium.Env[Any, Any], tile_size: int) -> None:
-        super().__init__(env)
+        RecordConstructorArgs.__init__(self, tile_size=tile_size)
+        gymnasium.Wrapper.__init__(self, env)
         self._tiles = np.zeros((np.prod(_CODES), tile_size, tile_size, 3), np.uint8)
         self._drawn = np.zeros(len(self._tiles), bool)
         self._image: Any = None

@@ -13,9 +13,9 @@ from wayword.learning import saving
 from wayword.learning.training import Progress
 from wayword.logic.errors import InputError
 from wayword.rewards.episode_files import PARTS, Recording, Source, read_episodes
-from wayword.rewards.models.encoders import PATCH
+from wayword.rewards.models.layout import MOST_CELLS, PATCH
 from wayword.rewards.models.methods import fit, layout_for, method_named
-from wayword.rewards.models.reward_model import MOST_CELLS, Clip, RewardModel, inferring
+from wayword.rewards.models.reward_model import Clip, RewardModel, inferring
 
 USUAL_CELLS = 8
 _HELD_OUT, _MOST_HELD_OUT = 10, 300  # one episode in so many, and no more than so many
@@ -39,12 +39,14 @@ def train_reward(
     *,
     out: str | os.PathLike[str] | None = None,
     cells: int | None = None,
+    pretrained: bool = False,
     epochs: int | None = None,
     seed: int = 0,
     progress: Callable[[str, Progress], object] | None = None,
 ) -> tuple[RewardModel, Report]:
     """`method` is "learn", "pixl2r", "ella", "vip" or "liv". Frames are cut into `cells` by `cells` patches.
 
+    If `pretrained`, it learns on top of frozen image and text encoders, which are downloaded on first use.
     With `out`, the model is saved there, and a run that was stopped resumes.
     """
     kind = method_named(method)
@@ -56,13 +58,13 @@ def train_reward(
         saving.check_destination(Path(out))
     unused = dict.fromkeys(part for part in PARTS if part not in kind.needs)
     recordings = [replace(episode, **unused) for episode in read_episodes(episodes, kind.needs)]
-    cells = cells or _cells_in(recordings[0])
-    clips = [Clip.of(episode, cells) for episode in random.Random(seed).sample(recordings, len(recordings))]
+    layout = layout_for(kind, recordings, cells or _cells_in(recordings[0]), pretrained=pretrained)
+    clips = [Clip.of(episode, layout) for episode in random.Random(seed).sample(recordings, len(recordings))]
     held_out = min(len(clips) // _HELD_OUT, _MOST_HELD_OUT)
     checkpoint = None if out is None else saving.checkpoint_file(Path(out), method)
     model = fit(
         kind,
-        layout_for(kind, clips, cells),
+        layout,
         clips[held_out:],
         epochs=epochs or kind.epochs,
         seed=seed,

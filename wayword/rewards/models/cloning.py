@@ -16,7 +16,7 @@ from wayword.learning import saving
 from wayword.learning.training import Schedule, train
 from wayword.logic.errors import InputError
 from wayword.rewards.episode_files import Frames, Source, checked_frames, read_episodes
-from wayword.rewards.models.encoders import CHANNELS, layers, shrunk
+from wayword.rewards.models.encoders import CHANNELS, layers
 from wayword.rewards.models.methods import built
 from wayword.rewards.models.reward_model import Clip, inferring
 from wayword.rewards.models.vip_liv import SIZE, Goal, Vip, checked_embedding
@@ -56,7 +56,7 @@ class Policy(nn.Module):
     def act(self, frame: Frames, goal: Goal) -> Any:
         """The likeliest action: a number, or an array."""
         with inferring():
-            seen = shrunk(checked_frames(frame, dimensions=3)[None], self.embedding.layout.cells)
+            seen = self.embedding.layout.prepared(checked_frames(frame, dimensions=3)[None])
             chosen = self.head(self.embedding.eye.cells(seen), self.embedding.aim(goal))[0]
         return int(chosen.argmax()) if self.discrete else chosen.numpy()
 
@@ -88,7 +88,7 @@ def clone(embedding: Vip, episodes: Source, *, sharpness: float = 0.0, epochs: i
     if not (0 <= sharpness < math.inf and epochs >= 1):
         raise InputError(f"the sharpness must be 0 or more and the epochs 1 or more, not {sharpness} and {epochs}")
     recordings = read_episodes(episodes, (*embedding.needs, "actions"))
-    clips = [Clip.of(episode, embedding.layout.cells) for episode in recordings]
+    clips = [Clip.of(episode, embedding.layout) for episode in recordings]
     if len({clip.actions.shape[1:] for clip in clips}) > 1:
         raise InputError("the episodes' actions are not all of one shape")
     with inferring():

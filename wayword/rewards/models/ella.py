@@ -11,10 +11,12 @@ from torch import Tensor, nn
 from torch.nn.functional import one_hot, softplus
 
 from wayword.learning.shaping import DISCOUNT, Potential
+from wayword.logic.errors import InputError
 from wayword.rewards.episode_files import Recording
 from wayword.rewards.models.ella_relevance import Relevance
-from wayword.rewards.models.encoders import WIDTH, Eye, PooledSentence, Watcher
-from wayword.rewards.models.reward_model import Clip, Layout, RewardModel, inferring
+from wayword.rewards.models.encoders import WIDTH, Eye, Watcher, reader_for
+from wayword.rewards.models.layout import Layout
+from wayword.rewards.models.reward_model import Clip, RewardModel, inferring
 from wayword.rewards.sentences import Sentence, sentence_for
 
 MOST_INSTRUCTIONS = 1000
@@ -28,7 +30,7 @@ class Ella(RewardModel):
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
-        self.reader, self.eye = PooledSentence(layout.words), Eye(layout.cells, depth=0)
+        self.reader, self.eye = reader_for(layout), Eye(layout, depth=0)
         self.head = nn.Linear(WIDTH, WIDTH)
         self.relevance = Relevance(layout.instructions)
         self._numbers = {instruction: number for number, instruction in enumerate(layout.instructions)}
@@ -68,8 +70,19 @@ class Ella(RewardModel):
         ledger = Ledger(self.relevance.relevant(clip.sentence), DISCOUNT)
         return [0.0, *map(ledger.owed_after, self(clip.frames[1:]) > 0)]
 
-    def potential(self, env: Any, sentence: Sentence = None, *, discount: float = DISCOUNT) -> Potential:
-        return _Bonuses(self, env, sentence, discount)
+    def potential(
+        self, env: Any, sentence: Sentence = None, *, discount: float = DISCOUNT, planned: bool = False
+    ) -> Potential:
+        """If `planned`, the relevant instructions are the subgoals of an `Instructed` environment, not learned ones."""
+        if planned and not env.has_wrapper_attr("subgoals"):
+            raise InputError("planned subgoals come from an Instructed environment: wrap this one in it first")
+        return _Bonuses(self, env, sentence, discount, planned)
+
+    def among(self, subgoals: Sequence[str]) -> Tensor:
+        """By instruction, whether it is one of them."""
+        if not (found := torch.tensor([one in subgoals for one in self._numbers])).any():
+            raise InputError(f"ELLA was trained on none of the subgoals {list(subgoals)}: record episodes of those")
+        return found
 
 
 class Ledger:
@@ -93,14 +106,19 @@ class Ledger:
 
 
 class _Bonuses:
-    def __init__(self, model: Ella, env: Any, sentence: Sentence, discount: float) -> None:
+    def __init__(self, model: Ella, env: Any, sentence: Sentence, discount: float, planned: bool) -> None:
         self._model, self._sentence, self._discount = model, sentence, discount
-        self._watcher = Watcher(env, model.layout.cells, lambda frame: model(frame)[0] > 0)
+        self._env, self._planned = env, planned
+        self._watcher = Watcher(env, model.layout, lambda frame: model(frame)[0] > 0)
 
     @inferring()
     def reset(self, observation: Any) -> float:
-        self._task = sentence_for(self._sentence, observation)
-        self._ledger = Ledger(self._model.relevance.relevant(self._task), self._discount)
+        if self._planned:
+            relevant = self._model.among(self._env.get_wrapper_attr("subgoals")())
+        else:
+            self._task = sentence_for(self._sentence, observation)
+            relevant = self._model.relevance.relevant(self._task)
+        self._ledger = Ledger(relevant, self._discount)
         return 0.0
 
     @inferring()
@@ -108,5 +126,5 @@ class _Bonuses:
         return self._ledger.owed_after(self._watcher.now())
 
     def end(self, success: bool) -> None:
-        if success:
+        if success and not self._planned:
             self._model.relevance.note_success(self._task, self._ledger.done)

@@ -8,17 +8,18 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import adaptive_avg_pool2d, layer_norm, relu
+from torch.nn.functional import layer_norm, relu
 
-from wayword.logic.errors import InputError
+from wayword.logic.errors import InputError, suggestion
 from wayword.rewards.episode_files import Frames, checked_frames
+from wayword.rewards.models.layout import PATCH, Layout
+from wayword.rewards.models.pretrained import IMAGE_WIDTH, TEXT_WIDTH, text_features
 from wayword.rewards.sentences import checked
 from wayword.routes.models.embedding import SentenceEncoder
 from wayword.routes.route_words import END, OPENING, SPECIAL, UNKNOWN, words_of
 
 WIDTH = 128  # of a frame's vector, and of a sentence's
 CHANNELS = 32
-PATCH = 4  # the pixels along a cell's side, once a frame has been shrunk
 _MOST_REMEMBERED = 256
 
 
@@ -26,11 +27,30 @@ def vocabulary(sentences: Iterable[str]) -> tuple[str, ...]:
     return (*SPECIAL, *sorted({word for sentence in sentences for word in words_of(sentence)}))
 
 
-class PooledSentence(nn.Module):
-    """The route models' sentence encoder, pooled. It drops no words in training: a lost colour is another task."""
+class Reader(nn.Module):
+    """Sentences as vectors."""
 
     def __init__(self, words: Sequence[str]) -> None:
         super().__init__()
+        self._known = frozenset([*words, ","])
+
+    def adjust(self, sentences: Iterable[str]) -> None:
+        """To the sentences that it will learn from."""
+
+    def one(self, sentence: str) -> Tensor:
+        """A word that training never saw is refused: passing over "never" or "purple" would reward another task."""
+        if unseen := [word for word in words_of(checked(sentence)) if word not in self._known]:
+            hint = suggestion(unseen[0], sorted(self._known - {*SPECIAL}))
+            raise InputError(f"{sentence!r}: the model was never trained on the word {unseen[0]!r}{hint}")
+        vector: Tensor = self([sentence])
+        return vector
+
+
+class _PooledSentence(Reader):
+    """The route models' sentence encoder, pooled. It drops no words in training: a lost colour is another task."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        super().__init__(words)
         self.encoder = SentenceEncoder(words, CHANNELS)
         nn.init.normal_(self.encoder.embedding.weight)
         self.encoder.embedding.weight.data[SPECIAL.index(UNKNOWN)] = 0
@@ -43,27 +63,63 @@ class PooledSentence(nn.Module):
         vectors: Tensor = self.pooled((torch.cat([words, contexts], 2) * shares[..., None]).sum(1))
         return vectors[[rows[sentence] for sentence in sentences]]
 
-    def one(self, sentence: str) -> Tensor:
-        if not any(word in self.encoder.vocabulary for word in words_of(checked(sentence))):
-            raise InputError(f"the model was trained on none of the words of {sentence!r}")
-        vector: Tensor = self([sentence])
-        return vector
+
+class _PretrainedSentence(Reader):
+    def __init__(self, words: Sequence[str]) -> None:
+        super().__init__(words)
+        self.standard, self.projected = _Standard(TEXT_WIDTH), nn.Linear(TEXT_WIDTH, WIDTH)
+
+    def adjust(self, sentences: Iterable[str]) -> None:
+        self.standard.adjust(torch.stack([*map(text_features, sentences)]))
+
+    def forward(self, sentences: Sequence[str]) -> Tensor:
+        vectors: Tensor = self.projected(self.standard(torch.stack([*map(text_features, sentences)])))
+        return vectors
+
+
+def reader_for(layout: Layout) -> Reader:
+    return (_PretrainedSentence if layout.pretrained else _PooledSentence)(layout.words)
+
+
+class _Standard(nn.Module):
+    """Centres and scales frozen features. One task's frames, or its sentences, differ in a small part of them."""
+
+    def __init__(self, *shape: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(shape))
+        self.register_buffer("spread", torch.ones(()))
+
+    def adjust(self, sample: Tensor) -> None:
+        self.get_buffer("mean").copy_(sample.mean(0))
+        self.get_buffer("spread").copy_((sample - sample.mean(0)).std().clamp(min=1e-3))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return (features - self.get_buffer("mean")) / self.get_buffer("spread")
 
 
 class Eye(nn.Module):
-    """Cuts a frame into `cells` by `cells` patches. Each layer of `depth` relates patches one cell further apart."""
+    """Sees `cells` by `cells` patches, or their pretrained features. Each layer of `depth` looks one cell further."""
 
-    def __init__(self, cells: int, depth: int) -> None:
+    def __init__(self, layout: Layout, depth: int) -> None:
         super().__init__()
-        self.patches = nn.Conv2d(3, CHANNELS, PATCH, PATCH)
+        cells = layout.cells
+        self.patches = (
+            nn.Conv2d(IMAGE_WIDTH, CHANNELS, 1) if layout.pretrained else nn.Conv2d(3, CHANNELS, PATCH, PATCH)
+        )
         self.mixing = nn.Conv2d(CHANNELS, CHANNELS, 1)
         self.layers = nn.ModuleList(nn.Conv2d(CHANNELS, CHANNELS, 3, padding=1) for _ in range(depth))
         self.anywhere, self.somewhere = nn.Linear(CHANNELS, WIDTH), nn.Linear(CHANNELS * cells * cells, WIDTH)
-        self.register_buffer("usual", torch.zeros(cells * PATCH, cells * PATCH, 3))
+        self.standard = _Standard(cells, cells, IMAGE_WIDTH) if layout.pretrained else None
+        if not layout.pretrained:
+            self.register_buffer("usual", torch.zeros(cells * PATCH, cells * PATCH, 3))
 
     def adjust(self, frames: Tensor) -> None:
         """To the frames that it will learn from, so that what never changes in them is blank."""
-        self.get_buffer("usual").copy_(frames[:: len(frames) // 1000 + 1].median(0).values)
+        sample = frames[:: len(frames) // 1000 + 1]
+        if self.standard:
+            self.standard.adjust(sample.float())
+        else:
+            self.get_buffer("usual").copy_(sample.median(0).values)
 
     def forward(self, frames: Tensor, attention: Tensor | None = None) -> Tensor:
         cells = self.cells(frames, attention).permute(0, 2, 3, 1).flatten(1, 2)
@@ -71,21 +127,13 @@ class Eye(nn.Module):
 
     def cells(self, frames: Tensor, attention: Tensor | None = None) -> Tensor:
         """By (frame, channel, row, column). `attention` scales the channels, so a sentence can say what to look for."""
-        seen: Tensor = self.patches(((frames - self.get_buffer("usual")) / 32).permute(0, 3, 1, 2))
+        changed = self.standard(frames) if self.standard else (frames - self.get_buffer("usual")) / 32
+        seen: Tensor = self.patches(changed.permute(0, 3, 1, 2))
         seen = self.mixing(relu(seen))
         seen = relu(seen if attention is None else seen * attention[:, :, None, None])
         for layer in self.layers:
             seen = seen + relu(layer(seen))
         return seen
-
-
-def shrunk(frames: Frames, cells: int) -> Tensor:
-    """Frames of any size, at the size that an `Eye` takes."""
-    pixels, side = torch.from_numpy(frames.copy()), cells * PATCH
-    if frames.shape[1:3] == (side, side):
-        return pixels
-    parts = (adaptive_avg_pool2d(part.permute(0, 3, 1, 2).float(), side) for part in torch.split(pixels, 16))
-    return torch.cat([part.round().byte().permute(0, 2, 3, 1) for part in parts])
 
 
 def rendered(env: Any) -> Frames:
@@ -97,8 +145,8 @@ def rendered(env: Any) -> Frames:
 class Watcher:
     """What `see` makes of an environment's frame now. Many frames of an episode come again, so some are remembered."""
 
-    def __init__(self, env: Any, cells: int, see: Callable[[Tensor], Tensor]) -> None:
-        self._env, self._cells, self._see = env, cells, see
+    def __init__(self, env: Any, layout: Layout, see: Callable[[Tensor], Tensor]) -> None:
+        self._env, self._layout, self._see = env, layout, see
         self._seen: dict[bytes, Tensor] = {}
 
     def now(self) -> Tensor:
@@ -106,7 +154,7 @@ class Watcher:
         if (key := hashlib.sha1(frame.tobytes(), usedforsecurity=False).digest()) not in self._seen:
             if len(self._seen) >= _MOST_REMEMBERED:
                 self._seen.clear()
-            self._seen[key] = self._see(shrunk(frame[None], self._cells))
+            self._seen[key] = self._see(self._layout.prepared(frame[None]))
         return self._seen[key]
 
 

@@ -13,8 +13,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits, one_hot
 from wayword.learning.shaping import Potential
 from wayword.logic.errors import InputError
 from wayword.rewards.episode_files import Recording
-from wayword.rewards.models.encoders import WIDTH, PooledSentence, layers
-from wayword.rewards.models.reward_model import Clip, Layout, RewardModel, inferring, other_sentences
+from wayword.rewards.models.encoders import WIDTH, layers, reader_for
+from wayword.rewards.models.layout import Layout
+from wayword.rewards.models.reward_model import Clip, RewardModel, inferring, other_sentences
 from wayword.rewards.sentences import Sentence, sentence_for
 
 MEMORY = 20  # steps
@@ -25,7 +26,7 @@ class Learn(RewardModel):
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
-        self.reader, self.mix = PooledSentence(layout.words), nn.Linear(layout.actions + 1, WIDTH)
+        self.reader, self.mix = reader_for(layout), nn.Linear(layout.actions + 1, WIDTH)
         self.head = layers(WIDTH, 1)
 
     def forward(self, counts: Tensor, sentences: Tensor) -> Tensor:
@@ -54,12 +55,16 @@ class Learn(RewardModel):
         random mixes are of one or two actions, so that repeating a useful action does not pay. Both sentences get the
         same blends: else the potential would dip at the episode's own mix, where the other sentence may fit as well.
         """
-        shown = torch.stack([self._shown(clip) for clip in clips])
-        peaks, shares = 1 + 6 * torch.rand(len(clips), 1), torch.rand(len(clips))
-        blends = _frequencies(torch.rand(shown.shape) ** peaks + 1e-6).lerp(shown, shares[:, None])
+        blends, shares = self.blends(clips)
         sentences = self.reader([clip.sentence for clip in clips] + other_sentences(clips, chance))
         labels = torch.cat([shares, torch.zeros_like(shares)])
         return binary_cross_entropy_with_logits(self(blends.repeat(2, 1), sentences), labels)
+
+    def blends(self, clips: Sequence[Clip]) -> tuple[Tensor, Tensor]:
+        """Each episode's mix of actions blended with a random one, and its share in the blend."""
+        shown = torch.stack([self._shown(clip) for clip in clips])
+        peaks, shares = 1 + 6 * torch.rand(len(clips), 1), torch.rand(len(clips))
+        return _frequencies(torch.rand(shown.shape) ** peaks + 1e-6).lerp(shown, shares[:, None]), shares
 
     def _shown(self, clip: Clip) -> Tensor:
         """Evened out by a square root: a learner must try the rare actions more often than an expert needs them."""

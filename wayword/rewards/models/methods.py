@@ -15,12 +15,13 @@ import torch
 from wayword.learning import saving
 from wayword.learning.training import Checkpoint, Progress, Schedule, train
 from wayword.logic.errors import InputError
-from wayword.rewards.episode_files import MOST_ACTIONS
+from wayword.rewards.episode_files import MOST_ACTIONS, Recording
 from wayword.rewards.models.ella import MOST_INSTRUCTIONS, Ella
-from wayword.rewards.models.encoders import Eye, vocabulary
+from wayword.rewards.models.encoders import Eye, Reader, vocabulary
+from wayword.rewards.models.layout import Layout
 from wayword.rewards.models.learn import Learn
 from wayword.rewards.models.pixl2r import PixL2R
-from wayword.rewards.models.reward_model import FORMAT, Clip, Layout, RewardModel
+from wayword.rewards.models.reward_model import FORMAT, Clip, RewardModel
 from wayword.rewards.models.vip_liv import Liv, Vip
 
 METHODS: dict[str, type[RewardModel]] = {
@@ -40,16 +41,18 @@ def method_named(name: str) -> type[RewardModel]:
     return METHODS[name]
 
 
-def layout_for(method: type[RewardModel], clips: Sequence[Clip], cells: int) -> Layout:
-    sentences = sorted({clip.sentence for clip in clips}) if "sentence" in method.needs else []
+def layout_for(method: type[RewardModel], episodes: Sequence[Recording], cells: int, *, pretrained: bool) -> Layout:
+    if pretrained and not method.can_start_pretrained:
+        able = ", ".join(name for name, one in METHODS.items() if one.can_start_pretrained)
+        raise InputError(f"{method.method} cannot start from pretrained encoders; these can: {able}")
+    sentences = sorted({episode.sentence for episode in episodes if episode.sentence})
     if "sentence" in method.needs and len(sentences) < 2:
         raise InputError(f"{method.method} learns by telling sentences apart, and every episode has {sentences[0]!r}")
     if method is Ella and len(sentences) > MOST_INSTRUCTIONS:
         raise InputError(f"there are {len(sentences):,} low-level instructions; the limit is {MOST_INSTRUCTIONS:,}")
-    actions = 1 + max(int(clip.actions.long().max()) for clip in clips) if method is Learn else 0
-    return Layout(
-        vocabulary(sentences), cells, min(max(actions, 0), MOST_ACTIONS), tuple(sentences) if method is Ella else ()
-    )
+    actions = max((int(one.actions.max()) + 1 for one in episodes if one.actions is not None), default=0)
+    instructions = tuple(sentences) if method is Ella else ()
+    return Layout(vocabulary(sentences), cells, min(max(actions, 0), MOST_ACTIONS), instructions, pretrained)
 
 
 def fit(
@@ -66,6 +69,8 @@ def fit(
         model = method(layout)
         if isinstance(eye := getattr(model, "eye", None), Eye):
             eye.adjust(torch.cat([clip.frames for clip in clips[:500]]))
+        if isinstance(reader := getattr(model, "reader", None), Reader):
+            reader.adjust(clip.sentence for clip in clips[:500])
         return model
 
     def batches(chance: random.Random) -> list[tuple[list[Clip], random.Random]]:

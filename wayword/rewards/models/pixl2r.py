@@ -15,8 +15,9 @@ from torch.nn.functional import mse_loss
 
 from wayword.learning.shaping import Potential
 from wayword.rewards.episode_files import Recording
-from wayword.rewards.models.encoders import CHANNELS, WIDTH, Eye, PooledSentence, Watcher
-from wayword.rewards.models.reward_model import Clip, Layout, RewardModel, inferring, other_sentences, rank_correlation
+from wayword.rewards.models.encoders import CHANNELS, WIDTH, Eye, Watcher, reader_for
+from wayword.rewards.models.layout import Layout
+from wayword.rewards.models.reward_model import Clip, RewardModel, inferring, other_sentences, rank_correlation
 from wayword.rewards.sentences import Sentence, sentence_for
 
 _MEMORY = 64
@@ -25,10 +26,11 @@ _MOST_FRAMES = 12  # of an episode in a batch; a longer one is thinned
 
 class PixL2R(RewardModel):
     method, needs, weight, epochs = "pixl2r", ("sentence", "frames"), 0.2, 10
+    can_start_pretrained = True
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
-        self.reader, self.eye = PooledSentence(layout.words), Eye(layout.cells, depth=1)
+        self.reader, self.eye = reader_for(layout), Eye(layout, depth=1)
         self.attention = nn.Linear(WIDTH, CHANNELS)
         self.memory, self.head = nn.GRU(WIDTH, _MEMORY, batch_first=True), nn.Linear(_MEMORY, 1)
 
@@ -93,7 +95,7 @@ class _Progress:
     @inferring()
     def reset(self, observation: Any) -> float:
         said = self._model.reader.one(sentence_for(self._sentence, observation))
-        self._watcher = Watcher(self._env, self._model.layout.cells, partial(self._model.see, sentences=said))
+        self._watcher = Watcher(self._env, self._model.layout, partial(self._model.see, sentences=said))
         self._remembered: Tensor | None = None
         return self.step(None, observation)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 import torch
@@ -18,21 +18,11 @@ from torch import Tensor, nn
 from wayword.learning import saving
 from wayword.learning.shaping import Potential
 from wayword.learning.training import one_thread
-from wayword.rewards.episode_files import MOST_ACTIONS, Recording, read_episodes
-from wayword.rewards.models.encoders import shrunk
+from wayword.rewards.episode_files import Recording, read_episodes
+from wayword.rewards.models.layout import Layout
 from wayword.rewards.sentences import Sentence
 
 FORMAT = saving.Format("reward model", 1)
-MOST_CELLS = 32
-
-
-class Layout(msgspec.Struct, frozen=True):
-    """All that is needed, beside the weights, to build a model again."""
-
-    words: tuple[str, ...]
-    cells: Annotated[int, msgspec.Meta(ge=1, le=MOST_CELLS)]
-    actions: Annotated[int, msgspec.Meta(ge=0, le=MOST_ACTIONS)] = 0
-    instructions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,9 +34,9 @@ class Clip:
     frames: Tensor
 
     @staticmethod
-    def of(episode: Recording, cells: int) -> Clip:
+    def of(episode: Recording, layout: Layout) -> Clip:
         actions = torch.empty(0) if episode.actions is None else torch.from_numpy(episode.actions)
-        frames = torch.empty(0) if episode.frames is None else shrunk(episode.frames, cells)
+        frames = torch.empty(0) if episode.frames is None else layout.prepared(episode.frames)
         return Clip(episode.sentence or "", actions, frames)
 
 
@@ -55,6 +45,7 @@ class RewardModel(nn.Module, ABC):
     needs: ClassVar[tuple[str, ...]]  # the parts of a recording
     weight: ClassVar[float]  # suits a task that pays about 1 for success
     epochs: ClassVar[int]
+    can_start_pretrained: ClassVar[bool] = False
     first_person: ClassVar[bool] = True  # whether it learns Minigrid better from the robot's view than from above
 
     def __init__(self, layout: Layout) -> None:
@@ -77,7 +68,7 @@ class RewardModel(nn.Module, ABC):
         """For one environment. With no `sentence`, each episode's is its observation's "mission"."""
 
     def clip(self, episode: Recording) -> Clip:
-        return Clip.of(read_episodes([episode], self.needs)[0], self.layout.cells)
+        return Clip.of(read_episodes([episode], self.needs)[0], self.layout)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         saving.check_destination(Path(path))

@@ -14,8 +14,9 @@ from torch.nn.functional import cosine_similarity, cross_entropy, normalize
 from wayword.learning.shaping import Potential
 from wayword.logic.errors import InputError
 from wayword.rewards.episode_files import Frames, Recording, checked_frames
-from wayword.rewards.models.encoders import WIDTH, Eye, PooledSentence, Watcher, shrunk
-from wayword.rewards.models.reward_model import Clip, Layout, RewardModel, inferring, other_sentences, rank_correlation
+from wayword.rewards.models.encoders import WIDTH, Eye, Watcher, reader_for
+from wayword.rewards.models.layout import Layout
+from wayword.rewards.models.reward_model import Clip, RewardModel, inferring, other_sentences, rank_correlation
 from wayword.rewards.sentences import Sentence, sentence_for
 
 Goal: TypeAlias = str | Frames
@@ -34,10 +35,11 @@ def value_loss(first: Tensor, now: Tensor, following: Tensor) -> Tensor:
 class Vip(RewardModel):
     method, weight, epochs, first_person = "vip", 0.03, 10, False
     needs: ClassVar[tuple[str, ...]] = ("frames",)
+    can_start_pretrained = True
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
-        self.eye, self.head = Eye(layout.cells, depth=3), nn.Linear(WIDTH, SIZE)
+        self.eye, self.head = Eye(layout, depth=3), nn.Linear(WIDTH, SIZE)
 
     def forward(self, frames: Tensor) -> Tensor:
         embedded: Tensor = self.head(self.eye(frames))
@@ -50,7 +52,7 @@ class Vip(RewardModel):
         """The goal's place in the embedding."""
         if isinstance(goal, str):
             raise InputError("VIP's goal is a picture of the task done; for a sentence, train LIV")
-        embedded: Tensor = self(shrunk(checked_frames(goal, dimensions=3)[None], self.layout.cells))
+        embedded: Tensor = self(self.layout.prepared(checked_frames(goal, dimensions=3)[None]))
         return embedded
 
     def aims(self, clips: Sequence[Clip]) -> Tensor:
@@ -61,7 +63,7 @@ class Vip(RewardModel):
     @inferring()
     def distances(self, frames: Frames, goal: Goal) -> list[float]:
         """From each of the frames."""
-        seen = shrunk(checked_frames(frames, dimensions=4), self.layout.cells)
+        seen = self.layout.prepared(checked_frames(frames, dimensions=4))
         return self.distance(self(seen), self.aim(goal)).tolist()
 
     def loss(self, clips: Sequence[Clip], chance: random.Random) -> Tensor:
@@ -94,8 +96,13 @@ class Vip(RewardModel):
         return value_loss(distances[firsts], distances[now], distances[now + 1])
 
     def judge(self, clips: Sequence[Clip]) -> dict[str, float]:
-        """Against the steps that each episode still had to go: within episodes, and over all their frames at once."""
-        found = [self.distance(self(clip.frames), goal) for clip, goal in zip(clips, self.aims(clips), strict=True)]
+        """Against the steps that each episode still had to go: within episodes, and over all their frames at once.
+
+        The last frame is left out: for VIP it is the goal itself, so its distance is 0 whatever was learned.
+        """
+        pairs = zip(clips, self.aims(clips), strict=True)
+        if not (found := [self.distance(self(clip.frames[:-1]), goal) for clip, goal in pairs if len(clip.frames) > 2]):
+            return {}
         true = [torch.arange(len(each)).flip(0) for each in found]
         return {
             "rank_correlation": fmean(map(rank_correlation, found, true)),
@@ -120,7 +127,7 @@ class Liv(Vip):
 
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
-        self.reader, self.meaning = PooledSentence(layout.words), nn.Linear(WIDTH, SIZE)
+        self.reader, self.meaning = reader_for(layout), nn.Linear(WIDTH, SIZE)
 
     def distance(self, embedded: Tensor, goal: Tensor) -> Tensor:
         return (1 - cosine_similarity(embedded, goal, -1)) / (1 - GAMMA)
@@ -158,7 +165,7 @@ def checked_embedding(model: object) -> Vip:
 class _Nearness:
     def __init__(self, model: Vip, env: Any, sentence: Sentence, goal: Frames | None) -> None:
         self._model, self._sentence, self._goal = model, sentence, goal
-        self._watcher = Watcher(env, model.layout.cells, model)
+        self._watcher = Watcher(env, model.layout, model)
 
     @inferring()
     def reset(self, observation: Any) -> float:

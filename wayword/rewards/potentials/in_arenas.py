@@ -11,8 +11,9 @@ from wayword.arenas.as_house import staged
 from wayword.arenas.environment import ArenaEnv
 from wayword.arenas.grids import Grid
 from wayword.logic.errors import InputError
+from wayword.logic.instructions import Keep, Never, Times, nodes
 from wayword.planning import plan
-from wayword.rewards.sentences import checked
+from wayword.rewards.sentences import as_subgoals, checked
 
 Job: TypeAlias = tuple[int, Point]  # a thing, and where it is to go next
 _MOST_REMEMBERED = 20_000
@@ -21,11 +22,20 @@ _MOST_REMEMBERED = 20_000
 class ArenaPotential:
     """Minus the steps that the plan's remaining jobs take, in their order. With no sentence, the task's goal is all."""
 
+    possible = True
+
     def __init__(self, env: ArenaEnv, sentence: str | None = None) -> None:
         self._env, self._arena = env, env.task.arena
-        self._jobs = () if sentence is None else _jobs(checked(sentence), env.task)
+        self._jobs, self._subgoals = ((), ()) if sentence is None else _jobs(checked(sentence), env.task)
         self._goal = env.task.goal if sentence is None else _after(env.task.start.points, *self._jobs)
         self._known: dict[tuple[State, int], tuple[int, float]] = {}
+
+    @property
+    def done(self) -> bool:
+        return self._done == len(self._jobs) and self._arena.reached(self._env.state, self._goal)
+
+    def subgoals(self) -> list[str]:
+        return list(self._subgoals[self._done :])
 
     def reset(self, observation: Any) -> float:
         self._done = 0
@@ -54,26 +64,30 @@ class ArenaPotential:
 
 def arena_task(sentence: str, task: Task) -> Task:
     """The task with the goal that the sentence leaves things at."""
-    return replace(task, goal=_after(task.start.points, *_jobs(checked(sentence), task)))
+    return replace(task, goal=_after(task.start.points, *_jobs(checked(sentence), task)[0]))
 
 
 @lru_cache(maxsize=64)
-def _jobs(sentence: str, task: Task) -> tuple[Job, ...]:
+def _jobs(sentence: str, task: Task) -> tuple[tuple[Job, ...], tuple[str, ...]]:
+    """The plan's jobs, and each as an instruction."""
     stage = staged(Episode(task.arena, task.names, (task.start, State(task.goal))))
     result = plan(sentence, stage.house)
     if result.status != "plan":
         raise InputError(f"{sentence!r}: {result.message}")
+    if result.instruction and any(isinstance(node, Never | Keep | Times) for node in nodes(result.instruction)):
+        raise InputError(f"{sentence!r}: a prohibition is not watched in an arena, unless `world_of` is given")
+    steps = [step for step in result.steps if step.action == ("put" if isinstance(task.arena, Grid) else "go")]
     if isinstance(task.arena, Grid):
-        places, moves = stage.places, [step.args for step in result.steps if step.action == "put"]
+        places, moves = stage.places, [step.args for step in steps]
     else:
         places = {**stage.places, **dict(zip(task.names, task.start.points, strict=True))}
-        moves = [(task.names[0], *step.args) for step in result.steps if step.action == "go"]
+        moves = [(task.names[0], *step.args) for step in steps]
     if not moves or any(place not in places for _, place in moves):
         raise InputError(f"{sentence!r} must move something to a place of this world, such as {next(iter(places))!r}")
     jobs = tuple((task.names.index(name), places[place]) for name, place in moves)
     if fault := task.arena.fault(_after(task.start.points, *jobs), task.names):
         raise InputError(f"{sentence!r} cannot be done: {fault}")
-    return jobs
+    return jobs, tuple(as_subgoals(steps, stage.house))
 
 
 def _after(points: Goal, *jobs: Job) -> Goal:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import warnings
 from functools import lru_cache
 from typing import Any
 
 from wayword.agents.agenda import Agenda
-from wayword.agents.minigrid.boards import flood
+from wayword.agents.minigrid.boards import distance, flood
 from wayword.agents.minigrid.body import Body
 from wayword.agents.minigrid.grid import Motion, Thing
 from wayword.agents.missions import next_jobs, read_mission
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import Formula
+from wayword.logic.formulas import Does, Formula
 from wayword.rewards.potentials.levels import Distances, WholeGrid
 from wayword.rewards.sentences import Sentence, sentence_for
 
@@ -72,6 +73,28 @@ class LevelPotential:
     def best_action(self) -> int:
         return int(self._plan.next_motion() if self._plan else Motion.DONE)
 
+    def subgoals(self) -> list[str]:
+        """What is picked up, opened, put or gone to, when the plan is followed in a copy of the level."""
+        trial, found = copy.deepcopy(self), []
+        for _ in range(self._level.max_steps):
+            if trial.done or not trial.possible:
+                break
+            motion, jobs = trial.best_action(), trial._agenda.jobs
+            trial.step(motion, trial._level.step(motion)[0])
+            found += trial._achieved(motion, [job for job in jobs if job not in trial._agenda.jobs])
+        return found if trial.done else []
+
+    def _achieved(self, motion: int, finished: list[Does]) -> list[str]:
+        thing = self._grid.carrying if motion == Motion.PICK else self._grid.things.get(self._grid.front)
+        if thing is None:
+            return []
+        if motion in (Motion.PICK, Motion.TOGGLE):
+            return [f"{'pick up' if motion == Motion.PICK else 'open'} {_named(thing)}"]
+        others = (other for job in finished for role in job.args[1:] for other in self._agenda.players[role])
+        if beside := next((other for other in others if distance(thing.cell, other.cell) == 1), None):
+            return [f"put {_named(thing)} next to {_named(beside)}"]
+        return [f"go to {_named(thing)}"] if finished else []
+
     def _replan(self) -> None:
         self._recast()
         self._plan: Distances | None = None
@@ -104,6 +127,10 @@ class LevelPotential:
             return -float(self._last_known + self._setback)
         self._last_known = max(motions, 1) + self._later
         return -float(self._last_known)
+
+
+def _named(thing: Thing) -> str:
+    return f"the {thing.kind.color} {thing.kind.type}"
 
 
 @lru_cache(maxsize=4096)

@@ -11,9 +11,9 @@ from wayword.logic.formulas import FALSE, Fact, Formula, Step, all_of
 from wayword.logic.truth import Trace
 from wayword.planner.outcomes import Solved
 from wayword.planner.solve import solve
-from wayword.planner.temporal.progression import after
+from wayword.planner.temporal.progression import after, at_end
 from wayword.planning import DEFAULT_TIMEOUT, understand
-from wayword.rewards.sentences import Sentence, sentence_for
+from wayword.rewards.sentences import Sentence, as_subgoals, sentence_for
 from wayword.worlds.world import World
 
 _MOST_REMEMBERED = 20_000
@@ -31,18 +31,33 @@ class WorldPotential:
         self, world_of: Callable[[Any], World], sentence: Sentence = None, step_of: Callable[[Any], Step] | None = None
     ) -> None:
         self._world_of, self._sentence, self._step_of = world_of, sentence, step_of
-        self._costs: dict[tuple[Formula, frozenset[Fact]], float | None] = {}
+        self._plans: dict[tuple[Formula, frozenset[Fact]], tuple[float, tuple[Step, ...]] | None] = {}
         self._worst, self._left = 1.0, all_of([])
+        self._start: tuple[str, World] | None = None  # what `_goal` was read for
 
     @property
     def is_violated(self) -> bool:
         return self._left == FALSE
 
+    @property
+    def done(self) -> bool:
+        return Trace(self._world).holds(at_end(self._left))
+
+    @property
+    def possible(self) -> bool:
+        return self._plan() is not None
+
+    def subgoals(self) -> list[str]:
+        return as_subgoals(plan[1], self._world) if (plan := self._plan()) else []
+
     def reset(self, observation: Any) -> float:
         self._world = world = self._world_of(observation)
         self._facts = frozenset(world.facts)
-        goal = all_of([understand(sentence_for(self._sentence, observation), world), *standing_rules(world).values()])
-        self._left = after(goal, Trace(world), stepped=False)
+        sentence = sentence_for(self._sentence, observation)
+        if self._start != (sentence, world):
+            goal = all_of([understand(sentence, world), *standing_rules(world).values()])
+            self._start, self._goal = (sentence, world), after(goal, Trace(world), stepped=False)
+        self._left = self._goal
         return self._potential()
 
     def step(self, action: Any, observation: Any) -> float:
@@ -54,12 +69,16 @@ class WorldPotential:
         return self._potential()
 
     def _potential(self) -> float:
-        if (key := (self._left, self._facts)) not in self._costs:
-            if len(self._costs) >= _MOST_REMEMBERED:
-                self._costs.clear()
-            outcome = solve(self._left, self._world, Deadline(DEFAULT_TIMEOUT))
-            self._costs[key] = outcome.cost if isinstance(outcome, Solved) else None
-        if (cost := self._costs[key]) is None:
+        if (plan := self._plan()) is None:
             return -2 * self._worst
-        self._worst = max(self._worst, cost)
-        return -cost
+        self._worst = max(self._worst, plan[0])
+        return -plan[0]
+
+    def _plan(self) -> tuple[float, tuple[Step, ...]] | None:
+        """Its cost and its steps."""
+        if (key := (self._left, self._facts)) not in self._plans:
+            if len(self._plans) >= _MOST_REMEMBERED:
+                self._plans.clear()
+            outcome = solve(self._left, self._world, Deadline(DEFAULT_TIMEOUT))
+            self._plans[key] = (outcome.cost, outcome.steps) if isinstance(outcome, Solved) else None
+        return self._plans[key]

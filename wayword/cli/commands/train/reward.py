@@ -17,7 +17,7 @@ _USUAL_COUNT = 3000
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("method", choices=_METHODS, help="docs/rewards.md compares them")
+    parser.add_argument("method", choices=_METHODS, help="docs/research/rewards.md compares them")
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--episodes", metavar="DIR", help="your own: a .npz of sentence, actions and frames for each")
     source.add_argument("--level", metavar="NAME", help="a BabyAI level, in which the planner makes the episodes")
@@ -32,6 +32,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--cells", type=count, metavar="N", help="the patches along a frame's side: a grid's own is best"
+    )
+    parser.add_argument(
+        "--pretrained", action="store_true", help="for pixl2r, vip and liv: start from ResNet-18 and MiniLM, downloaded"
     )
     parser.add_argument("--epochs", type=count, metavar="N", help="passes over the episodes; default: 10")
     parser.add_argument("--plot", metavar="FILE", help="draw the potential along the first episode: .png, .svg or .pdf")
@@ -56,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
         else:
             wanted = options.method, options.level, options.count or _USUAL_COUNT
             episodes = rewards.episodes_for(*wanted, sentences=options.instruction, seed=options.seed)
-    chosen = {name: getattr(options, name) for name in ("out", "cells", "epochs", "seed")}
+    chosen = {name: getattr(options, name) for name in ("out", "cells", "pretrained", "epochs", "seed")}
     model, report = rewards.train_reward(options.method, episodes, progress=show_progress, **chosen)
     if options.plot:
         rewards.plot_potential(model, episodes[0], options.plot)
