@@ -17,6 +17,7 @@ from benchmarks.rewards import costs, embeddings
 from benchmarks.rewards.arms import Bench
 from benchmarks.rewards.ppo import CURVE_FRAMES
 from wayword.learning.training import one_thread
+from wayword.logic.errors import InputError
 from wayword.worlds.files import write_bytes
 
 SMALL, PUT_NEXT, LARGE, UNLOCK, VERBS = (
@@ -32,12 +33,23 @@ Runs = list[dict[str, Any]]
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cache", type=Path, metavar="DIR", help="keep models and runs here, and use those it has")
     parser.add_argument("--curves", type=Path, metavar="FILE.svg", help="draw the learning curves")
+    parser.add_argument(
+        "--panda", action="store_true", help="in place of BabyAI, pretrained rewards on a simulated arm"
+    )
 
 
-def run(data: Path | None, quick: bool, cache: Path | None = None, curves: Path | None = None) -> dict[str, Any]:
+def run(
+    data: Path | None, quick: bool, cache: Path | None = None, curves: Path | None = None, panda: bool = False
+) -> dict[str, Any]:
+    if panda and curves:
+        raise InputError("--curves draws the BabyAI levels, so it does not go with --panda")
     with tempfile.TemporaryDirectory() as temporary, one_thread():
         folder = (cache or Path(temporary)) / ("quick" if quick else "full")
         folder.mkdir(parents=True, exist_ok=True)
+        if panda:
+            from benchmarks.rewards import manipulation
+
+            return manipulation.measure(Bench(folder, quick))
         figures = _measure(Bench(folder, quick))
     if curves:
         _draw(figures["curves"], curves)
@@ -70,6 +82,8 @@ def _measure(bench: Bench) -> dict[str, Any]:
         return {"level": level, "completed": counts, over: base, **_ratio("gain", counts, base, less=1)}
 
     learn = {level: {name: gain(name, level) for name in ("learn", "learn_shuffled")} for level in (*hard, VERBS)}
+    for level, arms in learn.items():
+        arms["learn_over_prior"] = gain("learn", level, over="prior")
     gains = {name: gain(name, PUT_NEXT) for name in ("pixl2r", "pixl2r_shuffled")}
     vip, liv = (
         bench.kept(f"{one} distances", lambda one=one: embeddings.distances(bench, one, SMALL))
@@ -98,9 +112,12 @@ def _measure(bench: Bench) -> dict[str, Any]:
     return {
         **{f"{name}_speedup": min(speed[level][name]["speedup"] for level in hard) for name in ("planner", "ella")},
         "learn_gain": min(learn[level]["learn"]["gain"] for level in hard),
+        "learn_gain_over_prior": min(learn[level]["learn_over_prior"]["gain"] for level in hard),
         "learn_gain_mixed_verbs": learn[VERBS]["learn"]["gain"],
         "pixl2r_gain": gains["pixl2r"]["gain"],
         "vip_rank_correlation": vip["rank_correlation"],
+        "pixel_rank_correlation": vip["pixel_rank_correlation"],
+        "liv_rank_correlation_off_demonstrations": liv["rank_correlation_off_demonstrations"],
         "liv_rank_correlation": liv["rank_correlation"],
         "liv_prefers_right_sentence": liv["prefers_right_sentence"],
         "planner_step_ratio": max(
@@ -143,6 +160,7 @@ def _draw(curves: dict[str, dict[str, list[list[float]]]], path: Path) -> None:
 
     figure = Figure((13, 6.5), layout="constrained")
     colours = {"sparse": "k", "planner": "C0", "ella": "C1", "learn": "C2", "pixl2r": "C3", "dense": "C4", "liv": "C5"}
+    colours["prior"] = "C6"
     for axes, (level, arms) in zip(figure.subplots(2, 3, sharey=True).flat, curves.items(), strict=False):
         for name, seeds in arms.items():
             shares = np.array([seed + seed[-1:] * (max(map(len, seeds)) - len(seed)) for seed in seeds])

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from benchmarks.rewards import action_prior
 from benchmarks.rewards.ppo import train_policy
 from wayword import rewards
 from wayword.agents.episodes import make_level
@@ -38,27 +39,35 @@ class Bench:
 
     def model(self, method: str, level: str) -> rewards.RewardModel:
         """Trained once, on the planner's episodes. The seeds share it."""
-        levels = LEARN_LEVELS if method == "learn" else (level,)
+        like = "learn" if method == "prior" else method
+        levels = LEARN_LEVELS if like == "learn" else (level,)
         if not (path := self.folder / f"{method} {' '.join(levels)}.safetensors").exists():
-            count = 60 if self.quick else EPISODES[method]
-            episodes = [episode for one in levels for episode in rewards.episodes_for(method, one, count)]
-            rewards.train_reward(method, episodes, out=path, epochs=1 if self.quick else None)
+            count, epochs = (60, 1) if self.quick else (EPISODES[like], None)
+            episodes = [episode for one in levels for episode in rewards.episodes_for(like, one, count)]
+            if method == "prior":
+                action_prior.train_prior(episodes, epochs).save(path)
+            else:
+                rewards.train_reward(method, episodes, out=path, epochs=epochs)
         return rewards.load_reward(path)
 
     def run(self, arm: str, level: str, seed: int, least: int, most: int) -> dict[str, Any]:
         changes = {"gae_lambda": LONG_TRACE} if arm == "sparse_long_trace" else {}
-        found: dict[str, Any] = self.kept(
-            f"{arm} {level} seed {seed} frames {least}-{most}",
-            lambda: train_policy(self.maker(arm, level, seed), seed, least, most, **changes),
-        )
+
+        def work() -> dict[str, Any]:
+            make = self.maker(arm, level, seed)
+            return train_policy(lambda: rewards.MissionView(make()), seed, least, most, **changes)
+
+        found: dict[str, Any] = self.kept(f"{arm} {level} seed {seed} frames {least}-{most}", work)
         return found
 
     def maker(self, arm: str, level: str, seed: int = 0) -> Callable[[], Any]:
         """An arm's name has its parts: "dense_pixl2r", "ella_shuffled". The policy always sees the true mission."""
         parts = arm.split("_")
-        model = next((self.model(part, level) for part in parts if part in METHODS), None)
+        model = next((self.model(part, level) for part in parts if part in (*METHODS, "prior")), None)
         lenders = [one for one in LEARN_LEVELS if one != level] if "learn" in parts else [level]
-        sentence = _shuffler(lenders, seed) if "shuffled" in parts else None
+        sentence = (
+            _shuffler(lenders, seed) if "shuffled" in parts else action_prior.SENTENCE if arm == "prior" else None
+        )
 
         def make() -> Any:
             env = rewards.filmed_level(level, first_person=model.first_person) if model else make_level(level).unwrapped

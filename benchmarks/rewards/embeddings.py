@@ -8,6 +8,7 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
+import numpy as np
 import torch
 
 from benchmarks.rewards.arms import EPISODES, Bench
@@ -28,14 +29,51 @@ def distances(bench: Bench, method: str, level: str) -> dict[str, Any]:
     drawn = rewards.episodes_for(method, level, 30 if bench.quick else 600, seed=_TEST_SEED)
     episodes = [one for one in drawn if _start(one) not in trained_on]
     with inferring():
-        figures = model.judge([Clip.of(one, model.layout.cells) for one in episodes])
-    before_goal = [torch.tensor(model.along(one)[:-1]) for one in episodes]
-    figures["rank_correlation_without_goal_frame"] = fmean(
-        rank_correlation(values, torch.arange(len(values))) for values in before_goal if len(values) > 2
+        figures = model.judge([Clip.of(one, model.layout) for one in episodes])
+    figures["rank_correlation_without_goal_frame"] = figures["rank_correlation"]
+    figures["pixel_rank_correlation"] = fmean(
+        rank_correlation(-pixel_distances(one.frames[:-1], one.frames[-1]), torch.arange(len(one.actions)))
+        for one in episodes
+        if len(one.actions) > 1
     )
+    figures |= _off_the_demonstrations(model, level, 10 if bench.quick else 200)
     if method == "liv":
         figures["prefers_right_to_swapped"] = fmean(_prefers_to_swapped(model, one) for one in episodes)
     return {"episodes": len(episodes)} | {name: round(value, 3) for name, value in figures.items()}
+
+
+def _off_the_demonstrations(model: Vip, level: str, count: int) -> dict[str, float]:
+    """Under random actions, the mean rank correlation of distance with the planner's steps to go; and the pixels'."""
+    env, chance, found = rewards.filmed_level(level, first_person=False), random.Random(0), []
+    for seed in range(_TEST_SEED, _TEST_SEED + count):
+        observation, planner = env.reset(seed=seed)[0], LevelPotential(env.unwrapped)
+        frames, to_go, picture = [env.render()], [-planner.reset(observation)], _picture_of_it_done(env)
+        for action in chance.choices(range(7), k=_MOST_STEPS):
+            seen, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                break
+            frames.append(env.render())
+            to_go.append(-planner.step(action, seen))
+        if len(set(to_go)) > 1:
+            learned = model.distances(np.stack(frames), observation["mission"] if model.method == "liv" else picture)
+            both = torch.tensor(learned), pixel_distances(np.stack(frames), picture)
+            found.append([rank_correlation(each, torch.tensor(to_go)) for each in both])
+    names = "rank_correlation_off_demonstrations", "pixel_rank_correlation_off_demonstrations"
+    return dict(zip(names, map(fmean, zip(*found, strict=True)), strict=True))
+
+
+def _picture_of_it_done(env: Any) -> Any:
+    """By the planner, in a copy of the level."""
+    level = copy.deepcopy(env.unwrapped)
+    planner = LevelPotential(level)
+    planner.reset(level.gen_obs())
+    while planner.possible and not planner.done and level.steps_remaining > 0:
+        planner.step(action := planner.best_action(), level.step(action)[0])
+    return level.render()
+
+
+def pixel_distances(frames: Any, goal: Any) -> torch.Tensor:
+    return torch.from_numpy(frames.astype("f") - goal).flatten(1).norm(dim=1)
 
 
 def _start(episode: Any) -> bytes:
@@ -65,21 +103,14 @@ def uses(bench: Bench, level: str) -> dict[str, float]:
         search = {"samples": 4, "rounds": 1} if bench.quick else {}
         return rewards.optimise_actions(embedding, env, goal, seed=chance.getrandbits(32), **search)
 
-    def picture() -> Any:
-        """Of the task done, by the planner, in a copy of the level."""
-        level = copy.deepcopy(env.unwrapped)
-        planner = LevelPotential(level)
-        planner.reset(level.gen_obs())
-        while planner.possible and not planner.done and level.steps_remaining > 0:
-            planner.step(action := planner.best_action(), level.step(action)[0])
-        return level.render()
-
     vip = checked_embedding(bench.model("vip", level))
     clumsy = [rewards.record(env, _clumsy(env.unwrapped, chance), seed=seed) for seed in range(shown // 3)]
     return {
         "random_actions": _successes(env, lambda _: [chance.randrange(7)], tries),
         "trajectory_optimisation": _successes(env, lambda mission: optimised(model, mission), max(tries // 10, 1)),
-        "trajectory_optimisation_vip": _successes(env, lambda _: optimised(vip, picture()), max(tries // 10, 1)),
+        "trajectory_optimisation_vip": _successes(
+            env, lambda _: optimised(vip, _picture_of_it_done(env)), max(tries // 10, 1)
+        ),
         "cloning": cloned(rewards.planner_episodes(env, shown, seed=1)),
         "cloning_clumsy": cloned(clumsy),
         "weighted_regression_clumsy": cloned(clumsy, sharpness=2),

@@ -13,7 +13,6 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 from wayword.learning.shaping import DISCOUNT, succeeded
-from wayword.rewards.views import MissionView
 
 ENVIRONMENTS = 16
 SETTINGS: dict[str, Any] = {
@@ -50,12 +49,15 @@ class _Judge(BaseCallback):
         return True
 
 
-def train_policy(make: Callable[[], Any], seed: int, least: int, most: int, **changes: Any) -> dict[str, Any]:
+def train_policy(
+    make: Callable[[], Any], seed: int, least: int, most: int, environments: int = ENVIRONMENTS, **changes: Any
+) -> dict[str, Any]:
     """It stops once the level is learned, but not before `least` frames nor after `most`."""
     started = time.process_time()
-    environments = DummyVecEnv([lambda: MissionView(make())] * ENVIRONMENTS)
-    ppo = PPO("MlpPolicy", environments, gamma=DISCOUNT, seed=seed * 1000, device="cpu", **SETTINGS | changes)
+    copies = DummyVecEnv([make] * environments)
+    ppo = PPO("MlpPolicy", copies, gamma=DISCOUNT, seed=seed * 1000, device="cpu", **SETTINGS | changes)
     ppo.learn(most, judge := _Judge(least))
+    copies.close()
     return {
         "learned_at": judge.learned_at,
         "success": [share for share, _ in judge.curve],
