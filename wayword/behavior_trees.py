@@ -22,7 +22,7 @@ def to_behavior_tree_xml(result: Result) -> str:
     ports: dict[str, dict[str, None]] = {}
     for step, text in zip(_steps(result), result.step_texts(), strict=True):
         values = {f"arg{number}": _literal(arg) for number, arg in enumerate(step.args, 1)}
-        values |= {name: f"{value:g}" for name, value in (result.start.pose(step) or {}).items()}
+        values |= {name: f"{value:g}" for name, value in (result.pose(step) or {}).items()}
         ElementTree.SubElement(sequence, "Action", {"ID": step.action, "name": text, **values})
         ports.setdefault(step.action, {}).update(dict.fromkeys(values))
     if not result.steps:

@@ -35,6 +35,7 @@ class Proposal:
     reading: str  # the goal in whole English sentences
     confidence: float  # the probability that the speaker meant just this
     doubts: tuple[str, ...] = ()  # a sentence for each thing guessed or passed over; any forces a confirmation
+    finish: Callable[[Result], Result] | None = None  # adds to a plan what no formula says, such as a place
 
 
 @runtime_checkable
@@ -94,7 +95,10 @@ def consult(
     if not proposal.confidence >= WORTH_CONFIRMING or (is_settled and not is_sure):
         return usual
     result = solve(all_of([proposal.goal, bans]), deadline)
-    if is_settled and (result.status != "plan" or (usual.status == "plan" and result.steps == usual.steps)):
+    if proposal.finish and result.status == "plan":
+        result = proposal.finish(result)
+    is_same = usual.status == "plan" and (result.steps, result.poses) == (usual.steps, usual.poses)
+    if is_settled and (result.status != "plan" or is_same):
         return usual
     is_sure = is_sure and not is_settled  # two sure readers differ
     guessed = ["That is a guess."] if guess and not is_sure else []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
@@ -55,6 +55,11 @@ class Result:
     seconds: float = field(default=0.0, compare=False)
     talk: Talk = field(default_factory=Talk, repr=False, compare=False)
     resume: Callable[[str], Result] | None = field(default=None, repr=False, compare=False)
+    poses: Mapping[Step, dict[str, float]] = field(default_factory=dict, repr=False, hash=False)
+
+    def pose(self, step: Step) -> dict[str, float] | None:
+        """Where a step that travels should end, or where a trained reader has a `put` set its thing down."""
+        return self.poses.get(step) or self.start.pose(step)
 
     @property
     def goal(self) -> str | None:
@@ -92,7 +97,7 @@ class Result:
             if self.start.clock_is_set:
                 entry["time"] = time.strftime("%H:%M:%S", time.gmtime(start))
         for entry, step in zip(listed, self.steps, strict=True):
-            if pose := self.start.pose(step):
+            if pose := self.pose(step):
                 entry["pose"] = pose
         return listed
 
