@@ -126,7 +126,8 @@ class Wording:
         """A whole kind by its noun, and a long list by its first few."""
         things = lexicon_of(self.world).things
         noun = things.label(names[0])
-        if len(names) > 2 and len(kind := things.find(noun, plural=True).own) == len(names) and names[-1] in kind:
+        kind = things.find(noun, plural=True).own if len(names) > 2 else ()
+        if len(kind) == len(names) and all(name in kind for name in names):
             return f"any {noun}" if joint == "or" else f"all {number_word(len(names))} {plural(noun)}"
         if joint == "or" and len(names) > _MOST_NAMED:
             is_kind = all(things.label(name) == noun for name in names[:: len(names) // _MOST_NAMED])

@@ -278,6 +278,9 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
     if word == "when":
         meanwhile = isinstance(main, Never) and (_is_state(other) or (is_visit(main.body) and is_visit(other)))
         word = "while" if meanwhile else "after"
+        errand = likeliest(other)
+        if isinstance(main, Never) and not meanwhile and isinstance(errand, Do) and errand.verb in _ERRANDS:
+            raise Ambiguous('I cannot tell whether what follows "when" is asked for too: say "while" or "after".')
         if not meanwhile and _is_state(other) and YOU not in nodes(other):
             raise Ambiguous('I cannot tell whether "when" asks me to bring that about: say "if" or "after you ...".')
     if word == "before" and not isinstance(main, Never | Keep) and _is_state(other) and YOU not in nodes(other):

@@ -165,7 +165,13 @@ class StatementBuilder(FrameBuilder):
         states = [each for each in readings if isinstance(each, Be)]
         taken_off = [each for each in states if any(p.negated and p.word == "in" for p in each.properties)]
         ranked = [each for each in states if any(self._is_ranked(n) for n in nodes(each.subject))]
-        unlikely = states if says_place else ranked + taken_off * any(p.says.word == "from" for p in given.strands[0])
+        # "I'd like the soup, warmed up"
+        is_aside = any(each.terminal == "ADJECTIVE" and each.length > len(each.value.split()) for each in self.labels)
+        unlikely = (
+            states
+            if says_place or (is_aside and len(states) < len(readings))
+            else ranked + taken_off * any(p.says.word == "from" for p in given.strands[0])
+        )
         if not (likely := [each for each in readings if each not in unlikely]):
             raise misfit()
         return unsettled(likely)

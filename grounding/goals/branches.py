@@ -41,7 +41,7 @@ class Branches:
             branch = clause.then if self._conditions.holds(clause.condition) else clause.otherwise
             if branch is clause.otherwise and clause.then:
                 self._only_mention(clause.then)
-            return self._goal(branch) if branch else Part()
+            return self._goal(branch) if branch else self._nothing(clause)
         # "Turn the lamp off if it is on": the condition may point back at a job that is not to be done.
         start = discourse.copy()
         outcome: Part | Unmatched
@@ -62,10 +62,15 @@ class Branches:
         if branch is not main:
             discourse.questions = tuple(question for question in discourse.questions if question not in asked)
             discourse.visited = start.visited
-            return self._goal(branch) if branch else Part()
+            return self._goal(branch) if branch else self._nothing(clause)
         if isinstance(outcome, Unmatched):
             raise outcome
         return outcome
+
+    def _nothing(self, clause: If) -> Part:
+        is_so = "so" if clause.then is None else "not so"
+        self._discourse.assume(f'"{statement(clause.condition)}" is {is_so}, so that part needs nothing.')
+        return Part()
 
     def _only_mention(self, clause: Clause) -> None:
         """Lets "otherwise put it ..." find its noun in the branch that is not taken."""

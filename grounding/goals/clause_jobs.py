@@ -60,6 +60,8 @@ _REMOVING = frozenset(
     | {f"{verb} out" for verb in ("take", "get", "pull", "lift", "fish")}
 )
 
+_WEATHER = ("hot", "warm", "cold", "cool", "chilly")
+
 
 class ClauseJobs:
     def __init__(self, scene: Scene, discourse: Discourse) -> None:
@@ -314,6 +316,8 @@ class ClauseJobs:
         known = set(discourse.choices)
         jobs = self.part(clause, "test", prefers_done=asserted).jobs
         formula = all_of(job.effect for job in jobs)
+        if isinstance(clause, Be) and self._may_be_weather(clause, jobs):
+            raise Unclear('I cannot tell whether "it" is the weather, of which I know nothing.', "unsupported")
         pointed = isinstance(clause, Be) and clause.subject == Pronoun("them")
         if pointed and len({self._scene.holds(j.effect) for j in jobs if not free_variables(j.effect)}) > 1:
             raise NotUnderstood('The condition is true of some of "them" and false of others.')
@@ -324,6 +328,12 @@ class ClauseJobs:
             if free_variables(rest) == [var] and (met := self._scene.such_that(rest, var, discourse.scope(var))):
                 discourse.narrow(var, met)
         return closed
+
+    def _may_be_weather(self, fact: Be, jobs: list[Job]) -> bool:
+        """ "Open the window if it's hot"."""
+        is_of_heat = fact.subject == Pronoun("it") and any(each.word in _WEATHER for each in fact.properties)
+        names = (name for job in jobs for term in job.terms[:1] for name in self._discourse.scope(term))
+        return is_of_heat and self._lexicon.profile.has_house_words and not any(map(self._scene.is_portable, names))
 
 
 def _at_once(jobs: list[Job]) -> list[Job]:

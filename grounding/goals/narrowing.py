@@ -76,7 +76,7 @@ class Narrower:
         elif definite or (len(referents) == 1 and not request.stated and not self._is_transient(request)):
             prefer(lambda name: not is_done(name))
 
-    def _is_so(self, request: Request, names: Sequence[str]) -> bool:
+    def _is_so(self, request: Request, names: tuple[str, ...]) -> bool:
         sense, effect = self._senses.effect(request, names)
         return sense is not None and not is_event(effect) and self._scene.holds(effect)
 

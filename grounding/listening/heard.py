@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from wayword.grammar import parsing
 from wayword.grammar.generate.from_trees import listing
+from wayword.grammar.scanning.sentence import ARTICLES
 from wayword.grammar.words.closed_classes import ENGLISH_WORDS
 from wayword.grounding.exact import passed_over, quoted
 from wayword.grounding.listening.listener import Listener
@@ -93,6 +94,8 @@ class HeardText:
         for place in spoken - remarks if reading.tree else ():
             if self.words[place].text == "there" and self._is_after_a_pronoun(place):  # "and slice it there"
                 guesses.append('I cannot take "there" into account.')
+        if not reading.tree and any(self._is_needed_article(run) for run in runs(spoken)):  # "who turned off the tv"
+            guesses.append("I may have mistaken the question.")
         if 0 in spoken and self._opens_with_a_name():
             guesses.append(f"I took it that {self.quoted([0])} means me.")
         for run in runs(spoken):
@@ -139,6 +142,10 @@ class HeardText:
         is_set_off = [each.text for each in self.words[place + 1 : place + 2]] in ([","], [":"], ["!"])
         is_capital = self.text[word.start : word.end].removesuffix("'s").istitle() and name.isalpha() and len(name) > 1
         return is_name and is_capital and not is_set_off and name not in wording
+
+    def _is_needed_article(self, run: list[int]) -> bool:
+        around = [word.text in ARTICLES for word in self.words[max(run[0] - 1, 0) : run[-1] + 2]]
+        return around == [False, True, False]
 
     def _is_after_a_pronoun(self, place: int) -> bool:
         return any(word.text in ("it", "them") for word in self.words[max(place - 2, 0) : place])

@@ -151,6 +151,9 @@ class Resolver(Matcher):
             return Referent((earlier,))
         if not found and determiner != "no" and (definite or slot.force == "goal"):
             found = self.guessed(described)
+        if not found and definite and slot.force == "goal" and slot.handled and self._is_yet_to_be_so(description):
+            discourse.confirm(f"There is no {phrase(description, article=False)} yet, but I can make it so.")
+            return self._description(replace(description, determiner="a"), slot, elliptical=elliptical)
         found = groups.those_here(self, description, found, slot)
         is_best = any(is_rank(each, self.lexicon) and each.word not in BY_TRAVEL for each in description.properties)
         is_vague = self.scene.is_any_thing(description.noun) and determiner == "all" and not description.properties
@@ -201,6 +204,12 @@ class Resolver(Matcher):
         if definite and not (others and len(found) - sum(map(discourse.count, others)) <= count):
             return Referent((var,), unsure=((var, description),))
         return Referent((var,), fresh=(var,), wanted=effects, exactly=determiner == "exactly")
+
+    def _is_yet_to_be_so(self, description: Description) -> bool:
+        """ "Bring me the hot soup", while the only soup is cold."""
+        plain = tuple(each for each in description.properties if not self._achievement(each))
+        is_one = len(self.matches(replace(description, properties=plain), quietly=True)) == description.count == 1
+        return plain != description.properties and is_one
 
     def _candidates(self, description: Description, slot: Slot) -> list[str]:
         """Where the verb suits nothing that is called just so, what is a kind of it: "throw away the rubbish"."""

@@ -59,6 +59,7 @@ def house():
         ("you can go anywhere but the pantry", "avoid the pantry"),
         ("rather than turning off the fan, turn on the radio", "turn on the radio and never turn off the fan"),
         ("tea for Ida, the key for Omar", "give the tea to Ida and the key to Omar"),
+        ("I'd like the tea, cold", "bring me the tea cold"),
         ("avoid the pantry forever", "avoid the pantry"),
         ("if you open the fridge, close it again", "whenever you open the fridge, close it"),
         (
@@ -82,6 +83,10 @@ def test_it_means_the_same_as(house, said, plainly):
         "ask Ida if she is awake and if so bring her the tea",
         "if you go to the pantry, bring me the tea",
         "get the tea and take it up",
+        "turn on the fan if it's warm",
+        "who turned off the radio",
+        "bring me the cold tea",
+        "don't wake Ida when you fetch the key",
     ],
 )
 def test_it_is_not_acted_on_unasked(house, said):
@@ -117,3 +122,8 @@ def test_a_thing_in_every_place_is_asked_of_each(house):
 
 def test_a_persons_fixture_is_offered_as_the_one_in_their_room(house):
     assert str(wayword.plan("turn on Omar's lamp", house).proposed.steps[-1]) == "switch_on(lamp2)"
+
+
+def test_a_mixed_group_is_not_read_back_as_one_kind(house):
+    reading = wayword.plan("turn off lamp1, the fan and lamp3", house).reading
+    assert "fan" in reading
