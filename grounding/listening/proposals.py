@@ -137,6 +137,8 @@ class GrammarProposer:
         if not isinstance(bare.outcome, Grounded):
             return
         for clause in self._trimmer.clauses():
+            if (heard.harmless | heard.remarks).isdisjoint(clause):  # a job that cannot be done is no remark
+                continue
             things = (thing for _, thing in things_spoken_of(heard.words[clause.start : clause.stop], heard.world))
             thing = next((each for each in things if not lexicon_of(heard.world).things.is_person(each.noun)), None)
             for tree in with_exclusions(bare.outcome.instruction, thing, heard.world) if thing else ():
