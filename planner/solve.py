@@ -15,7 +15,7 @@ from wayword.planner.analysis.travel import travel_of
 from wayword.planner.attempts import Attempts
 from wayword.planner.lazy_rules import LazyRules, is_prohibition
 from wayword.planner.outcomes import Impossible, Solved
-from wayword.planner.proofs import mutexes, pigeonhole
+from wayword.planner.proofs import confinement, mutexes, pigeonhole
 from wayword.planner.replay import traced
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.slice.relevance import slices, whole
@@ -81,6 +81,10 @@ def _solve(goal: Formula, world: World, attempts: Attempts, deadline: Deadline, 
     for refute in mutexes.refute, pigeonhole.refute:  # the other proofs wait until a search has failed
         if impossible := refute(goal, whole(world), deadline):
             return impossible
+    if demands := confinement.unmeetable(goal, world, deadline):
+        from wayword.planner.proofs.refuting import explained
+
+        return explained(demands, world, deadline)
 
     def in_first_slices(parts: Formula, start: World, tidiness: Tidiness) -> Solved | None:
         """A plan, unless finding one would take the whole of a large world."""

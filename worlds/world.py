@@ -6,7 +6,7 @@ import math
 import os
 import re
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import import_module
@@ -232,6 +232,10 @@ class World:
     def clash(self, literals: Iterable[Formula]) -> bool:
         """True only if the ground literals can never hold together. Other formulas among them are passed over."""
         return invariants.clash(self, *invariants.split(literals))
+
+    def confined(self, kept: Iterable[Formula]) -> Callable[[Fact, bool], bool] | None:
+        """A test that is false only if a fact can never have a value, while these formulas are true of every state."""
+        return None
 
     def undoes(self, later: Formula, earlier: Formula) -> bool:
         """Whether someone who asks for the later literal would not expect the earlier one to last."""

@@ -15,8 +15,9 @@ from wayword.planner.analysis.conjuncts import alternatives, smallest, split, wi
 from wayword.planner.analysis.places import Locator
 from wayword.planner.outcomes import Impossible
 from wayword.planner.proofs import projection, reachability
-from wayword.planner.slice.relevance import narrowed
+from wayword.planner.slice.relevance import narrowed, slices
 from wayword.planner.slice.subworld import Slice, Summary
+from wayword.worlds.world import World
 
 _FEW_CASES = 6
 _PATIENCE = 8
@@ -46,6 +47,13 @@ def refute(goal: Formula, part: Slice, fails: Callable[[Formula], bool], deadlin
             # The search may have blamed what only needs a wider slice, and another demand be out of reach.
             return None if own is part else _unreachable(goal, part, deadline)
     return Impossible(tuple(demands))
+
+
+def explained(demands: list[Formula], world: World, deadline: Deadline) -> Impossible:
+    """For demands that are known to fail together: with the chain of needs that shows it, if there is one."""
+    core = all_of(demands)
+    found = None if comparisons(core) else _unreachable(core, next(slices(core, world, deadline)), deadline)
+    return found or Impossible(tuple(demands))
 
 
 def _unreachable(goal: Formula, part: Slice, deadline: Deadline) -> Impossible | None:

@@ -36,7 +36,7 @@ _Wish = tuple[str, list[Scope]]  # a predicate or an action, and what each of it
 _PLACING = ("in", "placed", "put", "give")
 _MOVING = (*_PLACING, "holding", "next_to", "put_next_to", "pick", "clean", "hot", "cold", "wash", "heat", "cool")
 _RIVALS = {"open": "locked", "hot": "cold"}
-_MOVING_PEOPLE = frozenset({"lead", "follow"})
+MOVING_PEOPLE = frozenset({"lead", "follow"})
 _ROBOT = ""  # holds what is carried; no thing has an empty name
 
 
@@ -197,7 +197,7 @@ def _is_given(house: House, *states: str) -> bool:
 
 def _has_other_ways(house: House) -> bool:
     """Whether the robot, or a key, can change rooms other than by crossing a passage with the key in hand."""
-    return bool(house.acts & _MOVING_PEOPLE or house.features & {"lifts", "badges"})
+    return bool(house.acts & MOVING_PEOPLE or house.features & {"lifts", "badges"})
 
 
 def _rooms_of(house: House, facts: Collection[Fact]) -> dict[str, str]:
@@ -205,7 +205,7 @@ def _rooms_of(house: House, facts: Collection[Fact]) -> dict[str, str]:
 
 
 def _is_fixed(house: House, name: str) -> bool:
-    if house.acts & _MOVING_PEOPLE and house.is_person(name):
+    if house.acts & MOVING_PEOPLE and house.is_person(name):
         return False
     return house.holder(name) is not None and ("portable", name) not in house.facts
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Self, cast
@@ -163,6 +163,11 @@ class House(World):
     def clash(self, literals: Iterable[Formula]) -> bool:
         true, false = invariants.split(literals)
         return laws.clash(self, true, false) or laws.locks_in_its_key(self, true, false)
+
+    def confined(self, kept: Iterable[Formula]) -> Callable[[Fact, bool], bool] | None:
+        from wayword.worlds.house.confines import Confines
+
+        return None if self.acts & laws.MOVING_PEOPLE else Confines(self, kept).allows
 
     def undoes(self, later: Formula, earlier: Formula) -> bool:
         return laws.clash(self, *invariants.split([later, earlier])) or laws.displaces(self, later, earlier)
