@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.formulas import ForAll, Formula, all_of, comparisons, named_objects
 from wayword.planner.analysis.conjuncts import counts_steps
-from wayword.planner.analysis.travel import travel_of
 from wayword.planner.instantiate.ground_task import pruned
 from wayword.planner.instantiate.grounder import Grounder
+from wayword.planner.instantiate.schemas import is_puzzle
 from wayword.planner.outcomes import Impossible, Solved
 from wayword.planner.replay import InvalidPlan, replay, traced
 from wayword.planner.search.astar import GaveUp
@@ -37,8 +37,7 @@ class Attempts:
 
     def settle(self, goal: Formula, part: Slice, tidy: list[Formula]) -> Solved | Impossible | None:
         """A plan that is as tidy as the goal allows, or proof that the whole world has none, or neither."""
-        is_puzzle = not travel_of(part.world).position  # then nothing that could be tried first is likely to help
-        attempt = self.thorough if is_puzzle else self.quick
+        attempt = self.thorough if is_puzzle(goal, part.world) else self.quick  # for a puzzle, no proof is likely
         # The wishes about many things at once keep the task small, as they bar nesting one thing in another.
         sweeping = [wish for wish in tidy if isinstance(wish, ForAll) or not named_objects(wish)]
         is_open = False

@@ -12,8 +12,9 @@ from wayword.planner.engines.processes import MEMORY_VARIABLE, EngineError, mega
 from wayword.worlds.pddl.writer import PddlTask
 
 _LAMA_FIRST = (
-    "let(hlm, eval_modify_costs(landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()),pref=false),cost_type=one),"
-    "let(hff, eval_modify_costs(ff(), cost_type=one),"
+    "let(hlm, eval_modify_costs("
+    "landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()), pref=false, axioms={axioms}), cost_type=one),"
+    "let(hff, eval_modify_costs(ff(axioms={axioms}), cost_type=one),"
     "lazy_greedy([hff, hlm], preferred=[hff, hlm], cost_type=one, reopen_closed=false)))"
 )
 _NO_PLAN = (10, 11, 12)  # exit codes; these searches have no bound and prune only dead ends, so 12 is a proof too
@@ -23,7 +24,9 @@ _MOST_COST = 2**29  # it keeps a path's cost in 30 bits
 
 
 def lama_first(task: PddlTask, deadline: Deadline) -> str | None:
-    return _solve(task, deadline, [_LAMA_FIRST], _MOST_COST)
+    # By default its heuristics negate the axioms, which for a relation such as "above" takes exponential time.
+    axioms = "approximate_negative" if task.has_cycles else "approximate_negative_cycles"
+    return _solve(task, deadline, [_LAMA_FIRST.format(axioms=axioms)], _MOST_COST)
 
 
 def optimal(task: PddlTask, deadline: Deadline) -> str | None:

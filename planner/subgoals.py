@@ -29,6 +29,7 @@ from wayword.logic.truth import Trace
 from wayword.planner.analysis.conjuncts import split
 from wayword.planner.analysis.places import Locator
 from wayword.planner.analysis.travel import travel_of
+from wayword.planner.instantiate.schemas import is_puzzle
 from wayword.planner.outcomes import Solved
 from wayword.planner.replay import Replay
 from wayword.worlds.domain import GroundAction
@@ -43,10 +44,9 @@ _AT_A_TIME = 4
 
 def solve_by_subgoals(goal: Formula, world: World, solve: _Solver, deadline: Deadline) -> Solved | None:
     """None if the goal has few parts, or they cannot be met one after another."""
-    locator = Locator(world, deadline)
-    if not locator.travel.position:
+    if is_puzzle(goal, world):
         return None
-    start = Trace(world, deadline)
+    locator, start = Locator(world, deadline), Trace(world, deadline)
     demands = [part for demand in deadline.watching(split(goal)) for part in _spelt_out(demand, start, locator)]
     unmet = (demand for demand in deadline.watching(demands) if not is_temporal(demand) and not start.holds(demand))
     bulk = {demand: names for demand in unmet if (names := named_objects(demand))}

@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.speed import peers, races, scale
+from benchmarks.speed import handover, peers, races, scale
 from wayword import InputError
 
 TASKOGRAPHY = ["v2tiny1", "v2tiny10", "v2medium10", "v3medium10bagslots5", "v4medium5"]
 PLANBENCH = ["blocksworld", "logistics"]
-SUITES = [*TASKOGRAPHY, "alfworld", *PLANBENCH, "houses", "scale", "entries", "cliffs"]
+SUITES = [*TASKOGRAPHY, "alfworld", *PLANBENCH, "houses", "handover", "scale", "entries", "cliffs"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--cap", type=float, metavar="S", help="stop a peer after S seconds, and count that; default: 30"
     )
     parser.add_argument("--stop-losers", action="store_true", help="stop a peer once another has clearly been faster")
-    parser.add_argument("--seed", type=int, default=0, help="of the houses and sentences for entries and cliffs")
+    parser.add_argument("--seed", type=int, default=0, help="of what is generated for handover, entries and cliffs")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw time against world size")
 
 
@@ -41,20 +41,23 @@ def run(
     seed: int = 0,
     stop_losers: bool = False,
 ) -> dict[str, Any]:
-    # Imported here, so that the process in which `scale` measures memory does not hold them.
-    from benchmarks.speed import cliffs, entries
-
     cap = cap or (3 if quick else 30)
     figures: dict[str, Any] = {"cap_seconds": cap, "peers": peers.installed()}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for suite in suites or (SUITES if data else SUITES[-4:]):
+        for suite in suites or (SUITES if data else SUITES[-5:]):
             if suite == "scale":
                 figures[suite] = [scale.measure(10**power, folder) for power in range(2, 4 if quick else 6)]
+            elif suite == "handover":
+                figures[suite] = handover.measure(folder, seed, cap, 1 if quick else 3)
             elif suite == "entries":
+                from benchmarks.speed import entries  # late, so that no other suite's collector has to look it over
+
                 figures[suite] = entries.measure(folder, 1 if quick else 7, seed)
                 print(entries.table(figures[suite]), file=sys.stderr)
             elif suite == "cliffs":
+                from benchmarks.speed import cliffs
+
                 count = 20 if quick else 300
                 figures[suite] = {name: cliffs.measure(name, count, seed) for name in ("flat", "hospital")}
             else:

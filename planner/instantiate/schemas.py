@@ -174,6 +174,17 @@ def program_for(goal: Formula, world: World) -> Program:
     return program
 
 
+def is_puzzle(goal: Formula, world: World) -> bool:
+    """Whether there is no mere travel: nothing moves, or each move does more that the goal needs, as to mark a cell."""
+    if not travel_of(world).position:
+        return True
+    if world.profile.has_rooms:
+        return False
+    program = program_for(goal, world)
+    moving = [schema for schema in program.schemas if schema.rule.writes & program.position]
+    return bool(moving) and not any(schema.is_move for schema in moving)
+
+
 def _schema(rule: Rule, writes: frozenset[str], position: frozenset[str], domain: Domain) -> Schema:
     key = "schema", rule, writes, position
     if key not in domain.shared:

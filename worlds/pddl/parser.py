@@ -6,6 +6,7 @@ import os
 import warnings
 from collections.abc import Collection
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from wayword.logic.definitions import Definition, Parameters, with_cycles
@@ -93,7 +94,8 @@ class _TaskReader:
         domain = self.domain()
         facts, numbers = self._init(problem, [form for section in sections.get(":init", ()) for form in section[1:]])
         world = World(domain, self.objects, Facts(facts), name=name or Path(problem.origin).stem, numbers=numbers)
-        return self._priced(world, problem, sections[":metric"][0]) if ":metric" in sections else world
+        world = self._priced(world, problem, sections[":metric"][0]) if ":metric" in sections else world
+        return replace(world, domain=_as_read_before(world.domain))
 
     def domain(self) -> Domain:
         declared = [form for section in self.sections.get(":predicates", ()) for form in section[1:]]
@@ -205,6 +207,18 @@ class _TaskReader:
     def _add_parent(self, kind: str, parent: str) -> None:
         if parent not in self.types[kind]:
             self.types[kind] += (parent,)
+
+
+def _as_read_before(domain: Domain) -> Domain:
+    """The problems of one domain share all that is compiled from it, unless they change it, as by a metric."""
+    slot = _last_read(domain.name, *domain.types, *domain.predicates, *domain.actions)
+    slot[:] = [kept := next((last for last in slot if last == domain), domain)]
+    return kept
+
+
+@lru_cache(maxsize=16)
+def _last_read(*names: str) -> list[Domain]:
+    return []
 
 
 def _sections(source: Source, kind: str, known: tuple[str, ...]) -> tuple[str, dict[str, list[Tree]]]:

@@ -60,6 +60,7 @@ class PddlTask:
     goal_action: str | None = None  # a last action that is no step of the world
     is_numeric: bool = False
     highest_cost: float = 0
+    has_cycles: bool = False  # a derived predicate rests on itself
 
     def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write domain.pddl and problem.pddl, and give their paths."""
@@ -111,7 +112,8 @@ def write_pddl(task: ClassicalTask, deadline: Deadline, *, keep_derived: bool = 
     costs = [term for action in world.domain.actions.values() for term in action.cost if not isinstance(term, Atom)]
     highest = max([*costs, *(world.functions or {}).values()], default=0)
     derived, is_numeric = tuple(world.domain.derived), bool(world.domain.quantities)
-    return PddlTask(domain, problem, names, derived, task.cost_scale, task.goal_action, is_numeric, highest)
+    has_cycles = any(definition.cycle for definition in world.domain.derived.values())
+    return PddlTask(domain, problem, names, derived, task.cost_scale, task.goal_action, is_numeric, highest, has_cycles)
 
 
 def world_as_pddl(world: World) -> tuple[str, str]:

@@ -1,0 +1,7 @@
+(define (domain tiles)
+  (:requirements :strips :typing)
+  (:types tile cell)
+  (:predicates (at ?t - tile ?c - cell) (empty ?c - cell) (beside ?a ?b - cell))
+  (:action slide :parameters (?t - tile ?from ?to - cell)
+    :precondition (and (at ?t ?from) (empty ?to) (beside ?from ?to))
+    :effect (and (at ?t ?to) (empty ?from) (not (at ?t ?from)) (not (empty ?to)))))

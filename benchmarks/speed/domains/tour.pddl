@@ -1,0 +1,7 @@
+(define (domain tour)
+  (:requirements :strips :typing)
+  (:types cell)
+  (:predicates (here ?c - cell) (visited ?c - cell) (beside ?a ?b - cell))
+  (:action walk :parameters (?from ?to - cell)
+    :precondition (and (here ?from) (beside ?from ?to))
+    :effect (and (here ?to) (visited ?to) (not (here ?from)))))
