@@ -1,7 +1,7 @@
-"""States found with goals chosen by simulated pursuit, beside other ways to choose them.
+"""States found with goals chosen by their promise, beside other ways to choose them.
 
 All share the model, the policy that pursues a goal and the one that explores from it. A random goal is a state already
-found that the rest of the episode can reach. A baseline gets its best patience in hindsight; PEG keeps its default.
+found that the rest of the episode can reach. A baseline gets its best patience in hindsight; ours keeps its default.
 """
 
 from __future__ import annotations
@@ -19,7 +19,13 @@ from wayword.teaching import explore
 from wayword.teaching.environments import Source
 from wayword.teaching.exploring.explorer import PATIENCE
 
-PATIENCES = {"simulated": (PATIENCE,), "random": (PATIENCE, 16, 64, 256), "rare": (16, 64), "none": (PATIENCE,)}
+PATIENCES = {
+    "promising": (PATIENCE,),
+    "frontier": (1, PATIENCE),
+    "random": (PATIENCE, 16, 64, 256),
+    "rare": (16, 64),
+    "none": (PATIENCE,),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +44,8 @@ GROUNDS = {
 
 def measure(data: Path | None, quick: bool, seeds: tuple[int, ...]) -> dict[str, Any]:
     details = {name: _compared(ground, (600,) if quick else ground.budgets, seeds) for name, ground in GROUNDS.items()}
-    return {"peg": details["maze"][-1]["ratio"], "peg_details": details}
+    last = details["maze"][-1]
+    return {"peg": last["ratio"], "peg_to_frontier": last["ratio_to_frontier"], "peg_details": details}
 
 
 def _compared(ground: Ground, budgets: tuple[int, ...], seeds: tuple[int, ...]) -> list[dict[str, Any]]:
@@ -51,11 +58,12 @@ def _compared(ground: Ground, budgets: tuple[int, ...], seeds: tuple[int, ...]) 
     for index, steps in enumerate(budgets):
         means = {way: fmean(counts[index] for counts in runs) for way, runs in found.items()}
         best = {goals: max(((goals, p) for p in PATIENCES[goals]), key=means.__getitem__) for goals in PATIENCES}
-        ours = means[best["simulated"]]
+        ours = means[best["promising"]]
         rows.append(
             {
                 "steps": steps,
                 "ratio": round(ours / means[best["random"]], 2),
+                "ratio_to_frontier": round(ours / means[best["frontier"]], 2),
                 "ratio_at_equal_patience": round(ours / means["random", PATIENCE], 2),
                 "states": {goals: round(means[way]) for goals, way in best.items()},
                 "patience": dict(best.values()),

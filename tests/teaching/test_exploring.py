@@ -15,7 +15,7 @@ from wayword.cli import run_command
 from wayword.teaching import explore, load_explored
 from wayword.teaching.exploring.cells import cell_reader
 from wayword.teaching.exploring.dynamics import Dynamics
-from wayword.teaching.exploring.goal_choice import Outlook, by_simulation
+from wayword.teaching.exploring.goal_choice import Outlook, most_promising, nearest_frontier
 from wayword.teaching.exploring.novelty import Promise
 from wayword.teaching.spaces import action_list
 from wayword.worlds.formats.loading import world_from_data
@@ -24,25 +24,21 @@ COTTAGE = Path(peg.__file__).with_name("cottage.yaml")
 SMALL_MAZE = partial(Maze, 8, 0)
 
 
-def test_simulated_pursuit_finds_more_than_random_goals():
-    ours, random_goals = (explore(partial(Maze, 40, 0), 3000, goals=goals).states for goals in ("simulated", "random"))
+def test_promising_goals_find_more_than_random_ones():
+    ours, random_goals = (explore(partial(Maze, 40, 0), 3000, goals=goals).states for goals in ("promising", "random"))
     assert ours > 1.3 * random_goals
 
 
-def test_a_goal_whose_pursuit_mostly_ends_in_a_pit_is_passed_over():
+@pytest.mark.parametrize("choose", [most_promising, nearest_frontier])
+def test_the_goal_is_the_nearest_state_with_something_left_that_does_not_end_the_episode(choose):
     model = Dynamics("", 2)
-    start, risky, pit, *path, safe = (model.number(((0, n),)) for n in range(9))
-    model.record(start, 0, risky, 1)
-    model.record(start, 0, pit, 3)
+    start, pit, passage, near, far = (model.number(((0, n),)) for n in range(5))
     model.final.add(pit)
-    for here, there in zip([start, *path], [*path, safe], strict=True):
-        model.record(here, 1, there, 9)
-    for here in path:
-        model.record(here, 0, here, 9)
-    goals = [by_simulation(Outlook(model, Promise(model), start, 100, 4, random.Random(seed))) for seed in range(40)]
-    assert goals.count(risky) < 30 and pit not in goals
-    model.record(start, 0, risky, 1000)
-    assert by_simulation(Outlook(model, Promise(model), start, 100, 4, random.Random(0))) in (start, risky)
+    for here, action, there in [(start, 0, pit), (start, 1, passage), (passage, 0, passage), (passage, 1, near)]:
+        model.record(here, action, there, 9)
+    model.record(near, 1, far)
+    assert choose(Outlook(model, Promise(model), start, 100, 4, random.Random(0))) == near
+    assert choose(Outlook(model, Promise(model), start, 1, 4, random.Random(0))) == start
 
 
 def test_it_takes_just_the_steps_given_and_carries_on_from_a_saved_model(tmp_path):
@@ -95,7 +91,7 @@ def test_observations_and_actions_of_many_kinds():
         (lambda: explore(SMALL_MAZE()), "a function"),
         (lambda: explore(dict), "gave a dict"),
         (lambda: explore(SMALL_MAZE, 0), "1 or more"),
-        (lambda: explore(SMALL_MAZE, goals="best"), "one of simulated"),
+        (lambda: explore(SMALL_MAZE, goals="best"), "one of promising"),
         (lambda: explore(SMALL_MAZE, 5).reach([7, 7], SMALL_MAZE), "has not found"),
         (lambda: explore(SMALL_MAZE, 5).reach("here", SMALL_MAZE), "is not in"),
         (lambda: explore(SMALL_MAZE, 5).plan("turn on the lamp", lamp_house()), "another environment"),

@@ -1,1 +1,1 @@
-"""Planning exploratory goals (PEG): learn a model, and pursue the goals that it says will reveal most."""
+"""Exploring by goals: learn a model, and pursue the goals that should reveal most."""

@@ -90,7 +90,7 @@ def explore(
     steps: int = STEPS,
     *,
     earlier: Explored | None = None,
-    goals: str = "simulated",
+    goals: str = "promising",
     cell: float | Sequence[float] = (),
     episode_steps: int | None = None,
     patience: int = PATIENCE,
@@ -99,7 +99,7 @@ def explore(
 ) -> Explored:
     """`earlier` is carried on from, and left as it is. `cell` is the width to which continuous numbers are told apart.
 
-    `goals` may also be a baseline: `random` or `rare` among the states found, or `none`.
+    `goals` may also be a baseline: the nearest `frontier`, `random` or `rare` among the states found, or `none`.
     """
     if goals not in CHOOSERS:
         raise InputError(f"goals is one of {', '.join(CHOOSERS)}, not {goals!r}")

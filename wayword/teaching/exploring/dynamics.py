@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -53,11 +52,6 @@ class Dynamics:
         for target in tried[action].keys() - {state}:
             links = [Link(counts.total() / counts[target], way) for way, counts in tried.items() if target in counts]
             self.ahead[state][target] = self.behind[target][state] = min(links)
-
-    def imagine(self, state: int, action: int, chance: random.Random) -> int:
-        """An outcome, as often as it was seen. An action that was never tried here is taken to do nothing."""
-        counts = self.outcomes[state].get(action) or {state: 1}
-        return next(iter(counts)) if len(counts) == 1 else chance.choices(list(counts), list(counts.values()))[0]
 
 
 class Way(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from wayword.teaching.exploring.cells import cell_reader
 from wayword.teaching.exploring.dynamics import Dynamics, Pursuit
-from wayword.teaching.exploring.goal_choice import Outlook, allowance
+from wayword.teaching.exploring.goal_choice import Outlook
 from wayword.teaching.exploring.novelty import Promise
 from wayword.teaching.spaces import Environment, action_list
 
@@ -64,7 +64,8 @@ class Explorer:
         while True:
             goal = self._choose(Outlook(model, promise, self._state, self._steps_left, self._patience, chance))
             pursuit = Pursuit(model, [goal])
-            for _ in range(allowance(pursuit.way(self._state))):
+            planned = pursuit.way(self._state)
+            for _ in range(round(2 * planned.steps) + 2 if planned else 0):  # after which it is given up
                 if not (way := pursuit.way(self._state)):
                     break
                 yield way.action
