@@ -17,6 +17,7 @@ PARTS: list[str] = [
     "sketches",
     "lirf",
     "peg",
+    "peg_ensemble",
 ]
 SEEDS = (0, 1, 2)
 

@@ -41,9 +41,18 @@ class Ending:
 
 
 @dataclass(frozen=True, slots=True)
+class Drill:
+    """One world in which to train a policy."""
+
+    set_up: Callable[[], SimulatedRobot]
+    is_met: Callable[[World], bool]  # in the true world
+
+
+@dataclass(frozen=True, slots=True)
 class Job:
     example: Callable[[random.Random, bool], Example]
     attempt: Callable[[random.Random, Sequence[Check]], Ending]
+    drill: Callable[[random.Random], Drill]
     actions: dict[str, int] = field(default_factory=dict)
 
 
@@ -106,6 +115,19 @@ def _lock_up(chance: random.Random, checks: Sequence[Check]) -> Ending:
     )
 
 
+def _door_drill(chance: random.Random) -> Drill:
+    """The door stands open, and the key lies on the floor."""
+    door = {"between": ["lobby", "office"], "door": "office door", "open": True, "key": "key"}
+    data = {
+        "rooms": ["lobby", "office"],
+        "passages": [door],
+        "things": {"key": {"in": "lobby"}},
+        "robot": {"in": "lobby"},
+    }
+    world = world_from_data(data, "house", Path())
+    return Drill(partial(Doorman, world, chance), lambda end: ("locked", "office door") in end.facts)
+
+
 def _blocks(names: list[str], heavy: str, *, stacked: bool) -> World:
     first, second, third, *others = names
     facts = [f"(ontable {name}) (clear {name})" for name in (others if stacked else names)]
@@ -131,4 +153,14 @@ def _stack_up(chance: random.Random, checks: Sequence[Check]) -> Ending:
     return Ending(isinstance(executor.outcome, Done), robot.world.holds(goal), len(executor.attempts))
 
 
-JOBS = {"door": Job(_door_example, _lock_up), "stack": Job(_stack_example, _stack_up, {"poke": 1})}
+def _stack_drill(chance: random.Random) -> Drill:
+    """Four blocks, of which the same one is always the heavy one."""
+    world = _blocks(list("pqrs"), chance.choice("pqrs"), stacked=False)
+    goal = read_goal(TOWER, world)
+    return Drill(partial(Stacker, world, chance), lambda end: end.holds(goal))
+
+
+JOBS = {
+    "door": Job(_door_example, _lock_up, _door_drill),
+    "stack": Job(_stack_example, _stack_up, _stack_drill, {"poke": 1}),
+}

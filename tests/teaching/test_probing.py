@@ -1,5 +1,6 @@
 import json
 import random
+from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -7,7 +8,15 @@ import pytest
 from benchmarks.teaching.lirf_tasks import JOBS
 from wayword import InputError
 from wayword.cli import run_command
-from wayword.teaching import Example, SimulatedRobot, learn_check, load_check, simulated_example
+from wayword.teaching import (
+    Example,
+    SimulatedRobot,
+    check_reward,
+    learn_check,
+    learn_policy,
+    load_check,
+    simulated_example,
+)
 from wayword.worlds.pddl.parser import parse_pddl
 
 JARS = """(define (domain jars) (:types jar)
@@ -88,3 +97,20 @@ def test_the_commands_teach_and_use_a_check(tmp_path, monkeypatch, capsys):
     assert run_command([*use, "--json"]) == 0
     steps = json.loads(capsys.readouterr().out)["steps"]
     assert [(step["action"], step["probe"]) for step in steps] == [("seal", False), ("lift", True), ("tip", True)]
+
+
+def test_the_check_as_the_only_reward_trains_a_policy_for_what_cannot_be_seen():
+    world, check = parse_pddl(JARS, jar_problem("honey", False)), learn_check(jars()).check
+    chance = random.Random(0)
+
+    def set_up():
+        return SimulatedRobot(world, ["sealed"], slip=0.5, seed=chance.getrandbits(32))
+
+    def steps(check):
+        policy = learn_policy(set_up, world, check_reward(check, ("sealed", "honey")), episodes=300, longest=3)
+        return [step.action for step in policy.perform(set_up())]
+
+    assert steps(check) == ["seal"] * 3
+    assert "seal" not in steps(replace(check, probe=(), weights=(), bias=1))
+    with pytest.raises(InputError, match="cannot tell whether"):
+        check_reward(check, ("held", "honey"))

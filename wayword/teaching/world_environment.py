@@ -13,14 +13,12 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from wayword.logic.deadline import Deadline
 from wayword.logic.errors import InputError, suggestion
-from wayword.logic.formulas import FALSE, TRUE, Formula, Next, Step
+from wayword.logic.formulas import FALSE, TRUE, Formula
 from wayword.logic.truth import Trace
-from wayword.planner.instantiate.grounder import Grounder
 from wayword.planner.simulation import possible_facts, world_after
-from wayword.planner.slice.relevance import whole
 from wayword.planner.temporal.progression import after, at_end
+from wayword.teaching.world_steps import possible_steps
 from wayword.worlds.world import World
 
 _REMEMBERED_STEPS = 100_000
@@ -40,10 +38,7 @@ class WorldTasks:
 
     def __init__(self, world: World, goals: Mapping[str, Formula], rules: Formula = TRUE) -> None:
         self.world, self.goals, self.facts = world, goals, possible_facts(world)
-        operators = Grounder(Next(TRUE), whole(world), Deadline()).task().operators
-        self.steps: list[Step] = sorted({world.domain.step(operator.action) for operator in operators}, key=str)
-        if not self.steps:
-            raise InputError(f"no step can ever be taken in {world.name}")
+        self.steps = possible_steps(world)
         self._columns = {fact: column for column, fact in enumerate(self.facts)}
         self._moments: WeakValueDictionary[tuple[bytes, Formula, Formula, bool], _Moment] = WeakValueDictionary()
         self.following = lru_cache(_REMEMBERED_STEPS)(self._following)

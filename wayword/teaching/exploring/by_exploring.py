@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -101,13 +101,9 @@ def explore(
 
     `goals` may also be a baseline: the nearest `frontier`, `random` or `rare` among the states found, or `none`.
     """
-    if goals not in CHOOSERS:
-        raise InputError(f"goals is one of {', '.join(CHOOSERS)}, not {goals!r}")
-    if min(steps, patience, 1 if episode_steps is None else episode_steps) < 1:
-        raise InputError("steps, episode_steps and patience must each be 1 or more")
+    widths = check_settings(goals, CHOOSERS, cell, steps, episode_steps, patience)
     if out is not None:
         check_destination(Path(out), files.KIND)
-    widths = tuple(map(float, cell if isinstance(cell, Sequence) else [cell]))
     with closing(maker(env)()) as made:
         model = Dynamics(signature(made), len(action_list(made.action_space)), widths)
         if earlier:
@@ -121,6 +117,17 @@ def explore(
     if out is not None:
         explored.save(out)
     return explored
+
+
+def check_settings(
+    goals: str, choices: Collection[str], cell: float | Sequence[float], *counts: int | None
+) -> tuple[float, ...]:
+    """The widths of a cell."""
+    if goals not in choices:
+        raise InputError(f"goals is one of {', '.join(choices)}, not {goals!r}")
+    if any(count is not None and count < 1 for count in counts):
+        raise InputError("steps, episode_steps and patience must each be 1 or more")
+    return tuple(map(float, cell if isinstance(cell, Sequence) else [cell]))
 
 
 def load_explored(path: str | os.PathLike[str]) -> Explored:

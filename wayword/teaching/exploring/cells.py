@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from wayword.logic.errors import InputError
 
@@ -15,7 +16,18 @@ CELLS = 30  # into which the range of a number is cut, unless a width is given
 
 
 def cell_reader(space: spaces.Space[Any], widths: Sequence[float] = ()) -> Callable[[Any], Cell]:
-    """`widths` has one width for all the continuous numbers, or one for each."""
+    scaled = scaled_reader(space, widths)
+
+    def read(observation: Any) -> Cell:
+        cells = np.floor(scaled(observation)).astype(int)
+        (positions,) = cells.nonzero()
+        return tuple(zip(positions.tolist(), cells[positions].tolist(), strict=True))
+
+    return read
+
+
+def scaled_reader(space: spaces.Space[Any], widths: Sequence[float] = ()) -> Callable[[Any], NDArray[np.float64]]:
+    """An observation's numbers, in cells. `widths` has one width for all the continuous numbers, or one for each."""
     parts = _parts(space, lambda observation: observation)
     ranges = [_range(part) for part, _ in parts]
     scale = np.concatenate(ranges) / CELLS
@@ -28,16 +40,14 @@ def cell_reader(space: spaces.Space[Any], widths: Sequence[float] = ()) -> Calla
         raise InputError(f"the observations have no bounds, so give the width of a cell: they are {space}")
     scale[~is_continuous | (scale == 0)] = 1
 
-    def read(observation: Any) -> Cell:
+    def read(observation: Any) -> NDArray[np.float64]:
         try:
             values = np.concatenate([np.ravel(pick(observation)) for _, pick in parts], dtype=float)
         except (LookupError, TypeError, ValueError):
             values = np.array(np.nan)
         if values.shape != scale.shape or not np.isfinite(values).all():
             raise InputError(f"the observation {observation!r} is not in {space}")
-        cells = np.floor(values / scale).astype(int)
-        (positions,) = cells.nonzero()
-        return tuple(zip(positions.tolist(), cells[positions].tolist(), strict=True))
+        return np.asarray(values / scale)
 
     return read
 

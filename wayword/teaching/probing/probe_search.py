@@ -9,6 +9,7 @@ from itertools import chain, permutations, zip_longest
 from wayword.logic.definitions import predicates_under
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Atom, Fact, Not, all_of
+from wayword.logic.truth import Binding
 from wayword.planner.execution.checks import Check, Showing, Sign, steps_of
 from wayword.teaching.probing.classifier import Fit, fit
 from wayword.teaching.probing.hidden_facts import actions_on
@@ -105,15 +106,8 @@ class Bench:
                     yield Atom(name, tuple(role for role, _ in chosen))
 
     def _trial(self, number: int, probe: _Probe) -> Showing:
-        robot, binding = self._examples[number].set_up(), self._roles.bindings[number]
-        belief = first_belief(self._starts[number], robot.observe())
-        showing = Showing(binding, (belief.world,))
-        for step in steps_of(probe, binding):
-            worked, _ = outcome_of(robot.act(step))
-            belief.see(robot.observe())
-            showing = showing.then(belief.world, worked)
         self.trials += 1
-        return showing
+        return probed(self._examples[number].set_up(), self._starts[number], self._roles.bindings[number], probe)
 
     def _tried(self, shorter: _Tried | None, step: Atom) -> _Tried | None:
         """None if the step never does anything."""
@@ -155,6 +149,16 @@ class Bench:
         used.update(role for atom in true for role in atom.args)
         roles = tuple(variable for variable in variables[arity:] if variable[0] in used)
         return Check(fact, roles, all_of([*true, *map(Not, false)]), probe, fitted.weights, fitted.bias)
+
+
+def probed(robot: Robot, known: World, binding: Binding, probe: _Probe) -> Showing:
+    belief = first_belief(known, robot.observe())
+    showing = Showing(binding, (belief.world,))
+    for step in steps_of(probe, binding):
+        worked, _ = outcome_of(robot.act(step))
+        belief.see(robot.observe())
+        showing = showing.then(belief.world, worked)
+    return showing
 
 
 def _read_by(probe: _Probe, domain: Domain) -> set[str]:

@@ -12,8 +12,9 @@ from wayword.cli.waiting import waiting
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="for `wayword use model`")
-    parser.add_argument("--steps", type=count, default=10_000, metavar="N", help="default: %(default)s")
+    parser.add_argument("--out", required=True, type=Path, metavar="FILE", help="for `wayword use model` or `ensemble`")
+    parser.add_argument("--steps", type=count, metavar="N", help="default: 10000, or 2000 with --ensemble")
+    parser.add_argument("--ensemble", action="store_true", help="learn networks, not a table; for Box observations")
     parser.add_argument("--from", dest="earlier", metavar="FILE", help="carry on from this model")
     parser.add_argument("--episode-steps", type=count, metavar="N", help="default: the environment's limit, or 200")
     parser.add_argument(
@@ -28,20 +29,20 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from wayword.teaching.exploring.by_exploring import explore, load_explored
+    from wayword import teaching
 
-    env, earlier = environment_from(options), load_explored(options.earlier) if options.earlier else None
+    env = environment_from(options)
+    settings = {name: getattr(options, name) for name in ("cell", "episode_steps", "seed", "out")}
+    settings |= {"steps": options.steps} if options.steps is not None else {}
     with waiting("exploring"):
-        explored = explore(
-            env,
-            options.steps,
-            earlier=earlier,
-            cell=options.cell,
-            episode_steps=options.episode_steps,
-            seed=options.seed,
-            out=options.out,
-        )
-    states, steps = explored.states, explored.model.steps
+        if options.ensemble:
+            networks = teaching.load_ensemble(options.earlier) if options.earlier else None
+            space = teaching.explore_with_ensemble(env, earlier=networks, **settings)
+            states, steps = space.states, space.steps
+        else:
+            table = teaching.load_explored(options.earlier) if options.earlier else None
+            explored = teaching.explore(env, earlier=table, **settings)
+            states, steps = explored.states, explored.model.steps
     if options.json:
         print(json.dumps({"model": str(options.out), "states": states, "steps": steps}))
     else:

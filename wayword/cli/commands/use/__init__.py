@@ -10,6 +10,7 @@ KINDS = {
     "skills": "do a task with the sub-policies from `teach sketches`",
     "check": "carry out an instruction, verifying it with checks from `teach probing`",
     "model": "meet an instruction, or reach a state, with the model from `teach exploring`",
+    "ensemble": "reach a continuous state with the networks from `teach exploring --ensemble`",
 }
 
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import argparse
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wayword.cli.trial_options import FAILED, add_environment_options, environment_from, written
 from wayword.logic.errors import InputError
+
+if TYPE_CHECKING:
+    from wayword.teaching.exploring.by_exploring import Journey
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -25,8 +28,12 @@ def run(options: argparse.Namespace) -> int:
         steps = explored.plan(options.goal, env)
         journey = Journey(steps is not None, steps or ())
     else:
-        journey = explored.reach(_observation(options.goal), env, seed=options.seed)
-    if options.json:
+        journey = explored.reach(observation_from(options.goal), env, seed=options.seed)
+    return report(journey, as_json=options.json)
+
+
+def report(journey: Journey, *, as_json: bool) -> int:
+    if as_json:
         print(json.dumps({"success": journey.arrived, "actions": list(map(written, journey.actions))}))
     elif journey.arrived:
         print(f"Done in {len(journey.actions)} steps: {', '.join(map(str, journey.actions))}")
@@ -35,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
     return 0 if journey.arrived else FAILED
 
 
-def _observation(text: str) -> Any:
+def observation_from(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

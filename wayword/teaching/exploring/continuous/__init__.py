@@ -1,0 +1,1 @@
+"""Planning exploratory goals (PEG) in continuous states, with an ensemble of networks as the model."""
