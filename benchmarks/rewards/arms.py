@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,13 @@ from wayword.learning.shaping import DISCOUNT
 from wayword.rewards.models.methods import METHODS
 from wayword.worlds.files import read_text, write_text
 
+SMALL, PUT_NEXT, UNLOCK, VERBS = (
+    f"BabyAI-{name}-v0" for name in ("PutNextLocalS5N3", "PutNextLocalS6N4", "UnlockLocal", "ActionObjDoor")
+)
 EPISODES = {"learn": 500, "pixl2r": 6000, "ella": 6000, "vip": 3000, "liv": 10_000}
 DENSE_WEIGHT = 0.1
 LONG_TRACE = 0.8  # GAE's lambda for a second sparse arm: a longer trace can suit a sparse reward better
-_STRANGERS = "BabyAI-ActionObjDoor-v0"  # lends its sentences to a level that has only one
-# LEARN needs sentences whose actions differ, so one model learns from all of these
-LEARN_LEVELS = _STRANGERS, "BabyAI-PutNextLocalS6N4-v0", "BabyAI-UnlockLocal-v0"
+LEARN_LEVELS = VERBS, PUT_NEXT, UNLOCK  # LEARN needs sentences whose actions differ, so one model learns from all
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,7 @@ class Bench:
         """An arm's name has its parts: "dense_pixl2r", "ella_shuffled". The policy always sees the true mission."""
         parts = arm.split("_")
         model = next((self.model(part, level) for part in parts if part in (*METHODS, "prior")), None)
-        lenders = [one for one in LEARN_LEVELS if one != level] if "learn" in parts else [level]
-        sentence = (
-            _shuffler(lenders, seed) if "shuffled" in parts else action_prior.SENTENCE if arm == "prior" else None
-        )
+        sentence = _shuffler(level, seed) if "shuffled" in parts else action_prior.SENTENCE if arm == "prior" else None
 
         def make() -> Any:
             env = rewards.filmed_level(level, first_person=model.first_person) if model else make_level(level).unwrapped
@@ -78,15 +76,10 @@ class Bench:
         return make
 
 
-def _shuffler(levels: Sequence[str], seed: int) -> Callable[[Any], str]:
-    """The sentence of another episode in one of the levels, drawn anew for each."""
-    chance, sentences = random.Random(seed), []
-    for sources in levels, [_STRANGERS]:
-        sentences = sorted(
-            {env.reset(seed=draw)[0]["mission"] for env in map(make_level, sources) for draw in range(300)}
-        )
-        if len(sentences) > 1:
-            break
+def _shuffler(level: str, seed: int) -> Callable[[Any], str]:
+    """The sentence of another episode, drawn anew for each."""
+    chance, env = random.Random(seed), make_level(level)
+    sentences = sorted({env.reset(seed=draw)[0]["mission"] for draw in range(300)})
     return lambda observation: chance.choice([one for one in sentences if one != observation["mission"]])
 
 

@@ -30,7 +30,6 @@ def distances(bench: Bench, method: str, level: str) -> dict[str, Any]:
     episodes = [one for one in drawn if _start(one) not in trained_on]
     with inferring():
         figures = model.judge([Clip.of(one, model.layout) for one in episodes])
-    figures["rank_correlation_without_goal_frame"] = figures["rank_correlation"]
     figures["pixel_rank_correlation"] = fmean(
         rank_correlation(-pixel_distances(one.frames[:-1], one.frames[-1]), torch.arange(len(one.actions)))
         for one in episodes
