@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from itertools import permutations
+from itertools import islice, permutations
 
 import networkx as nx
 import pytest
@@ -183,3 +183,12 @@ def test_the_plan_command_takes_a_reader(folder, capsys):
         "Go straight to the lounge.",
         [{"action": "go", "args": ["lounge"]}],
     )
+
+
+def test_the_command_trains_on_several_maps(folder, tmp_path, capsys):
+    pairs = [pair | {"map": "ab"[number % 2]} for number, pair in enumerate(islice(house_pairs(), 14))]
+    (tmp_path / "pairs").write_text("\n".join(map(json.dumps, pairs)))
+    command = ["train", "follower", str(tmp_path / "pairs"), "--out", str(tmp_path / "m"), "--epochs", "1"]
+    assert run_command([*command, "--map", f"a={folder / 'house.yaml'}"]) == 2
+    assert "line 2: `map` must be one of 'a'" in capsys.readouterr().err
+    assert run_command([*command, "--map", f"a={folder / 'house.yaml'}", "--map", f"b={folder / 'ruled.yaml'}"]) == 0

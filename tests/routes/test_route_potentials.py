@@ -65,7 +65,8 @@ def test_each_end_gets_its_chance_and_its_best_route(case):
         there = [way for way in ways if way[0].end == route.item.path.end]
         assert route.score == pytest.approx(log_total(there) - log_total(ways), abs=1e-4)
         assert route.item.stretches == max(there, key=lambda way: way[2])[1]
-        assert Listener([model]).follows(TEXT, route_map, route.item.path) == pytest.approx([route.score], abs=1e-4)
+        exactly = log_total([way for way in there if way[0] == route.item.path]) - log_total(ways)
+        assert Listener([model]).follows(TEXT, route_map, route.item.path) == pytest.approx([exactly], abs=1e-4)
 
 
 def test_padding_changes_no_total(case):

@@ -1,16 +1,22 @@
 """Training, following and giving directions on a grid with positions."""
 
 import json
+import re
 from dataclasses import replace
+from itertools import pairwise
 
+import networkx as nx
 import pytest
 import torch
 
-from tests.routes.town import SPOKEN, records, town
+from tests.routes.town import COUNTS, SPOKEN, records, town
 from wayword import routes
+from wayword.learning import saving
 from wayword.logic.errors import InputError
+from wayword.routes.maps.grounds import map_of
+from wayword.routes.maps.local_maps import open_ground
 from wayword.routes.maps.route_map import Pose, RouteMap
-from wayword.routes.model_fitting import Settings, train_baseline, train_follower
+from wayword.routes.model_fitting import FORMAT, Settings, train_baseline, train_follower
 from wayword.routes.models.mapless import follow_by_sight
 from wayword.routes.pairs import read_pairs
 from wayword.routes.route_words import split
@@ -84,14 +90,44 @@ def test_its_own_directions_lead_along_the_path(follower):
     assert routes.follow(text, NEW_TOWN, follower, start="0,3").places == tuple(path)
 
 
-def test_the_pragmatic_speaker_is_followed_at_least_as_well_as_the_base(follower, new_pairs):
-    def chance(speaker, pair):
-        said = speaker.sentence_for(pair.map, pair.path, opening=True)
-        return follower.listener.follows([said], pair.map, pair.path)[0]
+def read_literally(text, graph, pose):
+    """By the rules that made the training texts. Anything else fails."""
+    route_map, places = RouteMap(graph), [pose.place]
+    for sentence in text.lower().rstrip(".").split(". "):
+        side, sight, count = re.fullmatch(
+            r"(?:turn (\w+) and )?(?:walk to the (\w+)|go (\w+) blocks)", sentence
+        ).groups()
+        pose = route_map.turned(pose, {None: 0, "right": 90, "left": 270}[side])
+        runs = route_map.runs[pose]
+        seen = [SPOKEN[graph.nodes[run[-1]]["landmark"]] for run in runs]
+        run = runs[seen.index(sight) if sight else COUNTS.index(count)]
+        places, pose = [*places, *run], Pose(run[-1], pose.heading)
+    return tuple(places)
 
-    gains = [chance(follower, pair) - chance(replace(follower, speaking_weight=0), pair) for pair in new_pairs[:10]]
-    assert min(gains) >= -1e-6
-    assert max(gains) > 0
+
+@pytest.mark.filterwarnings("error")
+def test_a_literal_reader_follows_its_directions(follower, new_pairs):
+    for pair in new_pairs[:12]:
+        text = routes.directions(pair.path.places, NEW_TOWN, follower, heading=pair.path.start_heading)
+        assert read_literally(text, NEW_TOWN, pair.path.start) == pair.path.places, text
+
+
+def test_a_run_longer_than_any_in_training_is_told_in_parts(follower):
+    street = nx.Graph(pairwise(map(str, range(6))))
+    nx.set_node_attributes(street, {place: {"x": 0, "y": -int(place), "landmark": "oak"} for place in street})
+    text = routes.directions(list(street), street, follower)
+    assert read_literally(text, street, Pose("0")) == tuple(street), text
+
+
+def test_what_training_had_no_words_for_is_warned_of(follower):
+    with pytest.warns(UserWarning, match="may not be followed"):
+        routes.directions(["0,0", "0,1"], NEW_TOWN, follower, heading=0)  # nobody ever turned round
+
+
+def test_in_open_ground_no_wall_says_where_to_turn_or_stop():
+    ground = open_ground(RouteMap(NEW_TOWN), "0,1", "0,0")
+    assert all(ground.ahead[Pose(place, heading)] for place in ("0,1", "0,0") for heading in ground.headings)
+    assert ground.graph.nodes["0,0"] == NEW_TOWN.nodes["0,0"]
 
 
 def test_following_by_sight_ignores_what_is_round_a_corner(follower):
@@ -144,3 +180,31 @@ def test_a_bad_pair_is_named_by_its_line(tmp_path, line, cause):
 def test_too_few_pairs_are_refused():
     with pytest.raises(InputError, match="at least 10 different pairs"):
         routes.train_follower(records(NEW_TOWN, 3) * 5, NEW_TOWN)
+
+
+def test_a_file_from_before_phrases_were_kept_still_gives_directions(follower, tmp_path):
+    routes.save_follower(follower, tmp_path / "m")
+    tensors, details = saving.load(tmp_path / "m", FORMAT)
+    del details["phrases"]
+    saving.save(tmp_path / "m", FORMAT, tensors, details | {"speaking_weight": 0.8})
+    text = routes.directions(["0,3", "0,2", "0,1"], NEW_TOWN, routes.load_follower(tmp_path / "m"))
+    assert read_literally(text, NEW_TOWN, Pose("0,3")) == ("0,3", "0,2", "0,1")
+
+
+def test_one_follower_learns_the_words_of_several_maps():
+    mills = town(1)
+    nx.set_node_attributes(mills, "cobbles", "ground")
+    named = [record | {"map": "oaks"} for record in records(town(0), 12)]
+    named += [record | {"map": "mills"} for record in records(mills, 12)]
+    trained, _ = routes.train_follower(named, {"oaks": town(0), "mills": mills}, epochs=1)
+    assert "place ground=cobbles" in trained.marks
+    with pytest.raises(InputError, match="example 13: `map` must be one of 'oaks', but it is mills"):
+        routes.train_follower(named, {"oaks": town(0)})
+
+
+def test_any_hashable_may_be_a_node(follower):
+    street = [(0, 3), 1, "1", frozenset([2])]
+    graph = nx.relabel_nodes(NEW_TOWN, dict(zip(["0,3", "0,2", "0,1", "0,0"], street, strict=True)))
+    assert routes.follow("go three blocks", graph, follower, start=(0.0, 3.0)).nodes == tuple(street)
+    (pair,) = read_pairs(['{"text": "go", "path": [[0, 3], 1, "1"]}'], map_of(graph))
+    assert pair.path.places == ("(0, 3)", "1 (2)", "1")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -36,6 +36,7 @@ class Followed:
     world: World | None = None  # after the route, if a world was given
     unknown_words: tuple[str, ...] = ()
     seconds: float = 0.0
+    nodes: tuple[Hashable, ...] = ()  # `places` as the graph's own nodes
 
     def to_json(self) -> dict[str, Any]:
         answer = {"status": self.status, "message": self.message, "seconds": self.seconds}

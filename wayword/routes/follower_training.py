@@ -44,20 +44,24 @@ class Report:
 
 def train_follower(
     pairs: str | os.PathLike[str] | Iterable[Mapping[str, Any]],
-    world: Ground,
+    world: Ground | Mapping[str, Ground],
     *,
     out: str | os.PathLike[str] | None = None,
     epochs: int = learning.Settings().epochs,
     seed: int = 0,
     progress: Callable[[str, Progress], object] | None = None,
 ) -> tuple[Follower, Report]:
-    """`pairs` is a JSON Lines file, or its objects. With `out`, the follower is saved, and a stopped run resumes."""
+    """`pairs` is a JSON Lines file, or its objects. `world` may be several, by the names in the pairs' `map`.
+
+    With `out`, the follower is saved, and a stopped run resumes.
+    """
     if epochs < 1:
         raise InputError(f"epochs must be at least 1, not {epochs}")
     destination = None if out is None else Path(out)
     if destination:
         check_destination(destination)
-    training, tuning, held_out = _divide(read_pairs(pairs, map_of(world)), seed)
+    maps = {name: map_of(one) for name, one in world.items()} if isinstance(world, Mapping) else map_of(world)
+    training, tuning, held_out = _divide(read_pairs(pairs, maps), seed)
     usable = [pair for pair in training if learning.shown_lattice(pair)]
     settings = learning.Settings(epochs=epochs, seed=seed)
     follower = learning.train_follower(usable, tuning, settings, checkpoints=destination, report=progress)

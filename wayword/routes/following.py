@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,7 @@ from wayword.routes.maps.route_map import Pose, RouteMap
 from wayword.routes.maps.sights import Sights, value_of
 from wayword.routes.models.follower import Follower
 from wayword.routes.models.route_search import Route
+from wayword.routes.models.telling import Teller
 from wayword.routes.pairs import checked_path
 from wayword.routes.route_words import Text, checked_length, split, words_of, written
 from wayword.worlds.house.model import House
@@ -62,19 +64,27 @@ def follow(
             cause = f"The follower never learned {_listed(unknown)}." if words else "There are no words to follow."
             followed = Followed("not_understood", cause)
         else:
-            followed = task.settle(follower, None if answer is None else str(answer), guess, deadline)
+            followed = task.settle(follower, None if answer is None else route_map.place_of(answer), guess, deadline)
     except OutOfTime:
         followed = Followed("timeout", f"No route was found within {timeout:g} s.")
     if unknown and followed.status != "not_understood":
         followed = replace(followed, message=f"{followed.message} The follower never learned {_listed(unknown)}.")
     after = followed.world if isinstance(world, House) else None
+    nodes = {place: node for node, place in route_map.names.items()}
+    followed = replace(followed, nodes=tuple(nodes.get(place, place) for place in followed.places))
     return replace(followed, world=after, unknown_words=unknown, seconds=time.perf_counter() - started)
 
 
 def directions(path: Sequence[Hashable], world: Ground, follower: Follower, *, heading: int = 0) -> str:
-    """Directions along the places of `path`, its start first, in the manner of the follower's training texts."""
+    """Directions along the places of `path`, its start first, in the manner of the follower's training texts.
+
+    It warns if its texts taught it no sure way to tell some part.
+    """
     route_map = map_of(world)
-    return written(follower.directions(route_map, checked_path(path, heading, None, route_map)))
+    told = Teller(follower, route_map).tell(checked_path(path, heading, None, route_map))
+    if told.unsure:
+        warnings.warn(f'these words may not be followed as they are meant: "{written(told.unsure)}"', stacklevel=2)
+    return written(told.text)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from pathlib import Path as File
 from typing import TypeVar
 
 import msgspec
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -25,13 +26,13 @@ from wayword.routes.models.potentials import Potentials
 from wayword.routes.models.route_lattice import Along, Lattice, unroll
 from wayword.routes.models.route_speaker import Speaker
 from wayword.routes.models.sequence import SequenceFollower
-from wayword.routes.route_words import Pair, Text, common_words
+from wayword.routes.route_words import Pair, Phrase, Text, common_words, phrases_of
 
 FORMAT = saving.Format("route follower", 1)
 BATCH, LEAST_BATCHES = 32, 24  # few pairs are cut into smaller batches, so that an epoch still has steps enough
 MOST_SCORES = 20_000_000  # in one batch: words times stretches
 STRONG_DECAY = 0.3  # for the networks that pay no price for their claims, lest they learn a map by heart
-SPEAKING_WEIGHT = 0.8  # the listener decides, and the speaker's own preference keeps the text natural
+UNRECORDED_TURN = 0.2  # with no end heading a last turn is unlikely: were it free, any word could learn to make one
 Example = TypeVar("Example")
 Report = Callable[[str, Progress], object]
 
@@ -49,7 +50,7 @@ class _Details:
     marks: list[str]
     members: int
     listening_weight: float
-    speaking_weight: float
+    phrases: tuple[Phrase, ...] = ()  # older files have none
 
 
 def train_follower(
@@ -61,6 +62,8 @@ def train_follower(
     report: Report | None = None,
 ) -> Follower:
     """`tuning` sets the speaker's share in listening. The checkpoints' names begin with `checkpoints`."""
+    if all(pair.opening and len(pair.sentences) == 1 for pair in pairs):  # then a later sentence is read like a first
+        pairs = [replace(pair, opening=number % 2 == 0) for number, pair in enumerate(pairs)]
     words, marks = common_words(pairs), _marks(pairs)
     maps = [(one.graph.nodes.data(), one.graph.edges.data()) for one in dict.fromkeys(pair.map for pair in pairs)]
     data = repr([settings, maps, [(pair.text, pair.path, pair.opening) for pair in pairs]])
@@ -81,10 +84,10 @@ def train_follower(
     listener = Listener([member for member in members.children() if isinstance(member, Potentials)])
     told = [example for pair in pairs for example in _by_sentence(listener, pair)]
     speaker = fit("speaker", 2 * settings.epochs, STRONG_DECAY)(
-        lambda: Speaker(words, marks), partial(_batches, told), _likelihood_loss
+        lambda: Speaker(words, marks, phrases_of(pairs, words)), partial(_batches, told), _likelihood_loss
     )
     assert isinstance(speaker, Speaker)
-    follower = Follower(words, marks, listener, speaker, speaking_weight=SPEAKING_WEIGHT)
+    follower = Follower(words, marks, listener, speaker)
     return replace(follower, listening_weight=tune_weight([_trial(follower, pair) for pair in tuning]))
 
 
@@ -108,23 +111,30 @@ def shown_lattice(pair: Pair) -> Lattice | None:
     reached[0] = True
     for _ in range(sum(map(len, pair.sentences))):
         reached[lattice.targets[reached[lattice.sources]]] = True
-    return lattice if (reached & lattice.final).any() else None
+    if not (reached & lattice.final).any():
+        return None
+    if pair.path.end_heading is not None or len(pair.path.places) == 1:
+        return lattice
+    arrival = pair.map.number[pair.map.stretches_along(pair.path)[-1].target]
+    return replace(lattice, final=lattice.final * np.where(lattice.poses == arrival, 1.0, UNRECORDED_TURN))
 
 
 def save_follower(follower: Follower, path: str | os.PathLike[str]) -> None:
-    weights = follower.listening_weight, follower.speaking_weight
-    details = _Details(list(follower.words), list(follower.marks), len(follower.listener.members), *weights)
+    members, phrases = len(follower.listener.members), tuple(follower.speaker.phrases)
+    details = _Details(list(follower.words), list(follower.marks), members, follower.listening_weight, phrases)
     saving.save(File(path), FORMAT, follower.networks.state_dict(), msgspec.to_builtins(details))
 
 
 def load_follower(path: str | os.PathLike[str]) -> Follower:
     with saving.opened(File(path), FORMAT) as (tensors, stated):
         details = msgspec.convert(stated, _Details)
-        words, marks, weights = details.words, details.marks, (details.listening_weight, details.speaking_weight)
-        if not (0 < details.members <= len(tensors) and all(0 <= weight <= 1 for weight in weights)):
+        words, marks, weight = details.words, details.marks, details.listening_weight
+        if not (0 < details.members <= len(tensors) and 0 <= weight <= 1):
             raise ValueError("a setting is out of range")
+        if not all(0 <= number < len(words) for phrase in details.phrases for number in phrase):
+            raise ValueError("a phrase has an unknown word")
         listener = Listener([Potentials(words, marks) for _ in range(details.members)])
-        follower = Follower(words, marks, listener, Speaker(words, marks), *weights)
+        follower = Follower(words, marks, listener, Speaker(words, marks, details.phrases), weight)
         follower.networks.eval().load_state_dict(tensors)
     return follower
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from wayword.grammar.generate.from_trees import listing
@@ -57,7 +57,7 @@ class RouteReader:
         path = next(one.item.path for one in (*allowed, *described) if one.item.path.end.place == end)
         if len(path.places) > LONGEST_ROUTE:
             raise NotUnderstood(f"That route has {len(path.places)} rooms; `plan` takes up to {LONGEST_ROUTE}.")
-        fits = math.exp(follower.listener.takes(sentences, route_map, path)) >= PLAUSIBLE
+        fits = math.exp(follower.listener.takes(sentences, route_map, replace(path, end_heading=None))) >= PLAUSIBLE
         doubts = () if fits else ("The words may describe another way there.",)
         doubts += ("I found no move in those words.",) * (len(path.places) == 1)
         facing = f" I take it that I face {COMPASS[self.heading]} at first." * route_map.oriented

@@ -15,6 +15,7 @@ LONGEST_TEXT = 2000  # characters
 PAD, UNKNOWN, OPENING, FURTHER, END = SPECIAL = ("<pad>", "<unknown>", "<opening>", "<further>", "<end>")
 Sentence: TypeAlias = tuple[str, ...]  # between its two markers, which can take steps that no word asks for
 Text: TypeAlias = tuple[Sentence, ...]
+Phrase: TypeAlias = tuple[int, int, int]  # of words' numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,16 @@ class Vocabulary:
 
     def numbers(self, words: Iterable[str]) -> list[int]:
         return [self._numbers.get(word, SPECIAL.index(UNKNOWN)) for word in words]
+
+
+def phrases_of(pairs: Iterable[Pair], words: Sequence[str]) -> list[Phrase]:
+    """Every three words in a row, of the sentences that have only these words. Two pads stand for the start."""
+    vocabulary, found = Vocabulary(words), set[Phrase]()
+    for sentence in (sentence for pair in pairs for sentence in pair.sentences):
+        if all(word in vocabulary for word in sentence) and len(sentence) > 2:
+            numbers = vocabulary.numbers([PAD, PAD, *sentence[1:]])
+            found.update(zip(numbers, numbers[1:], numbers[2:], strict=False))
+    return sorted(found)
 
 
 def common_words(pairs: Iterable[Pair], least: int = 2) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -68,10 +68,11 @@ class Path:
 class RouteMap:
     """A graph whose nodes are named by strings. If they all have `x` and `y`, routes on it have left and right."""
 
-    def __init__(self, graph: nx.Graph[str]) -> None:
+    def __init__(self, graph: nx.Graph[str], names: Mapping[Hashable, str] | None = None) -> None:
+        """`names` gives the place for each node of a user's graph."""
         if not 0 < len(graph) <= MOST_PLACES:
             raise InputError(f"a map for routes needs from 1 to {MOST_PLACES} places, and this one has {len(graph)}")
-        self.graph = graph
+        self.graph, self.names = graph, names or {}
         self.oriented = all(_has_coordinates(attributes) for attributes in graph.nodes.values())
         self.headings = HEADINGS if self.oriented else HEADINGS[:1]
         self.poses = [Pose(place, heading) for place in graph for heading in self.headings]
@@ -82,6 +83,14 @@ class RouteMap:
                 if neighbour != place:
                     self.ahead[Pose(place, self.bearing(place, neighbour))].append(neighbour)
         self.shared: dict[str, Any] = {}  # what is prepared once for this map
+
+    def place_of(self, node: object) -> str:
+        """A place is given as the user's own node, or by its name. JSON writes a tuple as a list."""
+        node = _frozen(node)
+        try:
+            return self.names.get(node, str(node))
+        except TypeError:
+            raise InputError(f"{str(node)[:60]} cannot be a node of a graph") from None
 
     def bearing(self, source: str, target: str) -> int:
         """The heading nearest to the direction from one place to the other."""
@@ -141,6 +150,10 @@ class RouteMap:
         if path.end_heading not in (None, pose.heading):
             found.append(Stretch(pose, path.end))
         return found
+
+
+def _frozen(node: object) -> object:
+    return tuple(map(_frozen, node)) if isinstance(node, list) else node
 
 
 def _has_coordinates(attributes: Mapping[str, object]) -> bool:

@@ -11,6 +11,7 @@ from torch import Tensor
 from wayword.grounding.pragmatics import Scored
 
 State: TypeAlias = tuple[Tensor, ...]  # each with a row for every hypothesis
+_CUT_OFF = -100.0  # the score of a forced stop where `step` allows none
 
 
 def beam_search(
@@ -32,10 +33,10 @@ def beam_search(
     for length in range(longest + 1):
         chances, state = step(state)
         if length == longest:
-            chances = chances.masked_fill(torch.arange(chances.shape[1]) != stop, -torch.inf)
+            chances = chances.clamp(min=_CUT_OFF).masked_fill(torch.arange(chances.shape[1]) != stop, -torch.inf)
         scores, best = (scores[:, None] + chances).flatten().topk(min(width - len(finished), chances.numel()))
         rows, choices = best // chances.shape[1], best % chances.shape[1]
-        ended, going = choices == stop, (choices != stop) & scores.isfinite()
+        ended, going = (choices == stop) & scores.isfinite(), (choices != stop) & scores.isfinite()
         finished += map(Scored, [histories[row] for row in rows[ended].tolist()], scores[ended].tolist())
         if not going.any():
             break

@@ -1,16 +1,15 @@
-"""The follower: several sets of potentials and a speaker, as base and pragmatic listener and speaker."""
+"""The follower: several sets of potentials that listen, and a speaker that rescores what they hear."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from wayword.grounding.pragmatics import Scored, rescore
 from wayword.logic.deadline import Deadline
@@ -23,7 +22,6 @@ from wayword.routes.models.route_speaker import Speaker
 from wayword.routes.route_words import Sentence, Text
 
 MOST_ROUTES, FAINTEST = 5, 1e-3  # the routes proposed, and the least chance of one against the best
-SENTENCES_TRIED = 16
 DISTRUST = 0.5
 
 
@@ -57,22 +55,21 @@ class Listener:
                 found.append(Scored(route, math.log(chances[end])))
         return found
 
-    @torch.no_grad()
     def takes(self, text: Text, route_map: RouteMap, path: Path) -> float:
-        """The log-probability that the text leads through just these places."""
-        along = unroll(route_map, path.start, Along(replace(path, end_heading=None)))
-        scores = torch.cat([member([text], route_map) for member in self.members], 1)
-        everywhere = totals(scores, [free_lattice(route_map)])[:, route_map.number[path.start]]
-        return float((totals(scores, [along])[:, 0] - everywhere).logsumexp(0)) - math.log(len(self.members))
+        """The log-probability that the text leads along just this path."""
+        return float(self._opinions([text], route_map, path).logsumexp(0)) - math.log(len(self.members))
 
     def follows(self, sentences: Sequence[Sentence], route_map: RouteMap, path: Path) -> list[float]:
-        """For each sentence, the log-probability that it leads from the path's start to its end."""
-        lattice = free_lattice(route_map)
-        arrival = replace(lattice, final=np.array([path.ends_at(pose) for pose in route_map.poses]))
-        with torch.no_grad():
-            scores = torch.cat([member([(one,) for one in sentences], route_map) for member in self.members], 1)
-            chances = (totals(scores, [arrival]) - totals(scores, [lattice]))[:, route_map.number[path.start]]
-            return (chances.view(len(self.members), -1).logsumexp(0) - math.log(len(self.members))).tolist()
+        """The same for each sentence, by the member that doubts it most."""
+        return self._opinions([(one,) for one in sentences], route_map, path).amin(0).tolist()
+
+    @torch.no_grad()
+    def _opinions(self, texts: Sequence[Text], route_map: RouteMap, path: Path) -> Tensor:
+        """By (member, text)."""
+        scores = torch.cat([member(texts, route_map) for member in self.members], 1)
+        along = totals(scores, [unroll(route_map, path.start, Along(path))])[:, 0]
+        anywhere = totals(scores, [free_lattice(route_map)])[:, route_map.number[path.start]]
+        return (along - anywhere).view(len(self.members), -1)
 
 
 @torch.no_grad()
@@ -87,14 +84,13 @@ def _paragraph_scores(member: Potentials, text: Text, route_map: RouteMap) -> Sc
 
 @dataclass(frozen=True)
 class Follower:
-    """Each weight is the other side's share when listening or speaking; at 0 the base side decides alone."""
+    """`listening_weight` is the speaker's share in listening; at 0 the listener decides alone."""
 
     words: Sequence[str]
     marks: Sequence[str]
     listener: Listener
     speaker: Speaker
     listening_weight: float = 0.0
-    speaking_weight: float = 0.0
 
     @property
     def networks(self) -> nn.Module:
@@ -120,33 +116,3 @@ class Follower:
         paths = [path for route in routes for path in route.sentence_paths()]
         chances: list[float] = self.speaker(sentences, route_map, paths).view(len(routes), -1).sum(1).tolist()
         return chances
-
-    def sentence_for(self, route_map: RouteMap, path: Path, *, opening: bool) -> Sentence:
-        """Of the speaker's sentences, the one that the listener best follows."""
-        proposals = self.speaker.propose(route_map, path, opening=opening, count=SENTENCES_TRIED)
-
-        def followed(meant: Path, sentences: Sequence[Sentence]) -> list[float]:
-            return self.listener.follows(sentences, route_map, meant)
-
-        return rescore(path, proposals, followed, weight=self.speaking_weight)[0].item
-
-    def directions(self, route_map: RouteMap, path: Path) -> Text:
-        """A turn is told with the run after it, if the speaker is surer of that sentence than of the turn alone."""
-        stretches, told = list(route_map.stretches_along(path)), list[Sentence]()
-        while stretches:
-            part = Path.of(stretches[:1])
-            if len(part.places) == 1 and len(stretches) > 1:
-                part = max(part, Path.of(stretches[:2]), key=partial(self._ease, route_map, opening=not told))
-            del stretches[: len(list(route_map.stretches_along(part)))]
-            told.append(self.sentence_for(route_map, part, opening=not told))
-        return tuple(told) or (self.sentence_for(route_map, path, opening=True),)
-
-    def _ease(self, route_map: RouteMap, path: Path, *, opening: bool) -> float:
-        """The log-probability that the speaker says its likeliest sentence, and that the listener then follows it."""
-        best = self.speaker.propose(route_map, path, opening=opening, count=2)[0]
-        return best.score + self.listener.follows([best.item], route_map, path)[0]
-
-
-def sentence_parts(route_map: RouteMap, path: Path) -> list[Path]:
-    """Each turn and each straight run."""
-    return [Path.of([stretch]) for stretch in route_map.stretches_along(path)] or [path]

@@ -50,7 +50,7 @@ class Lattice:
     """States, each a pose with a guard's memory, and arcs between them in order of source, each a stretch."""
 
     poses: Numbers
-    final: NDArray[np.bool_]
+    final: NDArray[Any]  # whether a route may end in each state; in training, the weight of its doing so
     sources: Numbers
     targets: Numbers
     stretches: Numbers

@@ -14,15 +14,19 @@ from wayword.routes.maps.route_map import Path, RouteMap, Stretch
 from wayword.routes.maps.sights import Sights
 from wayword.routes.models.decoding_beam import State, beam_search
 from wayword.routes.models.embedding import DROPOUT, SHAPES, SLOTS, BothWays, KnownMarks, Scenery
-from wayword.routes.route_words import END, FURTHER, OPENING, SPECIAL, Sentence, Vocabulary
+from wayword.routes.route_words import END, FURTHER, OPENING, PAD, SPECIAL, Phrase, Sentence, Vocabulary
 
 LONGEST_SENTENCE = 30
 GLIMPSE = 4  # the encoder sees a slot through so few numbers that it cannot learn a map by heart
 
 
 class Speaker(nn.Module):
-    def __init__(self, words: Sequence[str], marks: Sequence[str], width: int = 96) -> None:
+    def __init__(self, words: Sequence[str], marks: Sequence[str], phrases: Sequence[Phrase], width: int = 96) -> None:
+        """It says only sentences that are made of `phrases` from start to end. With none, it may say anything."""
         super().__init__()
+        self.phrases, self._onward = phrases, dict[tuple[int, int], list[int]]()
+        for before, last, following in phrases:
+            self._onward.setdefault((before, last), []).append(following)
         self.vocabulary, self.marks, self.width = Vocabulary(words), KnownMarks(marks), width
         self.glimpses = nn.Parameter(0.3 * torch.randn(len(self.marks), GLIMPSE))
         self.names = nn.Parameter(torch.zeros(len(self.marks), len(words)))  # the words that stand for each mark
@@ -47,18 +51,26 @@ class Speaker(nn.Module):
         marker, stop = OPENING if opening else FURTHER, SPECIAL.index(END)
 
         def step(state: State) -> tuple[Tensor, State]:
-            last, hidden, cell = state
+            last, recent, hidden, cell = state
             seen = (*(row.expand(len(last), *row.shape[1:]) for row in rows), names)
             chances, (hidden, cell) = self._decode(last[:, None], (hidden[None], cell[None]), seen)
-            chances[:, 0, :stop] = -torch.inf  # the other markers and the unknown word cannot be said
-            chances[last == SPECIAL.index(marker), 0, stop] = -torch.inf
-            return chances[:, 0], (last, hidden[0], cell[0])
+            return chances[:, 0].masked_fill(~self._sayable(recent), -torch.inf), (last, recent, hidden[0], cell[0])
 
-        start = (torch.tensor([SPECIAL.index(marker)]), torch.zeros(1, self.width), torch.zeros(1, self.width))
-        found = beam_search(
-            start, step, lambda state, said: (said, *state[1:]), stop=stop, width=count, longest=LONGEST_SENTENCE
-        )
+        def say(state: State, said: Tensor) -> State:
+            return said, torch.stack([state[1][:, 1], said], 1), *state[2:]
+
+        blank, nothing = torch.zeros(1, self.width), torch.full((1, 2), SPECIAL.index(PAD))
+        start = (torch.tensor([SPECIAL.index(marker)]), nothing, blank, blank)
+        found = beam_search(start, step, say, stop=stop, width=count, longest=LONGEST_SENTENCE)
         return [Scored((marker, *(self.vocabulary.words[n] for n in one.item), END), one.score) for one in found]
+
+    def _sayable(self, recent: Tensor) -> Tensor:
+        """By (row, word), what may come after each row's last two words."""
+        sayable = torch.zeros(len(recent), len(self.vocabulary), dtype=torch.bool)
+        for row, (before, last) in enumerate(recent.tolist()):
+            first = len(SPECIAL) if last == SPECIAL.index(PAD) else SPECIAL.index(END)  # no sentence is empty
+            sayable[row, self._onward.get((before, last), slice(first, None))] = True
+        return sayable
 
     def _encode(self, route_map: RouteMap, paths: Sequence[Path]) -> tuple[Tensor, ...]:
         described = [_sights_along(route_map, path) for path in paths]
