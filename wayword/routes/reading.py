@@ -58,7 +58,7 @@ class RouteReader:
         if len(path.places) > LONGEST_ROUTE:
             raise NotUnderstood(f"That route has {len(path.places)} rooms; `plan` takes up to {LONGEST_ROUTE}.")
         fits = math.exp(follower.listener.takes(sentences, route_map, replace(path, end_heading=None))) >= PLAUSIBLE
-        doubts = () if fits else ("The words may describe another way there.",)
+        doubts: tuple[str, ...] = () if fits else ("The words may describe another way there.",)
         doubts += ("I found no move in those words.",) * (len(path.places) == 1)
         facing = f" I take it that I face {COMPASS[self.heading]} at first." * route_map.oriented
         return Proposal(along(path.places), _said(path.places, world) + facing, chance, doubts)
