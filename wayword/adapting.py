@@ -21,10 +21,10 @@ from wayword.grounding.goals.lowering import ground
 from wayword.grounding.interpret import interpret
 from wayword.grounding.outcomes import Grounded, Question, Talk, attempt
 from wayword.logic.deadline import Deadline, OutOfTime
-from wayword.logic.edits import Changing
+from wayword.logic.edits import Changing, clauses_in
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Formula, Step, named_objects
-from wayword.logic.instructions import Clause
+from wayword.logic.instructions import ONE, Clause, Description, nodes
 from wayword.logic.utterances import Change, Introduction, WorldQuestion
 from wayword.planning import DEFAULT_TIMEOUT, NO_REQUEST, checked_timeout, checked_world, plan, to_confirm
 from wayword.results import Option, Result
@@ -141,7 +141,10 @@ def _adapted(change: str, source: Source, terms: _Terms, deadline: Deadline) -> 
 
     draft = draft_of(tree, Meanings(terms.world, deadline, steps), meant)
     ways = variants(readings, draft)
-    return _Adaptation(draft, terms, heard + _Heard.of(found)).outcome(ways[:1] if terms.guess else ways)
+    named = (node for edit in readings[0] for clause in clauses_in(edit) for node in nodes(clause))
+    nouns = [each for each in named if isinstance(each, Description) and each.noun != ONE]
+    is_absent = any(not draft.reader.names(each) for each in nouns)
+    return _Adaptation(draft, terms, heard + _Heard.of(found), is_absent).outcome(ways[:1] if terms.guess else ways)
 
 
 def _unchanged(text: str, found: Interpretation, source: Clause, terms: _Terms, deadline: Deadline) -> Result:
@@ -219,6 +222,7 @@ class _Adaptation:
     draft: Draft
     terms: _Terms
     heard: _Heard
+    names_what_is_absent: bool  # so that it has no plan, wherever the change belongs
 
     def outcome(self, found: Sequence[Variant]) -> Result:
         world, deadline = self.terms.world, self.draft.reader.deadline
@@ -228,7 +232,12 @@ class _Adaptation:
             return Result("question", AMBIGUOUS, world, world, options=options, reading=reading, resume=resume)
         changed = found[0].draft
         changes = tuple(differences(self.draft, changed)) or ("nothing",)
-        return self._explained(changes, self.terms.plan(changed.finished, deadline))
+        result = self.terms.plan(changed.finished, deadline)
+        is_placed = self.names_what_is_absent or len(self.draft.parts) == 1
+        if result.status == "impossible" and found[0].doubtful and not is_placed:
+            doubt = f"I cannot tell what that is to change. My best guess: {'; '.join(changes)}. {result.message}"
+            return Result("not_understood", doubt, world, world)
+        return self._explained(changes, result)
 
     def _resume(self, found: Sequence[Variant], answer: str) -> Result:
         began = perf_counter()

@@ -89,9 +89,11 @@ def _despite_its_form(text: str, lexicon: Lexicon, *, only: bool) -> list[Parse]
     return []
 
 
-def _says_where_to(change: object) -> bool:
-    """ "It's for Ann" and "it goes on the desk" have the form of reports."""
+def _only_seems_a_report(change: object) -> bool:
+    """ "It's for Ann", "it goes on the desk" and "Ann already has one"."""
     match change:
+        case Change((Drop(),)):
+            return True
         case Change((Restate(_, opening), *_)):
             return bool(opening)
         case Change((Replace(new), *_)):
@@ -102,7 +104,7 @@ def _says_where_to(change: object) -> bool:
 def _is_marked(change: Parse, plain: Parse) -> bool:
     said, last = change.utterances[0], plain.utterances[-1]
     if not isinstance(last, Order | Phrase):
-        return isinstance(last, Report) and _says_where_to(said)
+        return isinstance(last, Report) and _only_seems_a_report(said)
     if isinstance(last, Phrase):
         return plain.utterances[0] == Answer(False) or not (last.asks or last.adds or _only_adds(said))
     return not _only_adds(said) and not (isinstance(last, Order) and last.urgent and len(plain.utterances) == 1)

@@ -262,6 +262,29 @@ class ChangeBuilder(Builder):
     def dropped(self, parts: list[Any]) -> Drop:
         return Drop(self.target(parts))
 
+    def left_to(self, parts: list[Any]) -> Drop:
+        """ "Ann will do the washing"."""
+        self._check_person(parts[0].value)
+        return Drop(parts[1])
+
+    def served(self, parts: list[Match]) -> Drop:
+        """ "Tom already has one"."""
+        self._check_person(parts[0].value)
+        return Drop(parts[0].value)
+
+    def _check_person(self, phrase: Clause) -> None:
+        said = _reference(phrase)
+        is_person = isinstance(said, Description) and self._lexicon.things.sort_of(said.noun) == "person"
+        if not is_person and said != Pronoun("him"):
+            raise misfit()
+
+    def other_verb(self, parts: list[Match]) -> Replace:
+        return Replace(replace(parts[0].value, roles=(Role(OBJECT, Pronoun("it")),)), parts[1].value)
+
+    def back_to(self, parts: list[Match]) -> Said:
+        """ "And then back on the bench"."""
+        return Said(unsettled([Do("put", (Role(OBJECT, Pronoun("it")), *to.roles)) for to in _places(parts[0].value)]))
+
     def rejected(self, parts: list[Any]) -> Reject:
         return Reject(parts[0])
 

@@ -88,7 +88,11 @@ class ChangeScanner:
         yield from sorted(stretches, key=lambda match: (_has_order(match.value), -match.length))
         yield from (match for match in own if match.terminal in LAST_RESORTS)
         forms = _FORMS_AFTER.get(self.words[position - 1].text if position else "", ("GERUND",))
+        forms = () if forms == _FORMS_AFTER["the"] and self._lexicon.things.has(word) else forms  # "the lift"
         yield from (Match("DOING", Do(m.value), m.length) for m in self._english(position) if m.terminal in forms)
+        if "BARE_VERB" in accepted:
+            verbs = (match for match in self._english(position) if match.terminal in ("VERB", "GERUND"))
+            yield from (Match("BARE_VERB", Do(verb.value), verb.length) for verb in verbs)
         if "JOB" in accepted:
             yield from self._jobs(position)
         if word in NUMBERS or word == "a" or (word.replace(".", "", 1).isdecimal() and len(word) < 9):

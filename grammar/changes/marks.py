@@ -81,6 +81,8 @@ def side_by_side(first: Edit | PutBack, second: Edit | PutBack) -> list[Edit | P
             return [Within(scope, Replace(gift, old))]  # "she doesn't want the bread, she wants the apple"
         case Within(_, Replace()), Within(scope, Add(clause, None)) if is_verbless(clause):  # "and b in step two"
             return [first, Within(scope, Replace(clause))]
+        case Within(scope, Drop(old)), Restate(clause) | Replace(clause, None) if _IT in nodes(clause):
+            return [Within(scope, Replace(clause, old, "instead"))]  # "Tom doesn't want it, give it to Ann"
         case Drop(old), Restate(clause) if old == Aspect("that") or _THERE in nodes(clause):
             return [Replace(clause, old)]
         case Drop(Tell() as old), Restate(Tell(_, None) as new):  # "don't ask Ann, ask Tom"

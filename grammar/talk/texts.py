@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -65,7 +66,7 @@ from wayword.logic.utterances import (
 )
 
 _POINTERS = (Pronoun("it"), Pronoun("them"), Pronoun("him"))
-_PLEASANTRIES = (SmallTalk("greeting"), SmallTalk("thanks"))
+_PLEASANTRIES = (SmallTalk("greeting"), SmallTalk("thanks"), SmallTalk("patience"))
 
 
 class _Update(Report):
@@ -138,6 +139,9 @@ class TextBuilder(ErrandBuilder):
                 raise NotUnderstood("That sends me to nobody: say whom I am to tell.", "no request")
         if self.is_question and len(items) == 1 and self._is_about_a_kind(likeliest(first)):
             raise Ambiguous("I cannot tell whether you ask what I can do, or want it done: say which ones.")
+        if self.is_question and ("_DONT", "coaxing") in (label[:2] for label in self.labels):
+            raise Ambiguous('I cannot tell whether "would you not" asks for that, or rules it out.')
+        _check_what_is_added(self.labels)
         items = _without_echo(items)
         _check_indirect(items)
         if asked := _question_alone(items):
@@ -230,6 +234,18 @@ class TextBuilder(ErrandBuilder):
         if talk.terminal == "ANSWER":
             return Answer(talk.value == "yes")
         return {"SIGNAL": Signal, "SMALL_TALK": SmallTalk, "WORK_QUESTION": WorkQuestion}[talk.terminal](talk.value)
+
+    def on_reflection(self, parts: list[Match]) -> Match:
+        return parts[0]
+
+    def asked_for(self, parts: list[Strands]) -> WorkQuestion:
+        people = self.noun_phrases(parts[0])
+        if self._sort(people[0]) != "person":
+            raise misfit()
+        return WorkQuestion("asked", fragment(people[0]))
+
+    def which_done(self, parts: list[Strands]) -> WorkQuestion:
+        return WorkQuestion("which done", fragment(self.noun_phrases(parts[0])[0]))
 
     def queried(self, parts: list[Any]) -> WorldQuestion:
         return WorldQuestion(self.whether(parts[-1:]))
@@ -331,6 +347,14 @@ def _without_echo(items: list[Item]) -> list[Item]:
     )
     is_echo = is_handed if wish.verb == "give" else wish.verb == "put" and others == [Pronoun("there")]
     return items[:1] if is_echo else items
+
+
+def _check_what_is_added(labels: Sequence[Match]) -> None:
+    """In "the fan but not the radio, and the lamp too", the lamp may go with either."""
+    joints = ("_EXCEPT", "_LISTING", "NOUN_JOINT", "JOINT", "VERB")
+    shape = [label.terminal for label in labels if label.terminal in joints or label[:2] == ("TAIL", "too")]
+    if any(shape[i : i + 3] in (["_EXCEPT", joint, "TAIL"] for joint in joints[1:3]) for i in range(len(shape))):
+        raise Ambiguous("I cannot tell whether the last thing is wanted too, or left out too.")
 
 
 def _check_indirect(items: list[Item]) -> None:

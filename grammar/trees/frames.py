@@ -152,6 +152,8 @@ class FrameBuilder(PhraseBuilder):
         if subject.kind != "head" or not subject.says.target or not properties or not known:
             return []
         fact = Be(subject.says.target, tuple(properties))
+        if _is_in_two_places(fact) and any(label.terminal == "IF" for label in self.labels):
+            return []  # "turn on the fan if Ann is in the hall, and the lamp"
         return [with_places_in_subject(fact) if self._sort(fact.subject) == "fixed" else fact]
 
     def _job(self, verb: str, given: Strands) -> Clause:
@@ -240,7 +242,7 @@ class FrameBuilder(PhraseBuilder):
             return self._reflexive(verb, [role for role in roles if role.word != OBJECT])
         if whole.endswith((" up", " down")) and [role.word for role in roles] == ["in"] and in_house:
             return []  # "go up in the lift" does not end in it
-        if whole == "take up" and not frame.early and len(roles) == 1 and in_house:
+        if (verb, frame.particle) == ("take", "up") and not frame.early and len(roles) == 1 and in_house:
             raise Ambiguous('I cannot tell where "up" is: say where it is to go.')
         if whole == "exit" and [role.word for role in roles] in (["into"], ["to"]) and in_house:
             whole = "go"
@@ -351,3 +353,8 @@ def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
             tuple(Do("put", (Role(OBJECT, a), Role("to", b))) for a, b in zip(fillers, places, strict=True))
         )
     return None
+
+
+def _is_in_two_places(fact: Be) -> bool:
+    places = (each.target for each in fact.properties if each.word in ("in", "on") and not each.negated)
+    return not is_plural(fact.subject) and any(isinstance(each, Several) and not each.either for each in places)

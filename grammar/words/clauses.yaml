@@ -178,12 +178,13 @@ STAGE:
   only after: [only after]
   strictly after: [but only after | but not until | but not before | but not until after]
 _DONT:
+  coaxing: [(would | will) you not]
   never:
     - never | never ever | <do_not> ever | (you | the robot) (must | should | may | can | are to) (never | not ever)
     - (at no (point | time) | under no circumstances | on no account) (| may you | should you | must you | are you to)
   not:
     - <do_not> | neither | not to | (you | the robot) (must | should | may | can) not | no stopping to
-    - (can | could | would | will) you (| just) not | let 's not
+    - (can | could) you (| just) not | (would | will) you just not | let 's not
     - you (cannot | can't | mustn't | shouldn't) | (<you_are> (not | never) | you aren't) (| allowed | permitted | supposed | meant) to
     - (be careful | take care | make sure | be sure | try | making sure | taking care | being careful | remember | ensure | ensuring) (not to | to not)
     - <we_would> (rather | prefer | prefer it if) you (didn't | did not | don't) | <we_would> (prefer | like) you not to

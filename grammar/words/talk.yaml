@@ -23,14 +23,19 @@ SIGNAL:
     - (carry on | continue | go on | get on) with (it | that | the job | what you were doing) | <do_not> stop | off you go
     - you (can | may) (| now) (go | go on | carry on | continue | resume | proceed | move) (| now | again) | all clear
     - (| get | go) back to (work | it | what you were doing) | (pick up | continue | carry on) where you left off | go
-    - resume (<the_job> | work | working)
+    - resume (<the_job> | work | working) | <do_not> stop (for anything | for anyone | on my account | now)
+    - (<you_are> | <it_is> | the way is | the coast is) (| all) (clear | good to go | clear to go | ok to go) (| now)
+    - crack on | on you go | away you go | keep (moving | working) | as you were (| then)
   cancel:
     - never mind (| that | it) | (cancel | forget | forget about | scrap | scratch | abort | skip | call off) <the_job>
     - (just | only | i 'm | i was) (kidding | joking) | (actually | no | wait) (| ,) don't
     - cancel | leave it | <do_not> bother | no need | call it off | <we> (| 've | have) changed (my | our) mind
   cancel all:
     - (cancel | forget | scrap | abort | clear) (everything | it all | all (| of) that | all (| the | your | my) (jobs | tasks | orders))
+    - (cancel | forget | scrap | abort) (them all | all of (them | those))
     - cancel all | clear (the | your) (queue | list) | forget (about everything | the lot)
+  cancel both:
+    - (cancel | forget | scrap | abort | scratch) (both (| of them | of those | jobs | orders) | them both | (those | these) two)
   undo: [undo (| that | it | all that | what you did | what you just did)]
   retry: [try (| that | it) again | retry | have another go | give it another (go | try)]
   repeat: [another (| one) | one more | (| the) same again | (do | repeat) (it | that) again | again | repeat that | once more]
@@ -53,6 +58,7 @@ WORK_QUESTION:
     - (| give me a) status (| report | update) | are you (busy | free | working | stuck) | how ('s | is) it going
     - what ('s | is) (your | the) current (job | task) | what (job | task) are you (on | doing) | what <you_are> doing
   next:
+    - what (were you | are you) (going | about) to do | what were you doing
     - what ('s | is | comes) (next | after that | after this) | what next | what ('s | is) (your | the) next (job | task | step)
     - what (will you | are you going to) do (next | after that | after this | then) | what are you doing (next | after that | after this)
   jobs:
@@ -61,7 +67,10 @@ WORK_QUESTION:
     - what (| else) (do you have | have you got) (| left) to do | (list | show | show me) (your | the) (jobs | tasks | queue)
   going: [where (are you | you) (going | heading | headed | off to) | where <you_are> going]
   done:
-    - what (did you | have you) (| just) (do | done) (| so far | today) | (are you | you) (| all) (done | finished)
+    - what (did you | have you) (| just) (do | done) (| so far | today)
+  finished:
+    - (are you | you) (| all) (done | finished) (| yet) | (| is (it | that) | are they) all (done | finished | sorted) (| yet)
+    - (| is) everything (done | finished | sorted) (| yet)
     - (have you | did you) (finished | finish | done it | do it | done that | do that) | is (it | that) (done | finished)
   why:
     - why (| not | is that | so) | how come | what (is | 's | went) wrong | what ('s | is) the (problem | matter | hold up)
@@ -76,7 +85,18 @@ WORK_QUESTION:
     - (what | how) ('s | is) (your | the) (battery | charge) (| level | at | doing) | (| your) battery (level | status)
     - how much (battery | charge | power) (do you have | have you got | is there | is) (| left)
   time: [what time is it | what ('s | is) the time | (do you have | have you got) the time]
+  rules:
+    - (what | which) (rules | restrictions | bans) (do you have | have you got | are there | apply | are in (force | place))
+    - what are (the | your) (| current) (rules | restrictions) | (list | show | show me | tell me) (the | your) rules
+    - (| are there | do you have | have you got) any (rules | restrictions) | where (can't you | are you not allowed to) go
+    - what (are you not | aren't you) allowed to do
   help: [help | what can (you do | i say | i ask) | how does this work]
+_WHAT_DID: [what (did | has | does | have)]
+_ASK_FOR: [(ask | asked) (| you) (for | to do) | order | ordered | want | wanted | request | requested | tell you to do]
+_WHICH_ONES: [which (| of) | what | how many (| of)]
+_HAVE_YOU_DONE: [(have you done | did you do | have you finished | are done) (| so far | already | yet)]
+# Before a signal, these take nothing back.
+_ON_REFLECTION: ["(| oh | oh ,) (actually | sorry | on second thoughts | on second thought | right | fine | ok then | go on then) (| ,)"]
 JOB_QUESTION:
   did: [did you (| already | manage to | remember to) | have you (| already | managed to) | are you done]
   why: [why (did | are | have) you]
@@ -91,6 +111,9 @@ SMALL_TALK:
   thanks:
     - <thanks> (| <address> | for that | for your help | for the help) | well done | (good | great | nice) (job | work)
     - great | perfect | good | nice | lovely | brilliant | excellent | awesome | cool | wonderful | nice one
+  patience:
+    - (| there 's | there is) no (| great | big) (rush | hurry) (| on (it | that)) | take your time | in your own time
+    - (| <it_is>) not urgent | it (can wait | isn't urgent) | whenever <you_are> ready
   farewell: [bye | goodbye | bye bye | good night | goodnight | see you (| later) | (that 's | that is | that will be) all (| for now)]
 # A deed after one of these is only spoken of.
 SPOKEN_OF:
@@ -128,3 +151,29 @@ endless:
   - patrol | patrolling | forever | endlessly | indefinitely | infinitely | repeatedly | back and forth | without end
   - (keep | <do_not> stop) (going | visiting | patrolling | circling | alternating | shuttling) | always eventually | never stop | over and over
   - every (day | hour | minute | morning | evening | night | week | few minutes | half hour | so often) | daily | hourly
+
+# For taking a turn of a conversation apart, into a request and the remarks round it.
+filler:
+  - oh | ah | um | er | ok | okay | right | alright | well | so | and | but | sorry | actually | yeah | yes | no | hey
+  - look | listen | apparently | thanks | cheers | please | robot | mate | love | fyi | btw
+passing_on: [tell | ask | say | remind | know | inform | warn | announce | notify]
+# With one of these, a statement may be a wish, a correction or a condition.
+more_than_a_remark:
+  - should | shouldn't | must | mustn't | can | could | may | might | will | won't | 'll | would | 'd | shall | let
+  - wants | needs | (i | we | they) (want | need) | like | likes | prefer | prefers | rather | instead | asked | asking
+  - said | says | mean | meant | supposed | allowed | going to | (has | have | got | is | are) to | goes | belongs
+  - (is | are | 's | 're) for | (it | that) ('s | is) (| not) (the | a | an) | if | unless | until | till | when | once
+  - before | after | tomorrow | later | tonight | stop | joking | kidding | wrong | mistake | only | except | urgent
+  - out of bounds | off limits
+hurrying:
+  - quick | quickly | hurry | hurry up | fast | urgent | urgently | emergency | <at_once> | be quick | make it quick
+  - (it | that | this) ('s | is) (| really | very) (urgent | an emergency) | quick as you can | top priority
+at_once:
+  - right now | right away | straight away | straightaway | immediately | urgently | asap | stat | pronto
+  - as (soon | fast | quickly | quick) as (possible | you can) | this (instant | minute | second)
+denying: [no | not | never | don't | doesn't | isn't | needn't]
+ban: [don't | not | never | avoid | keep | stay | steer | leave]
+# A ban with one of these is about the jobs in hand, and is no standing rule.
+this_job_only:
+  - this (time | once) | (for | on) (this | that) (one | job | trip | run | delivery | errand) | on (the | your) way
+  - while you (do | 're doing | are doing) (it | that | this)

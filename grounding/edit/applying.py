@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from wayword.grammar.words.closed_classes import OTHER
-from wayword.grounding.edit.draft import Draft, Inapplicable, Variant
+from wayword.grounding.edit.draft import Draft, Inapplicable, Variant, options
 from wayword.grounding.edit.finding import Hit, bindings, is_alone, jobs_in, parts_named, pointed_at, set_apart
 from wayword.grounding.edit.meanings import PLACES
 from wayword.grounding.edit.nodes import fresh, is_among, is_restriction, one_by_one, roles_of
 from wayword.grounding.edit.operations.adding import added
 from wayword.grounding.edit.operations.adjusting import adjusted, has_setting, setting_in
-from wayword.grounding.edit.operations.ellipses import elliptic
+from wayword.grounding.edit.operations.ellipses import elliptic, retold
 from wayword.grounding.edit.operations.ordering import inserted, moved, swapped
 from wayword.grounding.edit.operations.removing import dropped, lifted, without
 from wayword.grounding.edit.operations.replacing import candidates, replaced
@@ -50,6 +50,7 @@ from wayword.logic.instructions import (
     ONE,
     Be,
     Clause,
+    ClockTime,
     Description,
     Do,
     Either,
@@ -166,6 +167,10 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
                 whole = inner if isinstance(inner, Replace) else Replace(inner.clause)
                 return replaced(whole, parts, draft, everywhere=isinstance(target, Numbered))
             return _within(inner, parts, draft)
+        case Adjust(ClockTime(seconds, either_half), "" | "at", None) if not has_setting(edit, scope, draft) and (
+            messages := retold(_as_written(seconds, either_half), None, scope, draft)
+        ):  # "at 12 instead", of "tell her that it is at 11"
+            return options({"message": messages, "time": adjusted(edit, scope, draft) if edit.relation else []})
         case Adjust():
             return adjusted(edit, scope, draft)
         case Replace() | Restate() if found := _retimed(edit, scope, draft) or _piecemeal(edit, scope, draft):
@@ -199,6 +204,11 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
             return shifted_places(edit, scope, draft)
         case Detour():
             return [Variant(_avoiding(draft.reader.way(), draft))]
+
+
+def _as_written(seconds: int, either_half: bool) -> str:
+    hour, minute = divmod(seconds // 60, 60)
+    return f"{hour % 12 or 12}" + f":{minute:02}" * bool(minute) if either_half else f"{hour}:{minute:02}"
 
 
 def _retimed(edit: Replace | Restate, scope: Sequence[Clause], draft: Draft) -> list[Variant]:

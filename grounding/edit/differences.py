@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 
 from wayword.grounding.describe.realising import worded
 from wayword.grounding.describe.referring import Referrer
-from wayword.grounding.edit.draft import Draft, unmarked
-from wayword.logic.instructions import AnyNode, Clause, Description, rewrite
+from wayword.grounding.edit.draft import Draft, named, unmarked
+from wayword.logic.instructions import AnyNode, Clause, Description, Property, Reference, nodes, rewrite
 
 
 def differences(old: Draft, new: Draft) -> list[str]:
@@ -31,27 +31,34 @@ def differences(old: Draft, new: Draft) -> list[str]:
     return lines
 
 
-def in_words(draft: Draft) -> str:
-    """The whole instruction."""
+def in_words(draft: Draft, *, lasting: bool = False) -> str:
+    """The whole instruction. If `lasting`, as a rule must be, no thing is described by what may change."""
     referrer = Referrer(draft.reader.scene, draft.reader.deadline)
-    return worded(_readable(draft.finished, draft, referrer)) or "do nothing"
+    return worded(_readable(draft.finished, draft, referrer, lasting=lasting)) or "do nothing"
 
 
 def _said(part: Clause, draft: Draft, referrer: Referrer) -> str:
     return worded(_readable(part, draft, referrer))
 
 
-def _readable(tree: AnyNode, draft: Draft, referrer: Referrer) -> AnyNode:
-    """ "the towel except towel1" is said as "the blue towel"."""
+def _readable(tree: AnyNode, draft: Draft, referrer: Referrer, *, lasting: bool = False) -> AnyNode:
+    """ "the towel except towel1" is said as "the blue towel". A room is never known by what is in it."""
+    reader = draft.reader
+
+    def one(name: str) -> Reference:
+        said = referrer.one(name)
+        properties = [node for node in nodes(said) if isinstance(node, Property)]
+        may_change = any(each.target or reader.lexicon.can_change(each.word) for each in properties)
+        return named([name]) if may_change and (lasting or reader.world.objects[name] == "room") else said
 
     def change(node: object) -> object:
         if not isinstance(node, Description):
             return node
         if node.determiner == "name":
-            return referrer.one(node.noun) if node.noun in draft.reader.world.objects else node
+            return one(node.noun) if node.noun in reader.world.objects else node
         if node.determiner == "the" and any(each.word == "is" for each in node.properties):
-            names = draft.reader.names(node)
-            return referrer.one(names[0]) if len(names) == 1 else unmarked(node)
+            names = reader.names(node)
+            return one(names[0]) if len(names) == 1 else unmarked(node)
         return unmarked(node)
 
     return rewrite(tree, change)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar
 
 from wayword.grounding.describe.verb_choice import Verbs
 from wayword.grounding.edit.applying import variants
@@ -16,11 +17,13 @@ from wayword.grounding.outcomes import Talk
 from wayword.grounding.questions import things_named
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
-from wayword.logic.edits import Edit, PutBack, clauses_in
+from wayword.logic.edits import Edit, Place, PutBack, clauses_in
 from wayword.logic.formulas import Step, named_objects
 from wayword.logic.instructions import (
+    HERE,
     OBJECT,
     ONE,
+    SPEAKER,
     AtEnd,
     Clause,
     Description,
@@ -29,10 +32,13 @@ from wayword.logic.instructions import (
     Property,
     Reference,
     nodes,
+    rewrite,
 )
 from wayword.worlds.world import World
 
 _MOST_RECALLED = 20  # jobs
+
+AnyEdit = TypeVar("AnyEdit", bound=Edit | PutBack | Place)
 
 
 @dataclass
@@ -46,6 +52,7 @@ class Job:
     meant: Collection[str] = ()  # the objects that its descriptions were taken to mean
     steps: Sequence[Step] = ()  # taken, then planned
     done: int = 0
+    is_open: bool = True
     abandoned: set[str] = field(default_factory=set)  # things that it was about before a correction
 
     def draft(self, deadline: Deadline) -> Draft | None:
@@ -63,34 +70,62 @@ class Correction:
     is_anew: bool = False  # the changed instruction is a further job, and what was done stays done
 
 
-def correction(readings: Sequence[Sequence[Edit | PutBack]], jobs: Sequence[Job], deadline: Deadline) -> Correction:
+def correction(
+    readings: Sequence[Sequence[Edit | PutBack]], jobs: Sequence[Job], now: World, deadline: Deadline
+) -> Correction:
     """It is about the latest job, unless it speaks of a kind of thing that only an earlier one does.
 
-    Words that make no sense of the latest job may be about another that is still to be done.
+    Words that make no sense of the latest job may be about another that is still to be done. `now` has the speaker.
     """
     found: list[Correction] = []
     failure = Inapplicable("There is no instruction yet for that to change.")
     nouns = [node for remark in readings[0] for clause in clauses_in(remark) for node in _descriptions(clause)]
-    points_back = any(
-        isinstance(node, Pronoun) for each in readings[0] for clause in clauses_in(each) for node in nodes(clause)
-    )
+    said = [node for each in readings[0] for clause in clauses_in(each) for node in nodes(clause)]
+    points_back = any(isinstance(node, Pronoun) for node in said)
     for job in jobs[: -_MOST_RECALLED - 1 : -1]:
         if (draft := job.draft(deadline)) is None:
             continue
         shares = any(is_same_kind(noun, mention, draft.reader) for noun in nouns for mention in draft.mentions)
-        may_be_meant = bool(nouns) and not points_back and job.done < len(job.steps)
+        may_be_meant = (bool(nouns) or points_back) and job.is_open
         if job is not jobs[-1] and not shares and not may_be_meant:
             continue
+        is_theirs = job.start.profile.speaker != now.profile.speaker
         try:
-            found.append(Correction(job, draft, variants(readings, draft)))
+            spelt = [[_said_by(now, edit) for edit in edits] for edits in readings] if is_theirs else readings
+            found.append(Correction(job, draft, variants(spelt, draft)))
         except Inapplicable as error:
             failure = error if job is jobs[-1] else failure
             continue
-        if (shares or not nouns) and not found[-1].variants[0].doubtful:
+        fits = _has_antecedents(said, draft) if points_back else shares or not nouns
+        if fits and not found[-1].variants[0].doubtful:
             return found[-1]
     if not found:
         raise failure
-    return next((each for each in found if not each.variants[0].doubtful), found[0])
+    return found[0] if points_back else next((each for each in found if not each.variants[0].doubtful), found[0])
+
+
+def _has_antecedents(said: Sequence[Node], draft: Draft) -> bool:
+    """Whether it has several things for a "them", and one alone for an "it"."""
+    things = [each for each in draft.mentions_in(draft.steps) if each.kind == OBJECT]
+    are_several = things[1:] or any(each.is_plural or each.said.noun.endswith("s") for each in things)
+    is_one = not things or not all(each.is_plural for each in things)
+    return (Pronoun("them") not in said or bool(are_several)) and (Pronoun("it") not in said or is_one)
+
+
+def _said_by(now: World, edit: AnyEdit) -> AnyEdit:
+    """With "me" and "here" spelt out, for a job that someone else gave."""
+    speaker = now.profile.speaker
+    if speaker not in now.objects:
+        return edit
+    rooms = now.holders(speaker)[-1:]
+    spelt = {SPEAKER: named([speaker]), HERE: named(rooms) if rooms else HERE}
+    changed: dict[str, Any] = {}
+    for name, value in ((each.name, getattr(edit, each.name)) for each in fields(edit)):
+        if isinstance(value, Clause):
+            changed[name] = rewrite(value, lambda node: spelt.get(node, node))
+        elif isinstance(value, Edit | Place):
+            changed[name] = _said_by(now, value)
+    return replace(edit, **changed)
 
 
 def _descriptions(clause: Clause) -> Iterator[Description]:

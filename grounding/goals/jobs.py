@@ -223,6 +223,7 @@ class JobMaker:
                 moved=handled and any(other in _PLACES for other, _ in roles) and not events,
                 prefers_direct=placed or prepared or word == "next to" or request.force == "test",
                 tool=tool,
+                receives=not direct and request.force == "goal" and any(other == OBJECT for other, _ in roles),
                 taken=taken,
             )
             is_lifted = lifter and word != "without" and not (request.negated and index)

@@ -152,6 +152,9 @@ def is_surely_absent(matcher: Matcher, description: Description, *, trusting_rel
     kind = matcher.kind(description).own
     if not world.entities:
         return bool(kind) or not any(key in key_of(name) for name in world.objects)
+    places = [each.word for each in description.properties if each.word in ("in", "on") and each.target]
+    if len(set(places)) < len(places):  # "the tv in 11 and in 14" is two of them
+        return False
     if kind:
         said = [node for node in nodes(description) if isinstance(node, Property)]
         adjectives = (each for each in said if each.use or each.target is None)

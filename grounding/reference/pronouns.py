@@ -28,6 +28,7 @@ class Slot:
     moved: bool = False  # and sets it down elsewhere
     prefers_direct: bool = False  # "it" is the last direct object, even if another role would fit
     tool: bool = False  # "with the knife": an unlikely thing for "it" to mean
+    receives: bool = False  # what the clause moves is to end up here
     taken: tuple[Term, ...] = ()  # by the clause's other roles
 
 
@@ -45,6 +46,8 @@ class Pronouns(Anaphora):
             place = next((place for place in places if fits(place)), ())
             if not place and not discourse.places:  # the lamp is not what is left, in "turn it off before you leave"
                 raise NoAntecedent(pronoun.word)
+            if place and slot.receives and self.are_people(discourse.scope(place[0])):
+                discourse.confirm(f'I took "there" to be with {" or ".join(discourse.scope(place[0]))}.')
             return place or self.antecedent(pronoun)
         if pronoun.word == "you":
             raise NotUnderstood("I cannot do that to the robot itself.")

@@ -87,6 +87,11 @@ def test_it_means_the_same_as(house, said, plainly):
         "who turned off the radio",
         "bring me the cold tea",
         "don't wake Ida when you fetch the key",
+        "would you not turn off the fan for me?",
+        "turn on the radio if Ida is in room 1, and lamp2 either way",
+        "lamp off in room 1 and on in room 2",
+        "take the key from the shelf, give it to Ida, and put the tea in there",
+        "turn off the fan but not the radio, and the heater as well",
     ],
 )
 def test_it_is_not_acted_on_unasked(house, said):

@@ -74,7 +74,7 @@ def test_an_order_after_a_stop_does_not_restart_what_was_stopped():
 def test_what_may_be_a_ban_pauses_the_work():
     chat = wayword.Conversation(WARD)
     chat.say("take the book to Omar", steps=1)
-    reply = chat.say("don't you dare frobnicate the lift")
+    reply = chat.say("don't you dare frobnicate the wug")
     assert (reply.status, reply.steps, chat.is_stopped) == ("paused", (), True)
 
 

@@ -124,6 +124,9 @@ class Shift(RuleBasedStateMachine):
             return
         self.is_stopped = False
         for _ in range(10):
+            for job in self.chat.jobs:
+                if job.state == "paused" and job.message.endswith("Shall I still do it?"):
+                    self.heard(self.chat.say("yes", speaker=job.speaker))
             self.heard(self.chat.resume())
         assert self.ended.keys() == self.wanted.keys()
         assert all(job.message in self.told for job in self.ended.values() if job.state == "failed")

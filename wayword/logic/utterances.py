@@ -48,10 +48,13 @@ class WorldQuestion:
 
 @dataclass(frozen=True, slots=True)
 class WorkQuestion:
-    """ "did" is "did you deliver it?", and "done" is "what have you done?". "time" asks for the clock."""
+    """ "did" is "did you deliver it?", "done" is "what have you done?" and "asked" is "what did Ann ask for?"."""
 
-    kind: Literal["doing", "next", "jobs", "going", "did", "done", "why", "how long", "battery", "time", "help"]
-    job: Clause | None = None  # for "did", "why" and "how long"; a bare phrase is a `Do` with no verb
+    kind: (
+        Literal["doing", "next", "jobs", "going", "did", "done", "which done", "finished", "asked", "why", "how long"]
+        | Literal["rules", "battery", "time", "help"]
+    )
+    job: Clause | None = None  # what it is about; a bare phrase is a `Do` with no verb
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +89,7 @@ class Introduction:
 class Signal:
     """With no `job`, it is about the job in hand. "repeat" is "another one", and "hurry" makes a job urgent."""
 
-    word: Literal["stop", "resume", "cancel", "cancel all", "undo", "retry", "repeat", "hurry"]
+    word: Literal["stop", "resume", "cancel", "cancel both", "cancel all", "undo", "retry", "repeat", "hurry"]
     job: Target | None = None
 
 
@@ -94,7 +97,7 @@ class Signal:
 class SmallTalk:
     """Nothing to do. "no request" is a deed that is only spoken of: "should I ...?", "remind me to ..."."""
 
-    kind: Literal["greeting", "thanks", "farewell", "no request"]
+    kind: Literal["greeting", "thanks", "patience", "farewell", "no request"]
 
 
 Utterance: TypeAlias = (

@@ -120,12 +120,12 @@ class Conversation:
     def resume(self, steps: int | None = None) -> Reply:
         """Lift a stop, and work on."""
         stops = self._robot.stops
-        self._act(lambda: self._turns.resume(stops), None, "go on")
+        self._act(lambda: self._turns.effects.resume(stops), None, "go on")
         return self.advance(steps)
 
     def cancel(self, job: int, *, speaker: str | None = None) -> Reply:
         """Cancel the job that has this id. The robot takes no step."""
-        reply = self._act(lambda: self._turns.cancel_by_id(job), speaker, f"cancel job {job}")
+        reply = self._act(lambda: self._turns.effects.cancel_by_id(job), speaker, f"cancel job {job}")
         return replace(reply, status="told", message="Cancelled.")
 
     def update(self, changes: Mapping[Fact, bool | float]) -> None:
@@ -188,7 +188,7 @@ class Conversation:
                 reply = Reply("not_understood", str(failure))
             except OutOfTime:
                 reply = Reply("timeout", f"No answer within {self._run.terms.timeout:g} seconds.")
-            self._journal.note(speaker or self._turns.speaker, "said", None, text)
+            self._journal.note(speaker or self._turns.effects.speaker, "said", None, text)
             if reply.status != GO_ON.status:
                 self._journal.note(None, reply.status, None, reply.message)
                 reply = replace(reply, changes=(*reply.changes, *map(_ending, self._dispatcher.take_ended())))
@@ -230,6 +230,9 @@ class Conversation:
         if is_busy or dispatcher.queue:
             waits = "Under way." if is_busy else f"{dispatcher.queue[0].message} I will try again."
             return Reply("running", " ".join([*news, waits]))
+        for job, (_, choice) in reversed(dispatcher.queries.items()):
+            asked = f"On hold until I have an answer: {_named(job)}. {choice.message}"
+            return Reply("question", asked, options=choice.options, changes=tuple(news))
         held = [f'On hold until you say "go on": {_named(job)}. {job.message}'.strip() for job in dispatcher.open]
         last = ended or dispatcher.jobs[-1:]
         if failed := [job for job in last if job.state == "failed"]:

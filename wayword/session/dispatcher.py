@@ -18,6 +18,7 @@ from wayword.planner.execution.progress import Attempt, Stuck
 from wayword.planner.outcomes import Solved
 from wayword.planner.solve import solve
 from wayword.session.jobs import Job, State, as_meant_now, is_same_kind_of_job, with_others_than
+from wayword.session.replies import Choice
 from wayword.session.run import Run
 from wayword.session.task import Task
 from wayword.worlds.domain import WAIT
@@ -40,6 +41,7 @@ class Dispatcher:
         self.ended: list[Job] = []  # since the last reply
         self.touched: set[Job] = set()  # since they were last stored
         self.spared: list[str] = []  # things that someone has found fault with
+        self.queries: dict[Job, tuple[str | None, Choice]] = {}  # who was asked what, of the jobs that wait for it
         self.next_id = 1
         self._companions: list[Job] = []
         self._resting: set[Job] = set()  # until the next call to work
@@ -79,6 +81,7 @@ class Dispatcher:
     def review(self, job: Job) -> None:
         """Reads a job that is not running against the world, so that its speaker is asked now and not later."""
         self.touched.add(job)
+        self.queries.pop(job, None)
         if job is self.current:
             return
         attempts = job.progress.attempts if job.progress else []
@@ -92,6 +95,7 @@ class Dispatcher:
 
     def end(self, job: Job, state: State, message: str) -> None:
         job.state, job.message = state, message
+        self.queries.pop(job, None)
         self.ended.append(job)
         self.touched.add(job)
 
@@ -138,7 +142,7 @@ class Dispatcher:
     def remember(self) -> None:
         """Brings what corrections read up to date."""
         for job in self.jobs:
-            order, steps = job.order, job.steps
+            order, steps, job.order.is_open = job.order, job.steps, job.is_open
             order.start = job.task.heard_in(job.progress.start) if job.progress else order.start
             order.instruction = order.corrected or (job.task.instruction if job.progress else order.instruction)
             order.steps, order.done = (*steps, *(self.run.plan() if job is self.current else ())), len(steps)
@@ -187,7 +191,7 @@ class Dispatcher:
                 self._choose_companions(job)
 
     def _think_again(self, job: Job) -> None:
-        job.is_revised, self._companions, self.run.alongside = False, [], TRUE
+        job.state, job.is_revised, self._companions, self.run.alongside = "running", False, [], TRUE
         job.task.spared = (*self.spared, *self._used_before(job))
         self.run.think_again()
 

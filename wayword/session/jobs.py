@@ -8,9 +8,10 @@ from typing import Any, Literal, TypeGuard
 
 from wayword.grounding.edit import history
 from wayword.grounding.edit.draft import named
-from wayword.logic.formulas import DAY, Step
+from wayword.logic.formulas import DAY, Atom, Step, named_objects, walk
 from wayword.logic.instructions import (
     OBJECT,
+    Again,
     Clause,
     ClockTime,
     Description,
@@ -97,6 +98,17 @@ class Job:
         """The things that its steps have acted on."""
         return {step.args[0] for step in self.steps if step.args and step.action not in ("go", "look")}
 
+    @property
+    def things(self) -> set[str]:
+        """All that its goal speaks of."""
+        return set(named_objects(self.task.goal))
+
+    @property
+    def places(self) -> set[str]:
+        """Where, or to whom, it takes things."""
+        atoms = (each for each in walk(self.task.goal) if isinstance(each, Atom))
+        return {name for atom in atoms for name in atom.args[1:] if isinstance(name, str)}
+
     def reopen(self) -> None:
         self.state, self.status, self.message, self.is_revised, self.put_off = "waiting", "running", "", True, 0
 
@@ -168,6 +180,11 @@ def one_more(tree: Clause) -> Clause:
         return node
 
     return rewrite(tree, indefinite)
+
+
+def once_more(tree: Clause) -> Clause:
+    """ "Again", of a job that takes nothing anywhere: the same things once more."""
+    return Again(tree) if isinstance(tree, Do) else tree
 
 
 def _is_indefinite(reference: object) -> TypeGuard[Description]:

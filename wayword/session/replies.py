@@ -41,6 +41,7 @@ class Reply:
 
 
 GO_ON = Reply("running", "")  # the turn is taken, and the robot is to work
+REWORD = Reply("told", "Then please put it another way.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,3 +51,5 @@ class Choice:
     message: str
     options: tuple[Option, ...]
     take: Callable[[str], Job | Reply | Choice | None]
+    about: tuple[Job, ...] = ()  # the jobs that the answer may change, which wait for it
+    order: str = ""  # in words, if the question is whether to take it

@@ -72,7 +72,7 @@ LEAD:
     - <i_have> got (the place | the room | the order) wrong
     - <i_have> (made a mistake | got mixed up | got confused | miscounted | changed my mind)
     - (she | he | they) (| 's | has | 've | have) changed (her mind | his mind | their mind) | slip of the tongue
-    - my fault | my error | silly of me
+    - neither | none of (them | those) | neither of (them | those) | my fault | my error | silly of me
     - (one | two | three | four | five | that | it) (is too many | 's too many | isn't enough | is not enough | won't
       do)
   same:

@@ -102,6 +102,13 @@ _GIVE:
   - give
 _I_WILL:
   - (i will | we will | i can | let me) (| do | see to | deal with | handle | take care of)
+_WILL_SEE_TO:
+  - (will | can | (is | 's) going to) (do | see to | deal with | handle | take care of) | (is | 's) (doing | seeing to)
+_HAS_ENOUGH:
+  - (already (has | had | got) | (has | 's) already (got | had) | has | (has | 's) (got | had)) (one | some | enough |
+    his | hers) (| already | now)
+_BACK_TO:
+  - back
 _MYSELF:
   - myself | ourselves
 _REPLACES:

@@ -39,11 +39,12 @@ from wayword.grounding.edit.operations.merging import is_amount, merged, plain
 from wayword.grounding.edit.operations.ordering import inserted, moved
 from wayword.grounding.edit.operations.removing import included, without
 from wayword.grounding.edit.operations.replacing import candidates, replaced
-from wayword.logic.edits import Add, Numbered, Place, Replace, is_verbless, readings_of
+from wayword.logic.edits import Add, Numbered, Place, Replace, is_verbless, noun_phrase, readings_of
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
     SPEAKER,
+    YOU,
     AtEnd,
     Be,
     Clause,
@@ -62,6 +63,7 @@ from wayword.logic.instructions import (
     Together,
     nodes,
     rewrite,
+    unsettled,
 )
 from wayword.worlds.lexicon.vocabulary import GO_VIA
 
@@ -164,8 +166,14 @@ def _copied(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     """ "The bread too": the steps that the bread could have been in, once more."""
     if whole := included(readings_of(edit.clause)[0], draft):
         return [Variant(whole)]
-    if any(isinstance(node, Description) and is_amount(node) for node in nodes(edit.clause)):
-        return replaced(Replace(edit.clause), scope, draft)
+    is_for_another = len(getattr(readings_of(edit.clause)[0], "roles", ())) > 1  # "one for Ann too"
+    if any(isinstance(node, Description) and is_amount(node) for node in nodes(edit.clause)) and not is_for_another:
+        names = [each for each in readings_of(edit.clause) if not is_amount(noun_phrase(each) or YOU)]
+        counts = [each for each in readings_of(edit.clause) if each not in names]
+        found = replaced(Replace(unsettled(counts or names)), scope, draft)
+        if not (names and counts and found[0].doubtful):
+            return found
+        edit = replace(edit, clause=unsettled(names))  # "102 as well" is a room
     return _copies(replaced(Replace(edit.clause, hint="object"), scope, draft), edit.place, draft)
 
 

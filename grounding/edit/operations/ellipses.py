@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -12,9 +13,22 @@ from wayword.grounding.edit.operations.adding import added
 from wayword.grounding.edit.operations.adjusting import adjusted, has_setting
 from wayword.grounding.edit.operations.replacing import replaced
 from wayword.logic.edits import Add, Adjust, Aspect, Replace, Restate, clause_of, fragment, noun_phrase, readings_of
-from wayword.logic.instructions import OBJECT, ONE, Amount, Clause, Description, Do, Property, Role, nodes
+from wayword.logic.instructions import (
+    OBJECT,
+    ONE,
+    Amount,
+    Clause,
+    Description,
+    Do,
+    Message,
+    Property,
+    Role,
+    Tell,
+    nodes,
+)
 
 _WHEREABOUTS = ("in", "on", "at", "next to")
+_NUMBER = re.compile(r"\b\d+(?:[:.]\d\d)?")
 
 
 def elliptic(edit: Replace | Restate | Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
@@ -104,13 +118,30 @@ def _numbered(edit: Replace, scope: Sequence[Clause], draft: Draft) -> list[Vari
         if not names:
             raise Inapplicable(f"The instruction has no name with a number that could become {new}.")
         return names
-    if not times and not names:
+    messages = retold(str(new), old, scope, draft) if edit.old != Aspect("count") else []
+    if not (times or names or messages):
         return []
     counted = [each.said for each in mentions if each.is_plural or each.said.determiner == "a"]
     is_counted = any(old in (None, each.count) for each in counted) or (not times and old is None)
     counts = _attempt(lambda: replaced(edit, scope, draft)) if is_counted else []
     counts = [each for each in counts if _places(each.draft) == _places(draft)]
-    return options({"time": times, "name": names, "count": counts})
+    if any(each.count > 1 for each in counted) and not all(each.doubtful for each in counts):
+        names = []  # after "two towels to room 1", another room would be "room 3"
+    return options({"time": times, "name": names, "count": counts, "message": messages})
+
+
+def retold(new: str, old: int | None, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """Each message that has just one number, or just one that is the `old`, with another in its place."""
+    found = []
+    for part in scope:
+        for told in (node for node in nodes(part) if isinstance(node, Tell)):
+            if isinstance(message := told.content, Message):
+                numbers = [each for each in _NUMBER.finditer(message.text) if old is None or each[0] == str(old)]
+                for number in numbers if len(numbers) == 1 else ():
+                    text = message.text[: number.start()] + new + message.text[number.end() :]
+                    changed = draft.exchanged([(told, replace(told, content=replace(message, text=text)))])
+                    found.append(Variant(changed, f"step{draft.number(part)}"))
+    return found
 
 
 def _bare_number(clause: Clause) -> int | None:

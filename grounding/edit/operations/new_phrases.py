@@ -52,6 +52,10 @@ class NewPhrase:
         if not reader.are_rooms(rooms := plain(new)) or reader.are_rooms(old.said):
             return None
         there = Description(reader.label(old.names[0]), "all", (Property("in", rooms),))
+        if old.said.determiner == "all":  # "only upstairs" keeps the exceptions and the adjectives
+            kept = [each for each in old.said.properties if each.word == "is" or not each.target]
+            narrowed = replace(old.said, properties=(*kept, *there.properties))
+            there = narrowed if reader.names(narrowed) else there
         is_one = len(reader.names(there)) == 1
         return (replace(there, determiner="the") if is_one else there) if reader.names(there) else None
 
@@ -115,7 +119,8 @@ class NewPhrase:
         if not isinstance(first, Description):
             return None
         if first.noun == ONE:
-            if old.names == (reader.world.profile.speaker,) or (is_amount(first) and old.nested):
+            is_named_person = old.said.determiner == "name" and any(map(reader.world.is_person, old.names))
+            if old.names == (reader.world.profile.speaker,) or (is_amount(first) and (old.nested or is_named_person)):
                 return None
             if is_amount(first):
                 return aside + (0 if old.is_plural or old.said.determiner == "a" else 1) + 2 * (old.kind != OBJECT)

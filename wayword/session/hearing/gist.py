@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wayword.grammar.generate.from_trees import say, sentence
-from wayword.grounding.edit.nodes import is_restriction
+from wayword.grammar.generate.from_trees import say, sentence, statement
+from wayword.grounding.edit.nodes import is_restriction, parts_of
 from wayword.grounding.outcomes import Reading
-from wayword.logic.edits import Add, Lift, Move, Replace, Restate, is_verbless, readings_of
-from wayword.logic.instructions import Be, Description, nodes
+from wayword.logic.edits import Add, Adjust, Lift, Move, Replace, Restate, Within, is_verbless, readings_of
+from wayword.logic.instructions import Be, Clause, Description, nodes
 from wayword.logic.utterances import (
     Change,
     Order,
@@ -30,10 +30,10 @@ def in_words(utterance: Utterance) -> str:
             return sentence(f"from now on, {say(clause)}")
         case WorldQuestion(clause):
             return sentence(say(clause))
-        case Signal(word):
-            return sentence(word)
-        case Report():
-            return "News of the world."
+        case Signal(word, job):
+            return sentence(f'{word} "{say(job).strip()}"' if isinstance(job, Clause) else word)
+        case Report(fact):
+            return sentence(statement(fact))
         case WorkQuestion():
             return "A question about my work."
         case Change():
@@ -41,11 +41,17 @@ def in_words(utterance: Utterance) -> str:
     return ""
 
 
+def gist_of(reading: Reading) -> str:
+    return " ".join(filter(None, map(in_words, reading.utterances)))
+
+
 def is_marked(said: Sequence[Utterance]) -> bool:
     """Whether words that would also do as a whole order say that they change one. A new order erases no other."""
     match next(each for each in said if isinstance(each, Change)).edits[0]:
         case Restate(_, opening):
             return bool(opening)
+        case Within(_, Adjust(replaces=False)):  # "I need the box by ten"
+            return False
         case Replace(new, old, hint):
             return old is not None or hint not in ("", "wish") or not is_verbless(new)
     return True
@@ -76,4 +82,14 @@ def as_urgent(utterance: Utterance) -> Utterance:
 
 
 def only_forbids(utterance: Utterance) -> bool:
-    return isinstance(utterance, Rule) and is_restriction(readings_of(utterance.clause)[0])
+    return isinstance(utterance, Rule | Order) and is_ban(utterance.clause)
+
+
+def is_ban(clause: Clause) -> bool:
+    return all(is_restriction(readings_of(part)[0]) for part in parts_of(readings_of(clause)[0]))
+
+
+def bans_added(change: Change) -> list[Clause]:
+    """Empty unless that is all it does."""
+    added = [each.clause for each in change.edits if isinstance(each, Add | Restate) and is_ban(each.clause)]
+    return added if len(added) == len(change.edits) else []

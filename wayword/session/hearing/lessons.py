@@ -18,7 +18,7 @@ from wayword.session.brake import has_stop_word
 from wayword.session.hearing.gist import in_words
 from wayword.session.hearing.speaker import Speaker
 from wayword.session.jobs import Job
-from wayword.session.replies import Choice, Reply
+from wayword.session.replies import REWORD, Choice, Reply
 from wayword.teaching.words.by_conversation import Lesson, Notebook, lesson
 from wayword.teaching.words.deeds import Act, Stage
 
@@ -96,7 +96,7 @@ class Lessons:
                 return None
             if not agrees:
                 self._notebook.reject(said, english, who.world())
-                return Reply("told", "Then please put it another way.")
+                return REWORD
             self._unclear.pop(who, None)
             before, reply = who.job, self._follow(found.reading)
             if who.job and who.job is not before:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -23,6 +24,11 @@ from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 _USABLE = {"open": True, "closed": False, "shut": False, "locked": False}  # said of a room
+_BATTERY = re.compile(
+    r"(?:(?:your|the) battery(?: level)?(?:'s| is)|you(?:'re| are))(?: now| only| down)*(?: at| to| on)? (\d{1,3}) ?"
+    r"(?:%|per ?cent)(?: now)?\W*",
+    re.IGNORECASE,
+)
 _OWNING = ("belongs to", "owned by", "of")
 
 
@@ -32,9 +38,10 @@ class News:
     owners: dict[str, str] = field(default_factory=dict)
     faulted: dict[str, str] = field(default_factory=dict)  # things, each with a word that the world has no fact for
     things: list[str] = field(default_factory=list)
+    battery: float | None = None
 
     def applied(self, world: World) -> World:
-        world = world.changed(self.facts)
+        world = world.changed(self.facts if self.battery is None else {("battery",): self.battery})
         for thing, owner in self.owners.items():
             assert isinstance(world, House)
             world = world.with_attribute(thing, "owner", owner)
@@ -49,8 +56,16 @@ class News:
             for fact, value in self.facts.items()
         ]
         said += [f"{words.name(thing)} belongs to {words.name(owner)}" for thing, owner in self.owners.items()]
-        said += [f"{words.name(x)} is {word}, so I will use another if I can" for x, word in self.faulted.items()]
-        return listing(said)
+        said += [
+            f"{words.name(x)} is {word}" + ", so I will use another if I can" * (not world.is_person(x))
+            for x, word in self.faulted.items()
+        ]
+        return listing(said) if self.battery is None else f"the battery is at {self.battery:g}%"
+
+
+def battery_in(text: str, world: World) -> News | None:
+    found = _BATTERY.fullmatch(text.strip())
+    return News(battery=float(found[1])) if found and world.number(("battery",)) is not None else None
 
 
 def news_in(fact: Clause, world: World, talk: Talk) -> News:
@@ -78,6 +93,9 @@ def _statements(fact: Clause) -> Iterator[Be]:
 
 def _add(statement: Be, news: News, world: World, talk: Talk) -> None:
     lexicon = lexicon_of(world)
+    had = [each.target for each in statement.properties if each.word == "has"]
+    if any(isinstance(each, Description) and each.determiner == "a" for each in (statement.subject, *had)):
+        raise NotUnderstood("That may be another than the one that I know of.")  # "Ann already has a pen"
     for thing in _just(statement.subject, world, talk):
         news.things.append(thing)
         for each in statement.properties:

@@ -9,15 +9,16 @@ from functools import partial
 from typing import TypeVar
 
 from wayword.adapting import AMBIGUOUS, chosen, options_for
-from wayword.grammar.generate.from_trees import sentence
+from wayword.grammar.generate.from_trees import listing, sentence
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
 from wayword.grounding.edit.applying import variants
 from wayword.grounding.edit.differences import differences, in_words
-from wayword.grounding.edit.draft import Inapplicable, Variant
+from wayword.grounding.edit.draft import Inapplicable, Variant, draft_of
 from wayword.grounding.edit.history import Correction, correction, pinned, putting_back, restoring, things_of
-from wayword.grounding.outcomes import Question, Talk
-from wayword.logic.deadline import Deadline
+from wayword.grounding.edit.meanings import Meanings
+from wayword.grounding.exact import agreement
+from wayword.grounding.outcomes import Question
 from wayword.logic.edits import (
     Add,
     Aspect,
@@ -34,41 +35,41 @@ from wayword.logic.edits import (
 )
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import Clause, Reference, Together, nodes, together, unsettled
-from wayword.logic.utterances import Change, Utterance
-from wayword.results import Option
+from wayword.logic.utterances import Change, Signal, Utterance
+from wayword.results import YES_OR_NO, Option
 from wayword.session.dispatcher import Dispatcher
+from wayword.session.hearing.asking import Outcome
+from wayword.session.hearing.ownership import Claim
+from wayword.session.hearing.speaker import Speaker
 from wayword.session.hearing.status import jobs_about
 from wayword.session.jobs import Job
 from wayword.session.replies import GO_ON, Choice, Reply
-from wayword.worlds.world import World
 
-T = TypeVar("T", bound=Job | Reply)
-Outcome = Job | Reply | Choice  # a job is one that is now to be worked on
+T = TypeVar("T", bound=Outcome)
+Readings = Sequence[Sequence[Edit | PutBack]]
 
 
 @dataclass(frozen=True)
 class Reviser:
     dispatcher: Dispatcher
-    world: World
-    talk: Talk
-    speaker: str | None
+    who: Speaker
     accept: Callable[[Clause, bool], Reply]
-    deadline: Callable[[], Deadline]
+    spoken_of: frozenset[str]  # by the remarks beside the change
 
-    def correct(self, readings: Sequence[Sequence[Edit | PutBack]]) -> Outcome:
+    def correct(self, readings: Readings) -> Outcome:
         match readings[0]:  # "the first one", of several jobs
             case (Drop(Numbered() as place),) if len(self.dispatcher.open) > 1:
-                draft = self.dispatcher.open[-1].order.draft(self.deadline())
+                draft = self.dispatcher.open[-1].order.draft(self.who.deadline())
                 if draft and len(draft.steps) > 1:
                     raise NotUnderstood("That could be a job, or a step of the last one. Name what I am to drop.")
                 return self._pick(place, self.dispatcher.open, "cancel", partial(self._cancel_part, None, False))
             case (Add(phrase, Place("before", None)),) if is_verbless(phrase) and len(self.dispatcher.queue) > 1:
-                if jobs_about(phrase, self.dispatcher.queue, self.world, self.talk):  # "do the book first"
+                if jobs_about(phrase, self.dispatcher.queue, self.who.world(), self.who.talk()):  # "do the book first"
                     return self.hurry(phrase)
             case (Replace(is_likewise=True), *_):
-                return self._further(self._correction(readings), adds=False)
+                return self._further(self._correction(readings), readings[0], adds=False)
         try:
-            return self._apply(self._correction(readings))
+            return self._as_meant(self._correction(readings), readings[0])
         except Inapplicable:  # to no step of a job, so perhaps to the jobs themselves
             match readings[0]:
                 case (Drop(target),) if len(self.dispatcher.open) > 1:
@@ -77,27 +78,63 @@ class Reviser:
                     return self.hurry(target)
             raise
 
-    def foreseen(self, said: Sequence[Utterance]) -> str:
-        """In words, what the change would do. Empty if it fits no job."""
+    def may_be_changing(self, said: Sequence[Utterance]) -> bool:
+        """Of words that would also do as an order. They leave another speaker's job alone, unless they name it."""
+        change = next(each for each in said if isinstance(each, Change))
+        claim = Claim(change.edits, self.who, self.spoken_of)
+        try:
+            return claim.allows(self._job_of(self._correction([change.edits])), is_order=True)
+        except Inapplicable:
+            return claim.is_about_rules or any(job.task.speaker == self.who.name for job in self._orders)
+
+    def foreseen(self, said: Sequence[Utterance]) -> tuple[Job, str] | None:
+        """The job, and in words what the change would do to it. None if it fits no job."""
         with suppress(Inapplicable):
             for change in (each for each in said if isinstance(each, Change)):
                 found = self._correction([change.edits])
-                return sentence("; ".join(differences(found.draft, found.variants[0].draft)) or "change nothing")
-        return ""
+                return None if found.variants[0].doubtful else (self._job_of(found), _told(found))
+        return None
 
-    def _correction(self, readings: Sequence[Sequence[Edit | PutBack]]) -> Correction:
-        return correction(readings, [job.order for job in self._own(self._orders)], self.deadline())
+    def _correction(self, readings: Readings) -> Correction:
+        jobs = Claim(readings[0], self.who, self.spoken_of).likeliest_last(self._orders)
+        return correction(readings, [job.order for job in jobs], self.who.world(), self.who.deadline())
+
+    def _as_meant(self, found: Correction, edits: Sequence[Edit | PutBack]) -> Outcome:
+        """What is added to another speaker's job, or to one that came to nothing, is a job of its own."""
+        job, claim = self._job_of(found), Claim(edits, self.who, self.spoken_of)
+        is_own = job.task.speaker == self.who.name
+        if claim.only_adds and (not is_own or job.state in ("failed", "cancelled")):
+            old = found.draft.steps
+            added = [replace(v, draft=v.draft.without(s for s in v.draft.steps if s in old)) for v in found.variants]
+            return self._anew(replace(found, variants=added), claim)
+        if claim.allows(job, is_order=False):
+            return self._apply(found)
+        return self._if_agreed(f"{_whose(job)} Shall I change it? {_told(found)}", partial(self._apply, found), job)
+
+    def _anew(self, found: Correction, claim: Claim) -> Outcome:
+        """Modelled on another speaker's job, it must say whom it is for, and not take that job's things."""
+        job, new = self._job_of(found), found.variants[0].draft
+        start = partial(self._apply, replace(found, is_anew=True))
+        takes_theirs = len(things_of(new)) == 1 and things_of(new) == things_of(found.draft)
+        if job.task.speaker == self.who.name or (claim.names_a_person and not takes_theirs):
+            return start()
+        return self._if_agreed(f"Is this a new job? {sentence(in_words(new))}", start)
+
+    def _if_agreed(self, question: str, then: Callable[[], Outcome], *about: Job) -> Outcome:
+        if self.dispatcher.run.terms.guess:
+            return then()
+        return Choice(question, YES_OR_NO, lambda text: then() if agreement(text, self.who.world()) else None, about)
 
     def likewise(self, phrase: Sequence[Reference], *, adds: bool) -> Outcome:
         """ "Now the bread" is a further job like the last. While that is under way, it could also replace it."""
-        edits = [[Replace(unsettled([fragment(each) for each in phrase]), hint="object" if adds else "")]]
-        return self._further(self._correction(edits), adds=adds)
+        edits = [Replace(unsettled([fragment(each) for each in phrase]), None, "object" if adds else "", adds)]
+        return self._further(self._correction([edits]), edits, adds=adds)
 
-    def _further(self, found: Correction, *, adds: bool) -> Outcome:
+    def _further(self, found: Correction, edits: Sequence[Edit | PutBack], *, adds: bool) -> Outcome:
         job = self._job_of(found)
-        if adds or job.state == "done" or self.dispatcher.run.terms.guess:
-            return self._apply(replace(found, is_anew=adds or job.state == "done"))
-        if not job.is_open:
+        if adds or job.state == "done" or job.task.speaker != self.who.name:
+            return self._anew(found, Claim(edits, self.who, self.spoken_of))
+        if not job.is_open or job.state == "asking" or self.dispatcher.run.terms.guess:
             return self._apply(found)
         options = (Option("also", f'as well as "{job.text}"'), Option("instead", "in its place"))
         ways = {"also": True, "as well": True, "too": True, "both": True, "instead": False}
@@ -106,7 +143,20 @@ class Reviser:
             is_anew = ways.get(text.lower().strip(" .!"))
             return None if is_anew is None else self._apply(replace(found, is_anew=is_anew))
 
-        return Choice("Is that a further job, or a correction?", options, take)
+        return Choice("Is that a further job, or a correction?", options, take, (job,))
+
+    def take_back(self, rule: Clause) -> list[str]:
+        """Drops the steps of the speaker's jobs that a new rule forbids, where others are left. Gives the changes."""
+        ban = draft_of(rule, Meanings(self.who.world(), self.who.deadline()), earlier=self.who.talk()).finished
+        changes: list[str] = []
+        for job in self.who.open_jobs():
+            draft = job.order.draft(self.who.deadline())
+            with suppress(Inapplicable):
+                rest = variants([[Add(ban)]], draft)[0].draft if draft else None
+                if draft and rest and rest.steps and rest.steps != draft.steps:
+                    rest = rest.with_body(rest.body, draft.restrictions)
+                    changes += self._revise(job, Correction(job.order, draft, [Variant(rest)])).changes
+        return changes
 
     def restrict(self, job: Job, ban: Clause) -> None:
         assert not isinstance(job.task.said, str)
@@ -114,13 +164,30 @@ class Reviser:
         job.is_revised = True
         self.dispatcher.touched.add(job)
 
-    def cancel(self, target: Target | None, *, everything: bool, is_stopped: bool) -> Reply | Choice:
-        jobs = self.dispatcher.open
+    def cancel(self, signal: Signal, *, is_stopped: bool) -> Outcome:
+        jobs, target = self.dispatcher.open, signal.job
         if not jobs:
             return Reply("told", "I have no job to cancel.")
-        if everything:
+        if signal.word == "cancel all":
             return self._cancelled(jobs, is_stopped)
+        if signal.word == "cancel both":  # two jobs, or the two things of one
+            cancelled = partial(self._cancelled, meant := self.named_by(signal), is_stopped)
+            if len(self.who.open_jobs()) in (1, 2):
+                return cancelled()
+            return self._if_agreed(f"Shall I cancel {listing([_quoted(job) for job in meant])}?", cancelled, *meant)
+        if isinstance(target, Clause) and not self.named_by(signal):  # "skip room 2", of all the beds
+            with suppress(Inapplicable):
+                return self._as_meant(self._correction([[Drop(target)]]), [Drop(target)])
+        if (target is None or isinstance(target, Aspect)) and not self.who.open_jobs():
+            cancelled = partial(self._cancelled, jobs[-1:], is_stopped)
+            return self._if_agreed(f"{_whose(jobs[-1])} Shall I cancel it?", cancelled, jobs[-1])
         return self._pick(target, jobs, "cancel", partial(self._cancel_part, target, is_stopped))
+
+    def named_by(self, signal: Signal) -> list[Job]:
+        jobs = self.dispatcher.open
+        if signal.word == "cancel both":
+            return self._own(jobs)[-2:]
+        return jobs if signal.word == "cancel all" else self._named(signal.job, jobs)
 
     def hurry(self, target: Target | None) -> Outcome:
         def hurried(job: Job) -> Job:
@@ -143,7 +210,7 @@ class Reviser:
 
     def put_back(self, things: Reference | None) -> Outcome:
         jobs = [job for job in self._own(self._orders) if job.progress]
-        states = putting_back(things, [job.order for job in jobs], self.world, self.talk)
+        states = putting_back(things, [job.order for job in jobs], self.who.world(), self.who.talk())
         undone = [job for job in jobs if job.is_open and (things is None or self._is_about(job, states))]
         for job in undone[-1:]:
             self.dispatcher.end(job, "cancelled", "")
@@ -155,7 +222,7 @@ class Reviser:
 
     def _own(self, jobs: Sequence[Job]) -> list[Job]:
         """Words that name no job are about the speaker's own, if there are any."""
-        return [job for job in jobs if job.task.speaker == self.speaker] or list(jobs)
+        return [job for job in jobs if job.task.speaker == self.who.name] or list(jobs)
 
     def _job_of(self, found: Correction) -> Job:
         return next(job for job in self.dispatcher.jobs if job.order is found.job)
@@ -164,14 +231,16 @@ class Reviser:
         names = (getattr(node, "noun", None) for state in states for node in nodes(state))
         return not states or not job.used.isdisjoint(names)
 
-    def _pick(self, target: Target | None, jobs: Sequence[Job], verb: str, then: Callable[[Job], T]) -> T | Choice:
+    def _named(self, target: Target | None, jobs: Sequence[Job]) -> list[Job]:
         if target is None or isinstance(target, Aspect):
-            found = self._own(jobs)[-1:]
-        elif isinstance(target, Numbered):
+            return [job for job in self._own(jobs) if self.spoken_of & job.things][-1:] or self._own(jobs)[-1:]
+        if isinstance(target, Numbered):
             by_place = [jobs[n - (n > 0)] for n in target.positions if abs(n) <= len(jobs)]
-            found = list(dict.fromkeys([*(job for job in jobs if job.id in target.positions), *by_place]))
-        else:
-            found = jobs_about(target, jobs, self.world, self.talk)
+            return list(dict.fromkeys([*(job for job in jobs if job.id in target.positions), *by_place]))
+        return self._own(jobs_about(target, jobs, self.who.world(), self.who.talk()))
+
+    def _pick(self, target: Target | None, jobs: Sequence[Job], verb: str, then: Callable[[Job], T]) -> T | Choice:
+        found = self._named(target, jobs)
         if not found:
             raise NotUnderstood(f"I have no such job to {verb}.")
         if len({(job.text, job.task.speaker) for job in found}) == 1:
@@ -179,14 +248,15 @@ class Reviser:
         by_id = {str(job.id): job for job in found}
 
         def take(text: str) -> T | None:
-            meant = meant_by(text, Question("", tuple(by_id)), self.world)
+            meant = meant_by(text, Question("", tuple(by_id)), self.who.world())
             return then(by_id[meant[0]]) if len(meant) == 1 else None
 
-        return Choice(f"Which job shall I {verb}?", tuple(Option(key, job.text) for key, job in by_id.items()), take)
+        options = tuple(Option(key, job.text) for key, job in by_id.items())
+        return Choice(f"Which job shall I {verb}?", options, take, tuple(found) if verb == "cancel" else ())
 
     def _cancel_part(self, target: Target | None, is_stopped: bool, job: Job) -> Reply:
         """ "Forget the milk" leaves the bread, if the job is for both."""
-        draft = job.order.draft(self.deadline())
+        draft = job.order.draft(self.who.deadline())
         found: Sequence[Variant] = ()
         with suppress(Inapplicable):
             found = variants([[Drop(target)]], draft) if draft and isinstance(target, Clause) else ()
@@ -206,7 +276,8 @@ class Reviser:
 
     def _apply(self, found: Correction) -> Outcome:
         if len(found.variants) > 1 and not self.dispatcher.run.terms.guess:
-            return Choice(AMBIGUOUS, options_for(found.variants, found.draft), partial(self._chosen, found))
+            about = () if found.is_anew else (self._job_of(found),)
+            return Choice(AMBIGUOUS, options_for(found.variants, found.draft), partial(self._chosen, found), about)
         job, changed = self._job_of(found), found.variants[0].draft
         if not changed.steps and not found.is_anew:
             return self._cancelled([job], False)
@@ -218,7 +289,7 @@ class Reviser:
         if job.is_open or not any(each.steps for each in later):
             return self._revise(job, found)
         # Other work has been done since, which the old job must not undo: only what differs is done now.
-        mistakes = restoring(job.order.start, self.world, things_of(found.draft) - things_of(changed))
+        mistakes = restoring(job.order.start, self.who.world(), things_of(found.draft) - things_of(changed))
         job.order.corrected = changed.finished
         states = [state for some in mistakes.values() for state in some]
         reply = self.accept(together([pinned(changed, since=found.draft), *states]), True)
@@ -229,14 +300,14 @@ class Reviser:
             fitting = chosen(text, found.variants, found.job.start)
         except InputError:
             return None
-        found.draft.reader.deadline = self.deadline()
+        found.draft.reader.deadline = self.who.deadline()
         return self._apply(replace(found, variants=fitting))
 
     def _revise(self, job: Job, found: Correction) -> Job:
         """What has been done still counts, and what was handled by mistake is put back if that can be done."""
         order, task, changed = job.order, job.task, found.variants[0].draft
         order.abandoned = (order.abandoned | things_of(found.draft)) - things_of(changed)
-        mistakes = restoring(order.start, self.world, order.abandoned & job.used)
+        mistakes = restoring(order.start, self.who.world(), order.abandoned & job.used)
         states = [state for some in mistakes.values() for state in some]
         order.corrected = task.said = changed.finished
         task.said_at = len(job.progress.attempts) if job.progress else 0
@@ -245,3 +316,15 @@ class Reviser:
         job.reopen()
         self.dispatcher.review(job)
         return job
+
+
+def _told(found: Correction) -> str:
+    return sentence("; ".join(differences(found.draft, found.variants[0].draft)) or "change nothing")
+
+
+def _quoted(job: Job) -> str:
+    return f'"{job.text}"'
+
+
+def _whose(job: Job) -> str:
+    return f'Job {job.id}, "{job.text}", was given by {job.task.speaker or "someone else"}.'

@@ -28,7 +28,7 @@ class Rulebook:
 
     def add(self, rules: Sequence[Clause], reader: Meanings, earlier: Talk) -> list[str]:
         """Gives each as it is kept, with its pronouns spelt out. Raises NotUnderstood, and then adds none."""
-        texts = [in_words(draft_of(rule, reader, earlier=earlier)) for rule in rules]
+        texts = [in_words(draft_of(rule, reader, earlier=earlier), lasting=True) for rule in rules]
         for text in texts:
             try:
                 understand(text, reader.world)
@@ -45,6 +45,6 @@ class Rulebook:
             except Inapplicable:
                 continue
             if index >= self._fixed:
-                self._rules[index : index + 1] = [in_words(rest)] if rest.parts else []
+                self._rules[index : index + 1] = [in_words(rest, lasting=True)] if rest.parts else []
             return rule, index >= self._fixed
         return None

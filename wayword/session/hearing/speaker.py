@@ -46,6 +46,9 @@ class Speaker:
     def deadline(self) -> Deadline:
         return Deadline(self._run.terms.timeout)
 
+    def open_jobs(self) -> list[Job]:
+        return [job for job in self._dispatcher.open if job.task.speaker == self.name]
+
     def talk(self) -> Talk:
         job, known = self.job or next(reversed(self._dispatcher.jobs), None), self._run.executor.world.objects
         talk = job.task.talk.after({name for step in job.steps for name in step.args}) if job else Talk()

@@ -10,20 +10,18 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.outcomes import Talk, Unmatched
 from wayword.grounding.questions import things_named, to_the_speaker
+from wayword.logic.edits import noun_phrase
 from wayword.logic.formulas import TRUE, Eventually, is_temporal, named_objects
 from wayword.logic.instructions import SPEAKER, Clause, Description, Pronoun, Role, nodes
 from wayword.logic.utterances import WorkQuestion
 from wayword.planner.execution.progress import Progress
 from wayword.session.dispatcher import Dispatcher
+from wayword.session.hearing.help import help_for
 from wayword.session.jobs import Job, time_of_day, verbs_of
 from wayword.session.task import wording
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
-HELP = (
-    'Tell me what to do ("take the mug to the hall"), correct me ("no, the other one", "undo that"), '
-    'give me a rule ("never enter the study") or ask me ("where is the mug?", "what are you doing?").'
-)
 _MOST_LISTED = 8
 
 
@@ -75,7 +73,16 @@ class StatusReport:
             case "time":
                 return f"It is {time_of_day(self._world.clock)}."
             case "help":
-                return HELP
+                return help_for(self._world)
+            case "rules":
+                rules = [f'"{rule}"' for rule in self._run.rules]
+                return f"My rules: {'; '.join(rules)}." if rules else "I have no standing rules."
+            case "finished":
+                return self._finished()
+            case "which done":
+                return self._which_done(question.job)
+            case "asked":
+                return self._asked(question.job)
 
     def _doing(self) -> str:
         held = [_quoted(job) for job in self._dispatcher.open if job.state == "paused" or self._is_stopped]
@@ -116,6 +123,8 @@ class StatusReport:
         if not about:
             return "No, I did not."
         job = about[-1]
+        if job.state != "done" and deed and self._has_other_result(deed, job):
+            return "No, I did not."
         if job.state == "done":
             # "Did you deliver it?" is about the last job, whatever its verb. Any other deed is told as it was.
             is_it = is_vague and not (deed and self._has_other_result(deed, job))
@@ -144,6 +153,31 @@ class StatusReport:
         words = wording(job.task.heard_in(job.progress.start))
         steps = to_the_speaker(" ".join(sentence(words.step(step)) for step in job.steps))
         return f"Job {job.id}, {_quoted(job)}, is {job.state}. My steps: {steps}"
+
+    def _finished(self) -> str:
+        jobs = self._dispatcher.jobs
+        if left := [_quoted(job) for job in self._dispatcher.open]:
+            return f"No, not yet. Still to do: {listing(left[:_MOST_LISTED])}."
+        if jobs and jobs[-1].state == "cancelled":
+            return f"I have no job left. The last, {_quoted(jobs[-1])}, was cancelled."
+        if jobs and jobs[-1].state == "failed":
+            return f"No, I gave up {_quoted(jobs[-1])}. {jobs[-1].message}"
+        return f"Yes. My last job was {_quoted(jobs[-1])}." if jobs else "I have had no job yet."
+
+    def _named(self, phrase: Clause | None) -> list[str]:
+        said = noun_phrase(phrase)
+        return things_named(said, self._world, self._talk) if said else []
+
+    def _which_done(self, things: Clause | None) -> str:
+        names, words, handling = self._named(things), wording(self._world), ("go", "pick", "look")
+        steps = [step for job in self._dispatcher.jobs for step in job.steps if step.action not in handling]
+        deeds = [sentence(words.step(step)) for step in steps if step.args[:1] and step.args[0] in names]
+        return f"My steps so far: {to_the_speaker(' '.join(deeds[-_MOST_LISTED:]))}" if deeds else "None so far."
+
+    def _asked(self, person: Clause | None) -> str:
+        names = self._named(person)
+        jobs = [job for job in self._dispatcher.jobs if job.shown().speaker in names][-_MOST_LISTED:]
+        return " ".join(f"Job {job.id}, {job.state}: {_quoted(job)}." for job in jobs) or "Nothing that I recall."
 
     def _why(self) -> str:
         jobs = self._dispatcher.jobs

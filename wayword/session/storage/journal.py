@@ -43,7 +43,7 @@ class Journal:
             return
         dispatcher = turns.dispatcher
         dispatcher.run.rules += store.value("rules", [])
-        dispatcher.spared, turns.speaker = store.value("spared", []), store.value("speaker")
+        dispatcher.spared, turns.effects.speaker = store.value("spared", []), store.value("speaker")
         dispatcher.jobs = store.jobs(REMEMBERED)
         dispatcher.next_id = 1 + max((job.id for job in dispatcher.jobs), default=0)
         turns.robot.is_stopped = store.value("is_stopped", False)
@@ -69,10 +69,10 @@ class Journal:
                     job.logged_state = job.state
                     self.note(job.task.speaker, f"job {job.state}", job, job.message or job.text)
             values = {
-                "rules": turns.rulebook.added,
+                "rules": turns.effects.rulebook.added,
                 "verbs": world.verbs,
                 "spared": dispatcher.spared,
-                "speaker": turns.speaker,
+                "speaker": turns.effects.speaker,
                 "is_stopped": turns.robot.is_stopped,
                 "intent": self._intent,
             }

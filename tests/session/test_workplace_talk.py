@@ -1,0 +1,72 @@
+"""Turns as people say them in mid-shift, judged by where things end up. They are model-written."""
+
+import pytest
+
+import wayword
+from tests.session.ward import WARD
+
+
+def shift(*turns):
+    """A turn is text, or a speaker and text. The robot takes a step after each, and finishes at the end."""
+    chat = wayword.Conversation(WARD)
+    spoken = (turn if isinstance(turn, tuple) else (None, turn) for turn in turns)
+    replies = [chat.say(text, speaker=speaker, steps=1) for speaker, text in spoken]
+    replies.append(chat.advance())
+    return chat, replies
+
+
+@pytest.mark.parametrize(
+    ("turns", "ends"),
+    [
+        (["take the blanket to Maria", "Maria doesn't want it, give it to Omar"], {"blanket": "Omar"}),
+        (["take the blanket to Maria", "Maria already has one"], {"blanket": "shelf"}),
+        (["put the blanket on the bed", "the bed is full, put it on the desk"], {"blanket": "desk"}),
+        (["bring me the blanket", "take the book to Omar", "cancel both"], {"blanket": "shelf", "book": "desk"}),
+        (["take the blanket to Omar", "Omar has gone to the bay"], {"blanket": "Omar", "Omar": "bay"}),
+        (["take the blanket to Maria", ("Omar", "bring me the book too")], {"blanket": "Maria", "book": "Omar"}),
+        (["take the blanket to Maria", "no rush"], {"blanket": "Maria"}),
+    ],
+)
+def test_things_end_up_where_they_were_last_wanted(turns, ends):
+    chat, _ = shift(*turns)
+    assert {name: chat.world.holder(name) for name in ends} == ends
+
+
+def test_a_ban_in_mid_job_binds_later_jobs_too():
+    chat, _ = shift("bring me the blanket", "don't use the lift")
+    assert ("lift",) not in [step.args for step in chat.say("take the book to Omar").steps]
+    assert chat.world.holder("book") == "Omar"
+    assert "lift" in chat.say("what rules do you have?").message
+
+
+def test_a_doubtful_ban_binds_until_it_is_denied():
+    chat, replies = shift("take the book to Omar", "don't you dare frobnicate the lift")
+    assert replies[1].status == "question"
+    assert ("lift",) not in [step.args for reply in replies for step in reply.steps]
+    chat.say("no")
+    assert ("lift",) in [step.args for step in chat.say("go to the station").steps]
+
+
+def test_an_order_that_would_undo_a_later_one_is_asked_about():
+    chat, _ = shift("take the blanket to Maria", "stop", "put the blanket on the desk")
+    assert chat.say("go on").status == "question"
+    assert chat.say("no").jobs[0].state == "cancelled"
+    assert chat.world.holder("blanket") == "desk"
+
+
+def test_another_speakers_job_is_not_cancelled_unasked():
+    chat, replies = shift("take the blanket to Maria", ("Omar", "cancel that"))
+    assert replies[1].status == "question"
+    assert chat.say("no", speaker="Omar").status == "told"
+    chat.resume()
+    assert chat.world.holder("blanket") == "Maria"
+
+
+def test_a_closing_call_to_hurry_puts_the_job_first():
+    _, replies = shift("bring me the blanket", "turn on the lamp, quick")
+    deeds = [step.action for reply in replies for step in reply.steps]
+    assert deeds.index("switch_on") < deeds.index("give")
+
+
+def test_help_speaks_of_this_world():
+    assert "station" in wayword.Conversation(WARD).say("what can you do?").message
