@@ -85,7 +85,7 @@ _WORDINGS: list[tuple[str, str, Callable[[Utterance], bool]]] = [
     ),
     (r"(?:ok|okay|alright|all right|fine|right|well|in that case) (?P<x>.+) then", "{x}", _is_order),
 ]
-_PATTERNS = [(re.compile(rf"{_OPENING}{each}{_NOW}", re.IGNORECASE), *rest) for each, *rest in _WORDINGS]
+_PATTERNS = [(re.compile(rf"{_OPENING}{each}{_NOW}", re.IGNORECASE), plain, fits) for each, plain, fits in _WORDINGS]
 _UNTIL = re.compile(r" (?:until|till|while) .+", re.IGNORECASE)
 
 

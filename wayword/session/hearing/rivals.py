@@ -24,7 +24,7 @@ def rivals(order: Clause, jobs: Sequence[Job], who: Speaker) -> list[Job]:
 def _destinations(draft: Draft, chosen: set[str]) -> dict[str, set[str]]:
     """For each thing that is surely to be moved. Of "a towel", those that have been `chosen`."""
     mentions = [each for each in draft.mentions_in(draft.steps) if PLACES in draft.reader.deeds(each.clause)]
-    found = {}
+    found: dict[str, set[str]] = {}
     for thing in (each for each in mentions if each.kind == OBJECT):
         places = {name for m in mentions if m.clause is thing.clause and m.kind == DESTINATION for name in m.names}
         is_definite = thing.said.determiner == "all" or len(thing.names) <= thing.said.count

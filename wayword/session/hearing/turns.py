@@ -62,7 +62,7 @@ class Turns:
             return answered
         heard = Understanding(self._who, self.dispatcher, self.effects.take_news).of(text)
         answer = bare_answer(text, lexicon_of(self.world())) if heard.is_all_harmless else None
-        if answered := answer and self._as_answer(answer):
+        if answer and (answered := self._as_answer(answer)):
             return replace(answered, changes=(*heard.noted, *answered.changes))
         if heard.found is None:
             return self._asker.cleared_up(self.effects.ruling.going_on(". ".join(heard.noted)), self._who)
