@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from wayword.demonstrated_tasks import kept_whole
+from wayword.grammar.generate.from_trees import listing
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.answers import meant_by
 from wayword.grounding.decide import Interpretation
@@ -18,7 +20,7 @@ from wayword.grounding.edit.draft import Draft, Variant, draft_of
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.goals.from_demonstration import Demonstration, inferred_task
 from wayword.grounding.goals.lowering import ground
-from wayword.grounding.interpret import interpret
+from wayword.grounding.interpret import MAX_LEARNED_CHARACTERS, interpret
 from wayword.grounding.outcomes import Grounded, Question, Talk, attempt
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.edits import Changing, clauses_in
@@ -41,6 +43,18 @@ AMBIGUOUS = "The change could be meant in more than one way. Which do you mean?"
 _SYNONYMS = {"both": "all", "all of them": "all", "as well": "also", "too": "also", "the order": "order"}
 
 
+class Proposal(NamedTuple):
+    """A learned reading of a change."""
+
+    draft: Draft
+    doubts: tuple[str, ...]
+    is_sure: bool
+
+
+class Proposer(Protocol):
+    def proposal(self, change: str, draft: Draft) -> Proposal | None: ...
+
+
 def adapt(
     change: str,
     source: Source,
@@ -50,11 +64,13 @@ def adapt(
     timeout: float | None = DEFAULT_TIMEOUT,
     engine: str | Engine | None = None,
     answers: Sequence[str] = (),
+    adapter: Proposer | None = None,
 ) -> Result:
     """Plan the source as the change would have it. The result's `changes` say what differs.
 
     The source is an instruction (English or a tree), a goal formula, an earlier result or a demonstration. The last
-    two bring their own world. The options are those of `plan`.
+    two bring their own world. The options are those of `plan`. An `adapter`, from `wayword.adapter`, reads the changes
+    that the grammar cannot read whole.
     """
     if not isinstance(change, str):
         raise TypeError(f"the change must be text, not {type(change).__name__}")
@@ -62,6 +78,8 @@ def adapt(
         raise TypeError(
             f"the source must be an instruction, a goal, a result or a demonstration, not {type(source).__name__}"
         )
+    if adapter is not None and not hasattr(adapter, "proposal"):
+        raise TypeError(f"the adapter must come from wayword.adapter.load_adapter, not be a {type(adapter).__name__}")
     began = perf_counter()
     own = (
         source.start if isinstance(source, Result) else source.states[0] if isinstance(source, Demonstration) else None
@@ -69,7 +87,7 @@ def adapt(
     world, deadline = checked_world(world or own).at_present(), Deadline(checked_timeout(timeout))
     terms = _Terms(world, guess, timeout, engine)
     try:
-        result = _adapted(change, source, terms, deadline)
+        result = _adapted(change, source, terms, deadline, adapter)
     except NotUnderstood as failure:
         result = Result("not_understood", str(failure), world, world)
     except OutOfTime:
@@ -124,15 +142,12 @@ class _Heard:
         return _Heard(self.notes + other.notes, self.is_sure and other.is_sure)
 
 
-def _adapted(change: str, source: Source, terms: _Terms, deadline: Deadline) -> Result:
+def _adapted(change: str, source: Source, terms: _Terms, deadline: Deadline, adapter: Proposer | None) -> Result:
     found = terms.read(change, deadline, changing="only")
-    if found.refusal:
+    is_open = adapter is not None and len(change) <= MAX_LEARNED_CHARACTERS and not _is_read_whole(found)
+    if found.refusal and not is_open:
         raise found.refusal
     tree, heard = _instruction_in(source, terms, deadline)
-    parses = (found.utterances, *found.reading.others)
-    readings = [each.edits for parse in parses for each in parse if isinstance(each, Change)]
-    if not readings:
-        return _unchanged(change, found, tree, terms, deadline)
     meant = named_objects(source.formula) if isinstance(source, Result) and source.formula else []
 
     def steps() -> Sequence[Step]:
@@ -140,11 +155,25 @@ def _adapted(change: str, source: Source, terms: _Terms, deadline: Deadline) -> 
         return source.steps if isinstance(source, Result) and is_planned else terms.plan(tree, deadline).steps
 
     draft = draft_of(tree, Meanings(terms.world, deadline, steps), meant)
+    if adapter and is_open and (proposal := adapter.proposal(change, draft)):
+        learned = _Heard(("The adapter read the change.", *proposal.doubts), proposal.is_sure or terms.guess)
+        result = _Adaptation(draft, terms, heard + learned, False).outcome([Variant(proposal.draft)])
+        return to_confirm(result) if result.status == "impossible" else result  # a learned reading proves nothing
+    if found.refusal:
+        raise found.refusal
+    parses = (found.utterances, *found.reading.others)
+    readings = [each.edits for parse in parses for each in parse if isinstance(each, Change)]
+    if not readings:
+        return _unchanged(change, found, tree, terms, deadline)
     ways = variants(readings, draft)
     named = (node for edit in readings[0] for clause in clauses_in(edit) for node in nodes(clause))
     nouns = [each for each in named if isinstance(each, Description) and each.noun != ONE]
     is_absent = any(not draft.reader.names(each) for each in nouns)
     return _Adaptation(draft, terms, heard + _Heard.of(found), is_absent).outcome(ways[:1] if terms.guess else ways)
+
+
+def _is_read_whole(found: Interpretation) -> bool:
+    return found.refusal.code == "no request" if found.refusal else is_surely_read(found.reading)
 
 
 def _unchanged(text: str, found: Interpretation, source: Clause, terms: _Terms, deadline: Deadline) -> Result:
@@ -169,7 +198,11 @@ def _instruction_in(source: Source, terms: _Terms, deadline: Deadline) -> tuple[
         return _tree_of(source.formula, world, deadline), _Heard()
     if isinstance(source, Demonstration):
         task = inferred_task(source, deadline)
-        return _tree_of(task, world, deadline) if isinstance(task, Formula) else task, _Heard()
+        tree = _tree_of(task, world, deadline) if isinstance(task, Formula) else task
+        in_own_world = replace(terms, world=source.states[0].at_present())
+        tree, left_out = kept_whole(tree, source, partial(in_own_world.plan, deadline=deadline))
+        notes = (f"Left out of the demonstration: {listing(left_out)}.",) if left_out else ()
+        return tree, _Heard(notes, is_sure=terms.guess or not (left_out and world.profile.has_holders))
     return _tree_of(checked_goal(source, world), world, deadline) if isinstance(source, Formula) else source, _Heard()
 
 

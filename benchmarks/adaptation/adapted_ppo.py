@@ -12,7 +12,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 
 from benchmarks.adaptation.tasks import Case
 from wayword.adapter.reinforcement import distil, make_ppo
-from wayword.adapter.trained import Adapter, likeliest_new_goal
+from wayword.adapter.trained import Adapter
 from wayword.arenas.arena import Goal, State, Task
 from wayword.arenas.observations import state_of
 
@@ -87,8 +87,8 @@ def _episodes(arm: str, adapter: Adapter, case: Case, seed: int, steps: int) -> 
     if arm == "true_reward":
         ppo = make_ppo(true, exactly, seed=seed)
     else:
-        guess = likeliest_new_goal(case.source, *adapter.reader.guesses([(case.source, case.template)]))
-        adapted = replace(source, goal=guess.goal) if guess else source
+        guesses = adapter.guesses(case.source, case.template).possible(case.source)
+        adapted = replace(source, goal=guesses[0].goal) if guesses else source
         ppo = make_ppo(adapted, adapter.steps_to_go, seed=seed)
         if arm == "distilled":
             distil(ppo, adapter, source.goal, adapted, seed=seed)

@@ -389,6 +389,66 @@ rearrangement:
       - the goals are the wrong way round
       - repeat it with the {thing} and the {other} exchanged
       - make the two things switch destinations
+  line up:
+    templates:
+      - put the {thing} in the same column as the {other}
+      - line the {thing} up in the column of the {other}
+    paraphrases:
+      - the {thing} should end up in the column of the {other}
+      - slide the {thing} sideways until it shares a column with the {other}
+      - keep its row, but give the {thing} the same column as the {other}
+      - align the {thing} vertically with the {other}
+      - move the {thing} across into the {other}'s column
+      - I want the {thing} directly above or below the {other}
+      - the {thing} belongs in one column with the {other}
+      - bring the {thing} into vertical line with the {other}
+      - this time the {thing} goes in the column where the {other} ends
+      - could you leave the {thing} in the {other}'s column
+      - same task, with the {thing} lined up vertically with the {other}
+      - have the {thing} finish on the same vertical as the {other}
+      - shift the {thing} along its row to the column of the {other}
+      - the column of the {thing} should match that of the {other}
+      - make the {thing} share the {other}'s column
+      - set the {thing} down straight over or under the {other}
+      - you should have put the {thing} in a column with the {other}
+      - the new spot for the {thing} is vertically in line with the {other}
+      - let the {thing} rest in the column that holds the {other}
+      - match the {thing} to the {other}, column for column
+      - drop the {thing} so that it is vertically aligned with the {other}
+      - take the {thing} over to the same column as the {other}
+      - repeat it with the {thing} in the {other}'s column
+      - leave the {other} alone and move the {thing} to its column
+      - the {thing} needs to be in vertical alignment with the {other}
+  mirror:
+    templates:
+      - mirror the {thing} from left to right
+      - put the {thing} at the mirror image of its place
+    paraphrases:
+      - flip the goal of the {thing} horizontally
+      - reflect the {thing} across the middle column
+      - the {thing} should end up in the mirrored cell
+      - swap left and right for the {thing}
+      - do the same, but mirror where the {thing} goes
+      - the {thing} goes as far from the other side wall as it was from this one
+      - I want the {thing} at its reflection in the centre line
+      - flip the {thing} over to the other half of the table
+      - this time the {thing} lands in the mirror position
+      - could you reflect the destination of the {thing}
+      - same task, with the {thing} mirrored
+      - reverse left and right in the goal of the {thing}
+      - the {thing} belongs at the symmetric spot across the middle
+      - take the {thing} to the matching cell on the other half
+      - make the {thing} finish at the horizontally flipped place
+      - the new spot for the {thing} is the reflection of the old one
+      - leave the {other} alone and mirror the {thing}
+      - you should have put the {thing} on the mirrored side
+      - set the {thing} down where a mirror in the middle would show it
+      - repeat it with the {thing} flipped from side to side
+      - let the {thing} rest at the symmetrical place
+      - reflect the {thing} left to right, please
+      - the target of the {thing} is to be flipped about the centre
+      - have the {thing} stop at its mirror cell
+      - keep the {other} as it was, but reflect the {thing}
 navigation:
   closer:
     templates:
@@ -540,3 +600,63 @@ navigation:
       - aim {units} further {toward}
       - the new goal is {units} {beside} the original
       - continue {toward} for {units} at the end
+  between:
+    templates:
+      - stop halfway between the {thing} and the {other}
+      - go midway between the {thing} and the {other}
+    paraphrases:
+      - end up between the {thing} and the {other}
+      - finish at the midpoint of the {thing} and the {other}
+      - I want you in the middle of the {thing} and the {other}
+      - park halfway from the {thing} to the {other}
+      - split the distance between the {thing} and the {other}
+      - the target should be midway from the {thing} to the {other}
+      - this time stop right between the {thing} and the {other}
+      - wait at the centre of the line from the {thing} to the {other}
+      - could you stand in between the {thing} and the {other}
+      - pick the spot that is halfway between the {thing} and the {other}
+      - make the end point the middle of the gap between the {thing} and the {other}
+      - drive to the point midway between the {thing} and the {other}
+      - let the final position be equally near the {thing} and the {other}, on the line between
+      - you should have stopped between the {thing} and the {other}
+      - the robot needs to be at the midpoint between the {thing} and the {other}
+      - go to where the {thing} and the {other} would meet halfway
+      - same route, but end in the middle, between the {thing} and the {other}
+      - navigate to the halfway point of the {thing} and the {other}
+      - put yourself squarely between the {thing} and the {other}
+      - between the {thing} and the {other}, please
+      - move your goal to the middle of the {thing} and the {other}
+      - settle midway along from the {thing} to the {other}
+      - come to rest centred between the {thing} and the {other}
+      - repeat it, ending half way from the {thing} to the {other}
+      - head for the middle point between the {thing} and the {other}
+  level:
+    templates:
+      - stop level with the {other}
+      - go up or down until you are level with the {other}
+    paraphrases:
+      - end up at the same height as the {other}
+      - finish in horizontal line with the {other}
+      - I want you level with the {other}
+      - keep your x, but take the y of the {other}
+      - move your goal vertically to the level of the {other}
+      - the target should be as high as the {other}
+      - this time stop in the same row as the {other}
+      - park on a level with the {other}
+      - could you line up horizontally with the {other}
+      - pick the spot straight up or down that is level with the {other}
+      - match the height of the {other}
+      - make the end point horizontally aligned with the {other}
+      - you should have stopped at the level of the {other}
+      - the robot needs to be at the height of the {other}
+      - shift the destination to the row of the {other}
+      - wait directly left or right of the {other}, keeping your column
+      - let the final position be in a row with the {other}
+      - same route, but draw level with the {other}
+      - align yourself horizontally with the {other}
+      - navigate to the same latitude as the {other}
+      - level with the {other}, please
+      - come to rest exactly as far north as the {other}
+      - repeat it, ending at the {other}'s height
+      - bring the goal onto the horizontal through the {other}
+      - stand even with the {other}, no higher and no lower

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -12,6 +11,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
+from wayword.adapter.generating import spelt
 from wayword.arenas.arena import Arena, Episode, Goal, Point, Task
 from wayword.arenas.demonstrating import plan_task, replayed
 from wayword.arenas.grids import DIRECTIONS, Organiser
@@ -20,6 +20,7 @@ from wayword.arenas.triples import Triple
 from wayword.logic.deadline import Deadline
 
 SPLITS = ("training", "validation", "test")
+UNFRAMED = ("line up", "mirror", "between", "level")  # no fixed offset from one thing leads to their goals
 SMALLEST_EDIT = 0.15  # in Navigation, as a share of the room's width
 _HELD_OUT = ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 0))  # so that names in one scene share colours and nouns
 PAIRS = {
@@ -141,6 +142,10 @@ def _rearrangement_edit(task: Task, edit: str, drawn: _Edit, chance: random.Rand
         moved = {thing: task.goal[other], other: own}
     elif edit == "shift":
         moved = {thing: own + drawn.units * DIRECTIONS[drawn.way]}
+    elif edit == "line up":
+        moved = {thing: complex(task.goal[other].real, own.imag)}
+    elif edit == "mirror":
+        moved = {thing: complex(task.arena.corner.real - own.real, own.imag)}
     elif between.real * between.imag or (edit == "closer" and abs(between) <= drawn.units):
         moved = {}  # Only along a row or a column is the new cell beyond doubt.
     else:
@@ -149,10 +154,14 @@ def _rearrangement_edit(task: Task, edit: str, drawn: _Edit, chance: random.Rand
 
 
 def _navigation_edit(task: Task, edit: str, drawn: _Edit, chance: random.Random) -> _Edit:
-    other = chance.randrange(1, len(task.names))
+    other, second = chance.sample(range(1, len(task.names)), 2)
     own, landmark = task.goal[0], task.goal[other]
     if edit == "shift":
         return replace(drawn, moved={0: own + drawn.units * DIRECTIONS[drawn.way]})
+    if edit == "between":
+        return _Edit({0: (landmark + task.goal[second]) / 2}, thing=second, other=other)
+    if edit == "level":
+        return _Edit({0: complex(own.real, landmark.imag)}, other=other)
     return _Edit({0: landmark + {"closer": 0.5, "farther": 1.5, "opposite": -1}[edit] * (own - landmark)}, other=other)
 
 
@@ -175,4 +184,4 @@ def _said(pattern: str, source: Episode, edit: _Edit, choose: Callable[[tuple[st
         for letter, thing in ("i", edit.thing), ("j", edit.other):
             if thing in order:
                 slots |= {letter: _NUMBERS[order.index(thing)], f"{letter}th": _ORDINALS[order.index(thing)]}
-    return re.sub(r"\((.*?)\)", lambda found: choose(tuple(found[1].split("|"))), pattern).format(**slots)
+    return spelt(pattern, choose, slots)

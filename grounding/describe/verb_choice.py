@@ -53,7 +53,7 @@ from wayword.worlds.lexicon.spelling import name_parts
 from wayword.worlds.lexicon.vocabulary import GO_VIA
 
 # Of verbs with the same meaning, these are said first; the others go by their order in the lexicon.
-_PLAIN = ("give", "put", "go", "pick up", "turn on", "turn off", "open", "close", "slice", "lead", "carry")
+_PLAIN = ("give", "put", "go", "pick up", "turn on", "turn off", "open", "close", "slice", "heat", "lead", "carry")
 _PREPOSITIONS = (OBJECT, "to", "in", "on", "at", "with")
 _ANY_ROLES = (OBJECT, "with", "in", "on")
 _MOST_TERMS = 5

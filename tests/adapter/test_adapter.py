@@ -12,11 +12,12 @@ from stable_baselines3.common.evaluation import evaluate_policy  # noqa: E402
 from benchmarks.adaptation import tasks as adaptation_tasks  # noqa: E402
 from wayword import InputError, arenas  # noqa: E402
 from wayword.adapter import imitate, load_adapter, train_adapter  # noqa: E402
-from wayword.adapter.change_mentions import MENTION, Token, tokens_of  # noqa: E402
-from wayword.adapter.moves import common_moves, destinations  # noqa: E402
+from wayword.adapter.in_arenas import examples_in  # noqa: E402
 from wayword.adapter.reinforcement import distil, make_ppo  # noqa: E402
+from wayword.adapter.situation import Names, Token  # noqa: E402
 from wayword.adapter.word_vectors import pretrained_vectors  # noqa: E402
 from wayword.arenas.random_tasks import ARENAS  # noqa: E402
+from wayword.arenas.triples import Triple  # noqa: E402
 from wayword.cli import run_command  # noqa: E402
 
 SMALL = {"epochs": 3, "demonstrated_steps": 3000}
@@ -167,9 +168,19 @@ def test_a_damaged_model_is_refused(trained, tmp_path):
 
 
 def test_mentions_are_names_or_their_parts():
-    tokens = tokens_of("Red box, the ball, 2 the red one", ["red box", "red ball", "blue ball"])
-    assert [token.things for token in tokens if token.word == MENTION] == [(0,), (1, 2), (0, 1)]
+    names = Names({"red box": (), "red ball": (), "ball2": ["blue"], "hall": (), "hall lamp": ()})
+    tokens = names.tokens("Red box, the balls, 2 the red one, the blue ball's hall")
+    meant = [("red box",), ("red ball", "ball2"), ("red box", "red ball"), ("ball2",), ("hall",)]
+    assert [token.things for token in tokens if token.things] == meant
     assert Token("two") in tokens
+
+
+def test_an_arena_has_the_adapter_behind_its_grammar(adapter):
+    shown = arenas.read_demonstration(SHOWN, adapter.arena)
+    assert arenas.adapt_episode("a quarter turn round the oak", shown)[1] is None
+    for change, end in ("a quarter turn round the oak", 2 + 6j), ("two units further left", 5 + 5j):
+        _, done = arenas.adapt_episode(change, shown, adapter=adapter, guess=True)
+        assert abs(done.states[-1].points[0] - end) < 0.3
 
 
 def test_word_vectors_come_from_a_folder(tmp_path):
@@ -182,11 +193,15 @@ def test_word_vectors_come_from_a_folder(tmp_path):
 
 
 @pytest.mark.parametrize("arena", ARENAS.values(), ids=ARENAS)
-def test_the_moves_found_in_training_cover_new_tasks(arena):
-    moves = common_moves((case.source.task, case.goal) for case in adaptation_tasks.cases(arena, "training", 150))
-    for case in adaptation_tasks.cases(arena, "validation", 5):
-        for points, goal in zip(destinations(case.source.task, moves), case.goal, strict=False):
-            assert (abs(points - goal) <= arena.tolerance / 2 + 1e-6).any()
+def test_every_edit_of_the_benchmark_is_a_candidate(arena):
+    cases = adaptation_tasks.cases(arena, "validation", 2)
+    assert all(example.right for example in examples_in(case.triple(paraphrased=True) for case in cases))
+
+
+def test_two_things_may_shift_together():
+    shown = arenas.Episode(arenas.Rearrangement(), ("a", "b"), (arenas.State((0j, 1j)), arenas.State((2 + 0j, 3 + 1j))))
+    (example,) = examples_in([Triple(shown, "both higher", (2 + 1j, 3 + 2j))])
+    assert [edit.kind for edit in example.right] == ["shift all"]
 
 
 def test_the_benchmark_holds_out_names_and_patterns():

@@ -1,4 +1,4 @@
-"""Changes that logic cannot state: train an adapter on your own triples, then show a task and say what differs."""
+"""A learned reader of changes, for `adapt` and `imitate`: trained on your own examples, or on generated ones."""
 
 from importlib.util import find_spec
 
@@ -8,8 +8,9 @@ if not (find_spec("torch") and find_spec("safetensors")):
     raise InputError("a learned adapter needs torch and safetensors: in the checkout, run `pip install '.[learn]'`")
 
 from wayword.adapter.adapter_file import load_adapter, save_adapter
-from wayword.adapter.adapter_training import Report, train_adapter
+from wayword.adapter.adapter_training import train_adapter
 from wayword.adapter.imitating import Imitated, imitate
+from wayword.adapter.judging import Report
 from wayword.adapter.trained import Adapter
 
 __all__ = ["Adapter", "Imitated", "Report", "imitate", "load_adapter", "save_adapter", "train_adapter"]

@@ -1,97 +1,127 @@
-"""Training an adapter on a user's triples, with a report on triples that it never saw."""
+"""Training an adapter on a user's examples, or on pairs that are generated for their world."""
 
 from __future__ import annotations
 
 import os
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
-from wayword.adapter import adapter_fitting as training
 from wayword.adapter.adapter_file import save_adapter
-from wayword.adapter.imitating import imitate
+from wayword.adapter.candidates import Example
+from wayword.adapter.control_fitting import train_control
+from wayword.adapter.generating import generated_pairs
+from wayword.adapter.in_arenas import examples_in
+from wayword.adapter.in_worlds import Laid
+from wayword.adapter.judging import Report, judge, judge_pairs
+from wayword.adapter.pairs import read_pairs
+from wayword.adapter.reader import EditReader
+from wayword.adapter.reader_fitting import Settings, lessons, train_reader
 from wayword.adapter.trained import Adapter
 from wayword.adapter.word_vectors import no_vectors, pretrained_vectors
+from wayword.adapter.world_terms import WorldTerms
+from wayword.arenas.arena import Arena
 from wayword.arenas.random_tasks import arena_named
-from wayword.arenas.triples import Triple, read_triples
-from wayword.learning.saving import check_destination
+from wayword.arenas.triples import read_triples
+from wayword.learning.saving import check_destination, checkpoint_file
+from wayword.learning.training import Progress
 from wayword.logic.errors import InputError
+from wayword.worlds.world import World
 
-FEWEST_TRIPLES = 20
+Examples: TypeAlias = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+Reporter: TypeAlias = Callable[[str, Progress], object]
+Item = TypeVar("Item")
+FEWEST_EXAMPLES, MOST_EXAMPLES, GENERATED = 20, 50_000, 3000
 HELD_OUT, MOST_HELD_OUT = 0.1, 300
-_USUAL = training.Settings()
-
-
-@dataclass(frozen=True, slots=True)
-class Report:
-    """Of the triples held out, the shares that end right when it guesses, that it asks about, and that go wrong."""
-
-    trained_on: int
-    left_out: int
-    held_out: int
-    right: float
-    asks: float
-    wrong_unasked: float
-
-    def __str__(self) -> str:
-        skipped = f" Left out {self.left_out}, whose goals move as few others do." * bool(self.left_out)
-        return (
-            f"Trained on {self.trained_on} triples.{skipped}\n"
-            f"Of {self.held_out} held out, the likeliest goal is right in {self.right:.0%}. "
-            f"It asks or refuses in {self.asks:.0%}, and goes wrong without asking in {self.wrong_unasked:.0%}."
-        )
+_USUAL = Settings()
 
 
 def train_adapter(
-    triples: str | os.PathLike[str] | Iterable[Mapping[str, Any]],
-    world: str,
+    triples: Examples | None,
+    world: str | World,
     *,
     size: tuple[int, int] | None = None,
+    generated: int | None = None,
     vectors: str | None = None,
     out: str | os.PathLike[str] | None = None,
     epochs: int = _USUAL.epochs,
     demonstrated_steps: int = _USUAL.demonstrated_steps,
     seed: int = 0,
-    progress: training.Reporter | None = None,
+    progress: Reporter | None = None,
 ) -> tuple[Adapter, Report]:
     """`triples` is a JSON Lines file, or its objects. With `out`, the adapter is saved, and a stopped run resumes.
 
-    `vectors` names a pretrained BERT-like model, or its folder, whose table of words helps with new wordings.
+    `world` is an arena's name, or a loaded world. For the latter, `generated` pairs are added to those given; with
+    none given, 3,000 are. `vectors` names a pretrained BERT-like model, or its folder, which helps with new wordings.
     """
     for name, value in ("epochs", epochs), ("demonstrated_steps", demonstrated_steps):
         if value < 1:
             raise InputError(f"{name} must be at least 1, not {value}")
-    destination, arena = None if out is None else Path(out), arena_named(world)
-    if destination:
-        check_destination(destination)
-    if size:  # The triples give the number of things.
-        arena = replace(arena, width=size[0], height=size[1], movers=1)
-    distinct = list(dict.fromkeys(read_triples(triples, arena)))
-    if len(distinct) < FEWEST_TRIPLES:
-        raise InputError(f"training needs at least {FEWEST_TRIPLES} different triples, and there are {len(distinct)}")
-    random.Random(seed).shuffle(distinct)
-    held = min(round(HELD_OUT * len(distinct)), MOST_HELD_OUT)
-    adapter, left_out = training.train_adapter(
-        distinct[held:],
-        pretrained_vectors(vectors) if vectors else no_vectors(),
-        training.Settings(epochs, demonstrated_steps, seed=seed),
-        checkpoints=destination,
-        report=progress,
-    )
-    if destination:
-        save_adapter(adapter, destination)
-        training.remove_checkpoints(destination)
-    return adapter, Report(len(distinct) - held - left_out, left_out, held, *judge(adapter, distinct[:held]))
+    run = _Run(Settings(epochs, demonstrated_steps, seed=seed), vectors, None if out is None else Path(out), progress)
+    if run.out:
+        check_destination(run.out)
+    if isinstance(world, World):
+        if size:
+            raise InputError("only an arena has a size to choose")
+        generated = GENERATED * (triples is None) if generated is None else generated
+        adapter, report = run.in_world(triples, world, generated)
+    elif triples is None or generated:
+        raise InputError("pairs are generated only for a house or a PDDL world: an arena needs triples of your own")
+    else:  # The triples give the number of things.
+        arena = arena_named(world)
+        arena = replace(arena, width=size[0], height=size[1], movers=1) if size else arena
+        adapter, report = run.in_arena(triples, arena)
+    if run.out:
+        save_adapter(adapter, run.out)
+        for network in "reader", "control":
+            checkpoint_file(run.out, network).unlink(missing_ok=True)
+    return adapter, report
 
 
-def judge(adapter: Adapter, triples: list[Triple]) -> tuple[float, float, float]:
-    """The three shares of a `Report`. Right means that the replayed plan ends at the triple's goal."""
-    right = asks = wrong = 0
-    for triple in triples:
-        first = imitate(triple.change, triple.source, adapter, timeout=2)
-        guessed = first if first.episode else imitate(triple.change, triple.source, adapter, guess=True, timeout=2)
-        reached = guessed.episode is not None and adapter.arena.reached(guessed.episode.states[-1], triple.goal)
-        right, asks, wrong = right + reached, asks + (not first.episode), wrong + bool(first.episode and not reached)
-    return right / len(triples), asks / len(triples), wrong / len(triples)
+@dataclass(frozen=True)
+class _Run:
+    settings: Settings
+    vectors: str | None
+    out: Path | None
+    progress: Reporter | None
+
+    def in_arena(self, given: Examples, arena: Arena) -> tuple[Adapter, Report]:
+        taught, held = self._dealt(list(dict.fromkeys(read_triples(given, arena))), "triples")
+        reader, left_out = self._reader(examples_in(taught))
+        adapter = Adapter(reader, taught[0].source.arena, train_control(taught, self.settings, *self._notes("control")))
+        return adapter, Report(len(taught) - left_out, left_out, len(held), *judge(adapter, held))
+
+    def in_world(self, given: Examples | None, world: World, generated: int) -> tuple[Adapter, Report]:
+        """The report is on the user's own pairs, if there are any."""
+        if not 0 <= generated <= MOST_EXAMPLES:
+            raise InputError(f"from 0 to {MOST_EXAMPLES:,} pairs can be generated, not {generated}")
+        terms = WorldTerms(world)
+        own = None if given is None else self._dealt(read_pairs(given, world), "pairs")
+        made = list(islice(generated_pairs(terms, self.settings.seed), generated))
+        taught, held = (own[0] + made, own[1]) if own else self._dealt(made, "pairs")
+        reader, left_out = self._reader(Laid(pair.source, pair.change, terms).example(pair.wanted) for pair in taught)
+        shares = judge_pairs(reader, held, terms)
+        return Adapter(reader), Report(len(taught) - left_out, left_out, len(held), *shares, "pairs")
+
+    def _dealt(self, listed: Sequence[Item], what: str) -> tuple[list[Item], list[Item]]:
+        """Those to train on, and those to hold out."""
+        if not FEWEST_EXAMPLES <= len(listed) <= MOST_EXAMPLES:
+            bound = f"at least {FEWEST_EXAMPLES}" if len(listed) < FEWEST_EXAMPLES else f"at most {MOST_EXAMPLES:,}"
+            raise InputError(f"training needs {bound} different {what}, and there are {len(listed):,}")
+        shuffled = list(listed)
+        random.Random(self.settings.seed).shuffle(shuffled)
+        held = min(round(HELD_OUT * len(listed)), MOST_HELD_OUT)
+        return shuffled[held:], shuffled[:held]
+
+    def _reader(self, examples: Iterable[Example]) -> tuple[EditReader, int]:
+        table = pretrained_vectors(self.vectors) if self.vectors else no_vectors()
+        taught, left_out = lessons(examples, self.settings.seed)
+        return train_reader(taught, table, self.settings, *self._notes("reader")), left_out
+
+    def _notes(self, network: str) -> tuple[Path | None, Callable[[Progress], object] | None]:
+        """Where its checkpoint goes, and who is told of each epoch."""
+        return self.out and checkpoint_file(self.out, network), self.progress and partial(self.progress, network)

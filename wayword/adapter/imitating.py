@@ -8,12 +8,11 @@ from dataclasses import asdict, dataclass, field, replace
 from time import perf_counter
 from typing import Any, Literal
 
-from wayword.adapter.change_mentions import MENTION, tokens_of
-from wayword.adapter.trained import Adapter, Guess, is_new_goal
+from wayword.adapter.trained import Adapter
 from wayword.arenas.arena import Episode, Goal, pair, show
 from wayword.arenas.demonstrating import plan_task
+from wayword.arenas.guesses import Guess
 from wayword.arenas.triples import read_demonstration
-from wayword.grammar.generate.from_trees import listing
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import Step
@@ -21,7 +20,6 @@ from wayword.planning import DEFAULT_TIMEOUT
 from wayword.results import Option
 from wayword.routes.route_words import checked_length
 
-SURE = 0.9  # the chance from which the likeliest goal is taken without asking
 MOST_OPTIONS, _SLIGHTEST_OPTION = 4, 0.02
 
 
@@ -71,28 +69,28 @@ def imitate(
 ) -> Imitated:
     """Plans, under the learned potential, the demonstrated task with the change. `answer` is an option's id."""
     began = perf_counter()
-    source = demonstration if isinstance(demonstration, Episode) else read_demonstration(demonstration, adapter.arena)
-    if source.arena != adapter.arena:
-        raise InputError(f"the adapter was trained for {adapter.arena}, but the demonstration is in {source.arena}")
+    arena, _ = adapter.in_arena()
+    source = demonstration if isinstance(demonstration, Episode) else read_demonstration(demonstration, arena)
     outcome = _choose(checked_length(change), source, adapter, "1" if guess and answer is None else answer)
     result = outcome if isinstance(outcome, Imitated) else _planned(outcome, source, adapter, timeout)
     return replace(result, seconds=perf_counter() - began)
 
 
 def _choose(change: str, source: Episode, adapter: Adapter, answer: str | None) -> Guess | Imitated:
-    tokens = tokens_of(change, source.names)
-    words = [token.word for token in tokens if token.word not in (MENTION, ",")]
+    guesses = adapter.guesses(source, change)
+    (best, *_), doubts, sure, said = guesses
+    words = [word for word in said if word.isalnum() and word != "the"]
     unfamiliar = [word for word in words if word not in adapter.reader.vocabulary]
-    doubts = [f'I was not taught the word "{word}".' for word in list(dict.fromkeys(unfamiliar))[:5]]
-    if not words or (2 * len(unfamiliar) > len(words) and answer is None):
-        return Imitated("not_understood", " ".join(doubts) or "That does not say what should change.", source)
-    for meant in dict.fromkeys(token.things for token in tokens if len(token.things) > 1):
-        doubts.append(f"One name fits {listing([f'the {source.names[thing]}' for thing in meant])}.")
-    (guesses,) = adapter.reader.guesses([(source, change)])
-    best, sure = guesses[0], guesses[0].chance >= SURE and not doubts
-    if sure and (fault := source.arena.fault(best.goal, source.names)):
-        return Imitated("impossible", f"That cannot be: {fault}.", source, chance=best.chance)
-    possible = [one for one in guesses if is_new_goal(source, one.goal)][:MOST_OPTIONS]
+    if not words:
+        return Imitated("not_understood", "That does not say what should change.", source)
+    if 2 * len(unfamiliar) > len(words) and answer is None:
+        return Imitated("not_understood", " ".join(doubts), source)
+    possible = guesses.possible(source)[:MOST_OPTIONS]
+    has_no_rival = all(one.chance < _SLIGHTEST_OPTION for one in possible)
+    if (sure or has_no_rival) and (fault := source.arena.fault(best.goal, source.names)):
+        if sure or answer is not None:
+            return Imitated("impossible", f"That cannot be: {fault}.", source, chance=best.chance)
+        return Imitated("not_understood", " ".join([*doubts, f"By my best reading, {fault}."]), source)
     if not possible or (answer is None and best.goal == source.task.goal):
         return Imitated("not_understood", " ".join([*doubts, "I see no change in that."]), source)
     possible[1:] = [one for one in possible[1:] if one.chance >= _SLIGHTEST_OPTION]

@@ -3,19 +3,39 @@
 from __future__ import annotations
 
 import json
+from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
 import safetensors
 import torch
+from torch import Tensor
 
-from wayword.adapter.change_mentions import WordVectors
 from wayword.logic.errors import InputError
 from wayword.worlds.files import read_text
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 DIMENSIONS = 128
 _TABLE = "embeddings.word_embeddings.weight"
+_SHORTEST_STEM = 4
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """A frozen table from a pretrained model. Row 0 is all zeros, for words that it lacks."""
+
+    words: tuple[str, ...]
+    table: Tensor
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def row(self, word: str) -> int:
+        """That of the word, else of its longest beginning: "leftwards" is read as "left"."""
+        stems = (word[:length] for length in range(len(word), min(len(word), _SHORTEST_STEM) - 1, -1))
+        return next((self._rows[stem] for stem in stems if stem in self._rows), 0)
 
 
 def no_vectors() -> WordVectors:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from wayword.arenas.arena import Arena, Episode, Goal, Point
 from wayword.arenas.grids import Grid, Organiser
 from wayword.logic.errors import InputError
-from wayword.logic.instructions import OBJECT, Clause, Description, Do, InOrder, Role
+from wayword.logic.instructions import OBJECT, Clause, Description, Do, InOrder, Role, together
 from wayword.worlds.house.model import House, HouseSpec, Thing, build_house
 from wayword.worlds.world import Entity
 
@@ -22,8 +22,23 @@ class Staged:
 
     episode: Episode
     house: House
-    instruction: Clause
     places: Mapping[str, Point]
+
+    @property
+    def instruction(self) -> Clause:
+        return self.instruction_for(self.episode.task.goal)
+
+    def instruction_for(self, goal: Goal) -> Clause:
+        """A job for each thing that moves: first those that were shown, in their order."""
+        episode, place_at = self.episode, {point: name for name, point in self.places.items()}
+        if not isinstance(episode.arena, Grid):
+            return Do("go", (Role("to", _named(place_at[goal[0]])),))
+        jobs = [
+            Do("put", (Role(OBJECT, _named(episode.names[thing])), Role("on", _named(place_at[goal[thing]]))))
+            for thing in dict.fromkeys([*episode.order(), *range(len(goal))])
+            if goal[thing] != episode.task.start.points[thing]
+        ]
+        return InOrder(tuple(jobs)) if jobs[1:] else together([*jobs])
 
     def goal_in(self, after: House) -> Goal | None:
         """Where things are in a later state of the house; None if one is at no place."""
@@ -33,8 +48,8 @@ class Staged:
         return points + self.episode.task.goal[arena.movers :] if len(points) == arena.movers else None
 
 
-def staged(episode: Episode) -> Staged:
-    """The instruction has a job for each thing that moves, in the order shown."""
+def staged(episode: Episode, goal: Goal | None = None) -> Staged:
+    """`goal` is another one, which gets a place of its own if it lies between waypoints."""
     arena, names, task = episode.arena, episode.names, episode.task
     if not episode.order():
         raise InputError("nothing moves in the demonstration, so there is no task to change")
@@ -45,21 +60,18 @@ def staged(episode: Episode) -> Staged:
             name: Thing(_entity(name), ("portable",), place_at[point], "on")
             for name, point in zip(names, task.start.points, strict=True)
         }
-        jobs = [
-            Do("put", (Role(OBJECT, _named(names[thing])), Role("on", _named(place_at[task.goal[thing]]))))
-            for thing in episode.order()
-        ]
     else:
         kind, points = "waypoint", (task.goal[0], *_lattice(arena))
         place_at = {point: f"{kind}{number}" for number, point in enumerate(points)}
         landmarks = zip(names[1:], task.goal[1:], strict=True)
         things = {name: Thing(_entity(name, point), (), _ROOM) for name, point in landmarks}
-        jobs = [Do("go", (Role("to", _named(place_at[task.goal[0]])),))]
     for point, name in place_at.items():
         things[name] = Thing(Entity(kind, (), {"position": (point.real, point.imag)}), ("surface",), _ROOM)
+    if goal and goal[0] not in place_at:
+        place_at[goal[0]] = f"spot {goal[0].real:g} {goal[0].imag:g}"
+        things[place_at[goal[0]]] = Thing(_entity("spot", goal[0]), ("surface",), _ROOM)
     house = build_house(HouseSpec({_ROOM: Entity(_ROOM)}, (), {}, things, _ROOM, name=arena.name))
-    instruction = jobs[0] if len(jobs) == 1 else InOrder(tuple(jobs))
-    return Staged(episode, house, instruction, {name: point for point, name in place_at.items()})
+    return Staged(episode, house, {name: point for point, name in place_at.items()})
 
 
 def _cell_name(arena: Arena, kind: str, cell: Point) -> str:

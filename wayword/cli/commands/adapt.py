@@ -21,6 +21,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--answer", action="append", default=[], metavar="ID", help="answers a question; repeat it for the next one"
     )
+    parser.add_argument("--adapter", metavar="FILE", help="from `wayword train adapter`: reads what the grammar cannot")
     parser.add_argument("--json", action="store_true", help="answer with one JSON object on one line")
     add_world_options(parser)
     add_planning_options(parser)
@@ -33,6 +34,11 @@ def run(options: argparse.Namespace) -> int:
         source = read_goal(options.from_goal, world)
     elif options.from_demo is not None:
         source = demonstration(options.from_demo, world)
+    adapter = None
+    if options.adapter is not None:
+        from wayword.adapter import load_adapter
+
+        adapter = load_adapter(options.adapter)
     with waiting("adapting"):
-        result = adapt(options.change, source, world, answers=options.answer, **planning)
+        result = adapt(options.change, source, world, answers=options.answer, adapter=adapter, **planning)
     return report(result, as_json=options.json)

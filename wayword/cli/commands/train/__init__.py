@@ -15,7 +15,7 @@ TRAINERS = {
     "follower": "learn to follow route directions from pairs of a text and a path",
     "placement": "learn which thing moves, and where, from sentences with their moves",
     "parser": "fine-tune the learned parser on pairs of a sentence and its goal or plan",
-    "adapter": "learn changes to a task from triples of a demonstration, a sentence and the new goal",
+    "adapter": "learn to read changes to a task, from your examples or from generated ones",
     "edits": "learn how people describe word edits, from descriptions with examples",
     "reward": "learn a reward from recorded episodes, or from the planner's",
 }

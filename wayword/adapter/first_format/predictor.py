@@ -9,7 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from wayword.adapter.change_mentions import UNKNOWN, Token, WordVectors
+from wayword.adapter.first_format.mentions import UNKNOWN, Token
+from wayword.adapter.word_vectors import WordVectors
 from wayword.arenas.arena import Episode
 
 WIDTH, LAYERS, HEADS = 64, 2, 4
@@ -24,11 +25,6 @@ class Inputs(NamedTuple):
     rows: Tensor  # case, token: in the pretrained table
     links: Tensor  # case, token, thing: whom each mention means
     things: Tensor  # case, thing, feature
-
-    def select(self, cases: Tensor) -> Inputs:
-        length = int((self.words[cases] > 0).sum(1).max().clamp(min=1))
-        words, rows, links = (part[cases, :length] for part in self[:3])
-        return Inputs(words, rows, links, self.things[cases])
 
 
 def encode(cases: Sequence[tuple[Episode, Sequence[Token]]], vocabulary: Sequence[str], vectors: WordVectors) -> Inputs:
@@ -59,11 +55,9 @@ class GoalPredictor(nn.Module):
         super().__init__()
         self._table, self._movers = table, movers
         self.word = nn.Embedding(words, WIDTH)
-        nn.init.normal_(self.word.weight, std=0.3)
         self.pretrained = nn.Linear(table.shape[1], WIDTH, bias=False)
         self.rank = nn.Embedding(_MENTIONS + 1, WIDTH)
         self.thing = nn.Linear(_FEATURES, WIDTH)
-        nn.init.normal_(self.thing.weight, std=0.5)
         self.context = nn.Conv1d(WIDTH, WIDTH, 5, padding=2)
         layer = nn.TransformerEncoderLayer(WIDTH, HEADS, 2 * WIDTH, 0, batch_first=True, norm_first=True)
         self.layers = nn.TransformerEncoder(layer, LAYERS, nn.LayerNorm(WIDTH), enable_nested_tensor=False)

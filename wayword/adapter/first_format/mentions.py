@@ -3,20 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
-
-from torch import Tensor
 
 from wayword.grammar.words.closed_classes import NUMBERS, ORDINALS
 from wayword.routes.route_words import words_of
 
 MENTION = "<thing>"
-SPECIAL = ("<pad>", "<unknown>", MENTION)
 UNKNOWN = 1
 _SPELT = {str(short): word for word, short in (NUMBERS | ORDINALS).items()}
-_SHORTEST_STEM = 4
 
 
 class Token(NamedTuple):
@@ -43,20 +37,3 @@ def tokens_of(text: str, names: Sequence[str]) -> list[Token]:
         tokens.append(Token(MENTION, phrases[span]) if span else Token(_SPELT.get(words[position], words[position])))
         position += len(span) if span else 1
     return tokens
-
-
-@dataclass(frozen=True)
-class WordVectors:
-    """A frozen table from a pretrained model. Row 0 is all zeros, for words that it lacks."""
-
-    words: tuple[str, ...]
-    table: Tensor
-
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.words)}
-
-    def row(self, word: str) -> int:
-        """That of the word, else of its longest beginning: "leftwards" is read as "left"."""
-        stems = (word[:length] for length in range(len(word), min(len(word), _SHORTEST_STEM) - 1, -1))
-        return next((self._rows[stem] for stem in stems if stem in self._rows), 0)
