@@ -24,7 +24,7 @@ from wayword.grammar.generate.from_trees import listing
 _MENTIONS = ("<thing>", "<task's thing>", "<task's place>")
 SPECIAL = ("<pad>", "<unknown>", "<end>", *_MENTIONS, *ROLES)
 UNKNOWN, END = 1, 2
-SURE = 0.98  # the chance from which the likeliest task is taken without asking
+SURE = 0.99  # the chance from which the likeliest task is taken without asking
 RAREST_WORD = 0.002  # a speaker who meant the edit must give each word of the change at least this chance
 SPEAKER_WEIGHT = 0.3
 _CHECKED = 24  # candidates
