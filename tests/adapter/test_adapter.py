@@ -71,7 +71,7 @@ def test_the_report_is_of_held_out_triples(trained):
 def test_a_saved_adapter_plans_changes_among_new_names(trained, change, end):
     result = imitate(change, SHOWN, load_adapter(trained[2]))
     assert result.status == "plan"
-    assert abs(result.episode.states[-1].points[0] - end) < 0.3
+    assert abs(result.episode.states[-1].points[0] - end) < result.source.arena.tolerance
     assert len(result.steps) <= 1.15 * abs(end - (1 + 1j)) / result.source.arena.stride + 1
 
 
@@ -180,7 +180,7 @@ def test_an_arena_has_the_adapter_behind_its_grammar(adapter):
     assert arenas.adapt_episode("a quarter turn round the oak", shown)[1] is None
     for change, end in ("a quarter turn round the oak", 2 + 6j), ("two units further left", 5 + 5j):
         _, done = arenas.adapt_episode(change, shown, adapter=adapter, guess=True)
-        assert abs(done.states[-1].points[0] - end) < 0.3
+        assert abs(done.states[-1].points[0] - end) < shown.arena.tolerance
 
 
 def test_word_vectors_come_from_a_folder(tmp_path):
