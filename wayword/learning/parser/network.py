@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 
 import torch
 from torch import Tensor, nn
@@ -118,18 +119,24 @@ class Network(nn.Module):
             "positions.weight": bert["embeddings.position_embeddings.weight"]
             + bert["embeddings.token_type_embeddings.weight"][0],
         }
-        sources = {
-            "attend": [f"attention.self.{part}" for part in ("query", "key", "value")],
-            "merge": ["attention.output.dense"],
-            "first_norm": ["attention.output.LayerNorm"],
-            "widen": ["intermediate.dense"],
-            "narrow": ["output.dense"],
-            "second_norm": ["output.LayerNorm"],
-        }
+        state |= layer_weights(bert, len(self.layers))
         for kind in ("weight", "bias"):
             state[f"norm.{kind}"] = bert[f"embeddings.LayerNorm.{kind}"]
-            for number in range(len(self.layers)):
-                for name, parts in sources.items():
-                    joined = torch.cat([bert[f"encoder.layer.{number}.{part}.{kind}"] for part in parts])
-                    state[f"layers.{number}.{name}.{kind}"] = joined.t()
         self.load_state_dict(state, strict=False)
+
+
+def layer_weights(model: Mapping[str, Tensor], layers: int, suffix: str = "") -> dict[str, Tensor]:
+    """A Hugging Face encoder's layers under our names. `suffix` ends its names for the query, key and value."""
+    sources = {
+        "attend": [f"attention.self.{part}{suffix}" for part in ("query", "key", "value")],
+        "merge": ["attention.output.dense"],
+        "first_norm": ["attention.output.LayerNorm"],
+        "widen": ["intermediate.dense"],
+        "narrow": ["output.dense"],
+        "second_norm": ["output.LayerNorm"],
+    }
+    state = {}
+    for number, (name, parts), kind in product(range(layers), sources.items(), ("weight", "bias")):
+        joined = torch.cat([model[f"encoder.layer.{number}.{part}.{kind}"] for part in parts])
+        state[f"layers.{number}.{name}.{kind}"] = joined.t()
+    return state

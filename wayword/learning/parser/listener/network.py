@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from wayword.grounding.listening.listener import MARKS, PADDING, SIDES, SPEECH_ACTS
-from wayword.learning.parser.network import HEAD_GAIN, Dense
+from wayword.learning.parser.network import HEAD_GAIN, Dense, layer_weights
 
 WIDTH, HEADS, LAYERS = 384, 6, 12
 FROZEN_LAYERS = 3  # the sides are added above these, so that no gradient has to pass through them
@@ -83,23 +83,12 @@ class Network(nn.Module):
         """Takes the weights of a Hugging Face DeBERTa-v3 for entailment, with only the `kept` pieces."""
         weights = {name.removeprefix("deberta."): tensor for name, tensor in model.items()}
         state = {"pieces.weight": weights["embeddings.word_embeddings.weight"][list(kept)]}
-        sources = {
-            "attend": [f"attention.self.{part}_proj" for part in ("query", "key", "value")],
-            "merge": ["attention.output.dense"],
-            "first_norm": ["attention.output.LayerNorm"],
-            "widen": ["intermediate.dense"],
-            "narrow": ["output.dense"],
-            "second_norm": ["output.LayerNorm"],
-        }
+        state |= layer_weights(weights, len(self.layers), suffix="_proj")
         for kind in ("weight", "bias"):
             state[f"norm.{kind}"] = weights[f"embeddings.LayerNorm.{kind}"]
             state[f"pool.{kind}"] = weights[f"pooler.dense.{kind}"].t()
             labels = weights[f"classifier.{kind}"]
             state[f"agree.{kind}"] = (labels[_ENTAILED] - labels[_NEUTRAL])[..., None] / 2
-            for number in range(len(self.layers)):
-                for name, parts in sources.items():
-                    joined = torch.cat([weights[f"encoder.layer.{number}.{part}.{kind}"] for part in parts])
-                    state[f"layers.{number}.{name}.{kind}"] = joined.t()
         table = weights["encoder.rel_embeddings.weight"]
         table = table[len(table) // 2 - REACH : len(table) // 2 + REACH + 1]
         scale, shift = weights["encoder.LayerNorm.weight"], weights["encoder.LayerNorm.bias"]
