@@ -120,6 +120,11 @@ def test_generated_pairs_are_found_among_the_candidates(world):
         assert any(edit.kind == "keep" for edit in right) == (kind == "keep")
 
 
+def test_pairs_are_made_in_a_world_where_a_name_fits_several_things():
+    pairs = islice(generated_pairs(WorldTerms(wayword.load_world("hospital")), "test"), 250)
+    assert not any("<" in pair.change for pair in pairs)
+
+
 def test_a_description_of_several_things_is_kept():
     pair = {"from": "put a mug on the bed", "change": "spruce it", "to": "heat a mug, then put it on the bed"}
     shifted = pair | {"to": "put a mug in the sink"}

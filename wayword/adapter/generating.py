@@ -118,11 +118,12 @@ class _Writer:
         kind, job = edit.kind, None if edit.step is None else situation.jobs[edit.step]
         found = [kind]
         if kind == "replace" and job and edit.old and edit.new:
-            verb, peers = situation.verbs.get(job.verb), self._terms.alike(edit.new)
+            verb = situation.verbs.get(job.verb)
             fits = verb and len(verb.fits) == len(job.args) and edit.new in verb.fits[edit.slot]
             is_sensible = fits and not job.is_ban and edit.new not in situation.in_task
             found = ["replace place" if edit.slot else "replace thing"] * bool(is_sensible)
-            found += ["the other"] * (bool(found) and len(peers) == 2 and edit.old in peers)
+            peers = self._terms.alike(edit.new) if is_sensible else []
+            found += ["the other"] * (len(peers) == 2 and edit.old in peers)
         elif kind == "exchange":
             found = ["exchange places" if edit.slot else "exchange things"]
         elif kind == "drop" and job and job.is_ban:
