@@ -49,6 +49,10 @@ class Interpretation:
         """Whether words that are not acted on may be a stop or a ban, so that a robot at work had better pause."""
         return self.decision != "act" and (self.has_denial or self._share("stop", "rule", "change") >= WORTH_PAUSING)
 
+    @property
+    def may_be_a_change(self) -> bool:
+        return self._share("change") >= LIKELY
+
     def _share(self, *acts: str) -> float:
         return sum(self.speech_acts.get(act, 0.0) for act in acts)
 

@@ -169,8 +169,15 @@ hurrying:
   - quick | quickly | hurry | hurry up | fast | urgent | urgently | emergency | <at_once> | be quick | make it quick
   - (it | that | this) ('s | is) (| really | very) (urgent | an emergency) | quick as you can | top priority
 at_once:
-  - right now | right away | straight away | straightaway | immediately | urgently | asap | stat | pronto
+  - right now | right away | straight away | straightaway | immediately | urgently | asap | stat | pronto | quick
   - as (soon | fast | quickly | quick) as (possible | you can) | this (instant | minute | second)
+ahead_of_the_rest: [(| but | and) do (that | it | this) (| one) (first | before anything else)]
+# An order with one of these waits for the jobs before it, and shares no trip with them.
+in_turn:
+  - then | after (that | this | those | them) | afterwards | next | finally | last | lastly
+  - (when | once | after) (you | that | those | they | it)
+discarding: [forget | never mind | bother | scrap | scratch | cancel | skip | call it off | no need | leave it]
+weather: [it ('s | is) (| so | very | really | too | a bit | getting) (cold | hot | warm | cool | wet | dry)]
 denying: [no | not | never | don't | doesn't | isn't | needn't]
 ban: [don't | not | never | avoid | keep | stay | steer | leave]
 # A ban with one of these is about the jobs in hand, and is no standing rule.

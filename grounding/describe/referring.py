@@ -75,7 +75,8 @@ class Referrer:
         if self._lexicon.things.is_person(name) and not is_code(name):
             return own
         found = next(self.descriptions([name], depth=depth), None)
-        if found is None or (not is_code(name) and length(own) <= length(found)):
+        is_spoken = not is_code(name) or " " in name  # "cage 3"
+        if found is None or (is_spoken and length(own) <= length(found)):
             return own
         return found
 

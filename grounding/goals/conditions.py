@@ -9,6 +9,7 @@ from typing import TypeGuard
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.goals.acts.clock import level
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.events import is_event
@@ -38,6 +39,13 @@ def is_none(reference: Reference) -> bool:
 def is_bound(reference: Reference | None) -> TypeGuard[Description]:
     """ "at most two mugs"."""
     return isinstance(reference, Description) and is_none(reference) and reference.count > 1
+
+
+def sole_exception(reference: Reference) -> Reference | None:
+    """The pen, of "nothing but the pen", and Ann, of "nobody but Ann"."""
+    if not isinstance(reference, Description) or not is_none(reference) or reference.noun not in (THING, "person"):
+        return None
+    return next((each.target for each in reference.properties if each.word == "is" and each.negated), None)
 
 
 def as_any(reference: Reference) -> Reference:

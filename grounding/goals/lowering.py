@@ -14,7 +14,7 @@ from wayword.grounding.goals.acts.sparing import left_in_place, without_exceptio
 from wayword.grounding.goals.acts.speech import Speech
 from wayword.grounding.goals.branches import Branches
 from wayword.grounding.goals.clause_jobs import ClauseJobs
-from wayword.grounding.goals.conditions import Conditions, as_any, is_bound, is_none
+from wayword.grounding.goals.conditions import Conditions, as_any, is_bound, is_none, sole_exception
 from wayword.grounding.goals.constraints import Limits
 from wayword.grounding.goals.defined_verbs import DefinedVerbs
 from wayword.grounding.goals.events import is_event
@@ -27,6 +27,7 @@ from wayword.grounding.reference.matching import Matcher
 from wayword.grounding.reference.ranking import Chooser
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
+from wayword.logic.edits import readings_of
 from wayword.logic.formulas import (
     TRUE,
     Always,
@@ -175,7 +176,7 @@ class _Lowering:
                 ban = self._limits.never(Do(verb, tuple(anything)), None)
                 if clause.filler("to") and is_bound(things := clause.filler(OBJECT)) and not self._in_errand:
                     return self._up_to(clause, things, ban)
-                return ban
+                return self._nothing_but(clause, ban)
             case Do() if unfolded := self._defined.part(clause):
                 return unfolded
             case Do() if plain := self._jobs.chores.spelt_out(clause, "goal", in_errand=self._in_errand):
@@ -238,6 +239,22 @@ class _Lowering:
         self._discourse.confirm(f"I took it that you want {things.count - 1} now.")
         most = replace(things, determiner="a", count=things.count - 1)
         return side_by_side([self._goal(with_object(job, most)), ban])
+
+    def _nothing_but(self, job: Do, ban: Part) -> Part:
+        """Said alone, "bring me nothing but the pen" may only set a limit, but is likelier to ask for the pen."""
+        if self._is_rule or job not in readings_of(self._instruction):
+            return ban
+        asked = Do(
+            job.verb, tuple(replace(role, filler=sole_exception(role.filler) or role.filler) for role in job.roles)
+        )
+        if asked == job:
+            return ban
+        try:
+            part = self._goal(asked)
+        except NotUnderstood:  # "touch nothing but the pen"
+            return ban
+        self._discourse.confirm(f"I took it that I am to {say(asked)} now.")
+        return part
 
     def _series(self, clauses: Sequence[Clause], *, ordered: bool = False, backwards: bool = False) -> list[Part]:
         earlier, follows = self._earlier, self._follows

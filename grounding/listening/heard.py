@@ -20,12 +20,15 @@ from wayword.grounding.neural.readings import things_called
 from wayword.grounding.neural.tokenizing import Word, joined, parted, words_of
 from wayword.grounding.outcomes import Grounded, Reading
 from wayword.logic.deadline import Deadline
+from wayword.logic.formulas import Var
+from wayword.logic.instructions import ONE
 from wayword.logic.utterances import Change, Report, Signal, Utterance, WorkQuestion, WorldQuestion
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 _LEAST_SUPPORT = 0.06  # so that what the checker is sure of is offered, whatever the speech act seems to be
 _SHORTEST_REMARK = 3  # in words
+_SOFTENERS = ("just", "only", "merely", "simply")
 # The speech acts that bear out each kind of utterance.
 _ORDERING = ("request", "rule", "change")
 _SUPPORT: dict[type[Utterance], tuple[str, ...]] = {
@@ -105,6 +108,10 @@ class HeardText:
         named = self._named_in(said)
         if reading.tree and (revision := self._revision_in(dropped)):
             guesses.append(f"I cannot tell what {self.quoted(revision)} takes back.")
+        if reading.tree and (softener := self._softener_in(spoken)):
+            guesses.append(f"I cannot tell whether {self.quoted(softener)} forbids it or asks for more.")
+        if named and self._has_lost_its_noun(reading, named):
+            guesses.append('I cannot tell what kind of thing "one" is.')
         if named and _is_about_a_group(reading):  # "wash all the mugs, Ann's is done"
             guesses.append("I cannot tell whether the rest of that leaves any of them out.")
         drops_much = not spoken <= self.harmless or bool(named) or not DENIALS.isdisjoint(said)
@@ -133,6 +140,25 @@ class HeardText:
                     if terminal == "REPAIR" and is_inside and run[0]:
                         return range(start, start + length)
         return None
+
+    def _softener_in(self, dropped: Dropped) -> list[int]:
+        """ "Don't just wash it" may want it washed."""
+        said = [word.text for word in self.words]
+        places = (place for place in dropped if place and said[place] in _SOFTENERS)
+        return next(([place - 1, place] for place in places if said[place - 1].endswith(("not", "n't", "dont"))), [])
+
+    def _has_lost_its_noun(self, reading: Reading, named: Collection[str]) -> bool:
+        """In "not the red ball, the green one", the words that were dropped say that it is a ball."""
+        if not isinstance(reading.outcome, Grounded):
+            return False
+        talk, label = reading.outcome.talk, lexicon_of(self.world).things.label
+        kinds: dict[bool, set[str]] = {True: set(), False: set(map(label, named))}
+        for words, terms in talk.meanings:
+            names = (
+                name for term in terms for name in (talk.scopes.get(term, ()) if isinstance(term, Var) else [term])
+            )
+            kinds[words.noun == ONE].update(map(label, names))
+        return not kinds[True] <= kinds[False]
 
     def _is_unused_name(self, place: int, wording: str) -> bool:
         """A word or two with a name in them are no reason, and no filler."""

@@ -259,6 +259,8 @@ class Matcher(Anaphora):
         except Unmatched as absence:  # "a sandwich for lunch" does not say that there is a lunch
             is_idle = each.word in ("for", "of", "to") or (each.word == "with" and each.negated)
             raise Unmatched(str(absence), certain=absence.certain and not is_idle) from None
+        if head and isinstance(target, Description) and self._denies_idly(target):
+            self.discourse.confirm(f'I cannot tell what the "not" in "{phrase(target)}" rules out.')
         pairs = self._pairs(each, among, targets, head)
         used = list(dict.fromkeys(other for _, other in pairs))
         if isinstance(target, Description):
@@ -271,6 +273,13 @@ class Matcher(Anaphora):
             if target.count > 1 and target.determiner != "the":
                 return counted(pairs, target.count, exactly=target.determiner == "exactly")
         return {name: None for name, _ in pairs}
+
+    def _denies_idly(self, landmark: Description) -> bool:
+        """In "everything on the shelf that is not red", with no red shelf, it is the things that are not."""
+        stated = tuple(each for each in landmark.properties if not each.negated)
+        if landmark.determiner not in ("the", "name") or stated == landmark.properties:
+            return False
+        return self.matches(landmark, quietly=True) == self.matches(replace(landmark, properties=stated), quietly=True)
 
     def _pairs(
         self, each: Property, among: Collection[str], targets: Collection[str], head: Description | None

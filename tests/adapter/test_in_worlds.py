@@ -121,7 +121,9 @@ def test_generated_pairs_are_found_among_the_candidates(world):
 
 
 def test_pairs_are_made_in_a_world_where_a_name_fits_several_things():
-    pairs = islice(generated_pairs(WorldTerms(wayword.load_world("hospital")), "test"), 250)
+    pairs = islice(
+        generated_pairs(WorldTerms(wayword.load_world("hospital")), "test", wordings("training", "validation")), 250
+    )
     assert not any("<" in pair.change for pair in pairs)
 
 

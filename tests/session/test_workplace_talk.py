@@ -70,3 +70,46 @@ def test_a_closing_call_to_hurry_puts_the_job_first():
 
 def test_help_speaks_of_this_world():
     assert "station" in wayword.Conversation(WARD).say("what can you do?").message
+
+
+@pytest.mark.parametrize(
+    "turn",
+    ["the desk would be better, put it there", "scrap that, Omar can reuse his", "oh its started raining dont bother"],
+)
+def test_a_job_waits_after_a_change_that_could_not_be_followed(turn):
+    chat, _ = shift("put the blanket on the bed", turn)
+    chat.resume()
+    assert chat.world.holder("blanket") != "bed"
+
+
+@pytest.mark.parametrize("answer", ["yes", "go on"])
+def test_a_job_that_is_still_wanted_goes_on(answer):
+    chat, replies = shift("put the blanket on the bed", "the desk would be better, put it there")
+    assert replies[1].status == "question"
+    assert chat.say(answer).status == "done"
+    assert chat.world.holder("blanket") == "bed"
+
+
+@pytest.mark.parametrize(
+    "turn", ["turn on the fan first", "Omar is hot, turn on the fan quick", "turn on the fan, do that first"]
+)
+def test_an_order_to_be_done_first_is_urgent(turn):
+    _, replies = shift("put the blanket on the bed", turn)
+    assert [job.priority for job in replies[1].jobs] == ["normal", "urgent"]
+
+
+def test_an_order_for_afterwards_shares_no_trip():
+    def last_done(opening):
+        turns = "turn on the lamp", "take the blanket to Omar", f"{opening} give the blue cup to Maria"
+        chat = wayword.Conversation(WARD)
+        for speaker, turn in zip(["me", "Omar", "Maria"], turns, strict=True):
+            chat.say(turn, steps=0, speaker=speaker)
+        return [step.args[0] for step in chat.advance().steps if step.action != "go"][-1]
+
+    assert last_done("after that,") == "cup2" != last_done("")
+
+
+def test_a_remark_on_the_weather_is_no_news_of_a_thing():
+    chat = wayword.Conversation(wayword.load_world("flat"))
+    chat.say("bring me the soup", steps=1)
+    assert not chat.say("it's hot, open the bathroom door", steps=0).changes

@@ -253,7 +253,7 @@ class Dispatcher:
         position, taken = travel_of(world).position, set[str]()
         for job in jobs:
             if job is not self.current:
-                if with_others_than(self._used_before(job), job.wording, world) != job.wording:
+                if job.is_in_turn or with_others_than(self._used_before(job), job.wording, world) != job.wording:
                     return
                 job.task.aim(world, self.run.terms)
             goal = job.task.goal

@@ -63,6 +63,7 @@ class Job:
     status: Status = "running"
     message: str = ""
     progress: Progress | None = None  # None until it has begun
+    is_in_turn: bool = False  # it was asked for after the others
     is_revised: bool = False  # since the run took it up
     put_off: int = 0  # how often the robot has been told to try later
     changes: tuple[str, ...] = ()  # by the latest correction, until they have been told

@@ -40,7 +40,7 @@ def elliptic(edit: Replace | Restate | Add, scope: Sequence[Clause], draft: Draf
     if role.word == "with" and not getattr(edit, "old", None):
         return _accompanied(edit, role, scope, draft)
     if isinstance(edit, Add):
-        return []
+        return _another_number(edit, scope, draft)
     if role.word in _WHEREABOUTS and edit.hint in ("", "contrast") and edit.old is None:
         return _located(edit, role, scope, draft)
     return _numbered(edit, scope, draft) if role.word == OBJECT else []
@@ -112,8 +112,7 @@ def _numbered(edit: Replace, scope: Sequence[Clause], draft: Draft) -> list[Vari
     times = adjusted(setting, scope, draft) if has_setting(setting, scope, draft) else []
     if edit.old == Aspect("time"):
         return times or adjusted(setting, scope, draft)
-    mentions = draft.mentions_in(scope)
-    names = [one for each in mentions for one in _renumbered(each, new, old, draft)]
+    names = [one for each in draft.mentions_in(scope, nested=True) for one in _renumbered(each, new, old, draft)]
     if NUMBERED in nodes(edit.new):
         if not names:
             raise Inapplicable(f"The instruction has no name with a number that could become {new}.")
@@ -121,13 +120,26 @@ def _numbered(edit: Replace, scope: Sequence[Clause], draft: Draft) -> list[Vari
     messages = retold(str(new), old, scope, draft) if edit.old != Aspect("count") else []
     if not (times or names or messages):
         return []
-    counted = [each.said for each in mentions if each.is_plural or each.said.determiner == "a"]
+    counted = [each.said for each in draft.mentions_in(scope) if _is_counted(each)]
     is_counted = any(old in (None, each.count) for each in counted) or (not times and old is None)
     counts = _attempt(lambda: replaced(edit, scope, draft)) if is_counted else []
     counts = [each for each in counts if _places(each.draft) == _places(draft)]
     if any(each.count > 1 for each in counted) and not all(each.doubtful for each in counts):
         names = []  # after "two towels to room 1", another room would be "room 3"
     return options({"time": times, "name": names, "count": counts, "message": messages})
+
+
+def _another_number(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
+    """ "And 3", after "cage 1", is another cage."""
+    number, mentions = _bare_number(edit.clause), draft.mentions_in(scope, nested=True)
+    others = dict.fromkeys(name for each in mentions if number and (name := _with_number(each, number, draft)))
+    names = [one for other in others for one in added(replace(edit, clause=fragment(other)), scope, draft)]
+    counts = _attempt(lambda: added(edit, scope, draft)) if names and any(map(_is_counted, mentions)) else []
+    return options({"name": names, "count": counts}) if names else []
+
+
+def _is_counted(mention: Mention) -> bool:
+    return mention.is_plural or mention.said.determiner == "a"
 
 
 def retold(new: str, old: int | None, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
@@ -153,10 +165,15 @@ def _bare_number(clause: Clause) -> int | None:
 
 def _renumbered(mention: Mention, new: int, old: int | None, draft: Draft) -> list[Variant]:
     """ "Locker 2", in the place of "locker 1"."""
-    stem = mention.said.noun.rstrip("0123456789")
-    number = mention.said.noun.removeprefix(stem)
-    other = Description(f"{stem}{new}", "name")
-    if not number or old not in (None, int(number)) or not draft.reader.names(other):
+    other = _with_number(mention, new, draft)
+    if not other or (old is not None and _with_number(mention, old, draft) != Description(mention.said.noun, "name")):
         return []
     found = replaced(Replace(fragment(other), fragment(mention.said)), draft.parts, draft)
     return [replace(each, id=f"step{draft.number(mention.part)}", about=mention.names) for each in found]
+
+
+def _with_number(mention: Mention, number: int, draft: Draft) -> Description | None:
+    """If its name ends in a number, the thing whose name ends in this one."""
+    stem = mention.said.noun.rstrip("0123456789")
+    other = Description(f"{stem}{number}", "name")
+    return other if stem != mention.said.noun and draft.reader.names(other) else None

@@ -9,6 +9,7 @@ from wayword.grammar.words.closed_classes import OTHER
 from wayword.grounding.edit.draft import SAME, Inapplicable, Mention, is_pin, named
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import fresh
+from wayword.grounding.reference.degrees import is_rank
 from wayword.logic.instructions import ONE, AnyNode, Be, Description, Pronoun, Property, Reference, Several, rewrite
 from wayword.worlds.domain import ROOT
 
@@ -81,7 +82,9 @@ def merged(new: Reference, old: Mention, reader: Meanings) -> Reference:
         _completed(replace(counted, noun=noun, properties=described(new)), new, old, reader)
         for noun in (noun_of(old, reader) if new.noun == ONE else [new.noun])
     ]
-    found = next((option for option in options if len(reader.names(option)) >= option.count), None)
+    found = next((option for option in options if len(reader.names(option)) >= _fewest(option, new)), None)
+    if found and _compares(new, reader) and reader.names(found) == old.names:
+        raise Inapplicable("The instruction asks for that one already.")
     return looked_for_there(found or _to_be_made_so(new, old, reader) or options[0], old.said)
 
 
@@ -138,15 +141,26 @@ def _completed(whole: Description, new: Description, old: Mention, reader: Meani
         return replace(whole, properties=tuple(inherited))
     elif new.noun != ONE and UNCOUNTED not in new.properties:
         return whole
+    elif _compares(new, reader):  # "the bigger one" is not also small
+        inherited = [each for each in inherited if len(reader.names(_with(replace(whole, properties=()), each))) > 1]
     adjectives = reader.lexicon.entries.adjectives
     for each in inherited:
         # "a clean plate" need not be clean yet.
         wanted = was.determiner == "a" and not each.target and bool(adjectives.of(each.word))
-        if len(reader.names(_with(whole, each))) >= whole.count or (
+        if len(reader.names(_with(whole, each))) >= _fewest(whole, new) or (
             wanted and whole.determiner == "a" and not any(adjectives.of(other.word) for other in whole.properties)
         ):
             whole = _with(whole, each)
     return whole
+
+
+def _fewest(whole: Description, new: Description) -> int:
+    """ "All of them", after "the hall light", is more than that one."""
+    return 2 if is_amount(new) and new.determiner == "all" else whole.count
+
+
+def _compares(new: Description, reader: Meanings) -> bool:
+    return any(is_rank(each, reader.lexicon) for each in new.properties)
 
 
 def _with(description: Description, each: Property) -> Description:

@@ -28,8 +28,10 @@ from wayword.logic.formulas import (
     Var,
     all_of,
     conjuncts,
+    free_variables,
     is_temporal,
     map_children,
+    negate,
     substitute,
     walk,
 )
@@ -46,7 +48,11 @@ def without_exceptions(part: Part, scene: Scene, discourse: Discourse) -> Part:
     A general prohibition may not have been meant as an exception, so that is confirmed.
     """
     world, bans = scene.world, part.bans
-    spared = {job for job in part.jobs if bans and job.is_member and any(_rules_out(b, job, world) for b in bans)}
+    kept = [each.body for each in part.demands if isinstance(each, Always) and not is_temporal(each.body)]
+    kept += [job.effect for job in part.undisturbed]
+    members = [job for job in part.jobs if job.is_member and (bans or kept)]
+    upsetting = {job for job in members if any(_upsets(job.effect, state, world) for state in kept)}
+    spared = upsetting | {job for job in members if any(_rules_out(ban, job, world) for ban in bans)}
     for step in {id(job.step) for job in spared}:
         if all(job in spared for job in part.jobs if id(job.step) == step):  # that is a contradiction
             spared -= {job for job in spared if id(job.step) == step}
@@ -54,18 +60,25 @@ def without_exceptions(part: Part, scene: Scene, discourse: Discourse) -> Part:
         return part
     names = listing([Namer(scene).short(str(job.terms[0])) for job in part.jobs if job in spared][:_FEW])
     note = f"I left out {names}, as you ruled that out."
-    if all(any(_rules_out(ban, job, world) for ban in bans if not ban.scopes) for job in spared):
+    if all(any(_rules_out(ban, job, world) for ban in bans if not ban.scopes) for job in spared - upsetting):
         discourse.assumed += (note,)
     else:
         discourse.confirm(note)
 
-    def kept(jobs: Sequence[Job]) -> list[Job]:
+    def rest(jobs: Sequence[Job]) -> list[Job]:
         return [job for job in jobs if job not in spared]
 
-    order, at_once = ([(kept(first), kept(then)) for first, then in pairs] for pairs in (part.order, part.at_once))
+    order, at_once = ([(rest(first), rest(then)) for first, then in pairs] for pairs in (part.order, part.at_once))
     return replace(
-        part, jobs=kept(part.jobs), order=list(order), at_once=list(at_once), undisturbed=kept(part.undisturbed)
+        part, jobs=rest(part.jobs), order=list(order), at_once=list(at_once), undisturbed=rest(part.undisturbed)
     )
+
+
+def _upsets(effect: Formula, state: Formula, world: World) -> bool:
+    """ "Turn everything off, but leave the fan on"."""
+    if free_variables(effect) or free_variables(state):
+        return False
+    return any(new == negate(state) or (new != state and world.undoes(new, state)) for new in conjuncts(effect))
 
 
 def _rules_out(ban: Ban, job: Job, world: World) -> bool:

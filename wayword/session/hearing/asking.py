@@ -14,6 +14,7 @@ from wayword.session.jobs import Job
 from wayword.session.replies import GO_ON, REWORD, Choice, Reply
 
 Outcome = Job | Reply | Choice  # a job is one that is now to be worked on
+_GO_ON = ("go on", "carry on", "continue")
 
 
 class Asker:
@@ -78,6 +79,15 @@ class Asker:
         if was_held and reply.status == "told" and self._dispatcher.queue and not self._robot.is_stopped:
             return replace(GO_ON, changes=(*reply.changes, reply.message), reading=reply.reading)
         return reply
+
+    def ask_if_unchanged(self, reply: Reply, job: Job, who: Speaker) -> Reply:
+        """A job that someone has tried to change is not done as it was, until they say so."""
+
+        def take(text: str) -> Reply | None:
+            return GO_ON if agreement(text, who.world()) or text.lower().strip(" .!") in _GO_ON else None
+
+        asked = self.offered(Choice(f'Shall I still do "{job.text}"?', YES_OR_NO, take, (job,)), who)
+        return replace(asked, message=f"{reply.message} {asked.message}", changes=reply.changes)
 
     def ask_if_still_wanted(self, job: Job, later: Job, who: Speaker) -> None:
         def take(text: str) -> Reply | None:

@@ -72,7 +72,7 @@ class Effects:
         self.who = self._speaker(None)
         self.spoken_of: frozenset[str] = frozenset()  # by its remarks
         self._stops = 0  # how many there had been when it was said
-        self._is_for_this_job = False
+        self._is_for_this_job = self._is_in_turn = False
 
     def world(self) -> World:
         return replace(self._run.executor.world, rules=tuple(self._run.rules))
@@ -80,6 +80,7 @@ class Effects:
     def begin_turn(self, text: str, speaker: str | None, stops: int) -> None:
         self.who = self._speaker(self.world().with_speaker(speaker).profile.speaker if speaker else self.speaker)
         self.spoken_of, self._stops, self._is_for_this_job = frozenset(), stops, has_any("this_job_only", text)
+        self._is_in_turn = has_any("in_turn", text)
 
     def resume(self, stops: int) -> Reply:
         """A job that waits for an answer goes on waiting."""
@@ -197,6 +198,7 @@ class Effects:
         halted = [job for job in dispatcher.open if job.state == "paused" or self.robot.is_stopped]
         overtaken = rivals(clause, [job for job in halted if job.task.speaker == self.who.name], self.who)
         job = dispatcher.accept(task, is_urgent=is_urgent)
+        job.is_in_turn = self._is_in_turn
         for other in overtaken if job.is_open else ():
             self._asker.ask_if_still_wanted(other, job, self.who)
         self.who.job, self.who.mentions = job, ()

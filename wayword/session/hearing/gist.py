@@ -9,7 +9,7 @@ from wayword.grammar.generate.from_trees import say, sentence, statement
 from wayword.grounding.edit.nodes import is_restriction, parts_of
 from wayword.grounding.outcomes import Reading
 from wayword.logic.edits import Add, Adjust, Lift, Move, Replace, Restate, Within, is_verbless, readings_of
-from wayword.logic.instructions import Be, Clause, Description, nodes
+from wayword.logic.instructions import Be, Clause, Description, InOrder, Together, nodes
 from wayword.logic.utterances import (
     Change,
     Order,
@@ -65,6 +65,11 @@ def names_an_owner(said: Sequence[Utterance]) -> bool:
 
 def is_addition(said: Sequence[Utterance]) -> bool:
     return any(isinstance(each, Change) and isinstance(each.edits[0], Add) for each in said)
+
+
+def is_one_job(said: Sequence[Utterance]) -> bool:
+    orders = [each.clause for each in said if isinstance(each, Order)]
+    return len(orders) == 1 and not isinstance(readings_of(orders[0])[0], InOrder | Together)
 
 
 def may_halt(change: Reading) -> bool:

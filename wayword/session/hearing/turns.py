@@ -21,7 +21,7 @@ from wayword.results import YES_OR_NO, Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.hearing.asking import Asker
-from wayword.session.hearing.clauses import bare_answer
+from wayword.session.hearing.clauses import bare_answer, has_any, may_hold_back
 from wayword.session.hearing.effects import Effects
 from wayword.session.hearing.gist import (
     gist_of,
@@ -87,11 +87,14 @@ class Turns:
         if change and (not heard.is_order or reviser.may_be_changing(change.utterances)):
             reply = self._followed(change)
             if reply.status != "not_understood" or not heard.is_order:
-                return self._pausing(reply, reply.status == "not_understood" and may_halt(change) and self._is_busy)
+                halts = reply.status == "not_understood" and may_halt(change) and self._is_busy
+                return self._after_unclear(text, self._if_unchanged(reply) if halts else reply, halts)
             if self.dispatcher.open:  # whether it was to replace one of them cannot be told
                 found = replace(found, decision="confirm" if found.decision == "act" else found.decision)
         if found.decision == "confirm" and all(map(only_forbids, found.utterances)):
             return self._forbid_for_now(found.reading)
+        if found.speech_acts and found.utterances == (Signal("stop"),):
+            return self._stopped(text)
         if found.decision == "act" or self._who.may_search_for(found):
             reply = self._followed(found.reading)
             is_warning = any(isinstance(each, Report | Signal) for each in found.utterances)
@@ -107,7 +110,7 @@ class Turns:
     def _in_doubt(self, text: str, found: Interpretation, heard: Understood) -> Reply:
         is_stop = any(isinstance(each, Signal) and each.word == "stop" for each in found.utterances)
         if is_stop and all(isinstance(each, Signal) for each in found.utterances):
-            return self.effects.follow(Reading((Signal("stop"),)))
+            return self._stopped(text)
         chance = 1.0 if is_stop or has_stop_word(text) else may_mean_stop(text)
         as_change = heard.as_change if found.reading.belief < 1 or found.reading.tree is None else None
         is_likelier = as_change and (found.decision == "refuse" or as_change.reading.belief >= found.reading.belief)
@@ -119,7 +122,27 @@ class Turns:
         else:
             reply = self._query(found)
             halts = self._is_busy and (found.may_forbid or chance > _WORTH_PAUSING or self._is_in_plan(heard.spoken_of))
-        return self._pausing(reply, halts or chance > _LIKELY, may_be_a_stop=chance > _LIKELY)
+            if not reply.options and self._is_busy and (found.may_be_a_change or has_any("discarding", text)):
+                reply, halts = self._if_unchanged(reply), True
+        if chance > _LIKELY:
+            return self._pausing(reply, True, may_be_a_stop=True)
+        return self._after_unclear(text, reply, halts)
+
+    def _stopped(self, text: str) -> Reply:
+        """By words that the grammar did not read whole, which may also call the job off."""
+        reply = self._followed(Reading((Signal("stop"),)))
+        return replace(self._if_unchanged(reply), status="paused") if has_any("discarding", text) else reply
+
+    def _if_unchanged(self, reply: Reply) -> Reply:
+        jobs = [job for job in self._who.open_jobs() if job.can_run]
+        return self._asker.ask_if_unchanged(reply, jobs[-1], self._who) if jobs else reply
+
+    def _after_unclear(self, text: str, reply: Reply, halts: bool) -> Reply:
+        """Words that are surely no stop and no ban are answered as a question, though the robot waits."""
+        paused = self._pausing(reply, halts)
+        if not (halts and reply.options) or may_hold_back(text) or may_mean_stop(text) > _WORTH_PAUSING:
+            return paused
+        return replace(paused, status="question")
 
     def _is_in_plan(self, names: frozenset[str]) -> bool:
         """Whether the steps to come use one of these things or rooms: "rack 2 is full"."""

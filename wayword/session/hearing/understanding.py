@@ -19,7 +19,7 @@ from wayword.logic.instructions import Pronoun, Tell, nodes
 from wayword.logic.utterances import Change, Order, Phrase, Report, Signal, WorkQuestion, WorldQuestion
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.hearing import clauses
-from wayword.session.hearing.gist import as_urgent, is_addition, is_marked, names_an_owner, only_forbids
+from wayword.session.hearing.gist import as_urgent, is_addition, is_marked, is_one_job, names_an_owner, only_forbids
 from wayword.session.hearing.reports import News, battery_in, news_in
 from wayword.session.hearing.rewording import reworded
 from wayword.session.hearing.rivals import rivals
@@ -69,6 +69,18 @@ class Understanding:
     _noted: list[str] = field(default_factory=list)
 
     def of(self, said: str) -> Understood:
+        order = clauses.less_call_to_go_first(said)
+        goes_first = order != said and self._read(order).is_order
+        found = self._whole(order if goes_first else said)
+        if goes_first:
+            found = replace(found, as_change=None)
+        elif found.found and is_one_job(found.found.utterances):
+            goes_first = clauses.ends_with_first(said)
+        if goes_first or clauses.is_urgent(said):
+            found = found.with_readings(lambda each: replace(each, utterances=tuple(map(as_urgent, each.utterances))))
+        return replace(found, noted=tuple(self._noted))
+
+    def _whole(self, said: str) -> Understood:
         text = reworded(said, self.who.world())
         whole, turn = self._read(text), clauses.parted(text, lexicon_of(self.who.world()))
         if turn.remarks and not _is_exact(whole) and not _has_message(whole):
@@ -77,9 +89,7 @@ class Understanding:
             whole = replace(self._by_clauses(turn, reasons, whole), is_all_harmless=is_harmless)
         if text != said:
             whole = whole.with_readings(lambda each: replace(each, notes=(f'I took that for "{text}".', *each.notes)))
-        if clauses.is_urgent(said):
-            whole = whole.with_readings(lambda each: replace(each, utterances=tuple(map(as_urgent, each.utterances))))
-        return replace(whole, noted=tuple(self._noted))
+        return whole
 
     def _read(self, text: str) -> Understood:
         found = self.who.interpreted(text)
@@ -136,7 +146,7 @@ class Understanding:
                 battery.applied(world)
                 return battery
             match next(parse_utterances(remark.text, lexicon_of(world))).utterances:
-                case (Report(fact),) if remark.is_leading or not any(isinstance(n, Pronoun) for n in nodes(fact)):
+                case (Report(fact),) if _may_point_back(remark) or not any(isinstance(n, Pronoun) for n in nodes(fact)):
                     news = news_in(fact, world, talk)
                     news.applied(world)
                     return None if news.faulted else news
@@ -186,6 +196,11 @@ class Understanding:
         world = self.who.world()
         in_hand = {name for job in (*self.dispatcher.open, *self.dispatcher.jobs[-1:]) for name in job.things}
         return all(name in in_hand or world.is_person(name) or world.objects[name] == "room" for name in names)
+
+
+def _may_point_back(remark: clauses.Remark) -> bool:
+    """In "it's cold, shut the window", "it" is no thing."""
+    return remark.is_leading and not clauses.has_any("weather", remark.text)
 
 
 def _is_exact(whole: Understood) -> bool:

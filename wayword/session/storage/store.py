@@ -41,7 +41,10 @@ COMMIT;
 """
 _TASK = ("said", "earlier", "speaker", "answers", "agreed", "said_at", "put_right", "is_question")
 _ORDER = ("earlier", "instruction", "corrected")
-_JOB = ("id", "text", "clock", "is_urgent", "state", "status", "message", "put_off", "is_settled", "logged_state")
+_JOB = (
+    *("id", "text", "clock", "state", "status", "message", "put_off", "logged_state"),
+    *("is_urgent", "is_in_turn", "is_settled"),
+)
 
 Entry = tuple[str | None, str, int | None, str]  # of the log: a speaker, a kind, a job and a text
 

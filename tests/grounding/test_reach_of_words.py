@@ -1,0 +1,86 @@
+"""What a denial, an exception or a short change applies to. The sentences are model-written."""
+
+import pytest
+
+import wayword
+
+HOSTEL = wayword.load_world(
+    {
+        "rooms": ["hall", "room 1", "room 2"],
+        "passages": [["hall", "room 1"], ["hall", "room 2"]],
+        "things": {
+            "me": {"type": "person", "in": "hall"},
+            "shelf": {"in": "hall"},
+            "bed1": {"in": "room 1"},
+            "bed2": {"in": "room 2"},
+            "hall light": {"type": "light", "in": "hall", "switched_on": True},
+            "night light": {"type": "light", "in": "room 1", "switched_on": True},
+            "locker 1": {"type": "locker", "in": "hall", "open": False},
+            "locker 2": {"type": "locker", "in": "hall", "open": False},
+            "towel1": {"on": "shelf", "color": "red", "size": "small"},
+            "towel2": {"on": "shelf", "color": "blue", "size": "large"},
+            "book": {"on": "shelf", "color": "green"},
+        },
+        "robot": {"in": "hall"},
+    }
+)
+
+
+def acted_on(result):
+    assert result.status == "plan", result.message
+    return {step.args[0] for step in result.steps if step.action != "go"}
+
+
+@pytest.mark.parametrize(
+    ("said", "things"),
+    [
+        ("bring me everything on the shelf that isn't a towel", {"book"}),
+        ("bring me all the towels on the shelf which are not red", {"towel2"}),
+        ("turn off all the lights, but the night light stays on", {"hall light"}),
+        ("turn off every light but leave the hall light on", {"night light"}),
+        ("put all the towels on bed1, but keep the blue one on the shelf", {"towel1"}),
+    ],
+)
+def test_an_exception_leaves_things_out(said, things):
+    assert acted_on(wayword.plan(said, HOSTEL)) == things
+
+
+def test_to_keep_the_only_thing_as_it_is_stays_a_contradiction():
+    assert wayword.plan("turn off the hall light, but keep it on", HOSTEL).status != "plan"
+
+
+def test_nothing_but_one_thing_offers_that_thing():
+    asked = wayword.plan("bring me nothing but the book", HOSTEL)
+    assert acted_on(asked.answer("yes")) == {"book"}
+
+
+@pytest.mark.parametrize(
+    "said", ["don't just pick up the book, put it on bed1 as well", "not the red towel, bring me the green one"]
+)
+def test_words_that_were_needed_are_not_passed_over(said):
+    assert wayword.plan(said, HOSTEL).status in ("question", "not_understood")
+
+
+@pytest.mark.parametrize(
+    ("source", "change", "things"),
+    [
+        ("open locker 1", "and 2", {"locker 1", "locker 2"}),
+        ("turn off the hall light", "all of them", {"hall light", "night light"}),
+        ("bring me the red towel", "all of them", {"towel1", "towel2"}),
+        ("bring me the small towel", "the bigger one", {"towel2"}),
+    ],
+)
+def test_a_short_change_reaches_other_things(source, change, things):
+    assert acted_on(wayword.adapt(change, source, HOSTEL)) == things
+
+
+def test_a_number_may_be_in_the_name_of_a_landmark():
+    assert wayword.adapt("2 not 1", "put the book on the bed in room 1", HOSTEL).world.holder("book") == "bed2"
+
+
+def test_there_may_be_no_bigger_one():
+    assert wayword.adapt("the bigger one", "bring me the large towel", HOSTEL).status == "not_understood"
+
+
+def test_a_change_names_a_numbered_thing_by_its_number():
+    assert wayword.adapt("locker 2 too", "open locker 1", HOSTEL).changes == ('added "open locker 2"',)
