@@ -63,7 +63,9 @@ def random_bans(rng, world):
         door = rng.choice([*world.members("door"), thing])
         atoms = [Atom("robot_in", (room,)), Atom("carried", (thing,)), Atom("holding", (thing,)), Atom("open", (door,))]
         steps = [Does("pick", (thing,)), Does("open", (door,))]
-        return Not(rng.choice([*atoms, *steps, And((atoms[1], atoms[0])), And((atoms[1], atoms[0]))]))
+        boxes = [Atom("open", (name,)) for name in world.holders(thing) if world.objects[name] == "thing"]
+        whiles = [And((atoms[1], other)) for other in (atoms[0], atoms[0], *boxes, *boxes)]
+        return Not(rng.choice([*atoms, *steps, *whiles]))
 
     return [*(each for each in (ban() for _ in range(rng.randint(1, 3))) if world.holds(each)), *world.domain.limits]
 
@@ -114,6 +116,8 @@ def test_nothing_that_is_ruled_out_can_come_about():
     [
         ("bring me the milk, but never carry anything through the living room", "impossible"),
         ("bring me the milk, but never carry anything through the bathroom", "plan"),
+        ("put the soup on the desk, but never hold the soup while the fridge is open", "impossible"),
+        ("put the bread on the desk, but never hold the bread while the fridge is open", "plan"),
     ],
 )
 def test_a_ban_on_carrying_is_blamed_only_if_it_bars_the_way(text, status):

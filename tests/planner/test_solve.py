@@ -105,6 +105,7 @@ def test_a_hand_is_freed_to_save_a_journey(build):
         ("(not robot_in(kitchen) until holding(knife)) and holding(knife)", "forbidden", "robot_in(kitchen)", 1),
         ("holding(knife) and hot(soup) and holding(bread)", "clash", "holding(bread)", 2),
         ("in(mug1, study) and in(mug1, sink)", "clash", "in(mug1, sink)", 2),
+        ("in(apple, bedroom) and next_to(apple, desk)", "clash", "next_to(apple, desk)", 2),
     ],
 )
 def test_the_cause_of_failure_is_found(goal, ending, last, demands):

@@ -29,6 +29,7 @@ class Confines:
         self._given = {atom.predicate for skill in house.skills for atom, _ in skill.gives}
         self._denied: set[tuple[object, ...]] = set()  # facts and steps
         self._barred: dict[object, set[object]] = defaultdict(set)  # thing -> rooms that it is never carried in
+        self._shut: dict[object, set[object]] = defaultdict(set)  # thing -> what is shut whenever it is carried
         self._payload: float | None = None
         for formula in kept:
             self._take_in(formula)
@@ -72,6 +73,8 @@ class Confines:
                 self._denied.add(("does", action, *args))
             case Not(And((Atom("carried", (thing,)), Atom("robot_in", (room,))))):
                 self._barred[thing].add(room)
+            case Not(And((Atom("carried", (thing,)), Atom("open", (box,))))) if ("openable", box) in self._facts:
+                self._shut[thing].add(box)
             case Compare(left, "<=", right) if (left, right) == (LOAD, PAYLOAD):
                 self._payload = self._house.number((PAYLOAD.name,))
 
@@ -103,9 +106,10 @@ class Confines:
         weight = self._house.number(("weight", thing)) or 0
         if ("carried", thing) in self._denied or (self._payload is not None and weight > self._payload + _SLACK):
             return False
+        sealed = [depth for depth, link in enumerate(links) if link in self._shut.get(thing, ())]
         return any(
             ("portable", link) in self._facts and self._denied.isdisjoint([("holding", link), ("does", "pick", link)])
-            for link in links
+            for link in links[max(sealed, default=0) :]  # to take it out, the box would have to be open
         )
 
     def _spread(self, start: str, barred: Collection[object]) -> Collection[str]:

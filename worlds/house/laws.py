@@ -68,6 +68,8 @@ def clash(house: House, true: list[Fact], false: list[Fact]) -> bool:
             return True
     if any(house.is_person(thing) and thing in direct | _rooms_of(house, stated) for thing in within):
         house = replace(house, acts=house.acts | {"lead"})  # it is asked where someone is, so they may be moved
+    for thing, holder in _shared_holders(house, stated):
+        within[thing].add(holder)
     for thing, holders in list(within.items()):
         pending = [thing, *holders]
         while pending:  # add what the holders, and a thing that cannot move, are surely in
@@ -88,6 +90,15 @@ def clash(house: House, true: list[Fact], false: list[Fact]) -> bool:
             return True
         stated.update(("in", thing, holder) for holder in holders)
     return not stated.isdisjoint(false)
+
+
+def _shared_holders(house: House, facts: Collection[Fact]) -> Iterator[tuple[str, str]]:
+    """To be put next to what cannot move is to join it on its holder. A file may say "next to" more loosely."""
+    for fact in facts:
+        if fact[0] == "next_to" and fact not in house.facts and not _is_given(house, "next_to"):
+            for thing, other in fact[1:], fact[:0:-1]:
+                if _is_fixed(house, other) and not house.is_person(other) and (holder := house.holder(other)):
+                    yield thing, holder
 
 
 def locks_in_its_key(house: House, true: list[Fact], false: list[Fact]) -> bool:
