@@ -217,6 +217,8 @@ class ChangeScanner:
         if word not in word_class("interjection") or not rest or not rest[0].text[0].isalnum():
             return True
         begins = {match.terminal for match in self._scanner.matches(position + 1)}
+        if word == "wait" and not begins.isdisjoint(("PREPOSITION", "PLACE")):  # "wait in the hall"
+            return False
         return word in ("no", "wait") and (
             rest[0].text in ("no", "not", "i") or not begins & {"GERUND", "MODIFIER", "HEAD"}
         )

@@ -143,6 +143,8 @@ def _that(sentence: Sentence, position: int, _: Match) -> bool:
 
 def _verb(sentence: Sentence, position: int, _: Match) -> bool:
     """ "Scrap that" throws nothing away, and "can you see it" goes nowhere."""
+    if sentence.said[max(0, position - 1) : position + 1] == ["the", "rest"]:
+        return True
     if sentence.said[max(0, position - 2) : position + 1] == ["can", "you", "see"]:
         return sentence.at(position + 1) != "to"
     if sentence.said[position : position + 2] == ["stop", "everything"] and sentence.pauses_at(position + 2):

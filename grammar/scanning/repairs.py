@@ -134,6 +134,9 @@ class _Repair:
         else:
             alike = [each for each in earlier if each.noun == new.noun]
             alike = alike or [each for each in earlier if sort_of(each.noun) == sort_of(new.noun) != ""]
+            can_hold = sentence.lexicon.things.can_hold
+            if can_hold(new.noun) and can_hold(last.noun) and not any(can_hold(each.noun) for each in alike):
+                alike.append(last)  # "put the pen in the bin, no, the bucket"
         if len(alike) != 1:
             return None
         old, words = alike[0], sentence.written(new.start, new.end)

@@ -53,6 +53,7 @@ from wayword.logic.instructions import (
     Role,
     Several,
     Together,
+    nodes,
     unsettled,
 )
 from wayword.worlds.lexicon.vocabulary import Lexicon
@@ -243,6 +244,8 @@ class FrameBuilder(PhraseBuilder):
         if whole.endswith((" up", " down")) and [role.word for role in roles] == ["in"] and in_house:
             return []  # "go up in the lift" does not end in it
         if (verb, frame.particle) == ("take", "up") and not frame.early and len(roles) == 1 and in_house:
+            if any(isinstance(node, Property) and node.word == "to" for node in nodes(roles[0])):
+                return []  # "take it up to Ann" says where
             raise Ambiguous('I cannot tell where "up" is: say where it is to go.')
         if whole == "exit" and [role.word for role in roles] in (["into"], ["to"]) and in_house:
             whole = "go"

@@ -145,6 +145,7 @@ class PhraseBuilder(Builder):
 
     def whichever(self, parts: list[Any]) -> Reference:
         subject = _describe(parts[1], definite=True) if len(parts) == 3 else parts[0].value
+        subject = replace(subject, count=1) if isinstance(subject, Description) else subject  # "of the two coats"
         return with_properties(subject, [self.relative(parts[-1:]).says])
 
     def to_wherever(self, parts: list[Any]) -> Piece:
@@ -257,6 +258,8 @@ class PhraseBuilder(Builder):
         return Piece("relative", Property(parts[0].value, thing, is_none, inverse=True))
 
     def reverse(self, parts: list[Match]) -> Property:
+        if parts[-1].value == "from":  # "which upstairs lights are off" is not about rooms
+            raise misfit()
         return Property(parts[-1].value, None, _mood(parts)[0], inverse=True)
 
     def inverse(self, parts: list[Any]) -> Piece:

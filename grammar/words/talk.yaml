@@ -171,6 +171,7 @@ hurrying:
 at_once:
   - right now | right away | straight away | straightaway | immediately | urgently | asap | stat | pronto | quick
   - as (soon | fast | quickly | quick) as (possible | you can) | this (instant | minute | second)
+before_the_rest: [first | firstly | before (that | this | anything else) | before you (do | start | go) (that | this | anything)]
 ahead_of_the_rest: [(| but | and) do (that | it | this) (| one) (first | before anything else)]
 # An order with one of these waits for the jobs before it, and shares no trip with them.
 in_turn:
@@ -184,3 +185,7 @@ ban: [don't | not | never | avoid | keep | stay | steer | leave]
 this_job_only:
   - this (time | once) | (for | on) (this | that) (one | job | trip | run | delivery | errand) | on (the | your) way
   - while you (do | 're doing | are doing) (it | that | this)
+
+# For checking a reading that is not the grammar's own. The first are never mere fillers.
+telling: [respectively | upstairs | downstairs | apiece | separately | backwards | twice | except | unless | versa]
+indefinite: [a | an | any | one | some | another | either | or | something | somewhere | anywhere | whichever]

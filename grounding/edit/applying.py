@@ -61,6 +61,7 @@ from wayword.logic.instructions import (
     Several,
     Timed,
     Together,
+    nodes,
 )
 
 MAX_VARIANTS = 24
@@ -85,7 +86,7 @@ def variants(readings: Iterable[Sequence[Edit | PutBack]], draft: Draft) -> list
             raise Inapplicable("That would give one thing two places to go.")
         if not all(variant.doubtful for variant in found):
             return found
-        if any(map(_is_loose, remarks)):
+        if len(remarks) > 1 or any(map(_is_loose, remarks)):
             failures.append(Inapplicable("I cannot tell what that is to change."))
         else:
             doubtful = doubtful or found[:1]
@@ -118,12 +119,19 @@ def _in_turn(edits: Sequence[Edit | PutBack], draft: Draft) -> list[Variant]:
         if isinstance(edit, PutBack):
             raise Inapplicable("That is said to a robot at work, and is no change to an instruction.")
         draft.reader.deadline.check()
+        if index and isinstance(edits[index - 1], KeepOnly) and _drops_the_rest(edit):
+            continue
         has_changed = index and found[0].draft.finished != draft.finished
         found = [each for earlier in found for each in _following(earlier, _applied(edit, earlier.draft))]
         found = found[:MAX_VARIANTS]
         if has_changed and _overwrites(edits[index - 1], edit, found[0].draft, draft):
             raise Inapplicable("I cannot tell whether both of those are wanted, or only the last.")
     return list({variant.draft.finished: variant for variant in found[::-1]}.values())[::-1]
+
+
+def _drops_the_rest(edit: Edit) -> bool:
+    """ "Only the lamp, never mind the rest" says one thing twice."""
+    return isinstance(edit, Drop) and isinstance(edit.target, Clause) and OTHER in nodes(edit.target)
 
 
 def _overwrites(earlier: Edit | PutBack, later: Edit, changed: Draft, original: Draft) -> bool:
@@ -190,6 +198,8 @@ def _within(edit: Edit, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
         case KeepOnly(target, True):
             last = draft.number(parts_named(target, scope, draft)[-1])
             return [Variant(draft.without(step for step in draft.steps if draft.number(step) > last))]
+        case KeepOnly(If(condition, job, None)) if job:  # "only wash the cup if it is dirty"
+            return _provided(Provided(condition), parts_named(job, scope, draft), draft)
         case KeepOnly(target):
             return _only(target, scope, draft)
         case Reject(target):

@@ -226,6 +226,7 @@ class _Speller:
         self._reader, self._discourse, self._meant = reader, discourse, meant
         self._said: list[tuple[frozenset[Term], Reference]] = []
         self._objects: list[Reference] = []
+        self._earlier = Matcher(reader.scene, discourse).antecedents(Pronoun("it"))  # in other turns
         self.pairs: list[tuple[Node, Node]] = []
 
     def read(self, clause: Simple, force: Force, *, last_chance: bool) -> bool:
@@ -283,4 +284,7 @@ class _Speller:
             return pointing_at(Several(tuple(part for part in parts if part)))
         if names:
             return named(names, either=len(names) > len(terms))
-        return pointing_at(self._objects[-1]) if self._objects and pronoun.word in ("it", "them") else pronoun
+        if self._objects and pronoun.word in ("it", "them"):
+            return pointing_at(self._objects[-1])
+        earlier = [each.terms for each in self._earlier if pronoun.word == "it"]  # "don't go through it" has no terms
+        return next((named([term]) for (term, *more) in earlier[:1] if isinstance(term, str) and not more), pronoun)

@@ -272,7 +272,14 @@ def chain_of(mention: Mention, mentions: Sequence[Mention]) -> list[Mention]:
 
 
 def excepting(mention: Mention, names: Sequence[str]) -> Description:
-    return replace(mention.said, properties=(*mention.said.properties, Property("is", named(names), negated=True)))
+    said = replace(mention.said, determiner="all", count=1) if _is_whole_group(mention) else mention.said
+    return replace(said, properties=(*said.properties, Property("is", named(names), negated=True)))
+
+
+def _is_whole_group(mention: Mention) -> bool:
+    """ "All the cups", or "both cups"."""
+    said = mention.said
+    return said.determiner == "all" or (said.determiner == "the" and 1 < said.count == len(mention.names))
 
 
 def set_apart(hit: Hit, draft: Draft) -> tuple[Draft, Clause]:
@@ -280,7 +287,7 @@ def set_apart(hit: Hit, draft: Draft) -> tuple[Draft, Clause]:
     mention, step = hit.mention, hit.mention.part
     if mention.nested or step is not mention.clause or (hit.is_whole and is_alone(mention)):
         return draft, step
-    if not hit.is_whole and mention.said.determiner != "all":
+    if not hit.is_whole and not _is_whole_group(mention):
         return draft, step
     filler = next(role.filler for role in roles_of(mention.clause) if role.word == mention.word)
     own = fresh(exchanged(step, [(filler, mention.said if hit.is_whole else named(hit.names))]))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wayword.grammar import parsing
+from wayword.grammar.compiled import word_class
 from wayword.grammar.generate.from_trees import listing
 from wayword.grammar.scanning.sentence import ARTICLES
 from wayword.grammar.words.closed_classes import ENGLISH_WORDS
@@ -18,7 +19,7 @@ from wayword.grounding.listening.trimming import Dropped, Trimmer, runs
 from wayword.grounding.neural.labels import DENIALS
 from wayword.grounding.neural.readings import things_called
 from wayword.grounding.neural.tokenizing import Word, joined, parted, words_of
-from wayword.grounding.outcomes import Grounded, Reading
+from wayword.grounding.outcomes import Grounded, Reading, Talk
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import Var
 from wayword.logic.instructions import ONE
@@ -102,7 +103,7 @@ class HeardText:
         if 0 in spoken and self._opens_with_a_name():
             guesses.append(f"I took it that {self.quoted([0])} means me.")
         for run in runs(spoken):
-            if len(run) < _SHORTEST_REMARK and any(self._is_unused_name(place, wording) for place in run):
+            if len(run) < _SHORTEST_REMARK and any(self._is_telling(place, wording) for place in run):
                 guesses.append(f"I cannot tell what {self.quoted(run)} has to do with it.")
         said = [word.text for word in parted([self.words[place] for place in sorted(spoken)])]
         named = self._named_in(said)
@@ -112,6 +113,8 @@ class HeardText:
             guesses.append(f"I cannot tell whether {self.quoted(softener)} forbids it or asks for more.")
         if named and self._has_lost_its_noun(reading, named):
             guesses.append('I cannot tell what kind of thing "one" is.')
+        if self._makes_up_a_choice(reading):
+            guesses.append("I cannot tell whether any one of them will do.")
         if named and _is_about_a_group(reading):  # "wash all the mugs, Ann's is done"
             guesses.append("I cannot tell whether the rest of that leaves any of them out.")
         drops_much = not spoken <= self.harmless or bool(named) or not DENIALS.isdisjoint(said)
@@ -159,6 +162,26 @@ class HeardText:
             )
             kinds[words.noun == ONE].update(map(label, names))
         return not kinds[True] <= kinds[False]
+
+    def _is_telling(self, place: int, wording: str) -> bool:
+        return self.words[place].text in word_class("telling") or self._is_unused_name(place, wording)
+
+    def _makes_up_a_choice(self, reading: Reading) -> bool:
+        """Whether it takes any one of several, where the words may mean them all, or one door in particular."""
+        talk = reading.outcome.talk if isinstance(reading.outcome, Grounded) else Talk()
+        scopes = [
+            talk.scopes.get(term, ())
+            for words, terms in talk.meanings
+            if words.determiner == "a"
+            for term in terms
+            if isinstance(term, Var)
+        ]
+        said, facts = {word.text for word in self.words}, self.world.facts
+        open_scopes = [scope for scope in scopes if scope[1:]]
+        if not open_scopes or not said.isdisjoint(word_class("indefinite")):
+            return False
+        is_fitting = any((trait, scope[0]) in facts for scope in open_scopes for trait in ("openable", "switchable"))
+        return is_fitting or not said.isdisjoint(("anything", "whatever"))
 
     def _is_unused_name(self, place: int, wording: str) -> bool:
         """A word or two with a name in them are no reason, and no filler."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from wayword.grammar.generate.from_trees import phrase
-from wayword.grounding.outcomes import NESTED, Mention, NoAntecedent, Question
+from wayword.grounding.outcomes import NESTED, Mention, NoAntecedent, Question, Unclear
 from wayword.grounding.reference.degrees import is_rank
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.scene import Scene
@@ -14,6 +14,7 @@ from wayword.logic.instructions import Description, Pronoun, Property
 from wayword.worlds.lexicon.spelling import sounds_plural
 
 _ASKING = 10  # how much a reading that needs a question is doubted
+_HOLDING = ("container", "surface")
 
 
 class Anaphora:
@@ -34,9 +35,21 @@ class Anaphora:
         """The latest thing that the pronoun could stand for, with no regard to sense."""
         if pronoun.word == "there" and self.discourse.places:
             return self.discourse.places[-1:]
-        if mentions := self.antecedents(pronoun):
-            return self.one_of_the_people(pronoun, mentions) or mentions[0].terms
-        raise NoAntecedent(pronoun.word)
+        if not (mentions := self.antecedents(pronoun)):
+            raise NoAntecedent(pronoun.word)
+        if pronoun.word == "there" and (room := self._room_around(mentions[0].terms)):
+            return (room,)
+        return self.one_of_the_people(pronoun, mentions) or mentions[0].terms
+
+    def _room_around(self, terms: tuple[Term, ...]) -> str | None:
+        """Nothing is in a lamp, so "turn off the lamp unless Ann is in there" is about its room."""
+        scene, names = self.scene, [name for term in terms for name in self.discourse.scope(term)]
+        if not scene.world.profile.has_rooms or any((trait, name) in scene for name in names for trait in _HOLDING):
+            return None
+        rooms = {room for name in names for room in scene.rooms_of(name)}
+        if len(rooms) > 1:
+            raise Unclear('I cannot tell which room "there" is.')
+        return next(iter(rooms), None)
 
     def one_of_the_people(self, pronoun: Pronoun, mentions: list[Mention]) -> tuple[Term, ...]:
         """Worlds do not say who is "him" and who is "her", so with several people named, the speaker is asked."""

@@ -52,6 +52,9 @@ class Matcher(Anaphora):
             candidate = replace(description, noun=noun)
             if self.without_mentioned(candidate, self.matches(candidate, quietly=True)):
                 return candidate
+        person = replace(description, noun="person")
+        if any(each.word == "holds" for each in description.properties) and self.matches(person, quietly=True):
+            return person  # "the one who has the pen"
         if nouns:
             return replace(description, noun=nouns[0])
         if all(each.word in _ELSEWHERE for each in description.properties):
@@ -276,8 +279,11 @@ class Matcher(Anaphora):
 
     def _denies_idly(self, landmark: Description) -> bool:
         """In "everything on the shelf that is not red", with no red shelf, it is the things that are not."""
-        stated = tuple(each for each in landmark.properties if not each.negated)
-        if landmark.determiner not in ("the", "name") or stated == landmark.properties:
+        is_definite = landmark.determiner in ("the", "name")
+        stated = tuple(
+            each for each in landmark.properties if not (each.negated and (is_definite or each.word == "is"))
+        )
+        if stated == landmark.properties:
             return False
         return self.matches(landmark, quietly=True) == self.matches(replace(landmark, properties=stated), quietly=True)
 

@@ -84,3 +84,80 @@ def test_there_may_be_no_bigger_one():
 
 def test_a_change_names_a_numbered_thing_by_its_number():
     assert wayword.adapt("locker 2 too", "open locker 1", HOSTEL).changes == ('added "open locker 2"',)
+
+
+FARM = wayword.load_world(
+    {
+        "rooms": {"kitchen": {"floor": 0}, "loft": {"floor": 1}, "nursery": {"floor": 1}},
+        "passages": [["kitchen", "loft"], ["loft", "nursery"]],
+        "things": {
+            "me": {"type": "person", "in": "kitchen"},
+            "Ann": {"type": "person", "in": "loft"},
+            "pen": {"with": "Ann"},
+            "table": {"in": "kitchen"},
+            "bench 1": {"type": "table", "in": "loft"},
+            "bench 2": {"type": "table", "in": "nursery"},
+            "bin": {"in": "kitchen"},
+            "bucket": {"in": "kitchen", "traits": ["portable", "container"]},
+            "book": {"on": "table"},
+            "coat1": {"on": "table", "owner": "Ann", "color": "red"},
+            "coat2": {"on": "table", "color": "green"},
+            "fan": {"in": "loft", "switched_on": True},
+            "radio": {"in": "nursery", "switched_on": True},
+            "lamp": {"in": "kitchen", "switched_on": True},
+        },
+        "robot": {"in": "kitchen"},
+    }
+)
+
+
+@pytest.mark.parametrize(
+    ("said", "things"),
+    [
+        ("turn off everything upstairs except the radio", {"fan"}),
+        ("turn off the fan unless Ann is in there", set()),
+        ("turn off the radio unless Ann is in there", {"radio"}),
+        ("give the book to the one who is holding the pen", {"book"}),
+        ("bring me whichever of the two coats isn't Ann's", {"coat2"}),
+        ("take the book up to Ann", {"book"}),
+        ("put the book in the bin, no, the bucket", {"book"}),
+    ],
+)
+def test_a_phrase_is_about_what_makes_sense(said, things):
+    assert acted_on(wayword.plan(said, FARM)) == things
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "turn the fan and the lamp on and off respectively",
+        "Ann and me should get the book and the bucket, respectively",
+        "upstairs, turn off everything that is on",
+    ],
+)
+def test_what_could_go_two_ways_is_not_acted_on(said):
+    result = wayword.plan(said, FARM)
+    assert result.status in ("question", "not_understood") or acted_on(result) == {"fan", "radio"}
+
+
+@pytest.mark.parametrize(
+    ("source", "change", "ends"),
+    [
+        ("give me both coats", "the red one is for Ann", {"coat1": "Ann", "coat2": "me"}),
+        ("put the book on bench 1", "the book should go on 2 instead", {"book": "bench 2"}),
+        (
+            "give me the book and bin the red coat",
+            "only the book, never mind the rest",
+            {"book": "me", "coat1": "table"},
+        ),
+        (
+            "give me the book and bin coat1",
+            "only give me the book if the fan is off",
+            {"book": "table", "coat1": "bin"},
+        ),
+        ("give me the book", "and wait in the loft when you're done", {"book": "me"}),
+    ],
+)
+def test_a_change_keeps_what_it_leaves_alone(source, change, ends):
+    world = wayword.adapt(change, source, FARM).world
+    assert {name: world.holder(name) for name in ends} == ends

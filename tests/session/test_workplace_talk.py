@@ -113,3 +113,42 @@ def test_a_remark_on_the_weather_is_no_news_of_a_thing():
     chat = wayword.Conversation(wayword.load_world("flat"))
     chat.say("bring me the soup", steps=1)
     assert not chat.say("it's hot, open the bathroom door", steps=0).changes
+
+
+@pytest.mark.parametrize(
+    ("turns", "ends"),
+    [
+        (["bring me the blanket", "bring me a towel", "you know what, cancel both of those"], {"blanket": "shelf"}),
+        (["bring me the blanket", "where is the book?", "I don't need it yet, carry on"], {"blanket": "me"}),
+    ],
+)
+def test_a_cancellation_reaches_just_what_it_names(turns, ends):
+    chat, _ = shift(*turns)
+    assert {name: chat.world.holder(name) for name in ends} == ends
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["take the blanket to Omar", "before you do that, turn on the lamp"],
+        ["take the blanket to Omar", "turn on the lamp", "do the lamp before the blanket"],
+    ],
+)
+def test_one_job_is_put_before_another(turns):
+    _, replies = shift(*turns)
+    actions = [step.action for reply in replies for step in reply.steps]
+    assert actions.index("switch_on") < actions.index("give")
+
+
+def test_the_same_for_another_thing_takes_nothing_back():
+    chat = wayword.Conversation(WARD)
+    for turn in "give the red cup to Omar", "same for the blue one: fetch it and give it to him":
+        chat.say(turn)
+    assert chat.world.holder("cup1") == "Omar"
+
+
+def test_a_ban_may_point_at_what_was_just_spoken_of():
+    chat = wayword.Conversation(wayword.load_world("flat"))
+    chat.say("is the bathroom door open?")
+    assert chat.say("don't go through it").status == "told"
+    assert "bathroom door" in chat.world.rules[-1]

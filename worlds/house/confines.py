@@ -73,7 +73,7 @@ class Confines:
                 self._denied.add(("does", action, *args))
             case Not(And((Atom("carried", (thing,)), Atom("robot_in", (room,))))):
                 self._barred[thing].add(room)
-            case Not(And((Atom("carried", (thing,)), Atom("open", (box,))))) if ("openable", box) in self._facts:
+            case Not(And((Atom("carried", (thing,)), Atom("open", (str(box),))))) if ("openable", box) in self._facts:
                 self._shut[thing].add(box)
             case Compare(left, "<=", right) if (left, right) == (LOAD, PAYLOAD):
                 self._payload = self._house.number((PAYLOAD.name,))

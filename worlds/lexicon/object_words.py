@@ -134,6 +134,9 @@ class Things:
             return ""
         return "room" if "room" in entry.kind_of else "portable" if "portable" in entry.traits else "fixed"
 
+    def can_hold(self, noun: str) -> bool:
+        return any((trait, name) in self._facts for name in self.find(noun).own for trait in ("container", "surface"))
+
     @property
     def has_storeys(self) -> bool:
         return bool(self.storeys)

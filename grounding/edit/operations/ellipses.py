@@ -11,6 +11,7 @@ from wayword.grounding.edit.draft import Draft, Inapplicable, Mention, Variant, 
 from wayword.grounding.edit.meanings import DESTINATION, PLACES
 from wayword.grounding.edit.operations.adding import added
 from wayword.grounding.edit.operations.adjusting import adjusted, has_setting
+from wayword.grounding.edit.operations.merging import with_number
 from wayword.grounding.edit.operations.replacing import replaced
 from wayword.logic.edits import Add, Adjust, Aspect, Replace, Restate, clause_of, fragment, noun_phrase, readings_of
 from wayword.logic.instructions import (
@@ -132,7 +133,7 @@ def _numbered(edit: Replace, scope: Sequence[Clause], draft: Draft) -> list[Vari
 def _another_number(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     """ "And 3", after "cage 1", is another cage."""
     number, mentions = _bare_number(edit.clause), draft.mentions_in(scope, nested=True)
-    others = dict.fromkeys(name for each in mentions if number and (name := _with_number(each, number, draft)))
+    others = dict.fromkeys(name for each in mentions if number and (name := with_number(each, number, draft.reader)))
     names = [one for other in others for one in added(replace(edit, clause=fragment(other)), scope, draft)]
     counts = _attempt(lambda: added(edit, scope, draft)) if names and any(map(_is_counted, mentions)) else []
     return options({"name": names, "count": counts}) if names else []
@@ -165,15 +166,10 @@ def _bare_number(clause: Clause) -> int | None:
 
 def _renumbered(mention: Mention, new: int, old: int | None, draft: Draft) -> list[Variant]:
     """ "Locker 2", in the place of "locker 1"."""
-    other = _with_number(mention, new, draft)
-    if not other or (old is not None and _with_number(mention, old, draft) != Description(mention.said.noun, "name")):
+    other = with_number(mention, new, draft.reader)
+    if not other or (
+        old is not None and with_number(mention, old, draft.reader) != Description(mention.said.noun, "name")
+    ):
         return []
     found = replaced(Replace(fragment(other), fragment(mention.said)), draft.parts, draft)
     return [replace(each, id=f"step{draft.number(mention.part)}", about=mention.names) for each in found]
-
-
-def _with_number(mention: Mention, number: int, draft: Draft) -> Description | None:
-    """If its name ends in a number, the thing whose name ends in this one."""
-    stem = mention.said.noun.rstrip("0123456789")
-    other = Description(f"{stem}{number}", "name")
-    return other if stem != mention.said.noun and draft.reader.names(other) else None

@@ -10,7 +10,18 @@ from wayword.grounding.edit.draft import SAME, Inapplicable, Mention, is_pin, na
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import fresh
 from wayword.grounding.reference.degrees import is_rank
-from wayword.logic.instructions import ONE, AnyNode, Be, Description, Pronoun, Property, Reference, Several, rewrite
+from wayword.logic.instructions import (
+    OBJECT,
+    ONE,
+    AnyNode,
+    Be,
+    Description,
+    Pronoun,
+    Property,
+    Reference,
+    Several,
+    rewrite,
+)
 from wayword.worlds.domain import ROOT
 
 DIFFERENT = Property("different")
@@ -69,6 +80,9 @@ def merged(new: Reference, old: Mention, reader: Meanings) -> Reference:
         raise Inapplicable("I cannot tell what is wanted instead.")
     if new.determiner == "name" and (asks_for_another(new) or new.properties):  # "wrong mug"
         new = replace(new, determiner="the")
+    is_number = is_amount(new) and new.determiner == "a" and not new.properties
+    if is_number and old.kind != OBJECT and (other := with_number(old, new.count, reader)):  # "on 4", of "on bench 3"
+        return other
     counted = _counted(new, old)
     if not is_same_kind(new, old, reader):
         own = plain(replace(counted, properties=tuple(each for each in new.properties if each != UNCOUNTED)))
@@ -86,6 +100,13 @@ def merged(new: Reference, old: Mention, reader: Meanings) -> Reference:
     if found and _compares(new, reader) and reader.names(found) == old.names:
         raise Inapplicable("The instruction asks for that one already.")
     return looked_for_there(found or _to_be_made_so(new, old, reader) or options[0], old.said)
+
+
+def with_number(old: Mention, number: int, reader: Meanings) -> Description | None:
+    """If its name ends in a number, the thing whose name ends in this one."""
+    stem = old.said.noun.rstrip("0123456789")
+    other = Description(f"{stem}{number}", "name")
+    return other if stem != old.said.noun and reader.names(other) else None
 
 
 def looked_for_there(new: Description, old: Reference) -> Description:

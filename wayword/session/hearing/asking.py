@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from wayword.grammar.generate.from_trees import listing
 from wayword.grounding.exact import agreement
 from wayword.results import YES_OR_NO
 from wayword.session.brake import BrakedRobot
@@ -80,13 +81,14 @@ class Asker:
             return replace(GO_ON, changes=(*reply.changes, reply.message), reading=reply.reading)
         return reply
 
-    def ask_if_unchanged(self, reply: Reply, job: Job, who: Speaker) -> Reply:
+    def ask_if_unchanged(self, reply: Reply, jobs: Sequence[Job], who: Speaker) -> Reply:
         """A job that someone has tried to change is not done as it was, until they say so."""
 
         def take(text: str) -> Reply | None:
             return GO_ON if agreement(text, who.world()) or text.lower().strip(" .!") in _GO_ON else None
 
-        asked = self.offered(Choice(f'Shall I still do "{job.text}"?', YES_OR_NO, take, (job,)), who)
+        named = listing([f'"{job.text}"' for job in jobs])
+        asked = self.offered(Choice(f"Shall I still do {named}?", YES_OR_NO, take, tuple(jobs)), who)
         return replace(asked, message=f"{reply.message} {asked.message}", changes=reply.changes)
 
     def ask_if_still_wanted(self, job: Job, later: Job, who: Speaker) -> None:

@@ -17,7 +17,6 @@ _BREAK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _WORD = re.compile(r"\w+n't|'(?:s|re|ve|m|ll|d)\b|\w+")
-_REMINDER = re.compile(r"\b(?:don'?t|do not) forget\b", re.IGNORECASE)
 _PEOPLE = ("i", "we", "he", "she")
 _PAST = ("put", "took", "gave", "shut", "stuck", "brought", "fell", "spilt", "ran")
 _BEFORE_A_NOUN = ("in", "on", "at", "with", "got")
@@ -78,21 +77,17 @@ def is_urgent(text: str) -> bool:
     return not set(word_class("hurrying")).isdisjoint(clauses) or (ends_so and not has_any("denying", clauses[-1]))
 
 
-def may_hold_back(text: str) -> bool:
-    """Whether it has a word of banning. "Don't forget" is none."""
-    return has_any("ban", _REMINDER.sub("", text.replace("\u2019", "'")))
-
-
 def less_call_to_go_first(text: str) -> str:
     """Without a closing "do that first"."""
     *before, last = clauses_of(text.rstrip(" .!"))
     return "".join(before[:-1]) if before and " ".join(_words(last)) in word_class("ahead_of_the_rest") else text
 
 
-def ends_with_first(text: str) -> bool:
-    """ "Shut the window first, please", but not "take the first"."""
+def says_first(text: str) -> bool:
+    """ "Shut the window first" and "before that, shut the window", but not "take the first"."""
     words = [word for word in _words(text) if word not in word_class("filler")]
-    return words[-1:] == ["first"] and words[-2:-1] != ["the"] and not has_any("passing_on", text)
+    opens_so = " ".join(_less_fillers(clauses_of(text)[0])) in word_class("before_the_rest")
+    return opens_so or (words[-1:] == ["first"] and words[-2:-1] != ["the"] and not has_any("passing_on", text))
 
 
 def _words(text: str) -> list[str]:

@@ -67,6 +67,10 @@ def is_addition(said: Sequence[Utterance]) -> bool:
     return any(isinstance(each, Change) and isinstance(each.edits[0], Add) for each in said)
 
 
+def cancels_several(utterance: Utterance) -> bool:
+    return isinstance(utterance, Signal) and utterance.word in ("cancel both", "cancel all")
+
+
 def is_one_job(said: Sequence[Utterance]) -> bool:
     orders = [each.clause for each in said if isinstance(each, Order)]
     return len(orders) == 1 and not isinstance(readings_of(orders[0])[0], InOrder | Together)

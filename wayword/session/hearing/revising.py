@@ -34,7 +34,7 @@ from wayword.logic.edits import (
     is_verbless,
 )
 from wayword.logic.errors import InputError
-from wayword.logic.instructions import Clause, Reference, Together, nodes, together, unsettled
+from wayword.logic.instructions import Clause, Pronoun, Reference, Together, nodes, together, unsettled
 from wayword.logic.utterances import Change, Signal, Utterance
 from wayword.results import YES_OR_NO, Option
 from wayword.session.dispatcher import Dispatcher
@@ -66,8 +66,10 @@ class Reviser:
             case (Add(phrase, Place("before", None)),) if is_verbless(phrase) and len(self.dispatcher.queue) > 1:
                 if jobs_about(phrase, self.dispatcher.queue, self.who.world(), self.who.talk()):  # "do the book first"
                     return self.hurry(phrase)
-            case (Replace(is_likewise=True), *_):
-                return self._further(self._correction(readings), readings[0], adds=False)
+        if _says_likewise(readings):
+            return self._further(self._correction(readings), readings[0], adds=False)
+        if ahead := self._put_ahead(readings):
+            return self.hurry(ahead)
         try:
             return self._as_meant(self._correction(readings), readings[0])
         except Inapplicable:  # to no step of a job, so perhaps to the jobs themselves
@@ -77,6 +79,16 @@ class Reviser:
                 case (Move(target, Place("before", None)),) if len(self.dispatcher.queue) > 1:
                     return self.hurry(target)
             raise
+
+    def _put_ahead(self, readings: Readings) -> Clause | None:
+        """ "Do the lamp before the towel", where those are two jobs."""
+        for edits in readings:
+            match edits:
+                case (Add(one, Place(side, other)),) if is_verbless(one) and isinstance(other, Clause):
+                    first, second = (self._named(each, self.dispatcher.queue) for each in (one, other))
+                    if len(first) == len(second) == 1 and first != second:
+                        return one if side == "before" else other
+        return None
 
     def may_be_changing(self, said: Sequence[Utterance]) -> bool:
         """Of words that would also do as an order. They leave another speaker's job alone, unless they name it."""
@@ -178,10 +190,19 @@ class Reviser:
         if isinstance(target, Clause) and not self.named_by(signal):  # "skip room 2", of all the beds
             with suppress(Inapplicable):
                 return self._as_meant(self._correction([[Drop(target)]]), [Drop(target)])
+        if isinstance(target, Clause) and self._is_about_something_else(target):
+            return Reply("told", "I have no job for that.")
         if (target is None or isinstance(target, Aspect)) and not self.who.open_jobs():
             cancelled = partial(self._cancelled, jobs[-1:], is_stopped)
             return self._if_agreed(f"{_whose(jobs[-1])} Shall I cancel it?", cancelled, jobs[-1])
         return self._pick(target, jobs, "cancel", partial(self._cancel_part, target, is_stopped))
+
+    def _is_about_something_else(self, target: Clause) -> bool:
+        """ "I don't need it", of a thing that was only asked about."""
+        latest = {term for mention in self.who.mentions[-1:] for term in mention.terms}
+        things = [name for name in latest if isinstance(name, str) and not self.who.world().is_person(name)]
+        is_in_hand = any(job.things.intersection(things) for job in self.dispatcher.open)
+        return target == fragment(Pronoun("it")) and bool(things) and not is_in_hand
 
     def named_by(self, signal: Signal) -> list[Job]:
         jobs = self.dispatcher.open
@@ -316,6 +337,11 @@ class Reviser:
         job.reopen()
         self.dispatcher.review(job)
         return job
+
+
+def _says_likewise(readings: Readings) -> bool:
+    """A further job is the safer reading, as a correction would undo the last."""
+    return any(isinstance(edits[0], Replace) and edits[0].is_likewise for edits in readings)
 
 
 def _told(found: Correction) -> str:

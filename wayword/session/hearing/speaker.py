@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +14,7 @@ from wayword.grounding.describe.referring import option_texts
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.interpret import interpret
 from wayword.grounding.outcomes import DIRECT, Mention, Question, Talk, Unmatched
-from wayword.grounding.questions import answer
+from wayword.grounding.questions import answer, things_named
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
 from wayword.logic.edits import readings_of
@@ -25,6 +26,7 @@ from wayword.session.dispatcher import Dispatcher
 from wayword.session.jobs import Job
 from wayword.session.replies import Choice, Reply
 from wayword.session.task import Task, heeding_remarks
+from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 
 _MOST_MENTIONS = 3
@@ -97,6 +99,18 @@ class Speaker:
             self._dispatcher.accept(Task(question, self.talk(), self.name, is_question=True))
             message += " I will go and look."
         return Reply("told", message, value=told.value)
+
+    def things_in(self, text: str) -> list[str]:
+        from wayword.grounding.neural.mentions import things_spoken_of
+        from wayword.grounding.neural.tokenizing import parted, words_of
+
+        world, names = self.world(), list[str]()
+        for words, thing in things_spoken_of(parted(words_of(text)), world):
+            with suppress(NotUnderstood):
+                found = things_named(thing, world, self.talk())
+                # Of "the lounge floor", the world knows only the lounge.
+                names += found or [name for word in words.split() for name in lexicon_of(world).things.named(word)]
+        return names
 
     def mention(self, names: Sequence[str]) -> None:
         """What an answer speaks of is "it" or "them" in the next turn."""

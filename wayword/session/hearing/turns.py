@@ -21,9 +21,10 @@ from wayword.results import YES_OR_NO, Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.hearing.asking import Asker
-from wayword.session.hearing.clauses import bare_answer, has_any, may_hold_back
+from wayword.session.hearing.clauses import bare_answer, has_any
 from wayword.session.hearing.effects import Effects
 from wayword.session.hearing.gist import (
+    cancels_several,
     gist_of,
     may_halt,
     only_forbids,
@@ -84,11 +85,13 @@ class Turns:
         if taught := self.lessons.hear(text, found, heard.as_change, self._who):
             return self._pausing(self._offered(taught), isinstance(taught, Choice) and self._is_busy)
         change, reviser = heard.change, self.effects.reviser()
+        if found.decision != "refuse" and any(map(cancels_several, found.utterances)):
+            change = None
         if change and (not heard.is_order or reviser.may_be_changing(change.utterances)):
             reply = self._followed(change)
             if reply.status != "not_understood" or not heard.is_order:
                 halts = reply.status == "not_understood" and may_halt(change) and self._is_busy
-                return self._after_unclear(text, self._if_unchanged(reply) if halts else reply, halts)
+                return self._after_unclear(text, self._if_unchanged(reply, text) if halts else reply, halts)
             if self.dispatcher.open:  # whether it was to replace one of them cannot be told
                 found = replace(found, decision="confirm" if found.decision == "act" else found.decision)
         if found.decision == "confirm" and all(map(only_forbids, found.utterances)):
@@ -123,7 +126,7 @@ class Turns:
             reply = self._query(found)
             halts = self._is_busy and (found.may_forbid or chance > _WORTH_PAUSING or self._is_in_plan(heard.spoken_of))
             if not reply.options and self._is_busy and (found.may_be_a_change or has_any("discarding", text)):
-                reply, halts = self._if_unchanged(reply), True
+                reply, halts = self._if_unchanged(reply, text), True
         if chance > _LIKELY:
             return self._pausing(reply, True, may_be_a_stop=True)
         return self._after_unclear(text, reply, halts)
@@ -131,16 +134,18 @@ class Turns:
     def _stopped(self, text: str) -> Reply:
         """By words that the grammar did not read whole, which may also call the job off."""
         reply = self._followed(Reading((Signal("stop"),)))
-        return replace(self._if_unchanged(reply), status="paused") if has_any("discarding", text) else reply
+        return replace(self._if_unchanged(reply, text), status="paused") if has_any("discarding", text) else reply
 
-    def _if_unchanged(self, reply: Reply) -> Reply:
-        jobs = [job for job in self._who.open_jobs() if job.can_run]
-        return self._asker.ask_if_unchanged(reply, jobs[-1], self._who) if jobs else reply
+    def _if_unchanged(self, reply: Reply, text: str) -> Reply:
+        """Holds the speaker's jobs that the text speaks of, or else their last."""
+        own, things = [job for job in self._who.open_jobs() if job.can_run], self._who.things_in(text)
+        jobs = [job for job in own if job.things.intersection(things)] or own[-1:]
+        return self._asker.ask_if_unchanged(reply, jobs, self._who) if jobs else reply
 
     def _after_unclear(self, text: str, reply: Reply, halts: bool) -> Reply:
         """Words that are surely no stop and no ban are answered as a question, though the robot waits."""
-        paused = self._pausing(reply, halts)
-        if not (halts and reply.options) or may_hold_back(text) or may_mean_stop(text) > _WORTH_PAUSING:
+        paused, may_ban = self._pausing(reply, halts), has_any("ban", text) and not has_any("discarding", text)
+        if not (halts and reply.options) or may_ban or may_mean_stop(text) > _WORTH_PAUSING:
             return paused
         return replace(paused, status="question")
 

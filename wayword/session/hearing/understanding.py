@@ -12,7 +12,6 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.decide import Interpretation
 from wayword.grounding.exact import passed_over, quoted
 from wayword.grounding.outcomes import Grounded, Reading, Unmatched
-from wayword.grounding.questions import things_named
 from wayword.logic.edits import Restate
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import Pronoun, Tell, nodes
@@ -75,7 +74,7 @@ class Understanding:
         if goes_first:
             found = replace(found, as_change=None)
         elif found.found and is_one_job(found.found.utterances):
-            goes_first = clauses.ends_with_first(said)
+            goes_first = clauses.says_first(said)
         if goes_first or clauses.is_urgent(said):
             found = found.with_readings(lambda each: replace(each, utterances=tuple(map(as_urgent, each.utterances))))
         return replace(found, noted=tuple(self._noted))
@@ -115,7 +114,7 @@ class Understanding:
                 # "It is not on the rack, it is on the bench."
                 reasons = {each: names for each, names in reasons.items() if set(news.things).isdisjoint(names[:1])}
             else:
-                reasons[remark] = self._things_in(remark.text)
+                reasons[remark] = self.who.things_in(remark.text)
                 self._point_at(reasons[remark][:1], turn.request)
         return reasons
 
@@ -152,24 +151,12 @@ class Understanding:
                     return None if news.faulted else news
         return None
 
-    def _things_in(self, remark: str) -> list[str]:
-        from wayword.grounding.neural.mentions import things_spoken_of
-        from wayword.grounding.neural.tokenizing import parted, words_of
-
-        world, names = self.who.world(), list[str]()
-        for words, thing in things_spoken_of(parted(words_of(remark)), world):
-            with suppress(NotUnderstood):
-                found = things_named(thing, world, self.who.talk())
-                # Of "the lounge floor", the world knows only the lounge.
-                names += found or [name for word in words.split() for name in lexicon_of(world).things.named(word)]
-        return names
-
     def _point_at(self, subject: Sequence[str], request: str) -> None:
         """What a remark is about is "it" in the request, unless that is a place to which a job takes something."""
         world = self.who.world()
         for name in subject:
             is_destination = any(name in job.places for job in self.dispatcher.open) and not world.is_person(name)
-            is_spelt_out = _THERE.search(request) or name in self._things_in(request)
+            is_spelt_out = _THERE.search(request) or name in self.who.things_in(request)
             if world.is_person(name) or not (is_spelt_out or (is_destination and not clauses.has_any("ban", request))):
                 self.who.mention([name])
 
@@ -177,7 +164,7 @@ class Understanding:
         """ "There" is the one room that the remarks speak of, and "him" the person whom they open with."""
         world, request, first = self.who.world(), turn.request, turn.remarks[0]
         rooms = [wording(world).name(name) for name in spoken_of if world.objects[name] == "room"]
-        people = [wording(world).name(name) for name in self._things_in(first.text) if world.is_person(name)]
+        people = [wording(world).name(name) for name in self.who.things_in(first.text) if world.is_person(name)]
         if len(rooms) == 1:
             request = _THERE.sub(lambda found: f"{found['link'] or 'in'} {rooms[0]}", request)
         return _HIM.sub(lambda _: people[0], request) if first.is_leading and len(people) == 1 else request
