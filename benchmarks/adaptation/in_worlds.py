@@ -28,6 +28,7 @@ from wayword.grammar.words.closed_classes import NUMBERS, ORDINALS
 from wayword.grounding.edit.draft import draft_of
 from wayword.grounding.edit.meanings import Meanings
 from wayword.logic.deadline import Deadline
+from wayword.logic.formulas import all_of
 from wayword.planner.replay import Replay
 from wayword.results import Result
 from wayword.worlds.world import World
@@ -123,7 +124,7 @@ def _adapted(planned: Sequence[tuple[Pair, Result]], world: World, adapter: Adap
 def _meets(done: Result, asked: Result) -> bool:
     assert asked.formula
     assert done.formula
-    world = done.start.for_goal(done.formula).for_goal(asked.formula)
+    world = done.start.for_goal(all_of([done.formula, asked.formula]))
     run = Replay(world)
     for action in done.actions:
         run.take(action)
