@@ -169,7 +169,9 @@ def _adapted(change: str, source: Source, terms: _Terms, deadline: Deadline, ada
     named = (node for edit in readings[0] for clause in clauses_in(edit) for node in nodes(clause))
     nouns = [each for each in named if isinstance(each, Description) and each.noun != ONE]
     is_absent = any(not draft.reader.names(each) for each in nouns)
-    return _Adaptation(draft, terms, heard + _Heard.of(found), is_absent).outcome(ways[:1] if terms.guess else ways)
+    result = _Adaptation(draft, terms, heard + _Heard.of(found), is_absent).outcome(ways[:1] if terms.guess else ways)
+    # Several edits that cannot be done together are likelier to have been misread than meant.
+    return to_confirm(result) if result.status == "impossible" and len(readings[0]) > 1 else result
 
 
 def _is_read_whole(found: Interpretation) -> bool:

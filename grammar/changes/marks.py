@@ -71,6 +71,10 @@ def side_by_side(first: Edit | PutBack, second: Edit | PutBack) -> list[Edit | P
             return [second if second.targets and not first.targets else first]
         case Drop(old), Replace(_, None):  # "forget the mug, bring the plate instead"
             return [replace(second, old=old)]
+        case Drop(old), Add(clause, None, is_further=False) if is_verbless(clause):  # "scratch a and make it b"
+            return [Replace(clause, old, "instead")]
+        case Drop(Aspect("that") as old), Add(clause, None) if _IT in nodes(clause):  # "forget that and heat it"
+            return [Replace(clause, old)]
         case Reject(old), Replace(_, None):  # "wrong shelf, it should be the top one"
             return [replace(second, old=old)]
         case Within(scope, Reject(old)), Replace(_, None):

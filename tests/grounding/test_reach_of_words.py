@@ -144,6 +144,7 @@ def test_what_could_go_two_ways_is_not_acted_on(said):
     ("source", "change", "ends"),
     [
         ("give me both coats", "the red one is for Ann", {"coat1": "Ann", "coat2": "me"}),
+        ("bin coat1, then give me the book", "scratch the book and make it coat2", {"coat2": "me", "book": "table"}),
         ("put the book on bench 1", "the book should go on 2 instead", {"book": "bench 2"}),
         (
             "give me the book and bin the red coat",

@@ -63,7 +63,7 @@ LEAD:
     - rather | better | better yet | i 'd rather you | i would rather you | i 'd prefer you to | change it so that
     - change it so | make it so that | change that so that | i 'd rather | i would rather
   also:
-    - plus | one more thing | add a step | add a step to | add another step | don't forget to | do not forget to
+    - plus | one more (thing | job | task | step) | add a step | add a step to | add another step | don't forget to | do not forget to
   no:
     - no | stop | nope | nah | whoops | wait | no wait | hang on | hold on | correction | or rather | i said
     - change of plan | change of plans | i changed my mind | i misspoke | my apologies | silly me
