@@ -95,6 +95,8 @@ class Hearing:
             return settled(best) if is_request else self._refusal(exact, readings)
         if is_request and not (best and best.fits and best.belief >= _WORTH_GUESSING):
             best = self._grammar.part() or best
+        if not (best and best.fits) and not self._changing and heard.acts["elsewhere"] + heard.request_share >= LIKELY:
+            best = self._grammar.own_share() or best
         if best and best.fits:
             best = self._as_rule(self._heeding(best))
             return settled(best, guess=guess and best.belief >= _WORTH_GUESSING)

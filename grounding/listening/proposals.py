@@ -24,6 +24,8 @@ _MOST_LINKED, _SHORTEST_LINKED = 2, 3  # unknown words in a text, and letters in
 _CLEAR_DISAGREEMENT = 0.15
 _AGREEMENT_WITH_REMARKS = 0.7  # the grammar may have taken a remark for a part of the job
 _PRONOUNS = ("it", "them", "him", "her")
+_HANDING_OVER = frozenset({"you", "so", ".", ";"})
+_TURNING = _HANDING_OVER | {",", "and", "but", "just"}
 _SOMETHING = ("something", "anything")
 _NEEDS = ("to drink", "to eat", "to clean with", "to cover with", "to write with", "to cut with")
 
@@ -110,6 +112,19 @@ class GrammarProposer:
                 notes = heard.notes(reading, dropped - self._left_out(dropped))
                 guesses = (f"I cannot follow {left}, so I would leave that out.",)
                 return replace(reading, notes=notes, guesses=guesses, belief=0)
+        return None
+
+    def own_share(self) -> Reading | None:
+        """The order in "Ann can wash it herself. Fetch the towel" and "Ann has her hands full, so fetch the towel"."""
+        heard, said = self._heard, [word.text for word in self._heard.words]
+        for clause in list(self._trimmer.clauses())[1:]:
+            start = next((place for place in clause if said[place] not in _TURNING), None)
+            if start is None or _HANDING_OVER.isdisjoint(said[clause.start : start]):
+                continue
+            reading = self._without(frozenset(range(start)))
+            if reading.tree and _is_whole(reading):
+                guess = f"I took {heard.quoted(range(clause.start))} to be no job of mine."
+                return replace(reading, notes=(), guesses=(guess,), belief=0)
         return None
 
     def _left_out(self, dropped: Dropped) -> Dropped:

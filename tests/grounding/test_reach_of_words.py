@@ -141,6 +141,18 @@ def test_what_could_go_two_ways_is_not_acted_on(said):
 
 
 @pytest.mark.parametrize(
+    "said",
+    [
+        "Ann can turn off the fan herself. Bring me the book.",
+        "Ann is going to get the bucket, so you just bring me the book",
+    ],
+)
+def test_the_robots_share_of_the_work_is_offered(said):
+    result = wayword.plan(said, FARM)
+    assert acted_on(result.proposed or result) == {"book"}
+
+
+@pytest.mark.parametrize(
     ("source", "change", "ends"),
     [
         ("give me both coats", "the red one is for Ann", {"coat1": "Ann", "coat2": "me"}),
