@@ -15,6 +15,7 @@ from wayword.grammar.compiled import compiled
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 
 _STEPS_PER_WORD = 500
+_MOST_STEPS, _STEPS_PER_FURTHER_WORD = 35_000, 15  # a long text that needs more is no English
 _END = "$END"
 
 T = TypeVar("T")
@@ -130,7 +131,8 @@ class Labelling:
         found = 0
         labels: list[Match] = []
         path = [(start, first, iter(self._matches(start, _actions(first[-1]), NOTHING)), 0)] if start < end else []
-        for _ in range(_STEPS_PER_WORD * (end - start + 10)):
+        words = end - start + 10
+        for _ in range(min(_STEPS_PER_WORD * words, _MOST_STEPS + _STEPS_PER_FURTHER_WORD * words)):
             if not path:
                 return
             position, stack, untried, found_before = path[-1]

@@ -87,6 +87,11 @@ class ChangeBuilder(Builder):
     def remark(self, parts: list[Any]) -> list[Edit | PutBack]:
         change = next(part for part in parts if not isinstance(part, Match | _Aside))
         marks = {part.value for part in parts if isinstance(part, Match)} | {getattr(change, "hint", "")}
+        is_phrase = isinstance(change, Said) and isinstance(change.what, Clause) and is_verbless(change.what)
+        if (
+            is_phrase and "and" not in marks and isinstance(parts[-1], Match) and parts[-1].value == "then"
+        ):  # "the milk, then"
+            marks = marks - {"then"} | {"instead"}
         listed = [part for part in parts if isinstance(part, _Aside)]
         asides = dict(listed)
         places = [*{PLACES[mark] for mark in marks if mark in PLACES}, *filter(None, [asides.get("place")])]

@@ -75,6 +75,8 @@ def side_by_side(first: Edit | PutBack, second: Edit | PutBack) -> list[Edit | P
             return [Replace(clause, old, "instead")]
         case Drop(Aspect("that") as old), Add(clause, None) if _IT in nodes(clause):  # "forget that and heat it"
             return [Replace(clause, old)]
+        case Replace(), Add(clause, None, is_further=False) if _is_a_place(readings_of(clause)[0]):
+            return [first, Replace(clause)]  # "the blue one, and on the desk"
         case Reject(old), Replace(_, None):  # "wrong shelf, it should be the top one"
             return [replace(second, old=old)]
         case Within(scope, Reject(old)), Replace(_, None):
@@ -130,8 +132,8 @@ def stating(said: Said, marks: set[str], place: Place | None) -> Edit:
         return Drop(what)
     contrasts = bool(marks & {"but", "same", "except"})
     what = sequence([Item(("but",) * contrasts, what, "")])
-    says_where = isinstance(first, Do) and not first.verb and not first.filler(OBJECT)  # "and on the desk"
-    if place or "also" in marks or ("and" in marks and not says_where):
+    says_where = isinstance(first, Do) and not first.verb and not first.filler(OBJECT)  # "on the desk"
+    if place or "also" in marks or ("and" in marks and (not says_where or (_is_a_place(first) and not said.hint))):
         return Add(what, place, is_further=not marks.isdisjoint({"then", "next", "also"}))
     if "only" in marks and not (_hint(said) or says_where or is_limit):
         return KeepOnly(what)
@@ -157,6 +159,10 @@ def adjusting(edit: Adjust, marks: set[str], old: Target | Adjust | None) -> Adj
 def bare_number(said: Reference | None) -> Amount | None:
     is_number = isinstance(said, Description) and said == Description(ONE, "a", (), said.count)
     return Amount(said.count) if isinstance(said, Description) and is_number else None
+
+
+def _is_a_place(clause: Clause) -> bool:
+    return isinstance(clause, Do) and not clause.verb and [role.word for role in clause.roles] in (["in"], ["on"])
 
 
 def _says_with(clause: Clause) -> bool:

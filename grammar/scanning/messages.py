@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from wayword.grammar.compiled import word_class
@@ -17,7 +18,7 @@ _JOINTS = (",", "-", "and", "then", "but", "also")
 _IMPERATIVES = frozenset({"VERB", "_TELL", "_ASK", "_LET", "FIND_OUT", "COUNT", "_DONT", "_REPORT_BACK", "_WAIT"})
 _GOING_ON = frozenset({"PREPOSITION", "_THAT", "NOUN_JOINT", "_POSTURE", "WHERE", "_WHETHER", "_POSSESSIVE", "_EXCEPT"})
 _AUXILIARIES = ("is", "are", "do", "does", "did", "has", "have", "can", "could", "will", "would")
-_LONGEST_TOPIC = 5  # in words
+_LONGEST_TOPIC, _LONGEST_MESSAGE = 5, 200  # in words
 
 
 class Messages:
@@ -25,6 +26,7 @@ class Messages:
 
     def __init__(self, sentence: Sentence, matches: Matches) -> None:
         self._sentence, self._matches = sentence, matches
+        self._end = cache(self._find_end)
 
     def surely_at(self, position: int, previous: Match) -> Iterator[Match]:
         """Those with a word that marks them, or the verb of a statement."""
@@ -104,11 +106,13 @@ class Messages:
         verbs = (i for i in range(position + 1, end) if sentence.at(i) in word_class("finite"))
         return any(sentence.at(i - 1) not in ("that", "which", "who") for i in verbs)
 
-    def _end(self, start: int, form: str) -> int | None:
+    def _find_end(self, start: int, form: str) -> int | None:
         """After "tell her to wash it", "and dry it" is more for her to do, and "then come back" is for the robot."""
         sentence = self._sentence
         end = start + 1
         while not sentence.ends_at(end):
+            if end - start > _LONGEST_MESSAGE:
+                return None
             after = end
             if any(match.terminal == "OTHERWISE" for match in self._matches(end)) and self._follows_condition(start):
                 return end

@@ -183,6 +183,14 @@ def _condition(sentence: Sentence, position: int, match: Match) -> bool:
     return is_deed and sentence.at(end + 1) not in _HAVING and sentence.at(position) != ","
 
 
+def _from_a_time(sentence: Sentence, position: int, _: Match) -> bool:
+    """In "take it from 14 to 12", those are rooms, if there are any with those numbers."""
+    numbers, lexicon = (sentence.at(position + 1), sentence.at(position + 3)), sentence.lexicon
+    is_span = sentence.at(position) == "from" and sentence.at(position + 2) == "to"
+    are_names = is_span and all(each.isdigit() and lexicon.things.has(f"room {each}") for each in numbers)
+    return are_names and any(word in lexicon.verbs and lexicon.places(word) for word in sentence.said[:position])
+
+
 _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "JOINT": _joint,
     "ADJECTIVE": _adjective,
@@ -201,5 +209,7 @@ _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "BE": _be,
     "_NAME": _name,
     "THE": _article,
+    "FROM_CLOCK": _from_a_time,
+    "AT_CLOCK": _from_a_time,
     "_EXISTS": lambda sentence, position, _: sentence.said[position + 1 : position + 3] == ["left", "of"],
 }

@@ -8,6 +8,7 @@ from typing import Any
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.timing import TimeBuilder
+from wayword.grammar.trees.clauses import anything_as_all
 from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.lists import with_rooms_listed
@@ -224,7 +225,7 @@ class RequestBuilder(TimeBuilder):
         if not pointers or isinstance(topic, Pronoun) or pointers[0] == Pronoun("it" if is_person else "him"):
             raise misfit()
         readings = [
-            _with_first(each, pointers[0], said)
+            rewrite(_with_first(each, pointers[0], said), anything_as_all)
             for said in self.noun_phrases(given)
             for each in readings_of(items[0].clause)
         ]

@@ -288,7 +288,7 @@ class ClauseBuilder(StatementBuilder):
     gerunds = actions
 
     def action(self, parts: list[Any]) -> Clause:
-        return rewrite(self.deed(parts), lambda node: self._any_as_all(_anything_as_all(node)))
+        return rewrite(self.deed(parts), lambda node: self._any_as_all(anything_as_all(node)))
 
     def _any_as_all(self, node: Any) -> Any:
         """ "Turn off any lamp that is on" is about every such lamp."""
@@ -328,7 +328,7 @@ class ClauseBuilder(StatementBuilder):
         return rewrite(action, lambda node: Do(node.verb, (role, *node.roles)) if isinstance(node, Do) else node)
 
 
-def _anything_as_all(node: Any) -> Any:
+def anything_as_all(node: Any) -> Any:
     """Not in "bring me anything red", where one will do."""
     things = node.filler(OBJECT) if isinstance(node, Do) else None
     if not isinstance(things, Anything) or not things.properties or routes.is_visit(node):

@@ -155,6 +155,8 @@ class PhraseBuilder(Builder):
         return Piece("link", Property("to", place))
 
     def quantified(self, parts: list[Any]) -> Reference:
+        if parts[1] == Pronoun("him"):  # "no he can't"
+            raise misfit()
         return _quantify(parts[0].value, parts[1])
 
     def head(self, parts: list[Any]) -> Piece:

@@ -38,6 +38,8 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return Unsettled(tuple(with_tail(reading, word) for reading in clause.readings))
     if word == "forever" and not isinstance(clause, Never):
         raise misfit()
+    if word == "throughout" and isinstance(clause, AtEnd) and clause.undisturbed:  # "leave it shut the whole time"
+        return Keep(clause.body)
     if word == "last" and isinstance(clause, Be | Keep | AtEnd):
         return AtEnd(clause if isinstance(clause, Be) else clause.body)
     if word == "last" and isinstance(clause, Never):

@@ -127,12 +127,13 @@ TAIL:
     - as (soon | fast | quickly | quick) as (possible | you can) | this (instant | minute | second)
     - (, | - | . | !) (urgent | <it_is> (urgent | an emergency) | this is urgent | hurry (| up) | quick | top priority)
   standing: [from (now on | now | today) | henceforth | every time | in (| the) future | from here on | going forward | until further notice]
+  throughout: [at all times | the (whole | entire) (time | way) | throughout | all the while | from start to finish]
   plain:
-    - now | at all | at any (point | time | stage | cost) | at all (times | costs) | the (whole | entire) (time | way)
-    - ever | yet | each | apiece | for now | throughout | under any circumstances
+    - now | at all | at any (point | time | stage | cost) | at all costs
+    - ever | yet | each | apiece | for now | under any circumstances
     - for any reason | entirely | if necessary | if needed | if you need to | while you do (| so | it)
-    - while doing so | no matter what | all the while | in the process | meanwhile | as you go | while <you_are> at it
-    - from start to finish | by any route | (into | in) (slices | pieces) | whatever happens | on any account
+    - while doing so | no matter what | in the process | meanwhile | as you go | while <you_are> at it
+    - by any route | (into | in) (slices | pieces) | whatever happens | on any account
     - whichever (is (easier | easiest | quicker | quickest) | you like | you prefer) | even once | at the latest | quickly | carefully
     - safely | all together | real quick | though | (| i) <do_not> (care | mind) which (| one | ones)
     - (either | any) (| one) (will do | is fine) | doesn't matter which (| one | ones) | (| but) not both

@@ -177,7 +177,8 @@ ahead_of_the_rest: [(| but | and) do (that | it | this) (| one) (first | before 
 in_turn:
   - then | after (that | this | those | them) | afterwards | next | finally | last | lastly
   - (when | once | after) (you | that | those | they | it)
-discarding: [forget | never mind | bother | scrap | scratch | cancel | skip | call it off | no need | leave it]
+discarding: [forget | never mind | bother | scrap | scratch | cancel | skip | ditch | abandon | call it off | no need | leave it]
+reminding: [<do_not> forget]
 weather: [it ('s | is) (| so | very | really | too | a bit | getting) (cold | hot | warm | cool | wet | dry)]
 denying: [no | not | never | don't | doesn't | isn't | needn't]
 ban: [don't | not | never | avoid | keep | stay | steer | leave]

@@ -67,6 +67,11 @@ def hits(reference: Reference, mentions: Sequence[Mention], draft: Draft) -> lis
                 fits = _fits_pronoun(said, mention, draft)
                 names |= dict.fromkeys(mention.names * fits)
                 literal |= fits
+            elif (
+                said == Description(ONE, "a", (), count := getattr(said, "count", 1))
+                and 1 < count != mention.said.count
+            ):
+                names |= dict.fromkeys(name for name in mention.names if _has_number(name, count, draft))
             elif isinstance(said, Description):
                 noun = noun_of(mention, reader)[-1] if said.noun == ONE else said.noun
                 wide = Description(noun, "name" if said.determiner == "name" else "all", described(said))
@@ -77,6 +82,12 @@ def hits(reference: Reference, mentions: Sequence[Mention], draft: Draft) -> lis
         if names or literal:
             found.append(Hit(mention, tuple(names)))
     return found
+
+
+def _has_number(name: str, number: int, draft: Draft) -> bool:
+    """Itself or its place: "except 12" is about lamp 12, or the lamp in room 12."""
+    places = [name, *draft.reader.world.holders(name)]
+    return any(each.removeprefix(each.rstrip("0123456789")) == str(number) for each in places)
 
 
 def _fits_pronoun(pronoun: Pronoun, mention: Mention, draft: Draft) -> bool:

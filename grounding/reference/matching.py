@@ -52,9 +52,9 @@ class Matcher(Anaphora):
             candidate = replace(description, noun=noun)
             if self.without_mentioned(candidate, self.matches(candidate, quietly=True)):
                 return candidate
-        person = replace(description, noun="person")
-        if any(each.word == "holds" for each in description.properties) and self.matches(person, quietly=True):
-            return person  # "the one who has the pen"
+        telling = tuple(each for each in description.properties if each.word in ("holds", "is") and not each.negated)
+        if telling and self.matches(Description("person", "all", telling), quietly=True):
+            return replace(description, noun="person")  # "the one who has the pen", "the older of Ann and Tom"
         if nouns:
             return replace(description, noun=nouns[0])
         if all(each.word in _ELSEWHERE for each in description.properties):
@@ -360,7 +360,9 @@ class Matcher(Anaphora):
             if undecided and not self.discourse.questions:
                 raise NotUnderstood(f'"{target.word}" is not one definite thing, so nothing can be described by it.')
             return {name: None for term in terms for name in self.discourse.scope(term)}
-        target = self.with_noun(target)
+        said, target = target, self.with_noun(target)
+        if head and said == Description(ONE, "a", (), said.count) and target.noun == head.noun:  # "the lamp in 1"
+            raise Unclear(f'I cannot tell what "{phrase(said)}" stands for.')
         fitting = self.without_mentioned(target, self.matches(target))
         found = self.ranked(target, fitting)
         if len(fitting) == 1 and any(self.picks_best(each) for each in target.properties):

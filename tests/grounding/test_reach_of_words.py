@@ -174,3 +174,39 @@ def test_the_robots_share_of_the_work_is_offered(said):
 def test_a_change_keeps_what_it_leaves_alone(source, change, ends):
     world = wayword.adapt(change, source, FARM).world
     assert {name: world.holder(name) for name in ends} == ends
+
+
+@pytest.mark.parametrize(
+    ("source", "change", "things"),
+    [
+        ("open all the lockers", "except 2", {"locker 1"}),
+        ("turn off the light in room 1", "in the hall too", {"night light", "hall light"}),
+        ("turn off the light in room 1", "and in the hall", {"night light", "hall light"}),
+        ("bring me the book", "the red towel, then", {"towel1"}),
+        ("bring me the book", "then the red towel", {"book", "towel1"}),
+    ],
+)
+def test_a_fragment_adds_or_replaces_as_its_small_words_say(source, change, things):
+    assert acted_on(wayword.adapt(change, source, HOSTEL)) == things
+
+
+@pytest.mark.parametrize(
+    ("source", "change"),
+    [("bring me all the towels", "skip that towel"), ("turn off the light in room 1", "I meant turn on the one in 1")],
+)
+def test_a_change_that_picks_out_nothing_is_refused(source, change):
+    assert wayword.adapt(change, source, HOSTEL).status in ("not_understood", "question")
+
+
+def test_anything_said_first_is_all_of_them():
+    assert acted_on(wayword.plan("anything on the shelf, put it on bed1", HOSTEL)) == {"towel1", "towel2", "book"}
+
+
+def test_what_is_left_so_the_whole_time_is_never_changed():
+    flat = wayword.load_world("flat")
+    assert wayword.adapt("leave the fridge closed the whole time", "bring me the milk", flat).status == "impossible"
+
+
+def test_numbers_of_rooms_are_no_times():
+    result = wayword.plan("put the book in room 1, then take it from 1 to 2", HOSTEL)
+    assert result.status != "plan" or result.world.holders("book")[-1:] == ["room 2"]

@@ -152,3 +152,24 @@ def test_a_ban_may_point_at_what_was_just_spoken_of():
     chat.say("is the bathroom door open?")
     assert chat.say("don't go through it").status == "told"
     assert "bathroom door" in chat.world.rules[-1]
+
+
+def test_staying_put_is_a_stop_and_no_rule():
+    chat, replies = shift("bring me the blanket", "wait wait wait, stay where you are")
+    assert (replies[1].status, chat.world.rules) == ("paused", ())
+
+
+def test_it_is_the_thing_that_was_asked_after():
+    chat, _ = shift("give the book to Omar")
+    for turn in "give the blanket to Maria", "who has the book?", "bring it to me":
+        chat.say(turn)
+    assert [chat.world.holder(name) for name in ("book", "blanket")] == ["me", "Maria"]
+
+
+def test_jobs_held_in_doubt_go_on_once_the_one_meant_is_cancelled():
+    turns = "take the blanket to Omar", "turn on the fan", "don't bother with the first thing I asked"
+    chat, replies = shift(*turns)
+    assert [job.state for job in replies[2].jobs] == ["paused", "paused"]
+    chat.say("forget the blanket")
+    chat.resume()
+    assert [job.state for job in chat.jobs] == ["cancelled", "done"]

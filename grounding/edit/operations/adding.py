@@ -56,6 +56,7 @@ from wayword.logic.instructions import (
     Never,
     Node,
     Pronoun,
+    Property,
     Reference,
     Role,
     Several,
@@ -167,7 +168,11 @@ def _copied(edit: Add, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
     if whole := included(readings_of(edit.clause)[0], draft):
         return [Variant(whole)]
     is_for_another = len(getattr(readings_of(edit.clause)[0], "roles", ())) > 1  # "one for Ann too"
-    if any(isinstance(node, Description) and is_amount(node) for node in nodes(edit.clause)) and not is_for_another:
+    has_amount = [
+        any(isinstance(n, Description) and is_amount(n) for n in nodes(each)) for each in readings_of(edit.clause)
+    ]
+    is_count = all(has_amount) or any(is_amount(noun_phrase(each) or YOU) for each in readings_of(edit.clause))
+    if is_count and not is_for_another:
         names = [each for each in readings_of(edit.clause) if not is_amount(noun_phrase(each) or YOU)]
         counts = [each for each in readings_of(edit.clause) if each not in names]
         found = replaced(Replace(unsettled(counts or names)), scope, draft)
@@ -262,7 +267,10 @@ def _completed(clause: Clause, part: Clause, draft: Draft) -> Clause:
     """Spells out "the red one", and "the mug" where it is one that the instruction already speaks of."""
     pairs: list[tuple[Node, Node]] = []
     mentions = draft.mentions_in([part])
+    landmarks = [node.target for node in nodes(clause) if isinstance(node, Property) and node.word in ("in", "on")]
     for said in (node for node in nodes(clause) if isinstance(node, Description)):
+        if is_amount(said) and said in landmarks:
+            raise Inapplicable("I cannot tell which place that number stands for.")  # "the one in 1"
         if said.noun == ONE or OTHER in said.properties:
             options = [
                 merged(said, each, draft.reader)

@@ -119,9 +119,11 @@ def _numbered(edit: Replace, scope: Sequence[Clause], draft: Draft) -> list[Vari
             raise Inapplicable(f"The instruction has no name with a number that could become {new}.")
         return names
     messages = retold(str(new), old, scope, draft) if edit.old != Aspect("count") else []
-    if not (times or names or messages):
-        return []
     counted = [each.said for each in draft.mentions_in(scope) if _is_counted(each)]
+    if not (times or names or messages):
+        if old and old > 1 and all(each.count != old for each in counted):
+            raise Inapplicable(f"I cannot tell which {old} is to change.")
+        return []
     is_counted = any(old in (None, each.count) for each in counted) or (not times and old is None)
     counts = _attempt(lambda: replaced(edit, scope, draft)) if is_counted else []
     counts = [each for each in counts if _places(each.draft) == _places(draft)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.edit.draft import Draft, Inapplicable, Variant
 from wayword.grounding.edit.finding import (
     Hit,
@@ -34,7 +35,19 @@ from wayword.grounding.edit.nodes import (
 from wayword.grounding.edit.operations.adjusting import untimed
 from wayword.grounding.edit.operations.ordering import unordered
 from wayword.logic.edits import Aspect, Numbered, Target, noun_phrase, readings_of
-from wayword.logic.instructions import OBJECT, AtEnd, Clause, Either, If, Node, Pronoun, Several, nodes
+from wayword.logic.instructions import (
+    OBJECT,
+    AtEnd,
+    Clause,
+    Description,
+    Either,
+    If,
+    Node,
+    Pronoun,
+    Reference,
+    Several,
+    nodes,
+)
 
 
 def dropped(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Variant]:
@@ -60,8 +73,18 @@ def dropped(target: Target, scope: Sequence[Clause], draft: Draft) -> list[Varia
     if not found:
         steps = bare_steps(target, scope)
         return [Variant(draft.without(steps))] if steps else lifted(target, scope, draft)
-    is_phrase = any(noun_phrase(reading) for reading in readings_of(target))
-    return _each_thing(target, found, draft, follow=is_phrase)
+    phrases = [said for reading in readings_of(target) if (said := noun_phrase(reading))]
+    if phrases and any(_is_one_of_many(phrases[0], hit) for hit in found):
+        raise Inapplicable("I cannot tell which of them is to be left out.")
+    return _each_thing(target, found, draft, follow=bool(phrases))
+
+
+def _is_one_of_many(said: Reference, hit: Hit) -> bool:
+    """ "Not that hat" leaves out one of a group, and never all of it."""
+    is_one = (
+        isinstance(said, Description) and said.determiner in ("the", "a") and said.count == 1 and said.noun != THING
+    )
+    return is_one and hit.mention.said.determiner == "all" and len(hit.names) > 1
 
 
 def _unconditional(scope: Sequence[Clause], draft: Draft) -> list[Variant]:

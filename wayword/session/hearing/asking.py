@@ -22,6 +22,7 @@ class Asker:
     def __init__(self, dispatcher: Dispatcher, robot: BrakedRobot) -> None:
         self._dispatcher, self._robot = dispatcher, robot
         self._precaution: tuple[Speaker, int, list[Job]] | None = None  # whose words, which stop, and what it halted
+        self._if_unchanged: Choice | None = None  # the last such question
 
     def offered(self, outcome: Reply | Choice, who: Speaker) -> Reply:
         if isinstance(outcome, Reply):
@@ -71,6 +72,7 @@ class Asker:
         """After an answer or a rewording, the jobs that were stopped only to be safe go on."""
         if reply.status not in (GO_ON.status, "told"):
             return reply
+        self._release_the_others()
         if self._precaution and self._precaution[:2] == (who, self._robot.stops):
             _, stops, halted = self._precaution
             self._precaution, was_held = None, self._robot.release(stops)
@@ -81,6 +83,15 @@ class Asker:
             return replace(GO_ON, changes=(*reply.changes, reply.message), reading=reply.reading)
         return reply
 
+    def _release_the_others(self) -> None:
+        """Once one of the jobs in doubt has been changed or cancelled, the rest were not meant."""
+        queries, choice = self._dispatcher.queries, self._if_unchanged
+        held = [job for job, (_, each) in queries.items() if each is choice]
+        for job in held if choice and len(held) < len(choice.about) else ():
+            del queries[job]
+            job.message = ""
+            self._dispatcher.set_state(job, "waiting")
+
     def ask_if_unchanged(self, reply: Reply, jobs: Sequence[Job], who: Speaker) -> Reply:
         """A job that someone has tried to change is not done as it was, until they say so."""
 
@@ -88,7 +99,8 @@ class Asker:
             return GO_ON if agreement(text, who.world()) or text.lower().strip(" .!") in _GO_ON else None
 
         named = listing([f'"{job.text}"' for job in jobs])
-        asked = self.offered(Choice(f"Shall I still do {named}?", YES_OR_NO, take, tuple(jobs)), who)
+        self._if_unchanged = Choice(f"Shall I still do {named}?", YES_OR_NO, take, tuple(jobs))
+        asked = self.offered(self._if_unchanged, who)
         return replace(asked, message=f"{reply.message} {asked.message}", changes=reply.changes)
 
     def ask_if_still_wanted(self, job: Job, later: Job, who: Speaker) -> None:

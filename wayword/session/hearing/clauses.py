@@ -83,10 +83,13 @@ def less_call_to_go_first(text: str) -> str:
     return "".join(before[:-1]) if before and " ".join(_words(last)) in word_class("ahead_of_the_rest") else text
 
 
-def says_first(text: str) -> bool:
+def says_first(text: str, lexicon: Lexicon) -> bool:
     """ "Shut the window first" and "before that, shut the window", but not "take the first"."""
     words = [word for word in _words(text) if word not in word_class("filler")]
-    opens_so = " ".join(_less_fillers(clauses_of(text)[0])) in word_class("before_the_rest")
+    openings = [_less_fillers(clause) for clause in clauses_of(text)[::2]]
+    opens_so = " ".join(openings[0]) in word_class("before_the_rest") or any(
+        each[:1] == ["first"] and each[1:] and each[1] in lexicon.verbs for each in openings
+    )
     return opens_so or (words[-1:] == ["first"] and words[-2:-1] != ["the"] and not has_any("passing_on", text))
 
 

@@ -9,7 +9,7 @@ from wayword.grammar.generate.from_trees import say, sentence, statement
 from wayword.grounding.edit.nodes import is_restriction, parts_of
 from wayword.grounding.outcomes import Reading
 from wayword.logic.edits import Add, Adjust, Lift, Move, Replace, Restate, Within, is_verbless, readings_of
-from wayword.logic.instructions import Be, Clause, Description, InOrder, Together, nodes
+from wayword.logic.instructions import YOU, Be, Clause, Description, InOrder, Keep, Property, Together, nodes
 from wayword.logic.utterances import (
     Change,
     Order,
@@ -65,6 +65,18 @@ def names_an_owner(said: Sequence[Utterance]) -> bool:
 
 def is_addition(said: Sequence[Utterance]) -> bool:
     return any(isinstance(each, Change) and isinstance(each.edits[0], Add) for each in said)
+
+
+def is_only_a_stop(said: Sequence[Utterance]) -> bool:
+    """ "Wait, stay where you are" sets no rule about rooms."""
+    return Signal("stop") in said and all(each == Signal("stop") or _stays_put(each) for each in said)
+
+
+def _stays_put(utterance: Utterance) -> bool:
+    match utterance:
+        case Order(Keep(Be(subject, (Property("in", Description(properties=(Property("current"),))),)), None)):
+            return subject == YOU
+    return False
 
 
 def cancels_several(utterance: Utterance) -> bool:

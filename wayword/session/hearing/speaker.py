@@ -92,6 +92,9 @@ class Speaker:
             names = unclear.candidates[:MAX_OPTIONS]
             options = tuple(map(Option, names, option_texts(names, Scene(world))))
             return Choice(f'Which do you mean by "{unclear.words}"?', options, take)
+        if told.things and all(map(world.is_person, told.things)):  # after "who has the pen?", "it" is the pen
+            named = (term for each in told.talk.mentions[len(self.talk().mentions) :] for term in each.terms)
+            self.mention([name for name in named if isinstance(name, str) and not world.is_person(name)][-1:])
         self.mention(told.things)
         self.inquiry = next((each for each in readings_of(question) if isinstance(each, Inquiry)), None)
         message = told.text

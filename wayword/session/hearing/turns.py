@@ -26,6 +26,7 @@ from wayword.session.hearing.effects import Effects
 from wayword.session.hearing.gist import (
     cancels_several,
     gist_of,
+    is_only_a_stop,
     may_halt,
     only_forbids,
 )
@@ -84,6 +85,8 @@ class Turns:
     def _decided(self, text: str, found: Interpretation, heard: Understood) -> Reply:
         if taught := self.lessons.hear(text, found, heard.as_change, self._who):
             return self._pausing(self._offered(taught), isinstance(taught, Choice) and self._is_busy)
+        if is_only_a_stop(found.utterances) and (found.speech_acts or found.utterances[1:]):
+            return self._stopped(text)
         change, reviser = heard.change, self.effects.reviser()
         if found.decision != "refuse" and any(map(cancels_several, found.utterances)):
             change = None
@@ -96,8 +99,6 @@ class Turns:
                 found = replace(found, decision="confirm" if found.decision == "act" else found.decision)
         if found.decision == "confirm" and all(map(only_forbids, found.utterances)):
             return self._forbid_for_now(found.reading)
-        if found.speech_acts and found.utterances == (Signal("stop"),):
-            return self._stopped(text)
         if found.decision == "act" or self._who.may_search_for(found):
             reply = self._followed(found.reading)
             is_warning = any(isinstance(each, Report | Signal) for each in found.utterances)
@@ -125,8 +126,11 @@ class Turns:
         else:
             reply = self._query(found)
             halts = self._is_busy and (found.may_forbid or chance > _WORTH_PAUSING or self._is_in_plan(heard.spoken_of))
-            if not reply.options and self._is_busy and (found.may_be_a_change or has_any("discarding", text)):
+            discards = has_any("discarding", text) and not has_any("reminding", text)
+            if self._is_busy and not reply.options and (found.may_be_a_change or discards):
                 reply, halts = self._if_unchanged(reply, text), True
+            elif self._is_busy and discards and self._who.choice and not self._who.choice.about:
+                reply, halts = self._if_unchanged(replace(reply, message="I am not sure what is wanted."), text), True
         if chance > _LIKELY:
             return self._pausing(reply, True, may_be_a_stop=True)
         return self._after_unclear(text, reply, halts)
@@ -134,12 +138,16 @@ class Turns:
     def _stopped(self, text: str) -> Reply:
         """By words that the grammar did not read whole, which may also call the job off."""
         reply = self._followed(Reading((Signal("stop"),)))
-        return replace(self._if_unchanged(reply, text), status="paused") if has_any("discarding", text) else reply
+        may_discard = has_any("discarding", text) or self._jobs_named_in(text)
+        return replace(self._if_unchanged(reply, text), status="paused") if may_discard else reply
+
+    def _jobs_named_in(self, text: str) -> list[Job]:
+        things = self._who.things_in(text)
+        return [job for job in self._who.open_jobs() if job.can_run and job.things.intersection(things)]
 
     def _if_unchanged(self, reply: Reply, text: str) -> Reply:
-        """Holds the speaker's jobs that the text speaks of, or else their last."""
-        own, things = [job for job in self._who.open_jobs() if job.can_run], self._who.things_in(text)
-        jobs = [job for job in own if job.things.intersection(things)] or own[-1:]
+        """Holds the speaker's jobs that the text speaks of, or else all of them."""
+        jobs = self._jobs_named_in(text) or [job for job in self._who.open_jobs() if job.can_run]
         return self._asker.ask_if_unchanged(reply, jobs, self._who) if jobs else reply
 
     def _after_unclear(self, text: str, reply: Reply, halts: bool) -> Reply:

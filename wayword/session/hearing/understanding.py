@@ -74,7 +74,7 @@ class Understanding:
         if goes_first:
             found = replace(found, as_change=None)
         elif found.found and is_one_job(found.found.utterances):
-            goes_first = clauses.says_first(said)
+            goes_first = clauses.says_first(said, lexicon_of(self.who.world()))
         if goes_first or clauses.is_urgent(said):
             found = found.with_readings(lambda each: replace(each, utterances=tuple(map(as_urgent, each.utterances))))
         return replace(found, noted=tuple(self._noted))
