@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from wayword.grammar.changes.change_classes import OF_THEM, UNCOUNTED
-from wayword.grammar.changes.marks import PLACES, Said, adjusting, bare_number, replacing, side_by_side, stating
+from wayword.grammar.changes.marks import PLACES, Said, adjusting, replacing, side_by_side, stating
 from wayword.grammar.lattice import Builder, Match
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.phrases import misfit, with_properties
@@ -28,6 +28,7 @@ from wayword.logic.edits import (
     Swap,
     Target,
     Within,
+    bare_number,
     fragment,
     is_verbless,
     noun_phrase,
@@ -88,9 +89,8 @@ class ChangeBuilder(Builder):
         change = next(part for part in parts if not isinstance(part, Match | _Aside))
         marks = {part.value for part in parts if isinstance(part, Match)} | {getattr(change, "hint", "")}
         is_phrase = isinstance(change, Said) and isinstance(change.what, Clause) and is_verbless(change.what)
-        if (
-            is_phrase and "and" not in marks and isinstance(parts[-1], Match) and parts[-1].value == "then"
-        ):  # "the milk, then"
+        ends_with_then = isinstance(parts[-1], Match) and parts[-1].value == "then"
+        if is_phrase and ends_with_then and "and" not in marks:  # "the milk, then"
             marks = marks - {"then"} | {"instead"}
         listed = [part for part in parts if isinstance(part, _Aside)]
         asides = dict(listed)

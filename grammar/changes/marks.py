@@ -27,23 +27,20 @@ from wayword.logic.edits import (
     Swap,
     Target,
     Within,
+    bare_number,
     is_verbless,
     noun_phrase,
     readings_of,
 )
 from wayword.logic.instructions import (
     OBJECT,
-    ONE,
-    Amount,
     AtEnd,
     Be,
     Clause,
-    Description,
     Do,
     Keep,
     Never,
     Pronoun,
-    Reference,
     Role,
     Tell,
     nodes,
@@ -154,11 +151,6 @@ def adjusting(edit: Adjust, marks: set[str], old: Target | Adjust | None) -> Adj
         raise NotUnderstood("I cannot tell what that is to take the place of.")
     adds = not marks.isdisjoint({"also", "and", "then"})
     return replace(edit, old=was or edit.old, replaces=bool(old) or not marks.isdisjoint({"instead", "no"}), adds=adds)
-
-
-def bare_number(said: Reference | None) -> Amount | None:
-    is_number = isinstance(said, Description) and said == Description(ONE, "a", (), said.count)
-    return Amount(said.count) if isinstance(said, Description) and is_number else None
 
 
 def _is_a_place(clause: Clause) -> bool:

@@ -21,7 +21,7 @@ from wayword.grounding.edit.nodes import (
     simple_clauses,
 )
 from wayword.grounding.edit.operations.merging import described, noun_of
-from wayword.logic.edits import Aspect, Numbered, Target, noun_phrase, readings_of
+from wayword.logic.edits import Aspect, Numbered, Target, bare_number, noun_phrase, readings_of
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
@@ -67,11 +67,8 @@ def hits(reference: Reference, mentions: Sequence[Mention], draft: Draft) -> lis
                 fits = _fits_pronoun(said, mention, draft)
                 names |= dict.fromkeys(mention.names * fits)
                 literal |= fits
-            elif (
-                said == Description(ONE, "a", (), count := getattr(said, "count", 1))
-                and 1 < count != mention.said.count
-            ):
-                names |= dict.fromkeys(name for name in mention.names if _has_number(name, count, draft))
+            elif isinstance(said, Description) and bare_number(said) and said.count not in (1, mention.said.count):
+                names |= dict.fromkeys(name for name in mention.names if _has_number(name, said.count, draft))
             elif isinstance(said, Description):
                 noun = noun_of(mention, reader)[-1] if said.noun == ONE else said.noun
                 wide = Description(noun, "name" if said.determiner == "name" else "all", described(said))

@@ -17,6 +17,7 @@ from wayword.grounding.reference.relations import Pairs, Relations, counted, den
 from wayword.grounding.reference.relations import as_robot_job as as_robot_job
 from wayword.grounding.reference.scene import Scene
 from wayword.grounding.reference.spatial import BETWEEN, BY_DISTANCE, Space, is_spatial
+from wayword.logic.edits import bare_number
 from wayword.logic.formulas import all_of
 from wayword.logic.instructions import ANYWHERE, ONE, SPEAKER, YOU, Description, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon.entries import X
@@ -361,7 +362,7 @@ class Matcher(Anaphora):
                 raise NotUnderstood(f'"{target.word}" is not one definite thing, so nothing can be described by it.')
             return {name: None for term in terms for name in self.discourse.scope(term)}
         said, target = target, self.with_noun(target)
-        if head and said == Description(ONE, "a", (), said.count) and target.noun == head.noun:  # "the lamp in 1"
+        if head and bare_number(said) and target.noun == head.noun:  # "the lamp in 1"
             raise Unclear(f'I cannot tell what "{phrase(said)}" stands for.')
         fitting = self.without_mentioned(target, self.matches(target))
         found = self.ranked(target, fitting)

@@ -11,9 +11,11 @@ from typing import Literal, TypeAlias
 
 from wayword.logic.instructions import (
     OBJECT,
+    ONE,
     Amount,
     Clause,
     ClockTime,
+    Description,
     Do,
     Duration,
     Either,
@@ -216,3 +218,8 @@ def clauses_in(edit: Edit | PutBack | Place) -> Iterator[Clause]:
                 yield part
             elif isinstance(part, Edit | Place):
                 yield from clauses_in(part)
+
+
+def bare_number(said: Reference | None) -> Amount | None:
+    is_number = isinstance(said, Description) and said == Description(ONE, "a", (), said.count)
+    return Amount(said.count) if isinstance(said, Description) and is_number else None

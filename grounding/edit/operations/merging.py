@@ -10,6 +10,7 @@ from wayword.grounding.edit.draft import SAME, Inapplicable, Mention, is_pin, na
 from wayword.grounding.edit.meanings import Meanings
 from wayword.grounding.edit.nodes import fresh
 from wayword.grounding.reference.degrees import is_rank
+from wayword.logic.edits import bare_number
 from wayword.logic.instructions import (
     OBJECT,
     ONE,
@@ -80,9 +81,8 @@ def merged(new: Reference, old: Mention, reader: Meanings) -> Reference:
         raise Inapplicable("I cannot tell what is wanted instead.")
     if new.determiner == "name" and (asks_for_another(new) or new.properties):  # "wrong mug"
         new = replace(new, determiner="the")
-    is_number = is_amount(new) and new.determiner == "a" and not new.properties
-    if is_number and old.kind != OBJECT and (other := with_number(old, new.count, reader)):  # "on 4", of "on bench 3"
-        return other
+    if bare_number(new) and old.kind != OBJECT and (other := with_number(old, new.count, reader)):
+        return other  # "on 4", in the place of "on bench 3"
     counted = _counted(new, old)
     if not is_same_kind(new, old, reader):
         own = plain(replace(counted, properties=tuple(each for each in new.properties if each != UNCOUNTED)))

@@ -11,7 +11,7 @@ from wayword.results import YES_OR_NO
 from wayword.session.brake import BrakedRobot
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.hearing.speaker import Speaker
-from wayword.session.jobs import Job
+from wayword.session.jobs import Job, State
 from wayword.session.replies import GO_ON, REWORD, Choice, Reply
 
 Outcome = Job | Reply | Choice  # a job is one that is now to be worked on
@@ -46,10 +46,7 @@ class Asker:
             if outcome is None:
                 continue
             who.choice = None if who.choice is choice else who.choice
-            for job in [job for job, (_, each) in self._dispatcher.queries.items() if each is choice]:
-                del self._dispatcher.queries[job]
-                job.message = ""
-                self._dispatcher.set_state(job, "paused" if outcome is REWORD else "waiting")
+            self._release(choice, "paused" if outcome is REWORD else "waiting")
             reply = self.offered(working(outcome), who)
             if outcome is not REWORD:
                 return self.cleared_up(reply, who, was_held=bool(choice.about))
@@ -85,12 +82,17 @@ class Asker:
 
     def _release_the_others(self) -> None:
         """Once one of the jobs in doubt has been changed or cancelled, the rest were not meant."""
-        queries, choice = self._dispatcher.queries, self._if_unchanged
-        held = [job for job, (_, each) in queries.items() if each is choice]
-        for job in held if choice and len(held) < len(choice.about) else ():
-            del queries[job]
+        if (choice := self._if_unchanged) and len(self._held_by(choice)) < len(choice.about):
+            self._release(choice, "waiting")
+
+    def _held_by(self, choice: Choice) -> list[Job]:
+        return [job for job, (_, each) in self._dispatcher.queries.items() if each is choice]
+
+    def _release(self, choice: Choice, state: State) -> None:
+        for job in self._held_by(choice):
+            del self._dispatcher.queries[job]
             job.message = ""
-            self._dispatcher.set_state(job, "waiting")
+            self._dispatcher.set_state(job, state)
 
     def ask_if_unchanged(self, reply: Reply, jobs: Sequence[Job], who: Speaker) -> Reply:
         """A job that someone has tried to change is not done as it was, until they say so."""
