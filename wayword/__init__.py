@@ -10,18 +10,18 @@ from wayword.logic.errors import InputError
 if TYPE_CHECKING:
     from wayword.adapting import adapt
     from wayword.batches import plan_many
-    from wayword.behavior_trees import to_behavior_tree_xml, to_py_trees
     from wayword.checking import check_plan
     from wayword.demonstrations import demonstration
     from wayword.describing import describe
-    from wayword.exporting import to_pddl, to_sequential_plan, to_unified_planning
+    from wayword.exports.behavior_trees import to_behavior_tree_xml, to_py_trees
+    from wayword.exports.exporting import to_pddl, to_sequential_plan, to_unified_planning
+    from wayword.exports.timed_plans import to_timed_plan
     from wayword.learning.parser.user_training import train_parser
     from wayword.planner.engines.registry import register_engine
     from wayword.planning import load_world, parse, plan, plan_goal, understand
     from wayword.results import Option, Result
     from wayword.session.conversation import Conversation
     from wayword.session.run import Run
-    from wayword.timed_plans import to_timed_plan
     from wayword.worlds.world import World
 
 # onnxruntime's builds report to Microsoft unless this is set before they are loaded.
@@ -67,12 +67,12 @@ _LAZY = {
     "describe": "wayword.describing",
     "plan_many": "wayword.batches",
     "register_engine": "wayword.planner.engines.registry",
-    "to_pddl": "wayword.exporting",
-    "to_sequential_plan": "wayword.exporting",
-    "to_unified_planning": "wayword.exporting",
-    "to_timed_plan": "wayword.timed_plans",
+    "to_pddl": "wayword.exports.exporting",
+    "to_sequential_plan": "wayword.exports.exporting",
+    "to_unified_planning": "wayword.exports.exporting",
+    "to_timed_plan": "wayword.exports.timed_plans",
     "check_plan": "wayword.checking",
-    **dict.fromkeys(["to_behavior_tree_xml", "to_py_trees"], "wayword.behavior_trees"),
+    **dict.fromkeys(["to_behavior_tree_xml", "to_py_trees"], "wayword.exports.behavior_trees"),
     "train_parser": "wayword.learning.parser.user_training",
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from wayword.grounding.goals.standing_rules import standing_rules
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.logic.deadline import Deadline
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import FALSE, TRUE, Does, Formula, Step, all_of

@@ -20,8 +20,8 @@ from wayword.grounding.decide import Interpretation, settled
 from wayword.grounding.describe.explanations import explain
 from wayword.grounding.exact import ExactReader
 from wayword.grounding.goals.acts.sparing import unasked_changes
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.grounding.goals.lowering import ground
-from wayword.grounding.goals.standing_rules import standing_rules
 from wayword.grounding.interpret import interpret, with_model
 from wayword.grounding.outcomes import Grounded, Question, Reading, Talk, Unmatched, ordered
 from wayword.grounding.reference.naming import Namer

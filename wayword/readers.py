@@ -14,8 +14,8 @@ from typing import Protocol, runtime_checkable
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.decide import LIKELY, SURE, WORTH_CONFIRMING, Interpretation
 from wayword.grounding.exact import ExactReader
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.grounding.goals.lowering import ground
-from wayword.grounding.goals.standing_rules import standing_rules
 from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.prohibitions import set_apart
 from wayword.logic.deadline import Deadline

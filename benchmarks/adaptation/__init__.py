@@ -13,7 +13,7 @@ import torch
 from benchmarks.adaptation import in_arenas, in_worlds
 from benchmarks.adaptation.adapted_ppo import draw_curves
 from benchmarks.adaptation.in_arenas import WORDINGS, Scale
-from wayword.adapter.reader_fitting import Settings
+from wayword.adapter.training.reader_fitting import Settings
 from wayword.adapter.word_vectors import MINILM, no_vectors, pretrained_vectors
 from wayword.arenas.random_tasks import ARENAS
 

@@ -16,11 +16,11 @@ from benchmarks.adaptation.adapted_ppo import compare
 from benchmarks.adaptation.in_worlds import by_seed
 from benchmarks.adaptation.tasks import UNFRAMED, Case, cases, edits_of, patterns
 from wayword.adapter.adapter_file import load_adapter, save_adapter
-from wayword.adapter.control_fitting import train_control
 from wayword.adapter.in_arenas import examples_in, guesses_in
-from wayword.adapter.judging import judge
-from wayword.adapter.reader_fitting import Settings, lessons, train_reader
 from wayword.adapter.trained import Adapter
+from wayword.adapter.training.control_fitting import train_control
+from wayword.adapter.training.judging import judge
+from wayword.adapter.training.reader_fitting import Settings, lessons, train_reader
 from wayword.adapter.word_vectors import WordVectors
 from wayword.arenas import adapt_episode
 from wayword.arenas.arena import Action, Arena, Episode, Goal, State

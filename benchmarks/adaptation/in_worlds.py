@@ -14,13 +14,13 @@ from typing import Any
 import wayword
 from benchmarks import changes, pddl_samples
 from wayword.adapter.candidates import Edit, candidates
-from wayword.adapter.generating import FRILLS, Pair, Wordings, bundled_wordings, generated_pairs
 from wayword.adapter.in_worlds import Laid, goal_of
-from wayword.adapter.judging import judge_pairs
 from wayword.adapter.reader import EditReader, as_spoken
-from wayword.adapter.reader_fitting import Settings, lessons, train_reader
 from wayword.adapter.situation import Situation
 from wayword.adapter.trained import Adapter
+from wayword.adapter.training.generating import FRILLS, Pair, Wordings, bundled_wordings, generated_pairs
+from wayword.adapter.training.judging import judge_pairs
+from wayword.adapter.training.reader_fitting import Settings, lessons, train_reader
 from wayword.adapter.word_vectors import WordVectors
 from wayword.adapter.world_terms import WorldTerms
 from wayword.grammar.refusal import NotUnderstood

@@ -11,7 +11,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from wayword.adapter.generating import spelt
+from wayword.adapter.training.generating import spelt
 from wayword.arenas.arena import Arena, Episode, Goal, Point, Task
 from wayword.arenas.demonstrating import plan_task, replayed
 from wayword.arenas.grids import DIRECTIONS, Organiser

@@ -12,9 +12,9 @@ from wayword.grammar.trees.phrases import with_properties
 from wayword.grammar.words.closed_classes import THING, WHERE_IT_WAS
 from wayword.grounding.goals.acts.chores import Chores
 from wayword.grounding.goals.acts.sparing import looking_inside
-from wayword.grounding.goals.bans import Ban
 from wayword.grounding.goals.events import is_event
 from wayword.grounding.goals.jobs import OWNING, Job, JobMaker, has_possessive
+from wayword.grounding.goals.limits.bans import Ban
 from wayword.grounding.goals.requests import job_request, state_request
 from wayword.grounding.goals.schedule import Part, in_turn
 from wayword.grounding.outcomes import DIRECT, Unclear

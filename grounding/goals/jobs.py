@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import islice, product, zip_longest
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.goals.bans import Ban, Lifter
 from wayword.grounding.goals.events import is_event, lasting
+from wayword.grounding.goals.limits.bans import Ban, Lifter
 from wayword.grounding.goals.narrowing import Narrower
 from wayword.grounding.goals.placing import bent, check_relation, is_torn, with_places_known
 from wayword.grounding.outcomes import Unmatched

@@ -15,10 +15,10 @@ from wayword.grounding.goals.acts.speech import Speech
 from wayword.grounding.goals.branches import Branches
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions, as_any, is_bound, is_none, sole_exception
-from wayword.grounding.goals.constraints import Limits
 from wayword.grounding.goals.defined_verbs import DefinedVerbs
 from wayword.grounding.goals.events import is_event
 from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.limits.constraints import Limits
 from wayword.grounding.goals.order.turns import scheduled
 from wayword.grounding.goals.schedule import Part, in_turn, side_by_side
 from wayword.grounding.outcomes import DIRECT, Grounded, NoAntecedent, Question, Talk, Unclear, Unmatched

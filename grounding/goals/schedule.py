@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grounding.goals.bans import Ban
 from wayword.grounding.goals.events import is_event
 from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.limits.bans import Ban
 from wayword.logic.formulas import Formula, Term
 
 

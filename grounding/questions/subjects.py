@@ -10,7 +10,7 @@ from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.outcomes import DIRECT, Unmatched
 from wayword.grounding.reference import groups, guessing
 from wayword.grounding.reference.matching import Matcher
-from wayword.grounding.reference.pronouns import Slot
+from wayword.grounding.reference.pointing_back.pronouns import Slot
 from wayword.logic.formulas import TRUE, Does, all_of, walk
 from wayword.logic.instructions import ONE, YOU, Be, Description, Do, Pronoun, Property, Reference, Several
 from wayword.worlds.lexicon.entries import Sense, X

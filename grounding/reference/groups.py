@@ -8,7 +8,7 @@ from itertools import islice
 from wayword.grammar.generate.from_trees import phrase
 from wayword.grounding.outcomes import Unclear
 from wayword.grounding.reference.matching import Matcher
-from wayword.grounding.reference.pronouns import Slot
+from wayword.grounding.reference.pointing_back.pronouns import Slot
 from wayword.logic.instructions import HERE, Description, Property, Reference, Several
 from wayword.worlds.lexicon.knowledge.kinds import is_collective
 from wayword.worlds.lexicon.object_words import COLOURS, LIGHTING

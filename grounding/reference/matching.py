@@ -11,8 +11,8 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.outcomes import DIRECT, NESTED, NoAntecedent, Unclear, Unmatched
 from wayword.grounding.reference import degrees, guessing, ownership
-from wayword.grounding.reference.anaphora import Anaphora
 from wayword.grounding.reference.discourse import Discourse
+from wayword.grounding.reference.pointing_back.anaphora import Anaphora
 from wayword.grounding.reference.relations import Pairs, Relations, counted, denied_together
 from wayword.grounding.reference.relations import as_robot_job as as_robot_job
 from wayword.grounding.reference.scene import Scene

@@ -13,7 +13,7 @@ from wayword.grounding.reference import groups
 from wayword.grounding.reference.degrees import BY_TRAVEL, is_rank
 from wayword.grounding.reference.lifting import Lifted, lifted
 from wayword.grounding.reference.matching import Matcher
-from wayword.grounding.reference.pronouns import Force, Pronouns, Slot
+from wayword.grounding.reference.pointing_back.pronouns import Force, Pronouns, Slot
 from wayword.grounding.reference.spatial import is_spatial
 from wayword.logic.formulas import Equal, Formula, Not, Term, Var, substitute
 from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several, nodes

@@ -10,9 +10,9 @@ import wayword
 from benchmarks import pddl_samples
 from benchmarks.adaptation.in_worlds import wordings
 from wayword.adapter import imitate, load_adapter, train_adapter
-from wayword.adapter.generating import FRILLS, generated_pairs
 from wayword.adapter.in_worlds import MOST_THINGS, Laid
-from wayword.adapter.pairs import read_pairs
+from wayword.adapter.training.generating import FRILLS, generated_pairs
+from wayword.adapter.training.pairs import read_pairs
 from wayword.adapter.world_terms import WorldTerms
 from wayword.cli import run_command
 

@@ -2,7 +2,7 @@ import pytest
 
 import wayword
 from tests.placement.breakfast import house
-from wayword.behavior_trees import to_behavior_tree_xml
+from wayword.exports.behavior_trees import to_behavior_tree_xml
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import TRUE
 from wayword.placement import load_reader

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from wayword.grounding.goals.standing_rules import standing_rules
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.grounding.pragmatics import Scored
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError

@@ -15,9 +15,9 @@ from wayword.grounding.answers import meant_by
 from wayword.grounding.decide import Interpretation
 from wayword.grounding.exact import agreement
 from wayword.grounding.goals.defined_verbs import with_definitions
+from wayword.grounding.goals.limits.prohibitions import known_prohibitions
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.grounding.goals.lowering import ground
-from wayword.grounding.goals.prohibitions import known_prohibitions
-from wayword.grounding.goals.standing_rules import standing_rules
 from wayword.grounding.interpret import interpret
 from wayword.grounding.outcomes import Grounded, Question, Talk, Unmatched
 from wayword.grounding.questions import answer as answer_to

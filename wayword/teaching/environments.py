@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import gymnasium
 
-from wayword.grounding.goals.standing_rules import standing_rules
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import all_of
 from wayword.planning import understand

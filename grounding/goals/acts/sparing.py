@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import listing
-from wayword.grounding.goals.bans import Ban
 from wayword.grounding.goals.events import step_for
 from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.limits.bans import Ban
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.naming import Namer

@@ -3,7 +3,7 @@
 import pytest
 
 import wayword
-from wayword.grounding.goals.standing_rules import standing_rules
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.logic.formulas import ForAll, walk
 
 

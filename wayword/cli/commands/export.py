@@ -10,7 +10,7 @@ from pathlib import Path
 from wayword.cli.answers import report
 from wayword.cli.options import add_task_options, result_from
 from wayword.cli.waiting import waiting
-from wayword.exporting import to_pddl
+from wayword.exports.exporting import to_pddl
 from wayword.logic.formulas import FALSE
 from wayword.worlds.files import refuse_to_replace, sealed
 

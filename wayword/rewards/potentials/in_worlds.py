@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from wayword.grounding.goals.standing_rules import standing_rules
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.logic.deadline import Deadline
 from wayword.logic.formulas import FALSE, Fact, Formula, Step, all_of
 from wayword.logic.truth import Trace

@@ -33,7 +33,6 @@ from wayword.results import YES_OR_NO
 from wayword.session.brake import BrakedRobot
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.hearing.asking import Asker, Outcome
-from wayword.session.hearing.clauses import has_any
 from wayword.session.hearing.gist import (
     as_urgent,
     bans_added,
@@ -42,6 +41,7 @@ from wayword.session.hearing.gist import (
     is_ban,
     names_something,
 )
+from wayword.session.hearing.reading.clauses import has_any
 from wayword.session.hearing.reports import News, news_in
 from wayword.session.hearing.revising import Reviser
 from wayword.session.hearing.rivals import rivals

@@ -21,7 +21,6 @@ from wayword.results import YES_OR_NO, Option
 from wayword.session.brake import BrakedRobot, has_stop_word
 from wayword.session.dispatcher import Dispatcher
 from wayword.session.hearing.asking import Asker
-from wayword.session.hearing.clauses import bare_answer, has_any
 from wayword.session.hearing.effects import Effects
 from wayword.session.hearing.gist import (
     cancels_several,
@@ -31,9 +30,10 @@ from wayword.session.hearing.gist import (
     only_forbids,
 )
 from wayword.session.hearing.lessons import Lessons
+from wayword.session.hearing.reading.clauses import bare_answer, has_any
+from wayword.session.hearing.reading.understanding import Understanding, Understood
 from wayword.session.hearing.rivals import rivals
 from wayword.session.hearing.speaker import Speaker
-from wayword.session.hearing.understanding import Understanding, Understood
 from wayword.session.jobs import Job
 from wayword.session.replies import GO_ON, Choice, Reply
 from wayword.teaching.words.by_definition import define, is_definition, usage

@@ -10,7 +10,7 @@ from wayword.grammar.generate.from_trees import phrase
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import CLOSED
 from wayword.grounding.goals.defined_verbs import body_of, only_job
-from wayword.grounding.goals.standing_rules import standing_rules
+from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.logic.errors import InputError
 from wayword.logic.instructions import OBJECT, Do, nodes
 from wayword.planning import checked_world

@@ -11,8 +11,8 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.outcomes import Talk
 from wayword.grounding.questions import things_named
 from wayword.logic.utterances import Change, Order, Report, Utterance, WorkQuestion
-from wayword.session.hearing.clauses import clauses_of, has_any, is_remark
 from wayword.session.hearing.gist import only_forbids
+from wayword.session.hearing.reading.clauses import clauses_of, has_any, is_remark
 from wayword.worlds.lexicon.vocabulary import lexicon_of
 from wayword.worlds.world import World
 

@@ -9,7 +9,7 @@ from typing import Literal
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.outcomes import DIRECT, NESTED, Mention, NoAntecedent, Unclear
-from wayword.grounding.reference.anaphora import Anaphora
+from wayword.grounding.reference.pointing_back.anaphora import Anaphora
 from wayword.logic.formulas import Term, Var
 from wayword.logic.instructions import Pronoun
 

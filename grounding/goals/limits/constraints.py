@@ -10,11 +10,11 @@ from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.phrases import with_properties
 from wayword.grounding.goals.acts.clock import Clock
-from wayword.grounding.goals.bans import Ban, ruled_out
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions
 from wayword.grounding.goals.events import is_event, step_for
 from wayword.grounding.goals.jobs import Job, has_possessive
+from wayword.grounding.goals.limits.bans import Ban, ruled_out
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.discourse import Discourse

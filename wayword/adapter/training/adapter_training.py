@@ -13,15 +13,15 @@ from typing import Any, TypeAlias, TypeVar
 
 from wayword.adapter.adapter_file import save_adapter
 from wayword.adapter.candidates import Example
-from wayword.adapter.control_fitting import train_control
-from wayword.adapter.generating import generated_pairs
 from wayword.adapter.in_arenas import examples_in
 from wayword.adapter.in_worlds import Laid
-from wayword.adapter.judging import Report, judge, judge_pairs
-from wayword.adapter.pairs import read_pairs
 from wayword.adapter.reader import EditReader
-from wayword.adapter.reader_fitting import Settings, lessons, train_reader
 from wayword.adapter.trained import Adapter
+from wayword.adapter.training.control_fitting import train_control
+from wayword.adapter.training.generating import generated_pairs
+from wayword.adapter.training.judging import Report, judge, judge_pairs
+from wayword.adapter.training.pairs import read_pairs
+from wayword.adapter.training.reader_fitting import Settings, lessons, train_reader
 from wayword.adapter.word_vectors import no_vectors, pretrained_vectors
 from wayword.adapter.world_terms import WorldTerms
 from wayword.arenas.arena import Arena

@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
-from wayword.adapter.generating import Pair
 from wayword.adapter.situation import words_in
+from wayword.adapter.training.generating import Pair
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.edit.draft import Draft, draft_of
 from wayword.grounding.edit.meanings import Meanings

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.parsing import NotUnderstood, parse
 from wayword.grounding.goals.acts.rule_forms import as_rule
+from wayword.grounding.goals.limits.prohibitions import known_prohibitions
 from wayword.grounding.goals.lowering import candidates, ground
-from wayword.grounding.goals.prohibitions import known_prohibitions
 from wayword.grounding.interpret import interpret
 from wayword.grounding.outcomes import Grounded, Unmatched
 from wayword.logic.definitions import predicates_in

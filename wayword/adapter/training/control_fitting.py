@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
 from wayword.adapter.control import Control, relations
-from wayword.adapter.reader_fitting import Settings
+from wayword.adapter.training.reader_fitting import Settings
 from wayword.arenas.arena import Action, Goal, State, Task
 from wayword.arenas.demonstrating import plan_task
 from wayword.arenas.triples import Triple

@@ -17,10 +17,10 @@ from wayword.logic.errors import InputError
 from wayword.logic.instructions import Pronoun, Tell, nodes
 from wayword.logic.utterances import Change, Order, Phrase, Report, Signal, WorkQuestion, WorldQuestion
 from wayword.session.dispatcher import Dispatcher
-from wayword.session.hearing import clauses
 from wayword.session.hearing.gist import as_urgent, is_addition, is_marked, is_one_job, names_an_owner, only_forbids
+from wayword.session.hearing.reading import clauses
+from wayword.session.hearing.reading.rewording import reworded
 from wayword.session.hearing.reports import News, battery_in, news_in
-from wayword.session.hearing.rewording import reworded
 from wayword.session.hearing.rivals import rivals
 from wayword.session.hearing.speaker import Speaker
 from wayword.session.task import wording

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from wayword.adapter.generating import Pair
 from wayword.adapter.imitating import imitate
 from wayword.adapter.in_worlds import goal_of, proposal_in
 from wayword.adapter.reader import EditReader
 from wayword.adapter.trained import Adapter
+from wayword.adapter.training.generating import Pair
 from wayword.adapter.world_terms import WorldTerms
 from wayword.arenas.triples import Triple
 

@@ -1,0 +1,1 @@
+"""What a plan must not do: prohibitions, kept states and standing rules."""

@@ -1,0 +1,1 @@
+"""Making, reading and learning from examples of changes, and judging the result."""
