@@ -1,32 +1,37 @@
 """A house's steps, written out again from the manual, with no formulas and no planner."""
 
-from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 ROBOT = "<robot>"
 STATES = ("open", "locked", "switched_on", "clean", "hot", "cold")
 TREATMENTS = {"wash": ("washes", "clean", None), "heat": ("heats", "hot", "cold"), "cool": ("cools", "cold", "hot")}
 
 
-@dataclass(frozen=True)
-class State:
+@lru_cache(maxsize=100_000)
+def _holders(places, thing):
+    holder = dict(places).get(thing)
+    return (holder, *_holders(places, holder)) if holder else ()
+
+
+class State(NamedTuple):
     room: str
     at: str | None
     places: frozenset  # of (thing, holder)
     flags: frozenset  # of (thing, state)
 
     def holder(self, thing):
-        return next((holder for name, holder in self.places if name == thing), None)
+        return next(iter(self.holders(thing)), None)
 
     def holders(self, thing):
         """Innermost first. The last is a room, or the robot."""
-        holder = self.holder(thing)
-        return [holder, *self.holders(holder)] if holder else []
+        return _holders(self.places, thing)
 
     def moved(self, thing, holder, at):
-        return replace(self, at=at, places=self.places - {(thing, self.holder(thing))} | {(thing, holder)})
+        return self._replace(at=at, places=self.places - {(thing, self.holder(thing))} | {(thing, holder)})
 
     def flagged(self, thing, state, value):
-        return replace(self, flags=self.flags | {(thing, state)} if value else self.flags - {(thing, state)})
+        return self._replace(flags=self.flags | {(thing, state)} if value else self.flags - {(thing, state)})
 
 
 class House:
@@ -61,9 +66,9 @@ class House:
         if action == "go" and thing in self.rooms:
             ways = [each for each in self.passages if {*each["between"]} == {state.room, thing}]
             if ways and not self.is_closed(ways[0].get("door"), state):
-                return replace(state, room=thing, at=None)
+                return state._replace(room=thing, at=None)
         elif action == "go":
-            return replace(state, at=thing) if state.holder(thing) == state.room else None
+            return state._replace(at=thing) if state.holder(thing) == state.room else None
         elif action == "pick":
             has_hand = sum(holder == ROBOT for _, holder in state.places) < self.hands
             if self.has(thing, "portable") and self.reaches(thing, state) and has_hand and not is_held:

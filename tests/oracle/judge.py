@@ -4,7 +4,7 @@ from collections import deque
 from typing import NamedTuple
 
 from tests.oracle.house import TREATMENTS
-from tests.oracle.meaning import RESULTS, breaks, is_lifted, matches
+from tests.oracle.meaning import RESULTS, Reading, breaks, is_lifted, matches
 from wayword.logic.instructions import Description, Do, Property, nodes
 
 MAX_STATES = 20_000
@@ -34,9 +34,9 @@ class Judge:
     def advance(self, progress, before, step, after):
         """The progress after a step, or a text that says what the step breaks."""
         house, met = self.house, set(progress.met)
-        lifted = progress.lifted | {ban for ban in self.bans if is_lifted(house, ban, after)}
-        for ban in self.bans if step else ():
-            if ban not in (progress.lifted if self.strict else lifted) and breaks(
+        lifted = progress.lifted | {index for index, ban in enumerate(self.bans) if is_lifted(house, ban, after)}
+        for index, ban in enumerate(self.bans if step else ()):
+            if index not in (progress.lifted if self.strict else lifted) and breaks(
                 house, ban, before, step, after, widely=self.strict
             ):
                 return f"{step} breaks a prohibition"
@@ -109,7 +109,17 @@ class Judge:
 
     def search(self):
         """A plan, or None if no order of steps gives one. Things and treatments that no word bears on are left be."""
-        things, treatments = self._relevant()
+        if not all(map(self._is_reachable, dict.fromkeys(self.jobs))):
+            return None
+        return self._shortest(*self._relevant(self.jobs))
+
+    def _is_reachable(self, job):
+        """With no order to keep, and nothing else to do. Most tasks with no plan fail here, in a few states."""
+        alone = Judge(self.house, Reading((job,)), self.bans, strict=self.strict)
+        carriers = [each for each in self.jobs if "tray" in (each.thing, each.place) and job.aspect[1] == "place"]
+        return alone._shortest(*self._relevant([job, *carriers[:1]])) is not None
+
+    def _shortest(self, things, treatments):
         first = self.house.start, self.start()
         plans, queue = {first: ()}, deque([first])
         while queue:
@@ -126,15 +136,15 @@ class Judge:
                 raise TooLarge
         return None
 
-    def _relevant(self):
+    def _relevant(self, jobs):
         house = self.house
         said = [node for ban in self.bans for node in nodes(ban)]
-        words = {job.verb for job in self.jobs} | {node.word for node in said if isinstance(node, Property)}
+        words = {job.verb for job in jobs} | {node.word for node in said if isinstance(node, Property)}
         treatments = [verb for verb in TREATMENTS if verb in words or RESULTS[verb][1] in words]
         treatments += ["wash"] * ("dirty" in words) + ["heat"] * ("cold" in words) + ["cool"] * ("hot" in words)
         deeds = {id(role.filler) for node in said if isinstance(node, Do) for role in node.roles}
         tested = [node for node in said if isinstance(node, Description) and id(node) not in deeds]
-        things = {name for job in self.jobs for name in (job.thing, job.place)}
+        things = {name for job in jobs for name in (job.thing, job.place)}
         things |= {name for node in tested for name in matches(house, house.start, node)}
         things |= {*house.doors, *(door.get("key") for door in house.doors.values())}
         things |= {name for name in house.things for verb in treatments if house.has(name, TREATMENTS[verb][0])}

@@ -1,6 +1,7 @@
 """What an instruction tree asks of a trace, straight from the manual's words."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations, product
 
 from tests.oracle.house import ROBOT
@@ -89,6 +90,7 @@ def has(house, state, name, said):
     return ((name, flag) in state.flags) == value and (value or flag in house.stated.get(name, {}))
 
 
+@lru_cache(maxsize=100_000)
 def matches(house, state, reference):
     if isinstance(reference, Several):
         return [name for part in reference.parts for name in matches(house, state, part)]
