@@ -23,13 +23,13 @@ from wayword.grounding.goals.acts.sparing import unasked_changes
 from wayword.grounding.goals.limits.standing_rules import standing_rules
 from wayword.grounding.goals.lowering import ground
 from wayword.grounding.interpret import interpret, with_model
-from wayword.grounding.outcomes import Grounded, Question, Reading, Talk, Unmatched, ordered
+from wayword.grounding.outcomes import Grounded, Question, Reading, Talk, Unmatched, attempt, ordered
 from wayword.grounding.reference.naming import Namer
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
-from wayword.logic.formulas import FALSE, TRUE, Formula, all_of
-from wayword.logic.instructions import Clause, Reference
+from wayword.logic.formulas import FALSE, TRUE, Formula, all_of, conjuncts
+from wayword.logic.instructions import Clause, Description, Reference, nodes
 from wayword.logic.utterances import (
     Introduction,
     Order,
@@ -196,13 +196,30 @@ class _Task:
                 result = consult(self.reader, self.instruction, found, result, self.solve, deadline, guess=self.guess)
         except OutOfTime:
             return self._out_of_time()
-        if result.status == "impossible" and result.formula != FALSE and isinstance(self.instruction, str):
+        if result.status == "impossible" and result.formula != FALSE:
             with suppress(OutOfTime):
-                return self._other_reading(result, deadline) or result
+                return self._other_choice(result, deadline) or self._other_reading(result, deadline) or result
         return result
+
+    def _other_choice(self, impossible: Result, deadline: Deadline) -> Result | None:
+        """ "Go to the kitchen and fetch a mug" is likely about one there. If that cannot be, another is offered."""
+        tree = impossible.instruction
+        if tree is None or not any(isinstance(node, Description) and node.determiner == "a" for node in nodes(tree)):
+            return None
+        loosely = partial(ground, world=self.world, answers=self.answers, earlier=self.earlier, is_loose=True)
+        outcome = attempt(partial(loosely, deadline=deadline), tree)
+        if not isinstance(outcome, Grounded) or outcome.goal == impossible.formula:
+            return None
+        offer = self._planned(outcome, (), deadline)
+        if offer.status != "plan":
+            return offer if offer.status == "timeout" else None
+        offer = to_confirm(offer)
+        return replace(offer, message=f"{impossible.message} {offer.message}")
 
     def _other_reading(self, impossible: Result, deadline: Deadline) -> Result | None:
         """One that has a plan, if the words may well have meant that."""
+        if not isinstance(self.instruction, str):
+            return None
         found = self._interpreted(deadline, doubting=True)
         outcome = found.reading.outcome
         if found.decision != "confirm" or not isinstance(outcome, Grounded) or outcome.goal == impossible.formula:
@@ -298,7 +315,7 @@ class _Task:
         try:
             for wishes in dict.fromkeys([preferred, TRUE]):
                 outcome = solving.solve(all_of([goal, *rules.values(), wishes]), world, deadline, self.engine)
-                if not isinstance(outcome, Impossible):
+                if not isinstance(outcome, Impossible) or _is_regardless(outcome, wishes):
                     break
         except OutOfTime:
             return replace(understood, status="timeout", message=self._out_of_time().message)
@@ -351,6 +368,11 @@ class _Task:
         else:
             result = replace(self, answers={**self.answers, question: meant[0]}).run()
         return replace(result, seconds=perf_counter() - began)
+
+
+def _is_regardless(proof: Impossible, wishes: Formula) -> bool:
+    """Whether it would stand without the wishes."""
+    return bool(proof.demands) and set(proof.demands).isdisjoint(conjuncts(wishes))
 
 
 def _surprises(result: Result, reading: Reading) -> list[str]:

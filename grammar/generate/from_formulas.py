@@ -103,6 +103,26 @@ class Wording:
         when = f" {when_text(times, self.world.clock)}" if times and facts else ""
         return (_some_of(said, "and", len(groups) * (len(groups) > _MOST_LISTED)) or "anything goes") + when
 
+    def _by_cases(self, cases: Sequence[Formula]) -> str:
+        """Goals that depend on which thing is chosen."""
+        said = []
+        for parts in map(conjuncts, cases):
+            choice = self._choice(parts[0])
+            rest = self.goal(all_of(part for part in parts if not self._choice(part)))
+            said.append(f"with {choice} chosen: {rest}")
+        return "; or ".join(said)
+
+    def _is_case(self, goal: Formula) -> bool:
+        return isinstance(goal, And) and is_temporal(goal) and bool(self._choice(goal.parts[0]))
+
+    def _choice(self, test: Formula) -> str:
+        match test:
+            case Equal(Var(), str() as name):
+                return self.name(name)
+            case Not(Equal(Var(), str())):
+                return "another"
+        return ""
+
     def _each(self, pattern: Formula, names: Sequence[str]) -> str:
         if len(names) < 2:
             return self.formula(substitute(pattern, {EACH: names[0]}) if names else pattern)
@@ -182,6 +202,8 @@ class Wording:
                 return f"the robot never passes between {self._term(one)} and {self._term(other)}"
             case Or(parts) if denial == "never" and (ban := self._hands_off(parts)):
                 return ban
+            case Or(parts) if not denial and parts and all(map(self._is_case, parts)):
+                return self._by_cases(parts)
             case Or(parts) if denial and parts:
                 return _some_of([self.formula(part, denial) for part in parts])
             case _ if denial:

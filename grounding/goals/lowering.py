@@ -19,7 +19,7 @@ from wayword.grounding.goals.defined_verbs import DefinedVerbs
 from wayword.grounding.goals.events import is_event
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.limits.constraints import Limits
-from wayword.grounding.goals.order.turns import scheduled
+from wayword.grounding.goals.order.choices import scheduled
 from wayword.grounding.goals.schedule import Part, in_turn, side_by_side
 from wayword.grounding.outcomes import DIRECT, Grounded, NoAntecedent, Question, Talk, Unclear, Unmatched
 from wayword.grounding.reference.discourse import Discourse
@@ -91,9 +91,13 @@ def ground(
     earlier: Talk | None = None,
     *,
     is_rule: bool = False,
+    is_loose: bool = False,
 ) -> Grounded:
-    """Raises Unmatched if something is absent, and NotUnderstood if the tree makes no sense in this world."""
-    discourse = Discourse(answers or {}, deadline or Deadline())
+    """Raises Unmatched if something is absent, and NotUnderstood if the tree makes no sense in this world.
+
+    If `is_loose`, "a mug" is any mug, and not just one that the rest of the sentence makes likely.
+    """
+    discourse = Discourse(answers or {}, deadline or Deadline(), is_loose=is_loose)
     if earlier:
         discourse.mentions, discourse.places = earlier.mentions[-_REMEMBERED:], earlier.places[-_REMEMBERED:]
         discourse.clause = max((mention.clause for mention in earlier.mentions), default=0)
@@ -140,7 +144,10 @@ class _Lowering:
     def grounded(self) -> Grounded:
         discourse, instruction = self._discourse, self._instruction
         part = without_exceptions(self._goal(instruction), self._scene, discourse)
-        goal = discourse.closed(scheduled(part, self._scene, discourse))
+        unbound = scheduled(part, self._scene, discourse)
+        goal, wishes = discourse.closed(unbound), all_of(part.wishes)
+        if free_variables(wishes):  # they are about the very things that the goal chooses
+            wishes = discourse.closed(all_of([unbound, wishes]))
         if not self._world.profile.has_house_words and not self._is_rule and len(robots_of(self._world).names) > 1:
             goal = addressed(goal, self._world, self._addressee)
         if part.demands and any(map(_is_endless, part.jobs)):
@@ -155,7 +162,7 @@ class _Lowering:
         return Grounded(
             settled,
             goal,
-            all_of([*preferred, *part.wishes, *self._limits.wishes, *left_in_place(part, self._world)]),
+            all_of([*preferred, wishes, *self._limits.wishes, *left_in_place(part, self._world)]),
             questions,
             discourse.doubt,
             talk,

@@ -65,7 +65,8 @@ class Narrower:
             if len(more := [name for name in discourse.scope(var) if not is_done(name)]) < discourse.count(var):
                 raise self._resolver.absent(filler, len(more))
             discourse.narrow(var, more)
-        if discourse.visited is not None and isinstance(place := discourse.settled(discourse.visited), str):
+        is_near = definite or not discourse.is_loose
+        if is_near and discourse.visited and isinstance(place := discourse.settled(discourse.visited), str):
             prefer(self.at(place, discourse.scope(var)).__contains__)
         if request.prefers_done:
             prefer(is_done)

@@ -50,6 +50,7 @@ class Executor:
         self.attempts: list[Attempt] = []
         self.outcome: Done | Impossible | Stuck | None = Done()
         self.remaining: Formula = TRUE
+        self._wishes: list[Formula] = []  # what remains of the aim's
         self._goal: Goal = self.remaining
         self._aim = Aim(self.remaining)
         self._history = Trace(self.start)
@@ -223,12 +224,14 @@ class Executor:
         start = self.start.for_goal(self._aim.goal)
         self._history, self._checked = Trace(start), False
         self.remaining = after(start.spelt_out(self._aim.goal), self._history, stepped=False)
+        self._wishes = [after(wish, self._history, stepped=False) for wish in conjuncts(self._aim.preferred)]
         for moment in self._moments:
             self._read(moment, lenient=True)
 
     def _read(self, moment: Moment, *, lenient: bool) -> None:
         self._history.extend(*moment)
         self.remaining = after(self.remaining, self._history, stepped=moment.step != OUTSIDE, lenient=lenient)
+        self._wishes = [after(w, self._history, stepped=moment.step != OUTSIDE, lenient=True) for w in self._wishes]
 
     def _think(self) -> None:
         """Leaves a plan or an outcome."""
@@ -307,7 +310,8 @@ class Executor:
         wishes = self.start.tidiness(all_of([self._aim.goal, goal]), touched)
         untidy = [wish for wish in wishes if not is_temporal(wish) and not world.holds(wish)]
         untidy += [wish for wish in wishes if untidy and is_temporal(wish)]
-        for more in dict.fromkeys([all_of([*untidy, self._aim.preferred]), all_of(untidy)]):
+        preferred = [wish for wish in self._wishes if wish != FALSE]
+        for more in dict.fromkeys([all_of([*untidy, *preferred]), all_of(untidy)]):
             if more != TRUE and isinstance(better := self._planned(all_of([goal, more]), deadline), Solved):
                 return better
         return found

@@ -70,7 +70,7 @@ class Estimator:
                 short[1 << index] -= 1
         steps = len(jobs) + sum([count for count in short.values() if count > 0])
         undone = (plan.met & cleared | kept.false & ~bits & added).bit_count()  # goals that hold now
-        steps += undone + _waits(self.space.monitor.pending[state[1]])
+        steps += undone + waits(self.space.monitor.pending[state[1]])
         cost = sum([operator.cost for operator in plan.operators]) + undone
         return Estimate(steps, cost, list(plan.helpful), plan.due(), plan.pursued, relied_on)
 
@@ -194,8 +194,8 @@ class _RelaxedPlan:
         return operator is not None and not operator.is_move and self._is_ready(operator, self._state[0])
 
 
-def _waits(node: Node) -> int:
+def waits(node: Node) -> int:
     """How many things are still awaited."""
     if type(node) is AtLeast:
-        return sum(sorted(map(_waits, node.parts))[: node.number])
-    return 1 + _waits(node.release) if type(node) is Hold and not node.weak else 0
+        return sum(sorted(map(waits, node.parts))[: node.number])
+    return 1 + waits(node.release) if type(node) is Hold and not node.weak else 0

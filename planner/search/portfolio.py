@@ -11,7 +11,7 @@ from wayword.logic.deadline import Deadline
 from wayword.planner.instantiate.ground_task import Operator
 from wayword.planner.search.astar import GaveUp, cheapest
 from wayword.planner.search.beam import Beam
-from wayword.planner.search.heuristics import Estimator
+from wayword.planner.search.heuristics import Estimator, waits
 from wayword.planner.search.lower_bound import LowerBound
 from wayword.planner.search.macro_moves import Leg, State, TaskSpace
 from wayword.planner.search.problem import Path
@@ -73,15 +73,16 @@ def _best_path(space: TaskSpace, deadline: Deadline, patience: float) -> Path[St
     if not space.moves and 2 * first.steps > budget:
         raise GaveUp
     width = max(1, min(_MAX_WIDTH, _BEAM_WORK // (relaxation.work * max(first.steps, 1))))
+    fewest = first.steps - waits(space.monitor.pending[space.start[1]])
     if best := Beam(estimator, deadline, best).search(width, budget):
-        return shortened(best, relaxation, first.steps, deadline)
+        return shortened(best, relaxation, fewest, deadline)
 
     def potential(state: State) -> float:
         estimate = estimator(state)
         return estimate.cost + estimate.steps if estimate else math.inf
 
     best = cheapest(_Guided(space, potential), deadline, weight=5, expansions=max(patience, 1) * budget / 10)
-    return best and shortened(best, relaxation, first.steps, deadline)
+    return best and shortened(best, relaxation, fewest, deadline)
 
 
 def _cheaper(best: Path[State, Leg] | None, relaxation: Relaxation, deadline: Deadline) -> Path[State, Leg] | None:

@@ -51,6 +51,10 @@ class Judge:
             is_completed = job.verb != "go" and job.holds(house, after) and not job.holds(house, before)
             if is_completed and index not in met and not self._is_excused(index, met, progress):
                 return f"{step} completes a job before its turn"
+        for index in met - progress.met if self.strict else ():
+            beside = [n for n in range(len(self.jobs)) if self.earlier[n] == self.earlier[index]]
+            if met.issuperset(beside) and not all(self.jobs[n].holds(house, after) for n in beside):
+                return f"the jobs that {step} ends are not all so at once"
         return Progress(frozenset(met), frozenset(lifted))
 
     def _is_excused(self, position, met, progress):

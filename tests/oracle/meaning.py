@@ -97,11 +97,11 @@ def matches(house, state, reference):
     return [name for name in [*house.stated, *house.rooms] if fits(house, state, name, reference)]
 
 
-def is_so(house, state, fact):
-    """A condition: "the lamp is on", "you are holding the key"."""
+def is_so(house, state, fact, *, widely=False):
+    """A condition: "the lamp is on", "you are holding the key", which `widely` is so of a key on a held tray."""
     (said,) = fact.properties
     if fact.subject == YOU:
-        return any(state.holder(name) == ROBOT for name in matches(house, state, said.target))
+        return any(ROBOT in state.holders(name)[: None if widely else 1] for name in matches(house, state, said.target))
     return any(has(house, state, name, said) for name in matches(house, house.start, fact.subject))
 
 
@@ -121,7 +121,7 @@ def readings(house, clause, so_far=Reading()):
             places = choices(house, rest[0].filler, so_far) if rest else [(None,)]
             return [
                 replace(so_far, jobs=(*so_far.jobs, *(Job(verb, name, place) for name in names)), last_said=names)
-                for names in _sensible(house, verb, choices(house, thing.filler, so_far))
+                for names in _sensible(house, verb, choices(house, thing.filler, so_far), places[0][0], so_far)
                 for (place,) in places
             ]
         case Again(body):
@@ -147,11 +147,14 @@ def readings(house, clause, so_far=Reading()):
     raise TypeError(clause)
 
 
-def _sensible(house, verb, options):
-    """ "Turn on a lamp" is about one that is off, if there is one."""
-    if verb not in RESULTS:
+def _sensible(house, verb, options, place, so_far):
+    """ "Turn on a lamp" is about one that is off, if there is one, or about one where the robot was last sent."""
+    if verb not in (*RESULTS, "take", "give"):
         return options
-    return [names for names in options if not all(Job(verb, n).holds(house, house.start) for n in names)] or options
+    sent = [job.thing for job in so_far.jobs if job.verb == "go"][-1:]
+    there = [names for names in options if all(house.start.holders(name)[-1:] == tuple(sent) != () for name in names)]
+    undone = [names for names in options if not all(Job(verb, n, place).holds(house, house.start) for n in names)]
+    return list(dict.fromkeys([*(undone or options), *there]))
 
 
 def _after(earlier, longer, first):
@@ -167,7 +170,7 @@ def breaks(house, ban, before, step, after, *, widely):
     """
     deed, *conditions = ban.body.parts if isinstance(ban.body, Together) else (ban.body,)
     moments = (before, after) if widely else (after,) if deed.verb == "carry" else (before,)
-    if not any(all(is_so(house, moment, each) for each in conditions) for moment in moments):
+    if not any(all(is_so(house, moment, each, widely=widely) for each in conditions) for moment in moments):
         return False
     said = deed.roles[0].filler
     is_definite = isinstance(said, Description) and said.determiner in ("the", "name")

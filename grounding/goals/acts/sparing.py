@@ -60,7 +60,8 @@ def without_exceptions(part: Part, scene: Scene, discourse: Discourse) -> Part:
         return part
     names = listing([Namer(scene).short(str(job.terms[0])) for job in part.jobs if job in spared][:_FEW])
     note = f"I left out {names}, as you ruled that out."
-    if all(any(_rules_out(ban, job, world) for ban in bans if not ban.scopes) for job in spared - upsetting):
+    reasons = ([ban for ban in bans if _rules_out(ban, job, world)] for job in spared)
+    if all(not found or any(not ban.scopes for ban in found) for found in reasons):
         discourse.assumed += (note,)
     else:
         discourse.confirm(note)

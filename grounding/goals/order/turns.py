@@ -49,7 +49,7 @@ MAX_PATHS = 256  # ways through the order to one job
 _FEW = 4  # jobs side by side that are waited for one by one
 
 
-def scheduled(part: Part, scene: Scene, discourse: Discourse) -> Formula:
+def in_turns(part: Part, scene: Scene, discourse: Discourse) -> Formula:
     """With the discourse's variables still free."""
     return _Schedule(part, scene, discourse).formula()
 
@@ -68,8 +68,6 @@ class _Schedule:
 
     def formula(self) -> Formula:
         watching, turns = self._discourse.deadline.watching, self._turns()
-        if not self._discourse.questions and any(map(self._may_be_chosen_again, watching(self._part.jobs))):
-            self._discourse.confirm("A later job names a thing that I might choose earlier, so the order may not hold.")
         finals = [self._final(job) for job in watching(self._part.jobs)]
         orders = {turn: list(self._waits(turn)) for turn in watching(turns)}
         for turn in watching(reversed(turns)):
@@ -78,14 +76,6 @@ class _Schedule:
                 orders[turn] += [self._chain(path) for path in self._paths(turn)]
         close = [self._right_after(*pair) for pair in self._part.at_once]
         return all_of([*finals, *(each for turn in turns for each in orders[turn]), *close, *self._part.demands])
-
-    def _may_be_chosen_again(self, job: Job) -> bool:
-        """ "Turn on a lamp, then turn off the white one": which of them a step completes depends on the choice."""
-        if len(job.terms) != 1 or job.visit or job.handles or not free_variables(job.effect):
-            return False
-        named = (each for each in self._part.jobs if len(each.terms) == 1 and not free_variables(each.effect))
-        alike = (each for each in named if predicates_in(each.effect) == predicates_in(job.effect))
-        return any(job in self._related(later) for later in alike)
 
     def _turns(self) -> list[Turn]:
         """States that stand side by side in the order are true together when the last of them is reached."""
@@ -199,7 +189,10 @@ class _Schedule:
             yield from self._stays_loaded(turn, job)
 
     def _stays_put(self, turn: Turn, job: Job) -> list[Formula]:
-        """What was put in the oven is not taken out again before the turn of the job that moves it on."""
+        """What was put in the oven is not taken out again before the turn of the job that moves it on.
+
+        Unless the jobs between are about the oven or about time, the words do not demand that, so it is only a wish.
+        """
         world = self._scene.world
         source = self._undoing.moves_on.get(job, job)
         if source is job or not (world.profile.has_hands and source.handles and len(source.terms) > 1):
@@ -213,9 +206,13 @@ class _Schedule:
         waits = list(self._gated_again(turn, source, negate(lasting(source.effect)), False, beside=False))
         names = self._discourse.scope(source.terms[0])[:_FEW]
         if waits and any(is_tool(name, world) for name in names) and self._cannot_be_kept(waits):
-            self._seen = seen
-            return []
-        return waits
+            waits = []
+        stay = (other for other in between if other is not source)
+        if waits and any(o.pause or o.window or any(self._overlap(t, source.terms[1]) for t in o.terms) for o in stay):
+            return waits
+        self._seen = seen
+        self._part.wishes += waits
+        return []
 
     def _stays_loaded(self, turn: Turn, job: Job) -> Iterator[Formula]:
         """What was put on the tray travels on it, and is not put back at the other end."""
@@ -231,18 +228,59 @@ class _Schedule:
         earlier = self._related(job)
         same = next((other for other in earlier if self._is_same(other, job)), None)
         handling = [other for other in earlier if job.holds and other.handles and other.subject == job.subject]
-        handling = [] if all(map(self._is_so_in_turn, handling)) else handling
+        handling = [other for other in handling if other.holds or self._needs_a_step(other)]
         if same is None and not handling and not self._is_true_now(job.effect):
             new = [each for each in beginnings(job.effect) if all(each not in beginnings(o.effect) for o in earlier)]
             starts = (wait for start in new for wait in self._gated(turn, start, False))
             yield True, chain(starts, self._gated(turn, job.effect, is_pinned))
         if same and is_event(job.effect):
             yield False, self._gated_again(turn, same, job.effect, is_pinned, beside=False)
-        elif reversal := self._undoing.reverses.get(job):
-            if not any(self._undoing.precedes(reversal[0], other) for other in handling if other is not reversal[0]):
-                yield False, self._gated_again(turn, *reversal, is_pinned)
-        elif same is None and not handling and self._is_true_now(job.effect):
+            return
+        reversals, upset = self._undoing.reverses.get(job, []), self._upset_by(job, earlier)
+        if upset and not is_pinned and all(source is not upset for source, _ in reversals):
+            yield False, self._gated_once_upset(turn, upset, job)
+        for source, result in reversals:
+            if not any(self._undoing.precedes(source, other) for other in handling if other is not source):
+                yield False, self._gated_again(turn, source, result, is_pinned)
+        if not reversals and same is None and not handling and self._is_true_now(job.effect):
             yield False, self._gated_if_chosen(turn, job, is_pinned)
+
+    def _upset_by(self, job: Job, earlier: list[Job]) -> Job | None:
+        """The first job from which on the thing is not where this one leaves it. Heating it takes it from its place."""
+        world, found = self._scene.world, None
+        if not world.profile.has_hands or not job.handles or not (job.holds or len(job.terms) > 1):
+            return None
+        for other in (each for each in earlier if each.handles and each.subject == job.subject):
+            if len(other.terms) == 1 and not other.holds:
+                is_sure = (
+                    is_event(other.effect) or other in self._undoing.reverses or not self._is_true_now(other.effect)
+                )
+                found = other if is_sure and self._needs_a_step(other) else found
+                if job.holds and found:  # any earlier job has to pick it up too
+                    break
+            elif job.holds or self._is_same(other, job):
+                break
+            elif self._undoing.excludes(job, other):
+                found = other
+            elif world.profile.placed not in predicates_in(job.effect):  # the table may stand in that room
+                break
+        return found
+
+    def _gated_once_upset(self, turn: Turn, upset: Job, job: Job) -> Iterator[Formula]:
+        """What is in hand may stay there, but is not picked up anew."""
+        start, own = self._turn_of[upset], Turn([upset], met=self._met(upset))
+        hold = negate(all_of([negate(job.effect), Next(job.effect)]) if job.holds else job.effect)
+        rest = (start,) * (len(start.jobs) > 1)
+        for end in turn.before:
+            tails = [(*rest, *way) for way in ([()] if end is start else self._at_most(self._ways(start, end)))]
+            is_state = not any(each.visit or is_event(each.done) for each in end.jobs)
+            for tail in filter(None, tails or [(end,)] * is_state):
+                yield from (earliest_sequence((*head[:-1], own), tail, hold) for head in self._paths(start))
+
+    def _needs_a_step(self, job: Job) -> bool:
+        if is_event(job.effect) or job in self._undoing.reverses:
+            return True
+        return not self._is_so_in_turn(job) and not any(other.effect == job.effect for other in self._related(job))
 
     def _overlap(self, one: Term | None, other: Term | None) -> bool:
         scope = self._discourse.scope

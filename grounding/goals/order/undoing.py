@@ -45,8 +45,8 @@ class Undoing:
                 self.before[job] += earlier
         self.undone: set[Job] = set()
         self.undone_if: dict[Job, list[Formula]] = defaultdict(list)  # "turn them all on, then turn one off"
-        # For a job: the earlier one that it undoes, and its own result, as it must not come about too soon.
-        self.reverses: dict[Job, tuple[Job, Formula]] = {}
+        # For a job: the earlier ones that it undoes, earliest first, each with the result that must not come too soon.
+        self.reverses: dict[Job, list[tuple[Job, Formula]]] = {}
         self.moves_on: dict[Job, Job] = {}  # the same, and also from a room to a table in it
         self._find_undone()
         for job in self._jobs if part.order else ():
@@ -60,6 +60,11 @@ class Undoing:
             reached.update(new)
             pending += new
         return earlier in reached
+
+    def excludes(self, one: Job, other: Job) -> bool:
+        """Whether their results cannot be so at once."""
+        values = self._examples([one, other], {})
+        return self._world.clash([substitute(lasting(job.effect), values) for job in (one, other)])
 
     def _find_undone(self) -> None:
         seen: dict[Term, list[Job]] = defaultdict(list)
@@ -82,7 +87,7 @@ class Undoing:
         if not earlier.holds or earlier.subject == later.subject:
             self.moves_on[later] = earlier
             if not self._may_both_hold(later, earlier):
-                self.reverses[later] = earlier, later.effect
+                self.reverses.setdefault(later, []).append((earlier, later.effect))
         if not self.precedes(earlier, later):  # "open the fridge, take the milk and close it"
             between = [] if earlier.holds else self._jobs[self._jobs.index(earlier) + 1 : position]
             self.before[later] += [earlier, *(job for job in between if job.subject != earlier.subject)]
@@ -119,7 +124,7 @@ class Undoing:
                 if Equal(var, name) in self.undone_if[earlier]:  # a job before this one has undone it
                     continue
                 self.undone_if[earlier].append(Equal(var, name))
-                self.reverses[later] = earlier, _renamed(later.effect, name, var)
+                self.reverses[later] = [(earlier, _renamed(later.effect, name, var))]
 
     def _may_undo(self, later: Job, earlier: Job) -> bool:
         if earlier.visit or later.visit or earlier.step is later.step:
