@@ -49,9 +49,12 @@ def parse_utterances(
         yield from _parses(text, lexicon)
 
 
-def parse(text: str, lexicon: Lexicon) -> Iterator[Clause]:
-    """The trees of a text that is all orders and rules, likeliest first. Raises NotUnderstood if there is none."""
-    for utterances, _ in _parses(text, lexicon):
+def parse(text: str, lexicon: Lexicon, *, is_rule: bool = False) -> Iterator[Clause]:
+    """The trees of a text that is all orders and rules, likeliest first. Raises NotUnderstood if there is none.
+
+    A text that `is_rule` may be worded as a notice is: "no food in the lab", "give knives only to cooks".
+    """
+    for utterances, _ in _parses(text, lexicon, is_rule=is_rule):
         clauses = [each.clause for each in utterances if isinstance(each, Order | Rule)]
         if len(clauses) < len(utterances):
             raise no_request(utterances)
@@ -102,7 +105,7 @@ def _scanned(text: str, lexicon: Lexicon) -> Scanner:
     return scanner
 
 
-def _parses(text: str, lexicon: Lexicon) -> Iterator[Parse]:
+def _parses(text: str, lexicon: Lexicon, *, is_rule: bool = False) -> Iterator[Parse]:
     """All of one force: what is first read as a question is never an order as well."""
     scanner = _scanned(text, lexicon)
     if mended := repair(scanner):
@@ -112,7 +115,7 @@ def _parses(text: str, lexicon: Lexicon) -> Iterator[Parse]:
                 yield Parse(utterances, tuple(sorted({*passed_over, *taken_back})))
             return
     builder = TextBuilder(lexicon)
-    builder.is_question = scanner.sentence.said[-1:] == ["?"]
+    builder.is_question, builder.is_rule = scanner.sentence.said[-1:] == ["?"], is_rule
     search = Labelling(_TEXT, Gaps(scanner).matches, len(scanner.words))
     first = None
     for utterances in search.meanings(builder, lambda labels: build(_TEXT, labels, builder), _MAX_LABELLINGS):

@@ -17,6 +17,7 @@ Code: TypeAlias = Literal[
     "endless",
     "ambiguous",
     "unsupported",  # understood, but beyond the robot or this world
+    "no such place",  # the top of a fridge
     "meaning",  # the sentence has a form, but makes no sense
 ]
 

@@ -16,12 +16,14 @@ from wayword.grammar.words.closed_classes import (
     EMPTYING,
     ENGLISH_WORDS,
     IMPLIED_DESTINATIONS,
+    NUMBERS,
+    OTHER,
     SEARCHING,
     SWAPPING,
     Head,
     meaning_of,
 )
-from wayword.logic.instructions import HERE, YOU, Description, Property
+from wayword.logic.instructions import HERE, ONE, YOU, Description, Property
 from wayword.worlds.lexicon.object_words import COMMON_QUALITIES
 from wayword.worlds.lexicon.spelling import key_of, with_s, without_ed, without_ing
 from wayword.worlds.lexicon.vocabulary import Lexicon
@@ -75,7 +77,7 @@ class Scanner:
         sentence, word = self.sentence, self.words[position].text
         found = [*self._closed(position), *self._phrases(position), *self._attributes(position)]
         found += [*counts_at(sentence, position), *ranks_at(sentence, position), *numbered_lists_at(sentence, position)]
-        found += repetitions_at(sentence, position)
+        found += [*repetitions_at(sentence, position), *self._the_others(position)]
         if word == "," and sentence.at(position + 1) != ",":
             later = [m for m in self.matches(position + 1) if self._may_follow_comma(m, position + 1)]
             found += [match._replace(length=match.length + 1) for match in later]
@@ -125,6 +127,14 @@ class Scanner:
         said = self.sentence.said
         for terminal, name, length in ENGLISH_WORDS.phrases_at(said, position):
             yield Match(terminal, meaning_of(terminal, name, " ".join(said[position : position + length])), length)
+
+    def _the_others(self, position: int) -> Iterator[Match]:
+        """ "the other two", with no noun to follow."""
+        said = self.sentence.said[position : position + 3]
+        if said[:2] in (["the", "other"], ["the", "remaining"]) and (count := NUMBERS.get(said[-1], 0)) > 1:
+            following = {match.terminal for match in self.matches(position + 3)}
+            if following.isdisjoint(("HEAD", "MODIFIER", "COMPOUND")):
+                yield Match("REFERENCE", Description(ONE, "the", (OTHER,), count), 3)
 
     def _attributes(self, position: int) -> Iterator[Match]:
         """ "what colour", "how heavy", "what is the size of", "whose"."""

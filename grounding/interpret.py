@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from wayword.grounding.listening.hearing import Hearing
 
 MAX_LEARNED_CHARACTERS = 600
+_FINAL_REFUSALS = ("endless", "too long", "no request", "no such place")
 
 
 def interpret(
@@ -96,7 +97,7 @@ def with_model(world: World, folder: str | os.PathLike[str]) -> World:
 
 def _needs_no_networks(exact: Reading, *, conversing: bool) -> bool:
     if not exact.fits:
-        return isinstance(exact.outcome, NotUnderstood) and exact.outcome.code in ("endless", "too long", "no request")
+        return isinstance(exact.outcome, NotUnderstood) and exact.outcome.code in _FINAL_REFUSALS
     if exact.tree is None:
         return conversing or not any(isinstance(each, Report | Phrase) for each in exact.utterances)
     # A conversation has a use for a question or a signal beside an order.

@@ -29,7 +29,7 @@ from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline, OutOfTime
 from wayword.logic.errors import InputError
 from wayword.logic.formulas import FALSE, TRUE, Formula, all_of, conjuncts
-from wayword.logic.instructions import Clause, Description, Reference, nodes
+from wayword.logic.instructions import Clause, Reference
 from wayword.logic.utterances import (
     Introduction,
     Order,
@@ -203,8 +203,7 @@ class _Task:
 
     def _other_choice(self, impossible: Result, deadline: Deadline) -> Result | None:
         """ "Go to the kitchen and fetch a mug" is likely about one there. If that cannot be, another is offered."""
-        tree = impossible.instruction
-        if tree is None or not any(isinstance(node, Description) and node.determiner == "a" for node in nodes(tree)):
+        if (tree := impossible.instruction) is None:
             return None
         loosely = partial(ground, world=self.world, answers=self.answers, earlier=self.earlier, is_loose=True)
         outcome = attempt(partial(loosely, deadline=deadline), tree)

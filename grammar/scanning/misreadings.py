@@ -153,6 +153,14 @@ def _verb(sentence: Sentence, position: int, _: Match) -> bool:
     return is_bare and f"{sentence.at(position)} that" in CLOSED["SIGNAL"] and sentence.at(position) != "stop"
 
 
+def _participle(sentence: Sentence, position: int, match: Match) -> bool:
+    """In "taken out of the fridge", "of" does not say whose it is."""
+    verb, _, particle = match.value.partition(" ")
+    return (
+        particle in ("out", "off") and sentence.at(position + match.length) == "of" and verb in sentence.lexicon.verbs
+    )
+
+
 def _except(sentence: Sentence, position: int, match: Match) -> bool:
     """ "But" is "except" only after "all" or a plural."""
     if match.length > 1 or sentence.at(position) != "but":
@@ -201,6 +209,7 @@ _CHECKS: dict[str, Callable[[Sentence, int, Match], bool]] = {
     "REFERENCE": _pronoun,
     "_THAT": _that,
     "VERB": _verb,
+    "DONE": _participle,
     "_EXCEPT": _except,
     "NOUN_JOINT": _noun_joint,
     "ORDER": _order,

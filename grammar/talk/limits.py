@@ -25,6 +25,7 @@ from wayword.logic.instructions import (
     Never,
     Pronoun,
     Property,
+    Reference,
     Role,
     Tell,
     Together,
@@ -63,7 +64,7 @@ class LimitBuilder(RequestBuilder):
 
     def only_for(self, parts: list[Strands]) -> Clause:
         """ "Only Ann may have the key"."""
-        others = Description("person", "a", (Property("is", self.person(parts[0]), negated=True),))
+        others = self.all_but(self.person(parts[0]))
         return Never(Do("give", (Role(OBJECT, self.noun_phrases(parts[1])[0]), Role("to", others))))
 
     def only_in(self, parts: list[Any]) -> Clause:
@@ -71,11 +72,15 @@ class LimitBuilder(RequestBuilder):
         things = self.noun_phrases(parts[0])[0]
         if not isinstance(things, Description) or parts[1][0].kind != "link":
             raise misfit()
-        others = Description(THING, "a", (Property("is", things, negated=True),))
-        if len(things.properties) == 1 and things.determiner == "all":
-            state = things.properties[0]
-            others = Description(things.noun, "a", (replace(state, negated=not state.negated),))
-        return Never(self._job("put", Strands([[Piece("head", Property("", others)), *parts[1]]], [])))
+        return Never(self._job("put", Strands([[Piece("head", Property("", self.all_but(things))), *parts[1]]], [])))
+
+    def all_but(self, allowed: Reference) -> Description:
+        """What "only" rules out: of "only clean bowls", the other bowls; of "only Ann", the other people."""
+        if isinstance(allowed, Description) and len(allowed.properties) == 1 and allowed.determiner == "all":
+            state = allowed.properties[0]
+            return Description(allowed.noun, "a", (replace(state, negated=not state.negated),))
+        noun = "person" if self._sort(allowed) == "person" else THING
+        return Description(noun, "a", (Property("is", allowed, negated=True),))
 
     def never_speak(self, parts: list[Strands]) -> Clause:
         return Never(Tell(self.person(parts[0])))

@@ -174,6 +174,9 @@ class TextBuilder(ErrandBuilder):
             raise misfit()
         if isinstance(said, Keep | Never):
             return [Item((), said, "")]
+        match said:
+            case Be(Description(determiner="no") as none, states) if self.is_rule:  # "nothing hot goes to Ann"
+                return [Item((), Never(Be(replace(none, determiner="a"), states)), "")]
         if any(isinstance(node, Do | Never | Keep) for node in nodes(fact)):
             raise NotUnderstood(f'I cannot tell whether "{statement(said)}" is a report or an order.', "no request")
         if any(isinstance(node, Level) for node in nodes(fact)):

@@ -191,7 +191,7 @@ def _delayed(main: Clause, delay: Match, word: Match, first: Clause, *, said_bac
 def _whenever(trigger: Clause, main: Clause, *, main_first: bool) -> Clause:
     """A limit holds as long as the trigger does. A job follows each time that the robot does a deed."""
     trigger, main = likeliest(trigger), likeliest(main)
-    match main:
+    match Keep(main) if isinstance(main, Be) and isinstance(trigger, Be) else main:
         case Never():
             return ordered(main, "when", trigger, main_first=main_first)
         case Keep(Be(subject, (state,)), None):

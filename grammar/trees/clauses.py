@@ -275,11 +275,12 @@ class ClauseBuilder(StatementBuilder):
         return inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))
 
     def not_via_any(self, parts: list[Any]) -> Any:
-        """ "using neither lift"."""
-        way = whole_phrase(parts[1].strands[0])
-        if not isinstance(way, Description) or parts[1].joints or not routes.are_rooms(way, self._lexicon):
+        """ "using neither lift", "using neither the lift nor the stairs"."""
+        ways = [whole_phrase(strand) for strand in parts[1].strands]
+        if not set(parts[1].joints) <= {",", "or"} or not all(routes.are_rooms(way, self._lexicon) for way in ways):
             raise misfit()
-        ban = routes.ban(Description(way.noun, "a", way.properties))
+        each = [Description(way.noun, "a", way.properties) if isinstance(way, Description) else way for way in ways]
+        ban = routes.ban(coordinate(each, either=True))
         return inside(parts[0], lambda main: Together((main, ban)))
 
     def actions(self, parts: list[Clause]) -> Clause:

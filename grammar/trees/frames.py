@@ -279,7 +279,7 @@ class FrameBuilder(PhraseBuilder):
             options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))
         elif whole in IMPLIED_DESTINATIONS and roles:
             options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
-        elif frame.particle in ("up", "down") and verb in word_class("finishing"):
+        elif frame.particle in ("up", "down") and verb in (*word_class("finishing"), "bring", "fetch"):
             options.append((verb, roles))
         elif frame.particle in ("in", "inside") and not frame.early:  # "open the box and put the ball inside"
             options.append((verb, [*roles, Role("in", Pronoun("there"))]))

@@ -76,6 +76,12 @@ def _all_but(ruled_out: Repeats) -> Repeats | None:
     return None if ruled_out.least else Repeats(ruled_out.most + 1, None)
 
 
+def _is_to_and_fro(jobs: Together | InOrder) -> bool:
+    """ "switch it on and off"."""
+    said = [job for job in jobs.parts if isinstance(job, Do) and len(job.roles) == 1]
+    return len(said) == len(jobs.parts) == 2 and said[0].roles == said[1].roles
+
+
 def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:
     """Two visits are separate if the robot leaves in between."""
     if isinstance(clause, Unsettled):
@@ -86,6 +92,8 @@ def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:
         return clause
     if repeats.is_excluded:
         raise NotUnderstood("I cannot tell how many times that is.")
+    if isinstance(clause, Together | InOrder) and repeats.most in (None, repeats.least) and _is_to_and_fro(clause):
+        return InOrder(clause.parts * repeats.least)
     things = [node for node in nodes(clause) if isinstance(node, Description | Several)]
     is_definite = all(isinstance(each, Description) and each.determiner in ("the", "name", "all") for each in things)
     if not isinstance(clause, Do) or not is_definite or clause.verb in LEAVING:

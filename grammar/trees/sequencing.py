@@ -328,8 +328,15 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         raise NotUnderstood(f'I cannot use "{word}" with that kind of clause.')
     immediately = word.startswith("right")
     if word.endswith("after"):
-        return InOrder((other, main), immediately, said_backwards=main_first)
+        return InOrder((other, main), immediately, said_backwards=main_first, said_with_after=True)
     return InOrder((main, other), immediately, said_backwards=not main_first)
+
+
+def denied(fact: Clause) -> Be | None:
+    """The contrary of a plain state."""
+    if not isinstance(fact, Be) or len(fact.properties) != 1 or getattr(fact.subject, "determiner", "") in ("a", "no"):
+        return None
+    return Be(fact.subject, (replace(fact.properties[0], negated=not fact.properties[0].negated),))
 
 
 def _is_state(clause: Clause) -> bool:

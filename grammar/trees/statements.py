@@ -74,10 +74,10 @@ class StatementBuilder(FrameBuilder):
 
     def fact(self, parts: list[Any]) -> Clause:
         subject, said = parts
-        if isinstance(said, Passive) and subject.joints and (anything := _any_for_none(subject)):
+        if isinstance(said, Passive) and subject.joints and (anything := any_for_none(subject)):
             return self.forbidden_fact([anything, said])  # "neither a nor b is to be opened"
         rest: Strands = said.rest if isinstance(said, Passive) else said
-        rest = _with_state_of_what_is_had(rest)
+        rest = _without_agent(rest) if isinstance(said, Passive) else _with_state_of_what_is_had(rest)
         last = subject.strands[-1] + rest.strands[0]
         whole = Strands([*subject.strands[:-1], last, *rest.strands[1:]], subject.joints + rest.joints)
         if isinstance(said, Passive):
@@ -98,6 +98,12 @@ class StatementBuilder(FrameBuilder):
             raise misfit()
         state = self._state(whole, starts_at=main)
         return Never(state) if main.mood == "never" else Keep(state) if main.mood else state
+
+    def being_done(self, parts: list[Passive]) -> Clause:
+        """ "before being put away"."""
+        heads = [label.value for label in self.labels[: self.read] if label.terminal == "HEAD"]
+        same = Pronoun("them" if heads and heads[0].plural else "it")
+        return self.fact([Strands([[Piece("head", Property("", same))]], []), parts[0]])
 
     def there_is(self, parts: list[Any]) -> Clause:
         def make(frame: Frame) -> list[Clause]:
@@ -197,24 +203,36 @@ class StatementBuilder(FrameBuilder):
 
     def none_may(self, parts: list[Any]) -> Clause:
         """ "No glass may be put on the tray" forbids it of any glass."""
-        if not (anything := _any_for_none(parts[0])):
+        if not (anything := any_for_none(parts[0])):
             raise NotUnderstood("That gives leave, but does not ask for anything.")
         return self.forbidden_fact([anything, parts[1]])
 
     def not_allowed(self, parts: list[Any]) -> Clause:
-        strands = parts[0].strands
-        return Never(self._job("put", parts[0]._replace(strands=[*strands[:-1], strands[-1] + parts[1]])))
+        (first, *rest), strands = parts[1], parts[0].strands
+        if first.says.word in ("from", "to"):  # "banned from the lab", "not allowed upstairs"
+            first = replace(first, says=replace(first.says, word="in"))
+        if strands == [[Piece("head", Property("", YOU))]] and first.says.word in ("in", "into", "on"):
+            return Never(self._job("avoid", Strands([[Piece("head", replace(first.says, word="")), *rest]], [])))
+        return Never(self._job("put", parts[0]._replace(strands=[*strands[:-1], [*strands[-1], first, *rest]])))
 
     def forbidden_fact(self, parts: list[Any]) -> Clause:
-        if any(label[:2] == ("NOT", "all") for label in self.labels):
+        said = {label[:2] for label in self.labels}
+        if ("NOT", "all") in said and ("TAIL", "at once") not in said:
             raise Ambiguous('I cannot tell how far "not both" reaches: say "never ... at the same time".')
-        said = self.fact(parts)
-        if isinstance(said, Never | Keep):
+        fact = self.fact(parts)
+        if isinstance(fact, Never | Keep):
             raise NotUnderstood("I cannot tell what is ruled out.")
-        return Never(said)
+        return Never(fact)
 
     def never_so(self, parts: list[Strands]) -> Clause:
         return Never(self._state(parts[0]))
+
+
+def _without_agent(said: Strands) -> Strands:
+    """ "It must not be moved by the robot" says nothing of where."""
+    *others, last = said.strands
+    is_agent = last[-1:] == [Piece("link", Property("next to", YOU))]
+    return said._replace(strands=[*others, last[:-1]]) if is_agent else said
 
 
 def _with_state_of_what_is_had(said: Strands) -> Strands:
@@ -225,7 +243,7 @@ def _with_state_of_what_is_had(said: Strands) -> Strands:
     return said._replace(strands=[[first[0], replace(first[1], kind="relative"), *first[2:]], *others])
 
 
-def _any_for_none(subject: Strands) -> Strands | None:
+def any_for_none(subject: Strands) -> Strands | None:
     """ "no glass" as "a glass", and "neither a nor b" as "a or b". None if the subject denies nothing."""
     first = subject.strands[0][0].says.target
     if not isinstance(first, Description) or first.determiner != "no" or subject.joints[-1:] not in ([], ["or"]):

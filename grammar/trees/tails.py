@@ -6,9 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.phrases import Visit, is_plural, misfit
 from wayword.grammar.trees.repeats import NeverAgain
 from wayword.grammar.trees.route_clauses import destination
+from wayword.grammar.words.closed_classes import THING
 from wayword.logic.instructions import (
     Again,
     AtEnd,
@@ -21,6 +23,8 @@ from wayword.logic.instructions import (
     InOrder,
     Keep,
     Never,
+    Pronoun,
+    Property,
     Role,
     Several,
     Together,
@@ -28,6 +32,8 @@ from wayword.logic.instructions import (
     nodes,
     together,
 )
+
+_THEM = Pronoun("them")
 
 
 def with_tail(clause: Clause, word: str) -> Clause:
@@ -109,6 +115,9 @@ def _all_at_once(body: Clause) -> Clause:
         return Together(tuple(Be(part, body.properties) for part in body.subject.parts))
     if isinstance(body, Do) and len(body.roles) == 1 and len(parts := one_by_one(body)) > 1:
         return Together(parts, at_once=True)
+    if isinstance(body, Be | Do) and (body.subject if isinstance(body, Be) else body.filler("object")) == _THEM:
+        two = Description(THING, "a", (Property("is", _THEM),), 2)
+        return replace(body, subject=two) if isinstance(body, Be) else with_object(body, two)
     if not any(isinstance(n, Description) and n.determiner == "a" and n.count > 1 for n in nodes(body)):
         raise NotUnderstood('I cannot tell what must not happen "at the same time".')
     return body

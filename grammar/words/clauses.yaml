@@ -23,6 +23,20 @@ _SAME:
 _USING: [using]
 _BE: [be | stay | remain]
 _ONLY: [only | (nobody | no one) (but | except)]
+may: [may | can | should | must | shall | (is | are) (| allowed | permitted) to]
+_MAY_ONLY: [<may> only (| ever) | (is | are) only (| allowed | permitted) to]
+ONLY_IF:
+  while: ["(| , | but) only (if | when | while | whilst | as long as | provided (| that))"]
+  after: ["(| , | but) only (after | once)"]
+SO_LONG:
+  while: [if | when | while | whilst | as long as | provided (| that)]
+  after: [after | once]
+_JUST: [only | solely | exclusively]
+_IS_ONLY_FOR: [(is | are) (only | reserved | solely | exclusively) for]
+_IS_FOR: [(is | are) for]
+_NEVER_IS: [(at no (point | time) | under no circumstances | on no account) (is | are | may | should | must | can | shall)]
+_ACCESS: [(access | entry) (to | into)]
+_BEING: [being]
 _MAY_HAVE: [(may | can | should | is to | is allowed to) (have | get | be given)]
 _MAY_GO: [(may | can | should | are to | is to) (go | be put) | (go | goes | belong | belongs) | (is | are) allowed]
 _SAY_ANYTHING: [say (anything | a word) to]
@@ -44,6 +58,9 @@ _NOTHING: [do nothing | <do_not> do anything]
 _LEAVE: [leave | leaving]
 _OFF_LIMITS: [(is | are | 's) (off limits | off-limits | out of bounds | forbidden | prohibited | not allowed | not permitted | to be avoided | barred | a no-go)]
 _YOU_MAY: [you (can | may) (| only) | <you_are> (| only) (allowed | permitted) (| to)]
+YOU_MAY_ONLY:
+  plain: [(you | (| the) robot | robots) (<may> only | (is | are) only (allowed | permitted) to)]
+  bare: [only]
 _ANYWHERE_BUT: [(you (can | may) | <you_are> (allowed | free) to) go anywhere (| you like) (but | except | except for | other than)]
 _IF_YOU: [if you (| ever)]
 THEREAFTER: [after that | afterwards | afterward | thereafter | from then on | any more | anymore]
@@ -184,6 +201,9 @@ _DONT:
     - never | never ever | <do_not> ever | (you | the robot) (must | should | may | can | are to) (never | not ever)
     - (at no (point | time) | under no circumstances | on no account) (| may you | should you | must you | are you to)
   not:
+    - <it_is> (forbidden | prohibited | not allowed | not permitted) to | no robot (may | can | should | is to)
+    - (robots | a robot) ((must | should | may | can) (not | never) | cannot | are not (| allowed | permitted) to)
+    - (nobody | no one) (| ,) (including | not even) (you | the robot) (| ,) <may>
     - <do_not> | neither | not to | (you | the robot) (must | should | may | can) not | no stopping to
     - (can | could) you (| just) not | (would | will) you just not | let 's not
     - you (cannot | can't | mustn't | shouldn't) | (<you_are> (not | never) | you aren't) (| allowed | permitted | supposed | meant) to
@@ -205,7 +225,7 @@ _BUT_NOT: ["(| ,) but (not | never) | , not | and not | rather than | instead of
 _NO_DOING: [no]
 _AVOID:
   - avoid | avoiding | without | refrain from | (steer | steering) clear of | bypass | bypassing | keep avoiding
-  - detour around | steer around | (stay | keep | staying | keeping) (out of | away from | clear of | off | outside)
+  - no (entry | access) (to | into) | detour around | steer around | (stay | keep | staying | keeping) (out of | away from | clear of | off | outside)
 _WITHOUT:
   - (| but | and) without | without (ever | first) | instead of | rather than | (| but | while) (never | not) | by not
 _MAKE_SURE:
@@ -219,7 +239,9 @@ _SHOULD_NOT:
   - (may | can | must | should) (not | never) | cannot | can't | mustn't | shouldn't | (is | are) (not | never) to
   - (is | are) not allowed to
 _MAY: [(may | can) (| ever) | (is | are) allowed to]
-_NOT_ALLOWED: [((is | are) (not | never) | isn't | aren't) (allowed | permitted)]
+_IS_TO: [<may>]
+_NOT_ALLOWED:
+  - ((is | are) (not | never) | isn't | aren't) (allowed | permitted) | (is | are) (banned | barred | forbidden | prohibited)
 _THERE_SHOULD_BE: [there (should | must | needs to | has to) be]
 _THERE_IS: [there (is | are | 's) (| still | already | now) | there]
 KEEP:

@@ -12,7 +12,7 @@ from wayword.grammar.trees.phrases import with_properties
 from wayword.grammar.words.closed_classes import THING, WHERE_IT_WAS
 from wayword.grounding.goals.acts.chores import Chores
 from wayword.grounding.goals.acts.sparing import looking_inside
-from wayword.grounding.goals.events import is_event
+from wayword.grounding.goals.events import is_emptying, is_event
 from wayword.grounding.goals.jobs import OWNING, Job, JobMaker, has_possessive
 from wayword.grounding.goals.limits.bans import Ban
 from wayword.grounding.goals.requests import job_request, state_request
@@ -101,11 +101,13 @@ class ClauseJobs:
         if force == "goal" and _is_sent_twice(request, jobs):
             raise Unclear("I cannot tell which thing goes where.")
         if force == "goal" and jobs and jobs[-1].visit and len(jobs[-1].terms) == 1:
-            self._discourse.visited = jobs[-1].terms[0] if len(jobs) == 1 else None
+            self._discourse.visited, self._discourse.emptied = jobs[-1].terms[0] if len(jobs) == 1 else None, None
             if sought:
                 self._note_surroundings()
         if force == "goal" and clause.verb in _REMOVING and len(jobs) > 1 and all(job.holds for job in jobs):
             self._only_take_out(request, jobs)
+        if force == "goal" and len(jobs) == 1 and is_emptying(jobs[0].effect):
+            self._discourse.emptied = jobs[0].subject
         source = clause.filler("from")
         if isinstance(source, Description) and isinstance(clause.filler(OBJECT), Pronoun):
             self._note_source(source)

@@ -26,6 +26,7 @@ from wayword.logic.instructions import (
     Either,
     Level,
     Reference,
+    Several,
     Tell,
     Together,
     Unsettled,
@@ -33,6 +34,9 @@ from wayword.logic.instructions import (
 
 
 def is_none(reference: Reference) -> bool:
+    """ "no mug", "neither the mug nor the cup"."""
+    if isinstance(reference, Several):
+        return reference.either and is_none(reference.parts[0])
     return isinstance(reference, Description) and reference.determiner == "no"
 
 
@@ -49,6 +53,8 @@ def sole_exception(reference: Reference) -> Reference | None:
 
 
 def as_any(reference: Reference) -> Reference:
+    if isinstance(reference, Several):
+        return replace(reference, parts=tuple(map(as_any, reference.parts)))
     return (
         replace(reference, determiner="a") if isinstance(reference, Description) and is_none(reference) else reference
     )

@@ -8,6 +8,7 @@ from wayword.logic.formulas import (
     TRUE,
     Atom,
     Does,
+    Exists,
     Formula,
     Next,
     Not,
@@ -25,6 +26,10 @@ from wayword.worlds.world import World
 
 def is_event(formula: Formula) -> bool:
     return any(isinstance(part, Does) for part in walk(formula))
+
+
+def is_emptying(effect: Formula) -> bool:
+    return isinstance(effect, Not) and isinstance(effect.body, Exists)
 
 
 def lasting(formula: Formula) -> Formula:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.frames import with_object
+from wayword.grammar.words.closed_classes import LEAVING
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.acts.repeats import again, behind, can_repeat, repeated
 from wayword.grounding.goals.acts.sparing import left_in_place, without_exceptions
@@ -44,6 +45,7 @@ from wayword.logic.formulas import (
     implies,
     is_temporal,
     map_children,
+    negate,
     substitute,
     walk,
 )
@@ -95,7 +97,7 @@ def ground(
 ) -> Grounded:
     """Raises Unmatched if something is absent, and NotUnderstood if the tree makes no sense in this world.
 
-    If `is_loose`, "a mug" is any mug, and not just one that the rest of the sentence makes likely.
+    If `is_loose`, "a mug" is any mug, and "and" any order, not just those that the rest of the sentence makes likely.
     """
     discourse = Discourse(answers or {}, deadline or Deadline(), is_loose=is_loose)
     if earlier:
@@ -210,7 +212,8 @@ class _Lowering:
                 return self._assigned(agent, body)
             case Together(parts, ends_anywhere):
                 has_holders = self._world.profile.has_holders
-                return side_by_side(self._series(parts), ends_anywhere=ends_anywhere, has_holders=has_holders)
+                series, is_loose = self._series(parts), self._discourse.is_loose
+                return side_by_side(series, ends_anywhere=ends_anywhere, has_holders=has_holders, is_loose=is_loose)
             case InOrder(parts, immediately, backwards):
                 return in_turn(self._series(parts, ordered=True, backwards=backwards), immediately=immediately)
             case Either(parts):
@@ -219,14 +222,8 @@ class _Lowering:
                 return self._limits.never(body, until)
             case Times():
                 return self._counted(clause)
-            case Whenever(trigger, response, immediately, only):
-                cause, effect = (
-                    self._conditions.test(trigger),
-                    (Next if immediately else Eventually)(self._conditions.test(response)),
-                )
-                return Part(
-                    demands=[Always(all_of([implies(cause, effect), implies(effect, cause) if only else TRUE]))]
-                )
+            case Whenever():
+                return Part(demands=[self._reaction(clause)])
             case Keep(body, until):
                 jobs = self._states(body, prefers_done=True)
                 release = self._limits.release(until) if until else None
@@ -238,6 +235,13 @@ class _Lowering:
                 return Part(jobs, undisturbed=jobs if undisturbed else [])
             case If():
                 return self._branches.part(clause)
+
+    def _reaction(self, clause: Whenever) -> Formula:
+        cause = self._conditions.test(clause.trigger)
+        effect = (Next if clause.immediately else Eventually)(self._conditions.test(clause.response))
+        if isinstance(clause.trigger, Do) and clause.trigger.verb in LEAVING:  # to be elsewhere is not yet to leave
+            cause, effect = all_of([negate(cause), Next(cause)]), Next(effect)
+        return Always(all_of([implies(cause, effect), implies(effect, cause) if clause.only else TRUE]))
 
     def _up_to(self, job: Do, things: Description, ban: Part) -> Part:
         """ "Bring me no more than two" may only set a limit, but said alone it is likelier to ask for some."""

@@ -50,7 +50,7 @@ def check_relation(word: str, holders: Sequence[Term], scene: Scene, discourse: 
         holder = next(name for name in discourse.scope(term) if name not in fitting)
         name, other = Namer(scene).short(holder), "in" if _TRAITS[word] == "surface" else "on"
         if word == "on top of" or (other == "in" and ("openable", holder) in world.facts):
-            raise Unclear(f"I can put things {other} {name}, but not {word} it.", "unsupported")
+            raise Unclear(f"I can put things {other} {name}, but not {word} it.", "no such place")
         discourse.confirm(f'Things go {other} {name}, not {word} it, so I took "{word}" to mean "{other}".')
 
 

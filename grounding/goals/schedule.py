@@ -51,7 +51,9 @@ def in_turn(parts: Sequence[Part], *, immediately: bool = False) -> Part:
     return whole
 
 
-def side_by_side(parts: Sequence[Part], *, ends_anywhere: bool = False, has_holders: bool = False) -> Part:
+def side_by_side(
+    parts: Sequence[Part], *, ends_anywhere: bool = False, has_holders: bool = False, is_loose: bool = False
+) -> Part:
     """ "and" leaves the order free, but "go there and do it" means doing it there, and one thing's jobs go in turn."""
     if all(part.jobs and part.jobs[0].window and part.jobs[0].window.earliest is not None for part in parts):
         parts = sorted(parts, key=_start_time)
@@ -79,7 +81,7 @@ def side_by_side(parts: Sequence[Part], *, ends_anywhere: bool = False, has_hold
             whole.order.append((visit, jobs))
         since_visit = [*since_visit, *jobs]
         for job in jobs:
-            related = earlier_with[job.subject or job.effect]
+            related = [each for each in earlier_with[job.subject or job.effect] if not is_loose or len(each.terms) > 1]
             if first := [earlier for earlier in related if _comes_first(earlier, job, has_holders)]:
                 whole.order.append((first, [job]))
         for job in jobs:

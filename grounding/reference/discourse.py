@@ -32,6 +32,7 @@ class Discourse:
     questions: tuple[Question, ...] = ()
     places: tuple[Term, ...] = ()  # what "there" may mean, latest last
     visited: Term | None = None  # where the robot was last sent
+    emptied: Term | None = None  # what it was last told to empty
     is_loose: bool = False  # see `ground`
     clause: int = 0
     doubt: int = 0

@@ -141,10 +141,11 @@ def takes_doors(matcher: Matcher, slot: Slot) -> bool:
     return slot.force == "forbid" or not slot.fitting(list(islice(things.rooms, 1)))
 
 
-def where_sent(matcher: Matcher, description: Description, found: list[str]) -> list[str]:
-    """After "go to the desk", a description with no place is about what is there, if anything there fits."""
+def where_sent(matcher: Matcher, description: Description, found: list[str], *, handled: bool = False) -> list[str]:
+    """After "go to the desk" or "clear the desk", a description with no place is about what is there, if any fits."""
     scene, discourse = matcher.scene, matcher.discourse
-    place = discourse.settled(discourse.visited) if discourse.visited else None
+    said = (discourse.emptied if handled else None) or discourse.visited
+    place = discourse.settled(said) if said else None
     if not isinstance(place, str) or any(each.word in _PLACING and each.target for each in description.properties):
         return found
     among = dict.fromkeys(found)

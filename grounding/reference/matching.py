@@ -356,7 +356,7 @@ class Matcher(Anaphora):
     def targets(self, target: Description | Pronoun, head: Description | None) -> Collection[str]:
         """All that a reference inside a description may be."""
         if isinstance(target, Pronoun):
-            terms = self.antecedent(target)
+            terms = (self.group() if target.word == "them" else ()) or self.antecedent(target)
             undecided = any(len(self.discourse.scope(term)) > self.discourse.count(term) for term in terms)
             if undecided and not self.discourse.questions:
                 raise NotUnderstood(f'"{target.word}" is not one definite thing, so nothing can be described by it.')

@@ -158,7 +158,7 @@ class Resolver(Matcher):
         is_best = any(is_rank(each, self.lexicon) and each.word not in BY_TRAVEL for each in description.properties)
         is_vague = self.scene.is_any_thing(description.noun) and determiner == "all" and not description.properties
         if slot.force == "goal" and (is_best or is_vague) and self.lexicon.things.rooms:
-            found = groups.where_sent(self, description, found)
+            found = groups.where_sent(self, description, found, handled=slot.handled)
         found = self.without_mentioned(description, self.of_the_group(description, found) if elliptical else found)
         fitting = slot.fitting(found) if len(found) > 1 else found
         ranks = any(is_rank(each, self.lexicon) for each in description.properties)

@@ -165,7 +165,7 @@ def test_where_a_job_is_to_be_done_is_not_passed_over_unasked():
     assert wayword.plan("take the apple to the study and slice it there", wayword.load_world("flat")).status != "plan"
 
 
-def test_an_order_that_turns_on_a_free_choice_is_confirmed():
-    lamps = {name: {"type": "lamp", "in": "diner", "switched_on": False} for name in ("lamp1", "lamp2")}
+def test_an_order_that_turns_on_a_wide_choice_is_confirmed():
+    lamps = {f"lamp{n}": {"type": "lamp", "in": "diner", "switched_on": False} for n in range(6)}
     world = wayword.load_world({**DINER, "things": lamps})
-    assert wayword.plan("go to the attic, then turn on a lamp, then turn on lamp2", world).proposed
+    assert wayword.plan("go to the attic, then turn on a lamp, then turn on all the lamps", world).proposed

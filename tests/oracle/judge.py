@@ -66,7 +66,7 @@ class Judge:
         is_handled = job.verb == "pick up" and any(other.thing == job.thing for other in waited_for)
         is_undone_later = any(other.aspect == job.aspect for other in waited_for)
         is_so_already = job.holds(self.house, self.house.start) and not any(
-            self.jobs[index].aspect == job.aspect and self.jobs[index].verb != "pick up"
+            self.jobs[index].aspect == job.aspect and self.jobs[index].verb != "pick up" and self.jobs[index] != job
             for index in self.earlier[position]
         )
         is_restored = any(self.jobs[index] == job for index in met)

@@ -154,7 +154,7 @@ def _sensible(house, verb, options, place, so_far):
     sent = [job.thing for job in so_far.jobs if job.verb == "go"][-1:]
     there = [names for names in options if all(house.start.holders(name)[-1:] == tuple(sent) != () for name in names)]
     undone = [names for names in options if not all(Job(verb, n, place).holds(house, house.start) for n in names)]
-    return list(dict.fromkeys([*(undone or options), *there]))
+    return list(dict.fromkeys([*(undone or options), *([names for names in there if names in undone] or there)]))
 
 
 def _after(earlier, longer, first):

@@ -115,6 +115,7 @@ class InOrder:
     parts: tuple[Clause, ...]
     immediately: bool = False  # "right after"
     said_backwards: bool = False  # "b after a": pronouns follow the order of the words
+    said_with_after: bool = field(default=False, compare=False)  # so it is the last part that is asked for
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ _PARTICIPLES = {
     "gotten": "get", "left": "leave", "laid": "lay", "held": "hold", "thrown": "throw", "stuck": "stick",
     "hung": "hang", "flown": "fly", "driven": "drive", "sent": "send", "made": "make", "lit": "light",
     "swept": "sweep", "fed": "feed", "dug": "dig", "wound": "wind", "read": "read", "rung": "ring", "shaken": "shake",
+    "led": "lead", "lent": "lend", "shown": "show", "told": "tell",
 }  # fmt: skip
 
 

@@ -75,12 +75,8 @@ class Chores:
             return Inquiry("which", Be(thing))  # the robot cannot end at "the three largest"
         if force == "goal" and (plain := self._as_meant(job, thing, in_errand=in_errand)):
             return plain
-        if (
-            force == "forbid"
-            and job.verb == "put"
-            and [role.word for role in rest] == ["in"]
-            and self.are_people(thing)
-        ):
+        is_in_room = [role.word for role in rest] in (["in"], ["via"]) and (job.verb == "put" or rest[0].word == "via")
+        if force == "forbid" and is_in_room and self.are_people(thing):
             return Do("lead", (Role(OBJECT, thing), Role("to", rest[0].filler)))  # "Sam is not allowed in the shed"
         spellings: dict[str, Callable[[], Clause | None]] = {
             "throw away": lambda: self._throw_away(job, thing, rest, force),
@@ -139,12 +135,14 @@ class Chores:
         places = self.names(where.target) if where and where.target else []
         if not where or not places or any(self._world.objects[name] != "room" for name in places):
             return []
+        anywhere = replace(thing, properties=tuple(each for each in thing.properties if each != where))
+        if where.target and job.verb in ("take", "bring", "carry", "lead", "escort") and self.are_people(anywhere):
+            return [Do("lead", (Role(OBJECT, anywhere), Role("to", where.target)))]  # "never take Ann in the lift"
         senses = self._lexicon.senses(job.verb, [OBJECT])
         travels = any(senses[-1:] == self._lexicon.senses(verb, [OBJECT])[-1:] for verb in _DONE_ANYWHERE)
         is_there = thing.determiner in ("the", "name") and bool(self.names(thing))
         if not travels and (is_there or thing.determiner not in ("the", "name")):
             return []
-        anywhere = replace(thing, properties=tuple(each for each in thing.properties if each != where))
         return [Together((Do(job.verb, (Role(OBJECT, anywhere),)), Be(YOU, (where,)))), *[job] * is_there]
 
     def _lets_go(self, job: Do) -> bool:

@@ -114,8 +114,8 @@ def ruled_out(ban: Ban, release: Formula | None, world: World, *, ends: bool = F
         yield for_all(scopes, tolerated)
     elif not scopes:
         yield tolerated if world.holds(breach) else never
-        if ban.is_act and release is None and world.holds(breach) and (step := _repeatable(breach, world)):
-            yield Always(Not(step))
+        if ban.is_act and world.holds(breach) and (step := _repeatable(breach, world)):
+            yield Always(Not(step)) if release is None else Until(Not(step), substitute(release, single), weak=True)
     else:
         first = next(iter(scopes))
         cases = Trace(world).solutions(tuple(scopes.items()), breach, {})

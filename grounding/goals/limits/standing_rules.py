@@ -146,7 +146,7 @@ def _check(rule: str, grounded: Grounded, world: World) -> None:
 def _trees(rule: str, world: World) -> list[Clause]:
     """Only a rule that the grammar does not take whole needs the networks."""
     try:
-        return list(parse(rule, lexicon_of(world)))
+        return list(parse(rule, lexicon_of(world), is_rule=True))
     except NotUnderstood as refusal:
         found = interpret(rule, world, lambda tree: ground(as_rule(tree, lexicon_of(world)), world, is_rule=True))
         if found.decision == "act" and found.reading.tree:

@@ -28,7 +28,9 @@ def in_sequence(path: Path, hold: Formula | None = None) -> Formula:
     for index, turn in reversed(list(enumerate(path))):
         reached = all_of([turn.met, formula])
         formula = Eventually(reached) if hold is None else Until(hold, reached)
-        formula = Next(formula) if _repeats_a_step(turn, path[:index]) else formula
+        formula = (
+            all_of([TRUE if hold is None else hold, Next(formula)]) if _repeats_a_step(turn, path[:index]) else formula
+        )
     return formula
 
 
@@ -40,7 +42,8 @@ def earliest_sequence(head: Path, tail: Path, hold: Formula) -> Formula:
         pending = all_of([hold if index >= len(head) else TRUE, negate(turn.met) if index < len(head) else TRUE])
         formula = Until(pending, all_of([turn.met, formula]))
         is_after_step = index == len(head) and is_event(hold)
-        formula = Next(formula) if is_after_step or _repeats_a_step(turn, path[:index]) else formula
+        if is_after_step or _repeats_a_step(turn, path[:index]):
+            formula = all_of([hold if index > len(head) and not is_event(hold) else TRUE, Next(formula)])
     return formula
 
 

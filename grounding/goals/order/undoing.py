@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from wayword.grounding.goals.events import lasting
+from wayword.grounding.goals.events import is_emptying, lasting
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
@@ -71,7 +71,7 @@ class Undoing:
         held: list[Job] = []
         for position, later in enumerate(self._jobs):
             self._discourse.deadline.check()
-            emptied = [job for term in later.terms for job in seen[term]] if _is_emptying(later.effect) else []
+            emptied = [job for term in later.terms for job in seen[term]] if is_emptying(later.effect) else []
             about = _about(later)
             for earlier in dict.fromkeys([*emptied, *(j for t in about for j in seen[t][-_RECENT:]), *held]):
                 if earlier not in self.undone and self._may_undo(later, earlier) and self._undoes(later, earlier, {}):
@@ -175,10 +175,6 @@ def _changed(job: Job) -> Term | None:
 
 def _about(job: Job) -> tuple[Term, ...]:
     return job.terms if (changed := _changed(job)) is None or changed in job.terms else (*job.terms, changed)
-
-
-def _is_emptying(effect: Formula) -> bool:
-    return isinstance(effect, Not) and isinstance(effect.body, Exists)
 
 
 def _rules_out(new: Formula, old: Formula, world: World) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from wayword.grammar.generate.from_trees import phrase
-from wayword.grounding.outcomes import NESTED, Mention, NoAntecedent, Question, Unclear
+from wayword.grounding.outcomes import DIRECT, NESTED, Mention, NoAntecedent, Question, Unclear
 from wayword.grounding.reference.degrees import is_rank
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.scene import Scene
@@ -68,6 +68,17 @@ class Anaphora:
         if pronoun.word == "them":
             return [m for m in mentions if m.plural or sounds_plural(m.noun)]
         return [m for m in mentions if not m.plural and self.is_person(m) == (pronoun.word == "him")]
+
+    def group(self, fits: Callable[[tuple[Term, ...]], bool] = bool) -> tuple[Term, ...]:
+        """ "them", after "wash the mug and wash the plate": the direct objects since the last plural."""
+        singles: list[Mention] = []
+        for mention in self.discourse.mentions[::-1]:
+            if mention.plural and mention.rank == DIRECT and mention.clause < self.discourse.clause:
+                break
+            if mention.rank == DIRECT and not self.is_person(mention) and fits(mention.terms):
+                singles.insert(0, mention)
+        terms = tuple(dict.fromkeys(term for mention in singles for term in mention.terms))
+        return terms if len(terms) > 1 else ()
 
     def said_before(self, description: Description, found: Collection[str]) -> Term | None:
         """ "the mug", after "a mug" or "the red mug", is that one."""

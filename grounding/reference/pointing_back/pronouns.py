@@ -53,7 +53,7 @@ class Pronouns(Anaphora):
             return place or self.antecedent(pronoun)
         if pronoun.word == "you":
             raise NotUnderstood("I cannot do that to the robot itself.")
-        if pronoun.word == "them" and (group := self._group(fits)):
+        if pronoun.word == "them" and (group := self.group(fits)):
             return group
         mentions = self.antecedents(pronoun)
         if pronoun.word == "them":
@@ -89,14 +89,3 @@ class Pronouns(Anaphora):
         if len(last.terms) > 1 and any(rival.clause >= last.clause for rival in rivals):
             raise Unclear('I cannot tell whether "it" is all of the things: say "them", or name it.')
         return last.terms
-
-    def _group(self, fits: Callable[[tuple[Term, ...]], bool]) -> tuple[Term, ...]:
-        """ "them", after "wash the mug and wash the plate": the direct objects since the last plural."""
-        singles: list[Mention] = []
-        for mention in self.discourse.mentions[::-1]:
-            if mention.plural and mention.rank == DIRECT and mention.clause < self.discourse.clause:
-                break
-            if mention.rank == DIRECT and not self.is_person(mention) and fits(mention.terms):
-                singles.insert(0, mention)
-        terms = tuple(dict.fromkeys(term for mention in singles for term in mention.terms))
-        return terms if len(terms) > 1 else ()

@@ -1,0 +1,162 @@
+"""Leave that is limited by "only", which rules out all else, and the terse wordings of a notice."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from wayword.grammar.lattice import Match
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.talk.limits import LimitBuilder
+from wayword.grammar.talk.timing import When
+from wayword.grammar.trees.complements import Strands
+from wayword.grammar.trees.phrases import Piece, misfit
+from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, is_visit, likeliest
+from wayword.grammar.trees.sequencing import denied, ordered
+from wayword.grammar.trees.statements import Passive, any_for_none
+from wayword.logic.edits import readings_of
+from wayword.logic.instructions import (
+    OBJECT,
+    Be,
+    Clause,
+    ClockTime,
+    Do,
+    Never,
+    Property,
+    Reference,
+    Role,
+    Timed,
+    Together,
+    together,
+    unsettled,
+)
+
+_PLACING = ("in", "into", "on", "onto")
+_HALF_A_DAY = 12 * 3600
+
+
+class PermissionBuilder(LimitBuilder):
+    is_rule = False  # the text is a standing rule, so it neither asks for a job nor reports anything
+
+    def may_only(self, parts: list[Any]) -> Clause:
+        """ "The safe may only be opened while ...", "knives may only be given to cooks"."""
+        return self._limited(self._deed_of(*parts[:2]), parts[2:], has_subject=True)
+
+    def may_only_so(self, parts: list[Any]) -> Clause:
+        """ "Knives may be given only to cooks"."""
+        subject, said, rest = parts
+        if not isinstance(said, Passive):
+            raise misfit()
+        return self.may_only([subject, said._replace(rest=_joined(said.rest, rest))])
+
+    def you_may_only(self, parts: list[Any]) -> Clause:
+        if not isinstance(parts[0], Match) or parts.pop(0).value == "bare":
+            self._check_is_rule()
+        return self._limited(parts[0], parts[1:], has_subject=False)
+
+    def you_may_if(self, parts: list[Any]) -> Clause:
+        return self._limited(parts[0], parts[1:], has_subject=False)
+
+    def only_so(self, parts: list[Any]) -> Clause:
+        """ "Give knives only to cooks"."""
+        self._check_is_rule()
+        return self._limited(self._job(parts[0].value, _joined(*parts[1:])), [], has_subject=True)
+
+    def only_may(self, parts: list[Any]) -> Clause:
+        """ "Only clean mugs may be given to guests"."""
+        self._check_ends()
+        return Never(self._deed_of(_as_strands(self.all_but(self.noun_phrases(parts[0])[0])), parts[1]))
+
+    def reserved(self, parts: list[Strands]) -> Clause:
+        """ "The top shelf is for glasses only", "the key is reserved for Ann"."""
+        self._check_is_rule()
+        self._check_ends()
+        first, second = (self.noun_phrases(each)[0] for each in parts)
+        if self._sort(first) == "portable" and self._sort(second) == "person":
+            return Never(Do("give", (Role(OBJECT, first), Role("to", self.all_but(second)))))
+        if self._sort(first) == "fixed" and self._sort(second) == "portable":
+            return Never(Do("put", (Role(OBJECT, self.all_but(second)), Role("to", first))))
+        raise misfit()
+
+    def notice(self, parts: list[Strands]) -> Clause:
+        """ "No food in the lab"."""
+        self._check_is_rule()
+        things = any_for_none(parts[0])
+        links = [piece.says.word for piece in parts[0].strands[-1] if piece.kind == "link"]
+        if not things or len(links) != 1 or links[0] not in (*_PLACING, "to", "for", "next to"):
+            raise misfit()
+        place = things.strands[-1][-1].says.target
+        if self._sort(place) != "person":
+            return Never(self._job("put", things))
+        last = [*things.strands[-1][:-1], Piece("link", Property("to", place))]
+        return Never(self._job("give", things._replace(strands=[*things.strands[:-1], last])))
+
+    def _check_is_rule(self) -> None:
+        """Said to the robot, the same words would be an order or a report."""
+        if not self.is_rule:
+            raise misfit()
+
+    def _check_ends(self) -> None:
+        """Whatever followed would be a likelier thing for "only" to be about."""
+        if any(label.terminal not in ("_STOP", "JOINT") for label in self.labels[self.read - 1 : self.read]):
+            raise misfit()
+
+    def _deed_of(self, subject: Strands, said: Strands | Passive) -> Clause:
+        """A participle is about the step, and not about the state that it leaves."""
+        is_participle = not isinstance(said, Passive) and said.strands[0][0].says.word.partition(" ")[0].endswith("ed")
+        job = self.fact([subject, said])
+        if is_participle or not isinstance(likeliest(job), Do | Be):
+            raise misfit()
+        return job
+
+    def _limited(self, job: Clause, limit: list[Any], *, has_subject: bool) -> Clause:
+        self._check_ends()
+        if not limit:
+            others = [each for reading in readings_of(job) if (each := self._elsewhere(reading, has_subject))]
+            if not others:
+                raise NotUnderstood('I cannot tell what "only" rules out.')
+            return unsettled(others)
+        if isinstance(when := limit[0], When):
+            return _outside(when, job)
+        word, condition = limit
+        facts = condition.parts if isinstance(condition, Together) else (condition,)
+        if all(contraries := [denied(likeliest(fact)) for fact in facts]):
+            return together([ordered(Never(job), "while", each, main_first=True) for each in contraries if each])
+        if word.value != "after":
+            raise NotUnderstood('I cannot tell when that is ruled out: say "never ... while ...".')
+        return Never(job, until=condition)
+
+    def _elsewhere(self, job: Clause, has_subject: bool) -> Clause | None:
+        """The ban on the same job with anything else in its last role."""
+        if not isinstance(job, Do) or not job.roles:
+            return None
+        *roles, last = job.roles
+        if are_rooms(last.filler, self._lexicon):  # what is taken to one room passes through others
+            return ban(all_rooms_but([last.filler])) if is_visit(job) and not roles and last.word != "via" else None
+        if last.word == OBJECT and has_subject:
+            return None
+        others = self.all_but(last.filler)
+        if last.word not in _PLACING or not roles:
+            return Never(replace(job, roles=(*roles, Role(last.word, others))))
+        on_the_floor = Never(Be(roles[0].filler, (Property("on floor"),)))
+        return Together((Never(replace(job, roles=(*roles, Role("to", others)))), on_the_floor))
+
+
+def _outside(hours: When, job: Clause) -> Clause:
+    """With no am or pm, the hours that are allowed are those of the day."""
+    start, end = hours.time, hours.end
+    if not isinstance(start, ClockTime) or not end or (start.either_half and start.seconds < _HALF_A_DAY // 2):
+        raise NotUnderstood('Say which hours are ruled out: "never ... between 22:00 and 06:00".')
+    is_later = end.either_half and end.seconds <= start.seconds
+    return Timed(Never(job), "between", ClockTime(end.seconds + _HALF_A_DAY * is_later), ClockTime(start.seconds))
+
+
+def _joined(first: Strands, second: Strands) -> Strands:
+    if second.strands[0][0].kind != "link":
+        raise misfit()
+    strands = [*first.strands[:-1], first.strands[-1] + second.strands[0], *second.strands[1:]]
+    return Strands(strands, first.joints + second.joints)
+
+
+def _as_strands(things: Reference) -> Strands:
+    return Strands([[Piece("head", Property("", things))]], [])
