@@ -75,9 +75,14 @@ class Scanner:
 
     def _ranked(self, position: int) -> list[Match]:
         sentence, word = self.sentence, self.words[position].text
-        found = [*self._closed(position), *self._phrases(position), *self._attributes(position)]
+        found = [
+            *self._the_others(position),
+            *self._closed(position),
+            *self._phrases(position),
+            *self._attributes(position),
+        ]
         found += [*counts_at(sentence, position), *ranks_at(sentence, position), *numbered_lists_at(sentence, position)]
-        found += [*repetitions_at(sentence, position), *self._the_others(position)]
+        found += repetitions_at(sentence, position)
         if word == "," and sentence.at(position + 1) != ",":
             later = [m for m in self.matches(position + 1) if self._may_follow_comma(m, position + 1)]
             found += [match._replace(length=match.length + 1) for match in later]
@@ -129,8 +134,11 @@ class Scanner:
             yield Match(terminal, meaning_of(terminal, name, " ".join(said[position : position + length])), length)
 
     def _the_others(self, position: int) -> Iterator[Match]:
-        """ "the other two", with no noun to follow."""
+        """ "the other two" and "except those in the hall", with no noun to follow."""
         said = self.sentence.said[position : position + 3]
+        is_exception = self.sentence.at(position - 1) in ("except", "for", "but", "from", "than", "excluding")
+        if said[0] == "those" and is_exception and self.sentence.at(position + 1) in ("in", "on", "that", "which"):
+            yield Match("REFERENCE", Description(ONE, "all"), 1)
         if said[:2] in (["the", "other"], ["the", "remaining"]) and (count := NUMBERS.get(said[-1], 0)) > 1:
             following = {match.terminal for match in self.matches(position + 3)}
             if following.isdisjoint(("HEAD", "MODIFIER", "COMPOUND")):

@@ -13,10 +13,11 @@ from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.phrases import Piece, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, is_visit, likeliest
 from wayword.grammar.trees.sequencing import denied, ordered
-from wayword.grammar.trees.statements import Passive, any_for_none
+from wayword.grammar.trees.statements import NO_STRANDS, Passive, any_for_none
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     OBJECT,
+    YOU,
     Be,
     Clause,
     ClockTime,
@@ -36,8 +37,6 @@ _HALF_A_DAY = 12 * 3600
 
 
 class PermissionBuilder(LimitBuilder):
-    is_rule = False  # the text is a standing rule, so it neither asks for a job nor reports anything
-
     def may_only(self, parts: list[Any]) -> Clause:
         """ "The safe may only be opened while ...", "knives may only be given to cooks"."""
         return self._limited(self._deed_of(*parts[:2]), parts[2:], has_subject=True)
@@ -56,6 +55,26 @@ class PermissionBuilder(LimitBuilder):
 
     def you_may_if(self, parts: list[Any]) -> Clause:
         return self._limited(parts[0], parts[1:], has_subject=False)
+
+    def anywhere_but(self, parts: list[Any]) -> Clause:
+        """ "The scissors may be taken anywhere except the nursery"."""
+        if not isinstance(said := parts[1], Passive) or said.rest != NO_STRANDS:
+            raise misfit()
+        return self.not_allowed([parts[0], [Piece("link", Property("in", self.noun_phrases(parts[2])[0]))]])
+
+    def confined(self, parts: list[Strands]) -> Clause:
+        """ "The robot is restricted to the ground floor"."""
+        rooms = self.noun_phrases(parts[1])[0]
+        if self.noun_phrases(parts[0])[0] != YOU or not are_rooms(rooms, self._lexicon):
+            raise misfit()
+        return ban(all_rooms_but([rooms]))
+
+    def kept_clear(self, parts: list[Strands]) -> Clause:
+        """ "Keep the shelf clear of cups"."""
+        place, things = (self.noun_phrases(each)[0] for each in parts)
+        if self._sort(place) not in ("fixed", "room") or self._sort(things) != "portable":
+            raise misfit()
+        return Never(Do("put", (Role(OBJECT, things), Role("to", place))))
 
     def only_so(self, parts: list[Any]) -> Clause:
         """ "Give knives only to cooks"."""

@@ -54,6 +54,8 @@ class When(NamedTuple):
 
 
 class TimeBuilder(ClauseBuilder):
+    is_rule = False  # the text is a standing rule, so it neither asks for a job nor reports anything
+
     def when(self, parts: list[Match]) -> When:
         first = parts[0]
         if first.terminal == "DURATION":
@@ -101,7 +103,7 @@ class TimeBuilder(ClauseBuilder):
             return ordered(job, "after", deed, main_first=False)
         is_undoing = isinstance(job, Do) and [role.filler for role in job.roles] == [Pronoun("it")]
         is_route = is_visit(deed) and is_visit(job)
-        if not is_route and not (is_undoing and len(deed.roles) == 1 and not is_visit(deed)):
+        if not is_route and not self.is_rule and not (is_undoing and len(deed.roles) == 1 and not is_visit(deed)):
             raise misfit()
         return self.whenever([deed, [response._replace(clause=job)]])
 

@@ -17,6 +17,7 @@ from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, ord
 from wayword.grammar.trees.statements import NO_STRANDS, StatementBuilder
 from wayword.grammar.trees.tails import one_by_one, with_tail
 from wayword.grammar.words.closed_classes import GIVING, Anything, Repeats
+from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -227,8 +228,11 @@ class ClauseBuilder(StatementBuilder):
         return Never(parts[0])
 
     def never_any(self, parts: list[Any]) -> Clause:
+        return Never(self.any_of_them(parts))
+
+    def any_of_them(self, parts: list[Any]) -> Clause:
         """ "Don't wash or slice the potato"."""
-        return Never(Either(tuple(self._job(verb.value, parts[-1]) for verb in parts[:-1])))
+        return Either(tuple(self._job(verb.value, parts[-1]) for verb in parts[:-1]))
 
     def never_both(self, parts: list[Any]) -> Clause:
         """ "Don't visit both the hall and the study" allows either alone."""
@@ -270,6 +274,18 @@ class ClauseBuilder(StatementBuilder):
             return Together((main, Never(Do(main.verb, (Role(OBJECT, same), role)))))
 
         return inside(parts[0], limited)
+
+    def along_with(self, parts: list[Any]) -> Any:
+        """ "Put it on the tray along with the napkin"."""
+
+        def joined(main: Clause) -> Clause:
+            jobs = [job for job in readings_of(main) if isinstance(job, Do) and job.roles[1:]]
+            moved = [(job, job.roles[0].filler) for job in jobs if job.roles[0].word == OBJECT]
+            if not moved or self._sort(parts[1]) != "portable":
+                raise misfit()
+            return unsettled([with_object(job, Several((first, parts[1]))) for job, first in moved])
+
+        return inside(parts[0], joined)
 
     def not_via(self, parts: list[Any]) -> Any:
         return inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))

@@ -348,6 +348,12 @@ def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
     if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in (["into"], ["onto"]):
         contents = Description(THING, "all", (Property("placed on", fillers[0]),))
         return Do("put", (Role(OBJECT, contents), roles[1]))
+    if verb == "replace":
+        place = Description("place", "the", (Property("placed on", fillers[0], inverse=True),)) if fillers else None
+        if words != [OBJECT, "with"] or not place or any(map(is_plural, fillers)):
+            return None
+        gone = Be(fillers[0], (Property("placed on", place, negated=True),))
+        return Together((Do("put", (Role(OBJECT, fillers[1]), Role("to", place))), gone))
     if verb in SWAPPING and words == [OBJECT] and isinstance(fillers[0], Several) and not fillers[0].either:
         words, fillers = [OBJECT, "with"], list(fillers[0].parts)
     if verb in SWAPPING and words in ([OBJECT, "with"], [OBJECT, "for"]) and len(fillers) == 2:

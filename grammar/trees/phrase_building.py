@@ -99,7 +99,7 @@ def _quantify(quantifier: Quantifier, reference: Reference) -> Reference:
         return reference
     if determiner == "both" or (determiner == "all" and reference.count > 1):
         determiner, count = "the", max(count, reference.count)
-    if determiner == reference.determiner == "a" and reference.count > 1:  # "a 5 kilo crate"
+    if determiner in ("a", "no") and reference.determiner == "a" and reference.count > 1:  # "a 5 kilo crate"
         raise misfit()
     of_one = determiner in ("a", "exactly") and (reference.determiner, reference.count) == ("the", 1)
     kind = OneOf if of_one else Description

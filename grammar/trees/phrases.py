@@ -128,6 +128,9 @@ def _properties(
             piece = replace(piece, says=replace(piece.says, word="is"))  # "the dirty one of the towels"
         elif any(each.word.endswith(("er", "est")) for each in head.properties):  # "the heavier of a and b"
             return
+    match piece.says:
+        case Property("of", Description("one", "the", (Property("belongs to", owner),))):  # "a toy of Leo's"
+            piece, target = replace(piece, says=Property("belongs to", owner, piece.says.negated)), owner
     if piece.says.word == "without":
         piece = replace(piece, says=Property("with", target, negated=True))
     takes_more = target is not None and target != HERE and not isinstance(target, Pronoun)
@@ -179,6 +182,8 @@ def coordinate(parts: Sequence[Reference], *, either: bool) -> Reference:
     if len(parts) == 1:
         return parts[0]
     first, last = parts[0], parts[-1]
+    if either and isinstance(first, Description) and (first.determiner, first.count) == ("no", 1):  # "neither a nor b"
+        return Several(tuple(replace(p, determiner="no") if isinstance(p, Description) else p for p in parts), either)
     if isinstance(first, OneOf):
         if first.count > 1:
             raise NotUnderstood("I can only choose one of a list.")

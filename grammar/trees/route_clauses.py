@@ -25,6 +25,7 @@ from wayword.logic.instructions import (
     Times,
     Together,
     Unsettled,
+    nodes,
     together,
 )
 from wayword.worlds.lexicon.vocabulary import Lexicon
@@ -125,7 +126,12 @@ def _is_no_room(description: Description, lexicon: Lexicon) -> bool:
 def as_route(job: Do, lexicon: Lexicon) -> Clause:
     """The job as it is, unless it is a way of going somewhere."""
     words = [role.word for role in job.roles]
-    if job.verb in _TAKING_A_WAY and words in ([OBJECT], [OBJECT, "to"]) and are_rooms(job.filler(OBJECT), lexicon):
+    is_preferred = job.verb == "use" and any(isinstance(node, Property) and node.negated for node in nodes(job))
+    if (
+        (is_preferred or job.verb in _TAKING_A_WAY)
+        and words in ([OBJECT], [OBJECT, "to"])
+        and are_rooms(job.filler(OBJECT), lexicon)
+    ):
         job = Do("go", (Role("via", job.roles[0].filler), *job.roles[1:]))
     left = job.filler(OBJECT) if job.verb == "leave" and words == [OBJECT] and lexicon.profile.has_rooms else None
     if isinstance(left, Description) and (left.noun == ONE or _is_no_room(left, lexicon)):

@@ -275,6 +275,13 @@ def _read_with_joints(item: Item, *, alone: bool) -> Clause:
 
 def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clause:
     """ "main after other", "main until other" and the like. `main_first` is the order of the words."""
+    is_carrying = isinstance(other, Do) and other.verb in ("hold", "carry") and len(other.roles) == 1
+    if word in ("when", "while") and (is_carrying or _is_state(other)) and (ban := _way_ruled_out(main)):
+        main = ban  # "take the stairs, not the lift, when carrying it"
+    if word == "when" and is_carrying and isinstance(main, Never):
+        word = "while"
+    if word == "while" and isinstance(main, Keep) and not main.until and _is_state(other) and not is_about_robot(other):
+        main = Never(contrary) if (contrary := denied(main.body)) else main
     if word == "when":
         meanwhile = isinstance(main, Never) and (_is_state(other) or (is_visit(main.body) and is_visit(other)))
         word = "while" if meanwhile else "after"
@@ -330,6 +337,13 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
     if word.endswith("after"):
         return InOrder((other, main), immediately, said_backwards=main_first, said_with_after=True)
     return InOrder((main, other), immediately, said_backwards=not main_first)
+
+
+def _way_ruled_out(clause: Clause) -> Clause | None:
+    is_choice = isinstance(clause, Together) and len(clause.parts) == 2 and is_passage(clause.parts[0])
+    return (
+        clause.parts[1] if isinstance(clause, Together) and is_choice and isinstance(clause.parts[1], Never) else None
+    )
 
 
 def denied(fact: Clause) -> Be | None:

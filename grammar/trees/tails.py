@@ -54,7 +54,7 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return replace(clause, body=_all_at_once(clause.body))
     if word == "at once" and isinstance(clause, Either) and all(isinstance(part, Never) for part in clause.parts):
         return Never(Together(tuple(part.body for part in clause.parts if isinstance(part, Never)), at_once=True))
-    if word == "at once" and not _is_single(clause):
+    if word == "at once" and not _is_single(clause) and not _is_a_bound(clause):
         raise NotUnderstood('I cannot tell what is to happen "at once".')
     if word == "again" and isinstance(clause, Never) and isinstance(clause.body, Do) and not clause.until:
         is_definite = all(n.determiner in ("the", "name") for n in nodes(clause) if isinstance(n, Description))
@@ -125,6 +125,11 @@ def _all_at_once(body: Clause) -> Clause:
 
 def _is_single(clause: Clause) -> bool:
     return isinstance(clause, Do) and not any(is_plural(role.filler) for role in clause.roles)
+
+
+def _is_a_bound(clause: Clause) -> bool:
+    """ "carry no more than two"."""
+    return isinstance(clause, Do) and getattr(clause.filler("object"), "determiner", "") == "no"
 
 
 def _with_more_objects(job: Do) -> Do:

@@ -32,6 +32,13 @@ SO_LONG:
   while: [if | when | while | whilst | as long as | provided (| that)]
   after: [after | once]
 _JUST: [only | solely | exclusively]
+_ALONE_SO: [only | and (| to) (nobody | no one | nothing) else | and nowhere else]
+_NOWHERE_BUT: [anywhere (except | except for | but | other than) (| in | to | into)]
+PROVIDED: ["(| ,) (provided (| that) | as long as | so long as)"]
+_CONFINED_TO: [(is | are) (restricted | confined) to]
+_KEEP_IT: [keep]
+_CLEAR_OF: [(clear | free) of]
+_ALONG_WITH: ["(| ,) (along | together) with"]
 _IS_ONLY_FOR: [(is | are) (only | reserved | solely | exclusively) for]
 _IS_FOR: [(is | are) for]
 _NEVER_IS: [(at no (point | time) | under no circumstances | on no account) (is | are | may | should | must | can | shall)]
@@ -56,12 +63,12 @@ BY:
   plain: [(| would you | do you | would you ever) mind (| just | quickly | very much | terribly) | how about | any chance of you | fancy]
 _NOTHING: [do nothing | <do_not> do anything]
 _LEAVE: [leave | leaving]
-_OFF_LIMITS: [(is | are | 's) (off limits | off-limits | out of bounds | forbidden | prohibited | not allowed | not permitted | to be avoided | barred | a no-go)]
+_OFF_LIMITS: [(is | are | 's) (off limits | off-limits | out of bounds | forbidden | prohibited | not allowed | not permitted | to be avoided | barred | a no-go) (| (to | for) (you | the robot | robots))]
 _YOU_MAY: [you (can | may) (| only) | <you_are> (| only) (allowed | permitted) (| to)]
 YOU_MAY_ONLY:
   plain: [(you | (| the) robot | robots) (<may> only | (is | are) only (allowed | permitted) to)]
   bare: [only]
-_ANYWHERE_BUT: [(you (can | may) | <you_are> (allowed | free) to) go anywhere (| you like) (but | except | except for | other than)]
+_ANYWHERE_BUT: [((you | the robot) (can | may) | <you_are> (allowed | free) to) (go anywhere | enter any room) (| you like) (but | except | except for | other than)]
 _IF_YOU: [if you (| ever)]
 THEREAFTER: [after that | afterwards | afterward | thereafter | from then on | any more | anymore]
 _INSTEAD_OF: [instead of | rather than]
@@ -201,7 +208,7 @@ _DONT:
     - never | never ever | <do_not> ever | (you | the robot) (must | should | may | can | are to) (never | not ever)
     - (at no (point | time) | under no circumstances | on no account) (| may you | should you | must you | are you to)
   not:
-    - <it_is> (forbidden | prohibited | not allowed | not permitted) to | no robot (may | can | should | is to)
+    - (<you_are> | the robot is) not (authorised | authorized) to | <it_is> (forbidden | prohibited | not allowed | not permitted) to | no robot (may | can | should | is to)
     - (robots | a robot) ((must | should | may | can) (not | never) | cannot | are not (| allowed | permitted) to)
     - (nobody | no one) (| ,) (including | not even) (you | the robot) (| ,) <may>
     - <do_not> | neither | not to | (you | the robot) (must | should | may | can) not | no stopping to

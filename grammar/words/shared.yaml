@@ -39,7 +39,7 @@ giving:
 emptying: [empty | empty out | tip | tip out | clear]
 searching: [look | search | check | hunt | rummage]
 leaving: [leave | exit | (get | go | come | step) out of]
-swapping: [swap | exchange | swap over | swap round]
+swapping: [swap | exchange | swap over | swap round | replace]
 # "up" and "down" only say that these are done thoroughly.
 finishing:
   - wipe | scrub | wash | rinse | clean | seal | sanitise | sanitize | disinfect | mop | sweep | dust | polish | dry

@@ -317,7 +317,7 @@ class ClauseJobs:
         discourse = self._discourse
         known = set(discourse.choices)
         jobs = self.part(clause, "test", prefers_done=asserted).jobs
-        formula = all_of(job.effect for job in jobs)
+        formula = all_of(job.done for job in jobs)
         if isinstance(clause, Be) and self._may_be_weather(clause, jobs):
             raise Unclear('I cannot tell whether "it" is the weather, of which I know nothing.', "unsupported")
         pointed = isinstance(clause, Be) and clause.subject == Pronoun("them")

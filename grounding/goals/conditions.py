@@ -60,6 +60,20 @@ def as_any(reference: Reference) -> Reference:
     )
 
 
+def _affirmed(fact: Be) -> Be | None:
+    """ "you hold nothing hot" and "you do not hold anything hot" as "you hold something hot"."""
+    if len(fact.properties) != 1:
+        return None
+    state = fact.properties[0]
+    is_described = isinstance(state.target, Description) and bool(state.target.properties)
+    if is_none(fact.subject) and not state.negated and getattr(fact.subject, "properties", ()):
+        return Be(as_any(fact.subject), fact.properties)
+    if state.target and is_described and getattr(state.target, "determiner", "") == ("a" if state.negated else "no"):
+        is_definite = getattr(fact.subject, "determiner", "the") in ("the", "name")
+        return Be(fact.subject, (replace(state, target=as_any(state.target), negated=False),)) if is_definite else None
+    return None
+
+
 class Conditions:
     def __init__(self, scene: Scene, discourse: Discourse, jobs: ClauseJobs, chooser: Chooser) -> None:
         self._scene, self._discourse, self._jobs, self._chooser = scene, discourse, jobs, chooser
@@ -76,6 +90,8 @@ class Conditions:
                 return any_of(map(test, parts))
             case Be(subject, properties) if is_bound(subject):
                 return negate(self._jobs.condition(Be(as_any(subject), properties)))
+            case Be() if self._discourse.is_momentary and (contrary := _affirmed(clause)):
+                return negate(self._jobs.condition(contrary))
             case Level():
                 return level(clause, self._scene.world, self._discourse)
             case Again(body):
@@ -83,6 +99,14 @@ class Conditions:
             case Do() | Be() | Tell():
                 return self._jobs.condition(clause, asserted=asserted)
         raise NotUnderstood(f'I cannot test "{say(clause)}".', "unsupported")
+
+    def at_each_moment(self, clause: Clause) -> Formula:
+        """The same, for a condition whose descriptions fit whatever is so at the time."""
+        self._discourse.is_momentary = True
+        try:
+            return self.test(clause)
+        finally:
+            self._discourse.is_momentary = False
 
     def holds(self, condition: Clause, *, asserted: bool = False) -> bool:
         formula = self.test(condition, asserted=asserted)

@@ -155,7 +155,7 @@ class JobMaker:
         """Said of a person, the verb may well have a sense that the lexicon lacks: "send Ann to the hall"."""
         names = [self._discourse.scope(term)[0] for term in terms]
         failure = self._senses.unfit(request, names)
-        failure.certain &= not self._scene.world.is_person(names[0])
+        failure.certain &= not self._scene.world.is_person(names[_subject(request) or 0])
         return failure
 
     def _is_placing(self, request: Request) -> bool:

@@ -28,8 +28,10 @@ from wayword.grounding.reference.matching import Matcher
 from wayword.grounding.reference.ranking import Chooser
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
+from wayword.logic.definitions import predicates_in
 from wayword.logic.edits import readings_of
 from wayword.logic.formulas import (
+    FALSE,
     TRUE,
     Always,
     Atom,
@@ -237,10 +239,18 @@ class _Lowering:
                 return self._branches.part(clause)
 
     def _reaction(self, clause: Whenever) -> Formula:
-        cause = self._conditions.test(clause.trigger)
-        effect = (Next if clause.immediately else Eventually)(self._conditions.test(clause.response))
-        if isinstance(clause.trigger, Do) and clause.trigger.verb in LEAVING:  # to be elsewhere is not yet to leave
+        """A duty that follows from a step is not brought on by a state that was so from the start."""
+        said = [clause.trigger, clause.response]
+        cause, response = self._chooser.as_said(said, False, lambda _, each: self._conditions.test(each))
+        if cause == FALSE:
+            raise NotUnderstood(f'I cannot tell how "{say(clause.trigger)}" could come about.')
+        effect = (Next if clause.immediately else Eventually)(response)
+        is_leaving = isinstance(clause.trigger, Do) and clause.trigger.verb in LEAVING
+        is_plain = not (is_temporal(cause) or is_event(cause) or self._world.profile.robot_in in predicates_in(cause))
+        if is_leaving or (self._is_rule and is_plain and response != negate(cause)):
             cause, effect = all_of([negate(cause), Next(cause)]), Next(effect)
+        elif self._is_rule and is_temporal(cause):  # passing a door ends a step later
+            effect = Next(effect)
         return Always(all_of([implies(cause, effect), implies(effect, cause) if clause.only else TRUE]))
 
     def _up_to(self, job: Do, things: Description, ban: Part) -> Part:

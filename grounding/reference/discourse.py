@@ -33,6 +33,7 @@ class Discourse:
     places: tuple[Term, ...] = ()  # what "there" may mean, latest last
     visited: Term | None = None  # where the robot was last sent
     emptied: Term | None = None  # what it was last told to empty
+    is_momentary: bool = False  # a condition is being read that is tested anew in each state
     is_loose: bool = False  # see `ground`
     clause: int = 0
     doubt: int = 0

@@ -15,7 +15,7 @@ from wayword.grounding.reference.lifting import Lifted, lifted
 from wayword.grounding.reference.matching import Matcher
 from wayword.grounding.reference.pointing_back.pronouns import Force, Pronouns, Slot
 from wayword.grounding.reference.spatial import is_spatial
-from wayword.logic.formulas import Equal, Formula, Not, Term, Var, substitute
+from wayword.logic.formulas import TRUE, Equal, Formula, Not, Term, Var, substitute
 from wayword.logic.instructions import ONE, Description, Pronoun, Property, Reference, Several, nodes
 from wayword.worlds.lexicon.entries import X
 
@@ -142,6 +142,8 @@ class Resolver(Matcher):
             every = replace(description, properties=tuple(p for p in description.properties if p != BUT_ONE))
             description = replace(every, determiner=(determiner := "a"), count=max(1, len(self.matches(every)) - 1))
         definite = determiner in ("the", "name")
+        if discourse.is_momentary and determiner == "a" and (changing := self._at_each_moment(description, slot)):
+            return changing
         described, wanted = description, []
         if determiner in ("a", "exactly") and slot.force == "goal" and slot.handled:
             wanted = [each for each in description.properties if self._achievement(each)]
@@ -204,6 +206,15 @@ class Resolver(Matcher):
         if definite and not (others and len(found) - sum(map(discourse.count, others)) <= count):
             return Referent((var,), unsure=((var, description),))
         return Referent((var,), fresh=(var,), wanted=effects, exactly=determiner == "exactly")
+
+    def _at_each_moment(self, description: Description, slot: Slot) -> Referent | None:
+        """ "while carrying anything hot" covers what the plan heats."""
+        found = self.lifted(description)
+        scope = slot.fitting(found.scope)
+        if found.condition == TRUE or len(scope) < description.count:
+            return None
+        var = self.discourse.choose(scope, description.count)
+        return Referent((var,), wanted=((var, substitute(found.condition, {X: var})),))
 
     def _is_yet_to_be_so(self, description: Description) -> bool:
         """ "Bring me the hot soup", while the only soup is cold."""

@@ -120,9 +120,12 @@ class SenseChooser:
             values = dict(zip(filled[1], names, strict=True))
             return [substitute(need, values) for need in filled[0].needs if not self._scene.holds(need, values)]
 
-        needs = min(
-            map(unmet, request.senses[::-1]), key=lambda needs: (sum(map(self._scene.is_type_test, needs)), len(needs))
-        )
+        def unlikeliness(needs: list[Formula]) -> tuple[int, int, int]:
+            """A television that cannot be brought is too heavy, rather than no person."""
+            people = sum(getattr(need, "predicate", "") == self._scene.world.profile.person for need in needs)
+            return sum(map(self._scene.is_type_test, needs)), len(needs), people
+
+        needs = min(map(unmet, request.senses[::-1]), key=unlikeliness)
         roles = [f"{word} {wording.name(name)}" for (word, _), name in zip(request.roles, names, strict=True)]
         order = sorted(roles, key=lambda role: not role.startswith(OBJECT))
         said = " ".join(role.removeprefix(f"{OBJECT} ") for role in order)

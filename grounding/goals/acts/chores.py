@@ -136,7 +136,11 @@ class Chores:
         if not where or not places or any(self._world.objects[name] != "room" for name in places):
             return []
         anywhere = replace(thing, properties=tuple(each for each in thing.properties if each != where))
-        if where.target and job.verb in ("take", "bring", "carry", "lead", "escort") and self.are_people(anywhere):
+        if (
+            where.target
+            and job.verb in ("take", "bring", "carry", "lead", "escort", "walk")
+            and self.are_people(anywhere)
+        ):
             return [Do("lead", (Role(OBJECT, anywhere), Role("to", where.target)))]  # "never take Ann in the lift"
         senses = self._lexicon.senses(job.verb, [OBJECT])
         travels = any(senses[-1:] == self._lexicon.senses(verb, [OBJECT])[-1:] for verb in _DONE_ANYWHERE)

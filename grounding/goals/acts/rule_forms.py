@@ -10,6 +10,7 @@ from wayword.grammar.trees.sequencing import denied
 from wayword.logic.instructions import (
     OBJECT,
     Be,
+    Behind,
     Clause,
     Description,
     Do,
@@ -26,13 +27,13 @@ from wayword.logic.instructions import (
     Unsettled,
     Whenever,
     nodes,
+    rewrite,
     unsettled,
 )
-from wayword.worlds.lexicon.vocabulary import Lexicon
+from wayword.worlds.lexicon.vocabulary import GO_VIA, Lexicon
 
 _OPPOSITES = dict.fromkeys((Property("clean"), Property("washed")), Property("dirty"))  # most things are neither
-_RESULTS = {"close": "closed", "lock": "locked", "turn off": "off", "open": "open", "turn on": "on"}
-_RESTORED = ("closed", "locked", "off")
+_RESULTS = {"close": "closed", "lock": "locked", "turn off": "off", "open": "open", "turn on": "on", "wash": "clean"}
 
 
 def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
@@ -54,7 +55,9 @@ def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
         case Be() | Keep(Be(), None) if lexicon.things.sort_of(_noun(clause)) != "fixed":
             return _for_each_moment(clause, clause.body if isinstance(clause, Keep) else clause)
         case InOrder((first, second), False):
-            return _in_order(first, second, lexicon, is_duty=clause.said_with_after)
+            return _duty(first, second) if _is_duty(clause) else _not_before(first, second, lexicon)
+        case Behind(Do(_, (Role("object", door),)) as job):
+            return _duty(Do(GO_VIA, (Role(OBJECT, door),)), job)
         case Do() if [role.word for role in clause.roles] == ["via"]:
             raise NotUnderstood('Say which ways are ruled out: "never use the lift".')
         case InOrder():
@@ -85,8 +88,24 @@ def _is_leave(job: Clause, ban: Never) -> bool:
     return isinstance(job, Do) and any(Property("is", way, negated=True) in nodes(job) for way in ways)
 
 
-def _in_order(first: Clause, second: Clause, lexicon: Lexicon, *, is_duty: bool) -> Clause:
-    """ "Wash a mug before you put it away" is about each mug, and "close it after you open it" about each time."""
+def _is_duty(clause: InOrder) -> bool:
+    """ "After slicing it, put it away" asks for that each time. "Serve it after slicing it" only says when."""
+    job = likeliest(clause.parts[1])
+    is_handing_over = isinstance(job, Do) and job.verb in ("serve", "give", "hand", "offer", "use", "enter")
+    return clause.said_with_after and not (clause.said_backwards and is_handing_over)
+
+
+def _duty(earlier: Clause, later: Clause) -> Clause:
+    if any(isinstance(n, Description) and n.determiner in ("a", "all") for n in (*nodes(earlier), *nodes(later))):
+        raise NotUnderstood('Name each thing, or say it as a prohibition: "never leave the fridge open".')
+    match likeliest(earlier):
+        case Do(_, (Role("via", way),)):
+            earlier = Do(GO_VIA, (Role(OBJECT, way),))
+    return Whenever(earlier, later)
+
+
+def _not_before(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
+    """ "Wash a mug before you put it away" is about each mug, and "shut it before you start" about each time."""
     earlier, later = likeliest(first), likeliest(second)
     if not isinstance(later, Do):
         return Never(second, until=first)
@@ -94,32 +113,22 @@ def _in_order(first: Clause, second: Clause, lexicon: Lexicon, *, is_duty: bool)
     match earlier:
         case Be(Description() as kind, (needed,)) if isinstance(again, Pronoun):
             return Never(_with_object(later, _lacking(kind, needed)))
-    if not isinstance(earlier, Do):
-        return Never(Together((second, contrary))) if (contrary := denied(earlier)) else Never(second, until=first)
-    thing = earlier.filler(OBJECT)
-    is_general = any(
-        isinstance(n, Description) and n.determiner in ("a", "all") for n in (*nodes(earlier), *nodes(later))
-    )
-    is_one_thing = isinstance(thing, Pronoun) or isinstance(again, Pronoun) or thing == again
-    named = again if isinstance(thing, Pronoun) else thing
-    state = _result(earlier, lexicon)
-    if _result(later, lexicon) in _RESTORED and (is_duty or (is_one_thing and state not in _RESTORED)):
-        if is_general:
-            raise NotUnderstood('Name each thing: "never leave the fridge open".')
-        if is_one_thing and named:
-            return Whenever(_with_object(earlier, named), _with_object(later, named))
-        return Whenever(earlier, later)
-    if state and named and not is_general:  # it may have been undone since
-        undone = Be(named, (Property(state, negated=True),))
-        return Never(Together((_with_object(later, named) if is_one_thing else second, undone)))
-    if isinstance(thing, Description) and isinstance(again, Pronoun):
-        one = replace(thing, determiner="a") if thing.determiner == "all" else thing
+        case Be() if contrary := denied(earlier):
+            return Never(Together((second, contrary)))
+        case Do(_, (Role("object", thing),)) if state := _result(earlier, lexicon):
+            named = again if isinstance(thing, Pronoun) and again else thing
+            if getattr(named, "determiner", "") in ("the", "name"):  # it may have been undone since
+                job = rewrite(later, lambda node: named if node == Pronoun("it") else node)
+                return Never(Together((job, Be(named, (_lack_of(Property(state)),)))))
+    kind = earlier.filler(OBJECT) if isinstance(earlier, Do) else None
+    if isinstance(earlier, Do) and isinstance(kind, Description) and isinstance(again, Pronoun):
+        one = replace(kind, determiner="a") if kind.determiner == "all" else kind
         return Never(_with_object(later, one), until=_with_object(earlier, Pronoun("it")))
     return Never(second, until=first)
 
 
 def _result(job: Do, lexicon: Lexicon) -> str | None:
-    """The state that it leaves, if another step can undo that."""
+    """The state that it leaves, if that can be lost again."""
     senses = lexicon.senses(job.verb, [OBJECT])[:1] if len(job.roles) == 1 else None
     alike = (state for verb, state in _RESULTS.items() if senses and senses == lexicon.senses(verb, [OBJECT])[:1])
     return next(alike, None)
@@ -127,8 +136,11 @@ def _result(job: Do, lexicon: Lexicon) -> str | None:
 
 def _lacking(kind: Description, state: Property) -> Description:
     one = replace(kind, determiner="a") if kind.determiner == "all" else kind
-    lack = _OPPOSITES.get(state) or replace(state, negated=not state.negated)
-    return replace(one, properties=(*one.properties, lack))
+    return replace(one, properties=(*one.properties, _lack_of(state)))
+
+
+def _lack_of(state: Property) -> Property:
+    return _OPPOSITES.get(state) or replace(state, negated=not state.negated)
 
 
 def _with_object(job: Do, thing: Reference) -> Do:

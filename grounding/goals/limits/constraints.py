@@ -32,6 +32,7 @@ from wayword.logic.formulas import (
     Until,
     Var,
     all_of,
+    any_of,
     conjuncts,
     free_variables,
     map_children,
@@ -143,7 +144,7 @@ class Limits:
                 bans, (fact,) = self._chooser.as_said(
                     [first, together(others)],
                     False,
-                    lambda index, c: [Ban(self._conditions.test(c))] if index else self._forbidden(c),
+                    lambda index, c: [Ban(self._conditions.at_each_moment(c))] if index else self._forbidden(c),
                 )
                 condition = self._at_any_depth(fact.state)
                 is_act = not clause.at_once or not any(map(_has_job, others))
@@ -154,7 +155,7 @@ class Limits:
                 (trigger,), bans = self._chooser.as_said(
                     [first, second],
                     backwards,
-                    lambda index, c: self._forbidden(c) if index else [Ban(self._conditions.test(c))],
+                    lambda index, c: self._forbidden(c) if index else [Ban(self._conditions.at_each_moment(c))],
                 )
                 return [self._following(trigger.state, ban, immediately=immediately) for ban in bans]
             case AtEnd(Be() as body):  # "never leave the fridge open"
@@ -201,6 +202,12 @@ class Limits:
         return [replace(ban, state=self._discourse.closed(ban.state, counted), is_act=False) for ban in bans]
 
     def kept(self, state: Formula, release: Formula | None) -> Formula:
+        """What is to stay in a room may be carried about in it."""
+        profile = self._scene.world.profile
+        match state:
+            case Atom(profile.inside, (thing, str() as room)) if self._scene.world.objects.get(room) == "room":
+                carried = all_of([Atom("carried", (thing,)), Atom(profile.robot_in, (room,))])
+                state = any_of([state, carried]) if profile.has_holders else state
         kept = Always(state) if release is None else Until(state, release, weak=True)
         return (
             kept
@@ -209,7 +216,7 @@ class Limits:
         )
 
     def release(self, condition: Clause) -> Formula:
-        self.releases.append(self._conditions.test(condition))
+        self.releases.append(self._conditions.at_each_moment(condition))
         if self.releases[-1] == FALSE:
             raise NotUnderstood(f'I cannot tell how "{say(condition)}" could come about.')
         return self.releases[-1]
