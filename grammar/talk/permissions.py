@@ -13,7 +13,7 @@ from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.phrases import Piece, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, is_visit, likeliest
 from wayword.grammar.trees.sequencing import denied, ordered
-from wayword.grammar.trees.statements import NO_STRANDS, Passive, any_for_none
+from wayword.grammar.trees.statements import NO_STRANDS, Passive, any_for_none, is_participle
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     OBJECT,
@@ -122,9 +122,8 @@ class PermissionBuilder(LimitBuilder):
 
     def _deed_of(self, subject: Strands, said: Strands | Passive) -> Clause:
         """A participle is about the step, and not about the state that it leaves."""
-        is_participle = not isinstance(said, Passive) and said.strands[0][0].says.word.partition(" ")[0].endswith("ed")
         job = self.fact([subject, said])
-        if is_participle or not isinstance(likeliest(job), Do | Be):
+        if is_participle(said) or not isinstance(likeliest(job), Do | Be):
             raise misfit()
         return job
 

@@ -41,8 +41,8 @@ from wayword.logic.instructions import (
 )
 
 _PERCEIVING = frozenset({"see", "find", "spot", "notice", "meet", "observe", "locate", "get", "look for"})
-_OPPOSITES: dict[str, Any] = {"more than": "at most", "less than": "at least"}
-_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+OPPOSITE_BOUNDS: dict[str, Any] = {"more than": "at most", "less than": "at least"}
+OPPOSITE_BOUNDS |= {second: first for first, second in OPPOSITE_BOUNDS.items()}
 
 
 class When(NamedTuple):
@@ -145,9 +145,9 @@ class TimeBuilder(ClauseBuilder):
         level: Level = parts[-1]
         values = [part.value for part in parts[:-1]]
         if "not" in values or "never" in values:
-            if level.comparison not in _OPPOSITES:
+            if level.comparison not in OPPOSITE_BOUNDS:
                 raise NotUnderstood("I cannot tell what the battery is to be at: give a percentage.")
-            level = replace(level, comparison=_OPPOSITES[level.comparison])
+            level = replace(level, comparison=OPPOSITE_BOUNDS[level.comparison])
         return Keep(level) if "keep" in values or "never" in values else level
 
     def low_battery(self, _: list[Any]) -> Clause:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees.frames import again, with_object
 from wayword.grammar.trees.legs import once_done, points_back, rules_out_any, until_done
-from wayword.grammar.trees.phrases import AnyOf, Visit, with_properties
+from wayword.grammar.trees.phrases import AnyOf, Visit, is_plural, with_properties
 from wayword.grammar.trees.route_clauses import (
     destination,
     is_onward,
@@ -39,6 +39,7 @@ from wayword.logic.instructions import (
     Never,
     Pronoun,
     Property,
+    Several,
     Tell,
     Timed,
     Together,
@@ -347,10 +348,18 @@ def _way_ruled_out(clause: Clause) -> Clause | None:
 
 
 def denied(fact: Clause) -> Be | None:
-    """The contrary of a plain state."""
-    if not isinstance(fact, Be) or len(fact.properties) != 1 or getattr(fact.subject, "determiner", "") in ("a", "no"):
+    """The contrary of a plain state: of "all are on", that one is not."""
+    if not isinstance(fact, Be) or len(fact.properties) != 1:
         return None
-    return Be(fact.subject, (replace(fact.properties[0], negated=not fact.properties[0].negated),))
+    subject, state = fact.subject, replace(fact.properties[0], negated=not fact.properties[0].negated)
+    match subject:
+        case Description(noun, "a" | "no" as determiner, properties, 1):
+            return Be(Description(noun, "no" if determiner == "a" else "a", properties), fact.properties)
+        case Description(noun, "all", properties):
+            return Be(Description(noun, "a", properties), (state,))
+        case Several(parts, either) if not any(map(is_plural, parts)):
+            return Be(Several(parts, not either), (state,))
+    return None if is_plural(subject) or isinstance(subject, Several) else Be(subject, (state,))
 
 
 def _is_state(clause: Clause) -> bool:

@@ -76,6 +76,8 @@ class StatementBuilder(FrameBuilder):
         subject, said = parts
         if isinstance(said, Passive) and subject.joints and (anything := any_for_none(subject)):
             return self.forbidden_fact([anything, said])  # "neither a nor b is to be opened"
+        if subject.joints and any_for_none(subject) and is_participle(said):  # it is likelier about the step
+            raise misfit()
         rest: Strands = said.rest if isinstance(said, Passive) else said
         rest = _without_agent(rest) if isinstance(said, Passive) else _with_state_of_what_is_had(rest)
         last = subject.strands[-1] + rest.strands[0]
@@ -226,6 +228,11 @@ class StatementBuilder(FrameBuilder):
 
     def never_so(self, parts: list[Strands]) -> Clause:
         return Never(self._state(parts[0]))
+
+
+def is_participle(said: Strands | Passive) -> bool:
+    """Whether a word such as "opened" was taken for a state."""
+    return not isinstance(said, Passive) and said.strands[0][0].says.word.partition(" ")[0].endswith("ed")
 
 
 def _without_agent(said: Strands) -> Strands:

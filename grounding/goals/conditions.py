@@ -25,6 +25,8 @@ from wayword.logic.instructions import (
     Do,
     Either,
     Level,
+    Pronoun,
+    Property,
     Reference,
     Several,
     Tell,
@@ -60,18 +62,22 @@ def as_any(reference: Reference) -> Reference:
     )
 
 
-def _affirmed(fact: Be) -> Be | None:
-    """ "you hold nothing hot" and "you do not hold anything hot" as "you hold something hot"."""
-    if len(fact.properties) != 1:
-        return None
-    state = fact.properties[0]
-    is_described = isinstance(state.target, Description) and bool(state.target.properties)
-    if is_none(fact.subject) and not state.negated and getattr(fact.subject, "properties", ()):
-        return Be(as_any(fact.subject), fact.properties)
-    if state.target and is_described and getattr(state.target, "determiner", "") == ("a" if state.negated else "no"):
-        is_definite = getattr(fact.subject, "determiner", "the") in ("the", "name")
-        return Be(fact.subject, (replace(state, target=as_any(state.target), negated=False),)) if is_definite else None
+def _affirmed(fact: Be) -> tuple[Be, bool] | None:
+    """ "you hold nothing hot" and "you do not hold anything hot" as "you hold something hot", which is denied."""
+    match fact:
+        case Be(Description(_, "no", (_, *_), 1) as none, (state,)):
+            return Be(as_any(none), (state,)), True
+        case Be(subject, (Property(_, Description(_, "a" | "no", (_, *_), 1) as target, negated) as state,)):
+            if _is_one(subject) and (negated or is_none(target)):
+                plain = replace(state, target=as_any(target), negated=False)
+                return Be(subject, (plain,)), negated != is_none(target)
     return None
+
+
+def _is_one(subject: Reference) -> bool:
+    if isinstance(subject, Description):
+        return subject.determiner in ("the", "name") and subject.count == 1
+    return isinstance(subject, Pronoun) and subject.word != "them"
 
 
 class Conditions:
@@ -90,8 +96,9 @@ class Conditions:
                 return any_of(map(test, parts))
             case Be(subject, properties) if is_bound(subject):
                 return negate(self._jobs.condition(Be(as_any(subject), properties)))
-            case Be() if self._discourse.is_momentary and (contrary := _affirmed(clause)):
-                return negate(self._jobs.condition(contrary))
+            case Be() if self._discourse.is_momentary and (found := _affirmed(clause)):
+                fact, is_denied = found
+                return negate(self._jobs.condition(fact)) if is_denied else self._jobs.condition(fact)
             case Level():
                 return level(clause, self._scene.world, self._discourse)
             case Again(body):

@@ -230,5 +230,6 @@ class Speaker:
         if chance() < 0.4 and deed.tree.filler(OBJECT) != fact.tree.subject:
             return Said(Never(deed.tree, fact.tree), f"do not {deed.text} until {fact.text}")
         if chance() < 0.3 and deed.tree.verb in ("open", "close", "turn on", "turn off", "enter"):
-            fact = Said(Be(YOU, (Property("has", Description("apple")),)), "holding the apple")
+            held = pick([_the("apple"), Said(Description("thing", "a", (Property(quality),)), f"anything {quality}")])
+            fact = Said(Be(YOU, (Property("has", held.tree),)), f"holding {held.text}")
         return Said(Never(Together((deed.tree, fact.tree))), f"never {deed.text} while {fact.text}")

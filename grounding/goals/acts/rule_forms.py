@@ -5,15 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.talk.timing import OPPOSITE_BOUNDS
 from wayword.grammar.trees.route_clauses import likeliest
 from wayword.grammar.trees.sequencing import denied
 from wayword.logic.instructions import (
     OBJECT,
+    YOU,
     Be,
     Behind,
     Clause,
     Description,
     Do,
+    Either,
     If,
     InOrder,
     Keep,
@@ -28,6 +31,7 @@ from wayword.logic.instructions import (
     Whenever,
     nodes,
     rewrite,
+    together,
     unsettled,
 )
 from wayword.worlds.lexicon.vocabulary import GO_VIA, Lexicon
@@ -44,14 +48,9 @@ def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
             return Together(tuple(as_rule(part, lexicon) for part in kept))
         case Unsettled(readings) if any(isinstance(each, Be | Keep) for each in readings):
             return unsettled([as_rule(each, lexicon) for each in readings])
-        case If(Be() | Level() as condition, Never(body, None), None):  # "if" and "unless" are about each moment
-            return Never(Together((body, condition)))
-        case If(condition, None, Never() | Keep() | Be() as main) if contrary := denied(condition):
-            return as_rule(If(contrary, main), lexicon)
-        case If(Be() | Level() as condition, Keep(fact, None) | (Be() as fact), None) if contrary := denied(fact):
-            return Never(Together((contrary, condition)))
-        case If(Unsettled((first, *_)), _, _):
-            return as_rule(replace(clause, condition=first), lexicon)
+        case If(condition, then, otherwise) if all(map(_is_limit, filter(None, (then, otherwise)))):
+            branches = [(main, holds) for main, holds in ((then, True), (otherwise, False)) if main]
+            return together([_limited(main, _as_state(condition), holds) for main, holds in branches])
         case Be() | Keep(Be(), None) if lexicon.things.sort_of(_noun(clause)) != "fixed":
             return _for_each_moment(clause, clause.body if isinstance(clause, Keep) else clause)
         case InOrder((first, second), False):
@@ -63,6 +62,49 @@ def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
         case InOrder():
             raise NotUnderstood('Say it as a prohibition: "never ... until ...".')
     return clause
+
+
+def _is_limit(clause: Clause) -> bool:
+    clause = likeliest(clause)
+    return all(map(_is_limit, clause.parts)) if isinstance(clause, Together) else isinstance(clause, Never | Keep | Be)
+
+
+def _as_state(condition: Clause) -> Clause:
+    match likeliest(condition):
+        case Do("hold" | "carry", (Role("object", thing),)):
+            return Be(YOU, (Property("has", thing),))
+        case Together(parts) | Either(parts) as listed:
+            return replace(listed, parts=tuple(map(_as_state, parts)))
+    return likeliest(condition)
+
+
+def _limited(limit: Clause, condition: Clause, holds: bool) -> Clause:
+    """In a rule, "if" and "unless" are about each moment. The limit binds when the condition `holds`, or when not."""
+    match likeliest(limit):
+        case Together(parts):
+            return Together(tuple(_limited(part, condition, holds) for part in parts))
+        case Never(body, None):
+            banned: Clause | None = body
+        case Keep(fact, None) | (Be() as fact):
+            banned = denied(likeliest(fact))
+        case _:
+            banned = None
+    if banned and isinstance(condition, Do):  # "unless you have washed it"
+        return Never(InOrder((condition, banned))) if holds else Never(banned, until=condition)
+    if not banned or not (when := condition if holds else _contrary(condition)):
+        raise NotUnderstood('I cannot tell when that holds: say "never ... while ...".')
+    return Never(Together((banned, when)))
+
+
+def _contrary(condition: Clause) -> Clause | None:
+    if isinstance(condition, Level) and condition.comparison in OPPOSITE_BOUNDS:
+        return replace(condition, comparison=OPPOSITE_BOUNDS[condition.comparison])
+    if not isinstance(condition, Together | Either):
+        return denied(condition)
+    parts = tuple(filter(None, map(_contrary, condition.parts)))
+    if len(parts) < len(condition.parts):
+        return None
+    return Either(parts) if isinstance(condition, Together) else Together(parts)
 
 
 def _for_each_moment(clause: Clause, fact: Clause) -> Clause:
@@ -111,8 +153,8 @@ def _not_before(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
         return Never(second, until=first)
     again = later.filler(OBJECT)
     match earlier:
-        case Be(Description() as kind, (needed,)) if isinstance(again, Pronoun):
-            return Never(_with_object(later, _lacking(kind, needed)))
+        case Be(Description() as subject, (needed,)) if isinstance(again, Pronoun):
+            return Never(_with_object(later, _lacking(subject, needed)))
         case Be() if contrary := denied(earlier):
             return Never(Together((second, contrary)))
         case Do(_, (Role("object", thing),)) if state := _result(earlier, lexicon):

@@ -141,12 +141,12 @@ class Limits:
                 roles = (Role(OBJECT, described) if role.word == OBJECT else role for role in job.roles)
                 return self._forbidden(replace(job, roles=tuple(roles)))
             case Together((first, *others)) if clause.at_once or not any(map(_has_job, others)):
-                bans, (fact,) = self._chooser.as_said(
+                bans, (meanwhile,) = self._chooser.as_said(
                     [first, together(others)],
                     False,
                     lambda index, c: [Ban(self._conditions.at_each_moment(c))] if index else self._forbidden(c),
                 )
-                condition = self._at_any_depth(fact.state)
+                condition = self._at_any_depth(meanwhile.state)
                 is_act = not clause.at_once or not any(map(_has_job, others))
                 return [replace(ban, is_act=ban.is_act and is_act).during(condition) for ban in bans]
             case Together(parts):

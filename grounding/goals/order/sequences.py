@@ -34,14 +34,17 @@ def in_sequence(path: Path, hold: Formula | None = None) -> Formula:
     return formula
 
 
-def earliest_sequence(head: Path, tail: Path, hold: Formula) -> Formula:
-    """Each turn is met as soon as it can be, so no repeat can stand in for it. `hold` lasts through `tail`."""
+def earliest_sequence(head: Path, tail: Path, hold: Formula, *, after_step: bool = False) -> Formula:
+    """Each turn is met as soon as it can be, so no repeat can stand in for it. `hold` lasts through `tail`.
+
+    With `after_step`, the step that ends `head` is the very one that `hold` rules out, so that begins a step later.
+    """
     path = (*head, *tail)
     formula: Formula = TRUE
     for index, turn in reversed(list(enumerate(path))):
         pending = all_of([hold if index >= len(head) else TRUE, negate(turn.met) if index < len(head) else TRUE])
         formula = Until(pending, all_of([turn.met, formula]))
-        is_after_step = index == len(head) and is_event(hold)
+        is_after_step = index == len(head) and after_step
         if is_after_step or _repeats_a_step(turn, path[:index]):
             formula = all_of([hold if index > len(head) and not is_event(hold) else TRUE, Next(formula)])
     return formula

@@ -312,7 +312,8 @@ class _Schedule:
     def _gated_if_chosen(self, turn: Turn, job: Job, is_pinned: bool) -> Iterator[Formula]:
         """Some of the things that it may choose are so already. Any other must wait."""
         variables = free_variables(job.effect)
-        if not variables or self._scene.holds(self._discourse.closed(job.done)):
+        is_own = not any(set(variables) & set(other.terms) for other in self._part.jobs if other is not job)
+        if not variables or (is_own and self._scene.holds(self._discourse.closed(job.done))):
             return
         if len(variables) > 1:
             yield from self._gated(turn, self._discourse.closed(job.done), is_pinned)
@@ -326,12 +327,12 @@ class _Schedule:
         self, turn: Turn, source: Job, result: Formula, is_pinned: bool, *, beside: bool = True
     ) -> Iterator[Formula]:
         """Once the source has undone the result, or has taken the same step, it must not come back out of turn."""
-        start = self._turn_of[source]
+        start, after_step = self._turn_of[source], is_event(result) and not self._is_so_in_turn(source)
         for end in [turn] if is_pinned else turn.before:
             tails = [()] if end is start else self._at_most(self._ways(start, end))
             for head in self._paths(start) if end is not start else ():
                 self._seen.update(each for tail in tails for each in (*head, *tail))
-                yield from (earliest_sequence(head, tail, negate(result)) for tail in tails)
+                yield from (earliest_sequence(head, tail, negate(result), after_step=after_step) for tail in tails)
             if beside and not tails:  # side by side with the source
                 flip = Turn([], met=negate(result)), Turn([], met=turn.met)
                 yield from (self._chain((*path, *flip)) for path in self._paths(end))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from wayword.grounding.goals.events import is_emptying, lasting
 from wayword.grounding.goals.jobs import Job
@@ -74,11 +74,27 @@ class Undoing:
             emptied = [job for term in later.terms for job in seen[term]] if is_emptying(later.effect) else []
             about = _about(later)
             for earlier in dict.fromkeys([*emptied, *(j for t in about for j in seen[t][-_RECENT:]), *held]):
-                if earlier not in self.undone and self._may_undo(later, earlier) and self._undoes(later, earlier, {}):
+                if earlier in self.undone or not self._may_undo(later, earlier):
+                    continue
+                if self._undoes(later, earlier, {}):
                     self._note(later, earlier, position)
+                elif self._has_left_its_carrier(later, earlier, seen):
+                    self.undone.add(earlier)
+                    self.moves_on[later] = earlier
             for term in about:
                 seen[term].append(later)
             held = [job for job in [*held, later] if job.holds and job not in self.undone][-_RECENT:]
+
+    def _has_left_its_carrier(self, later: Job, earlier: Job, seen: Mapping[Term, list[Job]]) -> bool:
+        """The tray stood in the room that the cup is to go to, but a job between has taken the tray elsewhere."""
+        if not (earlier.handles and later.handles and earlier.subject == later.subject and len(earlier.terms) == 2):
+            return False
+        carrier = earlier.terms[1]
+        moves = [job for job in seen.get(carrier, ()) if job.subject == carrier and job.handles][-1:]
+        if not moves or not self.precedes(moves[0], later):
+            return False
+        values = self._examples([earlier, *moves, later], {})
+        return self._world.clash([substitute(lasting(job.effect), values) for job in (earlier, *moves, later)])
 
     def _note(self, later: Job, earlier: Job, position: int) -> None:
         self.undone.add(earlier)

@@ -121,7 +121,7 @@ def test_prohibitions_and_conditions(house, text, expected):
         ("never hold the knife and the apple at the same time", "always not (carried(knife) and carried(apple))"),
         ("do not let Nora have the knife", "always not in(knife, Nora)"),
         ("do not wash or slice the apple", "always not clean(apple) and always not sliced(apple)"),
-        ("the knife stays in the kitchen", "always in(knife, kitchen)"),
+        ("the knife stays in the kitchen", "always (in(knife, kitchen) or carried(knife) and robot_in(kitchen))"),
         ("go to the kitchen, not the study", "robot_in(kitchen) and always not robot_in(study)"),
         ("go to one of the study and the bathroom", "exists ?x1 in {study, bathroom}: robot_in(?x1)"),
         ("open the door to the bedroom and go in", 'open("bedroom door") and robot_in(bedroom)'),

@@ -74,3 +74,72 @@ def test_the_door_behind_the_robot_is_the_one_that_it_came_through(lodge):
     result = wayword.plan("give Omar the ticket and shut the door behind you", lodge)
     assert [str(step) for step in result.steps[-2:]] == ["go(porch)", "close(den door)"]
     assert ("open", "hatch") in result.world.facts
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("give Greta the pie, then heat it, then turn on fan1, then give her the pie", "give pie Greta"),
+        ("heat the pie, then turn on fan1, then put the pie on the worktop", "put pie worktop"),
+        ("give me the tray, then pick it up, then turn on fan1, then put the tray on the worktop", "put tray worktop"),
+    ],
+)
+def test_a_thing_goes_back_only_in_its_turn(deeds, text, last):
+    assert deeds(text)[-2:] in (["switch_on fan1", last], [f"pick {last.split()[1]}", last])
+    assert "switch_on fan1" in deeds(text)[:-1]
+
+
+def test_no_step_is_taken_only_to_be_undone(deeds):
+    steps = deeds("give Greta the pie, then wash the black bowl again, then give her the pie, then pick up the pie")
+    assert only(steps, "give") == ["give pie Greta"]
+
+
+def test_a_job_waits_for_a_step_that_is_taken_again(deeds):
+    steps = deeds("wash the black bowl, then wash it again, then give it to me, then pick it up")
+    assert only(steps, "wash", "give") == ["wash bowl2 basin", "give bowl2 me"]
+
+
+def test_a_thing_may_be_taken_up_early_if_a_rule_leaves_no_other_way(deeds, ruled):
+    text = "put the pie on the bench, then turn on fan1, then put the pie in the basin"
+    assert deeds(text)[2:4] == ["switch_on fan1", "pick pie"]
+    assert deeds(text, ruled("never pick up the pie while fan1 is on", "never turn off fan1"))[2:4] == [
+        "pick pie",
+        "switch_on fan1",
+    ]
+
+
+def test_a_load_is_taken_off_a_carrier_that_has_been_moved(deeds):
+    steps = deeds("put the pie on the tray, then put the tray on the bench, then take the pie to the galley")
+    assert only(steps, "put")[:2] == ["put pie tray", "put tray bench"] and steps[-2] == "pick pie"
+
+
+def test_a_free_choice_is_not_the_thing_that_a_later_job_names(deeds):
+    steps = deeds("put a bowl in the basin, then give me the white bowl")
+    assert only(steps, "put", "give") == ["put bowl2 basin", "give bowl1 me"]
+
+
+def test_only_the_thing_that_was_chosen_comes_early(lodge, deeds):
+    text = "heat a bowl, then put it in the basin, then put all the bowls in the basin"
+    heating, first, second = only(deeds(text), "heat", "put")
+    assert heating.split()[1] == first.split()[1] != second.split()[1]
+    assert "With the white bowl chosen: first the white bowl is hot" in wayword.plan(text, lodge).reading
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "step"),
+    [
+        ("never carry the white bowl", "go to the galley, then give Greta a bowl", "give(bowl2, Greta)"),
+        ("never turn on the oven while it is closed", "turn on the oven and open it", "switch_on(oven)"),
+    ],
+)
+def test_another_choice_is_offered_if_the_likely_one_has_no_plan(ruled, rule, text, step):
+    assert str(wayword.plan(text, ruled(rule)).proposed.steps[-1]) == step
+
+
+def test_a_pair_of_steps_is_counted(deeds):
+    assert deeds("switch fan1 on and off twice") == ["switch_on fan1", "switch_off fan1"] * 2
+
+
+def test_a_later_job_waits_though_another_choice_would_need_no_step(deeds, ruled):
+    steps = deeds("give Greta a bowl, then wash it", ruled("never carry the black bowl"))
+    assert only(steps, "give", "wash")[:2] == ["give bowl1 Greta", "wash bowl1 basin"]

@@ -1,0 +1,112 @@
+"""Standing rules as people word them: limited leave, notices, and duties before or after a step."""
+
+import pytest
+
+import wayword
+
+PIE_TO_OMAR, PIE_TO_GRETA = "give the pie to Omar", "give the pie to Greta"
+
+
+@pytest.mark.parametrize(
+    ("rule", "forbidden", "allowed"),
+    [
+        ("Give the pie only to Greta", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("Only give the pie to Greta", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("The pie may only be given to Greta", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("The pie is to be handed to Greta and to no one else", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("The pie is for Greta only", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("Nothing hot goes to Omar", "heat the pie and give it to Omar", PIE_TO_OMAR),
+        ("Only black bowls may be given to Omar", "give Omar the white bowl", "give Omar the black bowl"),
+        ("The jar may be put only on the bench", "put the jar in the basin", "put the jar on the bench"),
+        ("No pie or bowls in the den", PIE_TO_OMAR, "give the ticket to Omar"),
+        ("Bowls are banned from the den", "give Omar a bowl", PIE_TO_OMAR),
+        ("The pie may be taken anywhere except the den", PIE_TO_OMAR, "bring me the pie"),
+        ("The pie has to stay in the galley", "bring me the pie", PIE_TO_GRETA),
+        ("Nothing may be taken out of the galley", "bring me the pie", "give the ticket to Omar"),
+        ("Jars must never be taken out of the locker", "bring me the jar", "bring me the pie"),
+        ("Keep the bench clear of pies", "put the pie on the bench", "put the jar on the bench"),
+        ("The robot may only enter the porch and the galley", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("The robot is not permitted in the den", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("Access to the den is prohibited", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("On no account is the den door to be opened by the robot", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("Greta must not be led through the porch", "take Greta to the den", "take Omar to the porch"),
+        ("As long as Omar is in the den, stay out of it", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("Fans in the porch are to remain off", "turn on fan1", "turn off fan2"),
+        ("The locker may only be opened between 11:00 and 17:00", "open the locker by 10:30", "open the locker"),
+        ("never enter the den while carrying anything hot", "heat the pie and give it to Omar", PIE_TO_OMAR),
+        ("never enter the den unless you hold nothing hot", "heat the pie and give it to Omar", PIE_TO_OMAR),
+        ("never enter the den if you carry the pie", PIE_TO_OMAR, "give the ticket to Omar"),
+        ("do not enter the den unless you have heated the pie", "go to Omar without heating the pie", "go to Greta"),
+        ("never open the locker unless fan1 and fan2 are on", "open the locker but keep fan1 off", "open the locker"),
+        ("do not wash anything until fan1 is on", "wash the black bowl again, but keep fan1 off", PIE_TO_OMAR),
+    ],
+)
+def test_a_rule_forbids_just_what_it_says(ruled, rule, forbidden, allowed):
+    world = ruled(rule)
+    assert wayword.plan(forbidden, world).status == "impossible"
+    assert wayword.plan(allowed, world).status == "plan"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Open the locker only if fan1 is on",
+        "Only open the locker when fan1 is on",
+        "The locker may be opened only after fan1 has been switched on",
+        "You may open the locker, provided that fan1 is on",
+        "Before you open the locker, turn on fan1",
+        "If fan1 is off, the locker must stay closed",
+        "Whenever fan1 is off, the locker has to be closed",
+        "As long as fan1 is off, the locker must be kept closed",
+    ],
+)
+def test_a_condition_is_met_first_and_asks_for_nothing_else(ruled, deeds, rule):
+    assert deeds("open the locker", ruled(rule)) == ["switch_on fan1", "open locker"]
+    assert deeds("turn on fan1", ruled(rule)) == ["switch_on fan1"]
+
+
+def test_what_must_come_before_is_still_so_at_the_step(ruled, deeds):
+    world = ruled("Close the den door before you turn off fan2")
+    assert deeds("turn off fan2", world) == ["open den door", "close den door", "switch_off fan2"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "duty"),
+    [
+        ("After leaving the den, always shut the den door", "give Omar the ticket, then come back", "close den door"),
+        ("Close the den door behind you", "give Omar the ticket", "close den door"),
+        ("Once the pie has been heated, it must be put on the tray", "heat the pie", "put pie tray"),
+        ("If you turn on the oven, you must also turn on fan1", "turn on the oven", "switch_on fan1"),
+    ],
+)
+def test_a_duty_follows_its_step_and_no_other(ruled, deeds, rule, text, duty):
+    assert duty in deeds(text, ruled(rule))
+    assert deeds("bring me the ticket", ruled(rule)) == ["pick ticket", "give ticket me"]
+
+
+def test_a_bound_on_what_is_carried_allows_one(ruled, deeds):
+    steps = deeds("bring me the pie and the jar", ruled("Carry no more than one thing at a time"))
+    assert {"give pie me", "give jar me"} <= set(steps)
+
+
+def test_the_contrary_of_all_is_one(ruled, deeds):
+    world = ruled("never open the locker unless all the fans are on")
+    assert deeds("open the locker", world) == ["switch_on fan1", "open locker"]
+
+
+def test_a_way_that_is_preferred_is_no_errand(ruled, deeds):
+    world = ruled("Always take the galley rather than the loft")
+    assert wayword.plan("go to the loft", world).status == "impossible"
+    assert [step.args for step in wayword.plan("turn on fan1", world).steps] == [("fan1",), ("fan1",)]
+
+
+@pytest.mark.parametrize("rule", ["The locker may only be opened", "Always take the galley", "Only open it on Mondays"])
+def test_a_rule_whose_reach_is_unclear_is_refused(ruled, rule):
+    with pytest.raises(wayword.InputError, match="is not understood"):
+        wayword.plan("turn on fan1", ruled(rule))
+
+
+@pytest.mark.parametrize("text", ["no pie in the den", "give the pie only to Greta"])
+def test_a_notice_is_read_so_only_in_a_rule(lodge, text):
+    result = wayword.plan(text, lodge)
+    assert result.status != "plan" or result.steps
