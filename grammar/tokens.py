@@ -36,6 +36,7 @@ _UNSTRESSED = frozenset({*ARTICLES, "is", "are", "be", "should", "must", "your"}
 _SHORTHANDS = frozenset({*IMPLIED_DESTINATIONS, *EMPTYING, *SWAPPING, *SEARCHING})
 _PLACES = ("on", "off", "in")  # "the lamp is on", but never "the on lamp"
 _NEVER_LAST = frozenset({"and", "then", "or", "but", "that", "except", "my"})  # of a name or a verb
+_DESCRIBING = ("in", "on", "that", "which", "upstairs", "downstairs")
 _PAUSES = frozenset(",;.!?:")
 # Terminals that a comma may come before.
 _AFTER_COMMA = frozenset(
@@ -45,7 +46,7 @@ _AFTER_COMMA = frozenset(
     | {"FROM_CLOCK", "_NOT_VIA_ANY", "PLACE", "_OR_NOT", "_ANY_MORE"}
 )
 _JOINS_NOUNS = frozenset(
-    {"NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE", "_WHEREVER", "ALTERNATIVE", "_BOTH"}
+    {"NOUN_JOINT", "SIBLING", "VERB_JOINT", "_WITH", "_PAUSE", "_IN_DOING_SO", "_WHEREVER", "ALTERNATIVE", "_BOTH"}
 )
 _YIELDS_TO_VERBS = frozenset({"_TELL", "_ASK", "COUNT", "_NAME", "_WAIT", "_SHOW"})  # a world's own
 # Which terminal to try first, among matches of one length: that of the word files, but for these. A noun is likelier
@@ -137,7 +138,7 @@ class Scanner:
         """ "the other two" and "except those in the hall", with no noun to follow."""
         said = self.sentence.said[position : position + 3]
         is_exception = self.sentence.at(position - 1) in ("except", "for", "but", "from", "than", "excluding")
-        if said[0] == "those" and is_exception and self.sentence.at(position + 1) in ("in", "on", "that", "which"):
+        if said[0] == "those" and is_exception and self.sentence.at(position + 1) in _DESCRIBING:
             yield Match("REFERENCE", Description(ONE, "all"), 1)
         if said[:2] in (["the", "other"], ["the", "remaining"]) and (count := NUMBERS.get(said[-1], 0)) > 1:
             following = {match.terminal for match in self.matches(position + 3)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from wayword.grammar.lattice import Match
@@ -49,7 +50,11 @@ class PermissionBuilder(LimitBuilder):
         return self.may_only([subject, said._replace(rest=_joined(said.rest, rest))])
 
     def you_may_only(self, parts: list[Any]) -> Clause:
-        if not isinstance(parts[0], Match) or parts.pop(0).value == "bare":
+        is_bare = not isinstance(parts[0], Match) or parts.pop(0).value == "bare"
+        is_no_job = getattr(likeliest(parts[0]), "verb", "") == "use" or any(
+            one[:2] == ("JOINT", "but") and other.terminal == "YOU_MAY_ONLY" for one, other in pairwise(self.labels)
+        )
+        if is_bare and not (is_no_job and parts[1:] and getattr(parts[1], "value", "") == "while"):
             self._check_is_rule()
         return self._limited(parts[0], parts[1:], has_subject=False)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from wayword.grammar.compiled import word_class
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.timing import TimeBuilder
 from wayword.grammar.trees.clauses import anything_as_all
@@ -15,6 +16,7 @@ from wayword.grammar.trees.lists import with_rooms_listed
 from wayword.grammar.trees.phrases import Piece, misfit, with_properties
 from wayword.grammar.trees.route_clauses import is_visit, visit
 from wayword.grammar.trees.sequencing import Item, Marked, inside, sequence, unmarked
+from wayword.grammar.trees.statements import any_for_none
 from wayword.grammar.words.closed_classes import START, THING
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
@@ -94,6 +96,8 @@ class RequestBuilder(TimeBuilder):
     def must_be(self, parts: list[Any]) -> Clause:
         """Where a person should be is up to them, but what they are to have is the robot's job."""
         fact = self.fact(parts)
+        if any_for_none(parts[0]) and isinstance(fact, Be) and fact.properties[0].word in word_class("only_done"):
+            raise misfit()  # "nothing is to be opened" closes nothing
         for said in (node for node in nodes(readings_of(fact)[0]) if isinstance(node, Be)):
             has_thing = all(each.word in ("has", "gets", "receives") for each in said.properties)
             if (

@@ -16,7 +16,7 @@ from wayword.grammar.trees.repeats import repeated
 from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, ordered, sequence, unmarked
 from wayword.grammar.trees.statements import NO_STRANDS, StatementBuilder
 from wayword.grammar.trees.tails import one_by_one, with_tail
-from wayword.grammar.words.closed_classes import GIVING, Anything, Repeats
+from wayword.grammar.words.closed_classes import EMPTYING, GIVING, Anything, Repeats
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     OBJECT,
@@ -90,6 +90,16 @@ class ClauseBuilder(StatementBuilder):
         last = with_tail(parts[1], "behind")
         last = rewrite(last, lambda node: node.body if isinstance(node, Behind) else node)
         return inside(parts[0], lambda main: InOrder((main, last)))
+
+    def in_doing_so(self, parts: list[Any]) -> Any:
+        """ "Fetch it, entering no bedroom", "clear the desk, putting the pens in the jar"."""
+        main, deeds = routes.likeliest(unmarked(parts[0])), [n for n in nodes(parts[1]) if isinstance(n, Do)]
+        said = (node for deed in deeds[:1] for role in deed.roles[:1] for node in nodes(role))
+        is_limit = next((node.determiner for node in said if isinstance(node, Description)), "") == "no"
+        is_emptying = isinstance(main, Do) and main.verb in (*EMPTYING, "unload")
+        if not (is_limit or (is_emptying and all(deed.verb in ("put", "place") for deed in deeds))):
+            raise misfit()
+        return inside(parts[0], lambda job: Together((job, parts[1])))
 
     def by_doing(self, parts: list[Any]) -> Marked:
         return Marked(parts[1], parts[0].value)

@@ -344,7 +344,10 @@ def _with_exception_moved(segments: list[list[Piece]]) -> list[list[Piece]]:
     is_anyone = isinstance(goal := last[0].says.target, Description) and goal.noun == "person"
     if not start or is_plural(goal) or is_anyone:
         return segments
+    moved = last[start:]
+    if moved[1:] and moved[1].kind == "link" and moved[1].says.word in _WHERE:  # it stays with the exception's noun
+        moved = _hung(moved)[:1] or moved
     for index, segment in enumerate(segments[:-1]):
         if takes_exceptions(segment[0].says.target):
-            return [*segments[:index], segment + last[start:], *segments[index + 1 : -1], last[:start]]
+            return [*segments[:index], segment + moved, *segments[index + 1 : -1], last[:start]]
     return segments

@@ -9,7 +9,7 @@ from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.phrases import AnyOf, AnyOne, Each, with_properties
 from wayword.grammar.trees.route_clauses import likeliest
-from wayword.grammar.trees.sequencing import Marked, existential, is_about_robot
+from wayword.grammar.trees.sequencing import Marked, denied, existential, is_about_robot
 from wayword.grammar.words.closed_classes import Anything
 from wayword.logic.instructions import Be, Clause, Description, Do, If, InOrder, Never, Node, Pronoun, Together, rewrite
 
@@ -25,10 +25,11 @@ def conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], 
         raise NotUnderstood(f'I cannot tell which case "{rest[0].mark}" means.')
     if other is None and (narrowed := _for_each(condition, main, negated=word == "unless")):
         return narrowed
-    if word == "if" and other is None and isinstance(main, Never) and is_about_robot(condition):
+    if other is None and isinstance(main, Never) and is_about_robot(fact := likeliest(condition)):
         # What the robot holds changes on the way, so the prohibition binds then too.
-        meanwhile = replace(main, body=Together((main.body, condition)))
-        return Together((If(condition, main, None, said_backwards), meanwhile))
+        meanwhile = replace(main, body=Together((main.body, (denied(fact) if word == "unless" else None) or fact)))
+        branches = (main, None) if word == "if" else (None, main)
+        return Together((If(condition, *branches, said_backwards), meanwhile))
     if word == "unless":
         return If(condition, other, main, said_backwards, otherwise_first=other is not None)
     return If(condition, main, other, said_backwards)

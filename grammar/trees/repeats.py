@@ -31,6 +31,7 @@ from wayword.logic.instructions import (
 )
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
+_POINTERS = (Pronoun("it"), Pronoun("them"))
 _RETURNING = frozenset({"return", "revisit", "re-enter"})
 
 
@@ -79,7 +80,7 @@ def _all_but(ruled_out: Repeats) -> Repeats | None:
 def _is_to_and_fro(jobs: Together | InOrder) -> bool:
     """ "switch it on and off"."""
     said = [job for job in jobs.parts if isinstance(job, Do) and len(job.roles) == 1]
-    return len(said) == len(jobs.parts) == 2 and said[0].roles == said[1].roles
+    return len(said) == len(jobs.parts) == 2 and said[1].roles[0].filler in (said[0].roles[0].filler, *_POINTERS)
 
 
 def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:

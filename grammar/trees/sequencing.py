@@ -52,6 +52,10 @@ from wayword.logic.instructions import (
 
 LIKEWISE = "do the same with"  # as a verb, until the series says what that is
 _ERRANDS = frozenset({"fetch", "bring", "get", "put", "take", "deliver", "go", "move"})  # "keep it shut while you ..."
+_RIVAL_STATES = (
+    {"on", "running", "off"}, {"open", "closed", "shut", "locked", "unlocked"}, {"clean", "dirty"}, {"hot", "cold"},
+    {"in x", "on x", "with x"},
+)  # fmt: skip
 
 
 class Item(NamedTuple):
@@ -88,9 +92,10 @@ def sequence(items: list[Item]) -> Clause:
         if "or" in other.joints and one.clause == other.clause:  # "a then b, or b then a"
             return Either((sequence(items[:index]), sequence([other._replace(joints=()), *items[index + 1 :]])))
     _check_choices(items)
-    items = _with_lists_in_order(items)
+    items = _with_lists_in_order(_with_parallel_conditions(items))
     is_job = len(items) > 1 and isinstance(items[0].clause, Do | Unsettled)
-    if is_job and items[0].mark == "last" and not any({"then", "."} & {*item.joints} for item in items[1:]):
+    is_apart = is_job and "first" not in items[1].joints and any({"then", "."} & {*item.joints} for item in items[1:])
+    if is_job and items[0].mark == "last" and not is_apart:
         return InOrder((sequence(items[1:]), items[0].clause), said_backwards=True)
     stages: list[list[Clause]] = [[]]
     restrictions: list[Clause] = []
@@ -111,7 +116,7 @@ def sequence(items: list[Item]) -> Clause:
             restrictions += not_early(place, stages)
         belongs_before = "first" in joints and "then" in joints[joints.index("first") :]  # "a first, then b"
         first = ("first" in joints and not belongs_before) or item.mark == "first"
-        if is_passage(clause) and stage and destination(stage[-1]) and index + 1 == len(items):
+        if is_passage(main_job(clause) or clause) and stage and destination(stage[-1]) and index + 1 == len(items):
             first = first or not {"then", "at once", "or"} & {*joints}  # "go to a, and pass through b"
         if "or" in joints:
             listed = index > 1 and items[index - 1].joints == (",",) and isinstance(items[index - 2].clause, Never)
@@ -162,6 +167,22 @@ def sequence(items: list[Item]) -> Clause:
     # Kept in the order said where that is possible, so that pronouns find what they refer to.
     leading = next(i for i, item in enumerate(items) if item.clause not in restrictions)
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
+
+
+def _with_parallel_conditions(items: list[Item]) -> list[Item]:
+    """In "if the fan is off, stop the pump; if it is on, ...", it is the fan that may be on."""
+    for index, (one, other) in enumerate(pairwise(item.clause for item in items), 1):
+        if isinstance(one, If) and isinstance(other, If):
+            match likeliest(one.condition), likeliest(other.condition):
+                case Be(Description() as subject, (first,)), Be(Pronoun("it"), (second,)) if _are_rivals(first, second):
+                    same = replace(other, condition=Be(subject, (second,)))
+                    items = [*items[:index], items[index]._replace(clause=same), *items[index + 1 :]]
+    return items
+
+
+def _are_rivals(one: Property, other: Property) -> bool:
+    words = {each.word.split()[-1] + " x" * bool(each.target) for each in (one, other)}
+    return len(words) == 1 or any(words <= rivals for rivals in _RIVAL_STATES)
 
 
 def _with_lists_in_order(items: list[Item]) -> list[Item]:

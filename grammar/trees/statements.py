@@ -13,6 +13,8 @@ from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.frames import FrameBuilder
 from wayword.grammar.trees.phrases import Piece, Storey, is_plural, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban
+from wayword.grammar.trees.tails import with_tail
+from wayword.grammar.words.closed_classes import THING
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     HERE,
@@ -99,7 +101,7 @@ class StatementBuilder(FrameBuilder):
         if any(piece.kind == "head" for strand in subject.strands for piece in strand[1:]):
             raise misfit()
         state = self._state(whole, starts_at=main)
-        return Never(state) if main.mood == "never" else Keep(state) if main.mood else state
+        return Never(state) if main.mood == "never" else _kept(state) if main.mood else state
 
     def being_done(self, parts: list[Passive]) -> Clause:
         """ "before being put away"."""
@@ -129,6 +131,9 @@ class StatementBuilder(FrameBuilder):
             return Either(each) if joints == {"or"} else Together(each)  # "a mug on the desk and a book on the bed"
         return self._divide(Divider(make, self._hangs), given, "there is")
 
+    def empty_handed(self, _: list[Any]) -> Clause:
+        return Be(YOU, (Property("has", Description(THING, "a"), negated=True),))
+
     def there_should_be(self, parts: list[Strands]) -> Clause:
         return self._state(parts[0])
 
@@ -149,10 +154,6 @@ class StatementBuilder(FrameBuilder):
         if any(piece.says.word == "for" for piece in first[:1] + first[-1:]):  # "make tea for me", "wait for Ann"
             raise misfit()
         state = self._state(given)
-        if how == "keep" and isinstance(state, Be) and state.subject != YOU and len(state.properties) == 1:
-            place = state.properties[0]
-            if place.negated and place.word == "in" and place.target:  # nor may it be carried through
-                return Never(Do("put", (Role(OBJECT, state.subject), Role("in", place.target))))
         if how == "stay" and isinstance(state, Be) and isinstance(storey := state.properties[0].target, Storey):
             return ban(storey if state.properties[0].negated else all_rooms_but([storey]))
         if how == "stay" and isinstance(state, Be) and len(state.properties) == 1:
@@ -161,7 +162,7 @@ class StatementBuilder(FrameBuilder):
                 return ban(rooms if state.properties[0].negated else all_rooms_but([*rooms.parts]))
         if how == "leave":
             return AtEnd(state, undisturbed=True)
-        return Keep(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
+        return _kept(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
 
     def _wanted(self, given: Strands) -> Clause:
         """ "I want the mug on the desk" says where it is to be, or else which mug to bring."""
@@ -218,16 +219,25 @@ class StatementBuilder(FrameBuilder):
         return Never(self._job("put", parts[0]._replace(strands=[*strands[:-1], [*strands[-1], first, *rest]])))
 
     def forbidden_fact(self, parts: list[Any]) -> Clause:
-        said = {label[:2] for label in self.labels}
-        if ("NOT", "all") in said and ("TAIL", "at once") not in said:
-            raise Ambiguous('I cannot tell how far "not both" reaches: say "never ... at the same time".')
-        fact = self.fact(parts)
+        said, fact = {label[:2] for label in self.labels}, self.fact(parts)
         if isinstance(fact, Never | Keep):
             raise NotUnderstood("I cannot tell what is ruled out.")
-        return Never(fact)
+        if ("NOT", "all") not in said or ("TAIL", "at once") in said:
+            return Never(fact)
+        if not isinstance(fact, Be) or not (fact.subject == Pronoun("them") or isinstance(fact.subject, Several)):
+            raise Ambiguous('I cannot tell how far "not both" reaches: say "never ... at the same time".')
+        return with_tail(Never(fact), "at once")
 
     def never_so(self, parts: list[Strands]) -> Clause:
         return Never(self._state(parts[0]))
+
+
+def _kept(state: Clause) -> Clause:
+    """What is kept out of a place is not carried through it either."""
+    match state:
+        case Be(subject, (Property("in", place, True),)) if place and subject != YOU:
+            return Never(Do("put", (Role(OBJECT, subject), Role("in", place))))
+    return Keep(state)
 
 
 def is_participle(said: Strands | Passive) -> bool:

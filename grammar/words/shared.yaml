@@ -44,6 +44,8 @@ swapping: [swap | exchange | swap over | swap round | replace]
 finishing:
   - wipe | scrub | wash | rinse | clean | seal | sanitise | sanitize | disinfect | mop | sweep | dust | polish | dry
   - fill | fold | wrap | pack | hose | spray | sponge | vacuum | hoover
+# Participles that are said of the step, as the state has a word of its own.
+only_done: [opened | washed | cleaned | heated | warmed | cooled | chilled | used]
 throwing: [throw | toss | chuck]
 # Particles that only point the way, and add nothing when a destination is given: "take it back to Anna".
 pointing: [back | over | down | up | out | away | along | round | across | through | off]

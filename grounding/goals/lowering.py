@@ -82,6 +82,7 @@ from wayword.logic.instructions import (
     nodes,
 )
 from wayword.worlds.lexicon.robots import SOME_ROBOT, addressed, robots_of
+from wayword.worlds.lexicon.vocabulary import GO_VIA
 from wayword.worlds.world import World
 
 _REMEMBERED = 30  # mentions from earlier instructions
@@ -208,6 +209,10 @@ class _Lowering:
                 return self._timed(clause)
             case Again(body):
                 return again(self._goal(body), self._world)
+            case Behind(Do(_, (Role("object", door),)) as body) if self._is_rule and self._is_a_door(door):
+                passing = self._conditions.test(Do(GO_VIA, (Role(OBJECT, door),)))
+                left = all_of(job.effect for job in self._goal(body).jobs)
+                return Part(demands=[any_of([left, Always(negate(passing))])])
             case Behind(body):
                 return behind(lambda: self._goal(body), self._earlier, self._world, self._discourse)
             case Assigned(agent, body):
@@ -237,6 +242,9 @@ class _Lowering:
                 return Part(jobs, undisturbed=jobs if undisturbed else [])
             case If():
                 return self._branches.part(clause)
+
+    def _is_a_door(self, reference: Reference) -> bool:
+        return [self._world.objects[name] for name in self._jobs.chores.names(reference)] == ["door"]
 
     def _reaction(self, clause: Whenever) -> Formula:
         """A duty that follows from a step is not brought on by a state that was so from the start."""

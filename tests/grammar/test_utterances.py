@@ -90,7 +90,7 @@ def test_respelt_spans_are_read_in_their_place_and_a_refusal_points_into_the_ori
         ("turn off the heater when the fridge is open", "ambiguous", '"if"'),
         ("don't open both cups", "ambiguous", "neither"),
         ("go to the galley first and the foyer last, and visit the surgery", "ambiguous", '"last"'),
-        ("the heater and the fridge should not both be open", "ambiguous", "not both"),
+        ("the cups should not both be washed", "ambiguous", "not both"),
         ("do not stop going to the galley", "endless", "stop going"),
         ("throw the pear at Otto", "unsupported", '"at"'),
         ("turn off the heater, Otto needs the leash", "meaning", "only a reason"),

@@ -150,7 +150,7 @@ def displaces(house: House, later: Formula, earlier: Formula) -> bool:
 
 
 def tidiness(house: World, goal: Formula, objects: Collection[str]) -> list[Formula]:
-    facts, mentions = house.facts, list(_wishes(goal, {}, True))
+    facts, mentions = house.facts, list(_wishes(goal, house, {}, True))
     mentions += list(_handled_for_skills(house, mentions))
     wishes: dict[str, list[list[Collection[str]]]] = defaultdict(list)
     for name, args in mentions:
@@ -242,7 +242,9 @@ def _unasked_skills(house: World, wished: Collection[str]) -> Iterator[str]:
             yield skill.name
 
 
-def _wishes(formula: Formula, scopes: Mapping[Var, Scope], wanted: bool, is_kept: bool = False) -> Iterator[_Wish]:
+def _wishes(
+    formula: Formula, house: World, scopes: Mapping[Var, Scope], wanted: bool, is_kept: bool = False
+) -> Iterator[_Wish]:
     """The predicates and actions that the goal asks for, with what each argument may be."""
     if isinstance(formula, Atom | Does):
         name = formula.predicate if isinstance(formula, Atom) else formula.action
@@ -250,11 +252,13 @@ def _wishes(formula: Formula, scopes: Mapping[Var, Scope], wanted: bool, is_kept
         if wanted:
             yield name, args
         elif name in ("in", "placed", "next_to") and not is_kept:  # it is to be taken away
-            yield "holding", args[:1]
+            is_all_there = isinstance(args[0], str) and isinstance(formula.args[1], str)
+            there = house.facts.matching(name, 1, str(formula.args[1])) if is_all_there else ()
+            yield "holding", [tuple(fact[1] for fact in there)] if is_all_there else args[:1]
         return
     if isinstance(formula, Exists | ForAll):
         scopes = {**scopes, formula.var: formula.scope}
     for part in children(formula):
         yield from _wishes(
-            part, scopes, wanted != isinstance(formula, Not), is_kept or isinstance(formula, Always | Until)
+            part, house, scopes, wanted != isinstance(formula, Not), is_kept or isinstance(formula, Always | Until)
         )

@@ -12,7 +12,6 @@ from wayword.logic.instructions import (
     OBJECT,
     YOU,
     Be,
-    Behind,
     Clause,
     Description,
     Do,
@@ -55,8 +54,6 @@ def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
             return _for_each_moment(clause, clause.body if isinstance(clause, Keep) else clause)
         case InOrder((first, second), False):
             return _duty(first, second) if _is_duty(clause) else _not_before(first, second, lexicon)
-        case Behind(Do(_, (Role("object", door),)) as job):
-            return _duty(Do(GO_VIA, (Role(OBJECT, door),)), job)
         case Do() if [role.word for role in clause.roles] == ["via"]:
             raise NotUnderstood('Say which ways are ruled out: "never use the lift".')
         case InOrder():

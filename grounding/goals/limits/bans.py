@@ -285,6 +285,8 @@ class Lifter:
         if predicates_in(ban.since) & {*self._scene.world.profile.containment}:
             later = tuple(self._scene.such_that(Atom(self._scene.world.profile.portable, (own,)), own, later))
         at_once = replace(ban, since=TRUE, scopes={**ban.scopes, own: tuple(now)})
+        if isinstance(ban.state, Atom) and ban.state.predicate == self._scene.world.profile.holding:
+            ban = replace(ban, since=TRUE, before=all_of([ban.before, ban.since]))  # it is picked up from there
         return [each for each in (at_once, replace(ban, scopes={**ban.scopes, own: later})) if each.scopes[own]]
 
     def _decided(self, formula: Formula, scopes: Scopes) -> Formula:

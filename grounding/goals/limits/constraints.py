@@ -177,10 +177,14 @@ class Limits:
         return []
 
     def _forbidden_plainly(self, clause: Clause) -> list[Ban]:
+        """A participle that is no state of its subject is likelier a step: "the lift must not be used"."""
         if not isinstance(clause, Do | Be | Tell):
             return self._forbidden(clause)
         known = set(self._discourse.choices)
-        return [ban for job in self._jobs.part(clause, "forbid").jobs for ban in self._bans(job, known)]
+        jobs = self._jobs.part(clause, "forbid").jobs
+        if not jobs and isinstance(clause, Be) and any(each.word.endswith("ed") for each in clause.properties):
+            raise NotUnderstood(f'I cannot tell what "never {say(clause)}" rules out.')
+        return [ban for job in jobs for ban in self._bans(job, known)]
 
     def _forbidden_deed(self, clause: Clause) -> list[Ban]:
         self._discourse.doubt += _NO_DEED * isinstance(clause, Be)

@@ -280,7 +280,7 @@ class _Schedule:
     def _needs_a_step(self, job: Job) -> bool:
         if is_event(job.effect) or job in self._undoing.reverses:
             return True
-        return not self._is_so_in_turn(job) and not any(other.effect == job.effect for other in self._related(job))
+        return not self._is_so_in_turn(job) and not any(self._is_same(other, job) for other in self._related(job))
 
     def _overlap(self, one: Term | None, other: Term | None) -> bool:
         scope = self._discourse.scope

@@ -95,3 +95,9 @@ def test_a_rule_that_names_what_is_not_there_is_an_error(ruled):
 def test_a_general_rule_that_covers_nothing_is_warned_of(ruled):
     with pytest.warns(UserWarning, match="knife"):
         ruled("never pick up a knife")
+
+
+def test_a_thing_that_has_left_a_place_is_no_longer_from_it(ruled, deeds):
+    world = ruled("never pick up anything that is on the bench while the locker is open")
+    steps = deeds("put the pie on the bench, then put it in the locker, then give it to me", world)
+    assert steps.count("pick pie") == 3

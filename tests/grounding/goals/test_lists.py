@@ -57,3 +57,41 @@ def test_the_top_of_a_container_is_refused_and_no_other_place_offered(lodge):
 def test_what_cannot_be_carried_is_said_to_be_so(lodge):
     result = wayword.plan("bring me the bench", lodge)
     assert result.status == "impossible" and "cannot be carried" in result.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "heat the pie and give it to Omar; hot things must be kept out of the den",
+        "give Omar the pie; the den must not be used while you are carrying it",
+        "give Omar the pie, but do not enter the den unless you are empty-handed",
+        "go to Omar; nothing is to be opened",
+        "turn on fan1 and keep fan2 on; fan1 and fan2 must not both be on",
+        "give Omar the pie, entering neither the den nor the loft",
+    ],
+)
+def test_a_limit_beside_a_job_binds(lodge, text):
+    assert wayword.plan(text, lodge).status == "impossible"
+
+
+def test_what_is_to_be_last_follows_all_the_rest(deeds):
+    steps = deeds("turn on fan1 last; first turn on the oven, and then open the locker")
+    assert steps == ["switch_on oven", "open locker", "switch_on fan1"]
+
+
+def test_a_way_that_is_named_afterwards_is_no_destination(lodge):
+    result = wayword.plan("go to the galley, but take the den rather than the loft", lodge)
+    assert str(result.steps[-1]) == "go(galley)"
+
+
+def test_a_second_condition_is_about_the_same_thing(deeds):
+    assert deeds("if fan1 is off, turn on the oven; if it is on, open the locker") == ["switch_on oven"]
+
+
+def test_a_place_after_an_exception_is_not_where_the_others_are(deeds):
+    steps = deeds("put everything on the bench except the ticket on the worktop")
+    assert steps == ["pick bowl2", "put bowl2 worktop"]
+
+
+def test_where_things_go_is_not_moved_to_clear_their_place(deeds):
+    assert "pick tray" not in deeds("clear the bench, putting everything on it onto the tray")
