@@ -79,7 +79,7 @@ class LimitBuilder(RequestBuilder):
         if isinstance(allowed, Description) and len(allowed.properties) == 1 and allowed.determiner == "all":
             state = allowed.properties[0]
             return Description(allowed.noun, "a", (replace(state, negated=not state.negated),))
-        noun = "person" if self._sort(allowed) == "person" else THING
+        noun = "person" if self._sort(allowed) == "person" or getattr(allowed, "noun", "") == "owner" else THING
         return Description(noun, "a", (Property("is", allowed, negated=True),))
 
     def never_speak(self, parts: list[Strands]) -> Clause:
@@ -110,7 +110,7 @@ class LimitBuilder(RequestBuilder):
 
 def as_rule(clause: Clause) -> Clause:
     """ "Always wrap a vase before moving it" asks for no vase to be moved."""
-    if not isinstance(clause, InOrder) or len(clause.parts) != 2 or clause.said_backwards:
+    if not isinstance(clause, InOrder) or len(clause.parts) != 2 or clause.said_backwards or clause.said_with_after:
         return clause
     first, second = map(likeliest, clause.parts)
     if not isinstance(first, Do) or not isinstance(second, Do) or second.filler(OBJECT) != Pronoun("it"):

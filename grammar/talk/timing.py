@@ -54,8 +54,6 @@ class When(NamedTuple):
 
 
 class TimeBuilder(ClauseBuilder):
-    is_rule = False  # the text is a standing rule, so it neither asks for a job nor reports anything
-
     def when(self, parts: list[Match]) -> When:
         first = parts[0]
         if first.terminal == "DURATION":

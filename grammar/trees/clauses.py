@@ -47,6 +47,8 @@ _UNMARKED = ("", "too", "at once", "again", "behind", "urgent", "courtesy", "res
 
 
 class ClauseBuilder(StatementBuilder):
+    is_rule = False  # the text is a standing rule, so it neither asks for a job nor reports anything
+
     def joints(self, tokens: list[Match]) -> list[str]:
         return ["and" if token.value in ("courtesy", "urgent", "always") else token.value for token in tokens]
 
@@ -198,6 +200,8 @@ class ClauseBuilder(StatementBuilder):
         word = parts[1].value
         if word == "strictly after":  # a room may be passed early, unless the words rule that out
             word = "only after" if routes.destination(unmarked(parts[0])) else "after"
+        if self.is_rule and word == "before" and isinstance(routes.likeliest(unmarked(parts[0])), Be):
+            return InOrder((unmarked(parts[0]), parts[2]))
         if isinstance(said := parts[0], Marked) and said.mark == word and _ends_in_list(said.clause):
             raise NotUnderstood(f'I cannot tell what each "{word}" is about.')  # "b after a and c after b"
         joined = inside(parts[0], lambda main: ordered(main, word, parts[2], main_first=True))

@@ -302,8 +302,9 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         main = ban  # "take the stairs, not the lift, when carrying it"
     if word == "when" and is_carrying and isinstance(main, Never):
         word = "while"
-    if word == "while" and isinstance(main, Keep) and not main.until and _is_state(other) and not is_about_robot(other):
-        main = Never(contrary) if (contrary := denied(main.body)) else main
+    if word == "while" and isinstance(main, Keep | Be) and _is_state(other) and not is_about_robot(other):
+        kept = main if isinstance(main, Be) else None if main.until else main.body
+        main = Never(contrary) if kept and (contrary := denied(kept)) else main
     if word == "when":
         meanwhile = isinstance(main, Never) and (_is_state(other) or (is_visit(main.body) and is_visit(other)))
         word = "while" if meanwhile else "after"

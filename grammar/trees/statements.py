@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.scanning.degrees import is_superlative
@@ -13,6 +14,7 @@ from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.frames import FrameBuilder
 from wayword.grammar.trees.phrases import Piece, Storey, is_plural, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban
+from wayword.grammar.trees.sequencing import denied
 from wayword.grammar.trees.tails import with_tail
 from wayword.grammar.words.closed_classes import THING
 from wayword.logic.edits import readings_of
@@ -219,6 +221,8 @@ class StatementBuilder(FrameBuilder):
         return Never(self._job("put", parts[0]._replace(strands=[*strands[:-1], [*strands[-1], first, *rest]])))
 
     def forbidden_fact(self, parts: list[Any]) -> Clause:
+        if is_participle(parts[1]) and _is_only_done(parts[1].strands[0]):
+            raise misfit()
         said, fact = {label[:2] for label in self.labels}, self.fact(parts)
         if isinstance(fact, Never | Keep):
             raise NotUnderstood("I cannot tell what is ruled out.")
@@ -226,7 +230,9 @@ class StatementBuilder(FrameBuilder):
             return Never(fact)
         if not isinstance(fact, Be) or not (fact.subject == Pronoun("them") or isinstance(fact.subject, Several)):
             raise Ambiguous('I cannot tell how far "not both" reaches: say "never ... at the same time".')
-        return with_tail(Never(fact), "at once")
+        limit = with_tail(Never(fact), "at once")
+        each = [denied(Be(part, fact.properties)) for part in getattr(fact.subject, "parts", ())]
+        return Together((limit, AtEnd(Either(tuple(filter(None, each)))))) if each and all(each) else limit
 
     def never_so(self, parts: list[Strands]) -> Clause:
         return Never(self._state(parts[0]))
@@ -243,6 +249,11 @@ def _kept(state: Clause) -> Clause:
 def is_participle(said: Strands | Passive) -> bool:
     """Whether a word such as "opened" was taken for a state."""
     return not isinstance(said, Passive) and said.strands[0][0].says.word.partition(" ")[0].endswith("ed")
+
+
+def _is_only_done(said: list[Piece]) -> bool:
+    """ "must not be opened" and "must not be switched on or off" are about steps."""
+    return said[0].says.word in word_class("only_done") or any(piece.kind == "or" for piece in said)
 
 
 def _without_agent(said: Strands) -> Strands:

@@ -46,6 +46,8 @@ def with_tail(clause: Clause, word: str) -> Clause:
         raise misfit()
     if word == "throughout" and isinstance(clause, AtEnd) and clause.undisturbed:  # "leave it shut the whole time"
         return Keep(clause.body)
+    if word == "throughout" and isinstance(clause, Be):
+        return Keep(clause)
     if word == "last" and isinstance(clause, Be | Keep | AtEnd):
         return AtEnd(clause if isinstance(clause, Be) else clause.body)
     if word == "last" and isinstance(clause, Never):
@@ -75,10 +77,16 @@ def with_tail(clause: Clause, word: str) -> Clause:
         return Again(clause)
     if word == "respectively":
         return _paired(clause)
-    if word == "singly" and isinstance(clause, Do) and not isinstance(clause, Visit) and len(clause.roles) > 1:
+    if (
+        word == "singly"
+        and isinstance(clause, Do)
+        and (clause.verb == "carry" or clause.roles[1:])
+        and not isinstance(clause, Visit)
+    ):
         things = clause.filler("object")
         two = Description(things.noun if isinstance(things, Description) else "thing", "a", (), 2)
-        return Together((clause, Never(Do("hold", (Role("object", two),)))))
+        limit = Never(Do("hold", (Role("object", two),)))
+        return Together((clause, limit)) if clause.roles[1:] else limit
     if word == "too" and isinstance(clause, Do):
         return _with_more_objects(clause)
     if word == "once":

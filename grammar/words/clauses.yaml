@@ -65,7 +65,7 @@ BY:
   plain: [(| would you | do you | would you ever) mind (| just | quickly | very much | terribly) | how about | any chance of you | fancy]
 _NOTHING: [do nothing | <do_not> do anything]
 _LEAVE: [leave | leaving]
-_OFF_LIMITS: [(is | are | 's) (off limits | off-limits | out of bounds | forbidden | prohibited | not allowed | not permitted | to be avoided | barred | a no-go) (| (to | for) (you | the robot | robots))]
+_OFF_LIMITS: [(is | are | 's) (| strictly) (off limits | off-limits | out of bounds | forbidden | prohibited | not allowed | not permitted | to be avoided | barred | a no-go) (| (to | for) (you | the robot | robots))]
 _YOU_MAY: [you (can | may) (| only) | <you_are> (| only) (allowed | permitted) (| to)]
 YOU_MAY_ONLY:
   plain: [(you | (| the) robot | robots) (<may> only | (is | are) only (allowed | permitted) to)]
@@ -90,7 +90,7 @@ JOINT:
     - (try | remember | proceed | be sure | make sure | be certain | be careful | take care | go ahead) to | be careful
     - (<do_not> | you mustn't | you must not) forget to | (make sure | ensure | be sure | see to it) (| that) you (| will)
     - (making sure | being sure | being careful | ensure) to | (your | the | my) (task | job | goal | plan | mission) is to
-    - let 's | (have | make) the robot | (tell | get) the robot to | (| the) robot (should | must | needs to | has to)
+    - let 's | (have | make) the robot | (tell | get) the robot to | (| the) robot (should | must | shall | needs to | has to)
     - <wish> (| for) you to | <we_would> (love | prefer) (| for) you to | <we> (am | 'm | are | 're) asking you to
     - you (must | should | need to | have to | are to | ought to | 've got to | got to | are required to)
     - you (will | 'll) (need | have) to | you (had | 'd) better
@@ -197,7 +197,7 @@ ORDER:
   before: [before | prior to]
   right before: [(right | immediately | directly | just) before]
   until: [until | till | until after]
-  while: [while | whilst | as long as | as]
+  while: [while | whilst | (| for) as long as | as]
 _WHENEVER: ["(| ,) (whenever | every time | each time | any time | anytime)"]
 STAGE:
   before: [before]
@@ -210,10 +210,10 @@ _DONT:
     - never | never ever | <do_not> ever | (you | the robot) (must | should | may | can | are to) (never | not ever)
     - (at no (point | time) | under no circumstances | on no account) (| may you | should you | must you | are you to)
   not:
-    - (<you_are> | the robot is) not (authorised | authorized) to | <it_is> (forbidden | prohibited | not allowed | not permitted) to | no robot (may | can | should | is to)
+    - (<you_are> | the robot is) not (authorised | authorized | allowed | permitted) to | <it_is> (forbidden | prohibited | not allowed | not permitted) to | no robot (may | can | should | is to)
     - (robots | a robot) ((must | should | may | can) (not | never) | cannot | are not (| allowed | permitted) to)
     - (nobody | no one) (| ,) (including | not even) (you | the robot) (| ,) <may>
-    - <do_not> | neither | not to | (you | the robot) (must | should | may | can) not | no stopping to
+    - <do_not> | neither | not to | (you | the robot) (must | should | shall | may | can) not | no stopping to
     - (can | could) you (| just) not | (would | will) you just not | let 's not
     - you (cannot | can't | mustn't | shouldn't) | (<you_are> (not | never) | you aren't) (| allowed | permitted | supposed | meant) to
     - (be careful | take care | make sure | be sure | try | making sure | taking care | being careful | remember | ensure | ensuring) (not to | to not)

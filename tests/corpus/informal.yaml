@@ -72,7 +72,6 @@ never_at_once:
 
 # Either not acted on, or acted on with just this goal.
 only_as:
-  the television and the kettle should not both be off: turn on the television or turn on the kettle
   visit the study and the kitchen, starting with the kitchen: go to the kitchen, then go to the study
   you can use the hall, but go to the kitchen: go to the kitchen
   bring me the towel in case the television is off: bring me the towel

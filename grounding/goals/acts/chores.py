@@ -131,11 +131,14 @@ class Chores:
         thing = job.filler(OBJECT)
         if not isinstance(thing, Description) or not self._world.profile.has_rooms or len(job.roles) > 1:
             return []
-        where = next((each for each in thing.properties if each.word in ("in", "on") and not each.inverse), None)
+        words = ("from",) if job.verb == "remove" else ("in", "on")
+        where = next((each for each in thing.properties if each.word in words and not each.inverse), None)
         places = self.names(where.target) if where and where.target else []
         if not where or not places or any(self._world.objects[name] != "room" for name in places):
             return []
         anywhere = replace(thing, properties=tuple(each for each in thing.properties if each != where))
+        if where.target and job.verb == "remove":  # it may be moved about within the room
+            return [Do("remove", (Role(OBJECT, anywhere), Role("out of", where.target)))]
         if (
             where.target
             and job.verb in ("take", "bring", "carry", "lead", "escort", "walk")

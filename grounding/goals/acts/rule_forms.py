@@ -8,6 +8,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.timing import OPPOSITE_BOUNDS
 from wayword.grammar.trees.route_clauses import likeliest
 from wayword.grammar.trees.sequencing import denied
+from wayword.grammar.words.closed_classes import THING
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -50,8 +51,14 @@ def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
         case If(condition, then, otherwise) if all(map(_is_limit, filter(None, (then, otherwise)))):
             branches = [(main, holds) for main, holds in ((then, True), (otherwise, False)) if main]
             return together([_limited(main, _as_state(condition), holds) for main, holds in branches])
-        case Be() | Keep(Be(), None) if lexicon.things.sort_of(_noun(clause)) != "fixed":
-            return _for_each_moment(clause, clause.body if isinstance(clause, Keep) else clause)
+        case Keep(Be() as fact, None) | (Be() as fact):
+            is_loose = lexicon.things.sort_of(getattr(fact.subject, "noun", "")) != "fixed"
+            if is_loose and (bans := _for_each_moment(fact)):
+                return bans
+            if isinstance(subject := fact.subject, Description) and subject.determiner == "a" and subject.noun == THING:
+                return rewrite(clause, lambda node: replace(node, determiner="all") if node == subject else node)
+            if getattr(fact.subject, "determiner", "") == "a":
+                raise NotUnderstood('I cannot tell whether that is about each one or just one: say "all", or name it.')
         case InOrder((first, second), False):
             return _duty(first, second) if _is_duty(clause) else _not_before(first, second, lexicon)
         case Do() if [role.word for role in clause.roles] == ["via"]:
@@ -104,19 +111,15 @@ def _contrary(condition: Clause) -> Clause | None:
     return Either(parts) if isinstance(condition, Together) else Together(parts)
 
 
-def _for_each_moment(clause: Clause, fact: Clause) -> Clause:
+def _for_each_moment(fact: Be) -> Clause | None:
     """ "Everything in the cupboard must be clean" is "nothing that is not clean may be in the cupboard"."""
-    if not isinstance(fact, Be) or not isinstance(subject := fact.subject, Description):
-        return clause
+    if not isinstance(subject := fact.subject, Description):
+        return None
     place = next((each for each in subject.properties if each.word in ("in", "on") and each.target), None)
     if place is None or subject.determiner not in ("all", "a") or any(each.target for each in fact.properties):
-        return clause
+        return None
     kind = replace(subject, determiner="a", properties=tuple(each for each in subject.properties if each != place))
     return Together(tuple(Never(Be(_lacking(kind, each), (place,))) for each in fact.properties))
-
-
-def _noun(clause: Clause) -> str:
-    return next((node.noun for node in nodes(clause) if isinstance(node, Description)), "")
 
 
 def _is_leave(job: Clause, ban: Never) -> bool:
@@ -146,11 +149,9 @@ def _duty(earlier: Clause, later: Clause) -> Clause:
 def _not_before(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
     """ "Wash a mug before you put it away" is about each mug, and "shut it before you start" about each time."""
     earlier, later = likeliest(first), likeliest(second)
-    if not isinstance(later, Do):
-        return Never(second, until=first)
-    again = later.filler(OBJECT)
+    again = later.filler(OBJECT) if isinstance(later, Do) else None
     match earlier:
-        case Be(Description() as subject, (needed,)) if isinstance(again, Pronoun):
+        case Be(Description() as subject, (needed,)) if isinstance(later, Do) and isinstance(again, Pronoun):
             return Never(_with_object(later, _lacking(subject, needed)))
         case Be() if contrary := denied(earlier):
             return Never(Together((second, contrary)))
@@ -160,7 +161,12 @@ def _not_before(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
                 job = rewrite(later, lambda node: named if node == Pronoun("it") else node)
                 return Never(Together((job, Be(named, (_lack_of(Property(state)),)))))
     kind = earlier.filler(OBJECT) if isinstance(earlier, Do) else None
-    if isinstance(earlier, Do) and isinstance(kind, Description) and isinstance(again, Pronoun):
+    if (
+        isinstance(earlier, Do)
+        and isinstance(later, Do)
+        and isinstance(kind, Description)
+        and isinstance(again, Pronoun)
+    ):
         one = replace(kind, determiner="a") if kind.determiner == "all" else kind
         return Never(_with_object(later, one), until=_with_object(earlier, Pronoun("it")))
     return Never(second, until=first)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from wayword.grammar.generate.from_trees import say
@@ -31,8 +32,10 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    If,
     Keep,
     Never,
+    Pronoun,
     Role,
     Unsettled,
     nodes,
@@ -133,14 +136,25 @@ def _if_disturbed(goal: Formula, world: World) -> Formula:
 def _check(rule: str, grounded: Grounded, world: World) -> None:
     """A rule must bind something that it names, and must not be an errand in disguise."""
     named = [term for _, terms in grounded.talk.meanings for term in terms]
-    if grounded.goal == TRUE and named and isinstance(named[0], str) and world.is_person(named[0]):
+    is_about_a_person = named and isinstance(named[0], str) and world.is_person(named[0])
+    if grounded.goal == TRUE and (is_about_a_person or _has_all_it_names(grounded.instruction, world)):
         raise NotUnderstood("I cannot tell what it rules out for the robot.")
     if grounded.goal == TRUE:
         warnings.warn(f"{world.name}: the rule {rule!r} applies to nothing in this world", stacklevel=2)
     for part in conjuncts(grounded.goal):
-        is_errand = isinstance(part, Atom) and len(part.args) > 1 and world.profile.has_holders
-        if is_errand and not world.holds(part):
+        is_errand = isinstance(part, Atom) and (len(part.args) > 1 or part.predicate == world.profile.holding)
+        if is_errand and world.profile.has_holders and not world.holds(part):
             raise NotUnderstood('It would have every plan move things. Say it as a prohibition: "never ...".')
+
+
+def _has_all_it_names(rule: Clause, world: World) -> bool:
+    """Then a rule that binds nothing was misread, unless its condition is not met yet."""
+    if any(isinstance(node, If) for node in nodes(rule)):
+        return False
+    general = [node for node in nodes(rule) if isinstance(node, Description) and Pronoun("it") not in nodes(node)]
+    with suppress(Unmatched, NotUnderstood):
+        return all(candidates(replace(kind, determiner="all"), world) for kind in general)
+    return False
 
 
 def _trees(rule: str, world: World) -> list[Clause]:

@@ -95,3 +95,7 @@ def test_a_place_after_an_exception_is_not_where_the_others_are(deeds):
 
 def test_where_things_go_is_not_moved_to_clear_their_place(deeds):
     assert "pick tray" not in deeds("clear the bench, putting everything on it onto the tray")
+
+
+def test_what_must_not_be_so_of_both_is_ended(deeds):
+    assert deeds("fan1 and the oven should not both be off") == ["switch_on fan1"]

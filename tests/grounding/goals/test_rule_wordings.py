@@ -38,6 +38,12 @@ PIE_TO_OMAR, PIE_TO_GRETA = "give the pie to Omar", "give the pie to Greta"
         ("never enter the den if you carry the pie", PIE_TO_OMAR, "give the ticket to Omar"),
         ("do not enter the den unless you have heated the pie", "go to Omar without heating the pie", "go to Greta"),
         ("never open the locker unless fan1 and fan2 are on", "open the locker but keep fan1 off", "open the locker"),
+        ("The pie must not be removed from the galley", "bring me the pie", PIE_TO_GRETA),
+        ("The pie must never be handed over", PIE_TO_OMAR, "pick up the pie"),
+        ("Anything white has to stay in the galley", "bring me the white bowl", "bring me the pie"),
+        ("No door may be opened while fan2 is on", PIE_TO_OMAR, "bring me the rope"),
+        ("Fan2 must be on at all times", "turn off fan2, then turn it on", "turn on fan1"),
+        ("Fan2 must be on while you are in the den", "turn off fan2", PIE_TO_OMAR),
         ("do not wash anything until fan1 is on", "wash the black bowl again, but keep fan1 off", PIE_TO_OMAR),
     ],
 )
@@ -76,6 +82,7 @@ def test_what_must_come_before_is_still_so_at_the_step(ruled, deeds):
         ("After leaving the den, always shut the den door", "give Omar the ticket, then come back", "close den door"),
         ("Close the den door behind you", "give Omar the ticket", "close den door"),
         ("Once the pie has been heated, it must be put on the tray", "heat the pie", "put pie tray"),
+        ("After washing the white bowl, always put it in the locker", "wash the white bowl", "put bowl1 locker"),
         ("If you turn on the oven, you must also turn on fan1", "turn on the oven", "switch_on fan1"),
     ],
 )
@@ -100,7 +107,16 @@ def test_a_way_that_is_preferred_is_no_errand(ruled, deeds):
     assert [step.args for step in wayword.plan("turn on fan1", world).steps] == [("fan1",), ("fan1",)]
 
 
-@pytest.mark.parametrize("rule", ["The locker may only be opened", "Always take the galley", "Only open it on Mondays"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "The locker may only be opened",
+        "Always take the galley",
+        "Carry the pie",
+        "A fan must be on",
+        "Never slice the bench",
+    ],
+)
 def test_a_rule_whose_reach_is_unclear_is_refused(ruled, rule):
     with pytest.raises(wayword.InputError, match="is not understood"):
         wayword.plan("turn on fan1", ruled(rule))
