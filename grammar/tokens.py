@@ -161,6 +161,8 @@ class Scanner:
         return word in word_class("attribute") or self._lexicon.is_measure(word)
 
     def _may_follow_comma(self, match: Match, position: int) -> bool:
+        if match.terminal == "PREPOSITION" and any(m.terminal == "GERUND" for m in self.matches(position)):
+            return match.value in ("via", "with")  # ", opening no door" does not describe a noun
         is_loose = self.sentence.is_loose_comma(position - 1) and match.length > 0 and match.terminal != "JOINT"
         return match.terminal in _AFTER_COMMA or is_loose or self._is_aside(match, position)
 

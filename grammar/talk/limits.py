@@ -27,9 +27,12 @@ from wayword.logic.instructions import (
     Property,
     Reference,
     Role,
+    Several,
     Tell,
     Together,
 )
+
+_BETWEEN_FLOORS = ("stairs", "lift", "elevator")
 
 
 class LimitBuilder(RequestBuilder):
@@ -86,7 +89,10 @@ class LimitBuilder(RequestBuilder):
         return Never(Tell(self.person(parts[0])))
 
     def only_via(self, parts: list[Any]) -> Any:
-        """ "Only through the hall" also asks to pass through it, which "using only" does not."""
+        """ "Only through the hall" also asks to pass through it, which "using only" does not.
+
+        "Using only the stairs" rules out the other ways between floors, and not the corridors.
+        """
         main, word, ways = parts
         allowed, end = [whole_phrase(strand) for strand in ways.strands], destination(unmarked(main))
         if not end or not all(are_rooms(place, self._lexicon) for place in (end, *allowed)):
@@ -96,7 +102,10 @@ class LimitBuilder(RequestBuilder):
             is_one_way = word.value == "through" and len(allowed) == 1 and not is_plural(allowed[0])
             if is_one_way and isinstance(plain := likeliest(job), Do) and not plain.filler("via"):
                 job = replace(plain, roles=(*plain.roles, Role("via", allowed[0])))
-            return Together((job, ban(all_rooms_but([end, *allowed]))))
+            others = all_rooms_but([end, *allowed])
+            shafts = Several(tuple(replace(others, noun=noun) for noun in _BETWEEN_FLOORS), either=True)
+            changes_floor = all({*getattr(way, "noun", "").split()} & {*_BETWEEN_FLOORS} for way in allowed)
+            return Together((job, ban(shafts if changes_floor else others)))
 
         return inside(main, limited)
 

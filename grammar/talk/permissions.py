@@ -65,7 +65,8 @@ class PermissionBuilder(LimitBuilder):
         """ "The scissors may be taken anywhere except the nursery"."""
         if not isinstance(said := parts[1], Passive) or said.rest != NO_STRANDS:
             raise misfit()
-        return self.not_allowed([parts[0], [Piece("link", Property("in", self.noun_phrases(parts[2])[0]))]])
+        place = Piece("link", Property("in", self.noun_phrases(parts[2])[0]))
+        return self.not_allowed([parts[0], Strands([[place]], [])])
 
     def confined(self, parts: list[Strands]) -> Clause:
         """ "The robot is restricted to the ground floor"."""

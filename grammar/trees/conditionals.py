@@ -28,8 +28,8 @@ def conditional(word: str, condition: Clause, main: Clause, rest: list[Marked], 
     if other is None and isinstance(main, Never) and is_about_robot(fact := likeliest(condition)):
         # What the robot holds changes on the way, so the prohibition binds then too.
         meanwhile = replace(main, body=Together((main.body, (denied(fact) if word == "unless" else None) or fact)))
-        branches = (main, None) if word == "if" else (None, main)
-        return Together((If(condition, *branches, said_backwards), meanwhile))
+        then, otherwise = (main, None) if word == "if" else (None, main)
+        return Together((If(condition, then, otherwise, said_backwards), meanwhile))
     if word == "unless":
         return If(condition, other, main, said_backwards, otherwise_first=other is not None)
     return If(condition, main, other, said_backwards)

@@ -153,7 +153,7 @@ class FrameBuilder(PhraseBuilder):
         if subject.kind != "head" or not subject.says.target or not properties or not known:
             return []
         fact = Be(subject.says.target, tuple(properties))
-        if _is_in_two_places(fact) and any(label.terminal == "IF" for label in self.labels):
+        if _is_in_two_places(fact):
             return []  # "turn on the fan if Ann is in the hall, and the lamp"
         return [with_places_in_subject(fact) if self._sort(fact.subject) == "fixed" else fact]
 

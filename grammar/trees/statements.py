@@ -213,12 +213,15 @@ class StatementBuilder(FrameBuilder):
         return self.forbidden_fact([anything, parts[1]])
 
     def not_allowed(self, parts: list[Any]) -> Clause:
-        (first, *rest), strands = parts[1], parts[0].strands
+        things, places = parts
+        (first, *rest), *others = places.strands
         if first.says.word in ("from", "to"):  # "banned from the lab", "not allowed upstairs"
             first = replace(first, says=replace(first.says, word="in"))
-        if strands == [[Piece("head", Property("", YOU))]] and first.says.word in ("in", "into", "on"):
-            return Never(self._job("avoid", Strands([[Piece("head", replace(first.says, word="")), *rest]], [])))
-        return Never(self._job("put", parts[0]._replace(strands=[*strands[:-1], [*strands[-1], first, *rest]])))
+        if things.strands == [[Piece("head", Property("", YOU))]] and first.says.word in ("in", "into", "on"):
+            room = Piece("head", replace(first.says, word=""))
+            return Never(self._job("avoid", places._replace(strands=[[room, *rest], *others])))
+        strands = [*things.strands[:-1], [*things.strands[-1], first, *rest], *others]
+        return Never(self._job("put", Strands(strands, things.joints + places.joints)))
 
     def forbidden_fact(self, parts: list[Any]) -> Clause:
         if is_participle(parts[1]) and _is_only_done(parts[1].strands[0]):

@@ -22,6 +22,7 @@ from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.referents import Force, Referent, Slot
 from wayword.grounding.reference.scene import Scene
 from wayword.grounding.reference.senses import Request
+from wayword.logic.definitions import predicates_in
 from wayword.logic.formulas import (
     FALSE,
     TRUE,
@@ -34,6 +35,7 @@ from wayword.logic.formulas import (
     Var,
     all_of,
     any_of,
+    conjuncts,
     free_variables,
     negate,
     substitute,
@@ -197,6 +199,10 @@ class ClauseJobs:
         if len(jobs) == 1 and jobs[0].handles and not jobs[0].holds and jobs[0].subject and carrying:
             for visit in visits:
                 visit.wanted = substitute(carrying[0][0].effect, {X: jobs[0].subject})
+        elif len(jobs) == 1 and jobs[0].visit:  # "go there with the box"
+            held = [part for part in conjuncts(jobs[0].effect) if predicates_in(part) == {world.profile.holding}]
+            for visit in visits:
+                visit.wanted = all_of(held)
         return visits
 
     def _each_with_its_own(self, request: Request) -> list[Job]:

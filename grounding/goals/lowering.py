@@ -272,6 +272,10 @@ class _Lowering:
     def _nothing_but(self, job: Do, ban: Part) -> Part:
         """Said alone, "bring me nothing but the pen" may only set a limit, but is likelier to ask for the pen."""
         if self._is_rule or job not in readings_of(self._instruction):
+            spared = sole_exception(job.roles[0].filler) if job.roles else None
+            if spared and len(names := self._jobs.chores.names(spared)) == 1:  # it is what "it" means from here on
+                self._discourse.clause += 1
+                self._discourse.mention(names, "", DIRECT)
             return ban
         asked = Do(
             job.verb, tuple(replace(role, filler=sole_exception(role.filler) or role.filler) for role in job.roles)

@@ -53,8 +53,8 @@ def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
             return together([_limited(main, _as_state(condition), holds) for main, holds in branches])
         case Keep(Be() as fact, None) | (Be() as fact):
             is_loose = lexicon.things.sort_of(getattr(fact.subject, "noun", "")) != "fixed"
-            if is_loose and (bans := _for_each_moment(fact)):
-                return bans
+            if is_loose and (limits := _for_each_moment(fact)):
+                return limits
             if isinstance(subject := fact.subject, Description) and subject.determiner == "a" and subject.noun == THING:
                 return rewrite(clause, lambda node: replace(node, determiner="all") if node == subject else node)
             if getattr(fact.subject, "determiner", "") == "a":

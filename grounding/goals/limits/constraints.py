@@ -36,6 +36,7 @@ from wayword.logic.formulas import (
     conjuncts,
     free_variables,
     map_children,
+    named_objects,
     negate,
 )
 from wayword.logic.instructions import (
@@ -148,7 +149,9 @@ class Limits:
                 )
                 condition = self._at_any_depth(meanwhile.state)
                 is_act = not clause.at_once or not any(map(_has_job, others))
-                return [replace(ban, is_act=ban.is_act and is_act).during(condition) for ban in bans]
+                is_entering = isinstance(first, Do) and first.verb.endswith(("enter", "into"))
+                acts = (is_act and (ban.is_act or (is_entering and self._is_inside(condition, ban))) for ban in bans)
+                return [replace(ban, is_act=act).during(condition) for ban, act in zip(bans, acts, strict=True)]
             case Together(parts):
                 return [ban for part in parts for ban in self._forbidden(part)]
             case InOrder((first, second), immediately, backwards):
@@ -161,6 +164,13 @@ class Limits:
             case AtEnd(Be() as body):  # "never leave the fridge open"
                 return [replace(ban, at_end=True) for ban in self._forbidden(body)]
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
+
+    def _is_inside(self, condition: Formula, ban: Ban) -> bool:
+        """ "Never enter the stage while the curtain is open" lets the robot open it once it is there."""
+        world = self._scene.world
+        rooms = {*named_objects(ban.state), *(name for scope in ban.scopes.values() for name in scope)}
+        fixtures = (name for name in named_objects(condition) if not self._scene.is_portable(name))
+        return any(not world.is_person(name) and not rooms.isdisjoint(world.holders(name)) for name in fixtures)
 
     def _at_any_depth(self, condition: Formula) -> Formula:
         """ "While holding the knife" is not got round by putting it in a box."""

@@ -101,3 +101,8 @@ def test_a_thing_that_has_left_a_place_is_no_longer_from_it(ruled, deeds):
     world = ruled("never pick up anything that is on the bench while the locker is open")
     steps = deeds("put the pie on the bench, then put it in the locker, then give it to me", world)
     assert steps.count("pick pie") == 3
+
+
+def test_not_to_enter_is_not_yet_to_stay_out(ruled, deeds):
+    assert deeds("turn on the oven", ruled("never enter the galley while the oven is on")) == ["switch_on oven"]
+    assert wayword.plan("turn on the oven", ruled("stay out of the galley while the oven is on")).status == "impossible"

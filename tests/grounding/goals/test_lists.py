@@ -13,6 +13,7 @@ import wayword
         ("turn on all the fans except those in the den", "switched_on(fan1)"),
         ("load the tray with the pie and the jar", "placed(pie, tray) and placed(jar, tray)"),
         ("put the pie on the tray along with the jar", "placed(pie, tray) and placed(jar, tray)"),
+        ("leave the pie in the den and the jar in the loft", "in(pie, den) and in(jar, loft)"),
         ("replace the ticket with the pie", "placed(pie, bench) and not placed(ticket, bench)"),
     ],
 )
@@ -65,6 +66,7 @@ def test_what_cannot_be_carried_is_said_to_be_so(lodge):
         "heat the pie and give it to Omar; hot things must be kept out of the den",
         "give Omar the pie; the den must not be used while you are carrying it",
         "give Omar the pie, but do not enter the den unless you are empty-handed",
+        "give Omar the jar, opening nothing except the locker",
         "go to Omar; nothing is to be opened",
         "turn on fan1 and keep fan2 on; fan1 and fan2 must not both be on",
         "give Omar the pie, entering neither the den nor the loft",
@@ -99,3 +101,20 @@ def test_where_things_go_is_not_moved_to_clear_their_place(deeds):
 
 def test_what_must_not_be_so_of_both_is_ended(deeds):
     assert deeds("fan1 and the oven should not both be off") == ["switch_on fan1"]
+
+
+def test_what_is_taken_along_is_taken_by_the_way_that_is_named(deeds, lodge):
+    steps = [str(step) for step in wayword.plan("go to the den with the ticket via the galley", lodge).steps]
+    assert steps.index("pick(ticket)") < steps.index("go(galley)")
+
+
+def test_it_is_the_one_thing_that_is_allowed(deeds):
+    assert deeds("pick up nothing but the pie, and put it in the basin") == ["pick pie", "put pie basin"]
+
+
+def test_only_the_stairs_leaves_the_corridors():
+    passages = [["hall", "passage"], ["passage", "stairs"], ["stairs", "attic"], ["hall", "lift"], ["lift", "attic"]]
+    rooms = ["hall", "passage", "stairs", "lift", "attic"]
+    world = wayword.load_world({"rooms": rooms, "passages": passages, "robot": {"in": "hall"}})
+    steps = wayword.plan("go to the attic using only the stairs", world).steps
+    assert [step.args[0] for step in steps] == ["passage", "stairs", "attic"]

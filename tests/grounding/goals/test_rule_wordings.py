@@ -44,6 +44,7 @@ PIE_TO_OMAR, PIE_TO_GRETA = "give the pie to Omar", "give the pie to Greta"
         ("No door may be opened while fan2 is on", PIE_TO_OMAR, "bring me the rope"),
         ("Fan2 must be on at all times", "turn off fan2, then turn it on", "turn on fan1"),
         ("Fan2 must be on while you are in the den", "turn off fan2", PIE_TO_OMAR),
+        ("The pie is not allowed in the den or the loft", PIE_TO_OMAR, "bring me the pie"),
         ("do not wash anything until fan1 is on", "wash the black bowl again, but keep fan1 off", PIE_TO_OMAR),
     ],
 )
