@@ -265,6 +265,11 @@ class Wording:
         """ "the robot never opens anything while it is holding the laptop"."""
         if isinstance(parts[-1], Eventually):
             return f"once {self.formula(all_of(parts[:-1]))}, {self.formula(parts[-1].body, 'never')}"
+        match parts:
+            case [*before, Not(state), Next(later)] if {*conjuncts(state)} <= {*conjuncts(later)}:
+                said = self.formula(state)
+                others = [self.formula(p) for p in (*before, *conjuncts(later)) if p not in conjuncts(state)]
+                return f"it never comes about that {said}" + f" while {_some_of(others)}" * bool(others)
         first, *rest = parts
         if isinstance(first, Or) and all(isinstance(part, Does) for part in first.parts) and isinstance(rest[0], Atom):
             first, *rest = Does("put", rest[0].args), *rest[1:]  # any of the steps that set it down there

@@ -76,7 +76,8 @@ class PermissionBuilder(LimitBuilder):
         return ban(all_rooms_but([rooms]))
 
     def kept_clear(self, parts: list[Strands]) -> Clause:
-        """ "Keep the shelf clear of cups"."""
+        """ "Keep the shelf clear of cups". Said to the robot, that may also ask for it to be cleared."""
+        self._check_is_rule()
         place, things = (self.noun_phrases(each)[0] for each in parts)
         if self._sort(place) not in ("fixed", "room") or self._sort(things) != "portable":
             raise misfit()
@@ -122,7 +123,9 @@ class PermissionBuilder(LimitBuilder):
             raise misfit()
 
     def _check_ends(self) -> None:
-        """Whatever followed would be a likelier thing for "only" to be about."""
+        """Whatever followed would be a likelier thing for "only" to be about. With "should", it may be a job too."""
+        if any(label.value == "duty" for label in self.labels):
+            self._check_is_rule()
         if any(label.terminal not in ("_STOP", "JOINT") for label in self.labels[self.read - 1 : self.read]):
             raise misfit()
 

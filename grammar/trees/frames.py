@@ -279,7 +279,7 @@ class FrameBuilder(PhraseBuilder):
             options.append(("leave" if whole in ("leave", "exit") else "enter", [Role(OBJECT, Pronoun("there"))]))
         elif whole in IMPLIED_DESTINATIONS and roles:
             options.append(("put", [*roles, Role("to", IMPLIED_DESTINATIONS[whole])]))
-        elif frame.particle in ("up", "down") and verb in (*word_class("finishing"), "bring", "fetch"):
+        elif frame.particle in ("up", "down") and (verb in word_class("finishing") or self._is_fetched(verb, roles)):
             options.append((verb, roles))
         elif frame.particle in ("in", "inside") and not frame.early:  # "open the box and put the ball inside"
             options.append((verb, [*roles, Role("in", Pronoun("there"))]))
@@ -288,6 +288,10 @@ class FrameBuilder(PhraseBuilder):
             if len(set(words)) == len(words) and (given or not roles) and self._lexicon.accepts(word, set(words)):
                 return [as_route(Do(word, tuple(given)), self._lexicon)]
         return []
+
+    def _is_fetched(self, verb: str, roles: list[Role]) -> bool:
+        """ "Bring the box down", but not "bring the lights down"."""
+        return verb in ("bring", "fetch") and bool(roles) and self._sort(roles[0].filler) == "portable"
 
     def _reflexive(self, verb: str, roles: list[Role]) -> list[Clause]:
         """ "charge yourself", "get yourself to the hall"."""

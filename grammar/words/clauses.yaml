@@ -23,8 +23,11 @@ _SAME:
 _USING: [using]
 _BE: [be | stay | remain]
 _ONLY: [only | (nobody | no one) (but | except)]
-may: [may | can | should | must | shall | (is | are) (| allowed | permitted) to]
-_MAY_ONLY: [<may> only (| ever) | (is | are) only (| allowed | permitted) to]
+may: [may | can | (is | are) (allowed | permitted) to]
+must: [should | must | shall | (is | are) to]
+_MAY_ONLY:
+  plain: [<may> only (| ever) | (is | are) only (allowed | permitted) to]
+  duty: [<must> only (| ever) | (is | are) only to]
 ONLY_IF:
   while: ["(| , | but) only (if | when | while | whilst | as long as | provided (| that))"]
   after: ["(| , | but) only (after | once)"]
@@ -69,6 +72,7 @@ _OFF_LIMITS: [(is | are | 's) (| strictly) (off limits | off-limits | out of bou
 _YOU_MAY: [you (can | may) (| only) | <you_are> (| only) (allowed | permitted) (| to)]
 YOU_MAY_ONLY:
   plain: [(you | (| the) robot | robots) (<may> only | (is | are) only (allowed | permitted) to)]
+  duty: [(you | (| the) robot | robots) <must> only]
   bare: [only]
 _ANYWHERE_BUT: [((you | the robot) (can | may) | <you_are> (allowed | free) to) (go anywhere | enter any room) (| you like) (but | except | except for | other than)]
 _IF_YOU: [if you (| ever)]
@@ -212,7 +216,7 @@ _DONT:
   not:
     - (<you_are> | the robot is) not (authorised | authorized | allowed | permitted) to | <it_is> (forbidden | prohibited | not allowed | not permitted) to | no robot (may | can | should | is to)
     - (robots | a robot) ((must | should | may | can) (not | never) | cannot | are not (| allowed | permitted) to)
-    - (nobody | no one) (| ,) (including | not even) (you | the robot) (| ,) <may>
+    - (nobody | no one) (| ,) (including | not even) (you | the robot) (| ,) (<may> | <must>)
     - <do_not> | neither | not to | (you | the robot) (must | should | shall | may | can) not | no stopping to
     - (can | could) you (| just) not | (would | will) you just not | let 's not
     - you (cannot | can't | mustn't | shouldn't) | (<you_are> (not | never) | you aren't) (| allowed | permitted | supposed | meant) to
@@ -248,7 +252,7 @@ _SHOULD_NOT:
   - (may | can | must | should) (not | never) | cannot | can't | mustn't | shouldn't | (is | are) (not | never) to
   - (is | are) not allowed to
 _MAY: [(may | can) (| ever) | (is | are) allowed to]
-_IS_TO: [<may>]
+_IS_TO: {plain: [<may>], duty: [<must>]}
 _NOT_ALLOWED:
   - ((is | are) (not | never) | isn't | aren't) (allowed | permitted) | (is | are) (banned | barred | forbidden | prohibited)
 _THERE_SHOULD_BE: [there (should | must | needs to | has to) be]

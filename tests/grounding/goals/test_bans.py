@@ -106,3 +106,8 @@ def test_a_thing_that_has_left_a_place_is_no_longer_from_it(ruled, deeds):
 def test_not_to_enter_is_not_yet_to_stay_out(ruled, deeds):
     assert deeds("turn on the oven", ruled("never enter the galley while the oven is on")) == ["switch_on oven"]
     assert wayword.plan("turn on the oven", ruled("stay out of the galley while the oven is on")).status == "impossible"
+
+
+def test_a_state_that_must_not_come_about_is_said_back_plainly(lodge):
+    reading = wayword.plan("never put anything hot on the bench while fan1 is on", lodge).reading
+    assert reading.startswith("It never comes about that") and reading.endswith("while fan1 is switched on.")

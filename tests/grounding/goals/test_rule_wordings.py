@@ -123,7 +123,15 @@ def test_a_rule_whose_reach_is_unclear_is_refused(ruled, rule):
         wayword.plan("turn on fan1", ruled(rule))
 
 
-@pytest.mark.parametrize("text", ["no pie in the den", "give the pie only to Greta"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no pie in the den",
+        "give the pie only to Greta",
+        "you should only bring me the pie",
+        "the pie must only be given to Greta",
+    ],
+)
 def test_a_notice_is_read_so_only_in_a_rule(lodge, text):
     result = wayword.plan(text, lodge)
     assert result.status != "plan" or result.steps
