@@ -26,6 +26,7 @@ from wayword.logic.instructions import (
 MAX_ATTACHMENTS = 8
 MAX_PIECES = 25  # in one noun phrase
 PLACES = ("in", "on", "at", "from")
+_WITHIN_IT = (Property("in", Pronoun("it")), Property("on", Pronoun("it")))
 _PLACING = ("in", "on", "from", "of")
 
 # head: a noun phrase with no preposition. link: a preposition, which may belong to a noun or to the verb.
@@ -113,6 +114,12 @@ def _properties(
         yield earlier
         return
     piece, target = pieces[0], pieces[0].says.target
+    is_contents = piece.says.word in ("has", "with") and {each.kind for each in pieces[1:-1]} in (
+        {"except"},
+        {"result"},
+    )
+    if is_contents and pieces[-1].says in _WITHIN_IT:  # "with anything hot in it", "with anyone but Ann in it"
+        pieces = pieces[:-1]
     if piece.kind in ("and", "or") and not earlier:
         return
     if piece.mood == "instead" and len(pieces) == 1 and not nested and _is_another_kind(head, target):

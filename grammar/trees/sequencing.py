@@ -297,6 +297,7 @@ def _read_with_joints(item: Item, *, alone: bool) -> Clause:
 
 def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clause:
     """ "main after other", "main until other" and the like. `main_first` is the order of the words."""
+    main = _as_ban(main)
     is_carrying = isinstance(other, Do) and other.verb in ("hold", "carry") and len(other.roles) == 1
     if word in ("when", "while") and (is_carrying or _is_state(other)) and (ban := _way_ruled_out(main)):
         main = ban  # "take the stairs, not the lift, when carrying it"
@@ -360,6 +361,15 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
     if word.endswith("after"):
         return InOrder((other, main), immediately, said_backwards=main_first, said_with_after=True)
     return InOrder((main, other), immediately, said_backwards=not main_first)
+
+
+def _as_ban(clause: Clause) -> Clause:
+    """ "Pick nothing up" is "never pick anything up", which an "after" or an "until" can limit."""
+    job = likeliest(clause)
+    none = job.filler("object") if isinstance(job, Do) else None
+    if not isinstance(job, Do) or not isinstance(none, Description) or (none.determiner, none.count) != ("no", 1):
+        return clause
+    return Never(with_object(job, replace(none, determiner="a")))
 
 
 def _way_ruled_out(clause: Clause) -> Clause | None:

@@ -210,6 +210,8 @@ class StatementBuilder(FrameBuilder):
         """ "No glass may be put on the tray" forbids it of any glass."""
         if not (anything := any_for_none(parts[0])):
             raise NotUnderstood("That gives leave, but does not ask for anything.")
+        if is_participle(parts[1]):  # "nothing may be unlocked" does not mind what is unlocked already
+            raise misfit()
         return self.forbidden_fact([anything, parts[1]])
 
     def not_allowed(self, parts: list[Any]) -> Clause:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.phrases import Visit, is_plural, misfit
 from wayword.grammar.trees.repeats import NeverAgain
 from wayword.grammar.trees.route_clauses import destination
 from wayword.grammar.words.closed_classes import THING
 from wayword.logic.instructions import (
+    ONE,
     Again,
     AtEnd,
     Be,
@@ -30,6 +30,7 @@ from wayword.logic.instructions import (
     Together,
     Unsettled,
     nodes,
+    rewrite,
     together,
 )
 
@@ -54,6 +55,8 @@ def with_tail(clause: Clause, word: str) -> Clause:
         raise NotUnderstood("I cannot tell when the prohibition begins.")
     if word == "at once" and isinstance(clause, Never):
         return replace(clause, body=_all_at_once(clause.body))
+    if word == "at once" and isinstance(clause, Together) and clause.parts and isinstance(clause.parts[-1], Never):
+        return replace(clause, parts=(*clause.parts[:-1], with_tail(clause.parts[-1], word)))
     if word == "at once" and isinstance(clause, Either) and all(isinstance(part, Never) for part in clause.parts):
         return Never(Together(tuple(part.body for part in clause.parts if isinstance(part, Never)), at_once=True))
     if word == "at once" and not _is_single(clause) and not _is_a_bound(clause):
@@ -123,9 +126,11 @@ def _all_at_once(body: Clause) -> Clause:
         return Together(tuple(Be(part, body.properties) for part in body.subject.parts))
     if isinstance(body, Do) and len(body.roles) == 1 and len(parts := one_by_one(body)) > 1:
         return Together(parts, at_once=True)
-    if isinstance(body, Be | Do) and (body.subject if isinstance(body, Be) else body.filler("object")) == _THEM:
-        two = Description(THING, "a", (Property("is", _THEM),), 2)
-        return replace(body, subject=two) if isinstance(body, Be) else with_object(body, two)
+    things = body.subject if isinstance(body, Be) else body.filler("object") if isinstance(body, Do) else None
+    if things == _THEM or (isinstance(things, Description) and things.determiner == "the" and things.count > 1):
+        named = things if isinstance(things, Description) and (things.noun != ONE or things.properties) else _THEM
+        some = Description(THING, "a", (Property("is", named),), getattr(things, "count", 2))
+        return rewrite(body, lambda node: some if node == things else node)
     if not any(isinstance(n, Description) and n.determiner == "a" and n.count > 1 for n in nodes(body)):
         raise NotUnderstood('I cannot tell what must not happen "at the same time".')
     return body

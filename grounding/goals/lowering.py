@@ -70,6 +70,7 @@ from wayword.logic.instructions import (
     Level,
     Never,
     Pronoun,
+    Property,
     Reference,
     Role,
     Tell,
@@ -232,9 +233,9 @@ class _Lowering:
             case Whenever():
                 return Part(demands=[self._reaction(clause)])
             case Keep(body, until):
-                jobs = self._states(body, prefers_done=True)
+                states = self._kept(body)
                 release = self._limits.release(until) if until else None
-                return Part(demands=[self._limits.kept(job.effect, release) for job in jobs])
+                return Part(demands=[self._limits.kept(state, release) for state in states])
             case AtEnd(body, undisturbed):
                 jobs = self._states(body, prefers_done=undisturbed)
                 for job in jobs:
@@ -367,6 +368,13 @@ class _Lowering:
             discourse.clause += 1
             discourse.mentions += tuple(replace(m, clause=discourse.clause) for m in said[:1] if m.rank == DIRECT)
         return part
+
+    def _kept(self, body: Clause) -> list[Formula]:
+        """In "keep one of them on", it need not be the same one throughout."""
+        match body:
+            case Be(Description(_, "a", (Property("is", Pronoun("them"), False),))):
+                return [self._conditions.test(body)]
+        return [job.effect for job in self._states(body, prefers_done=True)]
 
     def _states(self, clause: Clause, *, prefers_done: bool) -> list[Job]:
         if isinstance(clause, Unsettled):

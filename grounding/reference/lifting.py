@@ -8,7 +8,21 @@ from dataclasses import dataclass, replace
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.words.closed_classes import THING
 from wayword.grounding.reference.matching import Matcher
-from wayword.logic.formulas import FALSE, Exists, Formula, Term, Var, all_of, any_of, conjuncts, negate, substitute
+from wayword.logic.formulas import (
+    FALSE,
+    Atom,
+    Equal,
+    Exists,
+    Formula,
+    Term,
+    Var,
+    all_of,
+    any_of,
+    conjuncts,
+    map_children,
+    negate,
+    substitute,
+)
 from wayword.logic.instructions import YOU, Description, Property, Several
 from wayword.worlds.lexicon.entries import X, Y, changes
 
@@ -87,7 +101,16 @@ def _related_to_changing(matcher: Matcher, each: Property, target: Description) 
         needs = sense.needs_by_variable[X if each.inverse else Y]
         scope = matcher.scene.such_that(all_of(needs), X if each.inverse else Y, inner.scope)
         relation = all_of(part for part in conjuncts(sense.meaning.formula) if part not in needs)
-        body = all_of([substitute(relation, values), substitute(inner.condition, {X: other})])
+        body = all_of([substitute(_spelt_out(relation, matcher), values), substitute(inner.condition, {X: other})])
         found.append(Exists(other, tuple(scope), body) if scope else FALSE)
     if found:
         yield negate(any_of(found)) if target.determiner == "no" else any_of(found)
+
+
+def _spelt_out(relation: Formula, matcher: Matcher) -> Formula:
+    """Who owns what is known to the language alone, so a plan is given the pairs."""
+    if not isinstance(relation, Atom) or relation.predicate in matcher.scene.world.domain.predicates:
+        return map_children(relation, lambda part: _spelt_out(part, matcher))
+    if relation.predicate in matcher.scene.world.domain.derived or len(relation.args) != 2:
+        return relation
+    return any_of(all_of(map(Equal, relation.args, fact[1:])) for fact in matcher.scene.of(relation.predicate))

@@ -26,6 +26,7 @@ from wayword.logic.formulas import (
     Always,
     Atom,
     Eventually,
+    Exists,
     Formula,
     Next,
     Not,
@@ -38,6 +39,7 @@ from wayword.logic.formulas import (
     map_children,
     named_objects,
     negate,
+    walk,
 )
 from wayword.logic.instructions import (
     OBJECT,
@@ -149,9 +151,8 @@ class Limits:
                 )
                 condition = self._at_any_depth(meanwhile.state)
                 is_act = not clause.at_once or not any(map(_has_job, others))
-                is_entering = isinstance(first, Do) and first.verb.endswith(("enter", "into"))
-                acts = (is_act and (ban.is_act or (is_entering and self._is_inside(condition, ban))) for ban in bans)
-                return [replace(ban, is_act=act).during(condition) for ban, act in zip(bans, acts, strict=True)]
+                limited = (replace(ban, is_act=ban.is_act and is_act).during(condition) for ban in bans)
+                return [self._on_entering(ban, first) for ban in limited]
             case Together(parts):
                 return [ban for part in parts for ban in self._forbidden(part)]
             case InOrder((first, second), immediately, backwards):
@@ -165,12 +166,16 @@ class Limits:
                 return [replace(ban, at_end=True) for ban in self._forbidden(body)]
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
 
-    def _is_inside(self, condition: Formula, ban: Ban) -> bool:
+    def _on_entering(self, ban: Ban, said: Clause) -> Ban:
         """ "Never enter the stage while the curtain is open" lets the robot open it once it is there."""
+        if not isinstance(said, Do) or not said.verb.endswith(("enter", "into")):
+            return ban
         world = self._scene.world
         rooms = {*named_objects(ban.state), *(name for scope in ban.scopes.values() for name in scope)}
-        fixtures = (name for name in named_objects(condition) if not self._scene.is_portable(name))
-        return any(not world.is_person(name) and not rooms.isdisjoint(world.holders(name)) for name in fixtures)
+        names = [*named_objects(ban.meanwhile)]
+        names += [name for part in walk(ban.meanwhile) if isinstance(part, Exists) for name in part.scope]
+        fixtures = (n for n in names if n in world.objects and not (self._scene.is_portable(n) or world.is_person(n)))
+        return replace(ban, is_act=True) if any(not rooms.isdisjoint(world.holders(n)) for n in fixtures) else ban
 
     def _at_any_depth(self, condition: Formula) -> Formula:
         """ "While holding the knife" is not got round by putting it in a box."""
@@ -194,7 +199,7 @@ class Limits:
         jobs = self._jobs.part(clause, "forbid").jobs
         if not jobs and isinstance(clause, Be) and any(each.word.endswith("ed") for each in clause.properties):
             raise NotUnderstood(f'I cannot tell what "never {say(clause)}" rules out.')
-        return [ban for job in jobs for ban in self._bans(job, known)]
+        return [self._on_entering(ban, clause) for job in jobs for ban in self._bans(job, known)]
 
     def _forbidden_deed(self, clause: Clause) -> list[Ban]:
         self._discourse.doubt += _NO_DEED * isinstance(clause, Be)

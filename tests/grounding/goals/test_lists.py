@@ -118,3 +118,30 @@ def test_only_the_stairs_leaves_the_corridors():
     world = wayword.load_world({"rooms": rooms, "passages": passages, "robot": {"in": "hall"}})
     steps = wayword.plan("go to the attic using only the stairs", world).steps
     assert [step.args[0] for step in steps] == ["passage", "stairs", "attic"]
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("turn off fan2 and turn on fan1, making sure that one of them is always on", ["on fan1", "off fan2"]),
+        ("turn on fan1 and turn off fan2, but the two must never be on together", ["off fan2", "on fan1"]),
+        ("turn on fan1 and turn off fan2, but never have both fans on at once", ["off fan2", "on fan1"]),
+    ],
+)
+def test_a_limit_on_two_sets_their_order(deeds, text, steps):
+    assert [step.removeprefix("switch_") for step in deeds(text) if step.startswith("switch")] == steps
+
+
+def test_nothing_after_a_job_allows_it_before(deeds):
+    steps = deeds("turn on fan1 and bring me the pie. Nothing should be picked up after fan1 has been switched on")
+    assert steps.index("pick pie") < steps.index("switch_on fan1")
+
+
+def test_an_exception_among_what_a_room_holds(lodge):
+    limit = ", but avoid any room that has a person other than Greta in it"
+    assert wayword.plan("turn off fan2" + limit, lodge).status == "impossible"
+    assert wayword.plan("turn on the oven" + limit, lodge).status == "plan"
+
+
+def test_a_room_is_described_by_the_state_of_what_it_has(lodge):
+    assert wayword.plan("go to Omar, but never enter a room whose fan is on", lodge).status == "impossible"

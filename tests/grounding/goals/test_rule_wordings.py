@@ -45,6 +45,8 @@ PIE_TO_OMAR, PIE_TO_GRETA = "give the pie to Omar", "give the pie to Greta"
         ("Fan2 must be on at all times", "turn off fan2, then turn it on", "turn on fan1"),
         ("Fan2 must be on while you are in the den", "turn off fan2", PIE_TO_OMAR),
         ("The pie is not allowed in the den or the loft", PIE_TO_OMAR, "bring me the pie"),
+        ("Nothing may be closed while fan2 is on", "close the hatch but keep fan2 on", "turn on fan1"),
+        ("never enter a room that has something dirty in it", "go to Greta", "go to Omar"),
         ("do not wash anything until fan1 is on", "wash the black bowl again, but keep fan1 off", PIE_TO_OMAR),
     ],
 )
