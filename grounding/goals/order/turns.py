@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grounding.goals.events import beginnings, is_event, lasting
@@ -72,7 +72,7 @@ class _Schedule:
         orders = {turn: list(self._waits(turn)) for turn in watching(turns)}
         for turn in watching(reversed(turns)):
             is_final = all(self._lasts(job) and not is_event(job.done) and not job.window for job in turn.jobs)
-            if turn not in self._seen and not is_final:
+            if (turn not in self._seen or _is_a_second_step(turn)) and not is_final:
                 orders[turn] += [self._chain(path) for path in self._paths(turn)]
         close = [self._right_after(*pair) for pair in self._part.at_once]
         return all_of([*finals, *(each for turn in turns for each in orders[turn]), *close, *self._part.demands])
@@ -273,9 +273,10 @@ class _Schedule:
         rest = (start,) * (len(start.jobs) > 1)
         for end in turn.before:
             tails = [(*rest, *way) for way in ([()] if end is start else self._at_most(self._ways(start, end)))]
-            is_state = not any(each.visit or is_event(each.done) for each in end.jobs)
-            for tail in filter(None, tails or [(end,)] * is_state):
-                yield from (earliest_sequence((*head[:-1], own), tail, hold) for head in self._paths(start))
+            for head, tail in product(self._paths(start), filter(None, tails or [(end,)])):
+                wait = earliest_sequence((*head[:-1], own), tail, hold)
+                is_passing = not tails and any(each.visit or is_event(each.done) for each in end.jobs)
+                yield any_of([Until(negate(own.met), end.met), wait]) if is_passing else wait  # it may be over by then
 
     def _needs_a_step(self, job: Job) -> bool:
         if is_event(job.effect) or job in self._undoing.reverses:
@@ -333,7 +334,8 @@ class _Schedule:
             for head in self._paths(start) if end is not start else ():
                 self._seen.update(each for tail in tails for each in (*head, *tail))
                 yield from (earliest_sequence(head, tail, negate(result), after_step=after_step) for tail in tails)
-            if beside and not tails:  # side by side with the source
+            # Side by side with the source, or after a step that one beside the source could stand in for.
+            if beside and (not tails or any(map(_is_a_second_step, chain(*tails)))):
                 flip = Turn([], met=negate(result)), Turn([], met=turn.met)
                 yield from (self._chain((*path, *flip)) for path in self._paths(end))
 
@@ -397,6 +399,10 @@ class _Schedule:
     def _needs_no_step(self, job: Job) -> bool:
         """Whether it can be met with no change of state at that moment."""
         return job.visit or is_event(job.effect) or self._is_so_in_turn(job)
+
+
+def _is_a_second_step(turn: Turn) -> bool:
+    return is_event(turn.met) and not turn.is_gated and len(turn.before) > 1
 
 
 def _is_putting(formula: Formula) -> bool:

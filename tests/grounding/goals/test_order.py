@@ -143,3 +143,14 @@ def test_a_pair_of_steps_is_counted(deeds):
 def test_a_later_job_waits_though_another_choice_would_need_no_step(deeds, ruled):
     steps = deeds("give Greta a bowl, then wash it", ruled("never carry the black bowl"))
     assert only(steps, "give", "wash")[:2] == ["give bowl1 Greta", "wash bowl1 basin"]
+
+
+def test_a_thing_goes_back_only_after_every_step_of_the_turn_before(deeds):
+    steps = deeds("give Greta the white bowl, then wash all the bowls again, then give her the white bowl")
+    assert only(steps, "wash", "give")[-1] == "give bowl1 Greta" and len(only(steps, "wash")) == 2
+
+
+def test_one_step_does_not_stand_in_for_its_repeat(deeds):
+    text = "wash the white bowl again and give Greta the tray, then wash the white bowl again, then pick up the tray"
+    steps = deeds(text)
+    assert len(only(steps, "wash")) == 2 and steps[-1] == "pick tray"
