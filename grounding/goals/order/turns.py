@@ -272,10 +272,13 @@ class _Schedule:
         hold = negate(all_of([negate(job.effect), Next(job.effect)]) if job.holds else job.effect)
         rest = (start,) * (len(start.jobs) > 1)
         for end in turn.before:
-            tails = [(*rest, *way) for way in ([()] if end is start else self._at_most(self._ways(start, end)))]
+            ways = [()] if end is start else self._at_most(self._ways(start, end))
+            tails = [(*rest, *way) for way in ways]
+            beside = ((other, way) for way in filter(None, ways) for other in way[0].before if other is not start)
+            tails += [(other, *way) for other, way in beside if _is_a_state(other) and other.before == start.before]
             for head, tail in product(self._paths(start), filter(None, tails or [(end,)])):
                 wait = earliest_sequence((*head[:-1], own), tail, hold)
-                is_passing = not tails and any(each.visit or is_event(each.done) for each in end.jobs)
+                is_passing = not tails and not _is_a_state(end)
                 yield any_of([Until(negate(own.met), end.met), wait]) if is_passing else wait  # it may be over by then
 
     def _needs_a_step(self, job: Job) -> bool:
@@ -399,6 +402,10 @@ class _Schedule:
     def _needs_no_step(self, job: Job) -> bool:
         """Whether it can be met with no change of state at that moment."""
         return job.visit or is_event(job.effect) or self._is_so_in_turn(job)
+
+
+def _is_a_state(turn: Turn) -> bool:
+    return not any(job.visit or is_event(job.done) for job in turn.jobs)
 
 
 def _is_a_second_step(turn: Turn) -> bool:

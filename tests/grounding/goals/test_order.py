@@ -154,3 +154,8 @@ def test_one_step_does_not_stand_in_for_its_repeat(deeds):
     text = "wash the white bowl again and give Greta the tray, then wash the white bowl again, then pick up the tray"
     steps = deeds(text)
     assert len(only(steps, "wash")) == 2 and steps[-1] == "pick tray"
+
+
+def test_a_thing_goes_back_only_after_a_visit_that_follows_all_the_work(deeds):
+    steps = deeds("give Greta the bowls, then heat them, then go to the galley, then give her the bowls")
+    assert [step.split()[0] for step in only(steps, "heat", "give")[-3:]] == ["heat", "give", "give"]
