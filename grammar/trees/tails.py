@@ -25,6 +25,7 @@ from wayword.logic.instructions import (
     Never,
     Pronoun,
     Property,
+    Reference,
     Role,
     Several,
     Together,
@@ -128,7 +129,9 @@ def _all_at_once(body: Clause) -> Clause:
         return Together(parts, at_once=True)
     things = body.subject if isinstance(body, Be) else body.filler("object") if isinstance(body, Do) else None
     if things == _THEM or (isinstance(things, Description) and things.determiner == "the" and things.count > 1):
-        named = things if isinstance(things, Description) and (things.noun != ONE or things.properties) else _THEM
+        named: Reference = _THEM
+        if isinstance(things, Description) and (things.noun != ONE or things.properties):
+            named = Description(things.noun, "all", things.properties)
         some = Description(THING, "a", (Property("is", named),), getattr(things, "count", 2))
         return rewrite(body, lambda node: some if node == things else node)
     if not any(isinstance(n, Description) and n.determiner == "a" and n.count > 1 for n in nodes(body)):

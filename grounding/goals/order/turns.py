@@ -332,11 +332,13 @@ class _Schedule:
     ) -> Iterator[Formula]:
         """Once the source has undone the result, or has taken the same step, it must not come back out of turn."""
         start, after_step = self._turn_of[source], is_event(result) and not self._is_so_in_turn(source)
+        # A source that needs no step is met at a moment that an earlier job's step may have ended.
+        hold = negate(Next(result) if is_event(result) and not after_step else result)
         for end in [turn] if is_pinned else turn.before:
             tails = [()] if end is start else self._at_most(self._ways(start, end))
             for head in self._paths(start) if end is not start else ():
                 self._seen.update(each for tail in tails for each in (*head, *tail))
-                yield from (earliest_sequence(head, tail, negate(result), after_step=after_step) for tail in tails)
+                yield from (earliest_sequence(head, tail, hold, after_step=after_step) for tail in tails)
             # Side by side with the source, or after a step that one beside the source could stand in for.
             if beside and (not tails or any(map(_is_a_second_step, chain(*tails)))):
                 flip = Turn([], met=negate(result)), Turn([], met=turn.met)

@@ -124,6 +124,7 @@ def test_only_the_stairs_leaves_the_corridors():
     ("text", "steps"),
     [
         ("turn off fan2 and turn on fan1, making sure that one of them is always on", ["on fan1", "off fan2"]),
+        ("turn on fan1, but never have both fans on at once", ["off fan2", "on fan1"]),
         ("turn on fan1 and turn off fan2, but the two must never be on together", ["off fan2", "on fan1"]),
         ("turn on fan1 and turn off fan2, but never have both fans on at once", ["off fan2", "on fan1"]),
     ],

@@ -159,3 +159,8 @@ def test_one_step_does_not_stand_in_for_its_repeat(deeds):
 def test_a_thing_goes_back_only_after_a_visit_that_follows_all_the_work(deeds):
     steps = deeds("give Greta the bowls, then heat them, then go to the galley, then give her the bowls")
     assert [step.split()[0] for step in only(steps, "heat", "give")[-3:]] == ["heat", "give", "give"]
+
+
+def test_a_repeat_may_follow_a_job_that_the_first_step_has_met(deeds):
+    text = "wash the black bowl again, then wash it, then take it to the den, then wash it again"
+    assert len(only(deeds(text), "wash")) == 2
