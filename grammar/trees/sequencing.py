@@ -320,7 +320,7 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         raise NotUnderstood("I cannot watch for that, but I can tell you whether it is so now.", "unsupported")
     if word == "until" and is_passage(main) and is_visit(other):  # "go through the hall until you reach the study"
         word = "before"
-    if word == "while" and isinstance(other, Do) and other.verb in ("hold", "carry") and len(other.roles) == 1:
+    if word == "while" and isinstance(other, Do) and is_carrying:
         other = Be(YOU, (Property("has", other.roles[0].filler),))
     if isinstance(main, Together) and all(isinstance(part, Never | Keep) for part in main.parts):
         return Together(tuple(ordered(part, word, other, main_first=main_first) for part in main.parts))
@@ -373,10 +373,10 @@ def _as_ban(clause: Clause) -> Clause:
 
 
 def _way_ruled_out(clause: Clause) -> Clause | None:
-    is_choice = isinstance(clause, Together) and len(clause.parts) == 2 and is_passage(clause.parts[0])
-    return (
-        clause.parts[1] if isinstance(clause, Together) and is_choice and isinstance(clause.parts[1], Never) else None
-    )
+    match clause:
+        case Together((way, Never() as ban)) if is_passage(way):
+            return ban
+    return None
 
 
 def denied(fact: Clause) -> Be | None:

@@ -103,7 +103,8 @@ class ClauseJobs:
         if force == "goal" and _is_sent_twice(request, jobs):
             raise Unclear("I cannot tell which thing goes where.")
         if force == "goal" and jobs and jobs[-1].visit and len(jobs[-1].terms) == 1:
-            self._discourse.visited, self._discourse.emptied = jobs[-1].terms[0] if len(jobs) == 1 else None, None
+            self._discourse.visited = jobs[-1].terms[0] if len(jobs) == 1 else None
+            self._discourse.emptied = None
             if sought:
                 self._note_surroundings()
         if force == "goal" and clause.verb in _REMOVING and len(jobs) > 1 and all(job.holds for job in jobs):

@@ -230,8 +230,9 @@ class Executor:
 
     def _read(self, moment: Moment, *, lenient: bool) -> None:
         self._history.extend(*moment)
-        self.remaining = after(self.remaining, self._history, stepped=moment.step != OUTSIDE, lenient=lenient)
-        self._wishes = [after(w, self._history, stepped=moment.step != OUTSIDE, lenient=True) for w in self._wishes]
+        stepped = moment.step != OUTSIDE
+        self.remaining = after(self.remaining, self._history, stepped=stepped, lenient=lenient)
+        self._wishes = [after(wish, self._history, stepped=stepped, lenient=True) for wish in self._wishes]
 
     def _think(self) -> None:
         """Leaves a plan or an outcome."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.timing import OPPOSITE_BOUNDS
+from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.route_clauses import likeliest
 from wayword.grammar.trees.sequencing import denied
 from wayword.grammar.words.closed_classes import THING
@@ -24,7 +25,6 @@ from wayword.logic.instructions import (
     Never,
     Pronoun,
     Property,
-    Reference,
     Role,
     Together,
     Unsettled,
@@ -152,7 +152,7 @@ def _not_before(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
     again = later.filler(OBJECT) if isinstance(later, Do) else None
     match earlier:
         case Be(Description() as subject, (needed,)) if isinstance(later, Do) and isinstance(again, Pronoun):
-            return Never(_with_object(later, _lacking(subject, needed)))
+            return Never(with_object(later, _lacking(subject, needed)))
         case Be() if contrary := denied(earlier):
             return Never(Together((second, contrary)))
         case Do(_, (Role("object", thing),)) if state := _result(earlier, lexicon):
@@ -168,7 +168,7 @@ def _not_before(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
         and isinstance(again, Pronoun)
     ):
         one = replace(kind, determiner="a") if kind.determiner == "all" else kind
-        return Never(_with_object(later, one), until=_with_object(earlier, Pronoun("it")))
+        return Never(with_object(later, one), until=with_object(earlier, Pronoun("it")))
     return Never(second, until=first)
 
 
@@ -186,7 +186,3 @@ def _lacking(kind: Description, state: Property) -> Description:
 
 def _lack_of(state: Property) -> Property:
     return _OPPOSITES.get(state) or replace(state, negated=not state.negated)
-
-
-def _with_object(job: Do, thing: Reference) -> Do:
-    return Do(job.verb, tuple(Role(OBJECT, thing) if role.word == OBJECT else role for role in job.roles))
