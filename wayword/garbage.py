@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector out of the way of a large world."""
+"""Keeping Python's garbage collector out of the way of a large world or a short time limit."""
 
 import gc
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ _MANY_OBJECTS = 200_000
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Loading makes many objects and no garbage. They are looked over once, and not again in mid-instruction."""
+    """If the work makes many objects, they are looked over once at its end, and not again in mid-instruction."""
     if not gc.isenabled():
         yield
         return

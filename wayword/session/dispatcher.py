@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from wayword.garbage import collector_paused
 from wayword.grammar.generate.from_trees import say
 from wayword.grounding.edit import history
 from wayword.logic.deadline import Deadline, OutOfTime
@@ -298,6 +299,7 @@ class Dispatcher:
                     return True
         return False
 
+    @collector_paused()  # In a large program, one collection can outlast the lookahead.
     def _try(self, goal: Formula, world: World) -> Solved | None:
         found = solve(all_of([goal, *self.run.terms.standing(world).values()]), world, Deadline(_LOOKAHEAD))
         return found if isinstance(found, Solved) else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import sys
+import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -48,11 +49,18 @@ def _run_batch(options: argparse.Namespace) -> int:
     progress = options.progress or (not sys.stdout.isatty() and (jobs != 1 or sys.stderr.isatty()))
     render = as_json_line if options.json else as_text
     warnings.filterwarnings("ignore", r"\d+ tasks", module="joblib")  # left undone, when the reader goes away
+    threading.excepthook = _report_unless_torn_down
     with nullcontext() if options.cluster is None else _on_dask(options.cluster):
         answers = answer_each(lines, world, render, jobs=jobs, progress=progress, **planning)
         for number, answer in enumerate(answers, 1):
             print(answer if options.json else f"Line {number}\n{answer}\n", flush=True)
     return 0
+
+
+def _report_unless_torn_down(failure: threading.ExceptHookArgs) -> None:
+    """When a batch is cut short, joblib's manager thread may look up a share that it has just cancelled."""
+    if not (failure.exc_type is KeyError and failure.thread and failure.thread.name == "ExecutorManagerThread"):
+        threading.__excepthook__(failure)
 
 
 @contextmanager
