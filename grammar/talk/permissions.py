@@ -13,8 +13,8 @@ from wayword.grammar.talk.timing import When
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.phrases import Piece, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, is_visit, likeliest
-from wayword.grammar.trees.sequencing import denied, ordered
 from wayword.grammar.trees.statements import NO_STRANDS, Passive, any_for_none, is_participle
+from wayword.grammar.trees.subordinates import denied, ordered
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     OBJECT,

@@ -13,7 +13,8 @@ from wayword.grammar.trees.frames import again
 from wayword.grammar.trees.legs import points_back
 from wayword.grammar.trees.phrases import Piece, misfit
 from wayword.grammar.trees.route_clauses import is_visit, likeliest
-from wayword.grammar.trees.sequencing import Marked, inside, ordered, sequence, unmarked
+from wayword.grammar.trees.sequencing import Marked, inside, sequence, unmarked
+from wayword.grammar.trees.subordinates import ordered
 from wayword.logic.instructions import (
     HERE,
     OBJECT,

@@ -9,12 +9,12 @@ from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees import route_clauses as routes
 from wayword.grammar.trees.complements import Strands
-from wayword.grammar.trees.conditionals import conditional
 from wayword.grammar.trees.frames import AGENT, again, with_object
 from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, misfit, whole_phrase, with_properties
 from wayword.grammar.trees.repeats import repeated
-from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, ordered, sequence, unmarked
+from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, sequence, unmarked
 from wayword.grammar.trees.statements import NO_STRANDS, StatementBuilder
+from wayword.grammar.trees.subordinates import conditional, ordered
 from wayword.grammar.trees.tails import one_by_one, with_tail
 from wayword.grammar.words.closed_classes import EMPTYING, GIVING, Anything, Repeats
 from wayword.logic.edits import readings_of

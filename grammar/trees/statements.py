@@ -14,7 +14,7 @@ from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.frames import FrameBuilder
 from wayword.grammar.trees.phrases import Piece, Storey, is_plural, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban
-from wayword.grammar.trees.sequencing import denied
+from wayword.grammar.trees.subordinates import denied
 from wayword.grammar.trees.tails import with_tail
 from wayword.grammar.words.closed_classes import THING
 from wayword.logic.edits import readings_of

@@ -8,7 +8,6 @@ from dataclasses import replace
 from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.frames import with_object
-from wayword.grammar.words.closed_classes import LEAVING
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.acts.repeats import again, behind, can_repeat, repeated
 from wayword.grounding.goals.acts.sparing import left_in_place, without_exceptions
@@ -17,9 +16,9 @@ from wayword.grounding.goals.branches import Branches
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions, as_any, is_bound, is_none, sole_exception
 from wayword.grounding.goals.defined_verbs import DefinedVerbs
-from wayword.grounding.goals.events import is_event
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.limits.constraints import Limits
+from wayword.grounding.goals.limits.duties import Duties
 from wayword.grounding.goals.order.choices import scheduled
 from wayword.grounding.goals.schedule import Part, in_turn, side_by_side
 from wayword.grounding.outcomes import DIRECT, Grounded, NoAntecedent, Question, Talk, Unclear, Unmatched
@@ -28,18 +27,13 @@ from wayword.grounding.reference.matching import Matcher
 from wayword.grounding.reference.ranking import Chooser
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.deadline import Deadline
-from wayword.logic.definitions import predicates_in
 from wayword.logic.edits import readings_of
 from wayword.logic.formulas import (
-    FALSE,
-    TRUE,
     Always,
     Atom,
     Equal,
-    Eventually,
     Exists,
     Formula,
-    Next,
     Or,
     all_of,
     any_of,
@@ -47,7 +41,6 @@ from wayword.logic.formulas import (
     implies,
     is_temporal,
     map_children,
-    negate,
     substitute,
     walk,
 )
@@ -70,7 +63,6 @@ from wayword.logic.instructions import (
     Level,
     Never,
     Pronoun,
-    Property,
     Reference,
     Role,
     Tell,
@@ -83,7 +75,6 @@ from wayword.logic.instructions import (
     nodes,
 )
 from wayword.worlds.lexicon.robots import SOME_ROBOT, addressed, robots_of
-from wayword.worlds.lexicon.vocabulary import GO_VIA
 from wayword.worlds.world import World
 
 _REMEMBERED = 30  # mentions from earlier instructions
@@ -145,6 +136,7 @@ class _Lowering:
         self._branches = Branches(discourse, self._conditions, self._goal)
         self._clock = Clock(scene.world, discourse, is_rule=is_rule)
         self._limits = Limits(scene, discourse, self._jobs, self._chooser, self._clock)
+        self._duties = Duties(scene, self._jobs, self._chooser, self._conditions, self._goal, is_rule=is_rule)
         self._speech = Speech(scene, discourse, self._jobs, instruction)
 
     def grounded(self) -> Grounded:
@@ -210,10 +202,8 @@ class _Lowering:
                 return self._timed(clause)
             case Again(body):
                 return again(self._goal(body), self._world)
-            case Behind(Do(_, (Role("object", door),)) as body) if self._is_rule and self._is_a_door(door):
-                passing = self._conditions.test(Do(GO_VIA, (Role(OBJECT, door),)))
-                left = all_of(job.effect for job in self._goal(body).jobs)
-                return Part(demands=[any_of([left, Always(negate(passing))])])
+            case Behind(Do(_, (Role("object", door),)) as body) if self._is_rule and self._duties.is_a_door(door):
+                return Part(demands=[self._duties.after_passing(door, body)])
             case Behind(body):
                 return behind(lambda: self._goal(body), self._earlier, self._world, self._discourse)
             case Assigned(agent, body):
@@ -231,36 +221,18 @@ class _Lowering:
             case Times():
                 return self._counted(clause)
             case Whenever():
-                return Part(demands=[self._reaction(clause)])
+                return Part(demands=[self._duties.reaction(clause)])
             case Keep(body, until):
-                states = self._kept(body)
+                states = self._duties.kept(body)
                 release = self._limits.release(until) if until else None
                 return Part(demands=[self._limits.kept(state, release) for state in states])
             case AtEnd(body, undisturbed):
-                jobs = self._states(body, prefers_done=undisturbed)
+                jobs = self._duties.states(body, prefers_done=undisturbed)
                 for job in jobs:
                     job.at_end = True
                 return Part(jobs, undisturbed=jobs if undisturbed else [])
             case If():
                 return self._branches.part(clause)
-
-    def _is_a_door(self, reference: Reference) -> bool:
-        return [self._world.objects[name] for name in self._jobs.chores.names(reference)] == ["door"]
-
-    def _reaction(self, clause: Whenever) -> Formula:
-        """A duty that follows from a step is not brought on by a state that was so from the start."""
-        said = [clause.trigger, clause.response]
-        cause, response = self._chooser.as_said(said, False, lambda _, each: self._conditions.test(each))
-        if cause == FALSE:
-            raise NotUnderstood(f'I cannot tell how "{say(clause.trigger)}" could come about.')
-        effect = (Next if clause.immediately else Eventually)(response)
-        is_leaving = isinstance(clause.trigger, Do) and clause.trigger.verb in LEAVING
-        is_plain = not (is_temporal(cause) or is_event(cause) or self._world.profile.robot_in in predicates_in(cause))
-        if is_leaving or (self._is_rule and is_plain and response != negate(cause)):
-            cause, effect = all_of([negate(cause), Next(cause)]), Next(effect)
-        elif self._is_rule and is_temporal(cause):  # passing a door ends a step later
-            effect = Next(effect)
-        return Always(all_of([implies(cause, effect), implies(effect, cause) if clause.only else TRUE]))
 
     def _up_to(self, job: Do, things: Description, ban: Part) -> Part:
         """ "Bring me no more than two" may only set a limit, but said alone it is likelier to ask for some."""
@@ -316,10 +288,10 @@ class _Lowering:
             case Keep(body, None) if self._is_rule or clause.relation in ("after", "between"):
                 hours = self._clock.hours(clause)
                 return Part(
-                    demands=[Always(implies(hours, job.effect)) for job in self._states(body, prefers_done=True)]
+                    demands=[Always(implies(hours, job.effect)) for job in self._duties.states(body, prefers_done=True)]
                 )
             case Keep(body, None) | AtEnd(body) if clause.time and clause.relation in ("for", "until"):
-                jobs = self._states(body, prefers_done=True)
+                jobs = self._duties.states(body, prefers_done=True)
                 for job in jobs:
                     job.stated = False
                 part = self._clock.lasting(Part(jobs), clause.time, undo=False)
@@ -368,25 +340,6 @@ class _Lowering:
             discourse.clause += 1
             discourse.mentions += tuple(replace(m, clause=discourse.clause) for m in said[:1] if m.rank == DIRECT)
         return part
-
-    def _kept(self, body: Clause) -> list[Formula]:
-        """In "keep one of them on", it need not be the same one throughout."""
-        match body:
-            case Be(Description(_, "a", (Property("is", Pronoun("them"), False),))):
-                return [self._conditions.test(body)]
-        return [job.effect for job in self._states(body, prefers_done=True)]
-
-    def _states(self, clause: Clause, *, prefers_done: bool) -> list[Job]:
-        if isinstance(clause, Unsettled):
-            return self._chooser.best(clause, lambda reading: self._states(reading, prefers_done=prefers_done))
-        if isinstance(clause, Together):
-            return [job for part in clause.parts for job in self._states(part, prefers_done=prefers_done)]
-        if isinstance(clause, Be):
-            return self._jobs.part(clause, "goal", prefers_done=prefers_done).jobs
-        part = self._goal(clause)
-        if part.demands or part.order or any(is_event(job.effect) for job in part.jobs):
-            raise NotUnderstood(f'"{say(clause)}" is not a state that can be kept.')
-        return part.jobs
 
     def _either(self, clauses: Sequence[Clause]) -> Part:
         discourse = self._discourse

@@ -8,7 +8,7 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.timing import OPPOSITE_BOUNDS
 from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.route_clauses import likeliest
-from wayword.grammar.trees.sequencing import denied
+from wayword.grammar.trees.subordinates import denied
 from wayword.grammar.words.closed_classes import THING
 from wayword.logic.instructions import (
     OBJECT,

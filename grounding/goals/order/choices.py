@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from wayword.grounding.goals.jobs import Job
-from wayword.grounding.goals.order.turns import in_turns
+from wayword.grounding.goals.order.timeline import in_turns
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.scene import Scene

@@ -1,0 +1,103 @@
+"""What the robot has to see to along the way: states to keep, and jobs that a step or a state brings on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from wayword.grammar.generate.from_trees import say
+from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.words.closed_classes import LEAVING
+from wayword.grounding.goals.clause_jobs import ClauseJobs
+from wayword.grounding.goals.conditions import Conditions
+from wayword.grounding.goals.events import is_event
+from wayword.grounding.goals.jobs import Job
+from wayword.grounding.goals.schedule import Part
+from wayword.grounding.reference.ranking import Chooser
+from wayword.grounding.reference.scene import Scene
+from wayword.logic.definitions import predicates_in
+from wayword.logic.formulas import (
+    FALSE,
+    TRUE,
+    Always,
+    Eventually,
+    Formula,
+    Next,
+    all_of,
+    any_of,
+    implies,
+    is_temporal,
+    negate,
+)
+from wayword.logic.instructions import (
+    OBJECT,
+    Be,
+    Clause,
+    Description,
+    Do,
+    Pronoun,
+    Property,
+    Reference,
+    Role,
+    Together,
+    Unsettled,
+    Whenever,
+)
+from wayword.worlds.lexicon.vocabulary import GO_VIA
+
+
+class Duties:
+    def __init__(
+        self,
+        scene: Scene,
+        jobs: ClauseJobs,
+        chooser: Chooser,
+        conditions: Conditions,
+        goal: Callable[[Clause], Part],
+        *,
+        is_rule: bool,
+    ) -> None:
+        self._world, self._jobs, self._chooser, self._conditions = scene.world, jobs, chooser, conditions
+        self._goal, self._is_rule = goal, is_rule
+
+    def reaction(self, clause: Whenever) -> Formula:
+        """A duty that follows from a step is not brought on by a state that was so from the start."""
+        said = [clause.trigger, clause.response]
+        cause, response = self._chooser.as_said(said, False, lambda _, each: self._conditions.test(each))
+        if cause == FALSE:
+            raise NotUnderstood(f'I cannot tell how "{say(clause.trigger)}" could come about.')
+        effect = (Next if clause.immediately else Eventually)(response)
+        is_leaving = isinstance(clause.trigger, Do) and clause.trigger.verb in LEAVING
+        is_plain = not (is_temporal(cause) or is_event(cause) or self._world.profile.robot_in in predicates_in(cause))
+        if is_leaving or (self._is_rule and is_plain and response != negate(cause)):
+            cause, effect = all_of([negate(cause), Next(cause)]), Next(effect)
+        elif self._is_rule and is_temporal(cause):  # passing a door ends a step later
+            effect = Next(effect)
+        return Always(all_of([implies(cause, effect), implies(effect, cause) if clause.only else TRUE]))
+
+    def is_a_door(self, reference: Reference) -> bool:
+        return [self._world.objects[name] for name in self._jobs.chores.names(reference)] == ["door"]
+
+    def after_passing(self, door: Reference, job: Clause) -> Formula:
+        """ "Close it behind you", as a rule, binds only a plan that goes through it."""
+        passing = self._conditions.test(Do(GO_VIA, (Role(OBJECT, door),)))
+        left = all_of(each.effect for each in self._goal(job).jobs)
+        return any_of([left, Always(negate(passing))])
+
+    def kept(self, body: Clause) -> list[Formula]:
+        """In "keep one of them on", it need not be the same one throughout."""
+        match body:
+            case Be(Description(_, "a", (Property("is", Pronoun("them"), False),))):
+                return [self._conditions.test(body)]
+        return [job.effect for job in self.states(body, prefers_done=True)]
+
+    def states(self, clause: Clause, *, prefers_done: bool) -> list[Job]:
+        if isinstance(clause, Unsettled):
+            return self._chooser.best(clause, lambda reading: self.states(reading, prefers_done=prefers_done))
+        if isinstance(clause, Together):
+            return [job for part in clause.parts for job in self.states(part, prefers_done=prefers_done)]
+        if isinstance(clause, Be):
+            return self._jobs.part(clause, "goal", prefers_done=prefers_done).jobs
+        part = self._goal(clause)
+        if part.demands or part.order or any(is_event(job.effect) for job in part.jobs):
+            raise NotUnderstood(f'"{say(clause)}" is not a state that can be kept.')
+        return part.jobs
