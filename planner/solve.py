@@ -15,7 +15,7 @@ from wayword.planner.analysis.travel import travel_of
 from wayword.planner.attempts import Attempts
 from wayword.planner.lazy_rules import LazyRules, is_prohibition
 from wayword.planner.outcomes import Impossible, Solved
-from wayword.planner.proofs import confinement, mutexes, pigeonhole
+from wayword.planner.proofs import confinement, mutexes, pigeonhole, quotas
 from wayword.planner.replay import traced
 from wayword.planner.search.astar import GaveUp
 from wayword.planner.slice.relevance import slices, whole
@@ -78,7 +78,7 @@ def _solve(goal: Formula, world: World, attempts: Attempts, deadline: Deadline, 
     if world.holds(goal, deadline):
         return Solved((), 0.0, world, ())
     deadline.check()
-    for refute in mutexes.refute, pigeonhole.refute:  # the other proofs wait until a search has failed
+    for refute in mutexes.refute, quotas.refute, pigeonhole.refute:  # the other proofs wait until a search has failed
         if impossible := refute(goal, whole(world), deadline):
             return impossible
     if demands := confinement.unmeetable(goal, world, deadline):

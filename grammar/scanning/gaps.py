@@ -150,6 +150,8 @@ class Gaps:
             yield from [Match("BREAK", "pause", 0)] * bool(begins & {*_CLAUSE_STARTS, *_TALK, *_ASKING, "JOINT"})
         if "NEW_WORD" in accepted and word.isalpha() and sentence.pauses_at(position + 1):
             yield from [Match("NEW_WORD", word, 1)] * (not any(match.length for match in self._matches(position)))
+        if "_SHOULD" in accepted and ("BE", "keep") in (match[:2] for match in self._matches(position)):
+            yield from [Match("_SHOULD", "", 0)] * (previous.terminal == "HEAD")  # "the blind stays shut"
         if "_NOTICE" in accepted and word in ("no", "nothing"):
             yield Match("_NOTICE", "", 0)
         if "_FORBIDDEN" in accepted and any(match.terminal == "GERUND" for match in self._matches(position)):

@@ -75,7 +75,14 @@ class LimitBuilder(RequestBuilder):
         things = self.noun_phrases(parts[0])[0]
         if not isinstance(things, Description) or parts[1][0].kind != "link":
             raise misfit()
-        return Never(self._job("put", Strands([[Piece("head", Property("", self.all_but(things))), *parts[1]]], [])))
+        others = self._one_too_many(things) or self.all_but(things)
+        return Never(self._job("put", Strands([[Piece("head", Property("", others)), *parts[1]]], [])))
+
+    def _one_too_many(self, allowed: Reference) -> Description | None:
+        is_counted = any(label.terminal == "NUMBER" for label in self.labels[: self.read])
+        if not is_counted or not isinstance(allowed, Description) or allowed.determiner not in ("a", "exactly"):
+            return None
+        return Description(allowed.noun, "a", allowed.properties, allowed.count + 1)
 
     def all_but(self, allowed: Reference) -> Description:
         """What "only" rules out: of "only clean bowls", the other bowls; of "only Ann", the other people."""

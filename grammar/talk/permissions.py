@@ -11,10 +11,12 @@ from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.limits import LimitBuilder
 from wayword.grammar.talk.timing import When
 from wayword.grammar.trees.complements import Strands
+from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.phrases import Piece, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, is_visit, likeliest
 from wayword.grammar.trees.statements import NO_STRANDS, Passive, any_for_none, is_participle
 from wayword.grammar.trees.subordinates import denied, ordered
+from wayword.grammar.words.closed_classes import THING
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     OBJECT,
@@ -22,7 +24,9 @@ from wayword.logic.instructions import (
     Be,
     Clause,
     ClockTime,
+    Description,
     Do,
+    InOrder,
     Never,
     Property,
     Reference,
@@ -40,6 +44,9 @@ _HALF_A_DAY = 12 * 3600
 class PermissionBuilder(LimitBuilder):
     def may_only(self, parts: list[Any]) -> Clause:
         """ "The safe may only be opened while ...", "knives may only be given to cooks"."""
+        match likeliest(self.fact(parts[:2])):
+            case Together((Be() as state, Do() as job)) if self.is_rule and not parts[2:]:  # "only be served cold"
+                return InOrder((state, job))
         return self._limited(self._deed_of(*parts[:2]), parts[2:], has_subject=True)
 
     def may_only_so(self, parts: list[Any]) -> Clause:
@@ -62,11 +69,50 @@ class PermissionBuilder(LimitBuilder):
         return self._limited(parts[0], parts[1:], has_subject=False)
 
     def anywhere_but(self, parts: list[Any]) -> Clause:
-        """ "The scissors may be taken anywhere except the nursery"."""
+        """ "The scissors may be taken anywhere except the nursery". With "not", they may only be taken there."""
         if not isinstance(said := parts[1], Passive) or said.rest != NO_STRANDS:
             raise misfit()
-        place = Piece("link", Property("in", self.noun_phrases(parts[2])[0]))
-        return self.not_allowed([parts[0], Strands([[place]], [])])
+        places = self.noun_phrases(parts[2])[0]
+        if said.denied:
+            return self._nowhere_but(said.verb, self.noun_phrases(parts[0])[0], places)
+        return self.not_allowed([parts[0], Strands([[Piece("link", Property("in", places))]], [])])
+
+    def never_elsewhere(self, parts: list[Any]) -> Clause:
+        """ "Never put it anywhere but the sink", "don't go anywhere except the hall"."""
+        verb, places = parts[-2 - isinstance(parts[-2], Reference)].value, self.noun_phrases(parts[-1])[0]
+        if isinstance(parts[-2], Reference):
+            return self._nowhere_but(verb, parts[-2], places)
+        if not self._lexicon.is_visit(verb, ["to"]) or not are_rooms(places, self._lexicon):
+            raise misfit()
+        return ban(all_rooms_but([places]))
+
+    def _nowhere_but(self, verb: str, things: Reference, places: Reference) -> Clause:
+        sets_down = self._lexicon.accepts(verb, {OBJECT, "in"})
+        job = Do(verb, (Role(OBJECT, things), Role("in" if sets_down else "to", places)))
+        if not self._lexicon.accepts(verb, {role.word for role in job.roles}):
+            raise misfit()
+        if not are_rooms(places, self._lexicon):
+            return self._limited(job, [], has_subject=True)
+        others = all_rooms_but([places])
+        if sets_down:  # it may be carried through them
+            return Never(Be(things, (Property("in", others),)))
+        return Never(Do(verb, (Role(OBJECT, things), Role("to", others))))
+
+    def stays_there(self, parts: list[Strands]) -> Clause:
+        """ "The trophy lives in the cabinet and must stay there"."""
+        return self.keep([Match("KEEP", "keep", 0), _joined(*parts)])
+
+    def not_for(self, parts: list[Strands]) -> Clause:
+        """ "The wine is not for Sam", "the garage is off limits to Sam", "the sink is not for boots"."""
+        self._check_is_rule()
+        first, second = (self.noun_phrases(each)[0] for each in parts)
+        match self._sort(first), self._sort(second):
+            case "portable", "person":
+                return Never(Do("give", (Role(OBJECT, first), Role("to", second))))
+            case ("room", "person") | ("fixed", "portable"):
+                verb = "lead" if self._sort(second) == "person" else "put"
+                return Never(Do(verb, (Role(OBJECT, second), Role("to", first))))
+        raise misfit()
 
     def confined(self, parts: list[Strands]) -> Clause:
         """ "The robot is restricted to the ground floor"."""
@@ -78,8 +124,11 @@ class PermissionBuilder(LimitBuilder):
     def kept_clear(self, parts: list[Strands]) -> Clause:
         """ "Keep the shelf clear of cups". Said to the robot, that may also ask for it to be cleared."""
         self._check_is_rule()
-        place, things = (self.noun_phrases(each)[0] for each in parts)
-        if self._sort(place) not in ("fixed", "room") or self._sort(things) != "portable":
+        place, anything = self.noun_phrases(parts[0])[0], Description(THING, "a")
+        if not parts[1:] and self._sort(place) == "room":
+            return Never(Be(anything, (Property("placed on", place),)))
+        things = self.noun_phrases(parts[1])[0] if parts[1:] else anything
+        if self._sort(place) not in ("fixed", "room") or (parts[1:] and self._sort(things) != "portable"):
             raise misfit()
         return Never(Do("put", (Role(OBJECT, things), Role("to", place))))
 
@@ -89,9 +138,12 @@ class PermissionBuilder(LimitBuilder):
         return self._limited(self._job(parts[0].value, _joined(*parts[1:])), [], has_subject=True)
 
     def only_may(self, parts: list[Any]) -> Clause:
-        """ "Only clean mugs may be given to guests"."""
+        """ "Only clean mugs may be given to guests", "only one door may be open"."""
+        allowed = self.noun_phrases(parts[0])[0]
+        if too_many := self._one_too_many(allowed):
+            return Never(self.fact([as_strands(too_many), parts[1]]))
         self._check_ends()
-        return Never(self._deed_of(_as_strands(self.all_but(self.noun_phrases(parts[0])[0])), parts[1]))
+        return Never(self._deed_of(as_strands(self.all_but(allowed)), parts[1]))
 
     def reserved(self, parts: list[Strands]) -> Clause:
         """ "The top shelf is for glasses only", "the key is reserved for Ann"."""
@@ -137,6 +189,9 @@ class PermissionBuilder(LimitBuilder):
         return job
 
     def _limited(self, job: Clause, limit: list[Any], *, has_subject: bool) -> Clause:
+        match likeliest(job):
+            case Do(_, (Role("object", things), *_)) as deed if not limit and (too_many := self._one_too_many(things)):
+                return Never(with_object(deed, too_many))  # "only carry one thing"
         self._check_ends()
         if not limit:
             others = [each for reading in readings_of(job) if (each := self._elsewhere(reading, has_subject))]
@@ -160,7 +215,7 @@ class PermissionBuilder(LimitBuilder):
         *roles, last = job.roles
         if are_rooms(last.filler, self._lexicon):  # what is taken to one room passes through others
             return ban(all_rooms_but([last.filler])) if is_visit(job) and not roles and last.word != "via" else None
-        if last.word == OBJECT and has_subject:
+        if last.word == OBJECT and has_subject and not roles:
             return None
         others = self.all_but(last.filler)
         if last.word not in _PLACING or not roles:
@@ -185,5 +240,5 @@ def _joined(first: Strands, second: Strands) -> Strands:
     return Strands(strands, first.joints + second.joints)
 
 
-def _as_strands(things: Reference) -> Strands:
+def as_strands(things: Reference) -> Strands:
     return Strands([[Piece("head", Property("", things))]], [])

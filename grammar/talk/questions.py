@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.scanning.degrees import is_comparative
-from wayword.grammar.talk.permissions import PermissionBuilder
+from wayword.grammar.talk.provisos import ProvisoBuilder
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.phrases import (
     PLACES,
@@ -58,7 +58,7 @@ class Asked(NamedTuple):
     strand: list[Piece]
 
 
-class QuestionBuilder(PermissionBuilder):
+class QuestionBuilder(ProvisoBuilder):
     def asked(self, parts: list[Any]) -> Asked:
         word, *pieces = parts
         if any(isinstance(part, Match) for part in pieces):  # "how many apples and oranges"

@@ -105,7 +105,7 @@ class TextBuilder(ErrandBuilder):
                 said += [None] * (not items)
                 items += [part[0]._replace(joints=(*part[0].joints, ".")), *part[1:]]
         is_praise = self._says("VERBLESS") and said[:1] == [None] and self._says("SMALL_TALK")  # "lights off, perfect"
-        if items and (is_praise or self._says("NEW_WORD")):
+        if items and (is_praise or (self._says("NEW_WORD") and not (self.is_rule and said == [None]))):
             raise misfit()
         if items and said[-2:] == [None, Signal("cancel")]:  # "Open it. Just kidding."
             return (SmallTalk("no request"),)
@@ -177,6 +177,10 @@ class TextBuilder(ErrandBuilder):
         match said:
             case Be(Description(determiner="no") as none, states) if self.is_rule:  # "nothing hot goes to Ann"
                 return [Item((), Never(Be(replace(none, determiner="a"), states)), "")]
+            case Be(Description() as things, (Property(_, Description(), True) as place,)) if self.is_rule:
+                return [
+                    Item((), Never(Be(things, (replace(place, negated=False),))), "")
+                ]  # "it does not leave the lab"
         if any(isinstance(node, Do | Never | Keep) for node in nodes(fact)):
             raise NotUnderstood(f'I cannot tell whether "{statement(said)}" is a report or an order.', "no request")
         if any(isinstance(node, Level) for node in nodes(fact)):
@@ -211,6 +215,9 @@ class TextBuilder(ErrandBuilder):
     def premised(self, parts: list[Any]) -> Any:
         """ "The scarf is with Ann. Collect it."."""
         first, rest = parts
+        is_reason = self.is_rule and self.labels[0].terminal != "JOINT"  # which may be "while"
+        if is_reason and isinstance(first, Report) and isinstance(rest, list) and YOU not in nodes(first.fact):
+            return _beside_its_reason(likeliest(first.fact), rest)
         if type(first) is not Report or not isinstance(rest, list) or any("standing" in i.joints for i in rest):
             return _Run((first, rest))
         return [Item(rest[0].joints, If(first.fact, sequence(self.with_inquiries_placed(rest)), asserted=True), "")]
@@ -301,6 +308,18 @@ def _flattened(parts: Sequence[Any]) -> list[Any]:
     """Utterances, and lists of items."""
     groups = (_flattened(part) if isinstance(part, _Run | _OpenEnded) else [part] for part in parts)
     return [part for group in groups for part in group if not isinstance(part, Match)]
+
+
+def _beside_its_reason(reason: Clause, rule: list[Item]) -> list[Item]:
+    """ "The vase is fragile, so never move it" binds whether or not the world says that it is."""
+    if not isinstance(reason, Be) or not all(isinstance(likeliest(item.clause), Never) for item in rule):
+        raise misfit()
+    pointers = (node for node in nodes(likeliest(rule[0].clause)) if node in _POINTERS)
+    pointer = next(pointers, None)
+    if pointer is None or any(node == pointer for node in nodes(reason)):
+        return rule
+    named = rewrite(rule[0].clause, lambda node: reason.subject if node == pointer else node)
+    return [rule[0]._replace(clause=named), *rule[1:]]
 
 
 def _finished(items: list[Item]) -> Clause:

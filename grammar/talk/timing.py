@@ -140,6 +140,9 @@ class TimeBuilder(ClauseBuilder):
             raise misfit()
         return Level("battery", parts[0].value, parts[1].value.amount.value)
 
+    def level_or_beyond(self, parts: list[Match]) -> Level:
+        return self.level(parts[::-1])
+
     def gauged(self, parts: list[Any]) -> Clause:
         level: Level = parts[-1]
         values = [part.value for part in parts[:-1]]
@@ -168,6 +171,9 @@ class TimeBuilder(ClauseBuilder):
         if any(part.terminal == "NOT" and part.value not in ("not", "never") for part in parts[:-1]):
             raise misfit()
         return Never(parts[-1])
+
+    def load_limited(self, parts: list[Match]) -> Clause:
+        return self.never_loaded([Match("BOUND", "more than", 0), *parts])
 
     def never_loaded(self, parts: list[Any]) -> Clause:
         amount = parts[1].value.amount
@@ -198,11 +204,19 @@ def _whenever(trigger: Clause, main: Clause, *, main_first: bool) -> Clause:
         case Keep(Be(subject, (state,)), None):
             undone = Never(Be(subject, (replace(state, negated=not state.negated),)))
             return ordered(undone, "while", trigger, main_first=main_first)
-    things = [node for part in (trigger, main) for node in nodes(part) if isinstance(node, Description)]
-    is_definite = all(each.determiner in ("the", "name") for each in things)
-    if not isinstance(trigger, Do) or not isinstance(main, Do) or not is_definite or points_back(trigger):
-        raise NotUnderstood('I can only follow "whenever" with a step of mine on one definite thing.', "unsupported")
+    main = likeliest(main.body) if isinstance(main, Again) else main
+    if not isinstance(trigger, Do) or not isinstance(main, Do) or points_back(trigger) or not can_react(trigger, main):
+        raise NotUnderstood('I can only follow "whenever" with a step of mine on one thing.', "unsupported")
     return Whenever(trigger, main)
+
+
+def can_react(trigger: Clause, response: Clause) -> bool:
+    """All that they name is definite, but for the "a door" of "whenever you open a door, close it"."""
+    any_one = trigger.filler(OBJECT) if isinstance(trigger, Do) and points_back(response) else None
+    things = (node for part in (trigger, response) for node in nodes(part) if isinstance(node, Description))
+    return all(
+        e.determiner in ("the", "name") or (e is any_one and (e.determiner, e.count) == ("a", 1)) for e in things
+    )
 
 
 def _at_once(reaction: Clause) -> Clause:

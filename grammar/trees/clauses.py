@@ -16,7 +16,7 @@ from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, seq
 from wayword.grammar.trees.statements import NO_STRANDS, StatementBuilder
 from wayword.grammar.trees.subordinates import conditional, ordered
 from wayword.grammar.trees.tails import one_by_one, with_tail
-from wayword.grammar.words.closed_classes import EMPTYING, GIVING, Anything, Repeats
+from wayword.grammar.words.closed_classes import EMPTYING, GIVING, THING, Anything, Repeats
 from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     OBJECT,
@@ -32,6 +32,7 @@ from wayword.logic.instructions import (
     Keep,
     Never,
     Property,
+    Reference,
     Role,
     Several,
     Tell,
@@ -153,6 +154,10 @@ class ClauseBuilder(StatementBuilder):
     def except_first(self, parts: list[Any]) -> Clause:
         exception, clause = self.exception(parts[:-1]).says, sequence(parts[-1])
         wholes = (node for node in nodes(clause) if isinstance(node, Description) and node.determiner == "all")
+        if ruled_out := _kind_ruled_out(clause):
+            is_list = isinstance(ruled_out, Several)
+            kind = Description(THING, "a", (Property("is", ruled_out),)) if is_list else ruled_out
+            return rewrite(clause, lambda node: with_properties(kind, [exception]) if node == ruled_out else node)
         if (whole := next(wholes, None)) is None:
             raise NotUnderstood("I cannot tell what the exception is taken from.")
 
@@ -239,7 +244,10 @@ class ClauseBuilder(StatementBuilder):
         return marked if word in _UNMARKED or is_strict else Marked(unmarked(marked), word.replace("strict ", ""))
 
     def never(self, parts: list[Clause]) -> Clause:
-        return Never(parts[0])
+        """ "Never carry it together with food" allows either alone."""
+        last = max((i for i, each in enumerate(self.labels[: self.read - 1]) if each.terminal == "_DONT"), default=0)
+        is_pair = ("NOUN_JOINT", "with") in (label[:2] for label in self.labels[last : self.read])
+        return with_tail(Never(parts[0]), "at once") if is_pair else Never(parts[0])
 
     def never_any(self, parts: list[Any]) -> Clause:
         return Never(self.any_of_them(parts))
@@ -367,6 +375,14 @@ def anything_as_all(node: Any) -> Any:
     says_where = any(each.target and each.word not in ("from", "is") for each in things.properties)
     is_choice = node.verb.partition(" ")[0] in GIVING and not says_where
     return node if is_choice else with_object(node, Description(things.noun, "all", things.properties))
+
+
+def _kind_ruled_out(clause: Clause) -> Reference | None:
+    """The food and drink of "no food or drink may be taken in"."""
+    job = routes.likeliest(clause.body) if isinstance(clause, Never) else None
+    things = job.roles[0].filler if isinstance(job, Do) and job.roles else None
+    each = things.parts if isinstance(things, Several) else [things]
+    return things if all(isinstance(kind, Description) and kind.determiner == "a" for kind in each) else None
 
 
 def _in_order_to(means: Clause, end: Clause, *, said_backwards: bool) -> Clause:

@@ -111,6 +111,13 @@ class FrameBuilder(PhraseBuilder):
         is_instead = any(label[:2] == ("_EXCEPT", "instead") for label in self.labels)
         return replace(piece, mood="instead") if is_instead and self._sort(piece.says.target) == "portable" else piece
 
+    def strand(self, pieces: list[Piece]) -> list[Piece]:
+        """In "enter the hall carrying the knife", it is not the hall that carries it."""
+        for earlier, piece in pairwise(pieces):
+            if piece.says.word == "carries" and are_rooms(earlier.says.target, self._lexicon):
+                raise misfit()
+        return super().strand(pieces)
+
     def containing(self, parts: list[Any]) -> Piece:
         """ "with a knife in it" can only describe a noun."""
         piece = self.link(parts)
@@ -152,7 +159,7 @@ class FrameBuilder(PhraseBuilder):
         known = all(self._lexicon.is_adjective(word) or word in _POSITIONS for word in plain)
         if subject.kind != "head" or not subject.says.target or not properties or not known:
             return []
-        fact = Be(subject.says.target, tuple(properties))
+        fact = _as_company(Be(subject.says.target, tuple(properties)))
         if _is_in_two_places(fact):
             return []  # "turn on the fan if Ann is in the hall, and the lamp"
         return [with_places_in_subject(fact) if self._sort(fact.subject) == "fixed" else fact]
@@ -366,6 +373,14 @@ def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
             tuple(Do("put", (Role(OBJECT, a), Role("to", b))) for a, b in zip(fillers, places, strict=True))
         )
     return None
+
+
+def _as_company(fact: Be) -> Be:
+    """ "a and b are in the same room" is about neither alone."""
+    match fact:
+        case Be(Several((one, other), False), (Property("in", Description("room", _, (Property("same"),)), negated),)):
+            return Be(one, (Property("in same room as", other, negated),))
+    return fact
 
 
 def _is_in_two_places(fact: Be) -> bool:

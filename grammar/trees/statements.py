@@ -56,7 +56,7 @@ class Passive(NamedTuple):
 
 class StatementBuilder(FrameBuilder):
     def strands(self, parts: list[Any]) -> Strands:
-        return Strands(parts[::2], [token.value for token in parts[1::2]])
+        return Strands(parts[::2], ["and" if token.value == "with" else token.value for token in parts[1::2]])
 
     def facts(self, parts: list[Any]) -> Clause:
         joints = {token.value for token in parts[1::2]}
@@ -204,6 +204,9 @@ class StatementBuilder(FrameBuilder):
             subject = replace(subject, either=False) if isinstance(subject, Several) else subject
             return Be(subject, (replace(node.properties[0], negated=not node.properties[0].negated),))
 
+        first, *rest = parts[0].strands[0]
+        if are_rooms(first.says.target, self._lexicon) and any(each.says.word == "with" for each in rest[:1]):
+            raise misfit()  # "never leave the kitchen with the knife" is about going out
         return AtEnd(rewrite(self._state(parts[0]), denied))
 
     def none_may(self, parts: list[Any]) -> Clause:
@@ -217,6 +220,8 @@ class StatementBuilder(FrameBuilder):
     def not_allowed(self, parts: list[Any]) -> Clause:
         things, places = parts
         (first, *rest), *others = places.strands
+        if first.kind == "head" and not things.joints and self._sort(things.strands[0][0].says.target) == "person":
+            return Never(self._job("give", places._replace(strands=[[*things.strands[0], first, *rest], *others])))
         if first.says.word in ("from", "to"):  # "banned from the lab", "not allowed upstairs"
             first = replace(first, says=replace(first.says, word="in"))
         if things.strands == [[Piece("head", Property("", YOU))]] and first.says.word in ("in", "into", "on"):
@@ -231,6 +236,8 @@ class StatementBuilder(FrameBuilder):
         said, fact = {label[:2] for label in self.labels}, self.fact(parts)
         if isinstance(fact, Never | Keep):
             raise NotUnderstood("I cannot tell what is ruled out.")
+        if ("NOUN_JOINT", "with") in said:
+            return with_tail(Never(fact), "at once")
         if ("NOT", "all") not in said or ("TAIL", "at once") in said:
             return Never(fact)
         if not isinstance(fact, Be) or not (fact.subject == Pronoun("them") or isinstance(fact.subject, Several)):

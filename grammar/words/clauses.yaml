@@ -35,12 +35,22 @@ SO_LONG:
   while: [if | when | while | whilst | as long as | provided (| that)]
   after: [after | once]
 _JUST: [only | solely | exclusively]
-_ALONE_SO: [only | and (| to) (nobody | no one | nothing) else | and nowhere else]
+_ALONE_SO: ["only | (| ,) (and | but) (| to) (nobody | no one | nothing | nowhere) else"]
 _NOWHERE_BUT: [anywhere (except | except for | but | other than) (| in | to | into)]
 PROVIDED: ["(| ,) (provided (| that) | as long as | so long as)"]
 _CONFINED_TO: [(is | are) (restricted | confined) to]
 _KEEP_IT: [keep]
 _CLEAR_OF: [(clear | free) of]
+_CLEAR: [(| floor) clear]
+_WITH_SO: [with]
+_CARRYING: [carrying | holding]
+_BUT_NOT_WHEN: ["(| ,) but (not | never) (while | whilst | when | if)"]
+_BUT_NOT_THERE: ["(| ,) but (not | never)"]
+_THAT_YOU: [(| that | which) you]
+_THAT_IS: [(that | which) (is | are | gets | get)]
+_IS_NOT_FOR: [((is | are) not | isn't | aren't) (| meant) for | (is | are) (off limits | off-limits | out of bounds | forbidden) (to | for)]
+_AND_STAYS: [and (| <must>) (stay | stays | remain | remains | be kept | be left) there]
+_THERE_MUST_NOT_BE: [there (should | must | may | can) (not | never) be]
 _ALONG_WITH: ["(| ,) (along | together) with"]
 _IS_ONLY_FOR: [(is | are) (only | reserved | solely | exclusively) for]
 _IS_FOR: [(is | are) for]
@@ -75,7 +85,7 @@ YOU_MAY_ONLY:
   duty: [(you | (| the) robot | robots) <must> only]
   bare: [only]
 _ANYWHERE_BUT: [((you | the robot) (can | may) | <you_are> (allowed | free) to) (go anywhere | enter any room) (| you like) (but | except | except for | other than)]
-_IF_YOU: [if you (| ever)]
+IF_YOU: {plain: [if you (| ever)], need: [if you (need | have | want) to]}
 THEREAFTER: [after that | afterwards | afterward | thereafter | from then on | any more | anymore]
 _INSTEAD_OF: [instead of | rather than]
 _HOLD_ON_TO: [(hold | hang | holding | hanging) (on to | onto) | (keep | keeping) hold of]
@@ -163,7 +173,7 @@ TAIL:
     - ever | yet | each | apiece | for now | under any circumstances
     - for any reason | entirely | if necessary | if needed | if you need to | while you do (| so | it)
     - while doing so | no matter what | in the process | meanwhile | as you go | while <you_are> at it
-    - by any route | (into | in) (slices | pieces) | whatever happens | on any account
+    - by any route | (into | in) (slices | pieces) | yourself | whatever happens | on any account
     - whichever (is (easier | easiest | quicker | quickest) | you like | you prefer) | even once | at the latest | quickly | carefully
     - safely | all together | real quick | though | (| i) <do_not> (care | mind) which (| one | ones)
     - (either | any) (| one) (will do | is fine) | doesn't matter which (| one | ones) | (| but) not both
@@ -182,7 +192,7 @@ TAIL:
   once: [(| only | exactly | just) once each]
   last:
     - afterwards | afterward | after that | last | at the end | in the end | next | second | third
-    - (when | once | after) <you_finish>
+    - (when | once | after) <you_finish> | (at | by) the end of (every | each | any | the | a) (job | task | errand)
   any order:
     - <any_order> | (| . | ;) the order (is not important | doesn't matter | does not matter)
   in order: [in order | in turn | in sequence | one after (another | the other) | sequentially | consecutively | in (that | this) (order | sequence)]
@@ -238,7 +248,7 @@ _BUT_NOT: ["(| ,) but (not | never) | , not | and not | rather than | instead of
 _NO_DOING: [no]
 _AVOID:
   - avoid | avoiding | without | refrain from | (steer | steering) clear of | bypass | bypassing | keep avoiding
-  - no (entry | access) (to | into) | detour around | steer around | (stay | keep | staying | keeping) (out of | away from | clear of | off | outside)
+  - (no entry | (| you have) no access) (to | into) | detour around | steer around | (stay | keep | staying | keeping) (out of | away from | clear of | off | outside)
 _WITHOUT:
   - (| but | and) without | without (ever | first) | instead of | rather than | (| but | while) (never | not) | by not
 _MAKE_SURE:
@@ -254,7 +264,7 @@ _SHOULD_NOT:
 _MAY: [(may | can) (| ever) | (is | are) allowed to]
 _IS_TO: {plain: [<may>], duty: [<must>]}
 _NOT_ALLOWED:
-  - ((is | are) (not | never) | isn't | aren't) (allowed | permitted) | (is | are) (banned | barred | forbidden | prohibited)
+  - ((is | are) (not | never) | isn't | aren't) (allowed | permitted | admitted) | (is | are) (banned | barred | forbidden | prohibited)
 _THERE_SHOULD_BE: [there (should | must | needs to | has to) be]
 _THERE_IS: [there (is | are | 's) (| still | already | now) | there]
 KEEP:
@@ -272,6 +282,6 @@ _WANTS:
   - (| really | urgently | also) (wants | needs | would like | 'd like | could do with | could use)
   - requires | (is | 's) (after | asking for) | (has | 's) asked for | (want | need)
 _NEEDS: [(| both | all | really) (needs | need | wants | want | could do with | could use)]
-_BELONGS: [(| both | all) (belongs | belong | goes | go | can go)]
+_BELONGS: [(| both | all) (belongs | belong | goes | go | can go | lives | live)]
 _THE_WAY: [the way (to | into) | how to get to]
 _SHOW: [show]

@@ -35,6 +35,11 @@ BOUND:
   at least: [at least | no less than | not less than | at or above]
   at most: [at most | no more than | not more than | up to | at or below | a maximum of]
   exactly: [exactly]
+BOUND_AFTER:
+  at least: [or (more | above | over | higher)]
+  at most: [or (less | below | under | lower)]
+_AT_LEVEL: [at]
+_LOAD_NOT_OVER: [(your | the | the robot 's) (| total) load (must | should | may) (not | never) (exceed | be (more than | over | above))]
 TIMES_BOUND:
   at least: [at least | (no | not) (fewer | less) than | a minimum of | equal (| to) or more than]
   at most: [at most | (no | not) more than | up to | a maximum of | equal (| to) or (less | fewer) than]

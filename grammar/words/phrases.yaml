@@ -35,7 +35,8 @@ _EXCEPT:
   instead: [not | and not | rather than | instead of | in place of]
 SIBLING: {and: [and | but], or: [or], nor: [nor]}
 NOUN_JOINT:
-  and: [and | as well as | and also | along with | together with | plus]
+  and: [and | as well as | and also | plus]
+  with: [along with | together with]
   ",": [","]
   or: [or | nor | or else]
   then:
@@ -48,6 +49,7 @@ WHERE: {in: [where | in which], on: [on which]}
 _WHOSE: [whose]
 _BESIDE_WHICH: [with | that has | which has]
 _BESIDE_IT: [(next to | beside | by) (it | them)]
+_WITH_THEM: [with (you | him | her | them) | on (you | him | her)]
 _IN_IT: [(in | on | inside) (it | them) | inside | on top | on top of it]
 _POSTURE:
   - lying | sitting | standing | located | kept | stored | placed | resting | hanging | parked | currently | right
@@ -96,6 +98,7 @@ PLACE:
     - (| to) where you (started | began | are now | start | started from | came from | are | set out from)
   where it was:
     - (| to) where (it was | you found it | it came from | you got it)
+    - (| to) where (it belongs | they belong)
     - (in | to) its (place | original place | original position)
 PROPERTY:
   everywhere: [everywhere]

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from itertools import islice, product, zip_longest
 
 from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.trees.route_clauses import are_rooms
 from wayword.grounding.goals.events import is_event, lasting
 from wayword.grounding.goals.limits.bans import Ban, Lifter
 from wayword.grounding.goals.narrowing import Narrower
 from wayword.grounding.goals.placing import bent, check_relation, is_torn, with_places_known
 from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.discourse import Discourse
-from wayword.grounding.reference.referents import Referent, Resolver, Slot
+from wayword.grounding.reference.referents import Force, Referent, Resolver, Slot
 from wayword.grounding.reference.scene import Scene
 from wayword.grounding.reference.senses import MAX_COMBINATIONS, Request, SenseChooser
 from wayword.logic.formulas import (
@@ -145,7 +146,7 @@ class JobMaker:
             if place and request.force == "goal" and len(jobs) > 1 and jobs[0].handles and isinstance(filler, Several):
                 discourse.doubt += _IN_TWO_PLACES * (jobs[0].subject == jobs[1].subject)
             if word == "with" and jobs and jobs[0].visit and len(referents) == 2:
-                discourse.doubt += _ALREADY_THERE * self._is_there(referent, referents[0])
+                discourse.doubt += _ALREADY_THERE * self._is_there(referent, referents[0], request.force)
             if len(referent.terms) > 1 and not isinstance(filler, Several):
                 for job in jobs:
                     job.may_end = False
@@ -177,24 +178,40 @@ class JobMaker:
     def _forbidden(
         self, request: Request, referents: list[Referent], terms: tuple[Term, ...], lifter: Lifter
     ) -> Iterator[Job]:
+        is_on = bool(request.roles[1:]) and request.roles[-1][0] in ("on", "onto")
         for scopes in lifter.cases(terms):
             holders = zip(request.roles[1:], terms[1:], strict=False) if self._is_placing(request) else ()
             if any(self._is_out_of_reach(word, term) for (word, _), term in holders):
                 continue
             if job := self._job(request, referents, terms):
+                job.effect = self._anywhere_on(job.effect, request.roles[-1][1]) if is_on else job.effect
                 ban = Ban(job.effect, scopes, is_act=not (job.visit or job.stated or _is_carrying(job.effect)))
                 job.bans = lifter.bans(ban, job.subject, handles=job.handles)
                 yield from [job] * bool(job.bans)
+
+    def _anywhere_on(self, state: Formula, place: Reference) -> Formula:
+        """ "Never put a glass on the terrace" covers the table there, and not just the floor."""
+        profile = self._scene.world.profile
+        is_on_it = isinstance(state, Atom) and state.predicate == profile.placed and profile.has_holders
+        if is_on_it and isinstance(state, Atom) and are_rooms(place, self._scene.lexicon):
+            return (
+                state
+                if any(getattr(n, "noun", "") in ("floor", "ground") for n in nodes(place))
+                else Atom(profile.inside, state.args)
+            )
+        return state
 
     def _is_out_of_reach(self, word: str, holder: Term) -> bool:
         """Nothing can be put on a fridge, so "never put it on the fridge" rules nothing out."""
         name, world = self._discourse.scope(holder)[0], self._scene.world
         return len(self._discourse.scope(holder)) == 1 and ("openable", name) in world.facts and bent(word, name, world)
 
-    def _is_there(self, thing: Referent, place: Referent) -> bool:
+    def _is_there(self, thing: Referent, place: Referent, force: Force) -> bool:
         """ "Go to a room with a book" does not ask for a book to be carried, if a room has one."""
         things, places = ([n for term in each.terms for n in self._discourse.scope(term)] for each in (thing, place))
-        return any(len(self._narrower.at(name, things[:_FEW])) > 1 for name in places[:_FEW])
+        return bool(places[1:] or force == "goal") and any(
+            len(self._narrower.at(name, things[:_FEW])) > 1 for name in places[:_FEW]
+        )
 
     def _is_room(self, term: Term) -> bool:
         return self._discourse.scope(term)[0] in self._scene.members("room") if self._scene.world.entities else False
@@ -242,7 +259,14 @@ class JobMaker:
         return word == "with" and any(self._handles(sense) and each[index] == X for sense, each in request.senses)
 
     def _fitting(self, request: Request, index: int) -> Callable[[Collection[str]], list[str]]:
+        word, filler = request.roles[index]
+        is_had = (
+            request.stated and word in _HAVING and isinstance(filler, Pronoun) and self._scene.world.profile.has_holders
+        )
+
         def fitting(names: Collection[str]) -> list[str]:
+            if is_had:  # "leave the jukebox off until he has it"
+                return [name for name in names if self._scene.is_portable(name)]
             fit: dict[str, None] = {}
             for sense, variables in request.senses:
                 needs = all_of(sense.needs_by_variable[variables[index]])

@@ -29,7 +29,7 @@ from wayword.grounding.neural.tokenizing import parted
 from wayword.grounding.outcomes import Reading, Unmatched
 from wayword.grounding.remarks import remarks_in
 from wayword.logic.deadline import Deadline
-from wayword.logic.instructions import Keep, Never, Together
+from wayword.logic.instructions import Clause, Keep, Never, Together, nodes
 from wayword.logic.utterances import Rule, Signal
 
 _WORTH_GUESSING = 0.25  # and better than offering a part of the job
@@ -69,6 +69,8 @@ class Hearing:
         """Another reading is offered only if, but for the grammar's, it would have been acted on."""
         others = [each for each in self._frames.readings() if each.fits and is_sure(each)]
         other = next(iter(others), None) or self._frames.chore()
+        if other and other.tree and exact.tree and _limits_in(other.tree) < _limits_in(exact.tree):
+            other = None  # it is likelier the limit that leaves no plan
         return settled(replace(other, belief=LIKELY) if other else exact)
 
     def _with_remarks(self, exact: Reading) -> Reading:
@@ -147,3 +149,7 @@ class Hearing:
 
 def _is_absent(reading: Reading) -> bool:
     return isinstance(reading.outcome, Unmatched) and reading.outcome.certain
+
+
+def _limits_in(tree: Clause) -> int:
+    return sum(isinstance(node, Never | Keep) for node in nodes(tree))

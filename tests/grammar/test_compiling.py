@@ -20,7 +20,7 @@ def test_the_compiled_file_is_that_of_the_rules_and_words(fresh):
 
 def test_the_count_of_shift_reduce_conflicts(fresh):
     """Each is settled by shifting, which attaches a phrase to what is nearest. A new one may hide a reading."""
-    assert fresh["conflicts"] == 442
+    assert fresh["conflicts"] == 448
 
 
 def test_every_terminal_that_has_words_is_used(fresh):

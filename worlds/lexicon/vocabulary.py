@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from wayword.logic.formulas import TRUE, Atom, Formula, Var, conjuncts
+from wayword.logic.formulas import TRUE, Atom, Formula, Var, conjuncts, negate
 from wayword.logic.instructions import OBJECT
 from wayword.worlds.lexicon.derived import PLACING, derive
 from wayword.worlds.lexicon.entries import Entries, Sense
@@ -96,6 +96,11 @@ class Lexicon:
 
     def places(self, verb: str) -> bool:
         return verb in PLACING
+
+    def undoes(self, verb: str, other: str) -> bool:
+        """As "shut" does "open"."""
+        effects = [sense.effect for each in (verb, other) for sense, _ in self.senses(each, [OBJECT])[:1]]
+        return len(effects) == 2 and effects[0] == negate(effects[1])
 
     def senses(self, verb: str, words: list[str]) -> list[tuple[Sense, list[Var]]]:
         """The verb's senses that have just these roles, each with the variables that the roles fill."""

@@ -109,7 +109,7 @@ class Chores:
         ):
             held = [name for name in self.names(thing) if (self._world.profile.holding, name) in facts]
             if getattr(thing, "noun", "") == THING or held:  # "drop everything" is about what is in the hands
-                return Do("put down", (Role(OBJECT, self._named(held)),)) if held else Together(())
+                return Do("put down", (Role(OBJECT, self.named(held)),)) if held else Together(())
         elif len(job.roles) == 1 and self._lets_go(job) and (names := self.names(thing)):
             said = {
                 n for mention in self._discourse.mentions for term in mention.terms for n in self._discourse.scope(term)
@@ -191,7 +191,7 @@ class Chores:
         names = self.names(reference)
         return bool(names) and all(map(self._world.is_person, names))
 
-    def _named(self, terms: Sequence[Term]) -> Reference:
+    def named(self, terms: Sequence[Term]) -> Reference:
         """By variables, as a name may also be a noun for others."""
         variables = [term if isinstance(term, Var) else self._discourse.choose([term]) for term in terms]
         each = tuple(Description(f"?{var.name}", "name") for var in variables)
@@ -206,7 +206,7 @@ class Chores:
             return Do("put", (Role(OBJECT, thing), *rest))
         if not bins:
             raise Unmatched("There is no bin, so I do not know where rubbish goes.")
-        some_bin = self._named(bins if force == "forbid" else [self._discourse.choose(self._bins_for(job.verb, bins))])
+        some_bin = self.named(bins if force == "forbid" else [self._discourse.choose(self._bins_for(job.verb, bins))])
         return Do("put", (Role(OBJECT, thing), *routes, Role("into", some_bin)))
 
     def _bins_for(self, verb: str, bins: list[str]) -> list[str]:
@@ -259,7 +259,7 @@ class Chores:
         routes = [role for role in rest if role.word == "via"]
         return Together(
             tuple(
-                Do("put", (Role(OBJECT, self._named(terms)), Role("to", self._named([home])), *routes))
+                Do("put", (Role(OBJECT, self.named(terms)), Role("to", self.named([home])), *routes))
                 for home, terms in homes.items()
             )
         )

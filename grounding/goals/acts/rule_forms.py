@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.talk.timing import OPPOSITE_BOUNDS
+from wayword.grammar.talk.timing import OPPOSITE_BOUNDS, can_react
 from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.route_clauses import likeliest
 from wayword.grammar.trees.subordinates import denied
@@ -13,8 +13,10 @@ from wayword.grammar.words.closed_classes import THING
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
+    Again,
     Be,
     Clause,
+    ClockTime,
     Description,
     Do,
     Either,
@@ -26,8 +28,10 @@ from wayword.logic.instructions import (
     Pronoun,
     Property,
     Role,
+    Timed,
     Together,
     Unsettled,
+    Wait,
     Whenever,
     nodes,
     rewrite,
@@ -37,20 +41,25 @@ from wayword.logic.instructions import (
 from wayword.worlds.lexicon.vocabulary import GO_VIA, Lexicon
 
 _OPPOSITES = dict.fromkeys((Property("clean"), Property("washed")), Property("dirty"))  # most things are neither
+_PLACES = ("in", "into", "on", "onto")
 _RESULTS = {"close": "closed", "lock": "locked", "turn off": "off", "open": "open", "turn on": "on", "wash": "clean"}
 
 
 def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
     match clause:
+        case Together((Be() as state, Do() as job)) if isinstance(job.filler(OBJECT), Pronoun):  # "serve it hot"
+            return _not_before(state, job, lexicon)
         case Together(parts):
             bans = [part for part in parts if isinstance(part, Never)]
             kept = (part for part in parts if not any(_is_leave(part, ban) for ban in bans))
             return Together(tuple(as_rule(part, lexicon) for part in kept))
-        case Unsettled(readings) if any(isinstance(each, Be | Keep) for each in readings):
+        case Unsettled(readings) if any(isinstance(each, Be | Keep | Together) for each in readings):
             return unsettled([as_rule(each, lexicon) for each in readings])
         case If(condition, then, otherwise) if all(map(_is_limit, filter(None, (then, otherwise)))):
             branches = [(main, holds) for main, holds in ((then, True), (otherwise, False)) if main]
             return together([_limited(main, _as_state(condition), holds) for main, holds in branches])
+        case Be(Description(_, "no", _, 1) as none, states):  # "there must be no food in the lab"
+            return Never(Be(replace(none, determiner="a"), states))
         case Keep(Be() as fact, None) | (Be() as fact):
             is_loose = lexicon.things.sort_of(getattr(fact.subject, "noun", "")) != "fixed"
             if is_loose and (limits := _for_each_moment(fact)):
@@ -59,6 +68,8 @@ def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
                 return rewrite(clause, lambda node: replace(node, determiner="all") if node == subject else node)
             if getattr(fact.subject, "determiner", "") == "a":
                 raise NotUnderstood('I cannot tell whether that is about each one or just one: say "all", or name it.')
+        case Do(_, (Role("object", Description(noun, "exactly", properties, count)), *_)):  # "carry only one thing"
+            return Never(with_object(clause, Description(noun, "a", properties, count + 1)))
         case InOrder((first, second), False):
             return _duty(first, second) if _is_duty(clause) else _not_before(first, second, lexicon)
         case Do() if [role.word for role in clause.roles] == ["via"]:
@@ -115,10 +126,17 @@ def _for_each_moment(fact: Be) -> Clause | None:
     """ "Everything in the cupboard must be clean" is "nothing that is not clean may be in the cupboard"."""
     if not isinstance(subject := fact.subject, Description):
         return None
-    place = next((each for each in subject.properties if each.word in ("in", "on") and each.target), None)
+    place = next((each for each in subject.properties if each.word in _PLACES and each.target), None)
     if place is None or subject.determiner not in ("all", "a") or any(each.target for each in fact.properties):
         return None
     kind = replace(subject, determiner="a", properties=tuple(each for each in subject.properties if each != place))
+    if place.target and place.word in ("into", "onto"):
+        return Together(
+            tuple(
+                Never(Do("put", (Role(OBJECT, _lacking(kind, each)), Role(place.word, place.target))))
+                for each in fact.properties
+            )
+        )
     return Together(tuple(Never(Be(_lacking(kind, each), (place,))) for each in fact.properties))
 
 
@@ -138,7 +156,12 @@ def _is_duty(clause: InOrder) -> bool:
 
 
 def _duty(earlier: Clause, later: Clause) -> Clause:
-    if any(isinstance(n, Description) and n.determiner in ("a", "all") for n in (*nodes(earlier), *nodes(later))):
+    later = (
+        later.body
+        if isinstance(later, Again) and any(getattr(n, "determiner", "") == "a" for n in nodes(earlier))
+        else later
+    )
+    if not can_react(likeliest(earlier), later):
         raise NotUnderstood('Name each thing, or say it as a prohibition: "never leave the fridge open".')
     match likeliest(earlier):
         case Do(_, (Role("via", way),)):
@@ -151,6 +174,10 @@ def _not_before(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
     earlier, later = likeliest(first), likeliest(second)
     again = later.filler(OBJECT) if isinstance(later, Do) else None
     match earlier:
+        case Wait(ClockTime() as time):
+            return Timed(Never(second), "until", time)
+        case Be(Description() as subject, (needed,)) if isinstance(later, Be) and isinstance(later.subject, Pronoun):
+            return Never(replace(later, subject=_lacking(subject, needed)))  # "... before they go in the cupboard"
         case Be(Description() as subject, (needed,)) if isinstance(later, Do) and isinstance(again, Pronoun):
             return Never(with_object(later, _lacking(subject, needed)))
         case Be() if contrary := denied(earlier):
@@ -181,7 +208,7 @@ def _result(job: Do, lexicon: Lexicon) -> str | None:
 
 def _lacking(kind: Description, state: Property) -> Description:
     one = replace(kind, determiner="a") if kind.determiner == "all" else kind
-    return replace(one, properties=(*one.properties, _lack_of(state)))
+    return replace(one, properties=tuple(dict.fromkeys((*one.properties, _lack_of(state)))))
 
 
 def _lack_of(state: Property) -> Property:

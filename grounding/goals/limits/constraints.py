@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from wayword.grammar.generate.from_trees import say
+from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.phrases import with_properties
+from wayword.grammar.trees.route_clauses import are_rooms
+from wayword.grammar.words.closed_classes import LEAVING
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions
@@ -54,7 +56,10 @@ from wayword.logic.instructions import (
     InOrder,
     Level,
     Pronoun,
+    Property,
+    Reference,
     Role,
+    Several,
     Tell,
     Timed,
     Times,
@@ -64,6 +69,7 @@ from wayword.logic.instructions import (
     together,
 )
 
+_SAME = Property("same")
 _NO_DEED = 25  # counts against a reading
 
 
@@ -112,6 +118,8 @@ class Limits:
         """What a prohibition rules out, each on its own."""
         match clause:
             case Unsettled(readings):  # "never carry anything dirty" is not about making it dirty
+                if on_a_floor := next(filter(self._is_on_a_floor, readings), None):
+                    return self._forbidden(on_a_floor)
                 if any(isinstance(each, Do) for each in readings):
                     return self._chooser.best(clause, self._forbidden_deed)
                 return self._chooser.best(clause, self._forbidden)
@@ -126,6 +134,10 @@ class Limits:
                     for name in self._jobs.chores.names(replace(any_one, determiner="all"))
                 )
                 return [ban for job in each for ban in self._if_there(Together((job, fact)))]
+            case Do(_, (Role("object", Several((one, other), False)), Role(_, place))) | Be(
+                Several((one, other), False), (Property(_, place, False),)
+            ) if isinstance(place, Description) and _SAME in place.properties:
+                return [ban for each in self._in_one_place(one, other, place) for ban in self._forbidden(each)]
             case Do() if deeds := self._jobs.chores.with_its_scene(clause):
                 return [ban for each in deeds for ban in self._forbidden_plainly(each)]
             case Do() | Be() | Tell():
@@ -152,7 +164,7 @@ class Limits:
                 condition = self._at_any_depth(meanwhile.state)
                 is_act = not clause.at_once or not any(map(_has_job, others))
                 limited = (replace(ban, is_act=ban.is_act and is_act).during(condition) for ban in bans)
-                return [self._on_entering(ban, first) for ban in limited]
+                return [_on_leaving(self._on_entering(ban, first), first) for ban in limited]
             case Together(parts):
                 return [ban for part in parts for ban in self._forbidden(part)]
             case InOrder((first, second), immediately, backwards):
@@ -165,6 +177,23 @@ class Limits:
             case AtEnd(Be() as body):  # "never leave the fridge open"
                 return [replace(ban, at_end=True) for ban in self._forbidden(body)]
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
+
+    def _is_on_a_floor(self, reading: Clause) -> bool:
+        """ "Never put anything on the floor in the hall" is not about things that lie on some floor now."""
+        match reading:
+            case Be(_, (Property("on floor"), Property("in", room))):
+                return are_rooms(room, self._scene.lexicon)
+        return False
+
+    def _in_one_place(self, one: Reference, other: Reference, place: Description) -> list[Clause]:
+        """ "Never put a and b in the same cupboard" allows either alone."""
+        if place.noun == "place":
+            return [Do("put", (Role(OBJECT, one), Role("with", other)))]
+        kind = Description(place.noun, "all", tuple(each for each in place.properties if each != _SAME))
+        if not (names := self._jobs.chores.names(kind)):
+            raise NotUnderstood(f'I cannot tell what "{phrase(place)}" is.')
+        inside = [(Property("in", self._jobs.chores.named([name])),) for name in names]
+        return [Together((Be(one, there), Be(other, there))) for there in inside]
 
     def _on_entering(self, ban: Ban, said: Clause) -> Ban:
         """ "Never enter the stage while the curtain is open" lets the robot open it once it is there."""
@@ -252,6 +281,13 @@ class Limits:
         if release is not None:  # "without going back" is better met for good
             self.wishes.append(negate(_comes_true(state, clause.most + 1, None)))
         return all_of([_comes_true(state, clause.least, release), negate(_comes_true(state, clause.most + 1, release))])
+
+
+def _on_leaving(ban: Ban, said: Clause) -> Ban:
+    """ "Never leave the kitchen while carrying the knife" lets it be carried there."""
+    job = said.readings[0] if isinstance(said, Unsettled) else said
+    is_leaving = isinstance(job, Do) and job.verb in LEAVING and isinstance(ban.state, Not)
+    return replace(ban, state=all_of([negate(ban.state), Next(ban.state)])) if is_leaving else ban
 
 
 def _has_job(clause: Clause) -> bool:

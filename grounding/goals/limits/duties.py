@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words.closed_classes import LEAVING
+from wayword.grammar.trees.frames import with_object
+from wayword.grammar.words.closed_classes import LEAVING, THING
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions
 from wayword.grounding.goals.events import is_event
@@ -57,10 +59,13 @@ class Duties:
         is_rule: bool,
     ) -> None:
         self._world, self._jobs, self._chooser, self._conditions = scene.world, jobs, chooser, conditions
-        self._goal, self._is_rule = goal, is_rule
+        self._goal, self._is_rule, self._lexicon = goal, is_rule, scene.lexicon
 
     def reaction(self, clause: Whenever) -> Formula:
         """A duty that follows from a step is not brought on by a state that was so from the start."""
+        match clause.trigger:
+            case Do() as deed if isinstance(any_one := deed.filler(OBJECT), Description) and any_one.determiner == "a":
+                return all_of(self._for_each(clause, deed, any_one))
         said = [clause.trigger, clause.response]
         cause, response = self._chooser.as_said(said, False, lambda _, each: self._conditions.test(each))
         if cause == FALSE:
@@ -73,6 +78,17 @@ class Duties:
         elif self._is_rule and is_temporal(cause):  # passing a door ends a step later
             effect = Next(effect)
         return Always(all_of([implies(cause, effect), implies(effect, cause) if clause.only else TRUE]))
+
+    def _for_each(self, clause: Whenever, deed: Do, kind: Description) -> Iterator[Formula]:
+        """ "Shut every door you open" comes to this: those that are shut at the start are shut in the end."""
+        names = self._jobs.chores.names(replace(kind, determiner="all"))
+        names += self._jobs.chores.names(replace(kind, noun="door", determiner="all")) * (kind.noun == THING)
+        undoes = isinstance(clause.response, Do) and self._lexicon.undoes(clause.response.verb, deed.verb)
+        if not names or not undoes or clause.immediately or len(deed.roles) > 1:
+            raise NotUnderstood('Name each thing, or say it as a prohibition: "never leave the fridge open".')
+        for name in names:
+            done = self._conditions.test(with_object(deed, self._jobs.chores.named([name])))
+            yield TRUE if self._world.holds(done) else negate(done)
 
     def is_a_door(self, reference: Reference) -> bool:
         return [self._world.objects[name] for name in self._jobs.chores.names(reference)] == ["door"]

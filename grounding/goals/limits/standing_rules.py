@@ -19,6 +19,7 @@ from wayword.logic.formulas import (
     TRUE,
     Always,
     Atom,
+    Exists,
     Formula,
     all_of,
     any_of,
@@ -38,6 +39,7 @@ from wayword.logic.instructions import (
     Pronoun,
     Role,
     Unsettled,
+    Whenever,
     nodes,
 )
 from wayword.worlds.lexicon.vocabulary import lexicon_of
@@ -142,18 +144,23 @@ def _check(rule: str, grounded: Grounded, world: World) -> None:
     if grounded.goal == TRUE:
         warnings.warn(f"{world.name}: the rule {rule!r} applies to nothing in this world", stacklevel=2)
     for part in conjuncts(grounded.goal):
-        is_errand = isinstance(part, Atom) and (len(part.args) > 1 or part.predicate == world.profile.holding)
-        if is_errand and world.profile.has_holders and not world.holds(part):
+        if world.profile.has_holders and _is_errand(part, world) and not world.holds(part):
             raise NotUnderstood('It would have every plan move things. Say it as a prohibition: "never ...".')
+
+
+def _is_errand(demand: Formula, world: World) -> bool:
+    if isinstance(demand, Exists) and not is_temporal(demand):
+        return any(_is_errand(part, world) for part in conjuncts(demand.body))
+    return isinstance(demand, Atom) and (len(demand.args) > 1 or demand.predicate == world.profile.holding)
 
 
 def _has_all_it_names(rule: Clause, world: World) -> bool:
     """Then a rule that binds nothing was misread, unless its condition is not met yet."""
-    if any(isinstance(node, If) for node in nodes(rule)):
+    if any(isinstance(node, If | Whenever) for node in nodes(rule)):
         return False
     general = [node for node in nodes(rule) if isinstance(node, Description) and Pronoun("it") not in nodes(node)]
     with suppress(Unmatched, NotUnderstood):
-        return all(candidates(replace(kind, determiner="all"), world) for kind in general)
+        return all(len(candidates(replace(kind, determiner="all", count=1), world)) >= kind.count for kind in general)
     return False
 
 

@@ -61,8 +61,27 @@ class Waits:
                     yield from waits
                     break
                 self._turns.seen = set(seen)
+            self._stays_ajar(turn, job)
             yield from self._stays_put(turn, job)
             yield from self._stays_loaded(turn, job)
+
+    def _stays_ajar(self, turn: Turn, job: Job) -> None:
+        """ "Fetch it, then close the door": one that is opened on the way is not closed before its turn.
+
+        A key or a rule may need it closed sooner, so that is only a wish.
+        """
+        is_lid = not job.visit and not is_event(job.effect) and predicates_in(job.effect) in ({"open"}, {"locked"})
+        if not is_lid or free_variables(job.effect) or not self._scene.world.profile.has_holders:
+            return
+        related = self._turns.related(job)
+        closing = all_of([negate(job.effect), Next(job.effect)])
+        beside = [each for each in related if len(self._turns.turn_of[each].jobs) > 1]
+        undoing = [source for source, _ in self._undoing.reverses.get(job, [])]
+        is_first = not undoing and not any(self._is_same(other, job) for other in related)
+        if self._scene.holds(job.effect) and (is_first or (related == beside == undoing and len(undoing) == 1)):
+            seen = set(self._turns.seen)
+            self._part.wishes += self._gated(turn, closing, False)
+            self._turns.seen = seen
 
     def _stays_put(self, turn: Turn, job: Job) -> list[Formula]:
         """What was put in the oven is not taken out again before the turn of the job that moves it on.
@@ -85,6 +104,7 @@ class Waits:
             waits = []
         stay = (other for other in between if other is not source)
         if waits and any(o.pause or o.window or any(self._overlap(t, source.terms[1]) for t in o.terms) for o in stay):
+            self._in_force += waits
             return waits
         self._turns.seen = seen
         self._part.wishes += waits

@@ -145,7 +145,7 @@ def test_no_word_is_dropped(house, text, expected):
         "put each book on a different surface",
         "if you find a book, put it on the bed",
         "if the lamps are not both on, open the drawer",
-        "go to the bedroom and close every door you open",
+        "go to the bedroom and close every door you pass",
         "do not open more than one door",
         "keep going between the hall and the study",
     ],

@@ -164,3 +164,16 @@ def test_a_thing_goes_back_only_after_a_visit_that_follows_all_the_work(deeds):
 def test_a_repeat_may_follow_a_job_that_the_first_step_has_met(deeds):
     text = "wash the black bowl again, then wash it, then take it to the den, then wash it again"
     assert len(only(deeds(text), "wash")) == 2
+
+
+def test_a_door_that_is_opened_on_the_way_is_not_closed_before_its_turn(deeds):
+    assert deeds("bring me the jar, then close the locker")[-2:] == ["give jar me", "close locker"]
+
+
+def test_what_someone_is_to_have_is_a_thing_that_can_be_carried(deeds):
+    steps = deeds("turn on fan1 and give Omar the ticket, but leave fan1 off until he has it")
+    assert steps[-2:] == ["give ticket Omar", "switch_on fan1"]
+
+
+def test_no_other_reading_is_offered_that_drops_the_prohibition(lodge):
+    assert wayword.plan("never heat anything. Heat all the bowls, then wash them", lodge).status == "impossible"

@@ -3,6 +3,7 @@
 import pytest
 
 import wayword
+from tests.grounding.goals.conftest import LODGE
 
 PIE_TO_OMAR, PIE_TO_GRETA = "give the pie to Omar", "give the pie to Greta"
 
@@ -48,6 +49,61 @@ PIE_TO_OMAR, PIE_TO_GRETA = "give the pie to Omar", "give the pie to Greta"
         ("Nothing may be closed while fan2 is on", "close the hatch but keep fan2 on", "turn on fan1"),
         ("never enter a room that has something dirty in it", "go to Greta", "go to Omar"),
         ("do not wash anything until fan1 is on", "wash the black bowl again, but keep fan1 off", PIE_TO_OMAR),
+        ("No pies on the porch", "put the pie on the bench", PIE_TO_OMAR),
+        ("Keep the bench clear", "put the pie on the bench", "bring me the ticket"),
+        ("Keep the porch floor clear", "put the pie on the porch floor", "put the pie on the bench"),
+        ("Never put anything on the floor in the den", "put the pie on the den floor", "bring me the rope"),
+        (
+            "Greta must not be taken anywhere other than the galley or the porch",
+            "lead Greta to the den",
+            "lead Greta to the porch",
+        ),
+        ("The jar must not be put anywhere but the bench", "put the jar in the basin", "put the jar on the bench"),
+        ("Don't go anywhere except the porch and the galley", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("Omar may only be given bowls", PIE_TO_OMAR, "give Omar a bowl"),
+        ("The pie may be handed to Greta, but to no one else", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("The pie is not for Omar", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("Omar isn't allowed the pie", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("The den is off limits to Greta", "take Greta to the den", PIE_TO_OMAR),
+        ("The jar is fragile, so never move it", "bring me the jar", "bring me the pie"),
+        ("Lockers are private: do not open them", "bring me the jar", "bring me the pie"),
+        ("The pie does not leave the galley", "bring me the pie", PIE_TO_GRETA),
+        ("The pie stays in the galley at all times", "bring me the pie", PIE_TO_GRETA),
+        ("The jar lives in the locker and must stay there", "bring me the jar", "open the locker"),
+        ("There must be no pie in the den", "give the pie to Omar, then bring it to me", PIE_TO_GRETA),
+        (
+            "There should never be more than one bowl in the basin",
+            "put both bowls in the basin",
+            "put a bowl in the basin",
+        ),
+        ("Only one bowl may be put in the basin", "put both bowls in the basin", "put the pie in the basin"),
+        (
+            "Never put the pie and the jar in the same bin",
+            "put the pie and the jar in the recycling bin",
+            "bin the pie",
+        ),
+        ("The pie and the anvil must never be in the same room", PIE_TO_OMAR, "bring me the pie"),
+        (
+            "With the exception of the black bowl, no bowl may be taken into the den",
+            "give Omar the white bowl",
+            "give Omar the black bowl",
+        ),
+        ("Never enter the galley with the pie", "bring me the pie, then give it to Greta", "go to the galley"),
+        ("Never leave the galley with the pie", "bring me the pie", "give Greta the ticket, then go to Omar"),
+        (
+            "Do not leave the galley carrying the ticket",
+            "take the ticket to Greta, then to Omar",
+            "give Greta the ticket",
+        ),
+        (
+            "You may go into the den, but not while holding anything hot",
+            "heat the pie and give it to Omar",
+            PIE_TO_OMAR,
+        ),
+        ("You may carry the pie, but not into the den", PIE_TO_OMAR, "bring me the pie"),
+        ("Your load must not exceed 0.5 kg", "bring me the pie", "bring me the ticket"),
+        ("Keep your battery at 85 percent or above", "go to the loft", PIE_TO_OMAR),
+        ("Wait until 11:00 before entering the den", "go to Omar by 10:30", "go to Greta by 10:30"),
     ],
 )
 def test_a_rule_forbids_just_what_it_says(ruled, rule, forbidden, allowed):
@@ -67,6 +123,11 @@ def test_a_rule_forbids_just_what_it_says(ruled, rule, forbidden, allowed):
         "If fan1 is off, the locker must stay closed",
         "Whenever fan1 is off, the locker has to be closed",
         "As long as fan1 is off, the locker must be kept closed",
+        "As long as fan1 is off, the locker stays closed",
+        "Never open the locker with fan1 off",
+        "Only open the locker with fan1 running",
+        "If you open the locker, turn on fan1 first",
+        "Turn fan1 on first if you need to open the locker",
     ],
 )
 def test_a_condition_is_met_first_and_asks_for_nothing_else(ruled, deeds, rule):
@@ -137,3 +198,39 @@ def test_a_rule_whose_reach_is_unclear_is_refused(ruled, rule):
 def test_a_notice_is_read_so_only_in_a_rule(lodge, text):
     result = wayword.plan(text, lodge)
     assert result.status != "plan" or result.steps
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Anything put in the locker must be clean",
+        "Any bowl that you put in the locker must be clean",
+        "Anything that goes into the locker must already be clean",
+        "If you put a bowl in the locker, it has to be clean",
+        "Dirty bowls are to be washed before they go in the locker",
+    ],
+)
+def test_a_thing_is_made_fit_before_the_step(ruled, deeds, rule):
+    assert "wash bowl1 basin" in deeds("put the white bowl in the locker", ruled(rule))
+    assert deeds("bring me the white bowl", ruled(rule)) == ["pick bowl1", "give bowl1 me"]
+
+
+@pytest.mark.parametrize("rule", ["Pie must be served hot", "Pie should only be served hot"])
+def test_how_a_thing_is_served_asks_for_no_serving(ruled, deeds, rule):
+    assert "heat(pie, oven)" in map(str, wayword.plan(PIE_TO_GRETA, ruled(rule)).proposed.steps)
+    assert deeds("turn on fan1", ruled(rule)) == ["switch_on fan1"]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["Shut every door you open", "Anything you open must be closed again", "After opening a door, close it again"],
+)
+def test_only_what_the_robot_opened_is_closed_again(ruled, deeds, rule):
+    assert deeds("go to Omar", ruled(rule)) == ["open den door", "close den door"]
+
+
+@pytest.mark.parametrize("rule", ["Carry only one thing at a time", "Don't carry the pie together with the jar"])
+def test_a_limit_on_the_load_means_two_trips(deeds, rule):
+    world = wayword.load_world({**LODGE, "robot": {"in": "porch", "hands": 2}, "rules": [rule]})
+    handling = [step.split()[0] for step in deeds("bring me the pie and the jar", world) if "locker" not in step]
+    assert handling == ["pick", "give", "pick", "give"]
