@@ -98,6 +98,19 @@ class PermissionBuilder(LimitBuilder):
             return Never(Be(things, (Property("in", others),)))
         return Never(Do(verb, (Role(OBJECT, things), Role("to", others))))
 
+    def only_allowed_in(self, parts: list[Strands]) -> Clause:
+        """ "Drinks are only allowed in the foyer and the office"."""
+        things, rooms = (self.noun_phrases(each)[0] for each in parts)
+        if not are_rooms(rooms, self._lexicon):
+            raise misfit()
+        return ban(all_rooms_but([rooms])) if things == YOU else self._nowhere_but("take", things, rooms)
+
+    def none_of_these_done(self, parts: list[Any]) -> Clause:
+        """ "The safe is not to be opened or moved"."""
+        if parts[1].value:
+            raise misfit()
+        return Together(tuple(self.forbidden_fact([parts[0], Passive(verb.value, NO_STRANDS)]) for verb in parts[2:]))
+
     def stays_there(self, parts: list[Strands]) -> Clause:
         """ "The trophy lives in the cabinet and must stay there"."""
         return self.keep([Match("KEEP", "keep", 0), _joined(*parts)])
@@ -160,10 +173,12 @@ class PermissionBuilder(LimitBuilder):
         """ "No food in the lab"."""
         self._check_is_rule()
         things = any_for_none(parts[0])
-        links = [piece.says.word for piece in parts[0].strands[-1] if piece.kind == "link"]
+        links = [piece.says.word for strand in parts[0].strands for piece in strand if piece.kind == "link"]
         if not things or len(links) != 1 or links[0] not in (*_PLACING, "to", "for", "next to"):
             raise misfit()
         place = things.strands[-1][-1].says.target
+        if things.strands[-1][-1].kind != "link" and self._sort(place) not in ("room", "fixed"):
+            raise misfit()
         if self._sort(place) != "person":
             return Never(self._job("put", things))
         last = [*things.strands[-1][:-1], Piece("link", Property("to", place))]

@@ -1,4 +1,4 @@
-"""What must be so when a step is taken, and what must be undone after it."""
+"""Provisos on a step: what must be so when it is taken, what goes first, and what must be undone after it."""
 
 from __future__ import annotations
 
@@ -9,11 +9,13 @@ from wayword.grammar.lattice import Match
 from wayword.grammar.talk.permissions import PermissionBuilder, as_strands
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.frames import again, with_object
+from wayword.grammar.trees.legs import points_back
 from wayword.grammar.trees.phrases import misfit
 from wayword.grammar.trees.route_clauses import likeliest
 from wayword.grammar.trees.sequencing import unmarked
 from wayword.grammar.trees.statements import NO_STRANDS, Passive
 from wayword.grammar.trees.subordinates import ordered
+from wayword.grammar.trees.tails import one_by_one
 from wayword.logic.instructions import (
     OBJECT,
     Again,
@@ -27,7 +29,10 @@ from wayword.logic.instructions import (
     Property,
     Reference,
     Role,
+    Together,
     Whenever,
+    nodes,
+    together,
 )
 
 _POINTERS = (Pronoun("it"), Pronoun("them"))
@@ -95,6 +100,16 @@ class ProvisoBuilder(PermissionBuilder):
         verb, given, word, place = parts
         link = self.link([word, place])
         return Never(self._job(verb.value, given._replace(strands=[*given.strands[:-1], [*given.strands[-1], link]])))
+
+    def one_in_turn(self, parts: list[Any]) -> Clause:
+        """ "Turn off the lamp and the fan, the fan first"."""
+        said, named, turn = likeliest(unmarked(parts[0])), parts[1], parts[2].value
+        jobs = said.parts if isinstance(said, Together) else one_by_one(said)
+        chosen = [job for job in jobs if named in nodes(likeliest(job))]
+        if len(chosen) != 1 or len(jobs) < 2 or any(map(points_back, jobs)):
+            raise misfit()
+        others = together([job for job in jobs if job not in chosen])
+        return InOrder((chosen[0], others) if turn == "first" else (others, chosen[0]))
 
     def with_it_so(self, parts: list[Any]) -> Clause:
         """ "Never leave the kitchen with the fridge open"."""

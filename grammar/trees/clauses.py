@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from wayword.grammar.lattice import Match
@@ -10,6 +11,7 @@ from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees import route_clauses as routes
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.frames import AGENT, again, with_object
+from wayword.grammar.trees.legs import until_done
 from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, misfit, whole_phrase, with_properties
 from wayword.grammar.trees.repeats import repeated
 from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, sequence, unmarked
@@ -84,6 +86,8 @@ class ClauseBuilder(StatementBuilder):
 
     def _while_going(self, main: Clause, place: list[Piece], *, said_backwards: bool) -> Clause:
         going = self._job("go", Strands([[Piece("link", replace(place[0].says, word="to")), *place[1:]]], []))
+        if isinstance(main, Never):
+            return Together((until_done(main, going), going))
         return InOrder((main, going), said_backwards=said_backwards)
 
     def on_the_way(self, parts: list[Any]) -> Any:
@@ -176,7 +180,23 @@ class ClauseBuilder(StatementBuilder):
         has_choice = isinstance(job, Do) and any(isinstance(r.filler, Several) and r.filler.either for r in job.roles)
         if parts[1].value == "if" and not parts[3:] and (has_choice or isinstance(job, Either)):
             raise Ambiguous('I cannot tell which of the choices the "if" is about: say "otherwise".')
-        return inside(parts[0], lambda c: conditional(parts[1].value, parts[2], c, parts[3:], said_backwards=True))
+
+        def conditioned(main: Clause) -> Clause:
+            return conditional(parts[1].value, parts[2], main, parts[3:], said_backwards=True)
+
+        *first, last = job.parts if isinstance(job, Together) else one_by_one(job)
+        if first and not parts[3:] and self._is_an_afterthought():
+            return Together((*first, conditioned(last)))
+        return inside(parts[0], conditioned)
+
+    def _is_an_afterthought(self) -> bool:
+        """In "bring the pen, and the map too if it is dry", the pen is wanted in any case."""
+        said = self.labels[: self.read]
+        start = max((index for index, label in enumerate(said) if label.terminal == "VERB"), default=0)
+        own = list(takewhile(lambda label: label.terminal != "IF", said[start:]))
+        joints = [label for label in own if label.terminal == "NOUN_JOINT"]
+        has_comma = len(joints) == 1 and joints[0].value == "and" and joints[0].length == 2
+        return bool(joints) and (has_comma or own[-1][:2] == ("TAIL", "too"))
 
     def if_elsewhere(self, parts: list[Any]) -> Any:
         """ "Put it in the box if that is open, otherwise on the sofa"."""
@@ -239,6 +259,9 @@ class ClauseBuilder(StatementBuilder):
         word = parts[1].value
         if isinstance(word, Repeats):
             return inside(parts[0], lambda clause: repeated(clause, word, self._lexicon))
+        is_alone = not any(label.terminal in ("ORDER", "IF_YOU") for label in self.labels)
+        if word == "last" and isinstance(parts[0], Never) and is_alone:  # so that no wilder parse is tried
+            raise Ambiguous('I cannot tell when the prohibition begins: say "after you ..., never ...".')
         marked = inside(parts[0], lambda clause: with_tail(clause, word))
         is_strict = isinstance(marked, Marked) and marked.mark == "only after"
         return marked if word in _UNMARKED or is_strict else Marked(unmarked(marked), word.replace("strict ", ""))
@@ -260,9 +283,16 @@ class ClauseBuilder(StatementBuilder):
         """ "Don't visit both the hall and the study" allows either alone."""
         (head, *rest), *others = parts[-1].strands
         first = Piece("link", Property(parts[1].value, head.says.target)) if len(parts) > 2 else head
-        jobs = one_by_one(
-            routes.likeliest(self._job(parts[0].value, parts[-1]._replace(strands=[[first, *rest], *others])))
-        )
+        return self._not_all(parts[0].value, parts[-1]._replace(strands=[[first, *rest], *others]))
+
+    def never_both_to(self, parts: list[Any]) -> Clause:
+        """ "Never give Ann both the pen and the map"."""
+        verb, person, things = parts
+        first, *others = things.strands
+        return self._not_all(verb.value, things._replace(strands=[[self.head([person]), *first], *others]))
+
+    def _not_all(self, verb: str, given: Strands) -> Clause:
+        jobs = one_by_one(routes.likeliest(self._job(verb, given)))
         if len(jobs) < 2:
             raise Ambiguous('I cannot tell whether one alone is allowed: name each, or say "neither".')
         return Either(tuple(map(Never, jobs)))
@@ -379,10 +409,11 @@ def anything_as_all(node: Any) -> Any:
 
 def _kind_ruled_out(clause: Clause) -> Reference | None:
     """The food and drink of "no food or drink may be taken in"."""
-    job = routes.likeliest(clause.body) if isinstance(clause, Never) else None
+    job = routes.likeliest(clause.body if isinstance(clause, Never) else clause)
     things = job.roles[0].filler if isinstance(job, Do) and job.roles else None
     each = things.parts if isinstance(things, Several) else [things]
-    return things if all(isinstance(kind, Description) and kind.determiner == "a" for kind in each) else None
+    wanted = "a" if isinstance(clause, Never) else "no"
+    return things if all(isinstance(kind, Description) and kind.determiner == wanted for kind in each) else None
 
 
 def _in_order_to(means: Clause, end: Clause, *, said_backwards: bool) -> Clause:

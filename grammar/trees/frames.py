@@ -221,7 +221,9 @@ class FrameBuilder(PhraseBuilder):
         if prepared := self._prepared(verb, frame):
             return prepared
         if any(piece.kind == "result" for piece in frame.pieces):  # "put it on the table", where that is an adjective
-            results = (piece.says.word for piece in frame.pieces if piece.kind == "result")
+            results = [piece.says.word for piece in frame.pieces if piece.kind == "result"]
+            if verb in GIVING and verb != "get" and not all(word.startswith(("on ", "in ")) for word in results):
+                return []  # "bring the pie whole" asks for the pie too
             return (
                 self._states(frame)
                 if self._lexicon.places(verb) and all(map(self._lexicon.can_change, results))

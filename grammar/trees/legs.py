@@ -45,6 +45,14 @@ def until_done(limit: Clause, job: Clause) -> Clause:
     return replace(limit, until=outcome)
 
 
+def for_its_leg(stage: Clause) -> Clause:
+    """ "Go there without crossing the hall", with the limit ending on arrival."""
+    match stage:
+        case Together((Do() | Unsettled() as job, Never() as limit)):
+            return Together((job, until_done(limit, job)))
+    return stage
+
+
 def once_done(limit: Clause, job: Clause) -> Clause:
     """The limit from the end of the job on. It is left whole if the job, said again, could be about something else."""
     outcome = _outcome(job)

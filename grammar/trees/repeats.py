@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.phrases import is_plural
-from wayword.grammar.trees.route_clauses import is_passage, visit
+from wayword.grammar.trees.route_clauses import is_passage, is_visit, visit
 from wayword.grammar.words.closed_classes import LEAVING, Repeats
 from wayword.logic.instructions import (
     YOU,
@@ -32,7 +32,7 @@ from wayword.logic.instructions import (
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
 _POINTERS = (Pronoun("it"), Pronoun("them"))
-_RETURNING = frozenset({"return", "revisit", "re-enter"})
+RETURNING = frozenset({"return", "revisit", "re-enter"})
 
 
 class NeverAgain(Times):
@@ -50,13 +50,20 @@ def with_returns_counted(tree: Clause) -> Clause:
     def counted(node: Node) -> Node:
         if not isinstance(node, Never | Times) or node.until or not isinstance(job := node.body, Do):
             return node
-        if not isinstance(node, NeverAgain) and not (isinstance(node, Never) and job.verb in _RETURNING):
+        if not isinstance(node, NeverAgain) and not (isinstance(node, Never) and job.verb in RETURNING):
             return node
         place = job.roles[0].filler if len(job.roles) == 1 else None
         visits = places.count(places[-1] if isinstance(place, Pronoun) and places else place)
+        if isinstance(node, NeverAgain) and not visits and place not in awaited and is_visit(job):
+            return never_back(job)
         return Times(job, 0, visits or 1) if visits or place in awaited or isinstance(node, NeverAgain) else node
 
     return rewrite(tree, counted)
+
+
+def never_back(going: Clause) -> Never:
+    """The robot may be there once, be that at the start or later."""
+    return Never(InOrder((going, going)))
 
 
 def _asked(clause: Clause) -> Iterator[Reference]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
@@ -161,6 +161,8 @@ def sequence(items: list[Item]) -> Clause:
         return together(restrictions)
     # Kept in the order said where that is possible, so that pronouns find what they refer to.
     leading = next(i for i, item in enumerate(items) if item.clause not in restrictions)
+    if points_back(items[-1].clause) and items[-1].clause not in restrictions:  # "... until it is off; switch it off"
+        leading += sum(1 for _ in takewhile(lambda limit: not points_back(limit), restrictions[leading:]))
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
 
 

@@ -151,6 +151,8 @@ class StatementBuilder(FrameBuilder):
             return self._job("bring", given)
         if how == "leave" and given.strands[-1][-1] == Piece("particle", Property("alone")):
             return Never(self._job("touch", Strands([*given.strands[:-1], given.strands[-1][:-1]], given.joints)))
+        if how == "leave" and self._is_going_out(first):
+            raise misfit()
         if how == "want" and self._lexicon.accepts("bring", {OBJECT}):
             return self._wanted(given)
         if any(piece.says.word == "for" for piece in first[:1] + first[-1:]):  # "make tea for me", "wait for Ann"
@@ -165,6 +167,12 @@ class StatementBuilder(FrameBuilder):
         if how == "leave":
             return AtEnd(state, undisturbed=True)
         return _kept(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
+
+    def _is_going_out(self, left: list[Piece]) -> bool:
+        """ "Leave the kitchen with the knife" does not leave the knife there."""
+        links = (each.says for each in left[1:2] if each.says.word in ("with", "without"))
+        has_load = any(self._sort(link.target) == "portable" for link in links)
+        return has_load and are_rooms(left[0].says.target, self._lexicon)
 
     def _wanted(self, given: Strands) -> Clause:
         """ "I want the mug on the desk" says where it is to be, or else which mug to bring."""
@@ -204,9 +212,8 @@ class StatementBuilder(FrameBuilder):
             subject = replace(subject, either=False) if isinstance(subject, Several) else subject
             return Be(subject, (replace(node.properties[0], negated=not node.properties[0].negated),))
 
-        first, *rest = parts[0].strands[0]
-        if are_rooms(first.says.target, self._lexicon) and any(each.says.word == "with" for each in rest[:1]):
-            raise misfit()  # "never leave the kitchen with the knife" is about going out
+        if self._is_going_out(parts[0].strands[0]):
+            raise misfit()
         return AtEnd(rewrite(self._state(parts[0]), denied))
 
     def none_may(self, parts: list[Any]) -> Clause:

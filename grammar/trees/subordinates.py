@@ -108,6 +108,8 @@ def ordered(main: Clause, word: str, other: Clause, *, main_first: bool) -> Clau
         main = ban  # "take the stairs, not the lift, when carrying it"
     if word == "when" and is_carrying and isinstance(main, Never):
         word = "while"
+    if word == "when" and isinstance(main, Keep) and _is_state(other) and YOU not in nodes(other):
+        word = "while"
     if word == "while" and isinstance(main, Keep | Be) and _is_state(other) and not is_about_robot(other):
         kept = main if isinstance(main, Be) else None if main.until else main.body
         main = Never(contrary) if kept and (contrary := denied(kept)) else main

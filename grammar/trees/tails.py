@@ -136,7 +136,7 @@ def _all_at_once(body: Clause) -> Clause:
         return rewrite(body, lambda node: some if node == things else node)
     if not any(isinstance(n, Description) and n.determiner == "a" and n.count > 1 for n in nodes(body)):
         raise NotUnderstood('I cannot tell what must not happen "at the same time".')
-    return body
+    return Be(things, (Property("open"),)) if things and body == Do("open", (Role("object", things),)) else body
 
 
 def _is_single(clause: Clause) -> bool:

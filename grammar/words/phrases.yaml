@@ -36,7 +36,7 @@ _EXCEPT:
 SIBLING: {and: [and | but], or: [or], nor: [nor]}
 NOUN_JOINT:
   and: [and | as well as | and also | plus]
-  with: [along with | together with]
+  with: [along with | together with | at the same time as]
   ",": [","]
   or: [or | nor | or else]
   then:

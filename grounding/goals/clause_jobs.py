@@ -278,7 +278,7 @@ class ClauseJobs:
         referent = self._resolver.resolve(subject, Slot(force, list, direct=True))
         for var, words in referent.unsure:
             self._resolver.settle(var, words, force)
-        options = _alternatives(state)
+        options = alternatives(state)
         if options and all(state_request(subject, option, self._lexicon, force) for option in options):
             return self._any_state(referent, options, force)
         return [self._fixed_state(term, state, referent, force) for term in referent.terms]
@@ -386,13 +386,13 @@ def _sought(request: Request) -> Reference | None:
     return None
 
 
-def _alternatives(state: Property) -> list[Property]:
+def alternatives(state: Property) -> list[Property]:
     target = state.target
     if state.word != "is" or state.negated or not isinstance(target, Several):
         return []
     plain = [p for p in target.parts if isinstance(p, Description) and p.noun == THING and len(p.properties) == 1]
     options = [part.properties[0] for part in plain] if len(plain) == len(target.parts) else []
-    return [inner for option in options for inner in _alternatives(option) or [option]]
+    return [inner for option in options for inner in alternatives(option) or [option]]
 
 
 def _is_list(reference: Reference) -> bool:

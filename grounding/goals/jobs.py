@@ -8,6 +8,7 @@ from itertools import islice, product, zip_longest
 
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.route_clauses import are_rooms
+from wayword.grammar.words.closed_classes import LEAVING
 from wayword.grounding.goals.events import is_event, lasting
 from wayword.grounding.goals.limits.bans import Ban, Lifter
 from wayword.grounding.goals.narrowing import Narrower
@@ -145,7 +146,7 @@ class JobMaker:
                     discourse.doubt += _ON_THE_FLOOR
             if place and request.force == "goal" and len(jobs) > 1 and jobs[0].handles and isinstance(filler, Several):
                 discourse.doubt += _IN_TWO_PLACES * (jobs[0].subject == jobs[1].subject)
-            if word == "with" and jobs and jobs[0].visit and len(referents) == 2:
+            if word == "with" and jobs and jobs[0].visit and len(referents) == 2 and request.words not in LEAVING:
                 discourse.doubt += _ALREADY_THERE * self._is_there(referent, referents[0], request.force)
             if len(referent.terms) > 1 and not isinstance(filler, Several):
                 for job in jobs:

@@ -8,6 +8,8 @@ from dataclasses import replace
 from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.frames import with_object
+from wayword.grammar.trees.legs import for_its_leg
+from wayword.grammar.trees.repeats import RETURNING, never_back
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.acts.repeats import again, behind, can_repeat, repeated
 from wayword.grounding.goals.acts.sparing import left_in_place, without_exceptions
@@ -93,6 +95,7 @@ def ground(
     """Raises Unmatched if something is absent, and NotUnderstood if the tree makes no sense in this world.
 
     If `is_loose`, "a mug" is any mug, and "and" any order, not just those that the rest of the sentence makes likely.
+    A limit on the way then binds only its own leg, and "never go back" allows a first visit.
     """
     discourse = Discourse(answers or {}, deadline or Deadline(), is_loose=is_loose)
     if earlier:
@@ -213,9 +216,12 @@ class _Lowering:
                 series, is_loose = self._series(parts), self._discourse.is_loose
                 return side_by_side(series, ends_anywhere=ends_anywhere, has_holders=has_holders, is_loose=is_loose)
             case InOrder(parts, immediately, backwards):
+                parts = (*map(for_its_leg, parts[:-1]), parts[-1]) if self._discourse.is_loose else parts
                 return in_turn(self._series(parts, ordered=True, backwards=backwards), immediately=immediately)
             case Either(parts):
                 return self._either(parts)
+            case Never(Do(verb) as going, None) if verb in RETURNING and self._discourse.is_loose:
+                return self._goal(never_back(going))
             case Never(body, until):
                 return self._limits.never(body, until)
             case Times():

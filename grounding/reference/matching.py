@@ -191,6 +191,8 @@ class Matcher(Anaphora):
             return {n: None for part in target.parts for n in self._identical(part, among, head, excepting=excepting)}
         if isinstance(target, Pronoun):
             return _common(among, self.targets(target, head))
+        if head and target.noun == ONE and any(each.word == degrees.NTH for each in target.properties):
+            target = replace(target, noun=head.noun)  # "every table but the first"
         if target.noun in (ONE, THING):
             named = self.filtered(among, self.filters(target), target)
             named = self.ranked(target, named)
@@ -202,6 +204,8 @@ class Matcher(Anaphora):
         if not named and excepting and target.determiner != "a":
             raise self.absent(target)
         found = _common(dict.fromkeys(named), among)
+        if excepting and len(named) == 1 and self.are_people(named):  # "to Tom, not Ann, and give her ..."
+            self.discourse.mention(named, target.noun, NESTED)
         if excepting and named and not found:
             return self._excepted_otherwise(target, named, among, head)
         is_mass = target.determiner == "name" and self.lexicon.things.strictly(target.noun)  # "a snack but not chips"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from wayword.grammar.generate.from_trees import phrase
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.words.closed_classes import BUT_ONE, THING
+from wayword.grammar.words.closed_classes import BUT_ONE, OTHER, THING
 from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Unclear, Unmatched
 from wayword.grounding.reference import groups
 from wayword.grounding.reference.degrees import BY_TRAVEL, is_rank
@@ -161,7 +161,17 @@ class Resolver(Matcher):
         is_vague = self.scene.is_any_thing(description.noun) and determiner == "all" and not description.properties
         if slot.force == "goal" and (is_best or is_vague) and self.lexicon.things.rooms:
             found = groups.where_sent(self, description, found, handled=slot.handled)
+        kind = found
         found = self.without_mentioned(description, self.of_the_group(description, found) if elliptical else found)
+        if (
+            found == kind
+            and found[1:]
+            and determiner == "all"
+            and OTHER in description.properties
+            and slot.force == "goal"
+            and not self.others(description)
+        ):
+            discourse.confirm('I cannot tell which "other" leaves out, so I took them all.')
         fitting = slot.fitting(found) if len(found) > 1 else found
         ranks = any(is_rank(each, self.lexicon) for each in description.properties)
         if ranks or (determiner != "all" and len(fitting) >= description.count):

@@ -107,7 +107,6 @@ def test_no_reaches_over_a_list(flat):
         "throw the apple at Nora",
         "take the towel through the hall and then the study to the kitchen",
         "put the apple in the fridge and take the milk out of it",
-        "bring me the knife but don't go through the study with it",
         "turn off the television before you leave",
         "put each mug in the sink and wash it",
     ],

@@ -7,9 +7,10 @@ from dataclasses import replace
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.timing import OPPOSITE_BOUNDS, can_react
 from wayword.grammar.trees.frames import with_object
-from wayword.grammar.trees.route_clauses import likeliest
+from wayword.grammar.trees.route_clauses import are_rooms, likeliest
 from wayword.grammar.trees.subordinates import denied
-from wayword.grammar.words.closed_classes import THING
+from wayword.grammar.words.closed_classes import LEAVING, THING
+from wayword.grounding.goals.clause_jobs import alternatives
 from wayword.logic.instructions import (
     OBJECT,
     YOU,
@@ -46,15 +47,36 @@ _RESULTS = {"close": "closed", "lock": "locked", "turn off": "off", "open": "ope
 
 
 def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
+    return _as_limit(_with_door_of_room(clause, lexicon), lexicon)
+
+
+def _with_door_of_room(rule: Clause, lexicon: Lexicon) -> Clause:
+    """ "Close the door when you leave the lab" is not about every door."""
+    rooms = {node for node in nodes(likeliest(rule)) if isinstance(node, Description) and are_rooms(node, lexicon)}
+    if len(rooms) != 1 or len(lexicon.things.find("door").own) < 2 or (room := rooms.pop()).determiner == "a":
+        return rule
+    its_door = Description("door", "the", (Property("of", room),))
+    return rewrite(rule, lambda node: its_door if node == Description("door") else node)
+
+
+def _as_limit(clause: Clause, lexicon: Lexicon) -> Clause:
     match clause:
+        case Never(body, until) if until and _is_needed_each_time(body, likeliest(until), lexicon):
+            return _not_before(until, body, lexicon)
+        case Timed(body) if isinstance(likeliest(body), Be):
+            return replace(clause, body=Keep(body))
+        case Either(parts) if all(isinstance(likeliest(part), Be) for part in parts):
+            return Keep(clause)
+        case Keep(Be(Description(noun, "name") as kind, states), None) if len(lexicon.things.find(noun).own) > 1:
+            return Keep(Be(replace(kind, determiner="all"), states))  # "keep food in the galley"
         case Together((Be() as state, Do() as job)) if isinstance(job.filler(OBJECT), Pronoun):  # "serve it hot"
             return _not_before(state, job, lexicon)
         case Together(parts):
             bans = [part for part in parts if isinstance(part, Never)]
             kept = (part for part in parts if not any(_is_leave(part, ban) for ban in bans))
-            return Together(tuple(as_rule(part, lexicon) for part in kept))
+            return Together(tuple(_as_limit(part, lexicon) for part in kept))
         case Unsettled(readings) if any(isinstance(each, Be | Keep | Together) for each in readings):
-            return unsettled([as_rule(each, lexicon) for each in readings])
+            return unsettled([_as_limit(each, lexicon) for each in readings])
         case If(condition, then, otherwise) if all(map(_is_limit, filter(None, (then, otherwise)))):
             branches = [(main, holds) for main, holds in ((then, True), (otherwise, False)) if main]
             return together([_limited(main, _as_state(condition), holds) for main, holds in branches])
@@ -72,11 +94,17 @@ def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
             return Never(with_object(clause, Description(noun, "a", properties, count + 1)))
         case InOrder((first, second), False):
             return _duty(first, second) if _is_duty(clause) else _not_before(first, second, lexicon)
-        case Do() if [role.word for role in clause.roles] == ["via"]:
+        case Do() if clause.filler("via") and not clause.filler(OBJECT):
             raise NotUnderstood('Say which ways are ruled out: "never use the lift".')
         case InOrder():
             raise NotUnderstood('Say it as a prohibition: "never ... until ...".')
     return clause
+
+
+def _is_needed_each_time(job: Clause, first: Clause, lexicon: Lexicon) -> bool:
+    """ "Never leave without closing the safe" is not met by its being closed at the start."""
+    is_leaving = getattr(likeliest(job), "verb", "") in LEAVING
+    return (is_leaving and isinstance(first, Be)) or (isinstance(first, Do) and bool(_result(first, lexicon)))
 
 
 def _is_limit(clause: Clause) -> bool:
@@ -114,6 +142,8 @@ def _limited(limit: Clause, condition: Clause, holds: bool) -> Clause:
 def _contrary(condition: Clause) -> Clause | None:
     if isinstance(condition, Level) and condition.comparison in OPPOSITE_BOUNDS:
         return replace(condition, comparison=OPPOSITE_BOUNDS[condition.comparison])
+    if isinstance(condition, Be) and (states := alternatives(condition.properties[0]) if condition.properties else []):
+        return _contrary(Either(tuple(Be(condition.subject, (each,)) for each in states)))
     if not isinstance(condition, Together | Either):
         return denied(condition)
     parts = tuple(filter(None, map(_contrary, condition.parts)))
@@ -177,7 +207,12 @@ def _not_before(first: Clause, second: Clause, lexicon: Lexicon) -> Clause:
         case Wait(ClockTime() as time):
             return Timed(Never(second), "until", time)
         case Be(Description() as subject, (needed,)) if isinstance(later, Be) and isinstance(later.subject, Pronoun):
-            return Never(replace(later, subject=_lacking(subject, needed)))  # "... before they go in the cupboard"
+            place, *others = later.properties  # "... before they go in the cupboard"
+            if others or place.word not in _PLACES or not place.target or place.negated:
+                raise NotUnderstood('Say it as a prohibition: "never ... until ...".')
+            return Never(Do("put", (Role(OBJECT, _lacking(subject, needed)), Role(place.word, place.target))))
+        case Be() if isinstance(later, Be) and any(each.inverse for each in later.properties):
+            raise NotUnderstood("I cannot tell where that goes: name the place.")
         case Be(Description() as subject, (needed,)) if isinstance(later, Do) and isinstance(again, Pronoun):
             return Never(with_object(later, _lacking(subject, needed)))
         case Be() if contrary := denied(earlier):

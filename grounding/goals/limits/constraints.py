@@ -17,6 +17,7 @@ from wayword.grounding.goals.conditions import Conditions
 from wayword.grounding.goals.events import is_event, step_for
 from wayword.grounding.goals.jobs import Job, has_possessive
 from wayword.grounding.goals.limits.bans import Ban, ruled_out
+from wayword.grounding.goals.limits.circumstances import with_its_circumstance
 from wayword.grounding.goals.schedule import Part
 from wayword.grounding.outcomes import Unmatched
 from wayword.grounding.reference.discourse import Discourse
@@ -41,6 +42,7 @@ from wayword.logic.formulas import (
     map_children,
     named_objects,
     negate,
+    substitute,
     walk,
 )
 from wayword.logic.instructions import (
@@ -138,6 +140,12 @@ class Limits:
                 Several((one, other), False), (Property(_, place, False),)
             ) if isinstance(place, Description) and _SAME in place.properties:
                 return [ban for each in self._in_one_place(one, other, place) for ban in self._forbidden(each)]
+            case Do(verb, (Role("object", end), Role("via", start))) if verb == "enter":
+                return self._forbidden(Do("go", (Role("from", start), Role("to", end))))
+            case Be(Description() as things, (Property(word, place, False),)) if place and _is_a_move(things, word):
+                return self._forbidden(Do("put", (Role(OBJECT, things), Role("in", place))))
+            case Do() if at_times := with_its_circumstance(clause, self._scene, self._jobs.chores):
+                return self._forbidden(at_times)
             case Do() if deeds := self._jobs.chores.with_its_scene(clause):
                 return [ban for each in deeds for ban in self._forbidden_plainly(each)]
             case Do() | Be() | Tell():
@@ -251,17 +259,22 @@ class Limits:
 
     def kept(self, state: Formula, release: Formula | None) -> Formula:
         """What is to stay in a room may be carried about in it."""
-        profile = self._scene.world.profile
-        match state:
-            case Atom(profile.inside, (thing, str() as room)) if self._scene.world.objects.get(room) == "room":
-                carried = all_of([Atom("carried", (thing,)), Atom(profile.robot_in, (room,))])
-                state = any_of([state, carried]) if profile.has_holders else state
+        state = self._or_carried(state) if self._scene.world.profile.has_holders else state
         kept = Always(state) if release is None else Until(state, release, weak=True)
         return (
             kept
             if not free_variables(state) and self._scene.holds(state)
             else Until(negate(state), all_of([state, kept]))
         )
+
+    def _or_carried(self, state: Formula) -> Formula:
+        world = self._scene.world
+        match state:
+            case Atom(world.profile.inside, (thing, str() as room)) if world.objects.get(room) == "room":
+                return any_of([state, all_of([Atom("carried", (thing,)), Atom(world.profile.robot_in, (room,))])])
+            case Exists(var, tuple(scope), body, 1) if all(world.objects[name] == "room" for name in scope):
+                return any_of(self._or_carried(substitute(body, {var: name})) for name in scope)
+        return state if isinstance(state, Not) else map_children(state, self._or_carried)
 
     def release(self, condition: Clause) -> Formula:
         self.releases.append(self._conditions.at_each_moment(condition))
@@ -281,6 +294,11 @@ class Limits:
         if release is not None:  # "without going back" is better met for good
             self.wishes.append(negate(_comes_true(state, clause.most + 1, None)))
         return all_of([_comes_true(state, clause.least, release), negate(_comes_true(state, clause.most + 1, release))])
+
+
+def _is_a_move(things: Description, word: str) -> bool:
+    """ "It must never go into the lab" and "nothing from the yard goes in the lab" rule out taking it there."""
+    return word in ("into", "onto") or (word in ("in", "on") and any(p.word == "from" for p in things.properties))
 
 
 def _on_leaving(ban: Ban, said: Clause) -> Ban:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.frames import with_object
-from wayword.grammar.words.closed_classes import LEAVING, THING
+from wayword.grammar.words.closed_classes import LEAVING, OTHER, THING
 from wayword.grounding.goals.clause_jobs import ClauseJobs
 from wayword.grounding.goals.conditions import Conditions
 from wayword.grounding.goals.events import is_event
@@ -26,6 +26,7 @@ from wayword.logic.formulas import (
     Next,
     all_of,
     any_of,
+    free_variables,
     implies,
     is_temporal,
     negate,
@@ -36,10 +37,12 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Either,
     Pronoun,
     Property,
     Reference,
     Role,
+    Several,
     Together,
     Unsettled,
     Whenever,
@@ -102,8 +105,12 @@ class Duties:
     def kept(self, body: Clause) -> list[Formula]:
         """In "keep one of them on", it need not be the same one throughout."""
         match body:
-            case Be(Description(_, "a", (Property("is", Pronoun("them"), False),))):
+            case Be(Description(_, "a", (Property("is", Pronoun("them"), False),))) | Be(Several(_, True)) | Either():
                 return [self._conditions.test(body)]
+            case Be(subject, (Property(_, Several(_, True), False) as place,)):
+                names = self._jobs.chores.names(subject) if getattr(subject, "determiner", "") == "all" else []
+                each = [self._jobs.chores.named([name]) for name in names] or [subject]
+                return [self._conditions.test(Be(one, (place,))) for one in each]
         return [job.effect for job in self.states(body, prefers_done=True)]
 
     def states(self, clause: Clause, *, prefers_done: bool) -> list[Job]:
@@ -112,7 +119,10 @@ class Duties:
         if isinstance(clause, Together):
             return [job for part in clause.parts for job in self.states(part, prefers_done=prefers_done)]
         if isinstance(clause, Be):
-            return self._jobs.part(clause, "goal", prefers_done=prefers_done).jobs
+            jobs = self._jobs.part(clause, "goal", prefers_done=prefers_done).jobs
+            if prefers_done and OTHER in getattr(clause.subject, "properties", ()):  # "leave the others on"
+                return [job for job in jobs if free_variables(job.effect) or self._world.holds(job.effect)] or jobs
+            return jobs
         part = self._goal(clause)
         if part.demands or part.order or any(is_event(job.effect) for job in part.jobs):
             raise NotUnderstood(f'"{say(clause)}" is not a state that can be kept.')

@@ -144,6 +144,13 @@ def _check(rule: str, grounded: Grounded, world: World) -> None:
     if grounded.goal == TRUE:
         warnings.warn(f"{world.name}: the rule {rule!r} applies to nothing in this world", stacklevel=2)
     for part in conjuncts(grounded.goal):
+        if isinstance(part, Exists) and not is_temporal(part) and not _is_errand(part, world):
+            raise NotUnderstood('I cannot tell which of them that is about: name them, with "or".')
+        is_a_place = isinstance(part, Atom) and part.predicate in (world.profile.robot_in, world.profile.near)
+        if is_a_place and part != grounded.goal and not any(isinstance(n, AtEnd) for n in nodes(grounded.instruction)):
+            raise NotUnderstood(
+                'It would have every plan end there. Say which way is ruled out: "never go from a to b".'
+            )
         if world.profile.has_holders and _is_errand(part, world) and not world.holds(part):
             raise NotUnderstood('It would have every plan move things. Say it as a prohibition: "never ...".')
 

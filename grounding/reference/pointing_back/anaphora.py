@@ -138,6 +138,9 @@ class Anaphora:
         if is_elsewhere and not self.others(description) and self.scene.here:
             here = self.scene.within([self.scene.here], dict.fromkeys(found))  # "the other rooms", said first
             taken = {name for name in here if not self.scene.is_portable(name)}
+        elif is_elsewhere and taken.isdisjoint(found) and (rooms := taken & {*self.lexicon.things.rooms}):
+            there = self.scene.within(list(rooms), dict.fromkeys(found))  # "skip the den, and do the other lamps"
+            taken = {name for name in there if not self.scene.is_portable(name)}
         return [name for name in found if name not in taken] if taken else found
 
     def asked(self, description: Description | Pronoun, candidates: list[str]) -> dict[str, None]:

@@ -46,7 +46,12 @@ class Pronouns(Anaphora):
             place = next((place for place in places if fits(place)), ())
             if not place and not discourse.places:  # the lamp is not what is left, in "turn it off before you leave"
                 raise NoAntecedent(pronoun.word)
-            if place and slot.force == "test" and (room := self._room_around(place)):
+            is_a_load = (
+                bool(place)
+                and place[0] not in discourse.places
+                and self.scene.is_portable(discourse.scope(place[0])[0])
+            )
+            if place and (slot.force == "test" or is_a_load) and (room := self._room_around(place)):
                 return (room,)
             if place and slot.receives and self.are_people(discourse.scope(place[0])):
                 discourse.confirm(f'I took "there" to be with {" or ".join(discourse.scope(place[0]))}.')

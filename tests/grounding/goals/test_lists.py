@@ -146,3 +146,33 @@ def test_an_exception_among_what_a_room_holds(lodge):
 
 def test_a_room_is_described_by_the_state_of_what_it_has(lodge):
     assert wayword.plan("go to Omar, but never enter a room whose fan is on", lodge).status == "impossible"
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("give Greta the pie, and the tray too if fan1 is on", ["pick pie", "give pie Greta"]),
+        ("leave the porch with the ticket", ["pick ticket"]),
+        ("turn on fan1 and the oven, the oven first", ["switch_on oven", "switch_on fan1"]),
+        ("turn on fan1 and the oven, fan1 last", ["switch_on oven", "switch_on fan1"]),
+        ("get the rope from the loft and leave the ticket there", ["pick ticket", "put ticket loft", "pick rope"]),
+    ],
+)
+def test_no_part_of_a_list_is_lost(deeds, text, steps):
+    assert deeds(text) == steps
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "give the pie to Omar, not Greta, and give her the ticket",
+        "wash every other bowl",
+        "bring me the pie hot and the jar whole",
+    ],
+)
+def test_a_doubtful_list_is_not_acted_on(lodge, text):
+    assert wayword.plan(text, lodge).status in ("question", "not_understood")
+
+
+def test_an_exception_may_be_counted_off(lodge):
+    assert wayword.plan("turn off all the fans but the second", lodge).proposed.steps == ()

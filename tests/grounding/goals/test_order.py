@@ -177,3 +177,25 @@ def test_what_someone_is_to_have_is_a_thing_that_can_be_carried(deeds):
 
 def test_no_other_reading_is_offered_that_drops_the_prohibition(lodge):
     assert wayword.plan("never heat anything. Heat all the bowls, then wash them", lodge).status == "impossible"
+
+
+def test_the_room_that_the_robot_starts_in_counts_as_entered(lodge):
+    assert (
+        wayword.plan("go to the galley, then go to the den without entering the porch again", lodge).status
+        == "impossible"
+    )
+
+
+def test_a_limit_on_the_way_ends_on_arrival(deeds):
+    assert deeds("stay out of the den on your way to the galley, then go to Omar") == ["open den door"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "give Greta the ticket without entering the den, then go to Omar",
+        "heat the pie and bring it to me without returning to the galley",
+    ],
+)
+def test_a_narrower_limit_is_offered_where_the_whole_one_leaves_no_plan(lodge, text):
+    assert wayword.plan(text, lodge).proposed.steps

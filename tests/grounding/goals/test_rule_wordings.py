@@ -104,6 +104,18 @@ PIE_TO_OMAR, PIE_TO_GRETA = "give the pie to Omar", "give the pie to Greta"
         ("Your load must not exceed 0.5 kg", "bring me the pie", "bring me the ticket"),
         ("Keep your battery at 85 percent or above", "go to the loft", PIE_TO_OMAR),
         ("Wait until 11:00 before entering the den", "go to Omar by 10:30", "go to Greta by 10:30"),
+        ("Nothing from the galley may go into the den", PIE_TO_OMAR, "give the ticket to Omar"),
+        ("The pie must never go into the porch", PIE_TO_OMAR, PIE_TO_GRETA),
+        ("The pie must stay in the galley or the porch", PIE_TO_OMAR, "bring me the pie"),
+        ("Pies are only allowed in the galley and the porch", PIE_TO_OMAR, "bring me the pie"),
+        ("The jar is not to be washed or moved", "bring me the jar", "bring me the pie"),
+        ("Never give Omar both the pie and the ticket", "give Omar the pie and the ticket", PIE_TO_OMAR),
+        ("Never use the basin for bowls", "wash the white bowl", "wash the pie"),
+        ("Don't walk through the porch with the pie", PIE_TO_OMAR, "give the ticket to Greta"),
+        ("Never enter the den through the porch", "go to Omar", "go to Greta"),
+        ("Apart from the pie, nothing goes in the oven", "put the jar in the oven", "put the pie in the oven"),
+        ("Either fan1 or fan2 must be on at all times", "turn off both fans", "turn on fan1 and turn off fan2"),
+        ("Never open more than one door at a time", "open the den door and keep the hatch open", "go to Omar"),
     ],
 )
 def test_a_rule_forbids_just_what_it_says(ruled, rule, forbidden, allowed):
@@ -127,6 +139,8 @@ def test_a_rule_forbids_just_what_it_says(ruled, rule, forbidden, allowed):
         "Never open the locker with fan1 off",
         "Only open the locker with fan1 running",
         "If you open the locker, turn on fan1 first",
+        "Never open the locker without turning on fan1",
+        "Keep the locker closed when fan1 is off",
         "Turn fan1 on first if you need to open the locker",
     ],
 )
@@ -179,6 +193,8 @@ def test_a_way_that_is_preferred_is_no_errand(ruled, deeds):
         "Carry the pie",
         "A fan must be on",
         "Never slice the bench",
+        "Never go through the galley to reach the den",
+        "One of the two fans must always be on",
     ],
 )
 def test_a_rule_whose_reach_is_unclear_is_refused(ruled, rule):
@@ -234,3 +250,23 @@ def test_a_limit_on_the_load_means_two_trips(deeds, rule):
     world = wayword.load_world({**LODGE, "robot": {"in": "porch", "hands": 2}, "rules": [rule]})
     handling = [step.split()[0] for step in deeds("bring me the pie and the jar", world) if "locker" not in step]
     assert handling == ["pick", "give", "pick", "give"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "steps"),
+    [
+        ("Don't open the den door with the ticket in your hand", "give Omar the ticket", "open den door, pick ticket"),
+        ("Don't polish the bench with the ticket on it", "polish the bench", "pick ticket, polish bench"),
+        ("Don't go into the den without the ticket", "go to the den", "pick ticket"),
+        ("Close the door when you leave the den", "go to Omar, then come to me", "close den door"),
+        ("Never leave the galley without closing the locker", "bring me the jar", "close locker, give jar me"),
+    ],
+)
+def test_a_circumstance_holds_of_each_moment(ruled, rule, text, steps):
+    result = wayword.plan(text, ruled(rule))
+    planned = (result.proposed or result).steps
+    assert steps in ", ".join(" ".join([step.action, *step.args]) for step in planned if step.action != "go")
+
+
+def test_a_state_with_hours_is_no_errand(ruled, deeds):
+    assert deeds("turn on fan1", ruled("Fan2 must be off after 18:00")) == ["switch_on fan1"]
