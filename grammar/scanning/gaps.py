@@ -102,11 +102,15 @@ class Gaps:
             yield Match("PLACE", Pronoun("there"), 1)
         if previous.terminal == "NOUN_JOINT" and sentence.said[position : position + 2] == ["back", "to"]:
             yield Match("PREPOSITION", "to", 2)
+        if sentence.at(position) == "and" and (onward := sentence.at(position + 1)) in ("onto", "into"):
+            yield from [Match("PREPOSITION", onward, 2)] * bool({"off", "out"} & {*sentence.said[:position]})
         comma = sentence.at(position) == ","
         word = sentence.at(position + comma)
-        is_ridden = (word, previous.terminal) == ("in", "HEAD") and {"lift", "elevator"} & {
-            *sentence.said[position:][:3]
-        }
+        is_ridden = (
+            word == "in"
+            and previous.terminal in ("HEAD", "PARTICLE")
+            and {"lift", "elevator"} & {*sentence.said[position:][:3]}
+        )
         if (word in ("by", "using", "taking") or is_ridden) and self._is_way(position + comma, previous):
             yield Match("PREPOSITION", "via", 1 + comma)
 
@@ -218,7 +222,11 @@ class Gaps:
         else:
             follows_goal = previous.terminal in ("PLACE", "PARTICLE", "VERB")
         after = self._matches(position + 1 + (self._sentence.at(position + 1) in ARTICLES))
-        return follows_goal and any(m.terminal == "HEAD" and things.means_rooms(m.value.noun) for m in after)
+        nouns = (match.value.noun for match in after if match.terminal == "HEAD")
+        is_passed = self._sentence.at(position - previous.length - 2) in ("leave", "enter", "exit")
+        return follows_goal and any(
+            things.means_rooms(n) or (is_passed and n.endswith(("door", "gate"))) for n in nouns
+        )
 
     def _is_room_colour(self, position: int, colour: Match) -> bool:
         """ "through the red room to the green"."""

@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from wayword.grammar.lattice import Match
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.talk.requests import RequestBuilder
 from wayword.grammar.trees.complements import Strands
-from wayword.grammar.trees.frames import with_object
-from wayword.grammar.trees.phrases import Piece, is_plural, misfit, whole_phrase
+from wayword.grammar.trees.frames import again, with_object
+from wayword.grammar.trees.phrases import Piece, coordinate, is_plural, misfit, whole_phrase
 from wayword.grammar.trees.repeats import repeated
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, destination, likeliest
 from wayword.grammar.trees.sequencing import inside, sequence, unmarked
+from wayword.grammar.trees.tails import one_by_one
 from wayword.grammar.words.closed_classes import THING, Repeats
 from wayword.logic.instructions import (
     OBJECT,
@@ -21,6 +22,7 @@ from wayword.logic.instructions import (
     Clause,
     Description,
     Do,
+    Either,
     InOrder,
     Never,
     Pronoun,
@@ -30,6 +32,7 @@ from wayword.logic.instructions import (
     Several,
     Tell,
     Together,
+    Unsettled,
 )
 
 _BETWEEN_FLOORS = ("stairs", "lift", "elevator")
@@ -41,6 +44,65 @@ class LimitBuilder(RequestBuilder):
         if first[0].kind != "link":
             raise misfit()
         return Never(self._state(parts[0]._replace(strands=[[Piece("head", Property("", YOU)), *first], *others])))
+
+    def without_leaving(self, parts: list[Any]) -> Any:
+        return inside(parts[0], lambda main: Together((main, self.not_left(parts[1:]))))
+
+    def off_limits(self, parts: list[Strands]) -> Clause:
+        return Never(self._job("use" if self._lexicon.accepts("use", {OBJECT}) else "avoid", parts[0]))
+
+    def never_both(self, parts: list[Any]) -> Clause:
+        """ "Don't visit both the hall and the study" allows either alone."""
+        (head, *rest), *others = parts[-1].strands
+        first = Piece("link", Property(parts[1].value, head.says.target)) if len(parts) > 2 else head
+        return self._not_all(parts[0].value, parts[-1]._replace(strands=[[first, *rest], *others]))
+
+    def never_both_to(self, parts: list[Any]) -> Clause:
+        """ "Never give Ann both the pen and the map"."""
+        verb, person, things = parts
+        first, *others = things.strands
+        return self._not_all(verb.value, things._replace(strands=[[self.head([person]), *first], *others]))
+
+    def _not_all(self, verb: str, given: Strands) -> Clause:
+        jobs = one_by_one(likeliest(self._job(verb, given)))
+        if len(jobs) < 2:
+            raise Ambiguous('I cannot tell whether one alone is allowed: name each, or say "neither".')
+        return Either(tuple(map(Never, jobs)))
+
+    def without(self, parts: list[Any]) -> Any:
+        def limited(main: Clause) -> Clause:
+            if isinstance(main, Never) and main.until is None:  # "don't leave without closing it"
+                return Never(main.body, parts[1])
+            return Together((main, Never(parts[1])))
+
+        return inside(parts[0], limited)
+
+    def not_that_way(self, parts: list[Any]) -> Any:
+        """ "Wash it, but not in the sink"."""
+
+        def limited(main: Clause) -> Clause:
+            if isinstance(main, Unsettled):
+                return Unsettled(tuple(map(limited, main.readings)))
+            role = Role(parts[1].value, parts[2])
+            subject = main.filler(OBJECT) if isinstance(main, Do) else None
+            if not isinstance(main, Do) or not subject or not self._lexicon.senses(main.verb, [OBJECT, role.word]):
+                raise NotUnderstood(f'I cannot tell what "not {role.word}" rules out.')
+            is_definite = isinstance(subject, Description) and subject.determiner in ("the", "name")
+            same = subject if is_definite else again(subject)
+            return Together((main, Never(Do(main.verb, (Role(OBJECT, same), role)))))
+
+        return inside(parts[0], limited)
+
+    def not_via(self, parts: list[Any]) -> Any:
+        return inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))
+
+    def not_via_any(self, parts: list[Any]) -> Any:
+        """ "using neither lift", "using neither the lift nor the stairs"."""
+        ways = [whole_phrase(strand) for strand in parts[1].strands]
+        if not set(parts[1].joints) <= {",", "or"} or not all(are_rooms(way, self._lexicon) for way in ways):
+            raise misfit()
+        each = [Description(way.noun, "a", way.properties) if isinstance(way, Description) else way for way in ways]
+        return inside(parts[0], lambda main: Together((main, ban(coordinate(each, either=True)))))
 
     def forbidden_deed(self, parts: list[Any]) -> Any:
         """ "Opening the safe is forbidden"."""

@@ -106,7 +106,7 @@ class RequestBuilder(TimeBuilder):
                 and self._lexicon.profile.has_house_words
             ):
                 raise NotUnderstood("I can only plan what the robot itself does.", "no request")
-        return fact
+        return self._and_no_others(fact) if isinstance(fact, Be) else fact
 
     def must_not_do(self, parts: list[Any]) -> Clause:
         """ "robot2 must not enter the vault"."""

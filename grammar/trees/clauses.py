@@ -127,14 +127,8 @@ class ClauseBuilder(StatementBuilder):
             raise NotUnderstood(f'I cannot tell what to "{verbs[0]}".')
         return unsettled(readings)
 
-    def without_leaving(self, parts: list[Any]) -> Any:
-        return inside(parts[0], lambda main: Together((main, self.not_left(parts[1:]))))
-
     def with_kept(self, parts: list[Any]) -> Any:
         return inside(parts[0], lambda main: Together((main, Keep(Be(parts[1], (parts[2].says,))))))
-
-    def off_limits(self, parts: list[Strands]) -> Clause:
-        return Never(self._job("use" if self._lexicon.accepts("use", {OBJECT}) else "avoid", parts[0]))
 
     def hold_on_to(self, parts: list[Strands]) -> Clause:
         return Keep(self._job("pick up", parts[0]))
@@ -279,53 +273,11 @@ class ClauseBuilder(StatementBuilder):
         """ "Don't wash or slice the potato"."""
         return Either(tuple(self._job(verb.value, parts[-1]) for verb in parts[:-1]))
 
-    def never_both(self, parts: list[Any]) -> Clause:
-        """ "Don't visit both the hall and the study" allows either alone."""
-        (head, *rest), *others = parts[-1].strands
-        first = Piece("link", Property(parts[1].value, head.says.target)) if len(parts) > 2 else head
-        return self._not_all(parts[0].value, parts[-1]._replace(strands=[[first, *rest], *others]))
-
-    def never_both_to(self, parts: list[Any]) -> Clause:
-        """ "Never give Ann both the pen and the map"."""
-        verb, person, things = parts
-        first, *others = things.strands
-        return self._not_all(verb.value, things._replace(strands=[[self.head([person]), *first], *others]))
-
-    def _not_all(self, verb: str, given: Strands) -> Clause:
-        jobs = one_by_one(routes.likeliest(self._job(verb, given)))
-        if len(jobs) < 2:
-            raise Ambiguous('I cannot tell whether one alone is allowed: name each, or say "neither".')
-        return Either(tuple(map(Never, jobs)))
-
     def likewise(self, parts: list[Any]) -> Clause:
         return Do(LIKEWISE, (Role(OBJECT, parts[0]),))
 
     def avoid(self, parts: list[Strands]) -> Clause:
         return Never(self._job("avoid", parts[0]))
-
-    def without(self, parts: list[Any]) -> Any:
-        def limited(main: Clause) -> Clause:
-            if isinstance(main, Never) and main.until is None:  # "don't leave without closing it"
-                return Never(main.body, parts[1])
-            return Together((main, Never(parts[1])))
-
-        return inside(parts[0], limited)
-
-    def not_that_way(self, parts: list[Any]) -> Any:
-        """ "Wash it, but not in the sink"."""
-
-        def limited(main: Clause) -> Clause:
-            if isinstance(main, Unsettled):
-                return Unsettled(tuple(map(limited, main.readings)))
-            role = Role(parts[1].value, parts[2])
-            subject = main.filler(OBJECT) if isinstance(main, Do) else None
-            if not isinstance(main, Do) or not subject or not self._lexicon.senses(main.verb, [OBJECT, role.word]):
-                raise NotUnderstood(f'I cannot tell what "not {role.word}" rules out.')
-            is_definite = isinstance(subject, Description) and subject.determiner in ("the", "name")
-            same = subject if is_definite else again(subject)
-            return Together((main, Never(Do(main.verb, (Role(OBJECT, same), role)))))
-
-        return inside(parts[0], limited)
 
     def along_with(self, parts: list[Any]) -> Any:
         """ "Put it on the tray along with the napkin"."""
@@ -338,18 +290,6 @@ class ClauseBuilder(StatementBuilder):
             return unsettled([with_object(job, Several((first, parts[1]))) for job, first in moved])
 
         return inside(parts[0], joined)
-
-    def not_via(self, parts: list[Any]) -> Any:
-        return inside(parts[0], lambda main: Together((main, self.avoid(parts[1:]))))
-
-    def not_via_any(self, parts: list[Any]) -> Any:
-        """ "using neither lift", "using neither the lift nor the stairs"."""
-        ways = [whole_phrase(strand) for strand in parts[1].strands]
-        if not set(parts[1].joints) <= {",", "or"} or not all(routes.are_rooms(way, self._lexicon) for way in ways):
-            raise misfit()
-        each = [Description(way.noun, "a", way.properties) if isinstance(way, Description) else way for way in ways]
-        ban = routes.ban(coordinate(each, either=True))
-        return inside(parts[0], lambda main: Together((main, ban)))
 
     def actions(self, parts: list[Clause]) -> Clause:
         return parts[0] if len(parts) == 1 else Either(tuple(parts))

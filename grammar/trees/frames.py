@@ -38,8 +38,10 @@ from wayword.grammar.words.closed_classes import (
     THROWING,
 )
 from wayword.logic.instructions import (
+    ANYWHERE,
     HERE,
     OBJECT,
+    ONE,
     SPEAKER,
     YOU,
     Be,
@@ -116,6 +118,8 @@ class FrameBuilder(PhraseBuilder):
         for earlier, piece in pairwise(pieces):
             if piece.says.word == "carries" and are_rooms(earlier.says.target, self._lexicon):
                 raise misfit()
+            if piece.kind == "and" and earlier.says == Property("in", ANYWHERE):  # "everywhere but here"
+                raise Ambiguous('I cannot tell which places are left out: say "all ... except", and name the rooms.')
         return super().strand(pieces)
 
     def containing(self, parts: list[Any]) -> Piece:
@@ -234,6 +238,8 @@ class FrameBuilder(PhraseBuilder):
             self._lexicon.profile.has_house_words,
         )
         takes_two = verb.partition(" ")[0] in GIVING or bool(self._lexicon.senses(verb, [AGENT, OBJECT]))
+        is_hers = bool(heads) and heads[0].says.target == Pronoun("him")  # "bring back her mug"
+        takes_two = takes_two and not (is_hers and (frame.early or verb.endswith((" back", " away"))))
         takes_two = takes_two and frame.particle != "through"  # "take the pen through the hall" gives the pen nothing
         takes_two = takes_two and not (len(heads) > 1 and self._sort(heads[0].says.target) in ("portable", "fixed"))
         takes_two = takes_two and not (heads and heads[0].says.target == Pronoun("it") and in_house)  # "that soup"
@@ -272,7 +278,7 @@ class FrameBuilder(PhraseBuilder):
         if whole in _COMING_BACK and [role.word for role in roles] == ["via"] and self._lexicon.profile.has_rooms:
             return [as_route(Do("go", (*roles, Role("to", START))), self._lexicon)]
         if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
-            literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" else []
+            literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" and roles[1:] else []
             return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]
         options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
         if any(role.word not in (OBJECT, "from") for role in roles):
@@ -358,15 +364,17 @@ def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
         if verb == "check" and isinstance(sought, Description):
             return Inquiry("whether", Be(replace(sought, determiner="a") if is_plural(sought) else sought))
         return Do("find", (Role(OBJECT, sought),))
-    if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in (["into"], ["onto"]):
-        contents = Description(THING, "all", (Property("placed on", fillers[0]),))
-        return Do("put", (Role(OBJECT, contents), roles[1]))
+    if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in ([], ["into"], ["onto"]):
+        return _emptying(fillers[0], roles[1:])
     if verb == "replace":
         place = Description("place", "the", (Property("placed on", fillers[0], inverse=True),)) if fillers else None
         if words != [OBJECT, "with"] or not place or any(map(is_plural, fillers)):
             return None
         gone = Be(fillers[0], (Property("placed on", place, negated=True),))
-        return Together((Do("put", (Role(OBJECT, fillers[1]), Role("to", place))), gone))
+        old, new = fillers
+        if isinstance(old, Description) and isinstance(new, Description) and new.noun == ONE:
+            new = replace(new, noun=old.noun, properties=(*new.properties, Property("is", old, negated=True)))
+        return Together((Do("put", (Role(OBJECT, new), Role("to", place))), gone))
     if verb in SWAPPING and words == [OBJECT] and isinstance(fillers[0], Several) and not fillers[0].either:
         words, fillers = [OBJECT, "with"], list(fillers[0].parts)
     if verb in SWAPPING and words in ([OBJECT, "with"], [OBJECT, "for"]) and len(fillers) == 2:
@@ -375,6 +383,20 @@ def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
             tuple(Do("put", (Role(OBJECT, a), Role("to", b))) for a, b in zip(fillers, places, strict=True))
         )
     return None
+
+
+def _emptying(holder: Reference, onward: list[Role]) -> Clause | None:
+    """In "clear the desk, except for the key", the exception is taken from what is on it."""
+    last = onward[0].filler if onward else holder
+    said = last.properties if isinstance(last, Description) and not is_plural(holder) else ()
+    spared = tuple(each for each in said if each.word == "is" and each.negated)
+    if spared and isinstance(last, Description):
+        last = replace(last, properties=tuple(each for each in said if each not in spared))
+    holder = holder if onward else last
+    contents = Description(THING, "all", (Property("placed on", holder), *spared))
+    if onward:
+        return Do("put", (Role(OBJECT, contents), Role(onward[0].word, last)))
+    return Be(contents, (Property("placed on", holder, negated=True),)) if spared else None
 
 
 def _as_company(fact: Be) -> Be:

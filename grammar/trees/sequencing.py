@@ -87,7 +87,7 @@ def sequence(items: list[Item]) -> Clause:
         if "or" in other.joints and one.clause == other.clause:  # "a then b, or b then a"
             return Either((sequence(items[:index]), sequence([other._replace(joints=()), *items[index + 1 :]])))
     _check_choices(items)
-    items = _with_lists_in_order(_with_parallel_conditions(items))
+    items = _with_lists_in_order(_with_parallel_conditions(_with_all_put_first(items)))
     is_job = len(items) > 1 and isinstance(items[0].clause, Do | Unsettled)
     is_apart = is_job and "first" not in items[1].joints and any({"then", "."} & {*item.joints} for item in items[1:])
     if is_job and items[0].mark == "last" and not is_apart:
@@ -164,6 +164,17 @@ def sequence(items: list[Item]) -> Clause:
     if points_back(items[-1].clause) and items[-1].clause not in restrictions:  # "... until it is off; switch it off"
         leading += sum(1 for _ in takewhile(lambda limit: not points_back(limit), restrictions[leading:]))
     return together([*restrictions[:leading], _in_order(stages), *restrictions[leading:]])
+
+
+def _with_all_put_first(items: list[Item]) -> list[Item]:
+    """In "a, but first b and c", both b and c come before a."""
+    for index, item in enumerate(items[1:-1], 1):
+        jobs = [item, *takewhile(lambda each: each.joints == ("and",) and not each.mark, items[index + 1 :])]
+        is_plain = all(isinstance(likeliest(each.clause), Do) for each in jobs) and not item.mark
+        if "first" in item.joints and not {"then", "."} & {*item.joints} and is_plain and jobs[1:]:
+            both = sequence([item._replace(joints=()), *jobs[1:]])
+            return [*items[:index], item._replace(clause=both), *items[index + len(jobs) :]]
+    return items
 
 
 def _with_parallel_conditions(items: list[Item]) -> list[Item]:

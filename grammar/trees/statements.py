@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from wayword.grammar.compiled import word_class
@@ -13,7 +14,7 @@ from wayword.grammar.scanning.degrees import is_superlative
 from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.frames import FrameBuilder
 from wayword.grammar.trees.phrases import Piece, Storey, is_plural, misfit
-from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban
+from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, likeliest
 from wayword.grammar.trees.subordinates import denied
 from wayword.grammar.trees.tails import with_tail
 from wayword.grammar.words.closed_classes import THING
@@ -21,6 +22,8 @@ from wayword.logic.edits import readings_of
 from wayword.logic.instructions import (
     HERE,
     OBJECT,
+    ONE,
+    SPEAKER,
     YOU,
     AtEnd,
     Be,
@@ -28,6 +31,7 @@ from wayword.logic.instructions import (
     Description,
     Do,
     Either,
+    If,
     InOrder,
     Keep,
     Never,
@@ -157,7 +161,16 @@ class StatementBuilder(FrameBuilder):
             return self._wanted(given)
         if any(piece.says.word == "for" for piece in first[:1] + first[-1:]):  # "make tea for me", "wait for Ann"
             raise misfit()
-        state = self._state(given)
+        state = self._state(given) if how in ("stay", "end") else self._and_no_others(self._state(given))
+        if (
+            how == "leave"
+            and isinstance(state, Be)
+            and self._sort(state.subject) == "person"
+            and state.subject != SPEAKER
+        ):
+            match state.properties:
+                case (Property("in", room, False),) if room and are_rooms(room, self._lexicon):
+                    return If(state, None, Do("lead", (Role(OBJECT, state.subject), Role("to", room))))
         if how == "stay" and isinstance(state, Be) and isinstance(storey := state.properties[0].target, Storey):
             return ban(storey if state.properties[0].negated else all_rooms_but([storey]))
         if how == "stay" and isinstance(state, Be) and len(state.properties) == 1:
@@ -168,11 +181,22 @@ class StatementBuilder(FrameBuilder):
             return AtEnd(state, undisturbed=True)
         return _kept(state) if how in ("keep", "stay") else AtEnd(state) if how == "end" else state
 
+    def _and_no_others(self, state: Clause) -> Clause:
+        """ "Leave only the hall light on" is as much about the other lights."""
+        said = likeliest(state)
+        own = takewhile(lambda label: label.terminal not in ("JOINT", "_STOP"), self.labels[: self.read - 1][::-1])
+        if not any(label.terminal == "_JUST" or (label.terminal == "THE" and label.length > 1) for label in own):
+            return state
+        if not isinstance(said, Be) or len(said.properties) > 1 or said.properties[0].target:
+            raise Ambiguous('I cannot tell what "only" asks of the others.')
+        contrary = replace(said.properties[0], negated=not said.properties[0].negated)
+        return Together((said, Be(Description(ONE, "all", (Property("is", said.subject, negated=True),)), (contrary,))))
+
     def _is_going_out(self, left: list[Piece]) -> bool:
         """ "Leave the kitchen with the knife" does not leave the knife there."""
-        links = (each.says for each in left[1:2] if each.says.word in ("with", "without"))
-        has_load = any(self._sort(link.target) == "portable" for link in links)
-        return has_load and are_rooms(left[0].says.target, self._lexicon)
+        link = left[1].says if left[1:] else Property("")
+        has_load = link.word in ("with", "without") and self._sort(link.target) == "portable"
+        return (has_load or link.word in ("via", "next to")) and are_rooms(left[0].says.target, self._lexicon)
 
     def _wanted(self, given: Strands) -> Clause:
         """ "I want the mug on the desk" says where it is to be, or else which mug to bring."""
@@ -214,7 +238,10 @@ class StatementBuilder(FrameBuilder):
 
         if self._is_going_out(parts[0].strands[0]):
             raise misfit()
-        return AtEnd(rewrite(self._state(parts[0]), denied))
+        match likeliest(state := self._state(parts[0])):
+            case Be(Description(_, "a", _, count)) if count > 1:  # "never leave two lights on" allows one
+                return Never(state)
+        return AtEnd(rewrite(state, denied))
 
     def none_may(self, parts: list[Any]) -> Clause:
         """ "No glass may be put on the tray" forbids it of any glass."""
@@ -261,7 +288,8 @@ def _kept(state: Clause) -> Clause:
     """What is kept out of a place is not carried through it either."""
     match state:
         case Be(subject, (Property("in", place, True),)) if place and subject != YOU:
-            return Never(Do("put", (Role(OBJECT, subject), Role("in", place))))
+            is_floor = any(getattr(node, "noun", "") in ("floor", "ground") for node in nodes(place))
+            return Never(Do("put", (Role(OBJECT, subject), Role("on" if is_floor else "in", place))))
     return Keep(state)
 
 

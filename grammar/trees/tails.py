@@ -22,6 +22,7 @@ from wayword.logic.instructions import (
     Either,
     InOrder,
     Keep,
+    Level,
     Never,
     Pronoun,
     Property,
@@ -121,6 +122,8 @@ def _paired(clause: Clause) -> Clause:
 
 def _all_at_once(body: Clause) -> Clause:
     """ "Never hold the knife and the bread at the same time" allows either alone."""
+    if isinstance(body, Level):
+        return body
     if isinstance(body, Unsettled):
         return Unsettled(tuple(map(_all_at_once, body.readings)))
     if isinstance(body, Be) and isinstance(body.subject, Several) and not body.subject.either:

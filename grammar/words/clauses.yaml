@@ -36,7 +36,7 @@ SO_LONG:
   after: [after | once]
 _JUST: [only | solely | exclusively]
 _ALONE_SO: ["only | (| ,) (and | but) (| to) (nobody | no one | nothing | nowhere) else"]
-_NOWHERE_BUT: [anywhere (except | except for | but | other than) (| in | to | into)]
+_NOWHERE_BUT: [anywhere (except | except for | but | other than) (| in | on | to | into)]
 PROVIDED: ["(| ,) (provided (| that) | as long as | so long as)"]
 _CONFINED_TO: [(is | are) (restricted | confined) to]
 _KEEP_IT: [keep]
@@ -229,6 +229,7 @@ _DONT:
   not:
     - (<you_are> | the robot is) not (authorised | authorized | allowed | permitted) to | <it_is> (forbidden | prohibited | not allowed | not permitted) to | no robot (may | can | should | is to)
     - (robots | a robot) ((must | should | may | can) (not | never) | cannot | are not (| allowed | permitted) to)
+    - (nobody | no one) (may | is (allowed | permitted) to | is to)
     - (nobody | no one) (| ,) (including | not even) (you | the robot) (| ,) (<may> | <must>)
     - <do_not> | neither | not to | (you | the robot) (must | should | shall | may | can) not | no stopping to
     - (can | could) you (| just) not | (would | will) you just not | let 's not

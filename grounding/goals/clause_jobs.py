@@ -336,6 +336,8 @@ class ClauseJobs:
             rest = discourse.closed(formula, set(own) - {var})
             if free_variables(rest) == [var] and (met := self._scene.such_that(rest, var, discourse.scope(var))):
                 discourse.narrow(var, met)
+            if discourse.count(var) > 1:
+                discourse.widen(var)
         return closed
 
     def _may_be_weather(self, fact: Be, jobs: list[Job]) -> bool:

@@ -87,6 +87,8 @@ def _setting_down(state: Formula, world: World) -> Formula | None:
         return None
     if not isinstance(state, Atom) or state.predicate not in (*profile.containment, profile.next_to):
         return state if profile.robot_in in predicates_in(state) else None
+    if isinstance(state.args[0], str) and world.is_person(state.args[0]):
+        return all_of([Does("leave", state.args[:1]), state])
     letting_go = (a for a in domain.actions.values() if any(x.predicate == profile.holding for x in deleted(a)))
     return all_of([any_of(Does(domain.signature(action.name)[0], state.args[:1]) for action in letting_go), state])
 

@@ -67,6 +67,10 @@ class Discourse:
         if isinstance(term, Var):
             self.choices[term] = replace(self.choices[term], scope=tuple(scope))
 
+    def widen(self, var: Var) -> None:
+        """After "never carry two socks" or "if two are open", "them" is all of them."""
+        self.choices[var] = replace(self.choices[var], count=len(self.choices[var].scope))
+
     def require(self, var: Var, condition: Formula) -> None:
         self.choices[var] = replace(self.choices[var], conditions=(*self.choices[var].conditions, condition))
 

@@ -129,15 +129,21 @@ class Chores:
     def with_its_scene(self, job: Do) -> list[Clause]:
         """What "never carry a vase in the hall" rules out: the hall is where the robot is. Empty if it is not."""
         thing = job.filler(OBJECT)
+        if isinstance(thing, Description) and [role.word for role in job.roles] == [OBJECT, "from"]:
+            thing = replace(thing, properties=(*thing.properties, Property("from", job.roles[1].filler)))
+            job = Do(job.verb, (Role(OBJECT, thing),))
         if not isinstance(thing, Description) or not self._world.profile.has_rooms or len(job.roles) > 1:
             return []
-        words = ("from",) if job.verb == "remove" else ("in", "on")
+        is_removal = job.verb in ("remove", "take") and any(each.word == "from" for each in thing.properties)
+        words = ("from",) if is_removal or job.verb == "remove" else ("in", "on")
         where = next((each for each in thing.properties if each.word in words and not each.inverse), None)
         places = self.names(where.target) if where and where.target else []
         if not where or not places or any(self._world.objects[name] != "room" for name in places):
             return []
         anywhere = replace(thing, properties=tuple(each for each in thing.properties if each != where))
-        if where.target and job.verb == "remove":  # it may be moved about within the room
+        if is_removal and places[1:]:
+            raise Unclear('I cannot tell where it may still go: say "keep it in ...".')
+        if where.target and is_removal:  # it may be moved about within the room
             return [Do("remove", (Role(OBJECT, anywhere), Role("out of", where.target)))]
         if (
             where.target
@@ -150,7 +156,10 @@ class Chores:
         is_there = thing.determiner in ("the", "name") and bool(self.names(thing))
         if not travels and (is_there or thing.determiner not in ("the", "name")):
             return []
-        return [Together((Do(job.verb, (Role(OBJECT, anywhere),)), Be(YOU, (where,)))), *[job] * is_there]
+        return [
+            Together((Do(job.verb, (Role(OBJECT, anywhere),)), Be(YOU, (where,)))),
+            *[job] * (is_there and job.verb != "carry"),
+        ]
 
     def _lets_go(self, job: Do) -> bool:
         return self._lexicon.senses(job.verb, [OBJECT])[:1] == self._lexicon.senses("put down", [OBJECT])[:1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from wayword.grammar.refusal import NotUnderstood
+from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.talk.timing import OPPOSITE_BOUNDS, can_react
 from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.route_clauses import are_rooms, likeliest
@@ -26,9 +26,11 @@ from wayword.logic.instructions import (
     Keep,
     Level,
     Never,
+    Node,
     Pronoun,
     Property,
     Role,
+    Several,
     Timed,
     Together,
     Unsettled,
@@ -47,22 +49,36 @@ _RESULTS = {"close": "closed", "lock": "locked", "turn off": "off", "open": "ope
 
 
 def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
-    return _as_limit(_with_door_of_room(clause, lexicon), lexicon)
+    return _as_limit(_with_fixtures_of_room(clause, lexicon), lexicon)
 
 
-def _with_door_of_room(rule: Clause, lexicon: Lexicon) -> Clause:
-    """ "Close the door when you leave the lab" is not about every door."""
+def _with_fixtures_of_room(rule: Clause, lexicon: Lexicon) -> Clause:
+    """ "Close the door when you leave the lab" is not about every door, nor is "the light" every light."""
     rooms = {node for node in nodes(likeliest(rule)) if isinstance(node, Description) and are_rooms(node, lexicon)}
-    if len(rooms) != 1 or len(lexicon.things.find("door").own) < 2 or (room := rooms.pop()).determiner == "a":
+    if len(rooms) != 1:
         return rule
-    its_door = Description("door", "the", (Property("of", room),))
-    return rewrite(rule, lambda node: its_door if node == Description("door") else node)
+    room = rooms.pop()
+
+    def its_own(node: Node) -> Node:
+        if not isinstance(node, Description) or node != Description(node.noun) or node == room:
+            return node
+        is_fixture = node.noun == "door" or lexicon.things.sort_of(node.noun) == "fixed"
+        if not is_fixture or len(lexicon.things.find(node.noun).own) < 2:
+            return node
+        if room.determiner == "a":
+            raise Ambiguous(f'I cannot tell which {node.noun} goes with which room: say "its {node.noun}".')
+        return replace(node, properties=(Property("of", room),))
+
+    return rewrite(rule, its_own)
 
 
 def _as_limit(clause: Clause, lexicon: Lexicon) -> Clause:
     match clause:
         case Never(body, until) if until and _is_needed_each_time(body, likeliest(until), lexicon):
             return _not_before(until, body, lexicon)
+        case Never(Be(things, (Property("leaves", Several() | Description(_, "a") as area, False),)), None):
+            area = replace(area, either=True) if isinstance(area, Several) else area
+            return Keep(Be(things, (Property("in", area),)))  # it may go from one of those rooms to another
         case Timed(body) if isinstance(likeliest(body), Be):
             return replace(clause, body=Keep(body))
         case Either(parts) if all(isinstance(likeliest(part), Be) for part in parts):

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
 
-from wayword.grammar.words.closed_classes import THING
+from wayword.grammar.generate.from_trees import phrase
+from wayword.grammar.words.closed_classes import OTHER, THING
 from wayword.grounding.goals.events import comes_about, is_changed_by, step_for
-from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE
+from wayword.grounding.outcomes import DIRECT, NESTED, OBLIQUE, Unclear
 from wayword.grounding.reference.referents import Referent, Resolver, Slot
 from wayword.grounding.reference.senses import Request
 from wayword.logic.definitions import predicates_in
@@ -162,6 +163,8 @@ class Lifter:
         lifted = self._resolver.lifted(filler, places=not is_definite)
         now = self._resolver.matches(filler, quietly=True) if filler.determiner != "a" else []
         others = {name for term in self._resolver.others(filler) for name in discourse.scope(term)}
+        if OTHER in filler.properties and others.isdisjoint(lifted.scope) and self._resolver.are_people(lifted.scope):
+            raise Unclear(f'I cannot tell whom "{phrase(filler)}" leaves out: name them.')
         scope = [name for name in (now if is_definite and now else lifted.scope) if name not in others]
         fixed = [part for part in conjuncts(lifted.condition) if self._is_settled(part, scope)]
         scope = self._scene.such_that(all_of(fixed), X, scope) if fixed else scope

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from wayword.grammar.refusal import Ambiguous
+from wayword.grammar.trees.route_clauses import are_rooms
 from wayword.grounding.goals.acts.chores import Chores
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.instructions import OBJECT, YOU, Be, Clause, Description, Do, Property, Role, Several, Together
@@ -23,6 +25,8 @@ def with_its_circumstance(job: Do, scene: Scene, chores: Chores) -> Clause | Non
     if isinstance(other, Description):
         other = replace(other, properties=tuple(each for each in other.properties if each not in in_hand))
     things = chores.names(replace(other, determiner="all") if isinstance(other, Description) else other)
+    if is_lacked and things and host and all(map(scene.world.is_person, things)) and are_rooms(host, scene.lexicon):
+        raise Ambiguous('I cannot tell whether "without" is about who is there, or who comes along.')
     if not things or not all(map(scene.is_portable, things)):
         return None
     had = Be(YOU, (Property("has", other, is_lacked),))
@@ -31,9 +35,11 @@ def with_its_circumstance(job: Do, scene: Scene, chores: Chores) -> Clause | Non
     hosts = chores.names(replace(host, determiner="all"))
     is_holder = any((trait, name) in scene for name in hosts for trait in ("container", "surface", "person"))
     is_one = len(hosts) == 1 and host.determiner in ("the", "name")
+    is_room = any(scene.world.objects[name] == "room" for name in hosts)
+    if hosts and not is_room and scene.lexicon.is_visit(plain.verb, [role.word for role in plain.roles]):
+        return Together((plain, had))  # "never approach a guest with the knife"
     if is_holder:
         return Together((plain, Be(other, (Property("in", host, is_lacked),)))) if is_one else None
-    is_room = any(scene.world.objects[name] == "room" for name in hosts)
     return Together((plain, had)) if hosts and (is_one or not is_room) else None
 
 

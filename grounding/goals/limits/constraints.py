@@ -122,6 +122,8 @@ class Limits:
             case Unsettled(readings):  # "never carry anything dirty" is not about making it dirty
                 if on_a_floor := next(filter(self._is_on_a_floor, readings), None):
                     return self._forbidden(on_a_floor)
+                if isinstance(job := readings[0], Do) and job.verb == "move" and (job.filler("in") or job.filler("on")):
+                    clause = Unsettled((*readings[1:], readings[0]))  # "never move the things on the desk"
                 if any(isinstance(each, Do) for each in readings):
                     return self._chooser.best(clause, self._forbidden_deed)
                 return self._chooser.best(clause, self._forbidden)
@@ -139,9 +141,13 @@ class Limits:
             case Do(_, (Role("object", Several((one, other), False)), Role(_, place))) | Be(
                 Several((one, other), False), (Property(_, place, False),)
             ) if isinstance(place, Description) and _SAME in place.properties:
+                if isinstance(clause, Do) and not self._scene.lexicon.places(clause.verb):
+                    raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
                 return [ban for each in self._in_one_place(one, other, place) for ban in self._forbidden(each)]
-            case Do(verb, (Role("object", end), Role("via", start))) if verb == "enter":
+            case Do("enter", (Role("object", end), Role("via", start))) if are_rooms(start, self._scene.lexicon):
                 return self._forbidden(Do("go", (Role("from", start), Role("to", end))))
+            case Be(Description(_, "all") as things, (place, Property(_, None) as state)) if place.target:
+                return self._forbidden(Be(with_properties(things, [state]), (place,)))  # "never put them away dirty"
             case Be(Description() as things, (Property(word, place, False),)) if place and _is_a_move(things, word):
                 return self._forbidden(Do("put", (Role(OBJECT, things), Role("in", place))))
             case Do() if at_times := with_its_circumstance(clause, self._scene, self._jobs.chores):
@@ -171,6 +177,7 @@ class Limits:
                 )
                 condition = self._at_any_depth(meanwhile.state)
                 is_act = not clause.at_once or not any(map(_has_job, others))
+                is_act &= getattr(first, "verb", "") != "run"  # it must not be running then, either
                 limited = (replace(ban, is_act=ban.is_act and is_act).during(condition) for ban in bans)
                 return [_on_leaving(self._on_entering(ban, first), first) for ban in limited]
             case Together(parts):
@@ -255,7 +262,10 @@ class Limits:
         bans = job.bans or [Ban(job.effect)]
         if not counted:
             return bans
-        return [replace(ban, state=self._discourse.closed(ban.state, counted), is_act=False) for ban in bans]
+        bans = [replace(ban, state=self._discourse.closed(ban.state, counted), is_act=False) for ban in bans]
+        for var in counted:
+            self._discourse.widen(var)
+        return bans
 
     def kept(self, state: Formula, release: Formula | None) -> Formula:
         """What is to stay in a room may be carried about in it."""

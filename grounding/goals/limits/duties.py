@@ -107,7 +107,7 @@ class Duties:
         match body:
             case Be(Description(_, "a", (Property("is", Pronoun("them"), False),))) | Be(Several(_, True)) | Either():
                 return [self._conditions.test(body)]
-            case Be(subject, (Property(_, Several(_, True), False) as place,)):
+            case Be(subject, (Property("in" | "on", Several(_, True) | Description(_, "a"), False) as place,)):
                 names = self._jobs.chores.names(subject) if getattr(subject, "determiner", "") == "all" else []
                 each = [self._jobs.chores.named([name]) for name in names] or [subject]
                 return [self._conditions.test(Be(one, (place,))) for one in each]

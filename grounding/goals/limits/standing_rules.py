@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from wayword.grammar.generate.from_trees import say
 from wayword.grammar.parsing import NotUnderstood, parse
+from wayword.grammar.refusal import Ambiguous
 from wayword.grounding.goals.acts.rule_forms import as_rule
 from wayword.grounding.goals.limits.prohibitions import known_prohibitions
 from wayword.grounding.goals.lowering import candidates, ground
@@ -37,6 +38,7 @@ from wayword.logic.instructions import (
     Keep,
     Never,
     Pronoun,
+    Property,
     Role,
     Unsettled,
     Whenever,
@@ -104,6 +106,8 @@ def _lowered(rule: str, world: World, partly_known: bool) -> Formula:
         for tree in trees:
             try:
                 grounded = ground(as_rule(tree, lexicon_of(world)), world, is_rule=True)
+            except Ambiguous:
+                raise
             except (Unmatched, NotUnderstood) as failure:
                 failures.append(failure)
                 continue
@@ -143,6 +147,8 @@ def _check(rule: str, grounded: Grounded, world: World) -> None:
         raise NotUnderstood("I cannot tell what it rules out for the robot.")
     if grounded.goal == TRUE:
         warnings.warn(f"{world.name}: the rule {rule!r} applies to nothing in this world", stacklevel=2)
+    if world.clash(conjuncts(grounded.goal)):
+        raise NotUnderstood("As I read it, no plan could keep it.")
     for part in conjuncts(grounded.goal):
         if isinstance(part, Exists) and not is_temporal(part) and not _is_errand(part, world):
             raise NotUnderstood('I cannot tell which of them that is about: name them, with "or".')
@@ -167,8 +173,20 @@ def _has_all_it_names(rule: Clause, world: World) -> bool:
         return False
     general = [node for node in nodes(rule) if isinstance(node, Description) and Pronoun("it") not in nodes(node)]
     with suppress(Unmatched, NotUnderstood):
-        return all(len(candidates(replace(kind, determiner="all", count=1), world)) >= kind.count for kind in general)
+        return all(len(candidates(_in_any_state(kind, world), world)) >= kind.count for kind in general)
     return False
+
+
+def _in_any_state(kind: Description, world: World) -> Description:
+    lexicon = lexicon_of(world)
+    is_loose = lexicon.things.sort_of(kind.noun) == "portable"
+
+    def can_change(each: Property) -> bool:
+        if each.target is None:
+            return lexicon.can_change(each.word)
+        return each.word == "with" or (is_loose and each.word in ("in", "on"))
+
+    return Description(kind.noun, "all", tuple(each for each in kind.properties if not can_change(each)))
 
 
 def _trees(rule: str, world: World) -> list[Clause]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from wayword.grounding.goals.events import is_event, lasting
+from wayword.grounding.goals.events import is_emptying, is_event, lasting
 from wayword.grounding.goals.jobs import Job
 from wayword.grounding.goals.order.turns import Turns
 from wayword.grounding.goals.order.waits import Waits, is_a_second_step
@@ -13,6 +13,7 @@ from wayword.grounding.reference.discourse import Discourse
 from wayword.grounding.reference.scene import Scene
 from wayword.logic.formulas import (
     TRUE,
+    Atom,
     Eventually,
     Formula,
     Next,
@@ -29,7 +30,7 @@ def in_turns(part: Part, scene: Scene, discourse: Discourse) -> Formula:
 
 class _Timeline:
     def __init__(self, part: Part, scene: Scene, discourse: Discourse) -> None:
-        self._part, self._discourse = part, discourse
+        self._part, self._world, self._discourse = part, scene.world, discourse
         self._turns = Turns(part, scene, discourse)
         self._undoing, self._waits = self._turns.undoing, Waits(self._turns, part, scene, discourse)
 
@@ -49,7 +50,19 @@ class _Timeline:
             return lasting(job.done)
         if job in self._undoing.undone_if and job not in self._undoing.undone:
             return any_of([lasting(job.done), *self._undoing.undone_if[job]])
+        if job in self._undoing.undone and is_emptying(job.effect):
+            return all_of(self._kept_off(job))
         return job.wanted if job in self._undoing.undone and job.holds else TRUE
+
+    def _kept_off(self, clearing: Job) -> Iterator[Formula]:
+        """ "Clear the table and put the pear on it": what was cleared away is not put back."""
+        world, scope = self._world, self._discourse.scope
+        if not world.profile.has_holders or not isinstance(clearing.subject, str):
+            return
+        handled = {name for job in self._part.jobs if job.subject for name in scope(job.subject)}
+        for placed, name, holder in world.facts.matching(world.profile.placed, 1, clearing.subject):
+            if name not in handled and (world.profile.portable, name) in world.facts:
+                yield negate(Atom(placed, (name, holder)))
 
     def _right_after(self, earlier: Sequence[Job], later: Sequence[Job]) -> Formula:
         first, then = (all_of(self._turns.met(job) for job in jobs) for jobs in (earlier, later))

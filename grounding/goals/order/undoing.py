@@ -86,15 +86,19 @@ class Undoing:
             held = [job for job in [*held, later] if job.holds and job not in self.undone][-_RECENT:]
 
     def _has_left_its_carrier(self, later: Job, earlier: Job, seen: Mapping[Term, list[Job]]) -> bool:
-        """The tray stood in the room that the cup is to go to, but a job between has taken the tray elsewhere."""
+        """The tray stood in the room that the cup is to go to, but another job takes the tray elsewhere."""
         if not (earlier.handles and later.handles and earlier.subject == later.subject and len(earlier.terms) == 2):
             return False
         carrier = earlier.terms[1]
-        moves = [job for job in seen.get(carrier, ()) if job.subject == carrier and job.handles][-1:]
-        if not moves or not self.precedes(moves[0], later):
-            return False
-        values = self._examples([earlier, *moves, later], {})
-        return self._world.clash([substitute(lasting(job.effect), values) for job in (earlier, *moves, later)])
+        moves = [job for job in self._jobs if job.subject == carrier and job.handles]
+        between = [job for job in moves if job in seen.get(carrier, ())][-1:]
+        ordered = [job for job in between if self.precedes(job, later)]
+        ordered += [job for job in moves[-1:] if self.precedes(later, job)]
+        for move in ordered:
+            values = self._examples([earlier, move, later], {})
+            if self._world.clash([substitute(lasting(job.effect), values) for job in (earlier, move, later)]):
+                return True
+        return False
 
     def _note(self, later: Job, earlier: Job, position: int) -> None:
         self.undone.add(earlier)
@@ -146,6 +150,7 @@ class Undoing:
         if earlier.visit or later.visit or earlier.step is later.step:
             return False
         is_same_thing = earlier.subject == later.subject or _changed(earlier) == _changed(later)
+        is_same_thing |= is_emptying(earlier.effect) and earlier.subject in later.terms[1:]
         return (is_same_thing and not earlier.stated and not earlier.at_end) or self.precedes(earlier, later)
 
     def _undoes(self, later: Job, earlier: Job, given: dict[Var, str]) -> bool:
@@ -197,7 +202,15 @@ def _rules_out(new: Formula, old: Formula, world: World) -> bool:
     for one, other in (new, old), (old, new):
         if isinstance(one, Not) and isinstance(one.body, Exists) and _could_be(one.body.body, other):
             return True  # "empty the sink" and "put the mug in the sink"
+    new, old = _somewhere(new, world), _somewhere(old, world)
     return new == negate(old) or (new != old and world.undoes(new, old))
+
+
+def _somewhere(state: Formula, world: World) -> Formula:
+    """One room stands for any, in "on the floor"."""
+    if isinstance(state, Exists) and state.scope == "room" and isinstance(state.body, Atom):
+        return substitute(state.body, {state.var: next(iter(world.members("room")))})
+    return state
 
 
 def _could_be(pattern: Formula, fact: Formula) -> bool:

@@ -3,6 +3,7 @@
 import pytest
 
 import wayword
+from tests.grounding.goals.conftest import LODGE
 
 
 @pytest.mark.parametrize(
@@ -152,6 +153,10 @@ def test_a_room_is_described_by_the_state_of_what_it_has(lodge):
     ("text", "steps"),
     [
         ("give Greta the pie, and the tray too if fan1 is on", ["pick pie", "give pie Greta"]),
+        ("leave only fan1 on", ["open den door", "switch_on fan1", "switch_off fan2"]),
+        ("clear the bench, except for the ticket", ["pick bowl2"]),
+        ("move the ticket off the bench and into the bin in the galley", ["pick ticket", "put ticket bin"]),
+        ("leave Greta in the porch", ["lead Greta", "leave Greta"]),
         ("leave the porch with the ticket", ["pick ticket"]),
         ("turn on fan1 and the oven, the oven first", ["switch_on oven", "switch_on fan1"]),
         ("turn on fan1 and the oven, fan1 last", ["switch_on oven", "switch_on fan1"]),
@@ -176,3 +181,10 @@ def test_a_doubtful_list_is_not_acted_on(lodge, text):
 
 def test_an_exception_may_be_counted_off(lodge):
     assert wayword.plan("turn off all the fans but the second", lodge).proposed.steps == ()
+
+
+def test_a_limit_on_a_count_does_not_shrink_the_group():
+    things = {**LODGE["things"], "bowl3": {"on": "bench", "traits": ["portable"]}}
+    world = wayword.load_world({**LODGE, "things": things})
+    result = wayword.plan("never carry more than one bowl. Put them in the basin", world)
+    assert [result.world.holder(f"bowl{number}") for number in (1, 2, 3)] == ["basin"] * 3

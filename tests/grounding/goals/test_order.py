@@ -199,3 +199,23 @@ def test_a_limit_on_the_way_ends_on_arrival(deeds):
 )
 def test_a_narrower_limit_is_offered_where_the_whole_one_leaves_no_plan(lodge, text):
     assert wayword.plan(text, lodge).proposed.steps
+
+
+def test_a_thing_is_picked_up_and_then_set_on_the_floor(deeds):
+    assert deeds("pick up the ticket and put it on the floor") == ["pick ticket", "put ticket porch"]
+
+
+@pytest.mark.parametrize("joint", ["and", "then"])
+def test_what_is_cleared_away_is_not_put_back(lodge, joint):
+    world = wayword.plan(f"clear the bench {joint} put the pie on it", lodge).world
+    assert [name for name in ("pie", "ticket", "bowl2") if world.holder(name) == "bench"] == ["pie"]
+
+
+def test_first_covers_each_job_after_it(deeds):
+    assert deeds("turn on fan1, but first stamp the ticket and open the locker")[-1] == "switch_on fan1"
+
+
+def test_a_thing_comes_off_a_tray_that_is_taken_away_later(lodge):
+    text = "put the pie on the tray, then take the pie to the galley, then pick up the tray"
+    world = wayword.plan(text, lodge).world
+    assert "galley" in world.holders("pie") and world.holder("pie") != "tray"
