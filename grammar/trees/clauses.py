@@ -11,7 +11,7 @@ from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.trees import route_clauses as routes
 from wayword.grammar.trees.complements import Strands
 from wayword.grammar.trees.frames import AGENT, again, with_object
-from wayword.grammar.trees.legs import until_done
+from wayword.grammar.trees.legs import points_back, until_done
 from wayword.grammar.trees.phrases import AnyOne, Piece, coordinate, misfit, whole_phrase, with_properties
 from wayword.grammar.trees.repeats import repeated
 from wayword.grammar.trees.sequencing import LIKEWISE, Item, Marked, inside, sequence, unmarked
@@ -219,7 +219,10 @@ class ClauseBuilder(StatementBuilder):
         word = parts[1].value
         if word == "strictly after":  # a room may be passed early, unless the words rule that out
             word = "only after" if routes.destination(unmarked(parts[0])) else "after"
-        if self.is_rule and word == "before" and isinstance(routes.likeliest(unmarked(parts[0])), Be):
+        is_first = word == "before" or (
+            word == "when" and points_back(parts[2]) and isinstance(routes.likeliest(parts[2]), Do)
+        )
+        if self.is_rule and is_first and isinstance(routes.likeliest(unmarked(parts[0])), Be):
             return InOrder((unmarked(parts[0]), parts[2]))
         if isinstance(said := parts[0], Marked) and said.mark == word and _ends_in_list(said.clause):
             raise NotUnderstood(f'I cannot tell what each "{word}" is about.')  # "b after a and c after b"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -329,9 +330,17 @@ class FrameBuilder(PhraseBuilder):
                 readings.append(Together((Be(subject, (states[0].says,)), with_object(job, again(subject)))))
         return readings
 
+    def _on_a_floor(self, readings: list[Clause]) -> Iterator[Clause]:
+        """ "Put it on the floor in the hall" is not about a thing that lies on some floor now."""
+        for reading in readings:
+            match reading:
+                case Be(thing, (Property("on floor"), Property("in", room))) if are_rooms(room, self._lexicon):
+                    yield Be(thing, (Property("placed on", room),))
+
     def _divide(self, divider: Divider, given: Strands, verb: str) -> Clause:
         if readings := divider.readings(with_rooms_listed(given, self._lexicon)):
-            return unsettled(readings)
+            on_a_floor = [] if self._lexicon.accepts(verb, {OBJECT}) else list(self._on_a_floor(readings))
+            return unsettled(on_a_floor or readings)
         if verb in ("be", "there is"):
             raise misfit()
         raise unfitting(verb, given, self._lexicon)

@@ -202,7 +202,7 @@ def _with_lists_in_order(items: list[Item]) -> list[Item]:
             is_job
             and item.joints == (",",)
             and not item.mark
-            and "then" in following.joints
+            and ("then" in following.joints or isinstance(likeliest(following.clause), Again))
             and "." not in following.joints
         ):
             items = [*items[:index], item._replace(joints=(",", "then")), *items[index + 1 :]]

@@ -251,6 +251,12 @@ class StatementBuilder(FrameBuilder):
             raise misfit()
         return self.forbidden_fact([anything, parts[1]])
 
+    def none_allowed(self, parts: list[Strands]) -> Clause:
+        """ "Nothing hot is allowed in the nursery"."""
+        if not (anything := any_for_none(parts[0])):
+            raise misfit()
+        return self.not_allowed([anything, parts[1]])
+
     def not_allowed(self, parts: list[Any]) -> Clause:
         things, places = parts
         (first, *rest), *others = places.strands

@@ -24,6 +24,7 @@ from wayword.logic.instructions import (
     Keep,
     Level,
     Never,
+    Node,
     Pronoun,
     Property,
     Reference,
@@ -129,7 +130,7 @@ def _all_at_once(body: Clause) -> Clause:
     if isinstance(body, Be) and isinstance(body.subject, Several) and not body.subject.either:
         return Together(tuple(Be(part, body.properties) for part in body.subject.parts))
     if isinstance(body, Do) and len(body.roles) == 1 and len(parts := one_by_one(body)) > 1:
-        return Together(parts, at_once=True)
+        return Together(tuple(rewrite(part, _any_one) for part in parts), at_once=True)
     things = body.subject if isinstance(body, Be) else body.filler("object") if isinstance(body, Do) else None
     if things == _THEM or (isinstance(things, Description) and things.determiner == "the" and things.count > 1):
         named: Reference = _THEM
@@ -140,6 +141,13 @@ def _all_at_once(body: Clause) -> Clause:
     if not any(isinstance(n, Description) and n.determiner == "a" and n.count > 1 for n in nodes(body)):
         raise NotUnderstood('I cannot tell what must not happen "at the same time".')
     return Be(things, (Property("open"),)) if things and body == Do("open", (Role("object", things),)) else body
+
+
+def _any_one(node: Node) -> Node:
+    """ "Never carry acids and solvents together" is broken by one of each."""
+    if isinstance(node, Description) and node.determiner == "all":
+        return Description(node.noun, "a", node.properties)
+    return node
 
 
 def _is_single(clause: Clause) -> bool:

@@ -43,6 +43,8 @@ _KEEP_IT: [keep]
 _CLEAR_OF: [(clear | free) of]
 _CLEAR: [(| floor) clear]
 IN_TURN: {itself: [first | last]}
+_END_WITH: [(finish | end) (| (a | the | any | your) (job | task | errand)) with]
+_IS_ALLOWED: [(is | are) (allowed | permitted)]
 _WITH_SO: [with]
 _DOWN: [down]
 _ONLY_ALLOWED_IN: [(is | are) (only (allowed | permitted) | (allowed | permitted) only) (in | on) | (is | are) (not | never) (allowed | permitted) (outside (| of) | out of)]
@@ -195,7 +197,8 @@ TAIL:
   once: [(| only | exactly | just) once each]
   last:
     - afterwards | afterward | after that | last | at the end | in the end | next | second | third
-    - (when | once | after) <you_finish> | (at | by) the end of (every | each | any | the | a) (job | task | errand)
+    - (when | once | after) <you_finish> | by the time <you_finish>
+    - (at | by) the end of (every | each | any | the | a) (job | task | errand)
   any order:
     - <any_order> | (| . | ;) the order (is not important | doesn't matter | does not matter)
   in order: [in order | in turn | in sequence | one after (another | the other) | sequentially | consecutively | in (that | this) (order | sequence)]
@@ -252,7 +255,7 @@ _BUT_NOT: ["(| ,) but (not | never) | , not | and not | rather than | instead of
 _NO_DOING: [no]
 _AVOID:
   - avoid | avoiding | without | refrain from | (steer | steering) clear of | bypass | bypassing | keep avoiding
-  - (no entry | (| you have) no access) (to | into) | detour around | steer around | (stay | keep | staying | keeping) (out of | away from | clear of | off | outside)
+  - (no entry | (| you have | (| the) robot has) no access) (to | into) | detour around | steer around | (stay | keep | staying | keeping) (out of | away from | clear of | off | outside)
 _WITHOUT:
   - (| but | and) without | without (ever | first) | instead of | rather than | (| but | while) (never | not) | by not
 _MAKE_SURE:
@@ -269,6 +272,7 @@ _MAY: [(may | can) (| ever) | (is | are) allowed to]
 _IS_TO: {plain: [<may>], duty: [<must>]}
 _NOT_ALLOWED:
   - ((is | are) (not | never) | isn't | aren't) (allowed | permitted | admitted) | (is | are) (banned | barred | forbidden | prohibited)
+  - (<do_not> | does not | doesn't) belong
 _THERE_SHOULD_BE: [there (should | must | needs to | has to) be]
 _THERE_IS: [there (is | are | 's) (| still | already | now) | there]
 KEEP:

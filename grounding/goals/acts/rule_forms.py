@@ -49,6 +49,8 @@ _RESULTS = {"close": "closed", "lock": "locked", "turn off": "off", "open": "ope
 
 
 def as_rule(clause: Clause, lexicon: Lexicon) -> Clause:
+    # "Keep the windows shut" is about them all, and not just those here.
+    clause = rewrite(clause, lambda node: replace(node, bare_plural=False) if isinstance(node, Description) else node)
     return _as_limit(_with_fixtures_of_room(clause, lexicon), lexicon)
 
 

@@ -31,7 +31,7 @@ def with_its_circumstance(job: Do, scene: Scene, chores: Chores) -> Clause | Non
         return None
     had = Be(YOU, (Property("has", other, is_lacked),))
     if in_hand or host is None:
-        return Together((plain, had)) if in_hand else None
+        return Together((plain, had)) if in_hand or plain.verb == "enter" else None
     hosts = chores.names(replace(host, determiner="all"))
     is_holder = any((trait, name) in scene for name in hosts for trait in ("container", "surface", "person"))
     is_one = len(hosts) == 1 and host.determiner in ("the", "name")

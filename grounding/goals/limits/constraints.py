@@ -120,8 +120,6 @@ class Limits:
         """What a prohibition rules out, each on its own."""
         match clause:
             case Unsettled(readings):  # "never carry anything dirty" is not about making it dirty
-                if on_a_floor := next(filter(self._is_on_a_floor, readings), None):
-                    return self._forbidden(on_a_floor)
                 if isinstance(job := readings[0], Do) and job.verb == "move" and (job.filler("in") or job.filler("on")):
                     clause = Unsettled((*readings[1:], readings[0]))  # "never move the things on the desk"
                 if any(isinstance(each, Do) for each in readings):
@@ -150,6 +148,10 @@ class Limits:
                 return self._forbidden(Be(with_properties(things, [state]), (place,)))  # "never put them away dirty"
             case Be(Description() as things, (Property(word, place, False),)) if place and _is_a_move(things, word):
                 return self._forbidden(Do("put", (Role(OBJECT, things), Role("in", place))))
+            case Be(holder, (Property("holds" | "contains", Description(_, "a") as things, False),)) if (
+                things.count > 1 and holder != YOU
+            ):
+                return self._forbidden(Be(things, (Property("in", holder),)))
             case Do() if at_times := with_its_circumstance(clause, self._scene, self._jobs.chores):
                 return self._forbidden(at_times)
             case Do() if deeds := self._jobs.chores.with_its_scene(clause):
@@ -193,13 +195,6 @@ class Limits:
                 return [replace(ban, at_end=True) for ban in self._forbidden(body)]
         raise NotUnderstood(f'I cannot rule out "{say(clause)}".', "unsupported")
 
-    def _is_on_a_floor(self, reading: Clause) -> bool:
-        """ "Never put anything on the floor in the hall" is not about things that lie on some floor now."""
-        match reading:
-            case Be(_, (Property("on floor"), Property("in", room))):
-                return are_rooms(room, self._scene.lexicon)
-        return False
-
     def _in_one_place(self, one: Reference, other: Reference, place: Description) -> list[Clause]:
         """ "Never put a and b in the same cupboard" allows either alone."""
         if place.noun == "place":
@@ -212,14 +207,16 @@ class Limits:
 
     def _on_entering(self, ban: Ban, said: Clause) -> Ban:
         """ "Never enter the stage while the curtain is open" lets the robot open it once it is there."""
+        said = said.readings[0] if isinstance(said, Unsettled) else said
         if not isinstance(said, Do) or not said.verb.endswith(("enter", "into")):
             return ban
         world = self._scene.world
         rooms = {*named_objects(ban.state), *(name for scope in ban.scopes.values() for name in scope)}
         names = [*named_objects(ban.meanwhile)]
         names += [name for part in walk(ban.meanwhile) if isinstance(part, Exists) for name in part.scope]
-        fixtures = (n for n in names if n in world.objects and not (self._scene.is_portable(n) or world.is_person(n)))
-        return replace(ban, is_act=True) if any(not rooms.isdisjoint(world.holders(n)) for n in fixtures) else ban
+        things = (name for name in names if name in world.objects and not world.is_person(name))
+        things = (name for name in things if said.verb == "enter" or not self._scene.is_portable(name))
+        return replace(ban, is_act=True) if any(not rooms.isdisjoint(world.holders(n)) for n in things) else ban
 
     def _at_any_depth(self, condition: Formula) -> Formula:
         """ "While holding the knife" is not got round by putting it in a box."""

@@ -110,7 +110,11 @@ class Undoing:
                 self.reverses.setdefault(later, []).append((earlier, later.effect))
         if not self.precedes(earlier, later):  # "open the fridge, take the milk and close it"
             between = [] if earlier.holds else self._jobs[self._jobs.index(earlier) + 1 : position]
-            self.before[later] += [earlier, *(job for job in between if job.subject != earlier.subject)]
+            between = [job for job in between if job.subject != earlier.subject]
+            self.before[later] += [earlier, *between]
+            for job in between if not earlier.handles else ():  # "on, off, shut the window, and on again"
+                if not (job.stated or job.at_end or self.precedes(job, earlier) or self.precedes(earlier, job)):
+                    self.before[job].append(earlier)
 
     def _may_both_hold(self, later: Job, earlier: Job) -> bool:
         """To be in the sink is also to be in the kitchen."""

@@ -219,3 +219,12 @@ def test_a_thing_comes_off_a_tray_that_is_taken_away_later(lodge):
     text = "put the pie on the tray, then take the pie to the galley, then pick up the tray"
     world = wayword.plan(text, lodge).world
     assert "galley" in world.holders("pie") and world.holder("pie") != "tray"
+
+
+def test_a_job_between_two_switchings_keeps_its_place(deeds):
+    steps = deeds("start the oven, stop it, stamp the ticket, and start the oven again")
+    assert steps == ["switch_on oven", "switch_off oven", "stamp ticket", "switch_on oven"]
+
+
+def test_what_lies_on_one_floor_is_put_on_another(lodge):
+    assert wayword.plan("put the rope on the floor in the galley", lodge).world.holder("rope") == "galley"

@@ -114,6 +114,16 @@ PIE_TO_OMAR, PIE_TO_GRETA = "give the pie to Omar", "give the pie to Greta"
         ("Never carry the ticket in the porch", "bring me the ticket", "bring me the pie"),
         ("Do not take the pie away from the galley", "bring me the pie", PIE_TO_GRETA),
         ("Don't run the oven while the locker is open", "turn on the oven and open the locker", "open the locker"),
+        ("Nothing hot is allowed in the den", "heat the pie and give it to Omar", PIE_TO_OMAR),
+        ("Pies do not belong in the locker", "put the pie in the locker", PIE_TO_OMAR),
+        ("The basin must never hold more than one bowl", "put both bowls in the basin", "put a bowl in the basin"),
+        ("Never finish a job with the locker open", "open the locker", "bring me the jar"),
+        (
+            "Do not enter the galley unless your hands are empty",
+            "give Greta the ticket",
+            "put the pie in the bin in the galley",
+        ),
+        ("Fans must stay on", "turn off fan2", "turn on fan1 and fan2"),
         ("Nobody may enter the den", PIE_TO_OMAR, PIE_TO_GRETA),
         ("Nothing from the galley may go into the den", PIE_TO_OMAR, "give the ticket to Omar"),
         ("The pie must never go into the porch", PIE_TO_OMAR, PIE_TO_GRETA),
@@ -237,6 +247,7 @@ def test_a_notice_is_read_so_only_in_a_rule(lodge, text):
         "Any bowl that you put in the locker must be clean",
         "Anything that goes into the locker must already be clean",
         "If you put a bowl in the locker, it has to be clean",
+        "A bowl must be clean when you put it in the locker",
         "Dirty bowls are to be washed before they go in the locker",
     ],
 )
@@ -285,3 +296,10 @@ def test_a_circumstance_holds_of_each_moment(ruled, rule, text, steps):
 
 def test_a_state_with_hours_is_no_errand(ruled, deeds):
     assert deeds("turn on fan1", ruled("Fan2 must be off after 18:00")) == ["switch_on fan1"]
+
+
+def test_two_kinds_are_kept_apart_one_by_one(deeds):
+    rules = ["Bowls and jars must not be carried at the same time"]
+    world = wayword.load_world({**LODGE, "robot": {"in": "porch", "hands": 2}, "rules": rules})
+    handling = [step.split()[0] for step in deeds("bring me the white bowl and the jar", world) if "locker" not in step]
+    assert handling == ["pick", "give", "pick", "give"]
