@@ -247,6 +247,9 @@ class Waits:
             if beside and (not tails or any(map(is_a_second_step, chain(*tails)))):
                 flip = Turn([], met=negate(result)), Turn([], met=turn.met)
                 yield from (self._turns.chain((*path, *flip)) for path in self._turns.paths(end))
+                for head in self._turns.paths(start) if not tails else ():  # nor, if it can be helped, once too soon
+                    is_over = Until(negate(start.met), end.met)
+                    self._part.wishes.append(any_of([is_over, earliest_sequence(head, (end,), hold)]))
 
     def _is_a_means(self, job: Job, waits: list[Formula]) -> bool:
         """Whether the earlier jobs cannot be done without its result: "go to the study, then open its door"."""
