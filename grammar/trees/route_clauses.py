@@ -119,6 +119,11 @@ def are_rooms(reference: Reference | None, lexicon: Lexicon) -> bool:
     return isinstance(reference, Description) and lexicon.things.means_rooms(reference.noun)
 
 
+def is_floor(place: Reference) -> bool:
+    """Whether it is the floor of a room that is meant, and not the whole room."""
+    return any(isinstance(node, Description) and node.noun in ("floor", "ground") for node in nodes(place))
+
+
 def _is_no_room(description: Description, lexicon: Lexicon) -> bool:
     return bool(lexicon.things.find(description.noun).own) and not are_rooms(description, lexicon)
 

@@ -14,7 +14,7 @@ from wayword.grammar.scanning.degrees import is_superlative
 from wayword.grammar.trees.complements import Divider, Frame, Strands
 from wayword.grammar.trees.frames import FrameBuilder
 from wayword.grammar.trees.phrases import Piece, Storey, is_plural, misfit
-from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, likeliest
+from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, is_floor, likeliest
 from wayword.grammar.trees.subordinates import denied
 from wayword.grammar.trees.tails import with_tail
 from wayword.grammar.words.closed_classes import THING
@@ -294,8 +294,7 @@ def _kept(state: Clause) -> Clause:
     """What is kept out of a place is not carried through it either."""
     match state:
         case Be(subject, (Property("in", place, True),)) if place and subject != YOU:
-            is_floor = any(getattr(node, "noun", "") in ("floor", "ground") for node in nodes(place))
-            return Never(Do("put", (Role(OBJECT, subject), Role("on" if is_floor else "in", place))))
+            return Never(Do("put", (Role(OBJECT, subject), Role("on" if is_floor(place) else "in", place))))
     return Keep(state)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product, zip_longest
 
 from wayword.grammar.refusal import NotUnderstood
-from wayword.grammar.trees.route_clauses import are_rooms
+from wayword.grammar.trees.route_clauses import are_rooms, is_floor
 from wayword.grammar.words.closed_classes import LEAVING
 from wayword.grounding.goals.events import is_event, lasting
 from wayword.grounding.goals.limits.bans import Ban, Lifter
@@ -193,14 +193,11 @@ class JobMaker:
     def _anywhere_on(self, state: Formula, place: Reference) -> Formula:
         """ "Never put a glass on the terrace" covers the table there, and not just the floor."""
         profile = self._scene.world.profile
-        is_on_it = isinstance(state, Atom) and state.predicate == profile.placed and profile.has_holders
-        if is_on_it and isinstance(state, Atom) and are_rooms(place, self._scene.lexicon):
-            return (
-                state
-                if any(getattr(n, "noun", "") in ("floor", "ground") for n in nodes(place))
-                else Atom(profile.inside, state.args)
-            )
-        return state
+        if not isinstance(state, Atom) or state.predicate != profile.placed or not profile.has_holders:
+            return state
+        return (
+            Atom(profile.inside, state.args) if are_rooms(place, self._scene.lexicon) and not is_floor(place) else state
+        )
 
     def _is_out_of_reach(self, word: str, holder: Term) -> bool:
         """Nothing can be put on a fridge, so "never put it on the fridge" rules nothing out."""
@@ -210,9 +207,8 @@ class JobMaker:
     def _is_there(self, thing: Referent, place: Referent, force: Force) -> bool:
         """ "Go to a room with a book" does not ask for a book to be carried, if a room has one."""
         things, places = ([n for term in each.terms for n in self._discourse.scope(term)] for each in (thing, place))
-        return bool(places[1:] or force == "goal") and any(
-            len(self._narrower.at(name, things[:_FEW])) > 1 for name in places[:_FEW]
-        )
+        needs_describing = force == "goal" or len(places) > 1
+        return needs_describing and any(len(self._narrower.at(name, things[:_FEW])) > 1 for name in places[:_FEW])
 
     def _is_room(self, term: Term) -> bool:
         return self._discourse.scope(term)[0] in self._scene.members("room") if self._scene.world.entities else False

@@ -163,14 +163,8 @@ class Resolver(Matcher):
             found = groups.where_sent(self, description, found, handled=slot.handled)
         kind = found
         found = self.without_mentioned(description, self.of_the_group(description, found) if elliptical else found)
-        if (
-            found == kind
-            and found[1:]
-            and determiner == "all"
-            and OTHER in description.properties
-            and slot.force == "goal"
-            and not self.others(description)
-        ):
+        is_the_rest = determiner == "all" and OTHER in description.properties and slot.force == "goal"
+        if is_the_rest and found == kind and len(found) > 1 and not self.others(description):
             discourse.confirm('I cannot tell which "other" leaves out, so I took them all.')
         fitting = slot.fitting(found) if len(found) > 1 else found
         ranks = any(is_rank(each, self.lexicon) for each in description.properties)

@@ -51,6 +51,6 @@ def test_the_search_finds_a_plan_unless_a_rule_forbids_it(house):
     assert Judge(house, reading, [rule], strict=True).search() is None
 
 
-@pytest.mark.parametrize("seed", [500109, 800917, 1102512])
+@pytest.mark.parametrize("seed", [500109, 800917, 1102512, 2001855])
 def test_series_that_once_went_out_of_turn(seed):
     assert [verdict for verdict in trials(Random(seed), 10, timeout=5) if verdict.outcome == "disagreement"] == []

@@ -59,16 +59,16 @@ def _with_fixtures_of_room(rule: Clause, lexicon: Lexicon) -> Clause:
     rooms = {node for node in nodes(likeliest(rule)) if isinstance(node, Description) and are_rooms(node, lexicon)}
     if len(rooms) != 1:
         return rule
-    room = rooms.pop()
+    room, things = rooms.pop(), lexicon.things
 
     def its_own(node: Node) -> Node:
         if not isinstance(node, Description) or node != Description(node.noun) or node == room:
             return node
-        is_fixture = node.noun == "door" or lexicon.things.sort_of(node.noun) == "fixed"
-        if not is_fixture or len(lexicon.things.find(node.noun).own) < 2:
+        is_fixture = node.noun == "door" or (things.sort_of(node.noun) == "fixed" and not things.can_hold(node.noun))
+        if not is_fixture or len(things.find(node.noun).own) < 2:
             return node
         if room.determiner == "a":
-            raise Ambiguous(f'I cannot tell which {node.noun} goes with which room: say "its {node.noun}".')
+            raise Ambiguous(f"I cannot tell which {node.noun} goes with which room: give a rule for each.")
         return replace(node, properties=(Property("of", room),))
 
     return rewrite(rule, its_own)
@@ -204,11 +204,8 @@ def _is_duty(clause: InOrder) -> bool:
 
 
 def _duty(earlier: Clause, later: Clause) -> Clause:
-    later = (
-        later.body
-        if isinstance(later, Again) and any(getattr(n, "determiner", "") == "a" for n in nodes(earlier))
-        else later
-    )
+    if isinstance(later, Again) and any(getattr(node, "determiner", "") == "a" for node in nodes(earlier)):
+        later = later.body  # "after opening a door, close it again"
     if not can_react(likeliest(earlier), later):
         raise NotUnderstood('Name each thing, or say it as a prohibition: "never leave the fridge open".')
     match likeliest(earlier):

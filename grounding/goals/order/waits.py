@@ -171,6 +171,8 @@ class Waits:
     def _gated_once_upset(self, turn: Turn, upset: Job, job: Job) -> Iterator[Formula]:
         """What is in hand may stay there, but is not picked up anew."""
         start, own = self._turns.turn_of[upset], Turn([upset], met=self._turns.met(upset))
+        if start.is_gated and self._turns.is_true_now(own.met):  # the starting state would pass for its moment
+            own = start
         hold = negate(all_of([negate(job.effect), Next(job.effect)]) if job.holds else job.effect)
         rest = (start,) * (len(start.jobs) > 1)
         for end in turn.before:

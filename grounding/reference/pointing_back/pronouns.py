@@ -46,11 +46,8 @@ class Pronouns(Anaphora):
             place = next((place for place in places if fits(place)), ())
             if not place and not discourse.places:  # the lamp is not what is left, in "turn it off before you leave"
                 raise NoAntecedent(pronoun.word)
-            is_a_load = (
-                bool(place)
-                and place[0] not in discourse.places
-                and self.scene.is_portable(discourse.scope(place[0])[0])
-            )
+            things = (discourse.scope(term)[0] for term in place[:1] if term not in discourse.places)
+            is_a_load = any(map(self.scene.is_portable, things))  # "get the quilt and leave the parcel there"
             if place and (slot.force == "test" or is_a_load) and (room := self._room_around(place)):
                 return (room,)
             if place and slot.receives and self.are_people(discourse.scope(place[0])):
