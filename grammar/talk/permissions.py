@@ -10,7 +10,7 @@ from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.limits import LimitBuilder
 from wayword.grammar.talk.timing import When
-from wayword.grammar.trees.complements import Strands
+from wayword.grammar.trees.complements import Strands, as_strands
 from wayword.grammar.trees.frames import with_object
 from wayword.grammar.trees.phrases import Piece, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, is_visit, likeliest
@@ -44,9 +44,10 @@ _HALF_A_DAY = 12 * 3600
 class PermissionBuilder(LimitBuilder):
     def may_only(self, parts: list[Any]) -> Clause:
         """ "The safe may only be opened while ...", "knives may only be given to cooks"."""
-        match likeliest(self.fact(parts[:2])):
-            case Together((Be() as state, Do() as job)) if self.is_rule and not parts[2:]:  # "only be served cold"
-                return InOrder((state, job))
+        if self.is_rule and not parts[2:]:
+            match likeliest(self.fact(parts)):
+                case Together((Be() as state, Do() as job)):  # "only be served cold"
+                    return InOrder((state, job))
         return self._limited(self._deed_of(*parts[:2]), parts[2:], has_subject=True)
 
     def may_only_so(self, parts: list[Any]) -> Clause:
@@ -79,9 +80,10 @@ class PermissionBuilder(LimitBuilder):
 
     def never_elsewhere(self, parts: list[Any]) -> Clause:
         """ "Never put it anywhere but the sink", "don't go anywhere except the hall"."""
-        verb, places = parts[-2 - isinstance(parts[-2], Reference)].value, self.noun_phrases(parts[-1])[0]
-        if isinstance(parts[-2], Reference):
-            return self._nowhere_but(verb, parts[-2], places)
+        said, *things, rest = parts
+        verb, places = said.value, self.noun_phrases(rest)[0]
+        if things:
+            return self._nowhere_but(verb, things[0], places)
         if not self._lexicon.is_visit(verb, ["to"]) or not are_rooms(places, self._lexicon):
             raise misfit()
         return ban(all_rooms_but([places]))
@@ -253,7 +255,3 @@ def _joined(first: Strands, second: Strands) -> Strands:
         raise misfit()
     strands = [*first.strands[:-1], first.strands[-1] + second.strands[0], *second.strands[1:]]
     return Strands(strands, first.joints + second.joints)
-
-
-def as_strands(things: Reference) -> Strands:
-    return Strands([[Piece("head", Property("", things))]], [])

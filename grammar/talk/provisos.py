@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from wayword.grammar.lattice import Match
-from wayword.grammar.talk.permissions import PermissionBuilder, as_strands
-from wayword.grammar.trees.complements import Strands
+from wayword.grammar.talk.permissions import PermissionBuilder
+from wayword.grammar.trees.complements import Strands, as_strands
 from wayword.grammar.trees.frames import again, with_object
 from wayword.grammar.trees.legs import points_back
 from wayword.grammar.trees.phrases import misfit
+from wayword.grammar.trees.repeats import IT_OR_THEM
 from wayword.grammar.trees.route_clauses import likeliest
 from wayword.grammar.trees.sequencing import unmarked
 from wayword.grammar.trees.statements import NO_STRANDS, Passive
@@ -34,8 +35,6 @@ from wayword.logic.instructions import (
     nodes,
     together,
 )
-
-_POINTERS = (Pronoun("it"), Pronoun("them"))
 
 
 class ProvisoBuilder(PermissionBuilder):
@@ -69,7 +68,7 @@ class ProvisoBuilder(PermissionBuilder):
             if response.mark == "first" or "first" in response.joints:
                 return _prepared_by(response.clause, deed)
             needed = likeliest(response.clause)
-            if isinstance(needed, Be) and needed.subject in _POINTERS:
+            if isinstance(needed, Be) and needed.subject in IT_OR_THEM:
                 return _prepared_by(needed, deed)
         if word.value == "need":
             raise misfit()
@@ -87,7 +86,7 @@ class ProvisoBuilder(PermissionBuilder):
             case Do(verb, (Role("object", thing),)), [InOrder((first, later), False, False)] if self.is_rule:
                 job = likeliest(first.body if isinstance(first, Again) else first)
                 is_undoing = isinstance(job, Do) and self._lexicon.undoes(job.verb, verb)
-                if isinstance(job, Do) and is_undoing and job.filler(OBJECT) in _POINTERS:
+                if isinstance(job, Do) and is_undoing and job.filler(OBJECT) in IT_OR_THEM:
                     return InOrder((with_object(job, thing), later))
         return super().whenever(parts)
 
@@ -142,8 +141,8 @@ class ProvisoBuilder(PermissionBuilder):
 def _prepared_by(first: Clause, deed: Do) -> Clause:
     """The thing is named in the earlier part, where a rule looks for it."""
     earlier, thing = likeliest(first), deed.filler(OBJECT)
-    if thing and isinstance(earlier, Be) and earlier.subject in _POINTERS:
+    if thing and isinstance(earlier, Be) and earlier.subject in IT_OR_THEM:
         return InOrder((replace(earlier, subject=thing), with_object(deed, again(thing))))
-    if thing and isinstance(earlier, Do) and earlier.filler(OBJECT) in _POINTERS:
+    if thing and isinstance(earlier, Do) and earlier.filler(OBJECT) in IT_OR_THEM:
         return InOrder((with_object(earlier, thing), with_object(deed, again(thing))))
     return InOrder((first, deed))

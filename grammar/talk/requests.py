@@ -10,9 +10,8 @@ from wayword.grammar.compiled import word_class
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.talk.timing import TimeBuilder
 from wayword.grammar.trees.clauses import anything_as_all
-from wayword.grammar.trees.complements import Divider, Frame, Strands
+from wayword.grammar.trees.complements import Divider, Frame, Strands, with_rooms_listed
 from wayword.grammar.trees.frames import with_object
-from wayword.grammar.trees.lists import with_rooms_listed
 from wayword.grammar.trees.phrases import Piece, misfit, with_properties
 from wayword.grammar.trees.route_clauses import is_visit, visit
 from wayword.grammar.trees.sequencing import Item, Marked, inside, sequence, unmarked

@@ -178,9 +178,8 @@ class TextBuilder(ErrandBuilder):
             case Be(Description(determiner="no") as none, states) if self.is_rule:  # "nothing hot goes to Ann"
                 return [Item((), Never(Be(replace(none, determiner="a"), states)), "")]
             case Be(Description() as things, (Property(_, Description(), True) as place,)) if self.is_rule:
-                return [
-                    Item((), Never(Be(things, (replace(place, negated=False),))), "")
-                ]  # "it does not leave the lab"
+                affirmed = Be(things, (replace(place, negated=False),))  # "it does not leave the lab"
+                return [Item((), Never(affirmed), "")]
         if any(isinstance(node, Do | Never | Keep) for node in nodes(fact)):
             raise NotUnderstood(f'I cannot tell whether "{statement(said)}" is a report or an order.', "no request")
         if any(isinstance(node, Level) for node in nodes(fact)):

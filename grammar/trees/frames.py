@@ -10,9 +10,8 @@ from typing import Any
 from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
-from wayword.grammar.trees.complements import Divider, Frame, Strands
+from wayword.grammar.trees.complements import Divider, Frame, Strands, with_rooms_listed
 from wayword.grammar.trees.examples import unfitting
-from wayword.grammar.trees.lists import with_rooms_listed
 from wayword.grammar.trees.phrase_building import PhraseBuilder, Words
 from wayword.grammar.trees.phrases import (
     Each,
@@ -22,8 +21,8 @@ from wayword.grammar.trees.phrases import (
     is_plural,
     misfit,
     with_places_in_subject,
-    with_properties,
 )
+from wayword.grammar.trees.rearranging import as_plain_job
 from wayword.grammar.trees.route_clauses import are_rooms, as_route
 from wayword.grammar.words.closed_classes import (
     EMPTYING,
@@ -32,9 +31,7 @@ from wayword.grammar.words.closed_classes import (
     IMPLIED_DESTINATIONS,
     OTHER,
     POINTING,
-    SEARCHING,
     START,
-    SWAPPING,
     THING,
     THROWING,
 )
@@ -42,14 +39,12 @@ from wayword.logic.instructions import (
     ANYWHERE,
     HERE,
     OBJECT,
-    ONE,
     SPEAKER,
     YOU,
     Be,
     Clause,
     Description,
     Do,
-    Inquiry,
     Pronoun,
     Property,
     Reference,
@@ -278,7 +273,7 @@ class FrameBuilder(PhraseBuilder):
             return [as_route(Do("return", tuple(roles)), self._lexicon)]
         if whole in _COMING_BACK and [role.word for role in roles] == ["via"] and self._lexicon.profile.has_rooms:
             return [as_route(Do("go", (*roles, Role("to", START))), self._lexicon)]
-        if self._lexicon.is_relation("placed on") and (spelt_out := _spelt_out(whole, roles)):
+        if self._lexicon.is_relation("placed on") and (spelt_out := as_plain_job(whole, roles)):
             literal = [Do("put", tuple(roles))] if whole in EMPTYING and whole != "empty" and roles[1:] else []
             return [*literal, spelt_out] if is_plural(roles[0].filler) else [spelt_out, *literal]
         options = [(whole, roles), (whole, [role for role in roles if role != Role("for", SPEAKER)])]
@@ -363,49 +358,6 @@ def again(reference: Reference) -> Pronoun:
 
 def with_object(job: Do, filler: Reference) -> Do:
     return Do(job.verb, tuple(Role(OBJECT, filler) if role.word == OBJECT else role for role in job.roles))
-
-
-def _spelt_out(verb: str, roles: list[Role]) -> Clause | None:
-    """Searching, emptying and swapping are about where things are at the start, so they are said as plain jobs."""
-    words, fillers = [role.word for role in roles], [role.filler for role in roles]
-    if verb in SEARCHING and words in ([OBJECT, "for"], ["in", "for"], ["on", "for"], ["via", "for"]):
-        sought = with_properties(fillers[1], [Property("in", fillers[0])])
-        if verb == "check" and isinstance(sought, Description):
-            return Inquiry("whether", Be(replace(sought, determiner="a") if is_plural(sought) else sought))
-        return Do("find", (Role(OBJECT, sought),))
-    if verb in EMPTYING and words[:1] == [OBJECT] and words[1:] in ([], ["into"], ["onto"]):
-        return _emptying(fillers[0], roles[1:])
-    if verb == "replace":
-        place = Description("place", "the", (Property("placed on", fillers[0], inverse=True),)) if fillers else None
-        if words != [OBJECT, "with"] or not place or any(map(is_plural, fillers)):
-            return None
-        gone = Be(fillers[0], (Property("placed on", place, negated=True),))
-        old, new = fillers
-        if isinstance(old, Description) and isinstance(new, Description) and new.noun == ONE:
-            new = replace(new, noun=old.noun, properties=(*new.properties, Property("is", old, negated=True)))
-        return Together((Do("put", (Role(OBJECT, new), Role("to", place))), gone))
-    if verb in SWAPPING and words == [OBJECT] and isinstance(fillers[0], Several) and not fillers[0].either:
-        words, fillers = [OBJECT, "with"], list(fillers[0].parts)
-    if verb in SWAPPING and words in ([OBJECT, "with"], [OBJECT, "for"]) and len(fillers) == 2:
-        places = [Description("place", "the", (Property("placed on", each, inverse=True),)) for each in fillers[::-1]]
-        return Together(
-            tuple(Do("put", (Role(OBJECT, a), Role("to", b))) for a, b in zip(fillers, places, strict=True))
-        )
-    return None
-
-
-def _emptying(holder: Reference, onward: list[Role]) -> Clause | None:
-    """In "clear the desk, except for the key", the exception is taken from what is on it."""
-    last = onward[0].filler if onward else holder
-    said = last.properties if isinstance(last, Description) and not is_plural(holder) else ()
-    spared = tuple(each for each in said if each.word == "is" and each.negated)
-    if spared and isinstance(last, Description):
-        last = replace(last, properties=tuple(each for each in said if each not in spared))
-    holder = holder if onward else last
-    contents = Description(THING, "all", (Property("placed on", holder), *spared))
-    if onward:
-        return Do("put", (Role(OBJECT, contents), Role(onward[0].word, last)))
-    return Be(contents, (Property("placed on", holder, negated=True),)) if spared else None
 
 
 def _as_company(fact: Be) -> Be:

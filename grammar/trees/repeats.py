@@ -31,7 +31,7 @@ from wayword.logic.instructions import (
 )
 from wayword.worlds.lexicon.vocabulary import Lexicon
 
-_POINTERS = (Pronoun("it"), Pronoun("them"))
+IT_OR_THEM = (Pronoun("it"), Pronoun("them"))
 RETURNING = frozenset({"return", "revisit", "re-enter"})
 
 
@@ -87,7 +87,7 @@ def _all_but(ruled_out: Repeats) -> Repeats | None:
 def _is_to_and_fro(jobs: Together | InOrder) -> bool:
     """ "switch it on and off"."""
     said = [job for job in jobs.parts if isinstance(job, Do) and len(job.roles) == 1]
-    return len(said) == len(jobs.parts) == 2 and said[1].roles[0].filler in (said[0].roles[0].filler, *_POINTERS)
+    return len(said) == len(jobs.parts) == 2 and said[1].roles[0].filler in (said[0].roles[0].filler, *IT_OR_THEM)
 
 
 def repeated(clause: Clause, repeats: Repeats, lexicon: Lexicon) -> Clause:

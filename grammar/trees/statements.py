@@ -11,7 +11,7 @@ from wayword.grammar.compiled import word_class
 from wayword.grammar.lattice import Match
 from wayword.grammar.refusal import Ambiguous, NotUnderstood
 from wayword.grammar.scanning.degrees import is_superlative
-from wayword.grammar.trees.complements import Divider, Frame, Strands
+from wayword.grammar.trees.complements import Divider, Frame, Strands, as_strands
 from wayword.grammar.trees.frames import FrameBuilder
 from wayword.grammar.trees.phrases import Piece, Storey, is_plural, misfit
 from wayword.grammar.trees.route_clauses import all_rooms_but, are_rooms, ban, is_floor, likeliest
@@ -113,7 +113,7 @@ class StatementBuilder(FrameBuilder):
         """ "before being put away"."""
         heads = [label.value for label in self.labels[: self.read] if label.terminal == "HEAD"]
         same = Pronoun("them" if heads and heads[0].plural else "it")
-        return self.fact([Strands([[Piece("head", Property("", same))]], []), parts[0]])
+        return self.fact([as_strands(same), parts[0]])
 
     def there_is(self, parts: list[Any]) -> Clause:
         def make(frame: Frame) -> list[Clause]:
@@ -162,15 +162,10 @@ class StatementBuilder(FrameBuilder):
         if any(piece.says.word == "for" for piece in first[:1] + first[-1:]):  # "make tea for me", "wait for Ann"
             raise misfit()
         state = self._state(given) if how in ("stay", "end") else self._and_no_others(self._state(given))
-        if (
-            how == "leave"
-            and isinstance(state, Be)
-            and self._sort(state.subject) == "person"
-            and state.subject != SPEAKER
-        ):
-            match state.properties:
-                case (Property("in", room, False),) if room and are_rooms(room, self._lexicon):
-                    return If(state, None, Do("lead", (Role(OBJECT, state.subject), Role("to", room))))
+        match how, state:
+            case "leave", Be(person, (Property("in", room, False),)) if room and are_rooms(room, self._lexicon):
+                if self._sort(person) == "person" and person != SPEAKER:
+                    return If(state, None, Do("lead", (Role(OBJECT, person), Role("to", room))))
         if how == "stay" and isinstance(state, Be) and isinstance(storey := state.properties[0].target, Storey):
             return ban(storey if state.properties[0].negated else all_rooms_but([storey]))
         if how == "stay" and isinstance(state, Be) and len(state.properties) == 1:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from wayword.grammar.generate.from_trees import phrase, say
 from wayword.grammar.refusal import NotUnderstood
 from wayword.grammar.trees.phrases import with_properties
-from wayword.grammar.trees.route_clauses import are_rooms
+from wayword.grammar.trees.route_clauses import are_rooms, likeliest
 from wayword.grammar.words.closed_classes import LEAVING
 from wayword.grounding.goals.acts.clock import Clock
 from wayword.grounding.goals.clause_jobs import ClauseJobs
@@ -97,7 +97,7 @@ class Limits:
             raise NotUnderstood("That rules something out only until it has happened.")
         releases = self._in_turn(ends[0][0].state) if ends else [None]
         absolute = [ban for ban in bans if not ends and ban == Ban(ban.state, ban.scopes, ban.is_act)]
-        stated = body.readings[0] if isinstance(body, Unsettled) else body
+        stated = likeliest(body)
         must_end = not ends and isinstance(stated, Be) and stated.subject != YOU  # "the lamp must not be on"
         must_end &= not isinstance(stated, Be) or getattr(stated.subject, "determiner", "") != "a"
         return Part(
@@ -207,7 +207,7 @@ class Limits:
 
     def _on_entering(self, ban: Ban, said: Clause) -> Ban:
         """ "Never enter the stage while the curtain is open" lets the robot open it once it is there."""
-        said = said.readings[0] if isinstance(said, Unsettled) else said
+        said = likeliest(said)
         if not isinstance(said, Do) or not said.verb.endswith(("enter", "into")):
             return ban
         world = self._scene.world
@@ -310,7 +310,7 @@ def _is_a_move(things: Description, word: str) -> bool:
 
 def _on_leaving(ban: Ban, said: Clause) -> Ban:
     """ "Never leave the kitchen while carrying the knife" lets it be carried there."""
-    job = said.readings[0] if isinstance(said, Unsettled) else said
+    job = likeliest(said)
     is_leaving = isinstance(job, Do) and job.verb in LEAVING and isinstance(ban.state, Not)
     return replace(ban, state=all_of([negate(ban.state), Next(ban.state)])) if is_leaving else ban
 
